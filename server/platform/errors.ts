@@ -1,0 +1,60 @@
+import type { ZodError } from "zod";
+
+/** Every code that a caller can see, with its HTTP status. Codes are part of the public interface. */
+export const errorStatus = {
+  invalid_request: 400,
+  invalid_json: 400,
+  invalid_expression: 400,
+  invalid_signature: 401,
+  unauthenticated: 401,
+  forbidden: 403,
+  tenant_suspended: 403,
+  not_found: 404,
+  conflict: 409,
+  in_use: 409,
+  idempotency_conflict: 409,
+  stale_receipt: 409,
+  put_inhibited: 409,
+  receive_inhibited: 409,
+  no_route: 409,
+  too_large: 413,
+  unsupported_media_type: 415,
+  invalid_reference: 422,
+  queue_full: 429,
+  rate_limited: 429,
+  quota_exceeded: 429,
+  headers_too_large: 431,
+  internal: 500,
+  overloaded: 503,
+  unavailable: 503,
+} as const;
+
+export type ErrorCode = keyof typeof errorStatus;
+
+export interface ErrorDetails {
+  /** The input at fault, as a dotted path such as `conditions.0`. */
+  field?: string;
+  /** Where in that input's text the fault is, counted from 0. */
+  offset?: number;
+  retryAfterSeconds?: number;
+}
+
+/** A refusal whose message is written for the caller. Any other exception is a fault, and its text is masked. */
+export class Refusal extends Error {
+  readonly code: ErrorCode;
+  readonly details: ErrorDetails;
+
+  constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
+    super(message);
+    this.name = "Refusal";
+    this.code = code;
+    this.details = details;
+  }
+}
+
+export function invalidInput(error: ZodError): Refusal {
+  const causes = error.issues.slice(0, 5).map(({ path, message }) => [path.join("."), message].filter(Boolean));
+  return new Refusal("invalid_request", causes.map((cause) => cause.join(": ")).join("; "), {
+    field: error.issues[0]?.path.join("."),
+  });
+}

@@ -1,0 +1,10 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["{server,client,cli,components,bin,test}/**/*.test.ts"],
+    // Only a hung test meets these: tests wait for events, and none measures time.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
