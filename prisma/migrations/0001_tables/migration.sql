@@ -1,0 +1,206 @@
+-- CreateSchema
+CREATE SCHEMA IF NOT EXISTS "public";
+
+-- CreateTable
+CREATE TABLE "definition" (
+    "id" SERIAL NOT NULL,
+    "tenant_id" INTEGER NOT NULL,
+    "kind" TEXT NOT NULL,
+    "manager" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "settings" JSON NOT NULL,
+    "sealed" TEXT,
+    "revision" INTEGER NOT NULL,
+    "version" INTEGER NOT NULL,
+    "created_version" INTEGER NOT NULL,
+    "deleted" BOOLEAN NOT NULL,
+    "updated_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "definition_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "rule_version" (
+    "tenant_id" INTEGER NOT NULL,
+    "rule_id" INTEGER NOT NULL,
+    "version" INTEGER NOT NULL,
+    "settings" JSON NOT NULL,
+    "author" TEXT NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "rule_version_pkey" PRIMARY KEY ("tenant_id","rule_id","version")
+);
+
+-- CreateTable
+CREATE TABLE "queue_state" (
+    "tenant_id" INTEGER NOT NULL,
+    "id" INTEGER NOT NULL,
+    "revision" BIGINT NOT NULL DEFAULT 0,
+    "depth" INTEGER NOT NULL DEFAULT 0,
+    "due_at" BIGINT,
+    "lane_work" BOOLEAN NOT NULL DEFAULT false,
+    "parked" BOOLEAN NOT NULL DEFAULT false,
+    "data" JSON NOT NULL DEFAULT '{}',
+
+    CONSTRAINT "queue_state_pkey" PRIMARY KEY ("tenant_id","id")
+);
+
+-- CreateTable
+CREATE TABLE "message" (
+    "tenant_id" INTEGER NOT NULL,
+    "id" UUID NOT NULL,
+    "label" TEXT,
+    "correlation_id" TEXT,
+    "group_key" TEXT,
+    "properties" JSON NOT NULL,
+    "body" BYTEA NOT NULL,
+
+    CONSTRAINT "message_pkey" PRIMARY KEY ("tenant_id","id")
+);
+
+-- CreateTable
+CREATE TABLE "delivery" (
+    "tenant_id" INTEGER NOT NULL,
+    "queue_id" INTEGER NOT NULL,
+    "seq" BIGINT NOT NULL,
+    "side" SMALLINT NOT NULL,
+    "message_id" UUID NOT NULL,
+    "state" SMALLINT NOT NULL,
+    "priority" SMALLINT NOT NULL,
+    "size" INTEGER NOT NULL,
+    "arrived_at" BIGINT NOT NULL,
+    "place" BIGINT,
+    "group_key" TEXT,
+    "due_at" BIGINT,
+    "parked_on" INTEGER,
+    "data" JSON,
+
+    CONSTRAINT "delivery_pkey" PRIMARY KEY ("tenant_id","queue_id","seq","side")
+);
+
+-- CreateTable
+CREATE TABLE "event" (
+    "tenant_id" INTEGER NOT NULL,
+    "message_id" UUID NOT NULL,
+    "id" BIGSERIAL NOT NULL,
+    "queue_id" INTEGER NOT NULL,
+    "at" BIGINT NOT NULL,
+    "ended" BOOLEAN NOT NULL,
+    "data" JSON NOT NULL,
+
+    CONSTRAINT "event_pkey" PRIMARY KEY ("tenant_id","message_id","id")
+);
+
+-- CreateTable
+CREATE TABLE "idempotency_key" (
+    "tenant_id" INTEGER NOT NULL,
+    "queue_id" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "message_id" UUID NOT NULL,
+    "digest" TEXT NOT NULL,
+    "expires_at" BIGINT NOT NULL,
+
+    CONSTRAINT "idempotency_key_pkey" PRIMARY KEY ("tenant_id","queue_id","key")
+);
+
+-- CreateTable
+CREATE TABLE "tenant" (
+    "id" SERIAL NOT NULL,
+    "name" TEXT NOT NULL,
+    "settings_version" INTEGER NOT NULL DEFAULT 0,
+    "suspended" BOOLEAN NOT NULL DEFAULT false,
+    "quotas" JSONB NOT NULL DEFAULT '{}',
+    "freed_bytes" BIGINT NOT NULL DEFAULT 0,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "tenant_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "token" (
+    "id" TEXT NOT NULL,
+    "tenant_id" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "digest" TEXT NOT NULL,
+    "last_four" TEXT NOT NULL,
+    "grants" JSONB NOT NULL,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "expires_at" TIMESTAMPTZ(3),
+    "last_used_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "token_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "audit_entry" (
+    "id" BIGSERIAL NOT NULL,
+    "tenant_id" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "actor" JSONB NOT NULL,
+    "action" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "before" JSONB,
+    "after" JSONB,
+
+    CONSTRAINT "audit_entry_pkey" PRIMARY KEY ("tenant_id","id")
+);
+
+-- CreateIndex
+CREATE INDEX "definition_tenant_id_version_idx" ON "definition"("tenant_id", "version");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "definition_tenant_id_kind_manager_name_key" ON "definition"("tenant_id", "kind", "manager", "name");
+
+-- CreateIndex
+CREATE INDEX "rule_version_rule_id_idx" ON "rule_version"("rule_id");
+
+-- CreateIndex
+CREATE INDEX "message_tenant_id_label_id_idx" ON "message"("tenant_id", "label", "id") WHERE (label IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "message_tenant_id_correlation_id_id_idx" ON "message"("tenant_id", "correlation_id", "id") WHERE (correlation_id IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "message_tenant_id_group_key_id_idx" ON "message"("tenant_id", "group_key", "id") WHERE (group_key IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "delivery_message_id_idx" ON "delivery"("message_id");
+
+-- CreateIndex
+CREATE INDEX "delivery_tenant_id_queue_id_side_place_idx" ON "delivery"("tenant_id", "queue_id", "side", "place") WHERE (place IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "delivery_tenant_id_queue_id_side_group_key_state_seq_idx" ON "delivery"("tenant_id", "queue_id", "side", "group_key", "state", "seq") WHERE (group_key IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "delivery_tenant_id_queue_id_due_at_idx" ON "delivery"("tenant_id", "queue_id", "due_at") WHERE (due_at IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "delivery_tenant_id_queue_id_parked_on_seq_idx" ON "delivery"("tenant_id", "queue_id", "parked_on", "seq") WHERE (parked_on IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "event_tenant_id_queue_id_at_id_idx" ON "event"("tenant_id", "queue_id", "at", "id") WHERE (ended);
+
+-- CreateIndex
+CREATE INDEX "idempotency_key_expires_at_idx" ON "idempotency_key"("expires_at");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "tenant_name_key" ON "tenant"("name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "token_digest_key" ON "token"("digest");
+
+-- CreateIndex
+CREATE INDEX "token_tenant_id_idx" ON "token"("tenant_id");
+
+-- AddForeignKey
+ALTER TABLE "definition" ADD CONSTRAINT "definition_tenant_id_fkey" FOREIGN KEY ("tenant_id") REFERENCES "tenant"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "rule_version" ADD CONSTRAINT "rule_version_rule_id_fkey" FOREIGN KEY ("rule_id") REFERENCES "definition"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "token" ADD CONSTRAINT "token_tenant_id_fkey" FOREIGN KEY ("tenant_id") REFERENCES "tenant"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "audit_entry" ADD CONSTRAINT "audit_entry_tenant_id_fkey" FOREIGN KEY ("tenant_id") REFERENCES "tenant"("id") ON DELETE CASCADE ON UPDATE CASCADE;
