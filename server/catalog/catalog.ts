@@ -1,0 +1,83 @@
+import { Refusal } from "../platform/errors.ts";
+import { Quotas } from "../tenants/quotas.ts";
+import type { Scope } from "../tenants/scope.ts";
+import { invalidToken } from "../tenants/token-cache.ts";
+import { type Definition, type Kind, keyOf, type Lookup, type Ref } from "./kinds.ts";
+import { describeMissing } from "./missing.ts";
+
+export interface TenantFacts {
+  name: string;
+  version: number;
+  suspended: boolean;
+  quotas: Quotas;
+  tokenIds: ReadonlySet<string>;
+}
+
+/** A tenant's settings at one version. It is brought up to date in place, so do not hold its answers across an await. */
+export class Catalog implements Lookup {
+  readonly tenantId: number;
+  tenant: TenantFacts = { name: "", version: -1, suspended: false, quotas: Quotas.parse({}), tokenIds: new Set() };
+  readonly #live = new Map<Kind, Map<string, Definition>>();
+  readonly #byId = new Map<number, Definition>();
+  #derived = new Map<unknown, unknown>();
+
+  constructor(tenantId: number) {
+    this.tenantId = tenantId;
+  }
+
+  get version(): number {
+    return this.tenant.version;
+  }
+
+  get objectCount(): number {
+    return this.#live.values().reduce((count, entries) => count + entries.size, 0);
+  }
+
+  advance(tenant: TenantFacts, changed: Definition[]): void {
+    if (tenant.version <= this.version) return;
+    this.tenant = tenant;
+    this.#derived = new Map();
+    for (const definition of changed) {
+      const { kind, name, manager } = definition;
+      const entries = this.#live.get(kind) ?? new Map<string, Definition>();
+      this.#live.set(kind, entries);
+      this.#byId.set(definition.id, definition);
+      if (definition.deleted) entries.delete(keyOf(kind, name, manager));
+      else entries.set(keyOf(kind, name, manager), definition);
+    }
+  }
+
+  find<K extends Kind>(kind: K, name: string, manager?: string): Definition<K> | undefined {
+    return this.#live.get(kind)?.get(keyOf(kind, name, manager)) as Definition<K> | undefined;
+  }
+
+  get<K extends Kind>(kind: K, ref: Ref): Definition<K> {
+    const found = this.find(kind, ref.name, ref.manager);
+    if (!found) throw new Refusal("not_found", describeMissing(this, kind, ref));
+    return found;
+  }
+
+  all<K extends Kind>(kind: K): Definition<K>[] {
+    return [...(this.#live.get(kind)?.values() ?? [])] as Definition<K>[];
+  }
+
+  /** Finds deleted objects too, since history refers to them. */
+  byId<K extends Kind>(kind: K, id: number): Definition<K> | undefined {
+    const found = this.#byId.get(id);
+    return found?.kind === kind ? (found as Definition<K>) : undefined;
+  }
+
+  /** Computes `derive(this)` once for each version. Pass the same function each time. */
+  derived<T>(derive: (catalog: Catalog) => T): T {
+    if (!this.#derived.has(derive)) this.#derived.set(derive, derive(this));
+    return this.#derived.get(derive) as T;
+  }
+
+  /** Refuses a revoked token and a suspended tenant. */
+  admit({ actor }: Scope): void {
+    if (actor.type === "token" && !this.tenant.tokenIds.has(actor.id)) throw invalidToken();
+    if (this.tenant.suspended) {
+      throw new Refusal("tenant_suspended", `The operator has suspended the tenant "${this.tenant.name}".`);
+    }
+  }
+}

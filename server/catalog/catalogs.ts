@@ -1,0 +1,63 @@
+import { rowsOf } from "../platform/database.ts";
+import { Refusal } from "../platform/errors.ts";
+import type { Platform } from "../platform/platform.ts";
+import { Quotas } from "../tenants/quotas.ts";
+import { Catalog } from "./catalog.ts";
+import type { Definition } from "./kinds.ts";
+import { loadCatalog } from "./load-catalog.sql.ts";
+
+export interface CatalogRow {
+  name: string;
+  version: number;
+  suspended: boolean;
+  quotas: unknown;
+  tokenIds: string[];
+  changed: Definition[];
+}
+
+export function tenantGone(): Refusal {
+  return new Refusal("unauthenticated", "The tenant has been deleted.");
+}
+
+/** The catalogs that this process has loaded. */
+export class Catalogs {
+  readonly #platform: Platform;
+  readonly #held = new Map<number, Catalog>();
+
+  constructor(platform: Platform) {
+    this.#platform = platform;
+    platform.notices.on("settings", (tenantIds) => {
+      for (const id of tenantIds)
+        if (this.#held.has(id)) platform.activity.track(this.fresh(id)).catch(() => undefined);
+    });
+  }
+
+  /** Possibly behind, or still empty. Good for planning what a commit will verify. */
+  cached(tenantId: number): Catalog {
+    let catalog = this.#held.get(tenantId);
+    if (!catalog) {
+      catalog = new Catalog(tenantId);
+      this.#held.set(tenantId, catalog);
+    }
+    return catalog;
+  }
+
+  /** Includes every change that was answered before the call. It reads only what changed. */
+  async fresh(tenantId: number): Promise<Catalog> {
+    const catalog = this.cached(tenantId);
+    const [row] = await rowsOf<CatalogRow>(this.#platform.pool, loadCatalog, [tenantId, catalog.version]);
+    return this.advance(catalog, row);
+  }
+
+  advance(catalog: Catalog, row: CatalogRow | undefined): Catalog {
+    if (!row) {
+      this.#held.delete(catalog.tenantId);
+      throw tenantGone();
+    }
+    if (row.version > catalog.version) {
+      const { changed, quotas, tokenIds, ...tenant } = row;
+      catalog.advance({ ...tenant, quotas: Quotas.parse(quotas), tokenIds: new Set(tokenIds) }, changed);
+    }
+    return catalog;
+  }
+}

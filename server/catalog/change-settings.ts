@@ -1,0 +1,104 @@
+import { Refusal } from "../platform/errors.ts";
+import type { Prisma } from "../platform/generated/client.ts";
+import type { Platform } from "../platform/platform.ts";
+import { advanceSettingsVersion } from "../tenants/advance-settings-version.ts";
+import { type AuditRecord, recordAudit } from "../tenants/audit.ts";
+import type { Scope } from "../tenants/scope.ts";
+import { affectedQueues } from "./affected-queues.ts";
+import type { Catalog } from "./catalog.ts";
+import type { CatalogRow, Catalogs } from "./catalogs.ts";
+import { type Change, Draft } from "./draft.ts";
+import { type Entry, keyOf } from "./kinds.ts";
+import { loadCatalog } from "./load-catalog.sql.ts";
+import { markDue } from "./mark-due.sql.ts";
+import { saveDefinitions } from "./save-definitions.sql.ts";
+import { holdsMessages } from "./settings/queue.ts";
+
+export interface SettingsHost extends Platform {
+  catalogs: Catalogs;
+}
+
+const AUDIT_BATCH = 5000;
+
+function auditRecord({ before, after }: Change): AuditRecord {
+  const { kind, name, manager } = (after ?? before) as Entry;
+  const verb = !before ? "created" : after ? "updated" : "deleted";
+  const secrets = before && after && before.sealed !== after.sealed ? { secretsChanged: true } : {};
+  return {
+    action: `${kind}.${verb}`,
+    subject: keyOf(kind, name, manager),
+    before: before?.settings,
+    after: after && { ...after.settings, ...secrets },
+  };
+}
+
+/** Checked under the queue's lock, so that no put can slip in between. */
+function refuseDroppingMessages(catalog: Catalog, draft: Draft, states: { id: number; depth: number }[]): void {
+  for (const { id, depth } of states) {
+    const queue = catalog.byId("queue", id);
+    if (!queue || depth === 0) continue;
+    const after = draft.find("queue", queue.name, queue.manager);
+    if (!after || !holdsMessages(after.settings) || after.settings.type !== queue.settings.type) {
+      throw new Refusal("in_use", `The queue "${queue.name}" still holds ${depth} message(s). Purge it first.`);
+    }
+  }
+}
+
+async function save(
+  transaction: Prisma.TransactionClient,
+  catalog: Catalog,
+  draft: Draft,
+  version: number,
+): Promise<void> {
+  const { scope, now } = draft;
+  const changes = draft.changes();
+  if (changes.length === 0) return;
+  const added = changes.reduce((sum, { before, after }) => sum + Number(!before) - Number(!after), 0);
+  const { objects } = catalog.tenant.quotas;
+  if (added > 0 && catalog.objectCount + added > objects) {
+    throw new Refusal("quota_exceeded", `The tenant's quota is ${objects} objects. Delete some, or ask the operator.`, {
+      retryAfterSeconds: 60,
+    });
+  }
+  const entries = changes.map(({ before, after }) =>
+    after ? { ...after, deleted: false } : { ...before, sealed: null, deleted: true },
+  );
+  const values = [scope.tenantId, version, new Date(now), JSON.stringify(entries), scope.actor.name];
+  await transaction.$executeRawUnsafe(saveDefinitions, ...values);
+  for (let from = 0; from < changes.length; from += AUDIT_BATCH) {
+    await recordAudit(transaction, scope, now, ...changes.slice(from, from + AUDIT_BATCH).map(auditRecord));
+  }
+  const affected = affectedQueues(catalog, changes);
+  if (affected.length === 0) return;
+  const states = await transaction.$queryRawUnsafe<{ id: number; depth: number }[]>(markDue, scope.tenantId, affected);
+  refuseDroppingMessages(catalog, draft, states);
+}
+
+/** Runs `edit` on the latest settings and saves what it changed, all or nothing, with an audit record of each change. */
+export async function changeSettings<T>(host: SettingsHost, scope: Scope, edit: (draft: Draft) => T): Promise<T> {
+  const { catalogs, prisma, notices, vault, clock } = host;
+  const { tenantId } = scope;
+  let due: number[] = [];
+  const result = await prisma.$transaction(
+    async (transaction) => {
+      await transaction.$executeRaw`select from tenant where id = ${tenantId} for no key update`;
+      const catalog = catalogs.cached(tenantId);
+      const [row] = await transaction.$queryRawUnsafe<CatalogRow[]>(loadCatalog.text, tenantId, catalog.version);
+      const draft = new Draft(catalogs.advance(catalog, row), scope, vault, clock.now());
+      const edited = edit(draft);
+      await save(transaction, catalog, draft, await advanceSettingsVersion(transaction, tenantId));
+      due = affectedQueues(catalog, draft.changes());
+      return edited;
+    },
+    { maxWait: 30_000, timeout: 120_000 },
+  );
+  await catalogs.fresh(tenantId);
+  notices.publish("settings", [tenantId]);
+  if (due.length > 0) notices.publish("due", due);
+  return result;
+}
+
+/** Runs `edit` on the latest settings and saves nothing. */
+export async function previewSettings<T>(host: SettingsHost, scope: Scope, edit: (draft: Draft) => T): Promise<T> {
+  return edit(new Draft(await host.catalogs.fresh(scope.tenantId), scope, host.vault, host.clock.now()));
+}

@@ -1,0 +1,64 @@
+import type { z } from "zod";
+import { AlertSettings } from "./settings/alert.ts";
+import { ChannelSettings } from "./settings/channel.ts";
+import { EndpointSettings } from "./settings/endpoint.ts";
+import { ManagerSettings } from "./settings/manager.ts";
+import { ProcessSettings } from "./settings/process.ts";
+import { QueueSettings } from "./settings/queue.ts";
+import { RuleSettings } from "./settings/rule.ts";
+import { SourceSettings } from "./settings/source.ts";
+import { TriggerSettings } from "./settings/trigger.ts";
+
+/** In an order in which each kind requires only earlier ones to exist. */
+export const settingsSchemas = {
+  manager: ManagerSettings,
+  queue: QueueSettings,
+  endpoint: EndpointSettings,
+  rule: RuleSettings,
+  trigger: TriggerSettings,
+  process: ProcessSettings,
+  channel: ChannelSettings,
+  source: SourceSettings,
+  alert: AlertSettings,
+};
+
+export type Kind = keyof typeof settingsSchemas;
+export type SettingsOf<K extends Kind> = z.infer<(typeof settingsSchemas)[K]>;
+
+/** The other kinds belong to the whole tenant, and their `manager` is empty. */
+export function livesOnManager(kind: Kind): boolean {
+  return kind === "queue" || kind === "trigger" || kind === "process" || kind === "channel" || kind === "source";
+}
+
+export interface Ref {
+  name: string;
+  manager?: string;
+}
+
+export interface Entry<K extends Kind = Kind> {
+  kind: K;
+  manager: string;
+  name: string;
+  settings: SettingsOf<K>;
+  sealed: string | null;
+}
+
+/** An entry that is stored. An edit replaces the object, so what is derived from one can be kept in a WeakMap. */
+export interface Definition<K extends Kind = Kind> extends Entry<K> {
+  id: number;
+  tenantId: number;
+  revision: number;
+  createdVersion: number;
+  deleted: boolean;
+  updatedAt: number;
+}
+
+/** What pure decisions read: the catalog, or a draft of changes to it. */
+export interface Lookup {
+  find<K extends Kind>(kind: K, name: string, manager?: string): Entry<K> | undefined;
+  all<K extends Kind>(kind: K): Entry<K>[];
+}
+
+export function keyOf(kind: Kind, name: string, manager = ""): string {
+  return livesOnManager(kind) ? `${name}@${manager}` : name;
+}

@@ -1,0 +1,15 @@
+import { z } from "zod";
+import { Description, Name, text } from "../names.ts";
+
+/** An endpoint or a program. With neither, it only carries user data, such as the name of a channel. */
+export const ProcessSettings = z.strictObject({
+  description: Description,
+  endpoint: Name.nullable().default(null),
+  program: text(1024).min(1).nullable().default(null),
+  args: z.array(text(8192)).max(100).default([]),
+  /** Pass the MQTMC2 string as the program's first argument. */
+  mqtmc2: z.boolean().default(false),
+  userData: text(1000).default(""),
+  environmentData: text(1000).default(""),
+});
+export type ProcessSettings = z.infer<typeof ProcessSettings>;

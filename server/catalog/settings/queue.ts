@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { Description, Name, text } from "../names.ts";
+
+export const Priority = z.int().min(0).max(9);
+export const YEAR_SECONDS = 366 * 86_400;
+
+export const Triggering = z.strictObject({
+  enabled: z.boolean().default(true),
+  type: z.enum(["first", "every", "depth", "none"]).default("first"),
+  depth: z.int().min(1).max(999_999_999).default(1),
+  minPriority: Priority.default(0),
+  data: text(1000).default(""),
+  process: Name.nullable().default(null),
+  /** When null: SYSTEM.CHANNEL.INITQ for a transmission queue, else SYSTEM.DEFAULT.INITIATION.QUEUE. */
+  initiationQueue: Name.nullable().default(null),
+  rearm: z.enum(["auto", "manual"]).default("auto"),
+  maxWaitSeconds: z.number().positive().max(YEAR_SECONDS).nullable().default(null),
+});
+export type Triggering = z.infer<typeof Triggering>;
+
+export const QueueSettings = z.strictObject({
+  type: z.enum(["local", "transmission", "remote", "alias"]).default("local"),
+  description: Description,
+  putEnabled: z.boolean().default(true),
+  receiveEnabled: z.boolean().default(true),
+  defaultPriority: Priority.default(3),
+  order: z.enum(["priority", "fifo"]).default("priority"),
+  maxDepth: z.int().min(0).max(999_999_999).default(5_000_000),
+  /** 0 is no threshold. */
+  backoutThreshold: z.int().min(0).max(999_999_999).default(10),
+  /** When null, the manager's dead-letter queue. */
+  backoutQueue: Name.nullable().default(null),
+  journal: z.boolean().default(false),
+  retentionSeconds: z
+    .int()
+    .min(0)
+    .max(10 * YEAR_SECONDS)
+    .default(7 * 86_400),
+  triggering: Triggering.nullable().default(null),
+  /** Of an alias: the queue that it stands for. */
+  target: Name.nullable().default(null),
+  /** Of a remote queue. With no `remoteQueue`, its name is an alias for the manager `remoteManager`. */
+  remoteQueue: Name.nullable().default(null),
+  remoteManager: Name.nullable().default(null),
+  transmissionQueue: Name.nullable().default(null),
+});
+export type QueueSettings = z.infer<typeof QueueSettings>;
+
+export function holdsMessages({ type }: QueueSettings): boolean {
+  return type === "local" || type === "transmission";
+}

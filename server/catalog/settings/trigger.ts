@@ -1,0 +1,21 @@
+import { z } from "zod";
+import { Description, Name } from "../names.ts";
+
+export const TriggerSettings = z.strictObject({
+  description: Description,
+  queue: Name,
+  enabled: z.boolean().default(true),
+  processing: z.enum(["peek", "retrieve", "transactional"]).default("retrieve"),
+  serialized: z.boolean().default(false),
+  unmatched: z.enum(["keep", "discard", "deadLetter"]).default("keep"),
+  rules: z
+    .array(Name)
+    .max(500)
+    .refine((rules) => new Set(rules).size === rules.length, "names a rule twice")
+    .default([]),
+});
+export type TriggerSettings = z.infer<typeof TriggerSettings>;
+
+export function serializes(trigger: TriggerSettings): boolean {
+  return trigger.serialized || trigger.processing === "transactional";
+}

@@ -1,0 +1,57 @@
+import { crc32 } from "node:zlib";
+import type { Catalog } from "./catalog.ts";
+import { type Definition, keyOf } from "./kinds.ts";
+import { serializes } from "./settings/trigger.ts";
+
+export interface WatchingTrigger {
+  trigger: Definition<"trigger">;
+  rules: Definition<"rule">[];
+}
+
+/** What a queue's enabled triggers ask of it, taken together. */
+export interface Watch {
+  /** In order of creation. */
+  triggers: WatchingTrigger[];
+  retrieving: boolean;
+  serialized: boolean;
+  /** Changes when a trigger or one of its rules does. 0 when no trigger is enabled. */
+  stamp: number;
+}
+
+const UNWATCHED: Watch = { triggers: [], retrieving: false, serialized: false, stamp: 0 };
+
+function enabledTriggersByQueue(catalog: Catalog): Map<string, Definition<"trigger">[]> {
+  const enabled = catalog.all("trigger").filter((trigger) => trigger.settings.enabled);
+  return Map.groupBy(enabled, ({ settings, manager }) => keyOf("queue", settings.queue, manager));
+}
+
+function knownWatches(): Map<number, Watch> {
+  return new Map();
+}
+
+function describeWatch(catalog: Catalog, queue: Definition<"queue">): Watch {
+  const enabled = catalog.derived(enabledTriggersByQueue).get(keyOf("queue", queue.name, queue.manager));
+  if (!enabled) return UNWATCHED;
+  const triggers = enabled
+    .toSorted((a, b) => a.createdVersion - b.createdVersion || a.id - b.id)
+    .map((trigger) => ({ trigger, rules: trigger.settings.rules.flatMap((name) => catalog.find("rule", name) ?? []) }));
+  const revisions = triggers.flatMap(({ trigger, rules }) =>
+    [trigger, ...rules].map((it) => `${it.id}.${it.revision}`),
+  );
+  return {
+    triggers,
+    retrieving: enabled.some(({ settings }) => settings.processing !== "peek"),
+    serialized: enabled.some(({ settings }) => serializes(settings)),
+    stamp: crc32(revisions.join()) || 1,
+  };
+}
+
+export function watchOf(catalog: Catalog, queue: Definition<"queue">): Watch {
+  const known = catalog.derived(knownWatches);
+  let watch = known.get(queue.id);
+  if (!watch) {
+    watch = describeWatch(catalog, queue);
+    known.set(queue.id, watch);
+  }
+  return watch;
+}

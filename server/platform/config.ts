@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { invalidInput } from "./errors.ts";
+
+export const roles = ["all", "web", "worker"] as const;
+export type ProcessRole = (typeof roles)[number];
+
+const Environment = z.object({
+  SIGNALBOX_PUBLIC_URL: z.url({ protocol: /^https?$/ }).optional(),
+  SIGNALBOX_ALLOW_NETWORKS: z.string().default(""),
+  SIGNALBOX_LOG_LEVEL: z.enum(["silent", "error", "warn", "info", "debug"]).default("info"),
+  SIGNALBOX_TRUST_PROXY: z.string().optional(),
+  SIGNALBOX_SMTP_URL: z.url({ protocol: /^smtps?$/ }).optional(),
+  SIGNALBOX_MAIL_FROM: z.string().default("signalbox@localhost"),
+  SIGNALBOX_OPEN_SIGN_UP: z.stringbool().default(false),
+  SIGNALBOX_METRICS_TOKEN: z.string().min(16).optional(),
+});
+
+export interface Installation {
+  databaseUrl: string;
+  /** The installation's secret, from which the keys for sessions and stored secrets are derived. */
+  secret: string;
+}
+
+export interface Config extends Installation {
+  role: ProcessRole;
+  /** Where people reach this installation, with no final slash. */
+  publicUrl: string;
+  allowNetworks: string[];
+  logLevel: string;
+  trustProxy: string | false;
+  smtpUrl: string | undefined;
+  mailFrom: string;
+  openSignUp: boolean;
+  metricsToken: string | undefined;
+}
+
+export function readConfig(
+  given: Installation & { role: ProcessRole; localUrl: string },
+  environment: Record<string, string | undefined>,
+): Config {
+  const parsed = Environment.safeParse(Object.fromEntries(Object.entries(environment).filter(([, value]) => value)));
+  if (!parsed.success) throw invalidInput(parsed.error);
+  const env = parsed.data;
+  return {
+    databaseUrl: given.databaseUrl,
+    secret: given.secret,
+    role: given.role,
+    publicUrl: (env.SIGNALBOX_PUBLIC_URL ?? given.localUrl).replace(/\/+$/, ""),
+    allowNetworks: env.SIGNALBOX_ALLOW_NETWORKS.split(/[\s,]+/).filter(Boolean),
+    logLevel: env.SIGNALBOX_LOG_LEVEL,
+    trustProxy: env.SIGNALBOX_TRUST_PROXY ?? false,
+    smtpUrl: env.SIGNALBOX_SMTP_URL,
+    mailFrom: env.SIGNALBOX_MAIL_FROM,
+    openSignUp: env.SIGNALBOX_OPEN_SIGN_UP,
+    metricsToken: env.SIGNALBOX_METRICS_TOKEN,
+  };
+}

@@ -1,0 +1,69 @@
+import pg from "pg";
+import type { Logger } from "pino";
+
+/** A named statement, which each connection prepares once. */
+export interface Statement {
+  name: string;
+  text: string;
+}
+
+export type Queryable = pg.Pool | pg.PoolClient;
+
+/** Every bigint that is stored (sequence numbers, epoch milliseconds, counts) is below 2^53. */
+const types = new pg.TypeOverrides();
+types.setTypeParser(pg.types.builtins.INT8, Number);
+
+/**
+ * A queue table's statistics are always stale: it is empty when analysed and holds a million rows a minute later.
+ * So the engine's statements are written for one index each, and the planner is left no other choice.
+ */
+const PINNED_PLANS = [
+  "plan_cache_mode=force_generic_plan",
+  ...["seqscan", "bitmapscan", "hashjoin", "mergejoin", "sort", "memoize"].map((method) => `enable_${method}=off`),
+  // A frozen process must not keep a queue locked.
+  "idle_in_transaction_session_timeout=5s",
+  "statement_timeout=10s",
+];
+
+/** Longer than the server's own statement timeout, so it is met only when a connection has died silently. */
+const SILENT_CONNECTION_MS = 12_000;
+
+export function createPool(url: string, log: Logger, kind: "engine" | "general"): pg.Pool {
+  const settings = ["jit=off", ...(kind === "engine" ? PINNED_PLANS : ["idle_in_transaction_session_timeout=30s"])];
+  const pool = new pg.Pool({
+    connectionString: url,
+    application_name: `signalbox ${kind}`,
+    options: settings.map((setting) => `-c ${setting}`).join(" "),
+    max: 10,
+    types,
+    keepAlive: true,
+    connectionTimeoutMillis: 10_000,
+    idleTimeoutMillis: 300_000,
+    query_timeout: kind === "engine" ? SILENT_CONNECTION_MS : 60_000,
+  });
+  pool.on("error", (error) => log.debug({ err: error }, "an idle database connection ended"));
+  // A connection that dies while it is checked out fails its next query. Unheard, the event would end the process.
+  pool.on("connect", (client) => client.on("error", () => undefined));
+  return pool;
+}
+
+export async function rowsOf<Row extends object>(
+  database: Queryable,
+  statement: Statement,
+  values: unknown[] = [],
+): Promise<Row[]> {
+  return (await database.query<Row>({ name: statement.name, text: statement.text, values })).rows;
+}
+
+/** Whether the database, and not the request, is at fault: it is unreachable, restarting, full or too slow. */
+export function isOutage(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  if (error instanceof pg.DatabaseError) return /^(08|25|40|53|57|58)/.test(error.code ?? "");
+  const code = (error as NodeJS.ErrnoException).code ?? "";
+  return (
+    /^(ECONN|EPIPE|ETIMEDOUT|ENOENT|EHOSTUNREACH|ENOTFOUND|EAI_AGAIN|P100|P1017|P2024|P2028)/.test(code) ||
+    /connection (terminated|error)|timeout|not queryable|the database system is|terminating connection|no space left/i.test(
+      error.message,
+    )
+  );
+}

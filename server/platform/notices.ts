@@ -1,0 +1,130 @@
+import { EventEmitter } from "node:events";
+import pg from "pg";
+import { coalesce } from "./coalesce.ts";
+import type { Platform } from "./platform.ts";
+
+/**
+ * - `lane`: these lanes have work. `readable`: readers can take something from these queues.
+ * - `due`: these queues need tending now. `settings`: these tenants changed their settings.
+ * - `endpoint`: the breaker or the limits of these endpoints changed.
+ */
+export type Topic = "lane" | "readable" | "due" | "settings" | "endpoint";
+
+const CHANNEL = "signalbox";
+/** A payload holds 8,000 bytes, and an id with its comma at most 11. */
+const IDS_PER_NOTIFY = 700;
+const PROBE_INTERVAL_MS = 2000;
+const PRESENCE_LOCK = 7401;
+
+type Host = Pick<Platform, "config" | "log" | "activity" | "pool" | "processId">;
+
+/**
+ * Hints between processes, by LISTEN and NOTIFY. A hint may be lost; the sweep is the guarantee.
+ * The listening connection also holds this process's presence lock, which PostgreSQL frees when the process dies.
+ */
+export class Notices {
+  readonly #host: Host;
+  readonly #emitter = new EventEmitter<Record<Topic, [ids: number[]]>>().setMaxListeners(0);
+  readonly #unsent = new Map<Topic, Set<number>>();
+  readonly #flush: () => Promise<void>;
+  readonly #probe: () => Promise<void>;
+  #client: pg.Client | undefined;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(host: Host) {
+    this.#host = host;
+    this.#flush = coalesce(host, "notifying other processes", () => this.#send());
+    this.#probe = coalesce(host, "listening to other processes", () => this.#listen());
+  }
+
+  get listening(): boolean {
+    return this.#client !== undefined;
+  }
+
+  async start(): Promise<void> {
+    this.#timer = setInterval(this.#probe, PROBE_INTERVAL_MS);
+    await this.#probe();
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.#timer);
+    this.#timer = undefined;
+    await this.#probe();
+    this.#drop();
+  }
+
+  on(topic: Topic, listener: (ids: number[]) => void): void {
+    this.#emitter.on(topic, listener);
+  }
+
+  /** Tells this process at once, and the others soon. Call it after a commit: NOTIFY takes a database-wide lock. */
+  publish(topic: Topic, ids: number[], reach: "here" | "everywhere" = "everywhere"): void {
+    this.#emitter.emit(topic, ids);
+    if (reach === "here") return;
+    const unsent = this.#unsent.get(topic) ?? new Set();
+    for (const id of ids) unsent.add(id);
+    this.#unsent.set(topic, unsent);
+    void this.#flush();
+  }
+
+  /** The processes that are connected now. */
+  async liveProcesses(): Promise<Set<number>> {
+    const { rows } = await this.#host.pool.query<{ id: number }>(
+      `select objid::int8 as id from pg_locks
+       where locktype = 'advisory' and classid = $1 and objsubid = 2
+         and database = (select oid from pg_database where datname = current_database())`,
+      [PRESENCE_LOCK],
+    );
+    return new Set(rows.map((row) => row.id));
+  }
+
+  async #send(): Promise<void> {
+    const payloads = [...this.#unsent].flatMap(([topic, unsent]) => {
+      const ids = [...unsent];
+      return Array.from({ length: Math.max(1, Math.ceil(ids.length / IDS_PER_NOTIFY)) }, (_, part) =>
+        JSON.stringify([this.#host.processId, topic, ids.slice(part * IDS_PER_NOTIFY, (part + 1) * IDS_PER_NOTIFY)]),
+      );
+    });
+    this.#unsent.clear();
+    await this.#host.pool.query({
+      name: "notify",
+      text: "select pg_notify($1, payload) from unnest($2::text[]) payload",
+      values: [CHANNEL, payloads],
+    });
+  }
+
+  async #listen(): Promise<void> {
+    // Only a query can tell a quiet connection from one that died silently.
+    await this.#client?.query("select 1").catch(() => this.#drop());
+    if (this.#client || !this.#timer) return;
+    const client = new pg.Client({
+      connectionString: this.#host.config.databaseUrl,
+      application_name: "signalbox notices",
+      connectionTimeoutMillis: 5000,
+      query_timeout: 5000,
+    });
+    client.on("error", () => {
+      if (this.#client === client) this.#drop();
+    });
+    client.on("notification", ({ payload }) => {
+      const [sender, topic, ids] = JSON.parse(payload ?? "[]") as [number, Topic, number[]];
+      if (sender !== this.#host.processId) this.#emitter.emit(topic, ids);
+    });
+    try {
+      await client.connect();
+      // Shared, because the server may still hold the lock of a connection that died silently.
+      await client.query(
+        `listen ${CHANNEL}; select pg_advisory_lock_shared(${PRESENCE_LOCK}, ${this.#host.processId})`,
+      );
+    } catch (error) {
+      client.connection.stream.destroy();
+      throw error;
+    }
+    this.#client = client;
+  }
+
+  #drop(): void {
+    this.#client?.connection.stream.destroy();
+    this.#client = undefined;
+  }
+}

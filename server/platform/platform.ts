@@ -1,0 +1,56 @@
+import { randomInt } from "node:crypto";
+import { PrismaPg } from "@prisma/adapter-pg";
+import type pg from "pg";
+import { type Logger, pino } from "pino";
+import { Activity } from "./activity.ts";
+import type { Clock } from "./clock.ts";
+import type { Config } from "./config.ts";
+import { createPool } from "./database.ts";
+import { PrismaClient } from "./generated/client.ts";
+import { Notices } from "./notices.ts";
+import { Vault } from "./secrets.ts";
+
+/** What one process has, below any feature. */
+export interface Platform {
+  config: Config;
+  clock: Clock;
+  log: Logger;
+  processId: number;
+  prisma: PrismaClient;
+  /** For ordinary SQL, which the planner may plan as it likes. */
+  pool: pg.Pool;
+  /** For the commit and its reads only: index plans are pinned. */
+  enginePool: pg.Pool;
+  notices: Notices;
+  vault: Vault;
+  activity: Activity;
+  /** Aborted when the process begins to shut down. */
+  stopping: AbortSignal;
+}
+
+/** A database error's other fields can quote a row, and so a body or a secret. */
+function describeError(error: unknown): object {
+  if (!(error instanceof Error)) return { message: String(error) };
+  return { message: error.message, code: (error as NodeJS.ErrnoException).code, stack: error.stack };
+}
+
+export function createPlatform(config: Config, clock: Clock, stopping: AbortSignal): Platform {
+  const log = pino({ level: config.logLevel, base: null, serializers: { err: describeError } }, process.stderr);
+  const pool = createPool(config.databaseUrl, log, "general");
+  const host = { config, log, pool, activity: new Activity(), processId: randomInt(1, 2 ** 31) };
+  return {
+    ...host,
+    clock,
+    stopping,
+    prisma: new PrismaClient({ adapter: new PrismaPg(pool) }),
+    enginePool: createPool(config.databaseUrl, log, "engine"),
+    notices: new Notices(host),
+    vault: new Vault(config.secret),
+  };
+}
+
+export async function closePlatform({ notices, prisma, pool, enginePool }: Platform): Promise<void> {
+  await notices.stop();
+  await prisma.$disconnect();
+  await Promise.all([pool.end(), enginePool.end()]);
+}
