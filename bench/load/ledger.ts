@@ -1,0 +1,54 @@
+import { performance } from "node:perf_hooks";
+
+/** Longer than any pipeline's first retry, so that a late message is not called lost. */
+const PATIENCE_MS = 60_000;
+
+/** Accounts for every message by its id, from its put to its arrival. */
+export class Ledger {
+  firstArrivalAt = 0;
+  lastArrivalAt = 0;
+  readonly #waiting = new Set<number>();
+  #issued = 0;
+  #fault: Error | undefined;
+  #wake: (() => void) | undefined;
+
+  get waiting(): number {
+    return this.#waiting.size;
+  }
+
+  issue(): number {
+    this.#waiting.add(++this.#issued);
+    return this.#issued;
+  }
+
+  /** A repeat is allowed, since delivery is at least once, but counts for nothing. */
+  arrive(id: number): void {
+    if (!(id >= 1 && id <= this.#issued)) this.fail(new Error(`A message arrived that was never put (id ${id}).`));
+    if (!this.#waiting.delete(id)) return;
+    this.lastArrivalAt = performance.now();
+    this.firstArrivalAt ||= this.lastArrivalAt;
+    if (this.#waiting.size === 0) this.#wake?.();
+  }
+
+  fail(fault: Error): void {
+    this.#fault ??= fault;
+    this.#wake?.();
+  }
+
+  /** Resolves when every message has arrived, and rejects when some have stopped arriving. */
+  async settle(): Promise<void> {
+    while (this.#waiting.size > 0 && !this.#fault) {
+      const before = this.#waiting.size;
+      const { promise, resolve } = Promise.withResolvers<void>();
+      const timer = setTimeout(resolve, PATIENCE_MS).unref();
+      this.#wake = resolve;
+      await promise;
+      clearTimeout(timer);
+      if (this.#waiting.size === before) {
+        const [example] = this.#waiting;
+        this.fail(new Error(`Lost ${before} messages, such as id ${example}: none came for ${PATIENCE_MS / 1000} s.`));
+      }
+    }
+    if (this.#fault) throw this.#fault;
+  }
+}

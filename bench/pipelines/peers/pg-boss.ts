@@ -1,0 +1,4 @@
+import { serve } from "./front.ts";
+import { openPgBoss } from "./open-pg-boss.ts";
+
+await serve(openPgBoss);

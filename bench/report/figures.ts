@@ -1,0 +1,35 @@
+export const METRICS = {
+  rate: "Messages/s",
+  p50: "p50, ms",
+  p99: "p99, ms",
+  corePercent: "% of a core",
+  megabytesPerSecond: "MB/s",
+  residentMegabytes: "Server memory, MB",
+  backlog: "Backlog left",
+  frontCpu: "Front, CPU µs/message",
+  storeCpu: "Store, CPU µs/message",
+  loadCpu: "Generator and receiver, CPU µs/message",
+  frontPercent: "Server, %",
+  storePercent: "Database, %",
+};
+
+export type Metric = keyof typeof METRICS;
+export type Reading = Partial<Record<Metric, number>>;
+/** Each contender's readings, one a round. */
+export type Figures = Record<string, Reading[]>;
+
+export function percentile(values: number[], fraction: number): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const position = (sorted.length - 1) * fraction;
+  const below = sorted[Math.floor(position)] ?? NaN;
+  return below + ((sorted[Math.ceil(position)] ?? NaN) - below) * (position % 1);
+}
+
+export function valuesOf(figures: Figures, name: string, metric: Metric): number[] {
+  return (figures[name] ?? []).map((reading) => reading[metric] ?? NaN).filter(Number.isFinite);
+}
+
+/** NaN when the contender did not run. */
+export function median(figures: Figures, name: string, metric: Metric): number {
+  return percentile(valuesOf(figures, name, metric), 0.5);
+}
