@@ -1,6 +1,6 @@
 /** A step is about the work of one operator on two numbers. */
 const baseSteps = 2_000_000;
-/** The densest list, `[1,1,…]`, has an item every 2 bytes, so a pass over it may spend 4 steps an item and more. */
+/** The densest list, `[1,1,…]`, has an item every 2 bytes, which leaves a pass over it nearly 5 steps an item. */
 const stepsPerBodyByte = 2;
 /** Native string operations get through about this many characters in the time of one step. */
 const charactersPerStep = 8;
@@ -11,7 +11,7 @@ export class LimitExceeded extends Error {}
 /** Counts work, never time, so a message gets the same verdict on every machine and in every explanation. */
 export class Budget {
   private readonly steps: number;
-  private spent = 0;
+  spent = 0;
 
   constructor(bodySize: number) {
     this.steps = baseSteps + stepsPerBodyByte * bodySize;

@@ -1,7 +1,7 @@
 import { celUint } from "@bufbuild/cel";
 import { distance } from "fastest-levenshtein";
 import { evaluateAll, mapLiteral, memberOf } from "./collections.ts";
-import { type Program, variableReaders } from "./evaluation.ts";
+import { type Evaluation, type Program, variableReaders } from "./evaluation.ts";
 import { findFunction, matchesConstant } from "./functions.ts";
 import { choice, comprehension, junction } from "./logic.ts";
 import { type Operator, operators } from "./operators.ts";
@@ -13,6 +13,8 @@ import { functions, variables } from "./vocabulary.ts";
 
 const maxDepth = 250;
 const stepsPerFailure = 20;
+/** An inner loop over the message, not over the outer item, is quadratic. At a higher price it is stopped sooner. */
+const quadraticSurcharge = 4;
 const loopNames = new Set(["exists", "all", "exists_one", "filter", "map"]);
 const typeNames = new Set(["bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"]);
 const nullable = new Set<string>(variables.filter(({ type }) => type.endsWith("null")).map(({ name }) => name));
@@ -34,8 +36,9 @@ class Compiler {
   readonly #watcher: Watcher | undefined;
   readonly #loopVariables: string[] = [];
   #depth = 0;
-  /** Nodes compiled so far, by which a loop's body is priced. */
-  #nodes = 0;
+  /** Operations compiled so far, by which a loop's body is priced. */
+  #steps = 0;
+  #messageReads = 0;
 
   constructor(syntax: Syntax, watcher: Watcher | undefined) {
     this.#syntax = syntax;
@@ -47,7 +50,7 @@ class Compiler {
     if (++this.#depth > maxDepth) {
       throw this.#syntax.refuse(node, `An expression can chain at most ${maxDepth} operations`);
     }
-    this.#nodes++;
+    if (node.exprKind.case !== "constExpr" && node.exprKind.case !== "identExpr") this.#steps++;
     const program = this.#translate(node);
     this.#depth--;
     const watcher = this.#watcher;
@@ -90,6 +93,7 @@ class Compiler {
       case "listExpr": {
         const constants = kind.value.elements.map(constantOf);
         if (constants.every((constant) => constant !== undefined)) return () => constants;
+        this.#steps += constants.length;
         const items = kind.value.elements.map((item) => this.compile(item));
         return (evaluation) => evaluateAll(items, evaluation);
       }
@@ -110,7 +114,10 @@ class Compiler {
     const slot = this.#loopVariables.lastIndexOf(name);
     if (slot >= 0) return ({ items }) => items[slot] ?? null;
     const reader = variableReaders.get(name);
-    if (reader) return reader;
+    if (reader) {
+      this.#messageReads++;
+      return reader;
+    }
     if (typeNames.has(name)) {
       const type = new TypeName(name);
       return () => type;
@@ -194,7 +201,7 @@ class Compiler {
   #apply(operation: Operation, operands: Node[]): Program {
     const programs = operands.map((operand) => this.compile(operand));
     const explain = this.#unsetProperty(operands);
-    this.#nodes += 2;
+    this.#steps += 1 + operands.length;
     return (evaluation) => {
       const values = evaluateAll(programs, evaluation);
       if (values instanceof Failure) return values;
@@ -204,7 +211,7 @@ class Compiler {
   }
 
   /** Run after an operation failed: `group.startsWith("a")` on a message with no group is absent, not an error. */
-  #unsetProperty(operands: Node[]): (...parameters: Parameters<Program>) => Failure | undefined {
+  #unsetProperty(operands: Node[]): (evaluation: Evaluation) => Failure | undefined {
     const names = operands.map((operand) => this.#messageVariable(operand)).filter((name) => nullable.has(name));
     return (evaluation) => {
       evaluation.spend(stepsPerFailure);
@@ -227,13 +234,16 @@ class Compiler {
     if (variable?.exprKind.case !== "identExpr") {
       throw this.#syntax.refuse(node, `Begin with a name for the item, as in ${name}(item, …)`);
     }
+    const readsBefore = this.#messageReads;
     const range = this.compile(rangeNode);
+    const startsOver = this.#loopVariables.length > 0 && this.#messageReads > readsBefore;
     const slot = this.#loopVariables.push(variable.exprKind.value.name) - 1;
-    const nodesBefore = this.#nodes;
+    const stepsBefore = this.#steps;
     const test = name === "map" && body.length === 1 ? (): boolean => true : this.compile(body[0]);
     const value: Program = name === "map" ? this.compile(body.at(-1)) : ({ items }) => items[slot] ?? null;
     this.#loopVariables.pop();
-    return comprehension({ name, range, slot, stepsPerItem: 1 + this.#nodes - nodesBefore, test, value });
+    const stepsPerItem = (1 + this.#steps - stepsBefore) * (startsOver ? quadraticSurcharge : 1);
+    return comprehension({ name, range, slot, stepsPerItem, test, value });
   }
 }
 

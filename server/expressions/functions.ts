@@ -1,3 +1,4 @@
+import { composed } from "./accents.ts";
 import type { Budget } from "./budget.ts";
 import { listed } from "./operators.ts";
 import { type Matcher, matchesPattern } from "./regex.ts";
@@ -13,7 +14,8 @@ function isText(value: unknown): value is string {
 }
 
 function onTwoTexts(operation: (text: string, other: string, budget: Budget) => Result): Overload {
-  return ([text, other], budget) => (isText(text) && isText(other) ? operation(text, other, budget) : undefined);
+  return ([text, other], budget) =>
+    isText(text) && isText(other) ? operation(composed(text, budget), composed(other, budget), budget) : undefined;
 }
 
 /** V8's search is linear for up to 250 characters of the text sought, and compares the rest one by one. */
@@ -122,7 +124,7 @@ function surcharge(name: string, [first, second]: Value[]): number {
   if (!isText(first)) return 0;
   if (name === "format" && Array.isArray(second)) return first.length * 4 + second.length * stepsPerNumberFormat;
   if (/indexOf$/i.test(name) && isText(second)) return (first.length * second.length) / 64;
-  return name === "int" || name === "uint" || name === "duration" ? first.length ** 2 / 16 : 0;
+  return name === "uint" || name === "duration" ? first.length ** 2 / 16 : 0;
 }
 
 export function findFunction(name: string, isMethod: boolean, operandCount: number): Operation {
@@ -152,6 +154,6 @@ export function matchesConstant(matcher: Matcher): Operation {
   return (operands, budget) => {
     const text = textIfXml(operands[0] ?? null);
     if (text instanceof Failure) return text;
-    return isText(text) ? matcher(text, budget) : noOverload("matches", operands);
+    return isText(text) ? matcher(composed(text, budget), budget) : noOverload("matches", operands);
   };
 }

@@ -1,3 +1,4 @@
+import { sameText } from "./accents.ts";
 import type { Budget } from "./budget.ts";
 import { standardOperation } from "./standard-library.ts";
 import {
@@ -33,10 +34,7 @@ function onXml(operator: Operator, left: Value, right: Value, both: Value, budge
 const standardEquals = standardOperation("==", "a == b");
 
 function equals(left: Value, right: Value, budget: Budget): Result {
-  if (typeof left === "string" && typeof right === "string") {
-    if (left.length === right.length) budget.spendOnText(left.length);
-    return left === right;
-  }
+  if (typeof left === "string" && typeof right === "string") return sameText(left, right, budget);
   if (left instanceof XmlNodes || right instanceof XmlNodes) {
     if (Array.isArray(left) || Array.isArray(right)) return equals(listed(left, budget), listed(right, budget), budget);
     return onXml(equals, left, right, "", budget);
@@ -137,7 +135,7 @@ function concatenate(left: Value, right: Value, budget: Budget): Value | undefin
     return left + right;
   }
   if (!Array.isArray(left) || !Array.isArray(right)) return undefined;
-  budget.spend(left.length + right.length);
+  budget.spend(2 * (left.length + right.length));
   return left.concat(right);
 }
 

@@ -4,31 +4,64 @@ import { Failure, failed } from "./values.ts";
 
 const maxPatternLength = 1000;
 const maxInstructions = 5000;
-/** Matching is linear in the text, and at worst also in the size of the compiled pattern. */
-const instructionsPerStep = 32;
-const stepsToCompile = 20_000;
+/** Cheap enough that an anchored pattern, which visits a few instructions a character, gets through 4 MiB. */
+const stepsPerVisit = 0.25;
+const stepsToCompile = 5000;
+const stepsToCompileInstruction = 100;
+/** Up to here a match is charged for its worst case, and not metered. */
+const unmeteredSteps = 100_000;
 
 export type Matcher = (text: string, budget: Budget) => boolean;
 
 export function compileRegex(pattern: string): Matcher | Failure {
+  const shared = compile(pattern.normalize());
+  if (shared instanceof Failure) return shared;
+  const instructions = shared.re2().prog.numInst();
+  if (instructions > maxInstructions) return failed("The pattern is too complex: use smaller {n} repeats");
+  const copies = new WeakMap<Budget, RE2JS>();
+  return (text, budget) => {
+    budget.spend(10 + text.length / 2);
+    const worstCase = text.length * instructions * stepsPerVisit;
+    if (budget.spent + worstCase < unmeteredSteps) {
+      budget.spend(worstCase);
+      return shared.test(text);
+    }
+    const copy = copies.get(budget) ?? metered(RE2JS.compile(shared.pattern()), budget);
+    copies.set(budget, copy);
+    return copy.test(text);
+  };
+}
+
+/** For a pattern that is only known once there is a message. */
+export function matchesPattern(text: string, pattern: string, budget: Budget): boolean | Failure {
+  budget.spend(stepsToCompile + pattern.length * stepsToCompileInstruction);
+  const regex = compile(pattern);
+  if (regex instanceof Failure) return regex;
+  budget.spend(text.length / 2);
+  return metered(regex, budget).test(text);
+}
+
+function compile(pattern: string): RE2JS | Failure {
   if (pattern.length > maxPatternLength) return failed(`A pattern can have at most ${maxPatternLength} characters`);
   try {
-    const regex = RE2JS.compile(pattern);
-    const instructions = regex.re2().prog.numInst();
-    if (instructions > maxInstructions) return failed("The pattern is too complex: use smaller {n} repeats");
-    return (text, budget) => {
-      budget.spend(10 + text.length * Math.ceil(instructions / instructionsPerStep));
-      return regex.test(text);
-    };
+    return RE2JS.compile(pattern);
   } catch (error) {
     const cause = error instanceof Error ? error.message : "";
     return failed(`${cause}. Patterns use RE2 syntax, which has no look-around and no back-references`);
   }
 }
 
-/** For a pattern that is only known once there is a message. */
-export function matchesPattern(text: string, pattern: string, budget: Budget): boolean | Failure {
-  budget.spend(stepsToCompile * (1 + pattern.length / 10));
-  const matcher = compileRegex(pattern);
-  return matcher instanceof Failure ? matcher : matcher(text, budget);
+/**
+ * Matching is linear, but a character costs from one table look-up to a visit of every instruction. Visits are counted
+ * on a fresh copy, since a shared one caches states and would make the count depend on earlier messages.
+ */
+function metered(regex: RE2JS, budget: Budget): RE2JS {
+  const { prog } = regex.re2();
+  budget.spend(stepsToCompile + prog.numInst() * stepsToCompileInstruction);
+  const getInst = prog.getInst.bind(prog);
+  prog.getInst = (address) => {
+    budget.spend(stepsPerVisit);
+    return getInst(address);
+  };
+  return regex;
 }

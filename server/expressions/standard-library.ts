@@ -25,17 +25,25 @@ const environment = celEnv({
     celFunc("timestamp", [INT], objectType(TimestampSchema), (seconds) =>
       fromJson(TimestampSchema, new Date(Number(seconds) * 1000).toISOString()),
     ),
-    // The library answers NaN or 0, which would make a comparison quietly wrong.
+    // The library answers NaN, which would make a comparison quietly wrong.
     celFunc("double", [STRING], DOUBLE, (text) => {
       if (parseNumber(text.trim()) === undefined && !/^(NaN|-?Infinity)$/.test(text)) {
         throw new Error("double() needs a number such as 12.5");
       }
       return Number(text);
     }),
+    // The library reads empty text as 0.
+    celFunc("int", [STRING], INT, (text) => {
+      const whole = /^\s*[+-]?\d{1,30}\s*$/.test(text) ? BigInt(text) : undefined;
+      if (whole === undefined || BigInt.asIntN(64, whole) !== whole) {
+        throw new Error("int() needs a whole number that fits 64 bits");
+      }
+      return whole;
+    }),
   ],
 });
 
-const stepsPerCall = 100;
+const stepsPerOperand = 30;
 /** The library builds an `Error`, with its stack trace, for each failure. */
 const stepsPerFailure = 2000;
 
@@ -56,7 +64,7 @@ export function standardOperation(name: string, call: string): Operation {
       const items = name === "format" && Array.isArray(operand) ? operand : [operand];
       if (!items.every(isScalar)) return noOverload(name, operands);
       for (const item of items) {
-        budget.spend(stepsPerCall);
+        budget.spend(stepsPerOperand);
         if (typeof item === "string" || item instanceof Uint8Array) budget.spendOnText(item.length);
       }
       bindings[operandNames[index] ?? ""] = isScalar(operand) ? operand : items;

@@ -34,12 +34,13 @@ export function findClosingBrace(source: string): number {
 const ParseFailure = z.object({ location: z.object({ start: z.object({ offset: z.number() }) }) });
 
 const slips: [RegExp, string][] = [
-  [/^=(?!=)/, "Compare with =="],
-  [/^[“”‘’]/, "Use straight quotes"],
-  [/^["']/, "Check that each string is closed, and write a backslash as \\\\"],
-  [/^(and\b|&)/i, "Write && for and"],
-  [/^(or\b|\|)/i, "Write || for or"],
-  [/^\.?@/, 'Read an attribute as element["@name"]'],
+  [/[“”‘’]/, "Use straight quotes"],
+  [/["']/, "Close this string"],
+  [/(?<![=!<>])=(?!=)|===|<>/, "Compare with == or !="],
+  [/\band\b|(?<!&)&(?!&)/i, "Write && for and"],
+  [/\bor\b|(?<!\|)\|(?!\|)/i, "Write || for or"],
+  [/@/, 'Read an attribute as element["@name"]'],
+  [/`/, 'Read a field with an unusual name as json["the-name"]'],
 ];
 
 export class Syntax {
@@ -53,11 +54,7 @@ export class Syntax {
     try {
       this.#parsed = parse(`${source}\n`);
     } catch (error) {
-      const offset = Math.min(source.length, ParseFailure.safeParse(error).data?.location.start.offset ?? 0);
-      const rest = source.slice(offset).trim();
-      const advice = slips.find(([slip]) => slip.test(rest))?.[1];
-      const cause = rest ? `Syntax error at "${rest.slice(0, 20)}"` : "The expression ends too soon";
-      throw invalidExpression(advice ? `${cause}. ${advice}` : cause, origin, offset);
+      throw syntaxError(source, ParseFailure.safeParse(error).data?.location.start.offset ?? 0, origin);
     }
     this.root = this.#parsed.expr;
   }
@@ -88,4 +85,16 @@ function checkLimits(source: string, origin: Origin): void {
       throw invalidExpression(`Brackets can be nested at most ${maxBrackets} deep`, origin, index);
     }
   }
+}
+
+/** The parser tells only where the last whole expression ended, so the usual slips are looked for from there on. */
+function syntaxError(source: string, parsedUpTo: number, origin: Origin): Refusal {
+  const rest = source.slice(parsedUpTo);
+  const code = rest.replace(tokens, (token) => (token.length > 1 ? " ".repeat(token.length) : token));
+  const slip = slips.find(([pattern]) => pattern.test(code));
+  const skipped = slip ? code.search(slip[0]) : (/^[\s=!<>&|+*/%.-]*$|^\s*/.exec(rest)?.[0].length ?? 0);
+  const found = rest.slice(skipped, skipped + 20);
+  const advice = slip?.[1] ?? (rest.includes("\\") ? 'In a string write a backslash twice, or use r"…"' : "");
+  const cause = found ? `Syntax error at "${found}"` : "The expression ends too soon";
+  return invalidExpression(advice ? `${cause}. ${advice}` : cause, origin, parsedUpTo + skipped);
 }

@@ -104,5 +104,8 @@ export function typeOf(value: Value): string {
 
 export function noOverload(name: string, operands: readonly Value[]): Failure {
   const shown = name.replace(/^[_@]|_$/g, "");
-  return failed(`${shown} cannot be applied to ${operands.map(typeOf).join(" and ") || "nothing"}`);
+  const types = operands.map(typeOf);
+  const mixed = types.includes("string") && (types.includes("int") || types.includes("double"));
+  const advice = mixed ? ". Convert with double(…) or string(…)" : "";
+  return failed(`${shown} cannot be applied to ${types.join(" and ")}${advice}`);
 }

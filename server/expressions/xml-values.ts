@@ -1,7 +1,7 @@
 import type { Budget } from "./budget.ts";
 import { type Failure, failed, numberOf, type Result, type Value, type XmlNode, XmlNodes } from "./values.ts";
 
-const stepsPerNode = 4;
+const stepsPerNode = 6;
 
 /** A child element, or failing that an attribute, of each of the nodes. */
 export function xmlMember({ nodes }: XmlNodes, name: string, budget: Budget): XmlNodes | undefined {
