@@ -1,0 +1,34 @@
+"use client";
+
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { sections } from "./sections.ts";
+
+export function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNode {
+  const pathname = usePathname();
+  return (
+    <nav aria-label="Main" className="min-h-0 flex-1 space-y-4 overflow-y-auto px-3 py-2">
+      {sections.map(({ title, pages }) => (
+        <div key={title ?? ""}>
+          {title && <p className="px-2 pb-1 font-medium text-muted text-xs">{title}</p>}
+          <ul aria-label={title} className="space-y-px">
+            {pages.map(({ label, href, icon: Icon }) => (
+              <li key={href}>
+                <Link
+                  href={href}
+                  onClick={onNavigate}
+                  aria-current={`${pathname}/`.startsWith(`${href}/`) ? "page" : undefined}
+                  className="group flex h-9 items-center gap-2.5 rounded-md px-2 font-medium hover:bg-subtle aria-[current]:bg-accent-soft aria-[current]:text-accent lg:h-7.5"
+                >
+                  <Icon className="text-muted group-aria-[current]:text-accent" />
+                  {label}
+                </Link>
+              </li>
+            ))}
+          </ul>
+        </div>
+      ))}
+    </nav>
+  );
+}

@@ -1,0 +1,54 @@
+type Query = Record<string, string | null | undefined>;
+
+export const defaultManager = "main";
+
+// Browsers resolve the segments `.` and `..` even when escaped. No name holds `~`, so it can mark them.
+function encodeName(name: string): string {
+  return encodeURIComponent(name).replace(/^\.\.?$/, "~$&");
+}
+
+/** The name in a route parameter, which Next hands over still escaped. */
+export function decodeName(param: string): string {
+  return decodeURIComponent(param).replace(/^~/, "");
+}
+
+/** Adds a query string, leaving out empty values and the default manager. */
+export function withQuery(path: string, query: Query = {}): string {
+  const params = new URLSearchParams();
+  for (const [key, value] of Object.entries(query)) {
+    if (value && !(key === "manager" && value === defaultManager)) params.set(key, value);
+  }
+  return params.size > 0 ? `${path}?${params}` : path;
+}
+
+function objectIn(list: string): (name: string, query?: Query) => string {
+  return (name, query) => withQuery(`${list}/${encodeName(name)}`, query);
+}
+
+export const paths = {
+  overview: "/",
+  map: "/map",
+  queues: "/queues",
+  queue: objectIn("/queues"),
+  message: objectIn("/messages"),
+  deadLetters: "/dead-letters",
+  triggers: "/triggers",
+  trigger: objectIn("/triggers"),
+  rules: "/rules",
+  rule: objectIn("/rules"),
+  endpoints: "/endpoints",
+  endpoint: objectIn("/endpoints"),
+  sources: "/sources",
+  source: objectIn("/sources"),
+  processes: "/processes",
+  process: objectIn("/processes"),
+  managers: "/managers",
+  manager: objectIn("/managers"),
+  channels: "/channels",
+  channel: objectIn("/channels"),
+  alerts: "/alerts",
+  import: "/import",
+  reference: "/reference",
+  settings: "/settings",
+  signIn: (next?: string): string => withQuery("/sign-in", { next: next === "/" ? undefined : next }),
+};

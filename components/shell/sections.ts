@@ -1,0 +1,61 @@
+import {
+  ArrowLeftRight,
+  Bell,
+  BookOpen,
+  FileUp,
+  Inbox,
+  Layers,
+  LayoutDashboard,
+  ListChecks,
+  type LucideIcon,
+  MailX,
+  Server,
+  Settings,
+  SquareTerminal,
+  Waypoints,
+  Webhook,
+  Zap,
+} from "lucide-react";
+import { paths } from "./paths.ts";
+
+interface NavigationSection {
+  title?: string;
+  pages: { label: string; href: string; icon: LucideIcon }[];
+}
+
+export const sections: NavigationSection[] = [
+  {
+    pages: [
+      { label: "Overview", href: paths.overview, icon: LayoutDashboard },
+      { label: "Map", href: paths.map, icon: Waypoints },
+    ],
+  },
+  {
+    title: "Messaging",
+    pages: [
+      { label: "Queues", href: paths.queues, icon: Layers },
+      { label: "Dead letters", href: paths.deadLetters, icon: MailX },
+      { label: "Triggers", href: paths.triggers, icon: Zap },
+      { label: "Rules", href: paths.rules, icon: ListChecks },
+      { label: "Endpoints", href: paths.endpoints, icon: Webhook },
+      { label: "Sources", href: paths.sources, icon: Inbox },
+    ],
+  },
+  { title: "Triggering", pages: [{ label: "Processes", href: paths.processes, icon: SquareTerminal }] },
+  {
+    title: "Network",
+    pages: [
+      { label: "Managers", href: paths.managers, icon: Server },
+      { label: "Channels", href: paths.channels, icon: ArrowLeftRight },
+    ],
+  },
+  {
+    title: "Operate",
+    pages: [
+      { label: "Alerts", href: paths.alerts, icon: Bell },
+      { label: "Import", href: paths.import, icon: FileUp },
+      { label: "API reference", href: paths.reference, icon: BookOpen },
+      { label: "Settings", href: paths.settings, icon: Settings },
+    ],
+  },
+];

@@ -1,0 +1,44 @@
+"use client";
+
+import { Tabs as Primitive } from "radix-ui";
+import type { ReactNode } from "react";
+import { useUrlState } from "../api/use-url-state.ts";
+import { formatCount } from "./format.ts";
+
+interface TabsProps {
+  label: string;
+  /** Only the open tab's content is mounted. The first is the default. */
+  tabs: { value: string; label: string; count?: number; content: ReactNode }[];
+  /** The query parameter that holds the open tab. */
+  param?: string;
+}
+
+export function Tabs({ label, tabs, param = "tab" }: TabsProps): ReactNode {
+  const [state, setState] = useUrlState({ [param]: tabs[0]?.value ?? "" });
+  const open = tabs.find(({ value }) => value === state[param]) ?? tabs[0];
+  return (
+    <Primitive.Root value={open?.value} onValueChange={(value) => setState({ [param]: value })} className="min-w-0">
+      <Primitive.List aria-label={label} className="flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]">
+        {tabs.map(({ value, label, count }) => (
+          <Primitive.Trigger
+            key={value}
+            value={value}
+            className="flex h-9 shrink-0 items-center gap-1.5 border-transparent border-b-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-accent aria-selected:text-ink"
+          >
+            {label}
+            {count !== undefined && (
+              <span className="rounded-full bg-subtle px-1.5 text-muted text-xs tabular-nums">
+                {formatCount(count)}
+              </span>
+            )}
+          </Primitive.Trigger>
+        ))}
+      </Primitive.List>
+      {tabs.map(({ value, content }) => (
+        <Primitive.Content key={value} value={value} className="mt-4 flex flex-col gap-4">
+          {content}
+        </Primitive.Content>
+      ))}
+    </Primitive.Root>
+  );
+}

@@ -1,0 +1,58 @@
+import { useState } from "react";
+import { type Problem, problemOf } from "../api/problem.ts";
+
+export interface Submission {
+  submit: () => Promise<void>;
+  pending: boolean;
+  problem: Problem | null;
+}
+
+export interface FormState<Values> extends Submission {
+  values: Values;
+  set: (changes: Partial<Values>) => void;
+  bind: <Key extends keyof Values>(key: Key) => { value: Values[Key]; onChange: (value: Values[Key]) => void };
+  dirty: boolean;
+  reset: () => void;
+}
+
+/**
+ * Holds edits over `initial`, so a live refresh updates untouched fields and never what was typed.
+ * When `onSubmit` rejects, the edits stay and `problem` holds the cause.
+ */
+export function useForm<Values extends object>(
+  initial: Values,
+  onSubmit: (values: Values) => Promise<unknown>,
+): FormState<Values> {
+  const [edits, setEdits] = useState<Partial<Values>>({});
+  const [pending, setPending] = useState(false);
+  const [problem, setProblem] = useState<Problem | null>(null);
+  const values = { ...initial, ...edits };
+  const set = (changes: Partial<Values>): void => setEdits((earlier) => ({ ...earlier, ...changes }));
+
+  async function submit(): Promise<void> {
+    if (pending) return;
+    setPending(true);
+    setProblem(null);
+    try {
+      await onSubmit(values);
+    } catch (error) {
+      setProblem(problemOf(error));
+    } finally {
+      setPending(false);
+    }
+  }
+
+  return {
+    values,
+    set,
+    bind: (key) => ({ value: values[key], onChange: (value) => setEdits((earlier) => ({ ...earlier, [key]: value })) }),
+    dirty: JSON.stringify(values) !== JSON.stringify(initial),
+    reset: () => {
+      setEdits({});
+      setProblem(null);
+    },
+    submit,
+    pending,
+    problem,
+  };
+}
