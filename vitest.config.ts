@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["{server,client,cli,components,bin,test}/**/*.test.ts"],
+    globalSetup: "test/global-setup.ts",
     // Only a hung test meets these: tests wait for events, and none measures time.
     testTimeout: 120_000,
     hookTimeout: 120_000,

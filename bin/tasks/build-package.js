@@ -1,0 +1,19 @@
+import { rmSync } from "node:fs";
+import path from "node:path";
+import { root, step, tool } from "../step.js";
+
+/**
+ * npm runs "prepare" to pack and to install from git, where the package must be built, and also after installing a
+ * checkout's own dependencies, where it need not be.
+ * @returns {boolean}
+ */
+export function isInstallInCheckout() {
+  const { npm_command: command = "", npm_config_local_prefix: project = "" } = process.env;
+  return ["ci", "install"].includes(command) && path.relative(project, root) === "";
+}
+
+/** Node does not strip types under node_modules, so the package ships JavaScript. @returns {Promise<void>} */
+export async function buildPackage() {
+  rmSync(path.join(root, "dist"), { recursive: true, force: true });
+  await step("Compiling the server, the command and the SDK", tool("tsc"), ["-p", "tsconfig.build.json"]);
+}

@@ -1,0 +1,43 @@
+import { createRequire } from "node:module";
+import path from "node:path";
+import { findProgram } from "../run-program.js";
+import { progress, root } from "../step.js";
+import { installCypress } from "./install-cypress.js";
+import { withTestServer } from "./with-test-server.js";
+
+/** @typedef {{error: string | null, spec: {name: string}, tests: {state: string, title: string[]}[] | null}} SpecRun */
+
+/** @param {string[]} args Options of `cypress run`. @returns {Promise<import("./tally.js").Tally>} */
+export async function runBrowserTests(args) {
+  try {
+    await installCypress();
+    progress("Browser tests");
+    const runs = await withTestServer((server) => runCypress(server, args));
+    const tests = runs.flatMap((run) => run.tests ?? []);
+    return {
+      passed: tests.filter(({ state }) => state === "passed").length,
+      failures: [
+        ...runs.filter(({ error }) => error).map(({ spec }) => spec.name),
+        ...tests.filter(({ state }) => state === "failed").map(({ title }) => title.join(" > ")),
+      ],
+    };
+  } catch (error) {
+    console.error(/** @type {Error} */ (error).message);
+    return { passed: 0, failures: ["Cypress, outside any test"] };
+  }
+}
+
+/** @param {import("./with-test-server.js").TestServer} server @param {string[]} args @returns {Promise<SpecRun[]>} */
+async function runCypress({ url, ...env }, args) {
+  const project = path.join(root, "e2e");
+  const cypress = createRequire(path.join(project, "package.json"))("cypress");
+  const result = await cypress.run({
+    browser: findProgram("chromium") ?? "electron",
+    ...(await cypress.cli.parseRunArguments(["cypress", "run", ...args])),
+    project,
+    config: { baseUrl: url },
+    env,
+  });
+  if (result.status === "failed") throw new Error(result.message);
+  return result.runs;
+}

@@ -1,0 +1,20 @@
+import { existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { progress, tool } from "../step.js";
+import { runVisibly } from "./tally.js";
+import { withTemporaryDirectory } from "./with-temporary-directory.js";
+
+/** @returns {Promise<import("./tally.js").Tally>} */
+export function runUnitTests() {
+  progress("Unit and integration tests");
+  return withTemporaryDirectory(async (directory) => {
+    const file = path.join(directory, "results.json");
+    const ok = await runVisibly(tool("vitest"), ["run", "--reporter=default", "--reporter=json", "--outputFile", file]);
+    /** @type {{assertionResults: {status: string, fullName: string}[]}[]} */
+    const files = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).testResults : [];
+    const tests = files.flatMap(({ assertionResults }) => assertionResults);
+    const failures = tests.filter(({ status }) => status === "failed").map(({ fullName }) => fullName);
+    if (!ok && failures.length === 0) failures.push("Vitest, outside any test");
+    return { passed: tests.filter(({ status }) => status === "passed").length, failures };
+  });
+}
