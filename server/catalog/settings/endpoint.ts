@@ -2,18 +2,48 @@ import { z } from "zod";
 import { Description, HeaderName, text } from "../names.ts";
 import { RetryPolicy } from "./retry-policy.ts";
 
+const CONNECTION_HEADERS = new Set(
+  "connection content-length expect host keep-alive proxy-authorization proxy-connection te trailer transfer-encoding upgrade".split(
+    " ",
+  ),
+);
+
+/** Whether the header, named in lower case, belongs to the connection or the signature, which only Signalbox sets. */
+export function isReservedHeader(name: string): boolean {
+  return CONNECTION_HEADERS.has(name) || name.startsWith("webhook-");
+}
+
+const OwnHeaderName = HeaderName.refine((name) => !isReservedHeader(name.toLowerCase()), "is set by Signalbox");
+
+export const HeaderValue = z
+  .string()
+  .max(4096)
+  .regex(/^[\t\x20-\x7e]*$/, "must be printable ASCII on one line");
+
+function lacksCredentials(url: string): boolean {
+  const parsed = URL.parse(url);
+  return !parsed?.username && !parsed?.password;
+}
+
 /** What is shown of an endpoint's authentication. The password, token or value is among its sealed secrets. */
 export const EndpointAuth = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("none") }),
-  z.strictObject({ type: z.literal("basic"), username: text(256) }),
+  z.strictObject({ type: z.literal("basic"), username: text(256).regex(/^[^:]*$/, "cannot hold a colon") }),
   z.strictObject({ type: z.literal("bearer") }),
-  z.strictObject({ type: z.literal("header"), name: HeaderName }),
+  z.strictObject({ type: z.literal("header"), name: OwnHeaderName }),
 ]);
 
 export const EndpointSettings = z.strictObject({
-  url: z.url({ protocol: /^https?$/, error: "must be an http or https URL" }).max(2048),
+  url: z
+    .url({ protocol: /^https?$/, error: "must be an http or https URL" })
+    .max(2048)
+    .regex(/^\P{Cc}*$/u, "cannot hold control characters")
+    .refine(lacksCredentials, "cannot hold a user name or password: put them in `auth`, where they are encrypted"),
   description: Description,
-  headers: z.record(HeaderName, text(4096)).default({}),
+  headers: z
+    .record(OwnHeaderName, HeaderValue)
+    .refine((headers) => Object.keys(headers).length <= 50, "can hold at most 50 headers")
+    .default({}),
   auth: EndpointAuth.default({ type: "none" }),
   timeoutSeconds: z.number().min(0.1).max(300).default(30),
   retry: RetryPolicy.prefault({}),

@@ -1,0 +1,43 @@
+import ipaddr from "ipaddr.js";
+
+type Address = ipaddr.IPv4 | ipaddr.IPv6;
+export type Network = [Address, number];
+
+const GLOBAL_IPV6 = ipaddr.IPv6.parseCIDR("2000::/3");
+const NAT64 = ipaddr.IPv6.parseCIDR("64:ff9b::/96");
+
+const RANGE_NAMES: Record<string, string> = {
+  loopback: "loopback",
+  private: "private",
+  uniqueLocal: "private",
+  carrierGradeNat: "private",
+  linkLocal: "link-local",
+};
+
+/** Each entry is an address or a CIDR range. */
+export function parseNetworks(entries: string[]): Network[] {
+  return entries.map((entry) => {
+    if (ipaddr.isValidCIDR(entry)) return ipaddr.parseCIDR(entry);
+    if (!ipaddr.isValid(entry)) {
+      throw new Error(`SIGNALBOX_ALLOW_NETWORKS holds "${entry}", which is not an address or a range like 10.0.0.0/8.`);
+    }
+    const address = ipaddr.process(entry);
+    return [address, address.kind() === "ipv4" ? 32 : 128];
+  });
+}
+
+/** An IPv6 address that only wraps an IPv4 one is judged as that. */
+function destinationOf(text: string): Address {
+  const address = ipaddr.process(text);
+  const wraps = address instanceof ipaddr.IPv6 && address.match(NAT64);
+  return wraps ? ipaddr.fromByteArray(address.toByteArray().slice(12)) : address;
+}
+
+/** The kind of range that keeps Signalbox from calling this address, or null if it may. */
+export function refusedRange(text: string, allowed: Network[]): string | null {
+  const address = destinationOf(text);
+  if (allowed.some((network) => network[0].kind() === address.kind() && address.match(network))) return null;
+  const range = address.range();
+  if (range === "unicast" && (address instanceof ipaddr.IPv4 || address.match(GLOBAL_IPV6))) return null;
+  return RANGE_NAMES[range] ?? "reserved";
+}

@@ -1,0 +1,49 @@
+import { lookup } from "node:dns/promises";
+import { Agent } from "undici";
+import type { Clock } from "../clock.ts";
+import type { Config } from "../config.ts";
+import { parseNetworks } from "./address-guard.ts";
+import { Exchange, type OutboundResult } from "./exchange.ts";
+import { guardedConnector, type Resolver } from "./guarded-connector.ts";
+
+export interface OutboundRequest {
+  url: string | URL;
+  method: string;
+  /** A record, or names and values in turn. */
+  headers: Record<string, string> | string[];
+  body?: Buffer | string;
+  /** For the whole call: lookup, connection, request and answer. */
+  timeoutMs: number;
+  maxResponseBytes: number;
+}
+
+const systemResolver: Resolver = (hostname) => lookup(hostname, { all: true });
+
+/** The one way out of Signalbox. It keeps connections open, follows no redirect, and refuses internal addresses. */
+export class OutboundClient {
+  readonly #clock: Clock;
+  readonly #agent: Agent;
+
+  constructor(platform: { clock: Clock; config: Pick<Config, "allowNetworks"> }, resolve: Resolver = systemResolver) {
+    this.#clock = platform.clock;
+    this.#agent = new Agent({
+      connect: guardedConnector(parseNetworks(platform.config.allowNetworks), resolve),
+      allowH2: false,
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    });
+  }
+
+  request({ url, method, headers, body, timeoutMs, maxResponseBytes }: OutboundRequest): Promise<OutboundResult> {
+    return new Promise((resolve) => {
+      const { origin, pathname, search } = typeof url === "string" ? new URL(url) : url;
+      const exchange = new Exchange(this.#clock, timeoutMs, maxResponseBytes, resolve);
+      this.#agent.dispatch({ origin, path: pathname + search, method, headers, body }, exchange);
+    });
+  }
+
+  /** Calls that are still under way fail as "reset". */
+  close(): Promise<void> {
+    return this.#agent.destroy();
+  }
+}

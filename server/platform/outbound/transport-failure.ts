@@ -1,0 +1,33 @@
+export type FailureCause = "blocked" | "dns" | "refused" | "unreachable" | "tls" | "timeout" | "reset" | "protocol";
+
+export interface TransportFailure {
+  kind: "failed";
+  cause: FailureCause;
+  /** A sentence for the person who owns the URL. */
+  detail: string;
+}
+
+export class ConnectFailure extends Error {
+  readonly failure: TransportFailure;
+
+  constructor(cause: FailureCause, detail: string) {
+    super(detail);
+    this.failure = { kind: "failed", cause, detail };
+  }
+}
+
+const KNOWN_CODES: [codes: RegExp, cause: FailureCause, detail: string][] = [
+  [/^ECONNREFUSED/, "refused", "The connection was refused: nothing listens on that port"],
+  [/^(EHOST|ENET|EADDR)/, "unreachable", "There is no route to the host"],
+  [/^(ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)/, "timeout", "The host did not accept the connection in time"],
+  [/^(ECONN|EPIPE|UND_ERR_(SOCKET|DESTROYED|CLOSED))/, "reset", "The connection was closed before an answer came"],
+  [/CERT|TLS|SSL|SIGNATURE|ISSUER|^EPROTO/, "tls", "The TLS handshake failed"],
+];
+
+export function transportFailure(error: NodeJS.ErrnoException): TransportFailure {
+  if (error instanceof ConnectFailure) return error.failure;
+  const code = String(error.code);
+  const [, cause, detail] = KNOWN_CODES.find(([codes]) => codes.test(code)) ?? [];
+  if (cause) return { kind: "failed", cause, detail: `${detail} (${code}).` };
+  return { kind: "failed", cause: "protocol", detail: `The HTTP exchange failed: ${error.message.slice(0, 200)}` };
+}
