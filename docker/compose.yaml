@@ -36,7 +36,7 @@ services:
     command: -c max_connections=200 -c shared_buffers=256MB -c max_wal_size=4GB -c autovacuum_naptime=5s -c jit=off
     environment:
       POSTGRES_USER: signalbox
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-}
     volumes: ["postgres:/var/lib/postgresql"]
     healthcheck:
       # Over TCP, because the server that first creates the database listens on its socket only.

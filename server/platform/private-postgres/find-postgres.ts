@@ -37,9 +37,11 @@ function listInstallations(): Promise<{ directory: string; major: number }[]> {
     .filter(isExecutable)
     .map((server) => realpathSync(server));
   return Promise.all(
-    [...new Set(servers)].map(async (server) => {
-      const { output } = await runProgram(server, ["--version"]);
-      return { directory: dirname(server), major: Number(/\(PostgreSQL\) (\d+)/.exec(output)?.[1]) };
-    }),
+    [...new Set(servers)].map(async (server) => ({ directory: dirname(server), major: await majorOf(server) })),
   );
+}
+
+export async function majorOf(server: string): Promise<number> {
+  const { output } = await runProgram(server, ["--version"]);
+  return Number(/\(PostgreSQL\) (\d+)/.exec(output)?.[1]);
 }

@@ -1,16 +1,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { createHash } from "node:crypto";
-import { closeSync, existsSync, openSync, statSync } from "node:fs";
-import { cp, mkdir, rename, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { closeSync, openSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { runProgram } from "../../../bin/run-program.js";
 import { isRoot } from "../../../bin/tool-cache.js";
-import { withLock } from "../../../bin/with-lock.js";
-
-type Account = { uid: number; gid: number };
-
-/** Beyond the reach of SIGNALBOX_CACHE_DIR, which may itself be a folder that only root can enter. */
-const COPIES_DIRECTORY = "/var/cache/signalbox";
+import { type Account, reachableBy } from "./reachable-programs.ts";
 
 /**
  * Starts one of PostgreSQL's programs on a cluster, in a session of its own, so that Ctrl-C does not take the
@@ -50,24 +43,4 @@ async function handOver(cluster: string): Promise<Account> {
     if (ok) return handOver(cluster);
   }
   throw new Error('PostgreSQL cannot run as root, and there is no user "postgres" or "nobody" to run it as.');
-}
-
-/** PostgreSQL resolves the real path of its own program, so an installation in a closed folder has to be copied. */
-async function reachableBy(account: Account, binDirectory: string): Promise<string> {
-  if ((await runProgram(join(binDirectory, "postgres"), ["--version"], { ...account, cwd: "/" })).ok) {
-    return binDirectory;
-  }
-  const identity = `${binDirectory} ${statSync(join(binDirectory, "postgres")).mtimeMs}`;
-  const copy = join(COPIES_DIRECTORY, `postgresql-${createHash("sha256").update(identity).digest("hex").slice(0, 12)}`);
-  await mkdir(COPIES_DIRECTORY, { recursive: true });
-  await withLock(`${copy}.lock`, async () => {
-    if (existsSync(copy)) return;
-    const draft = `${copy}.draft`;
-    await rm(draft, { recursive: true, force: true });
-    for (const part of ["bin/postgres", "bin/initdb", "lib", "share"]) {
-      await cp(join(dirname(binDirectory), part), join(draft, part), { recursive: true, verbatimSymlinks: true });
-    }
-    await rename(draft, copy);
-  });
-  return join(copy, "bin");
 }
