@@ -7,7 +7,7 @@ function encodeName(name: string): string {
   return encodeURIComponent(name).replace(/^\.\.?$/, "~$&");
 }
 
-/** The name in a route parameter, which Next hands over still escaped. */
+/** The name in a page's route parameter, which Next hands over still escaped. `generateMetadata` gets it unescaped. */
 export function decodeName(param: string): string {
   return decodeURIComponent(param).replace(/^~/, "");
 }

@@ -35,7 +35,7 @@ export function Section({ className, children, ...heading }: SectionProps): Reac
 export function Card({ className, flush, children, ...heading }: SectionProps & { flush?: boolean }): ReactNode {
   return (
     <section className={cn("min-w-0 rounded-lg border bg-surface", flush && "overflow-clip", className)}>
-      <Heading {...heading} className="border-b px-4 py-2.5" />
+      <Heading {...heading} className="min-h-11.5 border-b px-4 py-2" />
       {flush ? children : <div className="space-y-4 p-4">{children}</div>}
     </section>
   );

@@ -40,7 +40,7 @@ interface DataTableProps<Row> {
 
 function cellClasses<Row>({ align, hideBelow, className }: Column<Row>): string {
   return cn(
-    "px-3 first:pl-4 last:pr-4",
+    "px-1.5 first:pl-3 last:pr-3 sm:px-3 sm:first:pl-4 sm:last:pr-4",
     align === "right" && "text-right tabular-nums",
     hideBelow && hiddenBelow[hideBelow],
     className,
@@ -98,7 +98,7 @@ export function DataTable<Row>({
           <thead>
             <tr className="h-9 text-muted text-xs">
               {bulkActions && (
-                <th scope="col" className="w-8 pl-4">
+                <th scope="col" className="w-8 pr-1 pl-3 sm:pl-4">
                   <span className="sr-only">Selected</span>
                   <Checkbox
                     aria-label="Select all"
@@ -132,7 +132,7 @@ export function DataTable<Row>({
                 )}
               >
                 {bulkActions && (
-                  <td className="pl-4">
+                  <td className="pr-1 pl-3 sm:pl-4">
                     <Checkbox
                       aria-label={`Select ${rowKey(row)}`}
                       value={isSelected(row)}
@@ -143,7 +143,14 @@ export function DataTable<Row>({
                   </td>
                 )}
                 {columns.map((column, index) => (
-                  <td key={column.header} className={cn("max-w-40 truncate py-1 sm:max-w-sm", cellClasses(column))}>
+                  <td
+                    key={column.header}
+                    className={cn(
+                      "max-w-40 truncate py-1 sm:max-w-sm",
+                      index === 0 && "max-sm:w-full max-sm:min-w-28 max-sm:max-w-0",
+                      cellClasses(column),
+                    )}
+                  >
                     {index === 0 ? opener(row, column.cell(row)) : column.cell(row)}
                   </td>
                 ))}

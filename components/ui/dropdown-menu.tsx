@@ -2,9 +2,11 @@
 
 import { Ellipsis, type LucideIcon } from "lucide-react";
 import { DropdownMenu as Primitive } from "radix-ui";
-import type { ReactElement, ReactNode } from "react";
+import { createContext, type ReactElement, type ReactNode, type RefObject, use, useRef } from "react";
 import { IconButton } from "./button.tsx";
 import { cn } from "./cn.ts";
+
+const TriggerContext = createContext<RefObject<HTMLButtonElement | null> | null>(null);
 
 interface DropdownMenuProps {
   /** Names the default "…" button. */
@@ -14,9 +16,12 @@ interface DropdownMenuProps {
 }
 
 export function DropdownMenu({ label = "More actions", trigger, children }: DropdownMenuProps): ReactNode {
+  const triggerRef = useRef<HTMLButtonElement>(null);
   return (
     <Primitive.Root modal={false}>
-      <Primitive.Trigger asChild>{trigger ?? <IconButton label={label} icon={Ellipsis} size="sm" />}</Primitive.Trigger>
+      <Primitive.Trigger asChild ref={triggerRef}>
+        {trigger ?? <IconButton label={label} icon={Ellipsis} size="sm" />}
+      </Primitive.Trigger>
       <Primitive.Portal>
         <Primitive.Content
           align="end"
@@ -24,7 +29,7 @@ export function DropdownMenu({ label = "More actions", trigger, children }: Drop
           collisionPadding={8}
           className="overlay max-h-(--radix-dropdown-menu-content-available-height) min-w-44 overflow-y-auto p-1"
         >
-          {children}
+          <TriggerContext value={triggerRef}>{children}</TriggerContext>
         </Primitive.Content>
       </Primitive.Portal>
     </Primitive.Root>
@@ -39,13 +44,19 @@ interface MenuItemProps {
   children: ReactNode;
 }
 
-export function MenuItem({ icon: Icon, destructive, children, ...props }: MenuItemProps): ReactNode {
+export function MenuItem({ icon: Icon, destructive, onSelect, children, ...props }: MenuItemProps): ReactNode {
+  const trigger = use(TriggerContext);
   return (
     <Primitive.Item
       className={cn(
         "flex h-8 cursor-pointer items-center gap-2 rounded-md px-2 outline-none data-highlighted:bg-subtle data-disabled:opacity-50",
         destructive && "text-danger",
       )}
+      // Focus goes back first, so that a dialog opened from here has somewhere to return it.
+      onSelect={() => {
+        trigger?.current?.focus();
+        onSelect();
+      }}
       {...props}
     >
       {Icon && <Icon className={cn(!destructive && "text-muted")} />}
