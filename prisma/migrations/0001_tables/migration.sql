@@ -32,6 +32,28 @@ CREATE TABLE "rule_version" (
 );
 
 -- CreateTable
+CREATE TABLE "endpoint_state" (
+    "endpoint_id" INTEGER NOT NULL,
+    "tenant_id" INTEGER NOT NULL,
+    "breaker_key" TEXT,
+    "breaker_cause" TEXT NOT NULL DEFAULT '',
+    "opened_at" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "probe_at" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "failed_probes" INTEGER NOT NULL DEFAULT 0,
+    "booked_until" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "booked_rate" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "slot_leases" JSONB NOT NULL DEFAULT '[]',
+    "created_version" INTEGER NOT NULL DEFAULT 0,
+    "delivered" BIGINT NOT NULL DEFAULT 0,
+    "failed" BIGINT NOT NULL DEFAULT 0,
+    "last_delivered_at" DOUBLE PRECISION,
+    "attempts" JSONB NOT NULL DEFAULT '[]',
+    "failures" JSONB NOT NULL DEFAULT '[]',
+
+    CONSTRAINT "endpoint_state_pkey" PRIMARY KEY ("endpoint_id")
+);
+
+-- CreateTable
 CREATE TABLE "queue_state" (
     "tenant_id" INTEGER NOT NULL,
     "id" INTEGER NOT NULL,
@@ -153,6 +175,9 @@ CREATE UNIQUE INDEX "definition_tenant_id_kind_manager_name_key" ON "definition"
 
 -- CreateIndex
 CREATE INDEX "rule_version_rule_id_idx" ON "rule_version"("rule_id");
+
+-- CreateIndex
+CREATE INDEX "endpoint_state_tenant_id_idx" ON "endpoint_state"("tenant_id");
 
 -- CreateIndex
 CREATE INDEX "message_tenant_id_label_id_idx" ON "message"("tenant_id", "label", "id") WHERE (label IS NOT NULL);
