@@ -8,6 +8,7 @@ const SOURCES = ["app", "components", "server", "client", "cli"];
 const CHECKS = [
   { title: "Lint and format", config: "biome.json", program: "biome", args: ["check", "--error-on-warnings"] },
   { title: "Types", config: "tsconfig.json", program: "tsc", args: [] },
+  { title: "Types of the launcher", config: "bin", program: "tsc", args: ["-p", "bin"] },
   { title: "Unused code", config: "knip.", program: "knip", args: [] },
   { title: "Layers", config: ".dependency-cruiser.", program: "depcruise", args: SOURCES },
 ];
