@@ -15,6 +15,6 @@ export function retryDelayMs(policy: RetryPolicy, failures: number, retryAfterMs
 export function parseRetryAfter(value: string | undefined, now: number): number | undefined {
   if (!value) return undefined;
   // The oldest of HTTP's date formats names no zone, and means GMT.
-  const wait = Number(value) * 1000 || Date.parse(`${value.replace(/ GMT$/, "")} GMT`) - now;
-  return wait > 0 ? Math.min(wait, MAX_RETRY_AFTER_MS) : undefined;
+  const wait = /^[a-z]/i.test(value) ? Date.parse(`${value.replace(/ GMT$/, "")} GMT`) - now : Number(value) * 1000;
+  return wait > 0 ? wait : undefined;
 }

@@ -1,0 +1,36 @@
+export interface SlotSeeker {
+  /** Starts one waiting call if it can, and joins the line again if it needs to. */
+  startNext(): boolean;
+}
+
+/** Bounds the work of one release. Those who are passed over move up, and a full pool has more releases to come. */
+const OFFERS_PER_RELEASE = 8;
+
+/**
+ * Calls under way, of a tenant or of a process. A call that hangs cannot be taken back, so the last quarter is kept
+ * for those who hold nothing yet, and for endpoints that are answering promptly.
+ */
+export class SharedSlots {
+  used = 0;
+  readonly #line = new Set<SlotSeeker>();
+
+  /** Whether a seeker that holds `held` may take another. If not, it is offered one later. */
+  admits(seeker: SlotSeeker, capacity: number, held: number, prompt: boolean): boolean {
+    const free = capacity - this.used;
+    if (free > capacity / 4 || (free > 0 && held === 0) || (prompt && held < free / 2)) return true;
+    this.#line.add(seeker);
+    return false;
+  }
+
+  /** Offers a freed slot to those in line, in turn. */
+  offer(): void {
+    if (this.#line.size === 0) return;
+    let offers = Math.min(OFFERS_PER_RELEASE, this.#line.size);
+    for (const seeker of this.#line) {
+      this.#line.delete(seeker);
+      const started = seeker.startNext();
+      if (started) this.#line.add(seeker);
+      if (this.#line.has(seeker) && --offers === 0) return;
+    }
+  }
+}
