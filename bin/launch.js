@@ -3,7 +3,8 @@ import path from "node:path";
 import { progress } from "./step.js";
 import { provideCondaPackage } from "./tool-cache.js";
 
-const NODE_TO_INSTALL = 24;
+/** The first with "await using". */
+const NODE_MAJOR = 24;
 /** One Ctrl-C arrives twice, from the terminal and from npm. A person's second press comes later than this. */
 const ECHO_MS = 500;
 const PARENT_CHECK_MS = 100;
@@ -21,7 +22,8 @@ export async function launch(main) {
   delete process.env.npm_lifecycle_script;
   try {
     if (relaunched) dieWithLauncher();
-    else if (!isNewEnough(process.versions.node)) return relaunch(await provideNode(), isChildOfNpm);
+    else if (Number.parseInt(process.versions.node, 10) < NODE_MAJOR)
+      return relaunch(await provideNode(), isChildOfNpm);
     else if (isChildOfNpm) return relaunch(process.execPath, true);
     await main();
   } catch (error) {
@@ -30,18 +32,12 @@ export async function launch(main) {
   }
 }
 
-/** @param {string} version @returns {boolean} */
-function isNewEnough(version) {
-  const [major = 0, minor = 0] = version.split(".").map(Number);
-  return major >= 24 || (major === 22 && minor >= 19);
-}
-
 /** @returns {Promise<string>} */
 async function provideNode() {
-  const directory = await provideCondaPackage("nodejs", NODE_TO_INSTALL, progress);
+  const directory = await provideCondaPackage("nodejs", NODE_MAJOR, progress);
   if (!directory) {
     throw new Error(
-      `Signalbox needs Node.js 24 (or 22.19), and this is ${process.versions.node}: run "nvm install 24" or "brew install node@24", or install micromamba and Signalbox will fetch its own.`,
+      `Signalbox needs Node.js 24, and this is ${process.versions.node}: run "nvm install 24" or "brew install node@24", or install micromamba and Signalbox will fetch its own.`,
     );
   }
   process.env.PATH = `${directory}${path.delimiter}${process.env.PATH}`;

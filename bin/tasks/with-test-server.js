@@ -5,6 +5,8 @@ import path from "node:path";
 import { root } from "../step.js";
 import { withTemporaryDirectory } from "./with-temporary-directory.js";
 
+const HUNG_MS = 120_000;
+
 /** @typedef {{url: string, setupLink: string, dataDirectory: string}} TestServer */
 
 /**
@@ -43,6 +45,7 @@ function untilReady(server) {
       if (url && setupLink) resolve({ url, setupLink });
     };
     for (const stream of [server.stdout, server.stderr]) stream.setEncoding("utf8").on("data", read);
+    setTimeout(() => reject(new Error("The server did not print its address and set-up link.")), HUNG_MS).unref();
     server.on("close", () => reject(new Error("The server stopped before it was ready.")));
   });
 }
