@@ -36,6 +36,8 @@ export function createPool(url: string, log: Logger, kind: "engine" | "general")
     options: settings.map((setting) => `-c ${setting}`).join(" "),
     max: 10,
     types,
+    // Lets BEGIN travel with the first statement, and COMMIT with the last.
+    pipeline: kind === "engine",
     keepAlive: true,
     connectionTimeoutMillis: 10_000,
     idleTimeoutMillis: 300_000,

@@ -37,6 +37,8 @@ export interface ErrorDetails {
   /** Where in that input's text the fault is, counted from 0. */
   offset?: number;
   retryAfterSeconds?: number;
+  /** The receipts that were refused. */
+  stale?: string[];
 }
 
 /** A refusal whose message is written for the caller. Any other exception is a fault, and its text is masked. */

@@ -1,0 +1,61 @@
+import { type Delivery, State } from "../delivery.ts";
+import { makeReady } from "../make-ready.ts";
+import type { Ledger, Page } from "./ledger.ts";
+import { deliveryQuery, type QueueKey } from "./query.ts";
+
+const frontOfGroup = deliveryQuery<QueueKey & { side: number; group: string; limit: number }>(
+  "front-of-group",
+  { side: "int4", group: "text", limit: "int4" },
+  `d.side = k.side and d.group_key = k."group" order by d.state, d.seq limit k."limit"`,
+);
+
+interface Group {
+  member: Delivery;
+  /** The plan's own view of the members that it changed. */
+  current: Delivery[];
+  storedChanged: number;
+  mayLackHead: boolean;
+}
+
+function groupsOf(page: Page): Iterable<Group> {
+  const groups = new Map<string, Group>();
+  const groupOf = (member: Delivery): Group => {
+    const key = `${member.side} ${member.group}`;
+    const group = groups.get(key) ?? { member, current: [], storedChanged: 0, mayLackHead: false };
+    groups.set(key, group);
+    return group;
+  };
+  for (const { stored, current } of page.rows.values()) {
+    if (stored?.group) {
+      const group = groupOf(stored);
+      group.storedChanged++;
+      group.mayLackHead ||= current?.group !== stored.group || current.state === State.blocked;
+    }
+    if (current?.group) {
+      const group = groupOf(current);
+      group.current.push(current);
+      group.mayLackHead ||= current.state === State.blocked;
+    }
+  }
+  return groups.values();
+}
+
+/** Keeps the rule that exactly one delivery of each group on each side is not blocked. Members join blocked. */
+export function appointGroupHeads(ledger: Ledger, page: Page): void {
+  for (const { member, current, storedChanged, mayLackHead } of groupsOf(page)) {
+    if (!mayLackHead || current.some(({ state }) => state !== State.blocked)) continue;
+    const { tenantId, queueId, side } = member;
+    const stored = ledger.read(frontOfGroup, {
+      tenantId,
+      queueId,
+      side,
+      group: member.group as string,
+      limit: storedChanged + 1,
+    });
+    if (!stored) continue;
+    const front = stored.find((delivery) => !ledger.changed(delivery));
+    if (front && front.state !== State.blocked) continue;
+    const head = current.reduce((first, other) => (first && first.seq < other.seq ? first : other), front);
+    if (head) makeReady(ledger, head);
+  }
+}

@@ -1,0 +1,91 @@
+import { randomFillSync } from "node:crypto";
+import { z } from "zod";
+
+export const MAX_BODY_BYTES = 4 * 1024 * 1024;
+
+export const MessageClass = z.enum(["normal", "report", "trigger", "reply"]);
+export type MessageClass = z.infer<typeof MessageClass>;
+
+/** What a monitor is to run for a `command` action. */
+export interface Command {
+  program: string;
+  args: string[];
+  timeoutSeconds: number;
+  retryDelaysSeconds: number[];
+}
+
+/** Those that have their default are left out. */
+export interface MessageProperties {
+  /** The queue that it was first put on. Its arrival there has no event of its own. */
+  queueId: number;
+  sentAt: number;
+  /** The manager that it was first put on. */
+  source: string;
+  contentType: string;
+  priority: number;
+  class?: MessageClass;
+  appSpecific?: number;
+  replyTo?: string;
+  /** With lower-case names. */
+  headers?: Record<string, string>;
+  trace?: boolean;
+  /** Who put it, and until when they delayed it. */
+  by?: string;
+  notBefore?: number;
+  /** The message that this one was made from. */
+  parent?: { id: string; relation: "forward" | "reply" | "command" | "replay" | "triggerEvent" | "report" };
+  command?: Command;
+  /** A route probe, which is discarded at its destination. */
+  probe?: boolean;
+  /** Of a message that a channel brought from another tenant: its id where it was first put. */
+  originId?: string;
+  erasedAt?: number;
+}
+
+export interface Message {
+  /** 32 hex digits. Callers see it behind `msg_`. */
+  id: string;
+  label: string | null;
+  correlationId: string | null;
+  group: string | null;
+  properties: MessageProperties;
+  body: Buffer;
+}
+
+const ID_PREFIX = "msg_";
+const entropy = Buffer.alloc(4096);
+let entropyUsed = entropy.length;
+let counter = 0;
+let stampedAt = -1;
+let stamp = "";
+
+/** Time, a counter, then 64 random bits: ids sort by time, so the index that they go into grows at one end. */
+export function newMessageId(now: number): string {
+  if (now !== stampedAt) {
+    stampedAt = now;
+    stamp = Math.floor(now).toString(16).padStart(12, "0");
+    counter = 0;
+  }
+  if (entropyUsed === entropy.length) {
+    randomFillSync(entropy);
+    entropyUsed = 0;
+  }
+  entropy.writeUInt16BE(counter++ & 0xffff, entropyUsed);
+  entropyUsed += 16;
+  return stamp + entropy.toString("hex", entropyUsed - 16, entropyUsed - 6);
+}
+
+export function publicId(id: string): string {
+  return ID_PREFIX + id;
+}
+
+/** Takes the public form and gives the stored one. */
+export const MessageId = z
+  .string()
+  .regex(/^msg_[0-9a-f]{32}$/, "must be a message id: msg_ and 32 hex digits")
+  .transform((id) => id.slice(ID_PREFIX.length));
+
+/** SQL for a uuid column as 32 hex digits. */
+export function hexOf(column: string): string {
+  return `encode(uuid_send(${column}), 'hex')`;
+}

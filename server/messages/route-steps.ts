@@ -1,0 +1,1 @@
+export type RouteStep = { type: "transferred"; channel: number; toManager: string };

@@ -1,0 +1,70 @@
+import type { DeadLetterReason } from "./delivery.ts";
+import type { RouteStep } from "./route-steps.ts";
+import type { TriggeringStep } from "./triggering-steps.ts";
+
+/** A rule's id, its version, and MATCHED, ERRED or the number of the first condition that did not hold. */
+export type StoredVerdict = [rule: number, version: number, result: number];
+export const MATCHED = -1;
+export const ERRED = -2;
+
+interface ActionRef {
+  trigger: number;
+  rule: number;
+}
+
+export interface AttemptStep {
+  type: "attempt";
+  trigger?: number;
+  rule?: number;
+  version?: number;
+  endpoint: number;
+  number: number;
+  webhookId: string;
+  delivered: boolean;
+  at: number;
+  ms: number;
+  url: string;
+  status?: number;
+  cause?: string;
+  detail?: string;
+  response?: string;
+  responseHeaders?: Record<string, string>;
+  retryAt?: number;
+}
+
+/** One thing that happened to a message in a queue, as stored. Objects are named by id; the timeline words it. */
+export type Step =
+  /** Every arrival but the first. */
+  | { type: "arrived"; cause: "forward" | "reply" | "journal" | "deadLetter" | "redrive" | "channel"; from?: number }
+  /** The explanation is worked out when someone looks; the counters that the rules saw are kept for it. */
+  | {
+      type: "evaluated";
+      trigger: number;
+      at: number;
+      verdicts: StoredVerdict[];
+      arrivedAt: number;
+      backoutCount?: number;
+      hops?: number;
+    }
+  | AttemptStep
+  | ({ type: "waiting"; endpoint: number; cause: "paused" | "breaker" | "limit"; detail?: string } & Partial<ActionRef>)
+  /** An action put the message itself, or `child` made from it, on a queue. */
+  | ({ type: "sent"; as: "forward" | "reply" | "command" | "replay"; to: number; child?: string } & Partial<ActionRef>)
+  | ({ type: "actionFailed"; detail: string; retryAt?: number } & ActionRef)
+  | { type: "unmatched" }
+  | { type: "received"; by: string; until: number }
+  | {
+      type: "backedOut";
+      cause: "released" | "leaseExpired" | "rolledBack";
+      backoutCount: number;
+      until?: number;
+      detail?: string;
+    }
+  | { type: "retryRequested" | "skipped" | "purged" | "erased"; by: string }
+  | { type: "redriven"; by: string; to: number }
+  | { type: "consumed"; by: "reader" | "trigger" | "monitor" | "channel" }
+  | { type: "discarded"; cause: "unmatched" | "probe" }
+  | { type: "deadLettered"; reason: DeadLetterReason; detail: string; to: number; copy?: boolean }
+  | { type: "stuck"; reason: DeadLetterReason; detail: string }
+  | TriggeringStep
+  | RouteStep;

@@ -1,0 +1,6 @@
+export type TriggeringStep = {
+  type: "triggerEvent";
+  triggering: "first" | "every" | "depth";
+  to: number;
+  child: string;
+};
