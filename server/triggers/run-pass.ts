@@ -1,0 +1,102 @@
+import type { Definition } from "../catalog/kinds.ts";
+import type { RuleSettings } from "../catalog/settings/rule.ts";
+import { watchOf } from "../catalog/watch.ts";
+import { type ActionProgress, type Delivery, hasExpired } from "../messages/delivery.ts";
+import type { Engine } from "../messages/engine.ts";
+import type { Message } from "../messages/message.ts";
+import { subjectOf } from "../messages/subject-of.ts";
+import { compileRule } from "../rules/compile-rule.ts";
+import { renderAction } from "../rules/render-action.ts";
+import { ruleAtVersion } from "../rules/rule-version.ts";
+import type { Dispatcher } from "../webhooks/dispatcher.ts";
+import { noteOutcome, webhookCall } from "./call-webhook.ts";
+import { type MatchedVersions, matchRules } from "./match-rules.ts";
+import { actionFailedStep, failForGood, type Pass } from "./pass.ts";
+import { planReply, planSend } from "./plan-send.ts";
+
+export interface PassHost extends Engine {
+  dispatcher: Dispatcher;
+}
+
+function beginPass({ catalogs }: Engine, delivery: Delivery, message: Message): Pass {
+  const catalog = catalogs.cached(delivery.tenantId);
+  const watch = watchOf(catalog, catalog.byId("queue", delivery.queueId) as Definition<"queue">);
+  const { shadow, actions = [] } = delivery.data;
+  return {
+    delivery,
+    message,
+    subject: subjectOf(catalog, message, delivery),
+    catalog,
+    watch,
+    triggers: shadow ? watch.triggers.filter(({ trigger }) => trigger.settings.processing === "peek") : watch.triggers,
+    actions: actions.map((action) => ({ ...action })),
+    steps: [],
+    sends: [],
+    waitsFor: [],
+    abandoned: false,
+  };
+}
+
+async function loadMatchedVersions(host: Engine, { actions, catalog }: Pass): Promise<MatchedVersions> {
+  const versions = new Map<ActionProgress, RuleSettings>();
+  for (const action of actions) {
+    const rule = catalog.byId("rule", action.rule);
+    if (rule && action.version > 0) versions.set(action, await ruleAtVersion(host, rule, action.version));
+  }
+  return versions;
+}
+
+function giveUp(pass: Pass, action: ActionProgress, reason: "ruleError" | "undeliverable", detail: string): void {
+  failForGood(action, reason, detail);
+  pass.steps.push(actionFailedStep(action, detail));
+}
+
+/**
+ * Applies the queue's triggers to one message: matches rules, calls webhooks in order, and plans the puts.
+ * It changes nothing in the database; `settlePass` does.
+ */
+export async function runPass(
+  host: PassHost,
+  delivery: Delivery,
+  message: Message,
+  abandoned: () => boolean,
+): Promise<Pass> {
+  const pass = beginPass(host, delivery, message);
+  const matched = pass.actions.length > 0 ? await loadMatchedVersions(host, pass) : undefined;
+  const now = host.clock.now();
+  pass.abandoned = abandoned() || hasExpired(delivery, now);
+  if (pass.abandoned) return pass;
+  for (const watching of pass.triggers) matchRules(pass, watching, matched, now);
+
+  for (const { trigger, rules } of pass.triggers) {
+    const transactional = trigger.settings.processing === "transactional";
+    const own = pass.actions.filter((action) => action.trigger === trigger.id);
+    for (const action of own) {
+      if (transactional && own.some(({ status }) => status === "failed" || status === "rolledBack")) break;
+      if (action.status !== "pending" || (action.retryAt ?? 0) > now) continue;
+      const rule = (rules.find(({ id }) => id === action.rule) ??
+        pass.catalog.byId("rule", action.rule)) as Definition<"rule">;
+      const compiled = compileRule(
+        action.version === rule.revision ? rule.settings : (matched?.get(action) ?? rule.settings),
+      );
+      const content = renderAction(compiled, pass.subject, { trigger: trigger.name, rule: rule.name });
+      if (content.kind === "error") giveUp(pass, action, "ruleError", `Rule "${rule.name}": ${content.message}`);
+      else if (compiled.action.type !== "webhook") planSend(pass, action, trigger, compiled, content);
+      else if (action.reply) planReply(pass, action);
+      else {
+        const endpoint = pass.catalog.find("endpoint", compiled.action.endpoint);
+        if (!endpoint) {
+          giveUp(pass, action, "undeliverable", `The endpoint "${compiled.action.endpoint}" has been deleted.`);
+          continue;
+        }
+        const call = webhookCall(pass, action, endpoint, content, abandoned);
+        const outcome = abandoned() ? ({ kind: "abandoned" } as const) : await host.dispatcher.send(call);
+        noteOutcome(pass, action, call, outcome, transactional);
+        if (pass.abandoned) return pass;
+        if (transactional && outcome.kind === "waiting") break;
+        planReply(pass, action);
+      }
+    }
+  }
+  return pass;
+}

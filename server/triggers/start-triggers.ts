@@ -1,0 +1,15 @@
+import type { Services } from "../api/services.ts";
+import { Holdings } from "./holdings.ts";
+import { QueueLane } from "./queue-lane.ts";
+import { Unparker } from "./unparker.ts";
+
+export function startTriggers(services: Services): void {
+  if (services.config.role === "web") return;
+  const { lanes, committer, sweep, dispatcher } = services;
+  const holdings = new Holdings(services);
+  lanes.handle("queue", (lane) => new QueueLane(services, lane, holdings).run());
+  const unparker = new Unparker(services);
+  committer.observe((state) => unparker.note(state));
+  sweep.onSweep((found) => unparker.sweep(found));
+  dispatcher.onRoom((_tenantId, endpointId) => unparker.release(endpointId));
+}
