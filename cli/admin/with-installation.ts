@@ -1,0 +1,22 @@
+import { Catalogs } from "../../server/catalog/catalogs.ts";
+import type { SettingsHost } from "../../server/catalog/change-settings.ts";
+import { systemClock } from "../../server/platform/clock.ts";
+import { readConfig } from "../../server/platform/config.ts";
+import { closePlatform, createPlatform } from "../../server/platform/platform.ts";
+import { openInstallation } from "../open-installation.ts";
+import type { AdminOptions } from "./admin-commands.ts";
+
+export async function withInstallation<T>(
+  { dataDir }: AdminOptions,
+  work: (host: SettingsHost) => Promise<T>,
+): Promise<T> {
+  await using installation = await openInstallation(dataDir);
+  const config = readConfig({ ...installation, role: "web", localUrl: "http://127.0.0.1:3000" }, process.env);
+  const platform = createPlatform(config, systemClock, new AbortController().signal);
+  try {
+    return await work({ ...platform, catalogs: new Catalogs(platform) });
+  } finally {
+    await platform.activity.idle();
+    await closePlatform(platform);
+  }
+}

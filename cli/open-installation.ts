@@ -1,0 +1,25 @@
+import type { Installation } from "../server/platform/config.ts";
+import { defaultDataDirectory, openDataDirectory } from "../server/platform/data-directory.ts";
+import { migrate } from "../server/platform/migrate.ts";
+import { startPrivatePostgres } from "../server/platform/private-postgres/start-private-postgres.ts";
+
+export interface OpenInstallation extends Installation, AsyncDisposable {}
+
+/** The secret and a migrated database: DATABASE_URL's, or the data directory's own. */
+export async function openInstallation(
+  dataDir: string | undefined,
+  onProgress?: (line: string) => void,
+): Promise<OpenInstallation> {
+  const { path, secret } = await openDataDirectory(dataDir ?? defaultDataDirectory());
+  const given = process.env.DATABASE_URL;
+  const { url, stop } = given
+    ? { url: given, stop: async () => undefined }
+    : await startPrivatePostgres({ dataDirectory: path, onProgress });
+  try {
+    await migrate(url);
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { databaseUrl: url, secret, [Symbol.asyncDispose]: stop };
+}

@@ -1,0 +1,19 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { StartOptions } from "./start.ts";
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("It must be a number up to 65535.");
+  return Number(text);
+}
+
+export function addStartCommand(program: Command): void {
+  program
+    .command("start")
+    .description("run the server, on DATABASE_URL or else on a private PostgreSQL")
+    .addOption(new Option("--port <number>", "the port to listen on").default(3000).env("PORT").argParser(parsePort))
+    .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--data-dir <dir>", "where the secret and the private PostgreSQL are kept")
+    .addOption(new Option("--role <role>", "what this process does").choices(["all", "web", "worker"]).default("all"))
+    // Loaded only here, so that the tenant commands start without the server.
+    .action(async (options: StartOptions) => (await import("./start.ts")).start(options));
+}

@@ -1,0 +1,3 @@
+import { router } from "../api/procedures.ts";
+
+export const alertsRouter = router({});

@@ -1,0 +1,97 @@
+import { initTRPC } from "@trpc/server";
+import { MAIN_MANAGER } from "../catalog/names.ts";
+import { Refusal } from "../platform/errors.ts";
+import type { Permission, QueuePermission } from "../tenants/grants.ts";
+import type { Scope } from "../tenants/scope.ts";
+import { problemOf } from "./problem.ts";
+import type { Services } from "./services.ts";
+
+export interface Context {
+  services: Services;
+  /** Refuses a request that has no valid credentials. */
+  authenticate(): Promise<Scope>;
+  /** Aborted when the caller hangs up. */
+  gone(): AbortSignal;
+}
+
+export type RestRoute = `${"GET" | "PUT" | "PATCH" | "POST" | "DELETE"} /v1/${string}`;
+
+interface Options {
+  /** The operation checks the settings version in its own commit, so no query is spent on that beforehand. */
+  commits?: boolean;
+  /** The status of success over REST, if not 200. */
+  status?: number;
+  /** Over REST, a body that is not JSON is the text of this input field. */
+  textField?: string;
+}
+
+export interface Meta extends Options {
+  /** Path parameters, the query and the JSON body together make the input. */
+  rest?: RestRoute;
+  summary: string;
+  permission: Permission;
+  /** Where the permission must hold: across the tenant, on the queue that `name` names, or on what the operation touches. */
+  reach: "tenant" | "queue" | "checkedByOperation";
+}
+
+const t = initTRPC
+  .context<Context>()
+  .meta<Meta>()
+  .create({
+    isDev: false,
+    errorFormatter({ shape, error }) {
+      const problem = problemOf(error);
+      return { ...shape, message: problem.detail, data: { ...shape.data, httpStatus: problem.status, problem } };
+    },
+  });
+
+export const { router, mergeRouters, createCallerFactory } = t;
+
+const authorised = t.procedure.use(async ({ ctx, meta, getRawInput, next }) => {
+  if (!meta) throw new Refusal("forbidden", "The procedure states no permission.");
+  const { permission, reach, commits } = meta;
+  const scope = await ctx.authenticate();
+  const { catalogs } = ctx.services;
+  const catalog = commits ? catalogs.cached(scope.tenantId) : await catalogs.fresh(scope.tenantId);
+  if (!commits) catalog.admit(scope);
+  if (reach === "tenant") scope.require(permission);
+  else if (!scope.allowsSomewhere(permission)) throw scope.refusal(permission);
+  if (reach === "queue") {
+    const { name, manager = MAIN_MANAGER } = ((await getRawInput()) ?? {}) as { name?: unknown; manager?: unknown };
+    // Anything but strings is refused by the input's schema next.
+    if (typeof name === "string" && typeof manager === "string") scope.require(permission, { name, manager });
+  }
+  return next({ ctx: { scope, catalog } });
+});
+
+type Authorised = typeof authorised;
+
+/** Needs the permission across the tenant. */
+export function permitted(
+  permission: Permission,
+  rest: RestRoute | undefined,
+  summary: string,
+  options?: Options,
+): Authorised {
+  return authorised.meta({ permission, reach: "tenant", rest, summary, ...options });
+}
+
+/** Needs the permission on the queue that the input's `name` and `manager` name. */
+export function permittedOnQueue(
+  permission: QueuePermission,
+  rest: RestRoute,
+  summary: string,
+  options?: Options,
+): Authorised {
+  return authorised.meta({ permission, reach: "queue", rest, summary, ...options });
+}
+
+/** Needs the permission on some queue. The operation itself must check, or filter by, each queue that it touches. */
+export function permittedSomewhere(
+  permission: QueuePermission,
+  rest: RestRoute,
+  summary: string,
+  options?: Options,
+): Authorised {
+  return authorised.meta({ permission, reach: "checkedByOperation", rest, summary, ...options });
+}

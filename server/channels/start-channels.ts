@@ -1,0 +1,3 @@
+import type { StartFeature } from "../api/feature.ts";
+
+export const startChannels: StartFeature = () => undefined;

@@ -1,0 +1,17 @@
+import type { z } from "zod";
+import type { Draft } from "../catalog/draft.ts";
+import { parseAddress, SYSTEM_QUEUES } from "../catalog/names.ts";
+import { TenantRef } from "../catalog/refs.ts";
+import { ManagerSettings } from "../catalog/settings/manager.ts";
+import { QueueSettings } from "../catalog/settings/queue.ts";
+
+export const ManagerInput = ManagerSettings.extend(TenantRef.shape);
+
+/** Also makes its system queues, and its report queue if that is local and missing. */
+export function defineManager(draft: Draft, { name: manager, ...settings }: z.infer<typeof ManagerInput>): void {
+  draft.put("manager", { name: manager }, settings);
+  const reports = settings.reportQueue ? parseAddress(settings.reportQueue, manager) : undefined;
+  for (const name of reports?.manager === manager ? [...SYSTEM_QUEUES, reports.name] : SYSTEM_QUEUES) {
+    if (!draft.find("queue", name, manager)) draft.put("queue", { name, manager }, QueueSettings.parse({}));
+  }
+}

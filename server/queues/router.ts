@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { Deleted, ManagerListInput, NextCursor, pageOf } from "../api/listing.ts";
+import { applyPatch, patchOf } from "../api/patch.ts";
+import { permittedOnQueue, permittedSomewhere, router } from "../api/procedures.ts";
+import { remove, save } from "../api/save.ts";
+import { Address } from "../catalog/names.ts";
+import { ManagerRef } from "../catalog/refs.ts";
+import { QueueSettings } from "../catalog/settings/queue.ts";
+import { publicId } from "../messages/message.ts";
+import { putMessages } from "../messages/put-messages.ts";
+import { MAX_BATCH_MESSAGES } from "../messages/put-options.ts";
+import { BatchMessage, putOf } from "./batch-message.ts";
+import { defineQueue, deleteQueue, QueueInput } from "./define-queue.ts";
+import { QueueView, queueView, queueViews } from "./queue-view.ts";
+
+export const queuesRouter = router({
+  list: permittedSomewhere("peek", "GET /v1/queues", "List queues")
+    .input(ManagerListInput.extend({ type: QueueSettings.shape.type.unwrap().optional() }))
+    .output(z.object({ queues: z.array(QueueView), nextCursor: NextCursor }))
+    .query(async ({ ctx, input }) => {
+      const visible = ctx.catalog
+        .all("queue")
+        .filter((it) => ctx.scope.allows("peek", it) && (input.type ?? it.settings.type) === it.settings.type);
+      const { items, nextCursor } = pageOf(visible, input);
+      return { queues: await queueViews(ctx, items), nextCursor };
+    }),
+
+  get: permittedOnQueue("peek", "GET /v1/queues/:name", "Show a queue's settings and depth")
+    .input(ManagerRef)
+    .output(QueueView)
+    .query(({ ctx, input }) => queueView(ctx, ctx.catalog.get("queue", input))),
+
+  put: permittedOnQueue("manage", "PUT /v1/queues/:name", "Create or replace a queue, keeping its messages")
+    .input(QueueInput)
+    .output(QueueView)
+    .mutation(async ({ ctx, input }) =>
+      queueView(ctx, await save(ctx, "queue", input, (draft) => defineQueue(draft, input))),
+    ),
+
+  patch: permittedOnQueue("manage", "PATCH /v1/queues/:name", "Change some of a queue's settings")
+    .input(patchOf(QueueInput))
+    .output(QueueView)
+    .mutation(async ({ ctx, input }) => {
+      const queue = await save(ctx, "queue", input, (draft) =>
+        defineQueue(draft, applyPatch(QueueInput, draft.get("queue", input).settings, input)),
+      );
+      return queueView(ctx, queue);
+    }),
+
+  delete: permittedOnQueue("manage", "DELETE /v1/queues/:name", "Delete an empty queue")
+    .input(ManagerRef)
+    .output(Deleted)
+    .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteQueue(draft, input))),
+
+  send: permittedSomewhere("send", "POST /v1/queues/:name/messages/batch", "Put several messages, all or none", {
+    commits: true,
+    status: 201,
+  })
+    .input(ManagerRef.extend({ name: Address, messages: z.array(BatchMessage).min(1).max(MAX_BATCH_MESSAGES) }))
+    .output(z.object({ ids: z.array(z.string()) }))
+    .mutation(async ({ ctx, input }) => ({
+      ids: (await putMessages(ctx.services, ctx.scope, input, input.messages.map(putOf))).map(publicId),
+    })),
+});

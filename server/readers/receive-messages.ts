@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { ManagerRef } from "../catalog/refs.ts";
+import type { Ledger } from "../messages/commit/ledger.ts";
+import type { Engine } from "../messages/engine.ts";
+import { loadMessages } from "../messages/load-messages.ts";
+import { MessageView, messageView } from "../messages/message-view.ts";
+import { guessQueueId, openQueue } from "../messages/open-queue.ts";
+import { Refusal } from "../platform/errors.ts";
+import type { Scope } from "../tenants/scope.ts";
+import { type Leased, leaseMessages } from "./lease-messages.ts";
+import { receiptOf } from "./receipt.ts";
+import type { Waiter, Waiters } from "./waiters.ts";
+
+export const LeaseSeconds = z
+  .number()
+  .min(0.1)
+  .max(12 * 3600)
+  .default(30);
+
+export const ReceiveInput = ManagerRef.extend({
+  max: z.int().min(1).max(1000).default(1),
+  waitSeconds: z.number().min(0).max(60).default(0),
+  leaseSeconds: LeaseSeconds,
+});
+type ReceiveInput = z.infer<typeof ReceiveInput>;
+
+export const ReceivedMessage = MessageView.extend({ receipt: z.string() });
+export type ReceivedMessage = z.infer<typeof ReceivedMessage>;
+
+type Host = Engine & { waiters: Waiters };
+
+function look(ledger: Ledger, scope: Scope, input: ReceiveInput, max: number): Leased & { queueId: number } {
+  const { queue, via } = openQueue(ledger.catalog(scope.tenantId), scope, input, "receive");
+  const inhibited = [...via, queue].find(({ settings }) => !settings.receiveEnabled);
+  if (inhibited) throw new Refusal("receive_inhibited", `Receives from "${inhibited.name}" are inhibited.`);
+  if (queue.settings.type === "transmission") {
+    throw new Refusal(
+      "receive_inhibited",
+      `"${queue.name}" is a transmission queue, and only its channel takes from it.`,
+    );
+  }
+  return { ...leaseMessages(ledger, queue, max, input.leaseSeconds, scope.actor.name), queueId: queue.id };
+}
+
+/** Leases up to `max` messages, waiting for the first if need be. `gone` says that the caller has hung up. */
+export async function receiveMessages(
+  host: Host,
+  scope: Scope,
+  input: ReceiveInput,
+  gone?: AbortSignal,
+): Promise<ReceivedMessage[]> {
+  const { committer, catalogs, clock, waiters, stopping } = host;
+  const { tenantId } = scope;
+  const waiter: Waiter = { until: clock.now() + input.waitSeconds * 1000, signalled: false };
+  let queueId = guessQueueId(catalogs.cached(tenantId), input);
+  try {
+    for (;;) {
+      waiters.join(queueId, waiter);
+      waiter.signalled = false;
+      const last = clock.now() >= waiter.until || stopping.aborted;
+      const found = await committer.commit({
+        tenantId,
+        queueId,
+        weight: input.max,
+        apply(ledger) {
+          const leased = look(ledger, scope, input, gone?.aborted ? 0 : input.max);
+          const ends = leased.deliveries.length > 0 || gone?.aborted || (last && !leased.more);
+          waiters.declare(ledger.state({ tenantId, id: leased.queueId }), ledger.now, ends ? waiter : undefined);
+          // At once, or a commit that is planned before this call resumes would declare it again.
+          if (ends) ledger.afterCommit(() => waiters.leave(queueId, waiter));
+          return { ...leased, ends };
+        },
+      });
+      if (found.ends) {
+        const messages = await loadMessages(host.enginePool, found.deliveries);
+        return found.deliveries.flatMap((delivery, index) => {
+          const message = messages[index];
+          return message
+            ? Object.assign(messageView(catalogs.cached(tenantId), message, delivery), { receipt: receiptOf(delivery) })
+            : [];
+        });
+      }
+      if (found.queueId !== queueId) {
+        waiters.leave(queueId, waiter);
+        queueId = found.queueId;
+      } else if (!found.more) await waiters.wait(waiter, gone);
+    }
+  } finally {
+    waiters.leave(queueId, waiter);
+  }
+}

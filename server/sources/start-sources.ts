@@ -1,0 +1,3 @@
+import type { StartFeature } from "../api/feature.ts";
+
+export const startSources: StartFeature = () => undefined;
