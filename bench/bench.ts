@@ -6,7 +6,8 @@ import type { Pipeline } from "./pipelines/pipeline.ts";
 import type { Tenant } from "./pipelines/tenant.ts";
 import type { Figures, Reading } from "./report/figures.ts";
 
-const WARM_UP_SECONDS = 1;
+/** A new Node process takes about this long under load to reach its steady rate. */
+const WARM_UP_SECONDS = 3;
 
 export interface Settings {
   pipeline: string[];

@@ -7,7 +7,7 @@ import type { Reading } from "../report/figures.ts";
 import { judgeRatios } from "../report/targets.ts";
 import type { Result } from "./scenario.ts";
 
-const TURNS = { share: 0.5 };
+const TURNS = { share: 0.4 };
 
 export async function fairness(bench: Bench): Promise<Result> {
   const [backlog, stuckQueues] = [bench.sized(1_000_000), bench.sized(1000)];

@@ -8,7 +8,7 @@ const BOUNDS = { rabbitmq: { atMost: 1.25 }, "pg-boss": { atMost: 1 }, "graphile
 export async function idleLatency(bench: Bench): Promise<Result> {
   const figures = await bench.compare(
     ["signalbox", "relay", "rabbitmq", "bullmq", "pg-boss", "graphile-worker"],
-    { share: 0.5 },
+    { share: 0.4 },
     async (pipeline, seconds) => measureWebhookLatency(await pipeline.use("deliver"), seconds),
   );
   const verdicts = [

@@ -13,7 +13,7 @@ const READERS = 8;
 const MAX = 100;
 
 export async function receiveAndAck(bench: Bench): Promise<Result> {
-  const figures = await bench.compare(["signalbox", "pg-boss"], { share: 0.5 }, readBacklog);
+  const figures = await bench.compare(["signalbox", "pg-boss"], { share: 0.4 }, readBacklog);
   const verdicts = judgeRatios(figures, "signalbox", "rate", { "pg-boss": { atLeast: 1 } });
   return { title: `Receive and ack through the SDK: ${READERS} readers, ${MAX} at a time`, figures, verdicts };
 }

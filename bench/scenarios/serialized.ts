@@ -10,7 +10,7 @@ const MESSAGES_PER_SECOND = 800;
 const PEERS = ["rabbitmq", "bullmq", "pg-boss", "graphile-worker"] as const;
 
 export async function serialized(bench: Bench): Promise<Result> {
-  const figures = await bench.compare(["signalbox", ...PEERS], { share: 0.3 }, deliverInOrder);
+  const figures = await bench.compare(["signalbox", ...PEERS], { share: 0.2 }, deliverInOrder);
   const bounds = Object.fromEntries(PEERS.map((peer) => [peer, { atLeast: 1 }]));
   const verdicts = judgeRatios(figures, "signalbox", "rate", bounds);
   return { title: "Serialized: one webhook at a time, with a commit after each", figures, verdicts };

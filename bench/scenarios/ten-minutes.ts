@@ -12,7 +12,7 @@ export async function tenMinutes(bench: Bench): Promise<Result> {
   const tenant = await bench.freshTenant("signalbox");
   await tenant.addWebhook();
   const route = await tenant.addWatchedQueue("orders", { queue: { retentionSeconds: RETENTION_SECONDS } });
-  await measurePutToWebhook(route, { seconds: bench.sized(2) });
+  await measurePutToWebhook(route, { seconds: bench.sized(5) });
 
   let peak = 0;
   const readMemory = (): number => {
