@@ -45,7 +45,8 @@ export class AttemptLog {
     if (!tally) {
       tally = { delivered: 0, failed: 0, lastDeliveredAt: null, attempts: [], failures: [] };
       this.#tallies.set(endpointId, tally);
-      this.#alarm.set(this.#platform.clock.now() + SAVE_INTERVAL_MS);
+      if (this.#platform.stopping.aborted) void this.save();
+      else this.#alarm.set(this.#platform.clock.now() + SAVE_INTERVAL_MS);
     }
     const { at, ms, status, cause, detail, url } = attempt;
     const logged = { messageId, delivered: kind === "delivered", at, ms, status, cause, detail, url };

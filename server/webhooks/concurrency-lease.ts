@@ -53,11 +53,11 @@ export class ConcurrencyLease {
     return false;
   }
 
-  /** After a call, gives back at once what another process is waiting for. */
+  /** After a call, gives back at once what another process is waiting for, and at shutdown all that is spare. */
   release(): void {
     const { inFlight, demand } = this.#user;
     const spare = demand === 0 ? this.active : Math.max(inFlight, this.#slots) < this.#recorded.held;
-    if (this.#contended && spare) this.#syncSoon();
+    if (spare && (this.#contended || this.#platform.stopping.aborted)) this.#syncSoon();
   }
 
   async stop(): Promise<void> {
@@ -73,11 +73,11 @@ export class ConcurrencyLease {
   }
 
   async #sync(): Promise<void> {
-    const { prisma, clock } = this.#platform;
+    const { prisma, clock, stopping } = this.#platform;
     const { id: endpointId, tenantId, settings } = this.#user.endpoint;
     const limit = settings.concurrencyLimit ?? 0;
     const before = this.#recorded;
-    this.#alarm.set(clock.now() + RENEW_MS);
+    if (!stopping.aborted) this.#alarm.set(clock.now() + RENEW_MS);
     const { own, others, slots } = await prisma.$transaction(async (transaction) => {
       const [row] = await transaction.$queryRaw<{ leases: SlotLease[] }[]>`
         insert into endpoint_state (endpoint_id, tenant_id) values (${endpointId}, ${tenantId})
