@@ -1,0 +1,91 @@
+import { setImmediate, setTimeout } from "node:timers/promises";
+import { retryWaitMs } from "./retry-wait.ts";
+import type { SignalboxError } from "./signalbox-error.ts";
+import type { ExtendOptions, OnManager, ReleaseOptions } from "./types.ts";
+
+export interface Settler {
+  ack(queue: string, receipts: string[], options?: OnManager): Promise<void>;
+  release(queue: string, receipts: string[], options?: ReleaseOptions): Promise<void>;
+  extend(queue: string, receipts: string[], options?: ExtendOptions): Promise<void>;
+}
+
+interface Options extends OnManager {
+  leaseSeconds: number;
+  onError(error: unknown): void;
+}
+
+/** The leases that a consumer holds. It extends them until they are settled, and acks them in batches. */
+export class Leases {
+  readonly #client: Settler;
+  readonly #queue: string;
+  readonly #options: Options;
+  readonly #held = new Map<string, AbortController>();
+  readonly #timer: NodeJS.Timeout;
+  #gathering: { receipts: string[]; sent: Promise<void> } | undefined;
+  #lastAck: Promise<void> = Promise.resolve();
+
+  constructor(client: Settler, queue: string, options: Options) {
+    this.#client = client;
+    this.#queue = queue;
+    this.#options = options;
+    // Two extensions in a row can fail before a lease ends.
+    this.#timer = setInterval(() => void this.#extend(), (options.leaseSeconds * 1000) / 3);
+  }
+
+  /** Gives a signal that aborts if the lease is lost. */
+  hold(receipt: string): AbortSignal {
+    const lost = new AbortController();
+    this.#held.set(receipt, lost);
+    return lost.signal;
+  }
+
+  ack(receipt: string): Promise<void> {
+    if (!this.#gathering) {
+      const receipts: string[] = [];
+      this.#lastAck = this.#lastAck.then(async () => {
+        await setImmediate();
+        this.#gathering = undefined;
+        await this.#settle(receipts, () => this.#client.ack(this.#queue, receipts, { manager: this.#options.manager }));
+      });
+      this.#gathering = { receipts, sent: this.#lastAck };
+    }
+    this.#gathering.receipts.push(receipt);
+    return this.#gathering.sent;
+  }
+
+  release(receipt: string, delaySeconds: number): Promise<void> {
+    const options = { manager: this.#options.manager, delaySeconds };
+    return this.#settle([receipt], () => this.#client.release(this.#queue, [receipt], options));
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+  }
+
+  /** Tries for as long as the leases can still be running. After that the messages come back by themselves. */
+  async #settle(receipts: string[], call: () => Promise<void>): Promise<void> {
+    for (const receipt of receipts) this.#held.delete(receipt);
+    const deadline = performance.now() + this.#options.leaseSeconds * 1000;
+    for (let failures = 1; ; failures++) {
+      const error = await call().catch((caught: SignalboxError) => caught);
+      if (!error) return;
+      const wait = retryWaitMs(error, failures);
+      if (!error.transient || performance.now() + wait > deadline) return this.#options.onError(error);
+      await setTimeout(wait);
+    }
+  }
+
+  async #extend(): Promise<void> {
+    if (this.#held.size === 0) return;
+    const { manager, leaseSeconds, onError } = this.#options;
+    await this.#client
+      .extend(this.#queue, [...this.#held.keys()], { manager, leaseSeconds })
+      .catch((error: SignalboxError) => {
+        if (!error.problem.stale) onError(error);
+        for (const receipt of error.problem.stale ?? []) {
+          this.#held.get(receipt)?.abort(error);
+          this.#held.delete(receipt);
+        }
+      });
+  }
+}

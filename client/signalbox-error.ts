@@ -1,0 +1,31 @@
+import { TRPCClientError } from "@trpc/client";
+import type { Problem } from "../server/api/problem.ts";
+import type { AppRouter } from "../server/router.ts";
+
+/** The server's problem, or one of the two that it cannot tell us of itself. */
+export type ClientProblem = Omit<Problem, "code" | "title"> & {
+  code: Problem["code"] | "unreachable" | "unexpected_answer";
+};
+
+/** Every failure of a call. It extends tRPC's error because tRPC passes only those on unwrapped. */
+export class SignalboxError extends TRPCClientError<AppRouter> {
+  readonly code: ClientProblem["code"];
+  /** The HTTP status, or 0 if there was no answer. */
+  readonly status: number;
+  readonly problem: ClientProblem;
+
+  constructor(problem: ClientProblem, cause?: Error) {
+    super(problem.detail, { cause });
+    // tRPC's constructor pins the prototype to its own class.
+    Object.setPrototypeOf(this, SignalboxError.prototype);
+    this.name = "SignalboxError";
+    this.code = problem.code;
+    this.status = problem.status;
+    this.problem = problem;
+  }
+
+  /** Whether the same call may succeed later. */
+  get transient(): boolean {
+    return this.status === 0 || this.status === 429 || this.status >= 500;
+  }
+}

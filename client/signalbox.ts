@@ -1,0 +1,87 @@
+import { randomUUID } from "node:crypto";
+import { createTRPCClient, httpLink, type TRPCClient } from "@trpc/client";
+import type { AppRouter } from "../server/router.ts";
+import { type ConsumeOptions, consume, type Handler } from "./consume.ts";
+import { bodyFields } from "./message-body.ts";
+import { Outbox } from "./outbox.ts";
+import { type Connection, queuePath, Transport } from "./transport.ts";
+import type { Body, ExtendOptions, Message, OnManager, ReceiveOptions, ReleaseOptions, SendOptions } from "./types.ts";
+
+export interface SignalboxOptions extends Connection {
+  /** How long `send` retries a failure that may pass. 30 by default. With 0 it neither retries nor makes up keys. */
+  retrySeconds?: number;
+}
+
+/** One tenant's queues and settings. Every failure is a `SignalboxError`. */
+export class Signalbox {
+  /** Every operation of the service, typed: `api.queues.put.mutate({ name: "orders" })`. */
+  readonly api: TRPCClient<AppRouter>;
+  readonly #transport: Transport;
+  readonly #retryMs: number;
+  readonly #outboxes = new Map<string, Outbox>();
+
+  constructor({ retrySeconds = 30, ...connection }: SignalboxOptions) {
+    this.#transport = new Transport(connection);
+    this.#retryMs = retrySeconds * 1000;
+    const link = httpLink<AppRouter>({
+      url: "/trpc",
+      fetch: async (path, { method = "GET", body, signal } = {}) =>
+        Response.json(await this.#transport.request(method, `${path}`, body?.toString(), signal ?? undefined)),
+    });
+    this.api = createTRPCClient<AppRouter>({ links: [link] });
+  }
+
+  /** Gives the message's id once it is on disk. Calls made together share a request, and keep their order. */
+  send(queue: string, body: Body, { manager, ...options }: SendOptions = {}): Promise<string> {
+    return new Promise((resolve, reject) => {
+      const fields = bodyFields(body);
+      const json = JSON.stringify({
+        ...options,
+        ...fields,
+        contentType: options.contentType ?? fields.contentType,
+        idempotencyKey: options.idempotencyKey ?? (this.#retryMs > 0 ? randomUUID() : undefined),
+      });
+      const path = queuePath(queue, "messages/batch", manager);
+      const outbox = this.#outboxes.get(path) ?? new Outbox(this.#transport, path, () => this.#outboxes.delete(path));
+      this.#outboxes.set(path, outbox);
+      outbox.add({ json, deadline: performance.now() + this.#retryMs, resolve, reject });
+    });
+  }
+
+  /** Leases up to `max` messages, waiting up to `waitSeconds` for the first. */
+  async receive(queue: string, { signal, ...options }: ReceiveOptions = {}): Promise<Message[]> {
+    return (await this.request<{ messages: Message[] }>("POST", queuePath(queue, "receive"), options, signal)).messages;
+  }
+
+  async ack(queue: string, receipts: string[], options?: OnManager): Promise<void> {
+    await this.#settle(queue, "ack", receipts, options);
+  }
+
+  async release(queue: string, receipts: string[], options?: ReleaseOptions): Promise<void> {
+    await this.#settle(queue, "release", receipts, options);
+  }
+
+  async extend(queue: string, receipts: string[], options?: ExtendOptions): Promise<void> {
+    await this.#settle(queue, "extend", receipts, options);
+  }
+
+  /** Handles messages until `signal` aborts. It outlasts outages, and rejects only if it is refused for good. */
+  consume(queue: string, handler: Handler, options: ConsumeOptions = {}): Promise<void> {
+    return consume(this, queue, handler, options);
+  }
+
+  /** Any REST call that takes and gives JSON. */
+  request<Answer>(method: string, path: string, body?: object, signal?: AbortSignal): Promise<Answer> {
+    return this.#transport.request(method, path, body && JSON.stringify(body), signal);
+  }
+
+  /** Finishes the sends that are under way, and closes the connections. Idle ones do not keep a process alive. */
+  async close(): Promise<void> {
+    await Promise.all([...this.#outboxes.values()].map(({ emptied }) => emptied));
+    await this.#transport.close();
+  }
+
+  async #settle(queue: string, verb: string, receipts: string[], options?: object): Promise<void> {
+    if (receipts.length > 0) await this.request("POST", queuePath(queue, verb), { ...options, receipts });
+  }
+}
