@@ -4,7 +4,7 @@ import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
 import { remove, save } from "../api/save.ts";
 import { changeSettings } from "../catalog/change-settings.ts";
-import { Name } from "../catalog/names.ts";
+import { TenantRef } from "../catalog/refs.ts";
 import { Time } from "../messages/message-view.ts";
 import { defineEndpoint, EndpointInput } from "./define-endpoint.ts";
 import { deleteEndpoint } from "./delete-endpoint.ts";
@@ -16,7 +16,6 @@ import { revealSecret } from "./reveal-secret.ts";
 import { Rotation, rotateSecret } from "./rotate-secret.ts";
 import { sendTest, TestCall, TestResult } from "./send-test.ts";
 
-const EndpointRef = z.strictObject({ name: Name });
 const Secret = z.object({ secret: z.string() });
 
 export const endpointsRouter = router({
@@ -29,7 +28,7 @@ export const endpointsRouter = router({
     }),
 
   get: permitted("peek", "GET /v1/endpoints/:name", "Show an endpoint's settings, health and users")
-    .input(EndpointRef)
+    .input(TenantRef)
     .output(EndpointView)
     .query(({ ctx, input }) => endpointView(ctx, ctx.catalog.get("endpoint", input))),
 
@@ -52,12 +51,12 @@ export const endpointsRouter = router({
     }),
 
   delete: permitted("manage", "DELETE /v1/endpoints/:name", "Delete an endpoint that nothing uses")
-    .input(EndpointRef)
+    .input(TenantRef)
     .output(Deleted)
     .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteEndpoint(draft, input))),
 
   revealSecret: permitted("manage", "POST /v1/endpoints/:name/secret/reveal", "Show the signing secret, and audit that")
-    .input(EndpointRef)
+    .input(TenantRef)
     .output(Secret)
     .mutation(({ ctx, input }) => revealSecret(ctx.services, ctx.scope, input)),
 
@@ -72,7 +71,7 @@ export const endpointsRouter = router({
     .mutation(({ ctx, input }) => sendTest(ctx.services, ctx.scope, input)),
 
   attempts: permitted("peek", "GET /v1/endpoints/:name/attempts", "List the last 50 calls, or the last 50 that failed")
-    .input(EndpointRef.extend({ failed: z.boolean().default(false) }))
+    .input(TenantRef.extend({ failed: z.boolean().default(false) }))
     .output(z.object({ attempts: z.array(ShownAttempt) }))
     .query(async ({ ctx, input }) => {
       const endpoint = ctx.catalog.get("endpoint", input);
@@ -81,12 +80,12 @@ export const endpointsRouter = router({
     }),
 
   health: permitted("peek", "GET /v1/endpoints/:name/health", "Show an endpoint's breaker and counters")
-    .input(EndpointRef)
+    .input(TenantRef)
     .output(EndpointHealth)
     .query(async ({ ctx, input }) => (await endpointView(ctx, ctx.catalog.get("endpoint", input))).health),
 
   resetBreaker: permitted("manage", "POST /v1/endpoints/:name/breaker/reset", "Resume without waiting for a probe")
-    .input(EndpointRef)
+    .input(TenantRef)
     .output(z.object({ wasOpen: z.boolean() }))
     .mutation(({ ctx, input }) => resetBreaker(ctx.services, ctx.scope, input)),
 });

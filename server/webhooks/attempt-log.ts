@@ -1,3 +1,4 @@
+import type { Definition } from "../catalog/kinds.ts";
 import { coalesce } from "../platform/coalesce.ts";
 import { rowsOf } from "../platform/database.ts";
 import type { Platform } from "../platform/platform.ts";
@@ -12,6 +13,7 @@ export interface LoggedAttempt extends Omit<Attempt, "response" | "responseHeade
 }
 
 interface Tally {
+  createdVersion: number;
   delivered: number;
   failed: number;
   lastDeliveredAt: number | null;
@@ -40,11 +42,11 @@ export class AttemptLog {
     this.#alarm = new Alarm(platform.clock, this.save);
   }
 
-  record(endpointId: number, messageId: string, { kind, attempt }: CallResult): void {
-    let tally = this.#tallies.get(endpointId);
-    if (!tally) {
-      tally = { delivered: 0, failed: 0, lastDeliveredAt: null, attempts: [], failures: [] };
-      this.#tallies.set(endpointId, tally);
+  record({ id, createdVersion }: Definition<"endpoint">, messageId: string, { kind, attempt }: CallResult): void {
+    let tally = this.#tallies.get(id);
+    if (tally?.createdVersion !== createdVersion) {
+      tally = { createdVersion, delivered: 0, failed: 0, lastDeliveredAt: null, attempts: [], failures: [] };
+      this.#tallies.set(id, tally);
       if (this.#platform.stopping.aborted) void this.save();
       else this.#alarm.set(this.#platform.clock.now() + SAVE_INTERVAL_MS);
     }

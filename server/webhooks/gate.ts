@@ -219,7 +219,7 @@ export class Gate {
     const key = this.#breakerKey;
     try {
       const result = await callEndpoint(this.#services.host, endpoint, call);
-      this.#services.attempts.record(endpoint.id, call.messageId, result);
+      this.#services.attempts.record(endpoint, call.messageId, result);
       if (key === this.#breakerKey) this.#learn(call.messageId, result);
       return result.attempt.status === 410 ? this.#pause(endpoint, result) : result;
     } finally {

@@ -21,8 +21,8 @@ export const saveAttempts: Statement = {
       (endpoint_id, tenant_id, created_version, delivered, failed, last_delivered_at, attempts, failures)
     select d.id, d.tenant_id, d.created_version, t.delivered, t.failed, t."lastDeliveredAt", t.attempts, t.failures
     from jsonb_to_recordset($1::jsonb)
-      as t(id int, delivered int, failed int, "lastDeliveredAt" float8, attempts jsonb, failures jsonb)
-    join definition d on d.id = t.id and not d.deleted
+      as t(id int, "createdVersion" int, delivered int, failed int, "lastDeliveredAt" float8, attempts jsonb, failures jsonb)
+    join definition d on d.id = t.id and d.created_version = t."createdVersion"
     order by d.id
     on conflict (endpoint_id) do update set
       created_version = excluded.created_version,

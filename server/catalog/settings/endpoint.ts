@@ -41,7 +41,9 @@ export const EndpointSettings = z.strictObject({
     .refine(lacksCredentials, "cannot hold a user name or password: put them in `auth`, where they are encrypted"),
   description: Description,
   headers: z
-    .record(OwnHeaderName, HeaderValue)
+    .record(OwnHeaderName, HeaderValue, {
+      error: (issue) => (issue.code === "invalid_key" ? issue.issues[0]?.message : undefined),
+    })
     .refine((headers) => Object.keys(headers).length <= 50, "can hold at most 50 headers")
     .default({}),
   auth: EndpointAuth.default({ type: "none" }),

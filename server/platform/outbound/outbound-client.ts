@@ -1,4 +1,6 @@
+import type { LookupAddress } from "node:dns";
 import { lookup } from "node:dns/promises";
+import { LRUCache } from "lru-cache";
 import { Agent } from "undici";
 import type { Clock } from "../clock.ts";
 import type { Config } from "../config.ts";
@@ -17,7 +19,13 @@ export interface OutboundRequest {
   maxResponseBytes: number;
 }
 
-const systemResolver: Resolver = (hostname) => lookup(hostname, { all: true });
+/** Lookups share a few threads with the whole process, so a burst of connections to one name makes only one. */
+const recentLookups = new LRUCache<string, LookupAddress[]>({
+  max: 10_000,
+  ttl: 1000,
+  fetchMethod: (hostname) => lookup(hostname, { all: true }),
+});
+const systemResolver: Resolver = (hostname) => recentLookups.forceFetch(hostname);
 
 /** The one way out of Signalbox. It keeps connections open, follows no redirect, and refuses internal addresses. */
 export class OutboundClient {
