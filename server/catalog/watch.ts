@@ -1,7 +1,9 @@
 import { crc32 } from "node:zlib";
 import type { Catalog } from "./catalog.ts";
 import { type Definition, keyOf } from "./kinds.ts";
-import { serializes } from "./settings/trigger.ts";
+import { DEFAULT_INITIATION_QUEUE } from "./names.ts";
+import { RuleSettings } from "./settings/rule.ts";
+import { serializes, TriggerSettings } from "./settings/trigger.ts";
 
 export interface WatchingTrigger {
   trigger: Definition<"trigger">;
@@ -54,4 +56,25 @@ export function watchOf(catalog: Catalog, queue: Definition<"queue">): Watch {
     known.set(queue.id, watch);
   }
   return watch;
+}
+
+/** Stands for the rule's version in the built-in monitor's action, whose trigger is a process and whose rule is an endpoint. */
+export const BUILT_IN = -1;
+
+/**
+ * The built-in monitor calls an endpoint as a retrieving trigger with one webhook rule would, so a lane does the work.
+ * This gives that trigger for the monitor's action, and nothing for any other.
+ */
+export function builtInMonitor(
+  catalog: Catalog,
+  action: { trigger: number; rule: number },
+): WatchingTrigger | undefined {
+  const process = catalog.byId("process", action.trigger);
+  const endpoint = process && catalog.byId("endpoint", action.rule);
+  if (!process || !endpoint) return undefined;
+  const settings = RuleSettings.parse({ action: { type: "webhook", endpoint: endpoint.name } });
+  return {
+    trigger: { ...process, kind: "trigger", settings: TriggerSettings.parse({ queue: DEFAULT_INITIATION_QUEUE }) },
+    rules: [{ ...endpoint, kind: "rule", revision: BUILT_IN, settings }],
+  };
 }

@@ -1,5 +1,6 @@
 import type { Definition } from "../catalog/kinds.ts";
 import type { RetryPolicy } from "../catalog/settings/retry-policy.ts";
+import { BUILT_IN } from "../catalog/watch.ts";
 import type { ActionProgress } from "../messages/delivery.ts";
 import { publicId } from "../messages/message.ts";
 import type { Content } from "../rules/render-action.ts";
@@ -54,7 +55,7 @@ export function noteOutcome(
     pass.abandoned = true;
     return;
   }
-  const { trigger, rule, version } = action;
+  const { trigger, rule, version }: Partial<ActionProgress> = action.version === BUILT_IN ? {} : action;
   const endpoint = pass.catalog.byId("endpoint", call.endpoint.id) ?? call.endpoint;
   if (outcome.kind === "waiting") {
     const { cause, attempt } = outcome;

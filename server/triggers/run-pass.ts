@@ -1,6 +1,6 @@
 import type { Definition } from "../catalog/kinds.ts";
 import type { RuleSettings } from "../catalog/settings/rule.ts";
-import { watchOf } from "../catalog/watch.ts";
+import { BUILT_IN, builtInMonitor, watchOf } from "../catalog/watch.ts";
 import { type ActionProgress, type Delivery, hasExpired } from "../messages/delivery.ts";
 import type { Engine } from "../messages/engine.ts";
 import type { Message } from "../messages/message.ts";
@@ -22,7 +22,7 @@ function beginPass({ catalogs }: Engine, delivery: Delivery, message: Message): 
   const catalog = catalogs.cached(delivery.tenantId);
   const watch = watchOf(catalog, catalog.byId("queue", delivery.queueId) as Definition<"queue">);
   const { shadow, actions = [] } = delivery.data;
-  return {
+  const pass: Pass = {
     delivery,
     message,
     subject: subjectOf(catalog, message, delivery),
@@ -35,6 +35,14 @@ function beginPass({ catalogs }: Engine, delivery: Delivery, message: Message): 
     waitsFor: [],
     abandoned: false,
   };
+  for (const action of shadow ? [] : pass.actions) {
+    const monitor = builtInMonitor(catalog, action);
+    if (!monitor) continue;
+    pass.triggers = [...pass.triggers, monitor];
+    // A redrive may ask for today's rule, but there is none to evaluate.
+    action.version = BUILT_IN;
+  }
+  return pass;
 }
 
 async function loadMatchedVersions(host: Engine, { actions, catalog }: Pass): Promise<MatchedVersions> {

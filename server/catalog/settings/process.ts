@@ -9,6 +9,8 @@ export const ProcessSettings = z.strictObject({
   args: z.array(text(8192)).max(100).default([]),
   /** Pass the MQTMC2 string as the program's first argument. */
   mqtmc2: z.boolean().default(false),
+  /** When null, the program may run for as long as its monitor lets it. */
+  timeoutSeconds: z.number().min(0.1).max(86_400).nullable().default(null),
   userData: text(1000).default(""),
   environmentData: text(1000).default(""),
 });
