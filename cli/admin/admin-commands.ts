@@ -19,4 +19,23 @@ export function addAdminCommands(program: Command): void {
     async (name: string, options: AdminOptions) =>
       (await import("./create-tenant.ts")).createTenantCommand(name, options),
   );
+
+  command("add-member <tenant> <email>", "print a link with which somebody joins a tenant")
+    .option("--role <role>", "owner, admin, developer or viewer", "developer")
+    .option("--password-stdin", "add them at once; a new account gets the password on standard input")
+    .action(async (tenant: string, email: string, options: AdminOptions & { role: string }) =>
+      (await import("./add-member.ts")).addMemberCommand(tenant, email, options),
+    );
+
+  command("reset-password <email>", "print a link with which somebody chooses a new password")
+    .option("--remove-two-factor", "also turn off their two-factor authentication")
+    .action(async (email: string, options: AdminOptions) =>
+      (await import("./reset-password.ts")).resetPasswordCommand(email, options),
+    );
+
+  command("set-operator <email>", "let an account see and manage every tenant")
+    .option("--remove", "take that away instead")
+    .action(async (email: string, options: AdminOptions & { remove?: boolean }) =>
+      (await import("./set-operator.ts")).setOperatorCommand(email, !options.remove, options),
+    );
 }

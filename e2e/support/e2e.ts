@@ -1,4 +1,5 @@
 import "cypress-axe";
+import "./sign-in.ts";
 import type { ReceivedRequest } from "./receiver.ts";
 import type { SignalboxCall, SignalboxResult } from "./run-signalbox.ts";
 

@@ -1,3 +1,4 @@
 import { router } from "../api/procedures.ts";
+import { entryRouter } from "./entry-router.ts";
 
-export const accountsRouter = router({});
+export const accountsRouter = router({ entry: entryRouter });

@@ -1,4 +1,5 @@
 import { initTRPC } from "@trpc/server";
+import type { Person } from "../accounts/create-auth.ts";
 import { MAIN_MANAGER } from "../catalog/names.ts";
 import { Refusal } from "../platform/errors.ts";
 import type { Permission, QueuePermission } from "../tenants/grants.ts";
@@ -10,6 +11,10 @@ export interface Context {
   services: Services;
   /** Refuses a request that has no valid credentials. */
   authenticate(): Promise<Scope>;
+  /** Refuses a request that has no session. */
+  person(): Promise<Person>;
+  /** The caller's IP address. */
+  address(): string;
   /** Aborted when the caller hangs up. */
   gone(): AbortSignal;
 }
@@ -29,9 +34,12 @@ export interface Meta extends Options {
   /** Path parameters, the query and the JSON body together make the input. */
   rest?: RestRoute;
   summary: string;
-  permission: Permission;
-  /** Where the permission must hold: across the tenant, on the queue that `name` names, or on what the operation touches. */
-  reach: "tenant" | "queue" | "checkedByOperation";
+  permission: Permission | "none";
+  /**
+   * Where the permission must hold: across the tenant, on the queue that `name` names, or on what the operation touches.
+   * With no permission, who may call: any member or token, anybody signed in, an operator, or anyone at all.
+   */
+  reach: "tenant" | "queue" | "checkedByOperation" | "member" | "person" | "operator" | "anyone";
 }
 
 const t = initTRPC
@@ -54,6 +62,7 @@ const authorised = t.procedure.use(async ({ ctx, meta, getRawInput, next }) => {
   const { catalogs } = ctx.services;
   const catalog = commits ? catalogs.cached(scope.tenantId) : await catalogs.fresh(scope.tenantId);
   if (!commits) catalog.admit(scope);
+  if (permission === "none") return next({ ctx: { scope, catalog } });
   if (reach === "tenant") scope.require(permission);
   else if (!scope.allowsSomewhere(permission)) throw scope.refusal(permission);
   if (reach === "queue") {
@@ -94,4 +103,31 @@ export function permittedSomewhere(
   options?: Options,
 ): Authorised {
   return authorised.meta({ permission, reach: "checkedByOperation", rest, summary, ...options });
+}
+
+/** Open to every member and token of the tenant. */
+export function forMember(rest: RestRoute | undefined, summary: string): Authorised {
+  return authorised.meta({ permission: "none", reach: "member", rest, summary });
+}
+
+const personal = t.procedure.use(async ({ ctx, meta, next }) => {
+  const signedIn = await ctx.person();
+  if (meta?.reach === "operator" && !signedIn.operator) {
+    throw new Refusal("forbidden", "Only an operator of this installation can do this.");
+  }
+  return next({ ctx: { signedIn } });
+});
+
+/** Needs a session, and no tenant. */
+export function forPerson(summary: string): typeof personal {
+  return personal.meta({ permission: "none", reach: "person", summary });
+}
+
+export function forOperator(summary: string): typeof personal {
+  return personal.meta({ permission: "none", reach: "operator", summary });
+}
+
+/** Needs no credentials. */
+export function forAnyone(summary: string): typeof t.procedure {
+  return t.procedure.meta({ permission: "none", reach: "anyone", summary });
 }
