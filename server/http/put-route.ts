@@ -2,6 +2,7 @@ import type { FastifyInstance, FastifyRequest } from "fastify";
 import type { Services } from "../api/services.ts";
 import { Address } from "../catalog/names.ts";
 import { ManagerRef } from "../catalog/refs.ts";
+import { eventHeaders } from "../cloudevents/read-event.ts";
 import { MAX_BODY_BYTES, publicId } from "../messages/message.ts";
 import { putMessages } from "../messages/put-messages.ts";
 import { PutOptions } from "../messages/put-options.ts";
@@ -14,12 +15,14 @@ const readQuery = queryReader(PutRequest);
 const HEADER_PREFIX = "signalbox-header-";
 
 /** The request headers that become the message's own. */
-function messageHeaders({ headers }: FastifyRequest): Record<string, string> | undefined {
-  let own: Record<string, string> | undefined;
+function messageHeaders(request: FastifyRequest): Record<string, string> | undefined {
+  const { headers } = request;
+  let own = eventHeaders(headers, bytesOf(request));
   for (const name in headers) {
     const prefixed = name.startsWith(HEADER_PREFIX);
     if (prefixed || name === "traceparent" || name === "tracestate") {
-      own = { ...own, [prefixed ? name.slice(HEADER_PREFIX.length) : name]: `${headers[name]}` };
+      own ??= {};
+      own[prefixed ? name.slice(HEADER_PREFIX.length) : name] = `${headers[name]}`;
     }
   }
   return own;
