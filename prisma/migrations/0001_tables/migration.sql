@@ -232,6 +232,40 @@ CREATE TABLE "idempotency_key" (
 );
 
 -- CreateTable
+CREATE TABLE "recovery_job" (
+    "tenant_id" INTEGER NOT NULL,
+    "id" TEXT NOT NULL,
+    "queue_id" INTEGER NOT NULL,
+    "task" JSON NOT NULL,
+    "total" INTEGER NOT NULL,
+    "exact" BOOLEAN NOT NULL,
+    "outcome" JSON,
+    "created_at" TIMESTAMPTZ(3) NOT NULL,
+    "finished_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "recovery_job_pkey" PRIMARY KEY ("tenant_id","id")
+);
+
+-- CreateTable
+CREATE TABLE "retention_mark" (
+    "tenant_id" INTEGER NOT NULL,
+    "queue_id" INTEGER NOT NULL,
+    "at" BIGINT NOT NULL,
+    "event_id" BIGINT NOT NULL,
+
+    CONSTRAINT "retention_mark_pkey" PRIMARY KEY ("tenant_id","queue_id")
+);
+
+-- CreateTable
+CREATE TABLE "retention_hold" (
+    "tenant_id" INTEGER NOT NULL,
+    "message_id" UUID NOT NULL,
+    "due_at" BIGINT NOT NULL,
+
+    CONSTRAINT "retention_hold_pkey" PRIMARY KEY ("tenant_id","message_id")
+);
+
+-- CreateTable
 CREATE TABLE "tenant" (
     "id" SERIAL NOT NULL,
     "name" TEXT NOT NULL,
@@ -343,6 +377,12 @@ CREATE INDEX "event_tenant_id_queue_id_at_id_idx" ON "event"("tenant_id", "queue
 
 -- CreateIndex
 CREATE INDEX "idempotency_key_expires_at_idx" ON "idempotency_key"("expires_at");
+
+-- CreateIndex
+CREATE INDEX "recovery_job_tenant_id_created_at_idx" ON "recovery_job"("tenant_id", "created_at");
+
+-- CreateIndex
+CREATE INDEX "retention_hold_tenant_id_due_at_idx" ON "retention_hold"("tenant_id", "due_at");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "tenant_name_key" ON "tenant"("name");
