@@ -61,7 +61,7 @@ async function createServices(config: Config, clock: Clock, stopping: AbortSigna
     lanes,
     outbound,
     sweep: new Sweep(engine, lanes, boss),
-    dispatcher: new Dispatcher({ ...settings, outbound }),
+    dispatcher: new Dispatcher({ ...engine, outbound }),
     tokens: new TokenCache(platform),
     waiters: new Waiters(engine),
   };

@@ -6,6 +6,7 @@ import { channelsRouter } from "./channels/router.ts";
 import { configurationRouter } from "./configuration/router.ts";
 import { endpointsRouter } from "./endpoints/router.ts";
 import { inboxRouter } from "./inbox/router.ts";
+import { listenRouter } from "./listen/router.ts";
 import { managersRouter } from "./managers/router.ts";
 import { monitoringRouter } from "./monitoring/router.ts";
 import { mqscRouter } from "./mqsc/router.ts";
@@ -38,6 +39,7 @@ export const appRouter = router({
   configuration: configurationRouter,
   alerts: alertsRouter,
   monitoring: monitoringRouter,
+  listen: listenRouter,
   inbox: inboxRouter,
   accounts: accountsRouter,
   operator: operatorRouter,

@@ -5,6 +5,7 @@ import { createTRPCClient, httpBatchLink } from "@trpc/client";
 import { Tooltip } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import type { AppRouter } from "../../server/router.ts";
+import { tenantHeaders } from "../accounts/tab-tenant.ts";
 import { paths } from "../shell/paths.ts";
 import { Toaster } from "../ui/toaster.tsx";
 import { problemOf } from "./problem.ts";
@@ -36,7 +37,9 @@ export function Providers({ children }: { children: ReactNode }): ReactNode {
   const [queryClient] = useState(createQueryClient);
   const [trpcClient] = useState(() =>
     // Node refuses a request whose line and headers pass 16 KiB.
-    createTRPCClient<AppRouter>({ links: [httpBatchLink({ url: "/trpc", maxURLLength: 12_000 })] }),
+    createTRPCClient<AppRouter>({
+      links: [httpBatchLink({ url: "/trpc", maxURLLength: 12_000, headers: tenantHeaders })],
+    }),
   );
   return (
     <QueryClientProvider client={queryClient}>

@@ -87,6 +87,8 @@ export interface DeliveryData {
   destination?: QueueName;
   /** The channel's number for it, committed before it is sent. */
   transfer?: number;
+  /** On an initiation queue: the runs of its command that have failed. */
+  failedRuns?: number;
   /** Where a traced message's reports go. */
   reportTo?: QueueName;
 }

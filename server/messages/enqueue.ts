@@ -2,7 +2,7 @@ import type { Definition } from "../catalog/kinds.ts";
 import { watchOf } from "../catalog/watch.ts";
 import type { Ledger } from "./commit/ledger.ts";
 import { type Delivery, type DeliveryData, LANE, READERS, type Side, State } from "./delivery.ts";
-import { announceArrival } from "./make-ready.ts";
+import { announceArrival, leavesLane } from "./make-ready.ts";
 
 /** What a queue needs to know of a message. A Delivery is one. */
 export type Arrival = Pick<Delivery, "messageId" | "priority" | "size" | "group" | "data">;
@@ -53,5 +53,6 @@ export function enqueue(ledger: Ledger, queue: Definition<"queue">, arrival: Arr
   state.arrived++;
   state.arrivedBytes += size;
   if (data.notBefore === undefined) announceArrival(ledger, delivery);
+  else if (!group && leavesLane(ledger, delivery)) return ledger.update(delivery, { state: State.ready });
   return delivery;
 }

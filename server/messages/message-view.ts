@@ -35,10 +35,23 @@ export const MessageView = z.object({
   destination: z.string().optional().describe("On a transmission queue: QUEUE@MANAGER."),
   deadLetter: z.object({ reason: z.string(), detail: z.string(), queue: z.string() }).optional(),
   command: z
-    .object({ program: z.string(), args: z.array(z.string()), timeoutSeconds: z.number() })
+    .object({
+      program: z.string(),
+      args: z.array(z.string()),
+      timeoutSeconds: z.number(),
+      origin: z.object({
+        manager: z.string(),
+        queue: z.string(),
+        triggering: z.enum(["first", "every", "depth"]).optional(),
+      }),
+    })
     .optional()
     .describe("What a monitor is to run, if a command action made this message."),
   parentId: z.string().optional().describe("The message that this one was made from."),
+  originId: z
+    .string()
+    .optional()
+    .describe("If a channel brought it from another tenant: its id where it was first put."),
   erasedAt: Time.optional(),
 });
 export type MessageView = z.infer<typeof MessageView>;
@@ -87,8 +100,14 @@ export function messageView(catalog: Catalog, message: Message, stay?: Stay): Me
       detail: deadLetter.detail,
       queue: catalog.byId("queue", deadLetter.queueId)?.name ?? "",
     },
-    command: command && { program: command.program, args: command.args, timeoutSeconds: command.timeoutSeconds },
+    command: command && {
+      program: command.program,
+      args: command.args,
+      timeoutSeconds: command.timeoutSeconds,
+      origin: command.origin,
+    },
     parentId: parent && publicId(parent.id),
+    originId: properties.originId && publicId(properties.originId),
     erasedAt: erasedAt === undefined ? undefined : isoTime(erasedAt),
   };
 }

@@ -1,17 +1,20 @@
 import { randomFillSync } from "node:crypto";
 import { z } from "zod";
+import type { Crossing } from "./route-steps.ts";
 
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
 
 export const MessageClass = z.enum(["normal", "report", "trigger", "reply"]);
 export type MessageClass = z.infer<typeof MessageClass>;
 
-/** What a monitor is to run for a `command` action. */
+/** What a monitor is to run, for a `command` action or a process. */
 export interface Command {
   program: string;
   args: string[];
   timeoutSeconds: number;
   retryDelaysSeconds: number[];
+  /** The queue that it is run for. `triggering` is set for a process, whose `timeoutSeconds` is 0 if it has no limit. */
+  origin: { manager: string; queue: string; triggering?: "first" | "every" | "depth" };
 }
 
 /** Those that have their default are left out. */
@@ -39,6 +42,8 @@ export interface MessageProperties {
   probe?: boolean;
   /** Of a message that a channel brought from another tenant: its id where it was first put. */
   originId?: string;
+  /** How a channel brought it from another tenant. */
+  crossing?: Crossing;
   erasedAt?: number;
 }
 

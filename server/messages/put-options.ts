@@ -3,7 +3,7 @@ import { Address, HeaderName, text } from "../catalog/names.ts";
 import { Priority, YEAR_SECONDS } from "../catalog/settings/queue.ts";
 
 export const MAX_BATCH_MESSAGES = 1000;
-const MAX_HEADERS = 64;
+export const MAX_HEADERS = 64;
 export const MAX_HEADER_CHARACTERS = 16_384;
 
 const MessageHeaders = z

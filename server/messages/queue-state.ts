@@ -132,7 +132,7 @@ export function tally(counts: Counts, delivery: Delivery, sign: 1 | -1): void {
   counts.bytes += sign * delivery.size;
   if (side === LANE) counts.withLane += sign;
   if (data.unmatched) counts.unmatched += sign;
-  if (state === State.ready || (state === State.blocked && data.notBefore === undefined)) {
+  if ((state === State.ready || state === State.blocked) && data.notBefore === undefined) {
     counts.waiting[delivery.priority] = (counts.waiting[delivery.priority] ?? 0) + sign;
   }
 }

@@ -4,6 +4,7 @@ import type { Ledger } from "./commit/ledger.ts";
 import { deliveryQuery, type QueueKey } from "./commit/query.ts";
 import { type Delivery, LANE, READERS, State } from "./delivery.ts";
 import { castShadow, placeOnSide } from "./enqueue.ts";
+import { leavesLane, makeReady } from "./make-ready.ts";
 import { hasParked, type QueueState } from "./queue-state.ts";
 
 const TAKE_UP_BATCH = 2000;
@@ -18,7 +19,8 @@ const restingAfter = deliveryQuery<QueueKey & { seq: number }>(
 /** Gives a message on the readers' side to the queue's triggers, unless they have seen it as they now are. */
 export function offerToTriggers(ledger: Ledger, delivery: Delivery): void {
   const watch = watchOf(ledger.catalog(delivery.tenantId), ledger.queue(delivery));
-  const { unmatched: _unmatched, offered, ...data } = delivery.data;
+  // Without its passes, a time to wait for is a delay and not a retry.
+  const { unmatched: _unmatched, passes: _passes, offered, ...data } = delivery.data;
   if (delivery.state === State.stuck || (offered ?? 0) === watch.stamp) return;
   if (watch.stamp === 0) {
     if (delivery.data.unmatched) ledger.update(delivery, { data });
@@ -36,7 +38,8 @@ export function offerToTriggers(ledger: Ledger, delivery: Delivery): void {
   if (!shadow) placeOnSide(ledger, delivery, LANE, data);
   else {
     const state = shadow.state === State.blocked || !shadow.data.passes ? shadow.state : State.ready;
-    ledger.update(shadow, { state, data: { ...data, actions: shadow.data.actions, passes: shadow.data.passes } });
+    const { actions, passes, notBefore } = shadow.data;
+    ledger.update(shadow, { state, data: { ...data, actions, passes, notBefore: passes ? undefined : notBefore } });
   }
 }
 
@@ -48,9 +51,11 @@ export function continueTakeUp(ledger: Ledger, state: QueueState): void {
   for (const row of rows) {
     const delivery = ledger.latest(row);
     if (delivery?.side === READERS) offerToTriggers(ledger, delivery);
-    // Its retry may belong to a trigger or a rule that is gone. If not, the pass sends it back to wait.
-    else if (delivery?.data.passes && (delivery.state === State.timed || delivery.state === State.parked)) {
-      ledger.update(delivery, { state: State.ready, data: { ...delivery.data, notBefore: undefined } });
+    else if (delivery?.state === State.timed || delivery?.state === State.parked) {
+      // Its retry may belong to a trigger or a rule that is gone. If not, the pass sends it back to wait.
+      if (delivery.data.passes)
+        ledger.update(delivery, { state: State.ready, data: { ...delivery.data, notBefore: undefined } });
+      else makeReady(ledger, delivery);
     }
   }
   const last = rows.at(-1);
@@ -78,3 +83,13 @@ export const takeUpHooks: CommitHooks = {
     state.takenUpTo = withReaders > 0 || state.timed > 0 || hasParked(state) ? 0 : null;
   },
 };
+
+/** For a delivery that reached the lane with its delay still running, because no retrieving trigger wanted it. */
+export function passOnDelayed(ledger: Ledger, delivery: Delivery): void {
+  if (!leavesLane(ledger, delivery)) {
+    makeReady(ledger, delivery);
+    return;
+  }
+  ledger.remove(delivery);
+  offerToTriggers(ledger, placeOnSide(ledger, delivery, READERS, delivery.data));
+}

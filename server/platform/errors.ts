@@ -55,7 +55,11 @@ export class Refusal extends Error {
 }
 
 export function invalidInput(error: ZodError): Refusal {
-  const causes = error.issues.slice(0, 5).map(({ path, message }) => [path.join("."), message].filter(Boolean));
+  const causes = error.issues.slice(0, 5).map((issue) => {
+    // Of a bad key in a map, Zod's own message says only that it is bad.
+    const { message } = (issue.code === "invalid_key" ? issue.issues[0] : undefined) ?? issue;
+    return [issue.path.join("."), message].filter(Boolean);
+  });
   return new Refusal("invalid_request", causes.map((cause) => cause.join(": ")).join("; "), {
     field: error.issues[0]?.path.join("."),
   });

@@ -2,16 +2,30 @@ import { z } from "zod";
 import { Deleted, ManagerListInput, NextCursor, pageOf } from "../api/listing.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permittedOnQueue, permittedSomewhere, router } from "../api/procedures.ts";
-import { remove, save } from "../api/save.ts";
+import { type Caller, remove, save } from "../api/save.ts";
+import type { Draft } from "../catalog/draft.ts";
 import { Address } from "../catalog/names.ts";
 import { ManagerRef } from "../catalog/refs.ts";
 import { QueueSettings } from "../catalog/settings/queue.ts";
 import { publicId } from "../messages/message.ts";
 import { putMessages } from "../messages/put-messages.ts";
 import { MAX_BATCH_MESSAGES } from "../messages/put-options.ts";
+import { enableAgain } from "../triggering/enable-again.ts";
 import { BatchMessage, putOf } from "./batch-message.ts";
 import { defineQueue, deleteQueue, QueueInput } from "./define-queue.ts";
 import { QueueView, queueView, queueViews } from "./queue-view.ts";
+
+async function saveQueue(
+  caller: Caller,
+  asked: ManagerRef & { triggering?: { enabled?: boolean } | null },
+  inputOf: (draft: Draft) => z.infer<typeof QueueInput>,
+): Promise<QueueView> {
+  const queue = await save(caller, "queue", asked, (draft) => {
+    defineQueue(draft, inputOf(draft));
+    if (asked.triggering?.enabled) enableAgain(draft, asked);
+  });
+  return queueView(caller, queue);
+}
 
 export const queuesRouter = router({
   list: permittedSomewhere("peek", "GET /v1/queues", "List queues")
@@ -33,19 +47,14 @@ export const queuesRouter = router({
   put: permittedOnQueue("manage", "PUT /v1/queues/:name", "Create or replace a queue, keeping its messages")
     .input(QueueInput)
     .output(QueueView)
-    .mutation(async ({ ctx, input }) =>
-      queueView(ctx, await save(ctx, "queue", input, (draft) => defineQueue(draft, input))),
-    ),
+    .mutation(({ ctx, input }) => saveQueue(ctx, input, () => input)),
 
   patch: permittedOnQueue("manage", "PATCH /v1/queues/:name", "Change some of a queue's settings")
     .input(patchOf(QueueInput))
     .output(QueueView)
-    .mutation(async ({ ctx, input }) => {
-      const queue = await save(ctx, "queue", input, (draft) =>
-        defineQueue(draft, applyPatch(QueueInput, draft.get("queue", input).settings, input)),
-      );
-      return queueView(ctx, queue);
-    }),
+    .mutation(({ ctx, input }) =>
+      saveQueue(ctx, input, (draft) => applyPatch(QueueInput, draft.get("queue", input).settings, input)),
+    ),
 
   delete: permittedOnQueue("manage", "DELETE /v1/queues/:name", "Delete an empty queue")
     .input(ManagerRef)

@@ -1,4 +1,4 @@
-import type { WatchingTrigger } from "../catalog/watch.ts";
+import { BUILT_IN, type WatchingTrigger } from "../catalog/watch.ts";
 import type { Ledger } from "../messages/commit/ledger.ts";
 import { consume } from "../messages/consume.ts";
 import { deadLetter, deadLetterCopy } from "../messages/dead-letter.ts";
@@ -69,6 +69,8 @@ export function finishDelivery(
     for (const action of failed) action.status = "done";
   }
   if (delivery.data.shadow) retireShadow(ledger, delivery, actions);
-  else if (live.some(retrieved)) consume(ledger, delivery, "trigger", budgetShare(ledger, delivery, actions));
-  else leaveUnmatched(ledger, delivery, pass, actions);
+  else if (live.some(retrieved)) {
+    const by = live.some(({ version }) => version === BUILT_IN) ? "monitor" : "trigger";
+    consume(ledger, delivery, by, budgetShare(ledger, delivery, actions));
+  } else leaveUnmatched(ledger, delivery, pass, actions);
 }

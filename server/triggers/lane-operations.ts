@@ -3,6 +3,7 @@ import type { Ledger } from "../messages/commit/ledger.ts";
 import { takeReady } from "../messages/commit/take-ready.ts";
 import { type Delivery, LANE, State } from "../messages/delivery.ts";
 import { REWOUND } from "../messages/queue-state.ts";
+import { passOnDelayed } from "../messages/take-up.ts";
 import type { Pass } from "./pass.ts";
 import { settlePass } from "./settle-pass.ts";
 
@@ -31,7 +32,7 @@ export function claimDeliveries(ledger: Ledger, lane: Lane, request: ClaimReques
 
 export interface Settlement {
   delivery: Delivery;
-  /** Undefined if the message could not be found. */
+  /** Undefined if the delivery is still delayed, or its message could not be found. */
   pass: Pass | undefined;
   /** The queue's count of disturbances when the delivery was claimed. */
   disturbed: number;
@@ -51,7 +52,8 @@ export function settleDelivery(ledger: Ledger, lane: Lane, { delivery, pass, dis
       : ledger.find(delivery);
   if (current?.state === State.ready && current.data.passes === delivery.data.passes) {
     page.settling = (page.settling ?? new Set()).add(delivery.seq);
-    if (pass) settlePass(ledger, current, pass);
+    if (current.data.notBefore !== undefined) passOnDelayed(ledger, current);
+    else if (pass) settlePass(ledger, current, pass);
     else ledger.remove(current);
     return;
   }

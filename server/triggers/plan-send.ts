@@ -62,7 +62,8 @@ export function planSend(
     });
   } else if (action.type === "command") {
     const { program, timeoutSeconds, retry, initiationQueue } = action;
-    const command = { program, args: content.args, timeoutSeconds, retryDelaysSeconds: retry.delaysSeconds };
+    const origin = { manager: trigger.manager, queue: trigger.settings.queue };
+    const command = { program, args: content.args, timeoutSeconds, retryDelaysSeconds: retry.delaysSeconds, origin };
     const child = childOf(message, "command", content, { class: "trigger", command });
     // A group has one message out at a time, in order, which is what serializing asks of the monitor.
     if (watch.serialized) child.group = `trigger:${trigger.id}`;

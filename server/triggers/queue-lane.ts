@@ -206,7 +206,8 @@ export class QueueLane implements Claimant {
     };
     try {
       const message = loading instanceof Promise ? await loading : loading;
-      const pass = message && (await runPass(this.#host, delivery, message, abandoned));
+      const due = delivery.data.notBefore === undefined;
+      const pass = message && due ? await runPass(this.#host, delivery, message, abandoned) : undefined;
       const settlement: Settlement = { delivery, pass, disturbed, repeat: false };
       // On winding down, what has not begun is left as it is: the next holder claims from the start.
       for (

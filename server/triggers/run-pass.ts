@@ -1,6 +1,7 @@
 import type { Definition } from "../catalog/kinds.ts";
 import type { RuleSettings } from "../catalog/settings/rule.ts";
 import { BUILT_IN, builtInMonitor, watchOf } from "../catalog/watch.ts";
+import { asCloudEvent } from "../cloudevents/as-cloud-event.ts";
 import { type ActionProgress, type Delivery, hasExpired } from "../messages/delivery.ts";
 import type { Engine } from "../messages/engine.ts";
 import type { Message } from "../messages/message.ts";
@@ -98,6 +99,8 @@ export async function runPass(
           continue;
         }
         const call = webhookCall(pass, action, endpoint, content, abandoned);
+        const { cloudEvent } = compiled.action;
+        if (cloudEvent) Object.assign(call, asCloudEvent(cloudEvent, pass.subject.facts, call));
         const outcome = abandoned() ? ({ kind: "abandoned" } as const) : await host.dispatcher.send(call);
         noteOutcome(pass, action, call, outcome, transactional);
         if (pass.abandoned) return pass;

@@ -1,12 +1,13 @@
 import type { Definition } from "../catalog/kinds.ts";
+import type { Engine } from "../messages/engine.ts";
 import type { OutboundResponse, OutboundResult, ResponseHeaders } from "../platform/outbound/exchange.ts";
 import type { OutboundClient } from "../platform/outbound/outbound-client.ts";
-import type { Platform } from "../platform/platform.ts";
+import { holdForListener } from "./hold-for-listener.ts";
 import type { Attempt, CallResult, WebhookCall } from "./outcome.ts";
 import { parseRetryAfter } from "./retry-delay.ts";
 import { signedHeaders, type Target, targetOf, urlWithPath } from "./target.ts";
 
-export type CallHost = Pick<Platform, "clock" | "vault"> & { outbound: OutboundClient };
+export type CallHost = Engine & { outbound: OutboundClient };
 
 /** An answer is read this far, so that its connection can be used again. */
 const DRAINED_BYTES = 256 * 1024;
@@ -54,10 +55,12 @@ function judge(answer: OutboundResponse, attempt: Attempt, target: Target, wantR
 
 /** Makes one signed call, whatever the endpoint's state. */
 export async function callEndpoint(
-  { clock, vault, outbound }: CallHost,
+  host: CallHost,
   endpoint: Definition<"endpoint">,
   call: Pick<WebhookCall, "webhookId" | "path" | "headers" | "body" | "wantResponse">,
 ): Promise<CallResult> {
+  if (endpoint.settings.listen) return holdForListener(host, endpoint, call);
+  const { clock, vault, outbound } = host;
   const target = targetOf(vault, endpoint);
   const url = call.path ? urlWithPath(target.url, call.path) : target.url;
   const at = clock.now();

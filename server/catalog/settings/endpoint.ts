@@ -53,5 +53,6 @@ export const EndpointSettings = z.strictObject({
   rateLimit: z.number().min(0.001).max(1_000_000).nullable().default(null),
   concurrencyLimit: z.int().min(1).max(1000).nullable().default(null),
   paused: z.boolean().default(false),
+  listen: z.boolean().default(false).describe("Hold its webhooks for signalbox listen, instead of calling the URL."),
 });
 export type EndpointSettings = z.infer<typeof EndpointSettings>;

@@ -30,6 +30,7 @@ export const Action = z.discriminatedUnion("type", [
     path: Template.optional(),
     /** Put the response on the message's `replyTo` queue. */
     reply: z.boolean().optional(),
+    cloudEvent: z.enum(["binary", "structured"]).optional().describe("Send it as a CloudEvent in this mode."),
     ...content,
   }),
   z.strictObject({

@@ -1,4 +1,4 @@
-import { type Delivery, State } from "../delivery.ts";
+import { type Delivery, READERS, State } from "../delivery.ts";
 import { makeReady } from "../make-ready.ts";
 import type { Ledger, Page } from "./ledger.ts";
 import { deliveryQuery, type QueueKey } from "./query.ts";
@@ -40,10 +40,15 @@ function groupsOf(page: Page): Iterable<Group> {
   return groups.values();
 }
 
+/** Whether nobody has begun on a group's head, so that an earlier member that has changed sides can go before it. */
+function canYield({ side, state, data }: Delivery): boolean {
+  return side === READERS ? state !== State.leased : state === State.timed && !data.passes;
+}
+
 /** Keeps the rule that exactly one delivery of each group on each side is not blocked. Members join blocked. */
 export function appointGroupHeads(ledger: Ledger, page: Page): void {
   for (const { member, current, storedChanged, mayLackHead } of groupsOf(page)) {
-    if (!mayLackHead || current.some(({ state }) => state !== State.blocked)) continue;
+    if (!mayLackHead) continue;
     const { tenantId, queueId, side } = member;
     const stored = ledger.read(frontOfGroup, {
       tenantId,
@@ -54,8 +59,12 @@ export function appointGroupHeads(ledger: Ledger, page: Page): void {
     });
     if (!stored) continue;
     const front = stored.find((delivery) => !ledger.changed(delivery));
-    if (front && front.state !== State.blocked) continue;
-    const head = current.reduce((first, other) => (first && first.seq < other.seq ? first : other), front);
-    if (head) makeReady(ledger, head);
+    const members = front ? [front, ...current] : current;
+    if (members.length === 0) continue;
+    const earliest = members.reduce((first, other) => (first.seq < other.seq ? first : other));
+    const head = members.find(({ state }) => state !== State.blocked);
+    if (head && (head === earliest || !canYield(head))) continue;
+    if (head) ledger.update(head, { state: State.blocked });
+    makeReady(ledger, earliest);
   }
 }
