@@ -1,16 +1,6 @@
-export type TriggeringType = "first" | "every" | "depth";
+import type { FiringCause } from "../routing/trigger-event.ts";
 
-/** What made a queue fire. */
-export const FIRING_CAUSES = [
-  "arrival",
-  "changed",
-  "monitorOpened",
-  "readerLeft",
-  "interval",
-  "maxWait",
-  "waiting",
-] as const;
-export type FiringCause = (typeof FIRING_CAUSES)[number];
+export type TriggeringType = "first" | "every" | "depth";
 
 /** `stopped`: the monitor was shut down, which is no fault of the program's. */
 export const RUN_OUTCOMES = ["succeeded", "failed", "timedOut", "notStarted", "refused", "stopped"] as const;

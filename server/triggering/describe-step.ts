@@ -2,8 +2,9 @@ import { z } from "zod";
 import type { Catalog } from "../catalog/catalog.ts";
 import { publicId } from "../messages/message.ts";
 import { Time } from "../messages/message-view.ts";
-import { FIRING_CAUSES, type FiringCause, RUN_OUTCOMES, type TriggeringStep } from "../messages/triggering-steps.ts";
+import { RUN_OUTCOMES, type TriggeringStep } from "../messages/triggering-steps.ts";
 import { isoTime } from "../platform/clock.ts";
+import { FIRING_CAUSES, type FiringCause } from "../routing/trigger-event.ts";
 
 const run = { summary: z.string(), monitor: z.string(), program: z.string(), number: z.int() };
 
