@@ -1,0 +1,49 @@
+import { readFile } from "node:fs/promises";
+import { resolve, sep } from "node:path";
+import { legacyHookDecode } from "@exodus/bytes/encoding.js";
+import { parse } from "yaml";
+import { z } from "zod";
+
+const MonitorSettings = z.strictObject({
+  allow: z.array(z.string().min(1)).default([]),
+  manager: z.string().default("main"),
+  concurrency: z.coerce.number().int().min(1).max(1000).default(10),
+  /** Seconds, as are the next two. No program runs longer, whatever its own timeout. */
+  timeout: z.coerce.number().positive().max(2_000_000).optional(),
+  /** How soon another monitor takes over if this one dies, and so how long an outage a run outlasts. */
+  lease: z.coerce.number().min(1).max(43_200).default(60),
+  /** How long running programs may go on once the monitor is told to stop. */
+  grace: z.coerce.number().min(0).max(86_400).default(30),
+});
+export type MonitorSettings = z.infer<typeof MonitorSettings>;
+
+export type MonitorOptions = { config?: string } & Partial<Record<keyof MonitorSettings, unknown>>;
+
+function check(settings: unknown, nameOf: (key: string) => string): MonitorSettings {
+  const parsed = MonitorSettings.safeParse(settings);
+  if (parsed.success) return parsed.data;
+  throw new Error(parsed.error.issues.map(({ path, message }) => `${nameOf(path.join("."))}: ${message}`).join("\n"));
+}
+
+async function readSettingsFile(file: string): Promise<MonitorSettings> {
+  const content: unknown = await readFile(file)
+    .then((bytes) => parse(legacyHookDecode(bytes, "utf-8")))
+    .catch(({ message }: Error) => {
+      throw new Error(`${file} cannot be read: ${message}`);
+    });
+  return check(content ?? {}, (key) => (key ? `${file}, ${key}` : file));
+}
+
+/** Options on the command line win over the file's, and the two lists of programs add up. */
+export async function monitorSettings({ config, ...options }: MonitorOptions): Promise<MonitorSettings> {
+  const filed = config ? await readSettingsFile(config) : undefined;
+  const allow = [filed?.allow ?? [], options.allow ?? []].flat();
+  if (allow.length === 0) throw new Error("Name the programs that the monitor may start, with --allow or in --config.");
+  return check({ ...filed, ...options, allow }, (key) => `--${key}`);
+}
+
+/** The allowed spelling is the one that is started, so that links and `..` in the server's cannot lead elsewhere. */
+export function allowedProgram(allow: string[], program: string): string | undefined {
+  const identity = (name: string): string => (name.includes("/") || name.includes(sep) ? resolve(name) : name);
+  return allow.find((allowed) => identity(allowed) === identity(program));
+}
