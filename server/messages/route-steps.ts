@@ -1,1 +1,34 @@
-export type RouteStep = { type: "transferred"; channel: number; toManager: string };
+/** What became of a message on the manager that it arrived at. */
+export type HopOutcome = "delivered" | "passedOn" | "deadLettered" | "discarded";
+
+/** A message left or reached a manager. A departure with `hops` n is answered by an arrival with n + 1. */
+export interface Sighting {
+  event: "sent" | "received";
+  manager: string;
+  nextManager: string | null;
+  hops: number;
+  /** QUEUE@MANAGER, as that manager understood it. */
+  targetQueue: string;
+  /** By that manager's clock. */
+  at: number;
+  outcome?: HopOutcome;
+}
+
+/** How a channel brought a message from another tenant. It stands for the arrival's step, which saves a row. */
+export interface Crossing {
+  channel: number;
+  fromManager: string;
+  hops: number;
+  at: number;
+  targetQueue: string;
+  outcome: HopOutcome;
+  /** The managers at which it left a tenant before `fromManager`, since its history there is out of reach. */
+  path?: string[];
+}
+
+export type RouteStep =
+  | { type: "transferred"; channel: number; toManager: string; targetQueue: string; hops: number; at: number }
+  | ({ type: "transferredIn" } & Omit<Crossing, "path" | "at">)
+  | { type: "reported"; child: string; conflict?: boolean }
+  /** A report came back from another tenant. */
+  | { type: "reportReceived"; child: string; sighting: Sighting };

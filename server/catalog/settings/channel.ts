@@ -3,7 +3,7 @@ import { Description, Name, text } from "../names.ts";
 
 const Count = z.int().min(0).max(999_999_999);
 
-/** All but `type` and `description` apply to a sender. Times are in seconds. */
+/** All but `type`, `description` and `fullQueueWait` apply to a sender. Times are in seconds. */
 export const ChannelSettings = z.strictObject({
   type: z.enum(["sender", "receiver"]),
   description: Description,
@@ -17,5 +17,7 @@ export const ChannelSettings = z.strictObject({
   shortRetryInterval: Count.default(5),
   longRetries: Count.default(999_999_999),
   longRetryInterval: Count.default(60),
+  /** Of a receiver: how long a full or inhibited queue holds the channel up before its messages are dead-lettered. */
+  fullQueueWait: Count.default(60),
 });
 export type ChannelSettings = z.infer<typeof ChannelSettings>;

@@ -1,0 +1,69 @@
+import { DELIVERY_COLUMNS, type Delivery } from "../messages/delivery.ts";
+import { loadMessages } from "../messages/load-messages.ts";
+import type { Message } from "../messages/message.ts";
+import type { Step } from "../messages/steps.ts";
+import { rowsOf, type Statement } from "../platform/database.ts";
+import type { Platform } from "../platform/platform.ts";
+
+/** Together they bound one timeline: a put can lead to 1,000 copies, and a retry policy to thousands of attempts. */
+const MAX_MESSAGES = 100;
+const MAX_BODY_BYTES = 32 * 1024 * 1024;
+const MAX_ROWS = 2000;
+
+export interface StoredStep {
+  queueId: number;
+  at: number;
+  step: Step;
+}
+
+/** All that is stored about one message. */
+export interface History {
+  message: Message;
+  steps: StoredStep[];
+  deliveries: Delivery[];
+}
+
+const newestEvents: Statement = {
+  name: "timeline-events",
+  text: `select queue_id as "queueId", at, data from event where tenant_id = $1 and message_id = $2 order by id desc limit $3`,
+};
+
+const deliveriesOf: Statement = {
+  name: "timeline-deliveries",
+  text: `select ${DELIVERY_COLUMNS} from delivery d where d.message_id = $2 and d.tenant_id + 0 = $1 limit ${MAX_ROWS}`,
+};
+
+/** The message, those that it was made from, and those that were made from it. Empty if it does not exist. */
+export async function loadHistories(
+  { enginePool }: Platform,
+  tenantId: number,
+  id: string,
+): Promise<{ histories: History[]; truncated: boolean }> {
+  const histories: History[] = [];
+  const wanted = new Map<string, "itself" | "ancestor" | "descendant">([[id, "itself"]]);
+  let [rowsLeft, bytesLeft] = [MAX_ROWS, MAX_BODY_BYTES];
+  for (const [messageId, kin] of wanted) {
+    if (histories.length === MAX_MESSAGES || rowsLeft <= 0 || bytesLeft <= 0) return { histories, truncated: true };
+    const [message] = await loadMessages(enginePool, [{ tenantId, messageId }]);
+    if (!message) continue;
+    const deliveries = await rowsOf<Delivery>(enginePool, deliveriesOf, [tenantId, messageId]);
+    const rows = await rowsOf<Omit<StoredStep, "step"> & { data: Step[] }>(enginePool, newestEvents, [
+      tenantId,
+      messageId,
+      rowsLeft,
+    ]);
+    rowsLeft -= rows.length;
+    bytesLeft -= message.body.length;
+    const steps = rows.reverse().flatMap(({ queueId, at, data }) => data.map((step) => ({ queueId, at, step })));
+    histories.push({ message, steps, deliveries });
+
+    const parent = kin === "descendant" ? undefined : message.properties.parent?.id;
+    if (parent && !wanted.has(parent)) wanted.set(parent, "ancestor");
+    for (const { step } of kin === "ancestor" ? [] : steps) {
+      // A report's own journey would only repeat the route backwards.
+      if (step.type === "reported" || step.type === "reportReceived") continue;
+      if ("child" in step && step.child && !wanted.has(step.child)) wanted.set(step.child, "descendant");
+    }
+  }
+  return { histories, truncated: rowsLeft <= 0 };
+}
