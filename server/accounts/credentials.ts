@@ -12,3 +12,6 @@ export const Password = z
 export async function hashPassword(password: string): Promise<string> {
   return (await import("better-auth/crypto")).hashPassword(password);
 }
+
+/** A member, an invitation or a token. */
+export const ById = z.strictObject({ id: z.string().regex(/^\w{1,64}$/, "must be an id") });

@@ -22,7 +22,14 @@ export async function createToken(
   await prisma.$transaction(async (transaction) => {
     await advanceSettingsVersion(transaction, scope.tenantId);
     await transaction.token.create({
-      data: { ...wanted, id, tenantId: scope.tenantId, digest: digestOf(token), lastFour: token.slice(-4) },
+      data: {
+        ...wanted,
+        id,
+        tenantId: scope.tenantId,
+        digest: digestOf(token),
+        lastFour: token.slice(-4),
+        createdBy: scope.actor.id,
+      },
     });
     await recordAudit(transaction, scope, clock.now(), {
       action: "token.created",

@@ -27,6 +27,10 @@ export class TokenCache {
 
   constructor(platform: Platform) {
     this.#platform = platform;
+    // So that a revoked token is soon refused at the door, and cannot spend the tenant's put rate.
+    platform.notices.on("settings", (tenantIds) => {
+      for (const [key, { scope }] of [...this.#known]) if (tenantIds.includes(scope.tenantId)) this.#known.delete(key);
+    });
   }
 
   async authenticate(authorization: string | undefined): Promise<Scope> {
@@ -51,7 +55,11 @@ export class TokenCache {
     const token = await this.#platform.prisma.token.findUnique({ where: { digest } });
     if (!token) throw invalidToken();
     const scope = Scope.ofToken({ ...token, grants: token.grants as Grant[] });
-    const known = { scope, expiresAt: token.expiresAt?.getTime() ?? Number.POSITIVE_INFINITY, usedAt: 0 };
+    const known = {
+      scope,
+      expiresAt: token.expiresAt?.getTime() ?? Number.POSITIVE_INFINITY,
+      usedAt: token.lastUsedAt?.getTime() ?? 0,
+    };
     this.#known.set(authorization, known);
     return known;
   }
