@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
+import { AccountMenu } from "../../components/accounts/account-menu.tsx";
 import { Shell } from "../../components/shell/shell.tsx";
 
 export default function DashboardLayout({ children }: { children: ReactNode }): ReactNode {
-  return <Shell>{children}</Shell>;
+  return <Shell account={<AccountMenu />}>{children}</Shell>;
 }

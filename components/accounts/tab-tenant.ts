@@ -34,3 +34,8 @@ export function withTenant(url: string): string {
   const name = tabTenant();
   return name ? `${url}${url.includes("?") ? "&" : "?"}tenant=${encodeURIComponent(name)}` : url;
 }
+
+/** A full page load, so that nothing cached for one tenant is shown as another's. */
+export function openTenant(name: string): void {
+  location.assign(`/?tenant=${encodeURIComponent(name)}`);
+}

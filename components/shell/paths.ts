@@ -50,5 +50,9 @@ export const paths = {
   import: "/import",
   reference: "/reference",
   settings: "/settings",
+  account: "/settings/account",
+  operator: "/operator",
+  signUp: "/sign-up",
+  forgotPassword: "/forgot-password",
   signIn: (next?: string): string => withQuery("/sign-in", { next: next === "/" ? undefined : next }),
 };

@@ -1,0 +1,27 @@
+import type { AuthPath } from "../../server/accounts/auth-routes.ts";
+import { paths } from "../shell/paths.ts";
+import { forgetTenant } from "./tab-tenant.ts";
+
+/** Rejects with the cause, in words that a form can show. */
+export async function callAuth<Answer>(path: AuthPath, body: object = {}): Promise<Answer> {
+  const response = await fetch(`/api/auth/${path}`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  });
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.detail ?? answer.message);
+  return answer;
+}
+
+/** Resolves to whether a two-factor code is still needed. */
+export async function signIn({ email, password }: { email: string; password: string }): Promise<boolean> {
+  const answer = await callAuth<{ twoFactorRedirect?: true }>("sign-in/email", { email: email.trim(), password });
+  return answer.twoFactorRedirect === true;
+}
+
+export async function signOut(): Promise<void> {
+  await callAuth("sign-out");
+  forgetTenant();
+  location.assign(paths.signIn());
+}

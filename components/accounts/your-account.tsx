@@ -1,0 +1,97 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { toast } from "sonner";
+import { type Outputs, useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { Button } from "../ui/button.tsx";
+import { Callout } from "../ui/callout.tsx";
+import { Card, Section } from "../ui/card.tsx";
+import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
+import { type Column, DataTable } from "../ui/data-table.tsx";
+import { Form } from "../ui/form.tsx";
+import { PageHeader } from "../ui/page-header.tsx";
+import { QueryBoundary } from "../ui/query-boundary.tsx";
+import { useForm } from "../ui/use-form.ts";
+import { callAuth } from "./call-auth.ts";
+import { NewPasswordField, PasswordField } from "./credential-fields.tsx";
+import { NewTenant } from "./new-tenant.tsx";
+import { openTenant } from "./tab-tenant.ts";
+import { TwoFactor } from "./two-factor.tsx";
+
+type Me = Outputs["accounts"]["me"];
+
+function ChangePassword(): ReactNode {
+  const form = useForm({ currentPassword: "", newPassword: "" }, async (values): Promise<void> => {
+    await callAuth("change-password", { ...values, revokeOtherSessions: true });
+    toast.success("Password changed");
+    form.reset();
+  });
+  return (
+    <Card title="Password" description="Changing it signs you out everywhere else.">
+      <Form form={form} submitLabel="Change password">
+        <PasswordField label="Current password" {...form.bind("currentPassword")} />
+        <NewPasswordField label="New password" {...form.bind("newPassword")} />
+      </Form>
+    </Card>
+  );
+}
+
+function YourTenants({ tenants, mayCreateTenants }: Me): ReactNode {
+  const [leaving, setLeaving] = useState("");
+  const leave = useAction(useTRPC().accounts.members.leave.mutationOptions(), { success: "You have left" });
+  const columns: Column<Me["tenants"][number]>[] = [
+    { header: "Tenant", cell: ({ name }) => name },
+    { header: "Role", cell: ({ role }) => role },
+    {
+      header: "Actions",
+      unlabelled: true,
+      align: "right",
+      cell: ({ name }) => (
+        <span className="inline-flex gap-1">
+          <Button size="sm" variant="ghost" aria-label={`Open ${name}`} onClick={() => openTenant(name)}>
+            Open
+          </Button>
+          <Button size="sm" variant="ghost" aria-label={`Leave ${name}`} onClick={() => setLeaving(name)}>
+            Leave
+          </Button>
+        </span>
+      ),
+    },
+  ];
+  const empty = <Callout>You are not a member of any tenant. Ask an admin of your team for an invitation.</Callout>;
+  return (
+    <Section title="Your tenants" actions={mayCreateTenants && <NewTenant />}>
+      <DataTable label="Memberships" columns={columns} rows={tenants} rowKey={({ name }) => name} empty={empty} />
+      <ConfirmDialog
+        open={leaving !== ""}
+        onOpenChange={() => setLeaving("")}
+        title={`Leave ${leaving}?`}
+        description="You will need a new invitation to come back."
+        verb="Leave"
+        onConfirm={() => leave.submit({ name: leaving })}
+      />
+    </Section>
+  );
+}
+
+export function YourAccount(): ReactNode {
+  const query = useQuery(useTRPC().accounts.me.queryOptions({}));
+  return (
+    <>
+      <PageHeader title="Your account" description={query.data?.email} />
+      <QueryBoundary query={query}>
+        {(me) => (
+          <>
+            <YourTenants {...me} />
+            <div className="grid items-start gap-4 md:grid-cols-2">
+              <ChangePassword />
+              <TwoFactor enabled={me.twoFactorEnabled} />
+            </div>
+          </>
+        )}
+      </QueryBoundary>
+    </>
+  );
+}

@@ -1,0 +1,131 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { Trash2, UserPlus } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { liveSlowly } from "../api/live.ts";
+import { type Outputs, useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { Button, IconButton } from "../ui/button.tsx";
+import { Section } from "../ui/card.tsx";
+import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
+import { type Column, DataTable } from "../ui/data-table.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { QueryBoundary } from "../ui/query-boundary.tsx";
+import { RelativeTime } from "../ui/relative-time.tsx";
+import { Select } from "../ui/select.tsx";
+import { StateBadge } from "../ui/state-badge.tsx";
+import { InviteMember, rolesToGive } from "./invite-member.tsx";
+
+type Team = Outputs["accounts"]["members"]["list"];
+type Member = Team["members"][number];
+
+function MemberTable({ members, isOwner }: { members: Member[]; isOwner: boolean }): ReactNode {
+  const api = useTRPC().accounts.members;
+  const [removing, setRemoving] = useState<Member>();
+  const setRole = useAction(api.setRole.mutationOptions(), { success: "Role changed" });
+  const remove = useAction(api.remove.mutationOptions(), { success: "Member removed" });
+  const roles = rolesToGive(isOwner);
+  const columns: Column<Member>[] = [
+    { header: "Email", cell: ({ email }) => email },
+    {
+      header: "Role",
+      className: "w-36 min-w-36",
+      cell: ({ id, email, role }) =>
+        roles.includes(role) ? (
+          <Select
+            aria-label={`Role of ${email}`}
+            options={roles}
+            value={role}
+            onChange={(chosen) => setRole.run({ id, role: chosen })}
+          />
+        ) : (
+          role
+        ),
+    },
+    {
+      header: "Two-factor",
+      hideBelow: "sm",
+      cell: ({ twoFactorEnabled: on }) => (
+        <StateBadge tone={on ? "success" : "neutral"}>{on ? "On" : "Off"}</StateBadge>
+      ),
+    },
+    { header: "Joined", hideBelow: "md", cell: ({ joinedAt }) => <RelativeTime at={joinedAt} /> },
+    {
+      header: "Actions",
+      unlabelled: true,
+      align: "right",
+      cell: (member) =>
+        roles.includes(member.role) && (
+          <IconButton size="sm" icon={Trash2} label={`Remove ${member.email}`} onClick={() => setRemoving(member)} />
+        ),
+    },
+  ];
+  return (
+    <>
+      <DataTable label="People" columns={columns} rows={members} rowKey={({ id }) => id} />
+      {removing && (
+        <ConfirmDialog
+          open
+          onOpenChange={() => setRemoving(undefined)}
+          title={`Remove ${removing.email}?`}
+          description="They lose access at once. API tokens that they made keep working until you revoke them."
+          verb="Remove member"
+          onConfirm={() => remove.submit({ id: removing.id })}
+        />
+      )}
+    </>
+  );
+}
+
+function Invitations({ invitations }: Pick<Team, "invitations">): ReactNode {
+  const withdraw = useAction(useTRPC().accounts.members.withdrawInvitation.mutationOptions(), {
+    success: "Invitation withdrawn",
+  });
+  const columns: Column<Team["invitations"][number]>[] = [
+    { header: "Email", cell: ({ email }) => email },
+    { header: "Role", cell: ({ role }) => role },
+    { header: "Expires", hideBelow: "sm", cell: ({ expiresAt }) => <RelativeTime at={expiresAt} /> },
+    {
+      header: "Actions",
+      unlabelled: true,
+      align: "right",
+      cell: ({ id, email }) => (
+        <IconButton
+          size="sm"
+          icon={Trash2}
+          label={`Withdraw the invitation of ${email}`}
+          onClick={() => withdraw.run({ id })}
+        />
+      ),
+    },
+  ];
+  return (
+    <Section title="Open invitations">
+      <DataTable label="Invitations" columns={columns} rows={invitations} rowKey={({ id }) => id} />
+    </Section>
+  );
+}
+
+export function Members({ isOwner }: { isOwner: boolean }): ReactNode {
+  const [inviting, setInviting] = useState(false);
+  const query = useQuery(useTRPC().accounts.members.list.queryOptions({}, liveSlowly));
+  const invite = (
+    <Button variant="primary" icon={UserPlus} onClick={() => setInviting(true)}>
+      Invite somebody
+    </Button>
+  );
+  return (
+    <>
+      <Section title="Members" description="A change of role applies to their next request." actions={invite}>
+        <QueryBoundary query={query}>
+          {({ members }) => <MemberTable members={members} isOwner={isOwner} />}
+        </QueryBoundary>
+      </Section>
+      {query.data?.invitations[0] && <Invitations invitations={query.data.invitations} />}
+      <Dialog title="Invite somebody" open={inviting} onOpenChange={setInviting}>
+        <InviteMember isOwner={isOwner} onClose={() => setInviting(false)} />
+      </Dialog>
+    </>
+  );
+}
