@@ -7,6 +7,9 @@ import { Outbox } from "./outbox.ts";
 import { type Connection, queuePath, Transport } from "./transport.ts";
 import type { Body, ExtendOptions, Message, OnManager, ReceiveOptions, ReleaseOptions, SendOptions } from "./types.ts";
 
+/** A connection that died while the machine slept says nothing, so a receive is given up soon after its wait. */
+const RECEIVE_GRACE_SECONDS = 30;
+
 export interface SignalboxOptions extends Connection {
   /** How long `send` retries a failure that may pass. 30 by default. With 0 it neither retries nor makes up keys. */
   retrySeconds?: number;
@@ -26,7 +29,9 @@ export class Signalbox {
     const link = httpLink<AppRouter>({
       url: "/trpc",
       fetch: async (path, { method = "GET", body, signal } = {}) =>
-        Response.json(await this.#transport.request(method, `${path}`, body?.toString(), signal ?? undefined)),
+        Response.json(
+          await this.#transport.request(method, `${path}`, body?.toString(), { signal: signal ?? undefined }),
+        ),
     });
     this.api = createTRPCClient<AppRouter>({ links: [link] });
   }
@@ -50,7 +55,10 @@ export class Signalbox {
 
   /** Leases up to `max` messages, waiting up to `waitSeconds` for the first. */
   async receive(queue: string, { signal, ...options }: ReceiveOptions = {}): Promise<Message[]> {
-    return (await this.request<{ messages: Message[] }>("POST", queuePath(queue, "receive"), options, signal)).messages;
+    const limits = { signal, timeoutMs: ((options.waitSeconds ?? 0) + RECEIVE_GRACE_SECONDS) * 1000 };
+    const path = queuePath(queue, "receive");
+    return (await this.#transport.request<{ messages: Message[] }>("POST", path, JSON.stringify(options), limits))
+      .messages;
   }
 
   async ack(queue: string, receipts: string[], options?: OnManager): Promise<void> {
@@ -71,8 +79,8 @@ export class Signalbox {
   }
 
   /** Any REST call that takes and gives JSON. */
-  request<Answer>(method: string, path: string, body?: object, signal?: AbortSignal): Promise<Answer> {
-    return this.#transport.request(method, path, body && JSON.stringify(body), signal);
+  request<Answer>(method: string, path: string, body?: object): Promise<Answer> {
+    return this.#transport.request(method, path, body && JSON.stringify(body));
   }
 
   /** Finishes the sends that are under way, and closes the connections. Idle ones do not keep a process alive. */

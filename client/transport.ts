@@ -6,8 +6,13 @@ export interface Connection {
   token: string;
 }
 
-/** Longer than the longest wait of a receive, and than the slowest change of settings. */
+/** Longer than the slowest change of settings. */
 const ANSWER_TIMEOUT_MS = 150_000;
+
+interface Limits {
+  signal?: AbortSignal;
+  timeoutMs?: number;
+}
 
 type Failure = Partial<ClientProblem> & { error?: { data?: { problem?: ClientProblem } } };
 
@@ -36,13 +41,21 @@ export class Transport {
     this.#headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
   }
 
-  async request<Answer>(method: string, path: string, body?: string, signal?: AbortSignal): Promise<Answer> {
+  async request<Answer>(method: string, path: string, body?: string, limits: Limits = {}): Promise<Answer> {
+    const { signal, timeoutMs: headersTimeout } = limits;
     let status: number;
     let retryAfter: unknown;
     let answer: unknown;
     try {
       const headers = this.#headers;
-      const response = await this.#pool.request({ method, path: this.#prefix + path, headers, body, signal });
+      const response = await this.#pool.request({
+        method,
+        path: this.#prefix + path,
+        headers,
+        body,
+        signal,
+        headersTimeout,
+      });
       status = response.statusCode;
       retryAfter = response.headers["retry-after"];
       answer = parsed(await response.body.text());

@@ -1,0 +1,74 @@
+import type { z } from "zod";
+import { Problem } from "../api/problem.ts";
+import type { Content, Operation, Parameter, Schema } from "./document.ts";
+import type { Schemas } from "./schemas.ts";
+
+export interface Route {
+  id: string;
+  /** Such as `GET /v1/queues/:name`. */
+  rest: string;
+  summary: string;
+  description?: string;
+  /** Without one, the route takes no token. */
+  permission?: string;
+  input?: z.ZodType;
+  output?: z.ZodType;
+  status?: number;
+  textField?: string;
+  /** The body is any bytes, so the input is all in the URL. */
+  rawBody?: boolean;
+  headers?: Record<string, string>;
+}
+
+function inputOf(route: Route, schemas: Schemas): Pick<Operation, "parameters" | "requestBody"> {
+  const { id, rest, input, rawBody, textField, headers = {} } = route;
+  const whole = input ? schemas.of(input, "input", id) : {};
+  const { properties = {}, required = [] } = whole;
+  const inPath = (name: string): boolean => rest.split("/").includes(`:${name}`);
+  const allInUrl = rawBody || /^(GET|DELETE) /.test(rest);
+  const inUrl = (name: string): boolean => allInUrl || inPath(name) || name === "manager";
+  const fields = Object.entries(properties as Record<string, Schema>);
+  const parameters: Parameter[] = fields
+    .filter(([name]) => inUrl(name))
+    .map(([name, { description, ...schema }]) => ({
+      name,
+      in: inPath(name) ? "path" : "query",
+      required: inPath(name) || required.includes(name),
+      description,
+      schema,
+    }));
+  for (const [name, description] of Object.entries(headers))
+    parameters.push({ name, in: "header", description, schema: { type: "string" } });
+  if (rawBody) return { parameters, requestBody: { content: { "*/*": { schema: {} } } } };
+
+  const inBody = fields.filter(([name]) => !inUrl(name));
+  if (inBody.length === 0) return { parameters };
+  const needed = required.filter((name) => !inUrl(name));
+  const content: Content = {
+    "application/json": { schema: { ...whole, properties: Object.fromEntries(inBody), required: needed } },
+  };
+  if (textField) content["text/plain"] = { schema: { type: "string", description: `The field ${textField}.` } };
+  return { parameters, requestBody: { required: needed.length > 0, content } };
+}
+
+export function describeRoute(route: Route, schemas: Schemas): Operation {
+  const { id, rest, summary, description, permission, output, status = 200 } = route;
+  return {
+    operationId: id,
+    summary,
+    description,
+    tags: [/\/v1\/([\w-]+)(\/|$)/.exec(rest)?.[1] ?? "service"],
+    ...(permission ? { "x-permission": permission } : { security: [] }),
+    ...inputOf(route, schemas),
+    responses: {
+      [status]: {
+        description: "Done.",
+        content: { "application/json": { schema: output ? schemas.of(output, "output", id) : {} } },
+      },
+      default: {
+        description: "Refused or failed. The code says why.",
+        content: { "application/problem+json": { schema: schemas.named(Problem, "Problem") } },
+      },
+    },
+  };
+}
