@@ -11,5 +11,5 @@ export const loadCatalog: Statement = {
           created_version as "createdVersion", (extract(epoch from updated_at) * 1000)::int8 as "updatedAt"
         from definition where tenant_id = t.id and version > $2
       ) d) as changed
-    from tenant t where t.id = $1`,
+    from tenant t where t.id = $1 and not t.deleting`,
 };

@@ -3,6 +3,7 @@ import type { Engine } from "../messages/engine.ts";
 import { hasLaneWork, type QueueState } from "../messages/queue-state.ts";
 import { tendQueue } from "../messages/tend-queue.ts";
 import { coalesce } from "../platform/coalesce.ts";
+import { Refusal } from "../platform/errors.ts";
 import { beginHold, endHold, type LaneKey } from "./hold-lane.ts";
 import type { Lane, LaneHandler } from "./lane.ts";
 
@@ -175,7 +176,8 @@ export class Lanes {
       await running?.finally(() => activity.begin());
     } catch (error) {
       failed = true;
-      log.warn({ err: error, lane: key.id }, "a lane failed");
+      // A refusal here is an outage, which is logged already, or a deleted tenant.
+      if (!(error instanceof Refusal)) log.warn({ err: error, lane: key.id }, "a lane failed");
     }
     await committer.commit(endHold(key, epoch)).catch(() => undefined);
     this.#finished.push(held.job);

@@ -5,6 +5,7 @@ import { tendQueue } from "../messages/tend-queue.ts";
 import type { Cancel } from "../platform/clock.ts";
 import { coalesce } from "../platform/coalesce.ts";
 import { rowsOf } from "../platform/database.ts";
+import { Refusal } from "../platform/errors.ts";
 import type { LaneKey } from "./hold-lane.ts";
 import { LANE_JOBS, type Lanes } from "./lanes.ts";
 import { findWork } from "./sweep.sql.ts";
@@ -85,7 +86,7 @@ export class Sweep {
       },
       (error: unknown) => {
         this.#tending.delete(id);
-        log.warn({ err: error, queue: id }, "tending a queue failed");
+        if (!(error instanceof Refusal)) log.warn({ err: error, queue: id }, "tending a queue failed");
       },
     );
   }

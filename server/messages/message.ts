@@ -44,6 +44,8 @@ export interface MessageProperties {
   originId?: string;
   /** How a channel brought it from another tenant. */
   crossing?: Crossing;
+  /** Of a traced message and its reports: from each tenant that it has left, the proof that it passed that way. */
+  tickets?: string[];
   erasedAt?: number;
 }
 

@@ -126,6 +126,8 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
     if (body.length > MAX_BODY_BYTES) throw bodyTooLarge();
     bytes += body.length;
   }
+  // Before the allowance, which a token that cannot send must not use up.
+  if (!scope.allowsSomewhere("send")) throw scope.refusal("send");
   engine.allowance.spend(tenantId, puts.length, bytes);
   const newIds = puts.map(() => newMessageId(now));
   const keyed = puts.some((put) => put.idempotencyKey !== undefined);

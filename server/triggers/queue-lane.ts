@@ -181,7 +181,8 @@ export class QueueLane implements Claimant {
   /** An outage is waited out. Anything else ends the lane, and the sweep starts it afresh. */
   async #recoverFrom(error: unknown): Promise<boolean> {
     const outage = error instanceof Refusal && error.code === "unavailable";
-    if (!outage) this.#host.log.error({ err: error, lane: this.#lane.id }, "a lane's commit failed");
+    if (!(error instanceof Refusal))
+      this.#host.log.error({ err: error, lane: this.#lane.id }, "a lane's commit failed");
     await pause(RETRY_PAUSE_MS);
     if (!outage) this.#stop();
     return outage;
