@@ -108,6 +108,37 @@ CREATE TABLE "attempt_count" (
 );
 
 -- CreateTable
+CREATE TABLE "alert_incident" (
+    "tenant_id" INTEGER NOT NULL,
+    "alert_id" INTEGER NOT NULL,
+    "subject_id" INTEGER NOT NULL,
+    "stamp" TEXT NOT NULL,
+    "seen_at" DOUBLE PRECISION NOT NULL,
+    "fired_at" DOUBLE PRECISION,
+    "concern" JSONB NOT NULL,
+
+    CONSTRAINT "alert_incident_pkey" PRIMARY KEY ("tenant_id","alert_id","subject_id")
+);
+
+-- CreateTable
+CREATE TABLE "alert_notification" (
+    "id" SERIAL NOT NULL,
+    "tenant_id" INTEGER NOT NULL,
+    "alert_id" INTEGER NOT NULL,
+    "via" TEXT NOT NULL,
+    "recipient" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+    "event" JSON NOT NULL,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "due_at" DOUBLE PRECISION,
+    "sent_at" DOUBLE PRECISION,
+    "error" TEXT,
+
+    CONSTRAINT "alert_notification_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "definition" (
     "id" SERIAL NOT NULL,
     "tenant_id" INTEGER NOT NULL,
@@ -232,6 +263,73 @@ CREATE TABLE "idempotency_key" (
 );
 
 -- CreateTable
+CREATE TABLE "gauge" (
+    "tenant_id" INTEGER NOT NULL,
+    "subject_id" INTEGER NOT NULL,
+    "revision" BIGINT NOT NULL,
+    "sampled_at" BIGINT NOT NULL,
+    "working" BOOLEAN NOT NULL,
+    "depth" BIGINT NOT NULL,
+    "oldest_at" BIGINT,
+    "passed_seq" BIGINT NOT NULL,
+    "counters" JSON NOT NULL,
+
+    CONSTRAINT "gauge_pkey" PRIMARY KEY ("tenant_id","subject_id")
+);
+
+-- CreateTable
+CREATE TABLE "sample" (
+    "tenant_id" INTEGER NOT NULL,
+    "subject_id" INTEGER NOT NULL,
+    "step_seconds" INTEGER NOT NULL,
+    "at" BIGINT NOT NULL,
+    "arrived" BIGINT NOT NULL,
+    "consumed" BIGINT NOT NULL,
+    "consumed_ms" DOUBLE PRECISION NOT NULL,
+    "failed_attempts" BIGINT NOT NULL,
+    "dead_lettered" BIGINT NOT NULL,
+    "depth_before" BIGINT NOT NULL,
+    "oldest_before" BIGINT,
+
+    CONSTRAINT "sample_pkey" PRIMARY KEY ("tenant_id","subject_id","step_seconds","at")
+);
+
+-- CreateTable
+CREATE TABLE "inbox" (
+    "endpoint_id" INTEGER NOT NULL,
+    "tenant_id" INTEGER NOT NULL,
+    "created_version" INTEGER NOT NULL,
+    "calls" BIGINT NOT NULL,
+
+    CONSTRAINT "inbox_pkey" PRIMARY KEY ("endpoint_id")
+);
+
+-- CreateTable
+CREATE TABLE "inbox_request" (
+    "tenant_id" INTEGER NOT NULL,
+    "endpoint_id" INTEGER NOT NULL,
+    "place" INTEGER NOT NULL,
+    "created_version" INTEGER NOT NULL,
+    "number" DOUBLE PRECISION NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+    "status" INTEGER NOT NULL,
+    "path" TEXT NOT NULL,
+    "headers" JSON NOT NULL,
+    "size" INTEGER NOT NULL,
+    "body" BYTEA NOT NULL,
+
+    CONSTRAINT "inbox_request_pkey" PRIMARY KEY ("tenant_id","endpoint_id","place")
+);
+
+-- CreateTable
+CREATE TABLE "secret_check" (
+    "id" INTEGER NOT NULL,
+    "fingerprint" TEXT NOT NULL,
+
+    CONSTRAINT "secret_check_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "recovery_job" (
     "tenant_id" INTEGER NOT NULL,
     "id" TEXT NOT NULL,
@@ -335,6 +433,12 @@ CREATE UNIQUE INDEX "link_digest_key" ON "link"("digest");
 
 -- CreateIndex
 CREATE INDEX "link_tenant_id_idx" ON "link"("tenant_id");
+
+-- CreateIndex
+CREATE INDEX "alert_notification_tenant_id_alert_id_id_idx" ON "alert_notification"("tenant_id", "alert_id", "id");
+
+-- CreateIndex
+CREATE INDEX "alert_notification_alert_id_via_recipient_id_idx" ON "alert_notification"("alert_id", "via", "recipient", "id") WHERE (due_at IS NOT NULL);
 
 -- CreateIndex
 CREATE INDEX "definition_tenant_id_version_idx" ON "definition"("tenant_id", "version");
