@@ -2,6 +2,7 @@ import type { Definition } from "../catalog/kinds.ts";
 import type { Engine } from "../messages/engine.ts";
 import type { OutboundResponse, OutboundResult, ResponseHeaders } from "../platform/outbound/exchange.ts";
 import type { OutboundClient } from "../platform/outbound/outbound-client.ts";
+import { answerInInbox } from "./answer-in-inbox.ts";
 import { holdForListener } from "./hold-for-listener.ts";
 import type { Attempt, CallResult, WebhookCall } from "./outcome.ts";
 import { parseRetryAfter } from "./retry-delay.ts";
@@ -61,17 +62,21 @@ export async function callEndpoint(
 ): Promise<CallResult> {
   if (endpoint.settings.listen) return holdForListener(host, endpoint, call);
   const { clock, vault, outbound } = host;
+  const { clock, vault, outbound } = host;
   const target = targetOf(vault, endpoint);
   const url = call.path ? urlWithPath(target.url, call.path) : target.url;
   const at = clock.now();
-  const result: OutboundResult = await outbound.request({
+  const request = {
     url,
     method: "POST",
     headers: signedHeaders(target, call, at),
     body: call.body,
     timeoutMs: endpoint.settings.timeoutSeconds * 1000,
     maxResponseBytes: call.wantResponse ? MAX_REPLY_BYTES : DRAINED_BYTES,
-  });
+  };
+  const result: OutboundResult = await (target.inbox
+    ? answerInInbox(host, endpoint, request)
+    : outbound.request(request));
   const attempt: Attempt = { at, ms: clock.now() - at, url: call.path ? url.origin + url.pathname : target.shownUrl };
   if (result.kind === "response") return judge(result, attempt, target, call.wantResponse);
   return { kind: "failed", attempt: { ...attempt, cause: result.cause, detail: result.detail } };

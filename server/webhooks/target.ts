@@ -2,6 +2,7 @@ import { createHmac, createSecretKey, type KeyObject } from "node:crypto";
 import type { Definition } from "../catalog/kinds.ts";
 import { type EndpointSettings, isReservedHeader } from "../catalog/settings/endpoint.ts";
 import type { Vault } from "../platform/secrets.ts";
+import { INBOX_HOST } from "./answer-in-inbox.ts";
 import { openSecrets, SECRET_PREFIX } from "./endpoint-secrets.ts";
 import type { WebhookCall } from "./outcome.ts";
 
@@ -9,6 +10,7 @@ import type { WebhookCall } from "./outcome.ts";
 export interface Target {
   url: URL;
   shownUrl: string;
+  inbox: boolean;
   keys: { key: KeyObject; until: number }[];
   ownHeaders: Map<string, string>;
   /** `ownHeaders`, as names and values in turn. */
@@ -48,6 +50,7 @@ function describeTarget(vault: Vault, endpoint: Definition<"endpoint">): Target 
   return {
     url,
     shownUrl: url.origin + url.pathname,
+    inbox: url.hostname === INBOX_HOST,
     keys: signing.map(({ base64, until }) => ({ key: createSecretKey(base64, "base64"), until })),
     ownHeaders,
     headerList: [...ownHeaders].flat(),
