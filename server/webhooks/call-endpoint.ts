@@ -62,7 +62,6 @@ export async function callEndpoint(
 ): Promise<CallResult> {
   if (endpoint.settings.listen) return holdForListener(host, endpoint, call);
   const { clock, vault, outbound } = host;
-  const { clock, vault, outbound } = host;
   const target = targetOf(vault, endpoint);
   const url = call.path ? urlWithPath(target.url, call.path) : target.url;
   const at = clock.now();
