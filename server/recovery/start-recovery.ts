@@ -1,3 +1,22 @@
 import type { StartFeature } from "../api/feature.ts";
+import { onSchedule } from "../lanes/boss.ts";
+import { type JobKey, RECOVERY_JOBS } from "./job.ts";
+import { enforceRetention } from "./retention.ts";
+import { owedRetryHooks } from "./retry-now.ts";
+import { takeTurn } from "./run-job.ts";
 
-export const startRecovery: StartFeature = () => undefined;
+export const startRecovery: StartFeature = async (services) => {
+  const { boss, committer, config, activity } = services;
+  committer.use(owedRetryHooks);
+  await boss.createQueue(RECOVERY_JOBS, {
+    retryLimit: 1_000_000,
+    retryDelay: 2,
+    heartbeatSeconds: 10,
+    deleteAfterSeconds: 3600,
+  });
+  if (config.role === "web") return;
+  await boss.work<JobKey>(RECOVERY_JOBS, { localConcurrency: 4, pollingIntervalSeconds: 1 }, async (jobs) => {
+    for (const { data } of jobs) await takeTurn(services, data);
+  });
+  await onSchedule(boss, "retention", "* * * * *", () => activity.track(enforceRetention(services)));
+};

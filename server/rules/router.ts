@@ -1,12 +1,16 @@
 import { z } from "zod";
 import { Deleted, flatten, ListInput, NextCursor, pageOf, Stamped } from "../api/listing.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
-import { permitted, router } from "../api/procedures.ts";
+import { permitted, permittedSomewhere, router } from "../api/procedures.ts";
 import { type Caller, remove, save } from "../api/save.ts";
 import type { Definition } from "../catalog/kinds.ts";
 import { TenantRef } from "../catalog/refs.ts";
 import { RuleSettings } from "../catalog/settings/rule.ts";
+import { functions, variables } from "../expressions/vocabulary.ts";
+import { checkDraft, DraftError, RuleDraft } from "./check-draft.ts";
 import { defineRule, deleteRule, RuleInput, triggersUsing } from "./define-rule.ts";
+import { DryRun, DryRunInput, dryRun } from "./dry-run.ts";
+import { listVersions, settingsAt, VersionPage, VersionsInput } from "./list-versions.ts";
 
 const RuleView = z.object({
   ...Stamped.shape,
@@ -19,6 +23,8 @@ function ruleView({ catalog }: Caller, rule: Definition<"rule">): z.infer<typeof
   const triggers = triggersUsing(catalog, rule.name).map(({ name, manager }) => ({ name, manager }));
   return { ...flatten(rule), version: rule.revision, triggers };
 }
+
+const Term = z.object({ name: z.string(), type: z.string(), description: z.string() });
 
 export const rulesRouter = router({
   list: permitted("peek", "GET /v1/rules", "List rules")
@@ -55,4 +61,37 @@ export const rulesRouter = router({
     .input(TenantRef)
     .output(Deleted)
     .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteRule(draft, input))),
+
+  versions: permitted("peek", "GET /v1/rules/:name/versions", "List a rule's versions, the newest first")
+    .input(VersionsInput)
+    .output(VersionPage)
+    .query(({ ctx, input }) => listVersions(ctx, input)),
+
+  rollback: permitted("manage", "POST /v1/rules/:name/rollback", "Save an earlier version of a rule as its newest")
+    .input(TenantRef.extend({ version: z.int().min(1) }))
+    .output(RuleView)
+    .mutation(async ({ ctx, input: { name, version } }) => {
+      const settings = await settingsAt(ctx, name, version);
+      return ruleView(ctx, await save(ctx, "rule", { name }, (draft) => defineRule(draft, { name, ...settings })));
+    }),
+
+  check: permitted("peek", "POST /v1/rules/check", "Find the faults in a draft's conditions and templates")
+    .input(RuleDraft)
+    .output(z.object({ errors: z.array(DraftError) }))
+    .mutation(({ ctx, input }) => ({ errors: checkDraft(ctx.catalog, input) })),
+
+  dryRun: permittedSomewhere("peek", "POST /v1/rules/dry-run", "Try a draft rule on messages, with no side effect")
+    .input(DryRunInput)
+    .output(DryRun)
+    .mutation(({ ctx, input }) => dryRun(ctx, input)),
+
+  vocabulary: permittedSomewhere("peek", "GET /v1/vocabulary", "List the variables and functions of conditions")
+    .input(z.strictObject({}))
+    .output(
+      z.object({
+        variables: z.array(Term),
+        functions: z.array(Term.extend({ style: z.enum(["function", "method", "either"]) })),
+      }),
+    )
+    .query(() => ({ variables: [...variables], functions: [...functions] })),
 });

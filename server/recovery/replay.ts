@@ -1,0 +1,34 @@
+import type { Ledger } from "../messages/commit/ledger.ts";
+import { type QueueKey, query } from "../messages/commit/query.ts";
+import { type Message, newMessageId } from "../messages/message.ts";
+import { routeTo, sendAlong } from "../messages/route-to.ts";
+import type { Hindrance } from "./redrive.ts";
+
+/** The body was read before the commit, and an erasure may have come in between. */
+const stillStored = query<QueueKey & { id: string }, { erased: boolean }>(
+  "still-stored",
+  { id: "text" },
+  `select m.properties->'erasedAt' is not null as erased from message m
+   where m.tenant_id = k.tenant_id and m.id = k.id::uuid limit 1`,
+);
+
+/** Puts a new message with the content of one that has left the queue. */
+export function replayMessage(ledger: Ledger, key: QueueKey, original: Message, by: string): Hindrance | undefined {
+  const { tenantId, queueId } = key;
+  const [stored] = ledger.read(stillStored, { tenantId, queueId, id: original.id }) ?? [];
+  if (stored?.erased !== false)
+    return { code: "not_found", message: "The message was erased, or its retention ended." };
+  const { name, manager } = ledger.queue(key);
+  const route = routeTo(ledger, tenantId, manager, name);
+  if (route.kind === "noRoute") return route;
+  if (route.queue.id !== queueId) return { code: "no_route", message: `"${name}" is no longer a local queue.` };
+
+  const { label, correlationId, group, body } = original;
+  const { notBefore: _delay, originId: _origin, ...kept } = original.properties;
+  const id = newMessageId(ledger.now);
+  const parent = { id: original.id, relation: "replay" as const };
+  const properties = { ...kept, queueId, sentAt: ledger.now, by, parent };
+  ledger.record({ tenantId, queueId, messageId: original.id }, { type: "sent", as: "replay", to: queueId, child: id });
+  ledger.store(tenantId, { id, label, correlationId, group, properties, body });
+  sendAlong(ledger, route, { messageId: id, priority: kept.priority, size: body.length, group, data: {} });
+}

@@ -1,0 +1,94 @@
+import type { Services } from "../api/services.ts";
+import { type Page, scanPage } from "../browsing/scan.ts";
+import type { Ledger } from "../messages/commit/ledger.ts";
+import type { Engine } from "../messages/engine.ts";
+import { type Job, type JobKey, type Progress, progressSlot, putAway, RECOVERY_JOBS, readJobs } from "./job.ts";
+import { perform, scanOf } from "./task.ts";
+
+const MAX_BATCH = 1000;
+/** A job may be this far ahead of its pace, so that a small one ends at once. */
+const BURST_MS = 1000;
+/** How long a job waits for a queue that is full or inhibited before it tries again. */
+const HINDERED_MS = 2000;
+/** After this long a job goes to the back of pg-boss's queue, so that a slow one holds up no other. */
+const TURN_MS = 5000;
+
+function applyPage(ledger: Ledger, { task, ...job }: Job, { found, nextCursor }: Page, before: Progress): Progress {
+  const after = { ...before, cursor: nextCursor, note: before.skipped > 0 ? before.note : undefined };
+  for (const item of found) {
+    const hindrance = perform(ledger, job, task, item);
+    after.note = hindrance?.message ?? after.note;
+    if (hindrance?.code === "queue_full" || hindrance?.code === "put_inhibited")
+      return { ...after, cursor: item.cursor, paidAt: ledger.now + BURST_MS + HINDERED_MS };
+    after[hindrance ? "skipped" : "done"]++;
+  }
+  const paidAt = Math.max(before.paidAt, ledger.now) + ((after.done - before.done) * 1000) / task.perSecond;
+  return { ...after, paidAt, status: nextCursor ? "running" : "done" };
+}
+
+/** Undefined if someone else has put the job away. */
+async function runBatch(engine: Engine, job: Job): Promise<Progress | undefined> {
+  const { tenantId, queueId, task } = job;
+  const { cursor } = job.progress;
+  const limit = Math.min(MAX_BATCH, Math.ceil(task.perSecond / 10));
+  const catalog = await engine.catalogs.fresh(tenantId);
+  const page = await scanPage(engine.pool, catalog, { ...scanOf(job, task), cursor, limit });
+  const bytes = task.kind === "replay" ? page.found.reduce((sum, { message }) => sum + (message?.size ?? 0), 0) : 0;
+  if (task.kind === "replay") engine.allowance.spend(tenantId, page.found.length, bytes);
+  return engine.committer.commit({
+    tenantId,
+    queueId,
+    weight: page.found.length + 1,
+    bytes,
+    apply(ledger) {
+      const state = ledger.state({ tenantId, id: queueId });
+      const before = progressSlot(job.id).get(state);
+      // It was cancelled, or this batch has been done by another worker or by a commit whose answer was lost.
+      if (before?.status !== "running" || before.cursor !== cursor) return before;
+      const after = applyPage(ledger, job, page, before);
+      progressSlot(job.id).set(state, after);
+      return after;
+    },
+  });
+}
+
+function waitOf({ clock }: Engine, { paidAt }: Progress): number {
+  return Math.floor(paidAt - BURST_MS - clock.now()) + 1;
+}
+
+/** Runs at most `batches`, until the job ends or must wait for its pace. Gives its progress if it is still running. */
+export async function advanceJob(engine: Engine, key: JobKey, batches: number): Promise<Progress | undefined> {
+  const [job] = await readJobs(engine, key.tenantId, { where: { id: key.id } });
+  if (!job) return undefined;
+  for (let left = batches; left > 0 && job.progress.status === "running" && waitOf(engine, job.progress) <= 0; left--) {
+    const progress = await runBatch(engine, job);
+    if (!progress) return undefined;
+    job.progress = progress;
+  }
+  if (job.progress.status === "running") return job.progress;
+  await putAway(engine, job);
+}
+
+function sleep({ clock, stopping }: Engine, milliseconds: number): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      cancel();
+      stopping.removeEventListener("abort", wake);
+      resolve();
+    };
+    const cancel = clock.after(stopping.aborted ? 0 : milliseconds, wake);
+    stopping.addEventListener("abort", wake);
+  });
+}
+
+/** One pg-boss job is one turn. If it throws, or its worker dies, pg-boss gives the turn again. */
+export async function takeTurn(services: Services, key: JobKey): Promise<void> {
+  const { clock, stopping, activity, boss } = services;
+  for (const end = clock.now() + TURN_MS; clock.now() < end && !stopping.aborted; ) {
+    const progress = await activity.track(advanceJob(services, key, 1));
+    if (!progress) return;
+    const wait = waitOf(services, progress);
+    if (wait > 0) await sleep(services, wait);
+  }
+  await boss.send(RECOVERY_JOBS, key);
+}
