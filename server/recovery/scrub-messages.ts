@@ -1,7 +1,7 @@
 import { readByIndex } from "../browsing/read-by-index.ts";
 import type { Engine } from "../messages/engine.ts";
 import { hexOf } from "../messages/message.ts";
-import type { Step } from "../messages/steps.ts";
+import { type Step, scrubStep } from "../messages/steps.ts";
 import type { Scope } from "../tenants/scope.ts";
 
 interface StoredEvent {
@@ -11,19 +11,7 @@ interface StoredEvent {
   steps: Step[];
 }
 
-const ERASED = "Erased.";
-
-/** Takes out whatever can quote the message: answers, errors, output, and a URL's path, which a template may have built. */
-export function scrubStep(step: Step): Step {
-  const kept = Object.entries(step).flatMap(([field, value]) => {
-    if (field === "response" || field === "responseHeaders" || field === "output") return [];
-    if (field === "url") return [[field, URL.parse(String(value))?.origin ?? ""]];
-    return [[field, field === "detail" && value ? ERASED : value]];
-  });
-  return Object.fromEntries(kept) as Step;
-}
-
-/** The same for the endpoints' lists of their latest attempts. */
+/** The endpoints' lists of their latest attempts hold URLs too. */
 function withoutPaths(column: string): string {
   return `(select coalesce(jsonb_agg(
       case when attempt->>'messageId' = any($2::text[]) then
