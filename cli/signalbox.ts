@@ -1,16 +1,37 @@
-import { Command } from "commander";
+import { Command, CommanderError } from "commander";
 import { addAdminCommands } from "./admin/admin-commands.ts";
+import { EXIT_CODES_HELP, exitCodeOf } from "./exit-codes.ts";
+import { addListenCommand } from "./listen/listen-command.ts";
+import { addMessageCommands } from "./messages/message-commands.ts";
+import { addMonitorCommand } from "./monitor/monitor-command.ts";
+import { addObjectCommands } from "./objects/object-commands.ts";
+import { tell } from "./output/print.ts";
+import { addScriptCommands } from "./scripts/script-commands.ts";
 import { addStartCommand } from "./start-command.ts";
 
-const program = new Command("signalbox").description(
-  "Message queues, triggers and rules, with webhooks and a timeline",
-);
-addStartCommand(program);
+const ENVIRONMENT_HELP = `Environment:
+  SIGNALBOX_URL    the server (default: http://127.0.0.1:3000)
+  SIGNALBOX_TOKEN  an API token`;
+
+const program = new Command("signalbox")
+  .description("Message queues, triggers and rules, with webhooks and a timeline")
+  .addHelpText("after", `\n${ENVIRONMENT_HELP}\n\n${EXIT_CODES_HELP}`)
+  .exitOverride();
+addStartCommand(program.commandsGroup("The server:"));
 addAdminCommands(program);
+addMessageCommands(program.commandsGroup("Messages:"));
+addObjectCommands(program.commandsGroup("Objects:"));
+addScriptCommands(program.commandsGroup("Scripts and files:"));
+addListenCommand(program.commandsGroup("On your own machine:"));
+addMonitorCommand(program);
+
+// A reader such as `head` may leave early. The write that fails says so, and stops the command before it acks.
+process.stdout.on("error", () => undefined);
 
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(error instanceof Error ? error.message : error);
-  process.exitCode = 1;
+  const said = error instanceof CommanderError || (error as NodeJS.ErrnoException).code === "EPIPE";
+  if (!said) tell(error instanceof Error ? error.message : `${error}`);
+  process.exitCode = exitCodeOf(error);
 }

@@ -89,6 +89,10 @@ export class Signalbox {
     await this.#transport.close();
   }
 
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
   async #settle(queue: string, verb: string, receipts: string[], options?: object): Promise<void> {
     if (receipts.length > 0) await this.request("POST", queuePath(queue, verb), { ...options, receipts });
   }

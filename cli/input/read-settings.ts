@@ -1,0 +1,11 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding.js";
+import { parse } from "yaml";
+import { readBytes } from "./read-input.ts";
+
+/** Reads one object from a JSON or YAML file. */
+export async function readSettings(file: string): Promise<Record<string, unknown>> {
+  const settings: unknown = parse(legacyHookDecode(await readBytes(file), "utf-8")) ?? {};
+  if (typeof settings !== "object" || Array.isArray(settings))
+    throw new Error("The file must hold one object, in JSON or YAML.");
+  return settings as Record<string, unknown>;
+}

@@ -1,0 +1,82 @@
+import { setTimeout } from "node:timers/promises";
+import { request } from "undici";
+import { bytesOf, type Message, type Signalbox, SignalboxError } from "../../client/index.ts";
+import { connect } from "../connect.ts";
+import { UsageError } from "../exit-codes.ts";
+import { interrupted } from "../interrupted.ts";
+import { printJson, printText, tell } from "../output/print.ts";
+
+interface ListenOptions {
+  forward?: string;
+  takeOver?: boolean;
+  stop?: boolean;
+  json?: boolean;
+}
+
+const KNOCK_INTERVAL_MS = 500;
+
+function ifMissing(error: unknown): undefined {
+  if (error instanceof SignalboxError && error.code === "not_found") return undefined;
+  throw error;
+}
+
+/** Makes the server hold the endpoint's webhooks, and gives the queue that it holds them on. */
+async function holdWebhooks({ api }: Signalbox, name: string, url: string, takeOver = false): Promise<string> {
+  const endpoint = await api.endpoints.get.query({ name }).catch(ifMissing);
+  if (endpoint && !endpoint.listen && !takeOver) {
+    throw new UsageError(`"${name}" delivers to ${endpoint.url}. To send its webhooks here instead, add --take-over.`);
+  }
+  const queue = { name: `LISTEN.${name}` };
+  if (!(await api.queues.get.query(queue).catch(ifMissing)))
+    await api.queues.put.mutate({ ...queue, order: "fifo", description: `Webhooks of "${name}" for signalbox listen` });
+  if (!endpoint) {
+    const { secret } = await api.endpoints.put.mutate({ name, url, listen: true });
+    tell(`Made the endpoint "${name}". Its signing secret is ${secret}`);
+  } else if (!endpoint.listen) await api.endpoints.patch.mutate({ name, listen: true });
+  return queue.name;
+}
+
+/** Gives the status. While nothing listens at the URL it waits, which costs the webhook no attempt. */
+async function deliver(
+  client: Signalbox,
+  name: string,
+  to: string,
+  held: Message,
+  signal: AbortSignal,
+): Promise<number> {
+  for (let tries = 0; ; tries++) {
+    const { url, headers } = await client.api.listen.sign.mutate({ name, messageId: held.id, url: to });
+    try {
+      const { statusCode, body } = await request(url, { method: "POST", headers, body: bytesOf(held), signal });
+      await body.dump();
+      return statusCode;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ECONNREFUSED") throw error;
+      if (tries === 0) tell(`Nothing listens at ${to} yet. Waiting for it.`);
+      await setTimeout(KNOCK_INTERVAL_MS, undefined, { signal });
+    }
+  }
+}
+
+export async function listen(name: string, { forward, takeOver, stop, json }: ListenOptions): Promise<void> {
+  if (stop) {
+    const { url } = await connect().api.endpoints.patch.mutate({ name, listen: false });
+    return tell(`"${name}" delivers to ${url} again. Webhooks that were held stay on their queue.`);
+  }
+  if (!forward || !/^https?:$/.test(URL.parse(forward)?.protocol ?? ""))
+    throw new UsageError("Say where to deliver, as in --forward http://localhost:4000/webhooks.");
+  const client = connect();
+  const signal = interrupted();
+  const queue = await holdWebhooks(client, name, forward, takeOver);
+  tell(`Forwarding the webhooks of "${name}" to ${forward}. While this is not running, they wait on "${queue}".`);
+
+  async function handle(held: Message, lost: AbortSignal): Promise<void> {
+    const status = await deliver(client, name, forward as string, held, AbortSignal.any([signal, lost]));
+    const { "webhook-id": webhookId, "signalbox-message-id": messageId } = held.headers;
+    const at = new Date().toISOString();
+    await (json ? printJson({ at, status, webhookId, messageId }) : printText(`${at}  ${status}  ${webhookId}`));
+    if (status >= 300) throw new Error(`It answered ${status}. The webhook will be tried again.`);
+  }
+  const onError = (error: unknown): void => void (signal.aborted || tell((error as Error).message));
+  await client.consume(queue, handle, { concurrency: 1, signal, onError });
+}

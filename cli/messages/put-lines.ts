@@ -1,0 +1,76 @@
+import type { Body, SendOptions, Signalbox } from "../../client/index.ts";
+import { readLines } from "../input/read-input.ts";
+import { Progress } from "../output/progress.ts";
+
+/** Reading pauses at these, so memory does not grow with the file. Two batches keep the connection busy. */
+const MOST_UNANSWERED = 2000;
+const MOST_UNANSWERED_CHARACTERS = 16 * 1024 * 1024;
+
+function messageOf(text: string, options: SendOptions, withProperties: boolean): [Body, SendOptions] {
+  const value: unknown = JSON.parse(text);
+  // The line itself is the body, so its numbers and its order of keys are untouched.
+  if (!withProperties) return [text, { ...options, contentType: options.contentType ?? "application/json" }];
+  const { body, bodyBase64, ...properties } = (value ?? {}) as SendOptions & { body?: unknown; bodyBase64?: unknown };
+  const content = typeof bodyBase64 === "string" ? Buffer.from(bodyBase64, "base64") : body;
+  if (typeof content !== "string" && !Buffer.isBuffer(content))
+    throw new Error('it needs "body" or "bodyBase64", as a string');
+  return [content, { ...options, ...properties }];
+}
+
+/** Puts each line as a message, in order, and gives their number. It stops reading at the first line that fails. */
+export async function putLines(
+  client: Signalbox,
+  queue: string,
+  file: string,
+  { idempotencyKey: key, ...options }: SendOptions,
+  withProperties: boolean,
+): Promise<number> {
+  const progress = new Progress();
+  const unanswered = new Set<Promise<void>>();
+  let characters = 0;
+  let read = 0;
+  let put = 0;
+  let failure: Error | undefined;
+  const fail = (error: Error, line?: number): void => {
+    if (failure) return;
+    if (line) error.message = `Line ${line}: ${error instanceof SyntaxError ? "not JSON: " : ""}${error.message}`;
+    failure = error;
+  };
+
+  function send(text: string, line: number): void {
+    // Counted in messages, not lines, so that a copy of the file with other blank lines has the same keys.
+    const idempotencyKey = key && `${key}:${++read}`;
+    const sent = client
+      .send(queue, ...messageOf(text, { ...options, idempotencyKey }, withProperties))
+      .then(
+        () => progress.show(`Put ${++put} messages`),
+        (error: Error) => fail(error, line),
+      )
+      .finally(() => {
+        unanswered.delete(sent);
+        characters -= text.length;
+      });
+    unanswered.add(sent);
+    characters += text.length;
+  }
+
+  try {
+    for await (const { number, text } of readLines(file)) {
+      while (unanswered.size >= MOST_UNANSWERED || characters > MOST_UNANSWERED_CHARACTERS)
+        await unanswered.values().next().value;
+      try {
+        if (!failure) send(text, number);
+      } catch (error) {
+        fail(error as Error, number);
+      }
+      if (failure) break;
+    }
+  } catch (error) {
+    fail(error as Error);
+  }
+  await Promise.all(unanswered);
+  progress.clear();
+  if (!failure) return put;
+  failure.message += `\n${put} message(s) were put.`;
+  throw failure;
+}

@@ -1,0 +1,70 @@
+import { setTimeout } from "node:timers/promises";
+import type { Outputs } from "../../client/index.ts";
+import { connect } from "../connect.ts";
+import { printJson, printText } from "../output/print.ts";
+import { Progress } from "../output/progress.ts";
+import { formatTable } from "../output/table.ts";
+
+type Timeline = Outputs["tracing"]["timeline"];
+
+const POLL_MS = 200;
+
+function formatRoute({ route }: Timeline): string {
+  const rows = route.map(({ hop, from, to, sentAt, receivedAt, status }) => [
+    hop,
+    from,
+    to,
+    sentAt,
+    receivedAt,
+    status,
+  ]);
+  return formatTable([["HOP", "FROM", "TO", "SENT", "RECEIVED", "STATUS"], ...rows]);
+}
+
+function formatTimeline(timeline: Timeline): string {
+  const { events, waiting, route, truncated } = timeline;
+  const rows = [
+    ...events.map(({ at, queue, manager, type, summary }) => [at, `${queue}@${manager}`, type, summary]),
+    ...waiting.map(({ queue, manager, summary }) => ["now", `${queue}@${manager}`, "waiting", summary]),
+  ];
+  const table = formatTable([["AT", "QUEUE", "EVENT", "WHAT HAPPENED"], ...rows]);
+  const parts = [
+    table,
+    route.length > 0 && formatRoute(timeline),
+    truncated && "There is more than one timeline holds.",
+  ];
+  return parts.filter(Boolean).join("\n\n");
+}
+
+export async function timeline(id: string, { json }: { json?: boolean }): Promise<void> {
+  const answer = await connect().api.tracing.timeline.query({ id });
+  await (json ? printJson(answer) : printText(formatTimeline(answer)));
+}
+
+export interface TraceOptions {
+  manager?: string;
+  waitSeconds: number;
+  json?: boolean;
+}
+
+/** Sends a route probe, and prints its hops once it has ended or the wait is over. */
+export async function trace(name: string, { manager, waitSeconds, json }: TraceOptions): Promise<void> {
+  const { tracing } = connect().api;
+  const { id, local } = await tracing.probe.mutate({ name, manager });
+  const deadline = performance.now() + waitSeconds * 1000;
+  const progress = new Progress();
+  const ending = ({ route }: Timeline): string | undefined =>
+    route.find(({ outcome }) => outcome !== null && outcome !== "passedOn")?.outcome ?? undefined;
+  let seen = await tracing.timeline.query({ id });
+  while (!local && !ending(seen) && performance.now() < deadline) {
+    progress.show(`Waiting for the probe, after ${seen.route.length} hop(s)`);
+    await setTimeout(POLL_MS);
+    seen = await tracing.timeline.query({ id });
+  }
+  progress.clear();
+  const arrived = local || ["delivered", "discarded"].includes(ending(seen) ?? "");
+  if (json) await printJson({ id, arrived, route: seen.route, waiting: seen.waiting });
+  else if (local) await printText(`"${name}" is on this manager, so there is no hop.`);
+  else await printText(arrived ? formatRoute(seen) : formatTimeline(seen));
+  if (!arrived) throw new Error(`The probe is not known to have arrived. To look again: signalbox timeline ${id}`);
+}

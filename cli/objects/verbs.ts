@@ -1,0 +1,27 @@
+import type { RestOperation } from "../../client/reference/operations.ts";
+import { kebab } from "./field-options.ts";
+
+const METHOD_VERBS: Record<string, string> = { PUT: "put", PATCH: "set", DELETE: "delete" };
+
+const RENAMED: Record<string, string> = {
+  "endpoints.rotateSecret": "rotate",
+  "endpoints.revealSecret": "reveal",
+  "inbox.requests": "inbox",
+  "inbox.clear": "clear-inbox",
+  "triggering.status": "triggering",
+};
+
+/** Those that have a command of their own, and those that only `signalbox monitor` and `listen` call. */
+const LEFT_OUT = new Set([
+  ...["messages.put", "readers.receive", "listen.tail", "tracing.probe", "tracing.timeline"],
+  ...["recovery.redriveQueue", "recovery.replay", "recovery.purge"],
+  ...["listen.sign", "triggering.announce", "triggering.runStarted", "triggering.runEnded"],
+]);
+
+/** The word after the noun: list, show, put, set or delete for the object itself, and else the procedure's name. */
+export function verbOf({ operationId, method, path }: RestOperation): string | undefined {
+  if (LEFT_OUT.has(operationId)) return undefined;
+  const plain = /^\/v1\/[\w-]+(\/\{\w+\})?$/.exec(path);
+  const standard = method === "GET" ? (plain?.[1] ? "show" : "list") : METHOD_VERBS[method];
+  return RENAMED[operationId] ?? ((plain && standard) || kebab(operationId.split(".").at(-1) ?? ""));
+}
