@@ -72,7 +72,8 @@ export type Step =
 /** Takes out whatever can quote the message: answers, errors, output, and a URL's path, which a template may have built. */
 export function scrubStep<S extends Step>(step: S): S {
   const kept = Object.entries(step).flatMap(([field, value]) => {
-    if (field === "response" || field === "responseHeaders" || field === "output") return [];
+    if (field === "response" || field === "responseHeaders") return [];
+    if (field === "output") return [[field, ""]];
     if (field === "url") return [[field, URL.parse(String(value))?.origin ?? ""]];
     return [[field, field === "detail" && value ? "Not kept." : value]];
   });

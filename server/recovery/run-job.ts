@@ -81,14 +81,19 @@ function sleep({ clock, stopping }: Engine, milliseconds: number): Promise<void>
   });
 }
 
-/** One pg-boss job is one turn. If it throws, or its worker dies, pg-boss gives the turn again. */
+/** One pg-boss job is one turn. If its worker dies, pg-boss gives the turn again. */
 export async function takeTurn(services: Services, key: JobKey): Promise<void> {
-  const { clock, stopping, activity, boss } = services;
-  for (const end = clock.now() + TURN_MS; clock.now() < end && !stopping.aborted; ) {
-    const progress = await activity.track(advanceJob(services, key, 1));
-    if (!progress) return;
-    const wait = waitOf(services, progress);
-    if (wait > 0) await sleep(services, wait);
+  const { clock, stopping, activity, boss, log } = services;
+  try {
+    for (const end = clock.now() + TURN_MS; clock.now() < end && !stopping.aborted; ) {
+      const progress = await activity.track(advanceJob(services, key, 1));
+      if (!progress) return;
+      const wait = waitOf(services, progress);
+      if (wait > 0) await sleep(services, wait);
+    }
+  } catch (error) {
+    // Thrown, it would also fail the turns that were fetched with it.
+    log.warn({ err: error, job: key.id }, "a job's batch failed, and is left to its next turn");
   }
   await boss.send(RECOVERY_JOBS, key);
 }

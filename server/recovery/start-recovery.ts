@@ -5,6 +5,8 @@ import { enforceRetention } from "./retention.ts";
 import { owedRetryHooks } from "./retry-now.ts";
 import { takeTurn } from "./run-job.ts";
 
+const JOBS_AT_ONCE = 8;
+
 export const startRecovery: StartFeature = async (services) => {
   const { boss, committer, config, activity } = services;
   committer.use(owedRetryHooks);
@@ -15,8 +17,8 @@ export const startRecovery: StartFeature = async (services) => {
     deleteAfterSeconds: 3600,
   });
   if (config.role === "web") return;
-  await boss.work<JobKey>(RECOVERY_JOBS, { localConcurrency: 4, pollingIntervalSeconds: 1 }, async (jobs) => {
-    for (const { data } of jobs) await takeTurn(services, data);
+  await boss.work<JobKey>(RECOVERY_JOBS, { batchSize: JOBS_AT_ONCE, pollingIntervalSeconds: 1 }, async (jobs) => {
+    await Promise.all(jobs.map(({ data }) => takeTurn(services, data)));
   });
   await onSchedule(boss, "retention", "* * * * *", () => activity.track(enforceRetention(services)));
 };
