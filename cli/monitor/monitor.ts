@@ -24,6 +24,7 @@ export class Monitor {
   readonly #ref: { name: string; manager: string; host: string };
   /** By receipt: the ends of runs that the server has yet to hear of. */
   readonly #results = new Map<string, RunResult>();
+  readonly #wrongQueue = new AbortController();
   #running = 0;
   #connected = false;
   #lastError = "";
@@ -45,9 +46,10 @@ export class Monitor {
     const announcing = setInterval(() => this.#connected && void this.#announce(), ANNOUNCE_MS);
     try {
       await consume(reader, queue, (message, lost) => this.#handle(message, AbortSignal.any([lost, abort])), {
-        ...{ manager, concurrency, leaseSeconds: lease, signal: finish },
+        ...{ manager, concurrency, leaseSeconds: lease, signal: AbortSignal.any([finish, this.#wrongQueue.signal]) },
         onError: (error) => this.#complain(error),
       });
+      this.#wrongQueue.signal.throwIfAborted();
     } finally {
       clearInterval(announcing);
       if (this.#connected) await this.#announce(true);
@@ -132,7 +134,8 @@ export class Monitor {
         .mutate({ ...this.#ref, receipt, ...result })
         .catch((error: SignalboxError) => {
           if (error.transient) throw error;
-          this.#complain(error);
+          if (error.code === "conflict") this.#wrongQueue.abort(error);
+          else this.#complain(error);
         });
       this.#results.delete(receipt);
     });

@@ -68,6 +68,7 @@ function notOpen({ catalog, setup: { queue, triggering }, state, now }: Facts): 
   if (watchOf(catalog, queue).retrieving)
     return [false, "The queue is open for input: a retrieving trigger watches it."];
   if (state.leased > 0) return [false, `The queue is open for input: readers hold ${state.leased} lease(s).`];
+  if (!Number.isFinite(until)) return [false, "The queue is open for input: its channel is active."];
   return [false, `The queue is open for input until ${isoTime(until)}: a reader waits on it, or has only just left.`];
 }
 

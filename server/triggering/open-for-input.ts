@@ -7,7 +7,9 @@ import type { QueueState } from "../messages/queue-state.ts";
 const READER_GRACE_MS = 5000;
 
 export function readersUntil({ leased, readAt, waiters }: QueueState): number {
-  return leased > 0 ? Number.POSITIVE_INFINITY : Math.max(readAt, ...Object.values(waiters)) + READER_GRACE_MS;
+  const until = Math.max(readAt, ...Object.values(waiters)) + READER_GRACE_MS;
+  // A running channel waits on its transmission queue with no end.
+  return leased > 0 || until >= Number.MAX_SAFE_INTEGER ? Number.POSITIVE_INFINITY : until;
 }
 
 /** Until when a queue is open for input. For an initiation queue, that is to have a monitor. */

@@ -8,11 +8,13 @@ import { type Delivery, State } from "../messages/delivery.ts";
 import type { Engine } from "../messages/engine.ts";
 import type { Command, MessageProperties } from "../messages/message.ts";
 import { RUN_OUTCOMES } from "../messages/triggering-steps.ts";
+import { Refusal } from "../platform/errors.ts";
 import { settleLeases } from "../readers/settle-leases.ts";
 import type { Scope } from "../tenants/scope.ts";
 import { retryDelayMs } from "../webhooks/retry-delay.ts";
 import { describeRunEnd } from "./describe-step.ts";
 import { MonitorHost } from "./monitors.ts";
+import { isInitiationQueue } from "./unmonitored-queues.ts";
 
 const KEPT_OUTPUT = 4096;
 
@@ -67,8 +69,15 @@ export async function reportRunStart(engine: Engine, scope: Scope, input: z.infe
 export async function reportRunEnd(engine: Engine, scope: Scope, input: z.infer<typeof RunEnd>): Promise<void> {
   const { host, outcome, exitCode, signal, ms } = input;
   const output = input.output.slice(-KEPT_OUTPUT).toWellFormed().replaceAll("\0", "\uFFFD");
+  let mistaken = false;
   await onRun(engine, scope, input, (ledger, delivery, command) => {
     const { leasedUntil: _lease, failedRuns = 0, ...data } = delivery.data;
+    // A monitor that was pointed at an application's queue must not dead-letter all that it holds.
+    if (!command && !isInitiationQueue(ledger.catalog(delivery.tenantId), delivery.queueId)) {
+      ledger.update(delivery, { state: State.ready, data });
+      ledger.afterCommit(() => (mistaken = true));
+      return;
+    }
     const failed = outcome !== "succeeded" && outcome !== "stopped";
     const delay = failed ? retryDelayMs({ delaysSeconds: command?.retryDelaysSeconds ?? [] }, failedRuns + 1) : null;
     const retryAt = delay === null ? undefined : ledger.now + delay;
@@ -98,4 +107,7 @@ export async function reportRunEnd(engine: Engine, scope: Scope, input: z.infer<
       deadLetter(ledger, delivery, ran ? "retriesExhausted" : "undeliverable", describeRunEnd(step));
     }
   });
+  if (!mistaken) return;
+  const message = `"${input.name}" holds ordinary messages, and is nobody's initiation queue. Monitor the queue that triggering or a command action names.`;
+  throw new Refusal("conflict", message);
 }

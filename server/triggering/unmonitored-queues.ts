@@ -4,7 +4,7 @@ import type { Definition } from "../catalog/kinds.ts";
 import type { QueueState } from "../messages/queue-state.ts";
 import { resolveName } from "../routing/resolve-name.ts";
 import { openUntil } from "./open-for-input.ts";
-import { setupsNeedingMonitors } from "./setup.ts";
+import { setups, setupsNeedingMonitors } from "./setup.ts";
 import { countWaiting } from "./waiting-messages.ts";
 
 export const Unmonitored = z.object({
@@ -27,6 +27,15 @@ function commandTriggers(catalog: Catalog): Map<number, Set<string>> {
     }
   }
   return byQueue;
+}
+
+/** Whether any triggering or command action names the queue. */
+export function isInitiationQueue(catalog: Catalog, queueId: number): boolean {
+  const named = catalog
+    .derived(setups)
+    .values()
+    .some(({ initiationQueue }) => initiationQueue?.id === queueId);
+  return named || catalog.derived(commandTriggers).has(queueId);
 }
 
 /** The initiation queues that triggering or a command action needs, and that no monitor has open. `states` are all the tenant's. */
