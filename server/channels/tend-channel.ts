@@ -20,6 +20,8 @@ function markOpen(queue: QueueState, senderId: number, open: boolean): void {
   if ((-senderId) in queue.waiters === open) return;
   const { [-senderId]: _, ...others } = queue.waiters;
   queue.waiters = open ? { ...others, [-senderId]: FOR_EVER } : others;
+  // Unlike a reader, a channel is known to have left, so the next put may trigger at once.
+  if (!open) queue.readAt = 0;
 }
 
 /** A new sender has missed the trigger message, and a batch in doubt keeps the queue from making another. */
@@ -61,7 +63,7 @@ export function tendChannel(ledger: Ledger, channel: Channel): void {
 
   const hasWork = inDoubt || (ready && queue?.settings.receiveEnabled === true);
   const wanted = run.mode === "running" ? hasWork : isActive(run) && dueAt === undefined;
-  state.laneWanted = sends && wanted && isPaired(catalog, channel) && !catalog.tenant.suspended;
+  state.laneWanted = sends && wanted && isPaired(catalog, channel);
 }
 
 export const channelHooks: CommitHooks = {
