@@ -2,16 +2,30 @@ import type { Services } from "../api/services.ts";
 import { type Page, scanPage } from "../browsing/scan.ts";
 import type { Ledger } from "../messages/commit/ledger.ts";
 import type { Engine } from "../messages/engine.ts";
-import { type Job, type JobKey, type Progress, progressSlot, putAway, RECOVERY_JOBS, readJobs } from "./job.ts";
+import { Refusal } from "../platform/errors.ts";
+import {
+  changeProgress,
+  type Job,
+  type JobKey,
+  type Progress,
+  progressSlot,
+  putAway,
+  RECOVERY_JOBS,
+  readJobs,
+} from "./job.ts";
 import { perform, scanOf } from "./task.ts";
 
 const MAX_BATCH = 1000;
 /** A job may be this far ahead of its pace, so that a small one ends at once. */
 const BURST_MS = 1000;
-/** How long a job waits for a queue that is full or inhibited before it tries again. */
+/** How long a job waits for a quota, or a queue that is full or inhibited, before it tries again. */
 const HINDERED_MS = 2000;
 /** After this long a job goes to the back of pg-boss's queue, so that a slow one holds up no other. */
 const TURN_MS = 5000;
+
+function hindered(now: number, note: string): Pick<Progress, "note" | "paidAt"> {
+  return { note, paidAt: now + BURST_MS + HINDERED_MS };
+}
 
 function applyPage(ledger: Ledger, { task, ...job }: Job, { found, nextCursor }: Page, before: Progress): Progress {
   const after = { ...before, cursor: nextCursor, note: before.skipped > 0 ? before.note : undefined };
@@ -19,7 +33,7 @@ function applyPage(ledger: Ledger, { task, ...job }: Job, { found, nextCursor }:
     const hindrance = perform(ledger, job, task, item);
     after.note = hindrance?.message ?? after.note;
     if (hindrance?.code === "queue_full" || hindrance?.code === "put_inhibited")
-      return { ...after, cursor: item.cursor, paidAt: ledger.now + BURST_MS + HINDERED_MS };
+      return { ...after, cursor: item.cursor, ...hindered(ledger.now, hindrance.message) };
     after[hindrance ? "skipped" : "done"]++;
   }
   const paidAt = Math.max(before.paidAt, ledger.now) + ((after.done - before.done) * 1000) / task.perSecond;
@@ -34,7 +48,13 @@ async function runBatch(engine: Engine, job: Job): Promise<Progress | undefined>
   const catalog = await engine.catalogs.fresh(tenantId);
   const page = await scanPage(engine.pool, catalog, { ...scanOf(job, task), cursor, limit });
   const bytes = task.kind === "replay" ? page.found.reduce((sum, { message }) => sum + (message?.size ?? 0), 0) : 0;
-  if (task.kind === "replay") engine.allowance.spend(tenantId, page.found.length, bytes);
+  try {
+    if (task.kind === "replay") engine.allowance.spend(tenantId, page.found.length, bytes);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const waiting = hindered(engine.clock.now(), error.message);
+    return changeProgress(engine, job, (before) => before && { ...before, ...waiting });
+  }
   return engine.committer.commit({
     tenantId,
     queueId,
