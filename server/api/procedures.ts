@@ -55,7 +55,14 @@ const t = initTRPC
 
 export const { router, mergeRouters, createCallerFactory } = t;
 
-const authorised = t.procedure.use(async ({ ctx, meta, getRawInput, next }) => {
+/** tRPC's client adds `direction` to the input of every paged query, and strict schemas would refuse it. */
+const base = t.procedure.use(async ({ getRawInput, next }) => {
+  const input = (await getRawInput()) as { direction?: unknown } | null | undefined;
+  if (input?.direction === "forward") delete input.direction;
+  return next({ getRawInput: async () => input });
+});
+
+const authorised = base.use(async ({ ctx, meta, getRawInput, next }) => {
   if (!meta) throw new Refusal("forbidden", "The procedure states no permission.");
   const { permission, reach, commits } = meta;
   const scope = await ctx.authenticate();
@@ -110,7 +117,7 @@ export function forMember(rest: RestRoute | undefined, summary: string): Authori
   return authorised.meta({ permission: "none", reach: "member", rest, summary });
 }
 
-const personal = t.procedure.use(async ({ ctx, meta, next }) => {
+const personal = base.use(async ({ ctx, meta, next }) => {
   const signedIn = await ctx.person();
   if (meta?.reach === "operator" && !signedIn.operator) {
     throw new Refusal("forbidden", "Only an operator of this installation can do this.");
