@@ -1,3 +1,10 @@
-import { router } from "../api/procedures.ts";
+import { permitted, router } from "../api/procedures.ts";
+import { Report } from "./report.ts";
+import { runScript, ScriptInput } from "./run-script.ts";
 
-export const mqscRouter = router({});
+export const mqscRouter = router({
+  run: permitted("manage", "POST /v1/mqsc", "Run an MQSC script, sent as text", { textField: "script" })
+    .input(ScriptInput)
+    .output(Report)
+    .mutation(({ ctx, input }) => runScript(ctx, input)),
+});

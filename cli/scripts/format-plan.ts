@@ -1,0 +1,25 @@
+import type { Plan } from "../../server/configuration/apply-configuration.ts";
+
+const SIGNS = { create: "+", update: "~", delete: "-" };
+
+function changeLines({ action, kind, name, manager, fields, messages }: Plan["changes"][number]): string[] {
+  const where = manager && manager !== "main" ? `@${manager}` : "";
+  const lost = messages > 0 ? ` (holds ${messages} message(s), which only --purge discards)` : "";
+  const details = fields.map(({ field, before, after }) =>
+    before === null ? `${field}: ${after ?? "changed"}` : `${field}: ${before} -> ${after ?? "removed"}`,
+  );
+  return [`${SIGNS[action]} ${kind} ${name}${where}${lost}`, ...details.map((detail) => `    ${detail}`)];
+}
+
+export function formatPlan({ changes, notes, unlisted, applied }: Plan): string {
+  const count = (action: string): number => changes.filter((change) => change.action === action).length;
+  const totals = applied
+    ? `Created ${count("create")}, updated ${count("update")}, deleted ${count("delete")}.`
+    : `${count("create")} to create, ${count("update")} to update, ${count("delete")} to delete.`;
+  return [
+    ...changes.flatMap(changeLines),
+    changes.length > 0 ? totals : "No changes.",
+    ...(unlisted > 0 ? [`${unlisted} object(s) are not in the file. --prune deletes them.`] : []),
+    ...notes,
+  ].join("\n");
+}

@@ -1,0 +1,78 @@
+"use client";
+
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { Download } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { problemOf } from "../api/problem.ts";
+import { type Inputs, type Outputs, useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { Button } from "../ui/button.tsx";
+import { Callout } from "../ui/callout.tsx";
+import { Card } from "../ui/card.tsx";
+import { Checkbox } from "../ui/checkbox.tsx";
+import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
+import { Field } from "../ui/field.tsx";
+import { Form } from "../ui/form.tsx";
+import { pluralise } from "../ui/format.ts";
+import { useForm } from "../ui/use-form.ts";
+import { ConfigurationPlan } from "./configuration-plan.tsx";
+import { ScriptField } from "./script-field.tsx";
+
+const EXAMPLE = `version: 1
+queues:
+  - name: orders
+    backoutThreshold: 3`;
+
+interface Run {
+  input: Inputs["configuration"]["diff"];
+  plan: Outputs["configuration"]["diff"];
+}
+
+export function ConfigurationImport({ file, onChange }: { file: string; onChange: (file: string) => void }): ReactNode {
+  const { configuration } = useTRPC();
+  const queryClient = useQueryClient();
+  const [prune, setPrune] = useState(false);
+  const [last, setLast] = useState<Run>();
+  const [confirming, setConfirming] = useState(false);
+  const onSuccess = (plan: Run["plan"], input: Run["input"]): void => setLast({ input, plan });
+  const diff = useAction(configuration.diff.mutationOptions(), { onSuccess });
+  const apply = useAction(configuration.import.mutationOptions(), { onSuccess });
+  const load = useMutation({
+    mutationFn: () => queryClient.fetchQuery(configuration.export.queryOptions({}, { staleTime: 0 })),
+    onSuccess: (current) => onChange(current.file),
+  });
+  const form = useForm({}, () => diff.submit({ file, prune }));
+  const plan = last?.input.file === file && last.input.prune === prune ? last.plan : undefined;
+  const changes = plan?.changes ?? [];
+  const deletions = changes.filter(({ action }) => action === "delete").length;
+  const messages = changes.reduce((sum, change) => sum + change.messages, 0);
+  const lost = messages > 0 ? ` It discards ${pluralise(messages, "message")}.` : "";
+  return (
+    <>
+      <Card>
+        <Form form={form} submitLabel="Dry run">
+          <ScriptField label="YAML" placeholder={EXAMPLE} value={file} onChange={onChange}>
+            <Button size="sm" icon={Download} pending={load.isPending} onClick={() => load.mutate()}>
+              Load current settings
+            </Button>
+          </ScriptField>
+          {load.error && <Callout tone="danger">{problemOf(load.error).detail}</Callout>}
+          <Field inline label="Delete what is not in the file">
+            <Checkbox value={prune} onChange={setPrune} />
+          </Field>
+        </Form>
+      </Card>
+      {plan && <ConfigurationPlan plan={plan} onApply={() => setConfirming(true)} />}
+      <ConfirmDialog
+        open={confirming}
+        onOpenChange={setConfirming}
+        title="Apply the file?"
+        description={`It applies in full or not at all, and deletes ${pluralise(deletions, "object")}.${lost}`}
+        verb="Apply"
+        touches={{ count: changes.length, noun: "change" }}
+        destructive={deletions + messages > 0}
+        onConfirm={() => apply.submit({ file, prune, purge: messages > 0 })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { type Inputs, type Outputs, useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { useUrlState } from "../api/use-url-state.ts";
+import { defaultManager } from "../shell/paths.ts";
+import { Button } from "../ui/button.tsx";
+import { Card } from "../ui/card.tsx";
+import { Combobox } from "../ui/combobox.tsx";
+import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
+import { Field } from "../ui/field.tsx";
+import { Form } from "../ui/form.tsx";
+import { useForm } from "../ui/use-form.ts";
+import { MqscReport } from "./mqsc-report.tsx";
+import { ScriptField } from "./script-field.tsx";
+
+const EXAMPLE = `DEFINE QLOCAL(ORDERS) +
+       BOTHRESH(3) BOQNAME(ORDERS.BAD) REPLACE
+DEFINE QLOCAL(ORDERS.BAD) REPLACE
+DISPLAY QLOCAL(ORDERS*) CURDEPTH`;
+
+interface Run {
+  input: Inputs["mqsc"]["run"];
+  report: Outputs["mqsc"]["run"];
+}
+
+export function MqscImport({ script, onChange }: { script: string; onChange: (script: string) => void }): ReactNode {
+  const trpc = useTRPC();
+  const [{ manager }, setUrl] = useUrlState({ manager: defaultManager });
+  const managers = useQuery(trpc.managers.list.queryOptions({ limit: 1000 })).data?.managers ?? [];
+  const [last, setLast] = useState<Run>();
+  const [confirming, setConfirming] = useState(false);
+  const run = useAction(trpc.mqsc.run.mutationOptions(), { onSuccess: (report, input) => setLast({ input, report }) });
+  const form = useForm({}, () => run.submit({ manager, script, dryRun: true }));
+  const report = last?.input.script === script && last.input.manager === manager ? last.report : undefined;
+  const deletions = report?.results.filter(
+    ({ command, outcome }) => outcome !== "failed" && /^(DELETE|CLEAR) /.test(command),
+  );
+  return (
+    <>
+      <Card>
+        <Form form={form} submitLabel="Dry run">
+          <div className="max-w-sm">
+            <Field label="Manager" name="manager" hint="Type a new name to create a manager.">
+              <Combobox
+                allowCustom
+                options={managers.map(({ name }) => name)}
+                value={manager}
+                onChange={(name) => setUrl({ manager: name })}
+              />
+            </Field>
+          </div>
+          <ScriptField label="Script" placeholder={EXAMPLE} value={script} onChange={onChange} />
+        </Form>
+      </Card>
+      {report && (
+        <MqscReport
+          report={report}
+          action={
+            report.dryRun &&
+            report.succeeded > 0 && (
+              <Button variant="primary" onClick={() => setConfirming(true)}>
+                Run on {manager}
+              </Button>
+            )
+          }
+        />
+      )}
+      <ConfirmDialog
+        open={confirming}
+        onOpenChange={setConfirming}
+        title={`Run the script on ${manager}?`}
+        description={
+          deletions?.length
+            ? `DELETE and CLEAR cannot be undone, and the script has ${deletions.length} of them.`
+            : "A command that fails does not stop or undo the others."
+        }
+        verb="Run"
+        touches={{ count: report?.succeeded ?? 0, noun: "command" }}
+        destructive={Boolean(deletions?.length)}
+        onConfirm={() => run.submit({ manager, script })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,127 @@
+import { setImmediate } from "node:timers/promises";
+import { Composer, type CST, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, type Node, Parser } from "yaml";
+import { Refusal } from "../platform/errors.ts";
+
+/** An export of the 100,000 objects that a tenant may have by default is about 5 million characters. */
+export const MOST_CHARACTERS = 8 * 2 ** 20;
+const MOST_DEPTH = 32;
+/** What aliases may add, counting each value as 8 and text by its length. */
+const MOST_EXPANSION = 4 * MOST_CHARACTERS;
+const VALUE_WEIGHT = 8;
+const TOKENS_A_TURN = 10_000;
+
+export type Path = readonly PropertyKey[];
+
+export interface YamlFile {
+  value: unknown;
+  /** Of the value at the path, or else of the nearest one that encloses it. */
+  lineOf(path: Path): number;
+}
+
+function refuse(line: number, message: string): never {
+  throw new Refusal("invalid_request", `Line ${line}: ${message}`);
+}
+
+async function tokensOf(text: string, lines: LineCounter): Promise<CST.Token[]> {
+  const parser = new Parser(lines.addNewLine);
+  const tokens: CST.Token[] = [];
+  let count = 0;
+  lines.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    tokens.push(...parser.next(lexeme));
+    if (parser.stack.length > MOST_DEPTH) refuse(lines.lineStarts.length, `nested more than ${MOST_DEPTH} deep.`);
+    if (++count % TOKENS_A_TURN === 0) await setImmediate();
+  }
+  return [...tokens, ...parser.end()];
+}
+
+/** The library's own `toJS` and its check for repeated keys are quadratic, and they lose the lines. */
+class Values {
+  readonly places = new WeakMap<object, Map<PropertyKey, number>>();
+  readonly #anchors = new Map<string, { value: unknown; weight: number }>();
+  readonly #lines: LineCounter;
+  #weight = 0;
+  #expansion = 0;
+
+  constructor(lines: LineCounter) {
+    this.#lines = lines;
+  }
+
+  of(node: unknown): unknown {
+    if (isAlias(node)) {
+      const anchor = this.#anchors.get(node.source);
+      if (!anchor) refuse(this.#lineOf(node), `no anchor &${node.source} is complete before this alias.`);
+      this.#weight += anchor.weight;
+      this.#expansion += anchor.weight;
+      if (this.#expansion > MOST_EXPANSION) refuse(this.#lineOf(node), "aliases make the file too large. Use fewer.");
+      return anchor.value;
+    }
+    const before = this.#weight;
+    const value = this.#convert(node);
+    this.#weight += VALUE_WEIGHT + (typeof value === "string" ? value.length : 0);
+    const anchor = (node as Node | null)?.anchor;
+    if (anchor) this.#anchors.set(anchor, { value, weight: this.#weight - before });
+    return value;
+  }
+
+  #convert(node: unknown): unknown {
+    if (isScalar(node)) return node.value;
+    if (isSeq(node)) {
+      const items = node.items.map((item) => this.of(item));
+      this.places.set(items, new Map(node.items.map((item, index) => [index, this.#lineOf(item)])));
+      return items;
+    }
+    if (!isMap(node)) return null;
+    const places = new Map<string, number>();
+    const merged: [string, unknown][][] = [];
+    const own: [string, unknown][] = [];
+    for (const pair of node.items) {
+      const line = this.#lineOf(pair.key ?? node);
+      if (!isScalar(pair.key)) refuse(line, "a key must be plain text. Put a value that starts with { or [ in quotes.");
+      const key = pair.key.source ?? String(pair.key.value);
+      if (places.has(key)) refuse(line, `"${key}" is given twice. The first is on line ${places.get(key)}.`);
+      places.set(key, line);
+      const value = this.of(pair.value);
+      if (key !== "<<") own.push([key, value]);
+      else for (const source of [value].flat().reverse()) merged.push(this.#entries(source, line));
+    }
+    const map = Object.fromEntries([...merged.flat(), ...own]);
+    this.places.set(map, places);
+    return map;
+  }
+
+  #entries(source: unknown, line: number): [string, unknown][] {
+    if (typeof source !== "object" || !source || Array.isArray(source)) refuse(line, "<< can merge only maps.");
+    return Object.entries(source);
+  }
+
+  #lineOf(node: unknown): number {
+    return this.#lines.linePos((node as Node | null)?.range?.[0] ?? 0).line;
+  }
+}
+
+export async function readYaml(given: string): Promise<YamlFile> {
+  // YAML counts a lone CR as a line break, and the library does not.
+  const text = given.replace(/\r\n?/g, "\n");
+  const lines = new LineCounter();
+  const composer = new Composer({ uniqueKeys: false, resolveKnownTags: false, schema: "core" });
+  const documents = [...composer.compose(await tokensOf(text, lines), true, text.length)];
+  const [problem] = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
+  if (problem) refuse(lines.linePos(problem.pos[0]).line, `${problem.message}.`);
+  const [document, second] = documents.filter(({ contents }) => !isScalar(contents) || contents.value !== null);
+  if (second) refuse(lines.linePos(second.range[0]).line, "a second YAML document begins. Put everything in one.");
+  await setImmediate();
+  const values = new Values(lines);
+  const value = values.of(document?.contents);
+  const lineOf = (path: Path): number => {
+    let line = 1;
+    let at = value;
+    for (const key of path) {
+      if (typeof at !== "object" || !at) break;
+      line = values.places.get(at)?.get(key) ?? line;
+      at = (at as Record<PropertyKey, unknown>)[key];
+    }
+    return line;
+  };
+  return { value, lineOf };
+}
