@@ -35,12 +35,10 @@ export function search({ scope, catalog }: Caller, input: z.infer<typeof SearchI
   const { begins = [], holds = [] } = Object.groupBy(found, (it) =>
     it.lowerCase.startsWith(wanted) ? "begins" : "holds",
   );
-  return [...begins, ...holds]
-    .slice(0, input.limit)
-    .map(({ object: { kind, name, manager, settings } }) => ({
-      kind,
-      name,
-      manager,
-      description: settings.description,
-    }));
+  return [...begins, ...holds].slice(0, input.limit).map(({ object: { kind, name, manager, settings } }) => ({
+    kind,
+    name,
+    manager,
+    description: settings.description,
+  }));
 }

@@ -1,0 +1,38 @@
+import { randomUUID } from "node:crypto";
+import { open, rename, rm, stat } from "node:fs/promises";
+import { checkSecret } from "../../server/platform/check-secret.ts";
+import { openDatabase } from "../open-database.ts";
+import type { AdminOptions } from "./admin-commands.ts";
+import { type BackupHeader, describeDatabase, runTool } from "./backup-file.ts";
+import { requireInstallation } from "./require-installation.ts";
+
+/** One snapshot, while servers run. It does not migrate, so a newer program can back up before it upgrades. */
+export async function backupCommand(path: string, options: AdminOptions): Promise<void> {
+  requireInstallation(options.dataDir);
+  await using installation = await openDatabase(options.dataDir);
+  const { databaseUrl: url, secret } = installation;
+  const { major, used } = await describeDatabase(url);
+  if (!used) throw new Error("The database is empty, so there is nothing to back up.");
+  await checkSecret(installation);
+  // Moved into place when it is whole, so that a failure never spoils the last good backup.
+  const draft = `${path}.${randomUUID()}.partial`;
+  try {
+    await using file = await open(draft, "wx", 0o600).catch(({ code }: NodeJS.ErrnoException) => {
+      throw new Error(`Cannot write ${path} (${code}). Its folder must exist and be writable.`);
+    });
+    const header: BackupHeader = { signalboxBackup: 1, madeAt: new Date().toISOString(), postgres: major, secret };
+    await file.write(`${JSON.stringify(header)}\n`);
+    const dump = file.createWriteStream({ flush: true });
+    await runTool("pg_dump", { url, major, dump }, [
+      "--format=custom",
+      "--compress=1",
+      "--exclude-table-data=inbox_request",
+    ]);
+    await rename(draft, path);
+  } finally {
+    await rm(draft, { force: true });
+  }
+  const { size: bytes } = await stat(path);
+  const told = `Wrote ${path} (${bytes.toLocaleString("en-GB")} bytes). It holds every message and the installation's secret: keep it safe.`;
+  console.log(options.json ? JSON.stringify({ file: path, bytes }) : told);
+}

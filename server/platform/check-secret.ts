@@ -1,0 +1,19 @@
+import type { Installation } from "./config.ts";
+import { deriveKey } from "./secrets.ts";
+import { withConnection } from "./with-connection.ts";
+
+/** The first start records a fingerprint of the secret. With another one, no stored secret could be read. */
+export async function checkSecret({ databaseUrl, secret }: Installation): Promise<void> {
+  const fingerprint = deriveKey(secret, "fingerprint").toString("base64url");
+  const { rows } = await withConnection(databaseUrl, async (client) => {
+    await client.query("insert into secret_check (id, fingerprint) values (1, $1) on conflict do nothing", [
+      fingerprint,
+    ]);
+    return client.query<{ fingerprint: string }>("select fingerprint from secret_check");
+  });
+  if (rows[0]?.fingerprint === fingerprint) return;
+  const source = process.env.SIGNALBOX_SECRET ? "SIGNALBOX_SECRET" : "the data directory's secret file";
+  throw new Error(
+    `The database was made with a different secret than ${source} holds. Set SIGNALBOX_SECRET to that secret, or use the data directory that has it.`,
+  );
+}
