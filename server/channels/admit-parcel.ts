@@ -9,7 +9,7 @@ function faultOf(ledger: Ledger, receiver: Channel, reach: Reach, parcel: Parcel
   const { class: kind, replyTo } = parcel.message.properties;
   const lacks = (queue: string): string => `The credential of the channel "${receiver.name}" does not list ${queue}.`;
   if (!reach.allowsPut(parcel.destination)) return lacks(`"${formatAddress(parcel.destination)}", or where it leads`);
-  if (replyTo && !reach.allowsAnswer(parseAddress(replyTo, receiver.manager)))
+  if (replyTo && !reach.allowsAnswer(parseAddress(replyTo, receiver.manager), parcel.destination))
     return lacks(`its reply queue "${replyTo}"`);
   if (kind !== "report") return undefined;
   if (!claim) return "It claims to be a report, and its body is not one.";
@@ -20,7 +20,8 @@ function faultOf(ledger: Ledger, receiver: Channel, reach: Reach, parcel: Parcel
 /** Holds a parcel from another tenant to its credential. One with a fault keeps nothing that could act for it. */
 export function admitParcel(ledger: Ledger, receiver: Channel, reach: Reach, parcel: Parcel, claim?: Claim): Parcel {
   const fault = parcel.fault ?? faultOf(ledger, receiver, reach, parcel, claim);
-  const reportTo = parcel.reportTo && reach.allowsAnswer(parcel.reportTo) ? parcel.reportTo : undefined;
+  const reportTo =
+    parcel.reportTo && reach.allowsAnswer(parcel.reportTo, parcel.destination) ? parcel.reportTo : undefined;
   const { message } = parcel;
   if (fault) {
     const properties = { ...message.properties, class: undefined, replyTo: undefined };

@@ -12,6 +12,8 @@ export const TRANSFER_TYPE = "application/vnd.signalbox.transfer";
 /** A sender ends a request once it has this much, so that it stays well within the receiver's 32 MiB. */
 const REQUEST_BYTES = 8 * 1024 * 1024;
 const LENGTH_BYTES = 4;
+/** More than a put may bring, since each forward can add headers. */
+const MAX_HEADERS_LENGTH = 4 * MAX_HEADER_CHARACTERS;
 /** The last time that a date can be written for. */
 const LATEST = 8.64e15;
 
@@ -32,7 +34,10 @@ const Properties = z.object({
   contentType: z.string().regex(/^[\t\x20-\x7e]{0,1024}$/),
   priority: Priority,
   class: z.enum(["report", "reply"]).optional(),
-  headers: z.record(HeaderName, text(MAX_HEADER_CHARACTERS)).optional(),
+  headers: z
+    .record(HeaderName, text(MAX_HEADERS_LENGTH))
+    .refine((all) => Object.entries(all).join().length <= MAX_HEADERS_LENGTH, "are too long")
+    .optional(),
   hops: z.int().min(0).max(200).optional(),
   budget: z.int().max(COPY_BUDGET).optional(),
   ttlMs: z

@@ -134,3 +134,23 @@ test("the source's timeline draws far hops from reports, also after they were co
   ]);
   expect((await near.api.tracing.timeline.query({ id: reports[3]?.id ?? "" })).reportOf).toBe(id);
 });
+
+test("a loop between tenants ends too, and its dead letter names the managers on the way", async () => {
+  await using world = await createWorld();
+  const far = await world.addTenant("far");
+  await addManagers(far, { HQ: null });
+  await pair([world, "main"], [far, "HQ"]);
+  await pair([far, "HQ"], [world, "main"]);
+  await world.api.managers.patch.mutate({ name: "main", defaultTransmissionQueue: "HQ" });
+  await far.api.managers.patch.mutate({ name: "HQ", defaultTransmissionQueue: "main" });
+
+  const id = await putOn(world, "main", "orders@NOWHERE");
+  await world.runUntilIdle();
+
+  expect(await world.drain("SYSTEM.DEAD.LETTER")).toMatchObject([
+    {
+      originId: id,
+      deadLetter: { reason: "loop", detail: expect.stringContaining(`${"main → HQ → ".repeat(15)}main.`) },
+    },
+  ]);
+});
