@@ -47,7 +47,7 @@ export function requireSend(catalog: Catalog, scope: Scope, manager: string, add
   if (route.kind === "route") scope.require("send", route.destination ?? route.queue);
 }
 
-function lowerCased(headers: Record<string, string>): Record<string, string> {
+export function lowerCased(headers: Record<string, string>): Record<string, string> {
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
 }
 

@@ -28,7 +28,12 @@ const PINNED_PLANS = [
 /** Longer than the server's own statement timeout, so it is met only when a connection has died silently. */
 const SILENT_CONNECTION_MS = 12_000;
 
-export function createPool(url: string, log: Logger, kind: "engine" | "general"): pg.Pool {
+export interface Pool extends pg.Pool {
+  /** Ends every connection, in use or not. Otherwise each that has died silently would cost a query its timeout. */
+  dropConnections(): void;
+}
+
+export function createPool(url: string, log: Logger, kind: "engine" | "general"): Pool {
   const settings = ["jit=off", ...(kind === "engine" ? PINNED_PLANS : ["idle_in_transaction_session_timeout=30s"])];
   const pool = new pg.Pool({
     connectionString: url,
@@ -39,14 +44,20 @@ export function createPool(url: string, log: Logger, kind: "engine" | "general")
     // Lets BEGIN travel with the first statement, and COMMIT with the last.
     pipeline: kind === "engine",
     keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
     connectionTimeoutMillis: 10_000,
     idleTimeoutMillis: 300_000,
     query_timeout: kind === "engine" ? SILENT_CONNECTION_MS : 60_000,
   });
+  const clients = new Set<pg.PoolClient>();
   pool.on("error", (error) => log.debug({ err: error }, "an idle database connection ended"));
   // A connection that dies while it is checked out fails its next query. Unheard, the event would end the process.
-  pool.on("connect", (client) => client.on("error", () => undefined));
-  return pool;
+  pool.on("connect", (client) => clients.add(client.on("error", () => undefined)));
+  pool.on("remove", (client) => clients.delete(client));
+  const dropConnections = (): void => {
+    for (const client of clients) (client as unknown as pg.Client).connection.stream.destroy();
+  };
+  return Object.assign(pool, { dropConnections });
 }
 
 export async function rowsOf<Row extends object>(

@@ -13,10 +13,11 @@ export type Topic = "lane" | "readable" | "due" | "settings" | "endpoint";
 const CHANNEL = "signalbox";
 /** A payload holds 8,000 bytes, and an id with its comma at most 11. */
 const IDS_PER_NOTIFY = 700;
-const PROBE_INTERVAL_MS = 2000;
+const PROBE_INTERVAL_MS = 1000;
+const PROBE_TIMEOUT_MS = 4000;
 const PRESENCE_LOCK = 7401;
 
-type Host = Pick<Platform, "config" | "log" | "activity" | "pool" | "processId">;
+type Host = Pick<Platform, "config" | "log" | "activity" | "pool" | "enginePool" | "processId">;
 
 /**
  * Hints between processes, by LISTEN and NOTIFY. A hint may be lost; the sweep is the guarantee.
@@ -95,13 +96,18 @@ export class Notices {
 
   async #listen(): Promise<void> {
     // Only a query can tell a quiet connection from one that died silently.
-    await this.#client?.query("select 1").catch(() => this.#drop());
+    await this.#client?.query("select 1").catch(({ message }: Error) => {
+      this.#drop();
+      // What silenced this connection has probably silenced the others.
+      if (message.includes("timeout"))
+        for (const pool of [this.#host.pool, this.#host.enginePool]) pool.dropConnections();
+    });
     if (this.#client || !this.#timer) return;
     const client = new pg.Client({
       connectionString: this.#host.config.databaseUrl,
       application_name: "signalbox notices",
       connectionTimeoutMillis: 5000,
-      query_timeout: 5000,
+      query_timeout: PROBE_TIMEOUT_MS,
     });
     client.on("error", () => {
       if (this.#client === client) this.#drop();

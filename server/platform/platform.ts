@@ -1,11 +1,10 @@
 import { randomInt } from "node:crypto";
 import { PrismaPg } from "@prisma/adapter-pg";
-import type pg from "pg";
 import { type Logger, pino } from "pino";
 import { Activity } from "./activity.ts";
 import type { Clock } from "./clock.ts";
 import type { Config } from "./config.ts";
-import { createPool } from "./database.ts";
+import { createPool, type Pool } from "./database.ts";
 import { PrismaClient } from "./generated/client.ts";
 import { Notices } from "./notices.ts";
 import { Vault } from "./secrets.ts";
@@ -18,9 +17,9 @@ export interface Platform {
   processId: number;
   prisma: PrismaClient;
   /** For ordinary SQL, which the planner may plan as it likes. */
-  pool: pg.Pool;
+  pool: Pool;
   /** For the commit and its reads only: index plans are pinned. */
-  enginePool: pg.Pool;
+  enginePool: Pool;
   notices: Notices;
   vault: Vault;
   activity: Activity;
@@ -37,13 +36,13 @@ function describeError(error: unknown): object {
 export function createPlatform(config: Config, clock: Clock, stopping: AbortSignal): Platform {
   const log = pino({ level: config.logLevel, base: null, serializers: { err: describeError } }, process.stderr);
   const pool = createPool(config.databaseUrl, log, "general");
-  const host = { config, log, pool, activity: new Activity(), processId: randomInt(1, 2 ** 31) };
+  const enginePool = createPool(config.databaseUrl, log, "engine");
+  const host = { config, log, pool, enginePool, activity: new Activity(), processId: randomInt(1, 2 ** 31) };
   return {
     ...host,
     clock,
     stopping,
     prisma: new PrismaClient({ adapter: new PrismaPg(pool) }),
-    enginePool: createPool(config.databaseUrl, log, "engine"),
     notices: new Notices(host),
     vault: new Vault(config.secret),
   };

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Draft } from "../catalog/draft.ts";
-import { SYSTEM_QUEUES } from "../catalog/names.ts";
+import { DEFAULT_INITIATION_QUEUE, SYSTEM_QUEUES } from "../catalog/names.ts";
 import { ManagerRef } from "../catalog/refs.ts";
 import { holdsMessages, QueueSettings } from "../catalog/settings/queue.ts";
 import { Refusal } from "../platform/errors.ts";
@@ -38,7 +38,8 @@ function outlets(
   { target, remoteQueue, remoteManager, backoutQueue, triggering }: QueueSettings,
   manager: string,
 ): QueueName[] {
-  const local = [target, backoutQueue, triggering?.initiationQueue].flatMap((name) => (name ? { name, manager } : []));
+  const initiationQueue = triggering?.initiationQueue ?? (triggering?.process && DEFAULT_INITIATION_QUEUE);
+  const local = [target, backoutQueue, initiationQueue].flatMap((name) => (name ? { name, manager } : []));
   return remoteQueue && remoteManager ? [...local, { name: remoteQueue, manager: remoteManager }] : local;
 }
 

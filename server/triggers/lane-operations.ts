@@ -3,6 +3,7 @@ import type { Ledger } from "../messages/commit/ledger.ts";
 import { takeReady } from "../messages/commit/take-ready.ts";
 import { type Delivery, LANE, State } from "../messages/delivery.ts";
 import { REWOUND } from "../messages/queue-state.ts";
+import { scrubStep } from "../messages/steps.ts";
 import { passOnDelayed } from "../messages/take-up.ts";
 import type { Pass } from "./pass.ts";
 import { settlePass } from "./settle-pass.ts";
@@ -58,8 +59,9 @@ export function settleDelivery(ledger: Ledger, lane: Lane, { delivery, pass, dis
     return;
   }
   // The delivery has moved on without us, but the calls were made, and its history should say so.
+  // If it is gone, it may have been erased.
   for (const step of repeat ? [] : (pass?.steps ?? []))
-    if (step.type === "attempt") ledger.record(delivery, { ...step, retryAt: undefined });
+    if (step.type === "attempt") ledger.record(delivery, { ...(current ? step : scrubStep(step)), retryAt: undefined });
   if (fenced) return;
   if (current?.state === State.ready) page.claimed.push(current);
   else if (state.head === delivery.seq && !state.headWaits) state.head = 0;

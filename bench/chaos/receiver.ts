@@ -1,0 +1,67 @@
+import { createServer, type ServerResponse } from "node:http";
+import { json } from "node:stream/consumers";
+import { listen } from "../machine/listen.ts";
+import type { Account } from "./account.ts";
+import { chance, pick } from "./random.ts";
+
+/** One first attempt in this many is answered badly. */
+const BAD_ANSWER_EVERY = 1000;
+
+function drip(response: ServerResponse, chunk: string, everyMs: number): void {
+  const timer = setInterval(() => response.socket?.write(chunk), everyMs);
+  response.once("close", () => clearInterval(timer));
+}
+
+/** An endless body comes after the status, which stands; the others are failures. */
+const misbehaviours: { succeeds: boolean; answer(response: ServerResponse): void }[] = [
+  { succeeds: false, answer: () => undefined },
+  { succeeds: false, answer: (response) => void response.socket?.resetAndDestroy() },
+  { succeeds: false, answer: (response) => void response.writeHead(503).end() },
+  {
+    succeeds: false,
+    answer(response) {
+      response.socket?.write("HTTP/1.1 200 OK\r\nx-trickle: ");
+      drip(response, "x", 100);
+    },
+  },
+  {
+    succeeds: true,
+    answer(response) {
+      response.socket?.write("HTTP/1.1 200 OK\r\ncontent-length: 999999999999\r\n\r\n");
+      drip(response, "x".repeat(65_536), 1);
+    },
+  },
+];
+
+export interface ChaosReceiver {
+  url: string;
+  misbehaves: boolean;
+  badAnswers: number;
+  onCall: (stream: string) => void;
+}
+
+export async function startReceiver(
+  resources: AsyncDisposableStack,
+  accounts: Map<string, Account>,
+  seed: number,
+): Promise<ChaosReceiver> {
+  const receiver: ChaosReceiver = { url: "", misbehaves: false, badAnswers: 0, onCall: () => undefined };
+  const server = createServer({ keepAliveTimeout: 600_000 }, async (request, response) => {
+    const body = (await json(request).catch(() => undefined)) as { n: number } | undefined;
+    if (!body) return;
+    const stream = request.url?.slice(1) ?? "";
+    const account = accounts.get(stream);
+    const roll =
+      receiver.misbehaves && account && request.headers["signalbox-attempt"] === "1"
+        ? chance(seed, stream, body.n) * BAD_ANSWER_EVERY
+        : 1;
+    const bad = roll < 1 ? pick(misbehaviours, roll) : undefined;
+    account?.noteCall(body.n, bad?.succeeds ?? true);
+    receiver.onCall(stream);
+    receiver.badAnswers += Number(roll < 1);
+    if (bad) bad.answer(response);
+    else response.end();
+  });
+  receiver.url = `http://127.0.0.1:${await listen(resources, (socket) => server.emit("connection", socket))}`;
+  return receiver;
+}
