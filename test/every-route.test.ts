@@ -1,0 +1,234 @@
+import { randomUUID } from "node:crypto";
+import { subscribe } from "node:diagnostics_channel";
+import type { FastifyInstance } from "fastify";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { describeProcedures, type ProcedureInfo } from "../server/api/describe-procedures.ts";
+import { appRouter } from "../server/router.ts";
+import { type Permission, queuePermissions, Role, rolePermissions } from "../server/tenants/grants.ts";
+import { sampleInputs } from "./sample-inputs.ts";
+import type { TenantClient } from "./tenant-client.ts";
+import { tenantRows } from "./tenant-rows.ts";
+import { signedIn, type Visitor } from "./visitor.ts";
+import { createWorld, type World } from "./world.ts";
+
+/** Every object of the tenant under test has this name, and whatever is private to it holds the mark. */
+const NAME = "payroll";
+const MARK = "private-to-acme";
+
+/** All that answers a request with no credentials. A route or procedure that is not named here must refuse it. */
+const OPEN_ROUTES = /^GET \/(healthz|readyz|v1\/openapi\.json)$|^POST \/api\/auth\/| \/trpc\/\*$/;
+const OPEN_PROCEDURES = /^accounts\.entry\.(?!join$)/;
+
+type Credentials = Record<string, string>;
+type Input = Record<string, unknown>;
+interface Answer {
+  label: string;
+  status: number;
+  text: string;
+}
+
+const procedures = describeProcedures(appRouter);
+const ofTenant = procedures.filter(({ meta }) => !["anyone", "person", "operator"].includes(meta.reach));
+const routes: string[] = [];
+let world: World;
+let owner: Visitor;
+let values: unknown[];
+
+subscribe("fastify.initialization", (message) => {
+  (message as { fastify: FastifyInstance }).fastify.addHook("onRoute", ({ method, url }) => {
+    for (const verb of [method].flat()) if (verb !== "HEAD") routes.push(`${verb} ${url}`);
+  });
+});
+
+const bearer = ({ token }: TenantClient): Credentials => ({ authorization: `Bearer ${token}` });
+
+async function send(method: string, path: string, credentials: Credentials, body?: object): Promise<Answer> {
+  const headers = { ...credentials, "content-type": "application/json" };
+  const response = await fetch(world.url + path, { method, headers, body: JSON.stringify(body) });
+  return { label: `${method} ${path}`, status: response.status, text: await response.text() };
+}
+
+function overRest(route: string, credentials: Credentials, input: Input): Promise<Answer> {
+  const [method = "", pattern = ""] = route.split(" ");
+  const path = pattern.replace(/:(\w+)/g, (_, key) => encodeURIComponent(String(input[key] ?? NAME)));
+  if (method !== "GET") return send(method, path, credentials, input);
+  return send(method, `${path}?${new URLSearchParams(input as Record<string, string>)}`, credentials);
+}
+
+/** Calls each procedure over tRPC, and over REST if it has a route. */
+async function walk(
+  walked: ProcedureInfo[],
+  credentials: Credentials,
+  inputsOf: (procedure: ProcedureInfo) => Input[],
+): Promise<(Answer & ProcedureInfo)[]> {
+  const answers: (Answer & ProcedureInfo)[] = [];
+  for (const procedure of walked) {
+    const { path, type, meta } = procedure;
+    for (const input of inputsOf(procedure)) {
+      const query = `?input=${encodeURIComponent(JSON.stringify(input))}`;
+      const calls = [
+        type === "query"
+          ? send("GET", `/trpc/${path}${query}`, credentials)
+          : send("POST", `/trpc/${path}`, credentials, input),
+        ...(meta.rest ? [overRest(meta.rest, credentials, input)] : []),
+      ];
+      for (const answer of await Promise.all(calls)) answers.push({ ...procedure, ...answer });
+    }
+  }
+  return answers;
+}
+
+/** No schema accepts it, so a caller who is let in gets a 400 and changes nothing. */
+const harmless = (): Input[] => [{ name: NAME, unknownField: "1" }];
+const realistic = ({ input }: ProcedureInfo): Input[] => (input ? sampleInputs(input, values) : [{}]) as Input[];
+const labels = (answers: Answer[]): string[] => answers.map(({ label, status }) => `${label} ${status}`);
+
+async function stored(): Promise<Record<string, string[]>> {
+  await world.runUntilIdle();
+  // Both are written in the background: a token's last use, and an endpoint's recent calls.
+  const {
+    "public.token": _tokens,
+    "public.endpoint_state": _calls,
+    ...rows
+  } = await tenantRows(world.services.pool, world.scope.tenantId);
+  const tokens = await world.services.prisma.token.findMany({ where: { tenantId: world.scope.tenantId } });
+  return { ...rows, tokens: tokens.map(({ id }) => id).sort() };
+}
+
+beforeAll(async () => {
+  world = await createWorld();
+  owner = await signedIn(world, "owner");
+  await world.queue(NAME, { description: MARK });
+  await world.webhookTrigger({ queue: NAME, processing: "peek", endpoint: { url: `${world.receiver.url}/${MARK}` } });
+  await world.api.processes.put.mutate({ name: NAME, endpoint: NAME, userData: MARK });
+  await world.api.managers.put.mutate({ name: NAME });
+  await world.api.channels.put.mutate({ name: NAME, type: "receiver" });
+  await world.api.sources.put.mutate({ name: NAME, queue: NAME, provider: "github", secret: MARK });
+  const messageIds = await world.put(NAME, { body: MARK, label: MARK }, { body: MARK, label: MARK });
+  await world.runUntilIdle();
+  const receipts = (await world.receive(NAME, { max: 1 })).map(({ receipt }) => receipt);
+  await owner.api.accounts.members.invite.mutate({ email: `${MARK}@example.com`, role: "viewer" });
+  const token = await owner.api.accounts.tokens.create.mutate({ name: MARK });
+  const { members, invitations } = await owner.api.accounts.members.list.query({});
+  const issued = await world.api.channels.issueCredential.mutate({ name: NAME, queues: [NAME] });
+  const { job } = await world.api.recovery.purge.mutate({ name: NAME, label: "no message has this" });
+  const ids = [token, issued, job, ...members, ...invitations].map((made) => made?.id);
+  values = [
+    NAME,
+    messageIds[0],
+    ...receipts,
+    ...ids,
+    world.receiver.url,
+    issued.credential,
+    randomUUID(),
+    "somebody@example.com",
+    "2000-01-01T00:00:00Z",
+    1,
+    true,
+    {},
+  ];
+});
+
+afterAll(() => world[Symbol.asyncDispose]());
+
+test("the walk has a valid input for every procedure of a tenant", () => {
+  expect(ofTenant.filter((procedure) => realistic(procedure).length === 0).map(({ path }) => path)).toEqual([]);
+});
+
+test.each<[string, Credentials]>([
+  ["no credentials", {}],
+  ["a made-up token", { authorization: "Bearer sbx_made-up" }],
+  ["a made-up session", { cookie: "signalbox.session_token=made.up" }],
+])("every procedure and route refuses %s", async (_, credentials) => {
+  const closed = procedures.filter(({ path }) => !OPEN_PROCEDURES.test(path));
+  const answers = await walk(closed, credentials, harmless);
+  const refusedAsToken = ({ meta }: ProcedureInfo): boolean =>
+    "authorization" in credentials && !ofTenant.some((one) => one.meta === meta);
+  expect(labels(answers.filter((answer) => answer.status !== (refusedAsToken(answer) ? 403 : 401)))).toEqual([]);
+
+  expect(routes).toContain("POST /v1/queues/:name/messages");
+  const others = await Promise.all(
+    routes.filter((route) => !OPEN_ROUTES.test(route)).map((route) => overRest(route, credentials, {})),
+  );
+  // A route whose address names its owner does not say whether that exists.
+  expect(labels(others.filter(({ status }) => status !== 401 && status !== 404))).toEqual([]);
+});
+
+test.each(Role.options)("a member who is %s is let in exactly where the role has the permission", async (role) => {
+  const member = role === "owner" ? owner : await signedIn(world, role);
+  const held: readonly string[] = [...rolePermissions[role], "none"];
+  const answers = await walk(procedures, member.headers, harmless);
+  const expected = ({ meta }: ProcedureInfo): number =>
+    held.includes(meta.permission) && meta.reach !== "operator" ? 400 : 403;
+  expect(labels(answers.filter((answer) => answer.status !== expected(answer)))).toEqual([]);
+  expect((await member.get("/v1/audit/export")).status).toBe(held.includes("admin") ? 200 : 403);
+});
+
+test.each(queuePermissions)("a token that may only %s is let in exactly there", async (permission) => {
+  const credentials = bearer(await world.withToken([{ queues: "*", permissions: [permission] }]));
+  const held: (Permission | "none")[] = [permission, "none"];
+  const open = (procedure: ProcedureInfo): boolean =>
+    procedure.meta.reach === "anyone" ||
+    (ofTenant.some(({ path }) => path === procedure.path) &&
+      held.includes(procedure.meta.permission) &&
+      !procedure.path.startsWith("accounts.tokens."));
+  const answers = await walk(procedures, credentials, harmless);
+  expect(labels(answers.filter((answer) => answer.status !== (open(answer) ? 400 : 403)))).toEqual([]);
+  expect((await send("GET", "/v1/audit/export", credentials)).status).toBe(403);
+  expect((await send("POST", "/v1/queues/missing/messages", credentials, {})).status).toBe(
+    permission === "send" ? 404 : 403,
+  );
+});
+
+test("whatever a procedure states, a viewer changes nothing through it", async () => {
+  const viewer = await signedIn(world, "viewer", { email: "onlooker@example.com" });
+  const before = await stored();
+  const answers = await walk(ofTenant, viewer.headers, realistic);
+  expect(answers.some(({ text }) => text.includes(MARK))).toBe(true);
+  expect(labels(answers.filter(({ status, text }) => status >= 500 || text.includes("whsec_")))).toEqual([]);
+  expect(await stored()).toEqual(before);
+});
+
+test("a token for other queues neither reads nor changes anything of this one", async () => {
+  const narrow = await world.withToken([{ queues: "public.*", permissions: [...queuePermissions] }]);
+  const before = await stored();
+  const answers = await walk(ofTenant, bearer(narrow), realistic);
+  expect(labels(answers.filter(({ status, text }) => status >= 500 || text.includes(MARK)))).toEqual([]);
+  expect(await stored()).toEqual(before);
+});
+
+test("another tenant, given this one's names and ids, finds nothing and changes nothing", async () => {
+  const byToken = bearer(await world.addTenant("rival"));
+  const rival = await signedIn(world, "owner", { email: "rival@example.com", tenant: "rival" });
+  const before = await stored();
+
+  const addressed = ofTenant.filter(({ meta }) => /^(GET|PATCH|DELETE) .*:/.test(meta.rest ?? ""));
+  expect(labels((await walk(addressed, byToken, realistic)).filter(({ status }) => status !== 404))).toEqual([]);
+  for (const credentials of [byToken, rival.headers]) {
+    const answers = await walk(ofTenant, credentials, realistic);
+    expect(labels(answers.filter(({ status, text }) => status >= 500 || text.includes(MARK)))).toEqual([]);
+  }
+  expect(await (await rival.get("/v1/audit/export")).text()).not.toContain(MARK);
+  const claiming = await walk(ofTenant, rival.tab("acme").headers, harmless);
+  expect(labels(claiming.filter(({ status }) => status !== 403))).toEqual([]);
+  expect(await stored()).toEqual(before);
+});
+
+test("a paged query is accepted as tRPC's client sends it", async () => {
+  const paged = (): Input[] => [{ direction: "forward" }];
+  expect(
+    (
+      await walk(
+        ofTenant.filter(({ path }) => path === "queues.list"),
+        owner.headers,
+        paged,
+      )
+    )[0]?.status,
+  ).toBe(200);
+});
+
+test("a session is refused every change that another origin asks for", async () => {
+  const changes = procedures.filter(({ type, meta }) => type === "mutation" && meta.reach !== "anyone");
+  const answers = await walk(changes, { ...owner.headers, origin: "https://other.example" }, harmless);
+  expect(labels(answers.filter(({ status, text }) => status !== 403 || !text.includes("Origin")))).toEqual([]);
+});
