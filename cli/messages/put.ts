@@ -14,6 +14,9 @@ export interface PutCommandOptions extends SendOptions {
   json?: boolean;
 }
 
+/** Someone is waiting for a single put, and can repeat it more easily than a long file. */
+const RETRY_SECONDS = 3;
+
 const TYPES_BY_EXTENSION: Record<string, string> = {
   ".json": "application/json",
   ".xml": "application/xml",
@@ -28,12 +31,11 @@ export async function put(queue: string, body: string | undefined, given: PutCom
   if (body === undefined && file === undefined && process.stdin.isTTY)
     throw new UsageError("Give the body as an argument, with --file, or on standard input.");
   const options = { ...properties, headers };
-  const client = connect();
   if (lines || withProperties) {
-    const count = await putLines(client, queue, file ?? "-", options, withProperties);
+    const count = await putLines(connect(), queue, file ?? "-", options, withProperties);
     return json ? printJson({ count }) : printText(`Put ${count} message(s).`);
   }
   options.contentType ??= TYPES_BY_EXTENSION[extname(file ?? "").toLowerCase()];
-  const id = await client.send(queue, body ?? (await readBytes(file ?? "-")), options);
+  const id = await connect(RETRY_SECONDS).send(queue, body ?? (await readBytes(file ?? "-")), options);
   return json ? printJson({ id }) : printText(id);
 }

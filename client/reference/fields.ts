@@ -29,7 +29,9 @@ function typeOf({ type, properties }: Schema): Field["type"] {
 function membersOf(variants: Schema[], path: string[]): Field[] {
   const names = new Set(variants.flatMap(({ properties = {} }) => Object.keys(properties)));
   return [...names].flatMap((name) => {
-    const schemas = variants.flatMap(({ properties }) => (properties?.[name] as Schema | undefined) ?? []);
+    const schemas = variants.flatMap(({ properties = {} }): Schema[] =>
+      name in properties ? [properties[name] as Schema] : [],
+    );
     const required = variants.every((variant) => variant.required?.includes(name));
     return describe(schemas, [...path, name], required);
   });
