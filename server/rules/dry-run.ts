@@ -10,7 +10,7 @@ import { MAIN_MANAGER, Name } from "../catalog/names.ts";
 import type { Subject } from "../expressions/subject.ts";
 import { MAX_BODY_BYTES, MessageId, newMessageId, publicId } from "../messages/message.ts";
 import { openQueue } from "../messages/open-queue.ts";
-import { bodyTooLarge } from "../messages/put-messages.ts";
+import { bodyTooLarge, lowerCased } from "../messages/put-messages.ts";
 import { subjectOf } from "../messages/subject-of.ts";
 import { Refusal } from "../platform/errors.ts";
 import { BatchMessage, putOf } from "../queues/batch-message.ts";
@@ -77,7 +77,7 @@ function sampleCase(
     priority,
     appSpecific,
     replyTo,
-    headers: Object.fromEntries(Object.entries(headers ?? {}).map(([name, value]) => [name.toLowerCase(), value])),
+    headers: headers && lowerCased(headers),
   };
   const message = { id: newMessageId(sentAt), label, correlationId, group, properties, body };
   return { subject: subjectOf(catalog, message, { queueId, arrivedAt: sentAt, data: {} }) };
