@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { CuttingProxy } from "../../test/cutting-proxy.ts";
 import { startInstallation } from "../../test/killable-installation.ts";
@@ -13,8 +13,11 @@ const ROUNDS = Math.ceil(MESSAGES / 10_000);
 const FAULTS = Array.from({ length: ROUNDS }, () => ["sender", "receiver", "request", "answer"] as const).flat();
 const SLICE = Math.ceil(MESSAGES / FAULTS.length);
 
-const [faults = []] = fc.sample(fc.shuffledSubarray(FAULTS, { minLength: FAULTS.length }), { seed: SEED, numRuns: 1 });
-const moments = fc.sample(fc.noBias(fc.record({ batch: fc.nat(2), delayMs: fc.nat(60) })), {
+const [faults = []] = await fc.sample(fc.shuffledSubarray(FAULTS, { minLength: FAULTS.length }), {
+  seed: SEED,
+  numRuns: 1,
+});
+const moments = await fc.sample(fc.noBias(fc.record({ batch: fc.nat(2), delayMs: fc.nat(60) })), {
   seed: SEED,
   numRuns: FAULTS.length,
 });
