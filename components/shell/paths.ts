@@ -30,6 +30,7 @@ export const paths = {
   map: "/map",
   queues: "/queues",
   queue: objectIn("/queues"),
+  messages: "/messages",
   message: objectIn("/messages"),
   deadLetters: "/dead-letters",
   triggers: "/triggers",

@@ -1,0 +1,26 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { paths } from "../shell/paths.ts";
+
+interface NameLinkProps {
+  kind: "queue" | "trigger" | "rule" | "endpoint" | "process" | "manager" | "channel";
+  name: string | null | undefined;
+  manager?: string;
+}
+
+export function NameLink({ kind, name, manager }: NameLinkProps): ReactNode {
+  if (!name) return <span className="text-muted">—</span>;
+  return (
+    <Link href={paths[kind](name, { manager })} prefetch={false} className="link">
+      {name}
+    </Link>
+  );
+}
+
+export function MessageLink({ id, children }: { id: string; children?: ReactNode }): ReactNode {
+  return (
+    <Link href={paths.message(id)} prefetch={false} className={children ? "link" : "link font-mono text-xs"}>
+      {children ?? id}
+    </Link>
+  );
+}

@@ -1,0 +1,61 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { paths, withQuery } from "../shell/paths.ts";
+import type { Timeline } from "../timeline/timeline-data.ts";
+import { BodyViewer } from "../ui/body-viewer.tsx";
+import { Card } from "../ui/card.tsx";
+import { Code } from "../ui/code-block.tsx";
+import { DescriptionList } from "../ui/description-list.tsx";
+import { formatExactTime } from "../ui/format.ts";
+import { RelativeTime } from "../ui/relative-time.tsx";
+import { HeaderList } from "./header-list.tsx";
+import { MessageLink } from "./links.tsx";
+
+function sharing(by: "group" | "correlationId", q: string | null): ReactNode {
+  return (
+    q && (
+      <Link href={withQuery(paths.messages, { by, q })} prefetch={false} className="link">
+        {q}
+      </Link>
+    )
+  );
+}
+
+export function MessageContent({ message }: Pick<Timeline, "message">): ReactNode {
+  const { headers, command, parentId, originId, expiresAt, erasedAt, size } = message;
+  return (
+    <div className="flex gap-4 max-xl:flex-col xl:items-start">
+      <Card title="Body" className="xl:flex-1">
+        {erasedAt || size === 0 ? (
+          <p className="text-muted">{erasedAt ? "Its body and properties were erased." : "It has no body."}</p>
+        ) : (
+          <BodyViewer contentType={message.contentType} body={message.body} bodyBase64={message.bodyBase64} />
+        )}
+      </Card>
+      <Card title="Properties" className="xl:w-96 xl:shrink-0">
+        <DescriptionList
+          items={{
+            Label: message.label,
+            "Content type": message.contentType,
+            Class: message.class,
+            Priority: message.priority,
+            Group: sharing("group", message.group),
+            "Correlation id": sharing("correlationId", message.correlationId),
+            "Reply to": message.replyTo ?? undefined,
+            "App-specific": message.appSpecific || undefined,
+            Sent: formatExactTime(message.sentAt),
+            Source: message.source,
+            Destination: message.destination,
+            Expires: expiresAt && <RelativeTime at={expiresAt} />,
+            Traced: message.trace ? "Yes" : "No",
+            Backouts: message.backoutCount || undefined,
+            Command: command && <Code>{[command.program, ...command.args].join(" ")}</Code>,
+            "Made from": parentId && <MessageLink id={parentId} />,
+            "Id at its source": originId && <Code>{originId}</Code>,
+            Headers: Object.keys(headers).length > 0 ? <HeaderList headers={headers} /> : undefined,
+          }}
+        />
+      </Card>
+    </div>
+  );
+}

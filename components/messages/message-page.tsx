@@ -1,0 +1,80 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { live } from "../api/live.ts";
+import { useTRPC } from "../api/trpc.ts";
+import { paths } from "../shell/paths.ts";
+import { standingOf } from "../timeline/standing.ts";
+import type { Timeline } from "../timeline/timeline-data.ts";
+import { TimelineView } from "../timeline/timeline-view.tsx";
+import { ButtonLink } from "../ui/button.tsx";
+import { Callout } from "../ui/callout.tsx";
+import { CopyButton } from "../ui/copy-button.tsx";
+import { PageHeader } from "../ui/page-header.tsx";
+import { QueryBoundary } from "../ui/query-boundary.tsx";
+import { RelativeTime } from "../ui/relative-time.tsx";
+import { StateBadge, Tag } from "../ui/state-badge.tsx";
+import { EraseMenu } from "./erase-menu.tsx";
+import { MessageContent } from "./message-content.tsx";
+import { WhereNow } from "./where-now.tsx";
+
+const queues = { label: "Queues", href: paths.queues };
+
+function Header({ timeline }: { timeline: Timeline }): ReactNode {
+  const { message } = timeline;
+  const { id, label, queue, manager, sentAt, erasedAt } = message;
+  const { title, tone } = standingOf(timeline);
+  return (
+    <PageHeader
+      title={label || "Message"}
+      breadcrumb={queue ? [queues, { label: queue, href: paths.queue(queue, { manager }) }] : [queues]}
+      badges={
+        <>
+          <StateBadge tone={tone}>{title}</StateBadge>
+          {message.class !== "normal" && <Tag>{message.class}</Tag>}
+          {message.trace && <Tag>traced</Tag>}
+          {erasedAt && <Tag>erased</Tag>}
+        </>
+      }
+      description={
+        <span className="flex flex-wrap items-center gap-x-1.5">
+          <span className="font-mono text-xs">{id}</span>
+          <CopyButton text={id} label="message id" />
+          <span>
+            sent <RelativeTime at={sentAt} />
+          </span>
+        </span>
+      }
+      actions={<EraseMenu message={message} />}
+    />
+  );
+}
+
+export function MessagePage({ id }: { id: string }): ReactNode {
+  const query = useQuery(useTRPC().tracing.timeline.queryOptions({ id }, live));
+  return (
+    <>
+      {query.data ? <Header timeline={query.data} /> : <PageHeader title="Message" breadcrumb={[queues]} />}
+      <QueryBoundary query={query}>
+        {(timeline) => (
+          <>
+            {timeline.reportOf && (
+              <Callout
+                title="This is a report about another message"
+                action={
+                  <ButtonLink size="sm" variant="primary" href={paths.message(timeline.reportOf)}>
+                    Open its timeline
+                  </ButtonLink>
+                }
+              />
+            )}
+            <WhereNow timeline={timeline} />
+            <TimelineView timeline={timeline} now={query.dataUpdatedAt} />
+            <MessageContent message={timeline.message} />
+          </>
+        )}
+      </QueryBoundary>
+    </>
+  );
+}

@@ -1,0 +1,15 @@
+export const jobKinds = {
+  purge: {
+    verb: "Purge",
+    past: "Purged",
+    effect: "They leave the queue without being delivered. This cannot be undone.",
+  },
+  redrive: {
+    verb: "Redrive",
+    past: "Redrove",
+    effect: "They go back to where they came from. Only the failed actions run, with the same webhook ids.",
+  },
+  replay: { verb: "Replay", past: "Replayed", effect: "Each is put again as a new message, and meets today's rules." },
+};
+
+export type JobKind = keyof typeof jobKinds;

@@ -1,0 +1,86 @@
+"use client";
+
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { Eraser, History, Inbox, RotateCcw, Send } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { livePages } from "../api/live.ts";
+import { useTRPC } from "../api/trpc.ts";
+import { useUrlState } from "../api/use-url-state.ts";
+import { MessageFilters } from "../messages/message-filters.tsx";
+import { isWaitingState } from "../messages/message-states.ts";
+import { MessageTable } from "../messages/message-table.tsx";
+import { useMessageSearch } from "../messages/use-message-search.ts";
+import { withQuery } from "../shell/paths.ts";
+import { Button } from "../ui/button.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { type JobKind, jobKinds } from "./job-kinds.ts";
+import { type Queue, refOf } from "./queue-data.ts";
+import { StartJob } from "./start-job.tsx";
+
+export function QueueMessages({ queue }: { queue: Queue }): ReactNode {
+  const [, setUrl] = useUrlState({ send: "" });
+  const [job, setJob] = useState<JobKind | null>(null);
+  const { search, narrowed } = useMessageSearch();
+  const query = useInfiniteQuery(
+    useTRPC().browsing.peek.infiniteQueryOptions({ ...refOf(queue), ...search, bodies: false }, livePages),
+  );
+  const { id, state, ...criteria } = search;
+  const found = query.data?.pages.flatMap(({ messages }) => messages) ?? [];
+  const broad = state === "any" || state === "waiting" || state === "retained";
+  const waiting = found.filter((message) => isWaitingState(message.state));
+  // A job takes neither an id nor, but for a purge, one state: it would touch more than the list shows.
+  const offered = [
+    { kind: "redrive", icon: RotateCcw, when: broad && waiting.some(({ deadLetter }) => deadLetter) },
+    {
+      kind: "replay",
+      icon: History,
+      when:
+        narrowed &&
+        broad &&
+        queue.type === "local" &&
+        !criteria.reason &&
+        !criteria.origin &&
+        found.length > waiting.length,
+    },
+    { kind: "purge", icon: Eraser, when: narrowed && waiting.length > 0 },
+  ] as const;
+  const path = withQuery(`/v1/queues/${encodeURIComponent(queue.name)}/messages`, { manager: queue.manager });
+  const none = (
+    <EmptyState
+      icon={Inbox}
+      title="No messages"
+      curl={{ method: "POST", path, body: { total: 120 } }}
+      action={
+        <Button icon={Send} onClick={() => setUrl({ send: "1" })}>
+          Send the first
+        </Button>
+      }
+    >
+      Waiting messages are listed here, and consumed ones for as long as the queue retains them.
+    </EmptyState>
+  );
+  return (
+    <>
+      <MessageFilters>
+        {offered.map(
+          ({ kind, icon, when }) =>
+            when &&
+            !id && (
+              <Button key={kind} icon={icon} onClick={() => setJob(kind)}>
+                {jobKinds[kind].verb} {narrowed ? "matching" : "all"}
+              </Button>
+            ),
+        )}
+      </MessageFilters>
+      <MessageTable key={JSON.stringify(search)} query={query} empty={narrowed ? undefined : none} />
+      {job && (
+        <StartJob
+          kind={job}
+          queue={queue}
+          criteria={{ ...criteria, ...(isWaitingState(state) && { state }) }}
+          onClose={() => setJob(null)}
+        />
+      )}
+    </>
+  );
+}

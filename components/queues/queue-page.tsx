@@ -1,0 +1,84 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { Route } from "lucide-react";
+import type { ReactNode } from "react";
+import { live } from "../api/live.ts";
+import { useTRPC } from "../api/trpc.ts";
+import { useUrlState } from "../api/use-url-state.ts";
+import { defaultManager, paths } from "../shell/paths.ts";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { PageHeader } from "../ui/page-header.tsx";
+import { QueryBoundary } from "../ui/query-boundary.tsx";
+import { Tag } from "../ui/state-badge.tsx";
+import { Tabs } from "../ui/tabs.tsx";
+import { JobHistory, RunningJobs } from "./jobs.tsx";
+import { QueueActions } from "./queue-actions.tsx";
+import { QueueCharts } from "./queue-charts.tsx";
+import { destinationOf, holdsMessages, type Queue, queueTypes } from "./queue-data.ts";
+import { QueueFigures } from "./queue-figures.tsx";
+import { QueueHealth } from "./queue-health.tsx";
+import { QueueMessages } from "./queue-messages.tsx";
+import { QueueSettings } from "./queue-settings.tsx";
+import { QueueTriggers } from "./queue-triggers.tsx";
+import { TriggeringForm } from "./triggering-form.tsx";
+import { TriggeringStatus } from "./triggering-status.tsx";
+
+function QueueTabs({ queue }: { queue: Queue }): ReactNode {
+  const remote = queue.type === "remote";
+  const route = (
+    <EmptyState icon={Route} title={`Leads to ${destinationOf(queue)}`}>
+      A remote queue holds nothing itself: its messages wait on a transmission queue. Probe the route to see each hop.
+    </EmptyState>
+  );
+  const triggering = (
+    <div className="grid items-start gap-4 xl:grid-cols-2">
+      {queue.triggering && <TriggeringStatus queue={queue} />}
+      <TriggeringForm queue={queue} />
+    </div>
+  );
+  const tabs = [
+    remote && { value: "route", label: "Route", content: route },
+    !remote && { value: "messages", label: "Messages", content: <QueueMessages queue={queue} /> },
+    !remote && { value: "charts", label: "Charts", content: <QueueCharts queue={queue} /> },
+    queue.type === "local" && { value: "triggers", label: "Triggers", content: <QueueTriggers queue={queue} /> },
+    holdsMessages(queue) && { value: "triggering", label: "Triggering", content: triggering },
+    holdsMessages(queue) && { value: "jobs", label: "Jobs", content: <JobHistory queue={queue} /> },
+    { value: "settings", label: "Settings", content: <QueueSettings queue={queue} /> },
+  ];
+  return (
+    <>
+      {!remote && <QueueFigures queue={queue} />}
+      {holdsMessages(queue) && <RunningJobs queue={queue} />}
+      <Tabs label="Queue" tabs={tabs.filter((tab) => tab !== false)} />
+    </>
+  );
+}
+
+export function QueuePage({ name }: { name: string }): ReactNode {
+  const [{ manager }] = useUrlState({ manager: defaultManager });
+  const query = useQuery(useTRPC().queues.get.queryOptions({ name, manager }, live));
+  const { data: queue } = query;
+  const badges = queue && (
+    <>
+      <Tag>{[queueTypes[queue.type].label, destinationOf(queue)].filter(Boolean).join(" → ")}</Tag>
+      {queue.serialized && <Tag>Serialized</Tag>}
+      <QueueHealth queue={queue} />
+    </>
+  );
+  return (
+    <>
+      <PageHeader
+        title={name}
+        breadcrumb={[
+          { label: "Queues", href: paths.queues },
+          { label: manager, href: `${paths.queues}?${new URLSearchParams({ manager })}` },
+        ]}
+        badges={badges}
+        description={queue?.description}
+        actions={queue && <QueueActions queue={queue} />}
+      />
+      <QueryBoundary query={query}>{(queue) => <QueueTabs key={`${name}@${manager}`} queue={queue} />}</QueryBoundary>
+    </>
+  );
+}

@@ -1,0 +1,111 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { Card } from "../ui/card.tsx";
+import { Field } from "../ui/field.tsx";
+import { Form } from "../ui/form.tsx";
+import { formatDuration } from "../ui/format.ts";
+import { Input } from "../ui/input.tsx";
+import { NumberInput } from "../ui/number-input.tsx";
+import { Select } from "../ui/select.tsx";
+import { Switch } from "../ui/switch.tsx";
+import { useForm } from "../ui/use-form.ts";
+import { QueuePicker } from "./name-pickers.tsx";
+import { holdsMessages, type Queue, refOf } from "./queue-data.ts";
+import { TypeFields, typeSettings, typeValues } from "./type-fields.tsx";
+
+const orders = [
+  { value: "priority", label: "Priority, then arrival" },
+  { value: "fifo", label: "Arrival alone" },
+] as const;
+
+export function QueueSettings({ queue }: { queue: Queue }): ReactNode {
+  const { description, putEnabled, receiveEnabled, order, journal, manager } = queue;
+  const patch = useAction(useTRPC().queues.patch.mutationOptions(), { success: "Settings saved" });
+  const numbers: Record<"defaultPriority" | "maxDepth" | "backoutThreshold" | "retentionSeconds", number | null> = {
+    defaultPriority: queue.defaultPriority,
+    maxDepth: queue.maxDepth,
+    backoutThreshold: queue.backoutThreshold,
+    retentionSeconds: queue.retentionSeconds,
+  };
+  const form = useForm(
+    {
+      description,
+      putEnabled,
+      receiveEnabled,
+      order,
+      journal,
+      backoutQueue: queue.backoutQueue ?? "",
+      ...numbers,
+      ...typeValues(queue),
+    },
+    (values) =>
+      patch.submit({
+        ...refOf(queue),
+        ...values,
+        ...typeSettings(values),
+        backoutQueue: values.backoutQueue || null,
+        defaultPriority: values.defaultPriority ?? undefined,
+        maxDepth: values.maxDepth ?? undefined,
+        backoutThreshold: values.backoutThreshold ?? undefined,
+        retentionSeconds: values.retentionSeconds ?? undefined,
+      }),
+  );
+  const retentionMs = (form.values.retentionSeconds ?? 0) * 1000;
+  return (
+    <Form form={form} submitLabel="Save settings" className="max-w-5xl">
+      <div className="grid items-start gap-4 md:grid-cols-2">
+        <Card title="Queue">
+          {!queue.system && <TypeFields form={form} manager={manager} />}
+          <Field optional label="Description" name="description">
+            <Input {...form.bind("description")} />
+          </Field>
+          <Field label="Default priority" name="defaultPriority" hint="0 to 9. The highest goes first.">
+            <NumberInput required min={0} max={9} {...form.bind("defaultPriority")} />
+          </Field>
+          <Field inline label="Allow puts" name="putEnabled" hint="While this is off, senders are refused.">
+            <Switch {...form.bind("putEnabled")} />
+          </Field>
+          <Field
+            inline
+            label="Allow receives"
+            name="receiveEnabled"
+            hint="While this is off, messages stay in the queue."
+          >
+            <Switch {...form.bind("receiveEnabled")} />
+          </Field>
+        </Card>
+        {holdsMessages(form.values) && (
+          <Card title="Its messages">
+            <div className="grid gap-4 sm:grid-cols-2">
+              <Field label="Order" name="order">
+                <Select options={orders} {...form.bind("order")} />
+              </Field>
+              <Field label="Greatest depth" name="maxDepth" hint="A full queue refuses puts.">
+                <NumberInput required min={0} {...form.bind("maxDepth")} />
+              </Field>
+              <Field label="Backout threshold" name="backoutThreshold" hint="0 is no threshold.">
+                <NumberInput required min={0} {...form.bind("backoutThreshold")} />
+              </Field>
+              <Field label="Backout queue" name="backoutQueue">
+                <QueuePicker manager={manager} noneLabel="The dead-letter queue" {...form.bind("backoutQueue")} />
+              </Field>
+            </div>
+            <Field
+              label="Retention"
+              name="retentionSeconds"
+              hint={`A consumed message keeps its body and timeline for ${formatDuration(retentionMs)}.`}
+            >
+              <NumberInput required min={0} unit="seconds" {...form.bind("retentionSeconds")} />
+            </Field>
+            <Field inline label="Journal" name="journal" hint="Copies each consumed message to the journal queue.">
+              <Switch {...form.bind("journal")} />
+            </Field>
+          </Card>
+        )}
+      </div>
+    </Form>
+  );
+}

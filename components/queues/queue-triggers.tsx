@@ -1,0 +1,81 @@
+"use client";
+
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { Plus, Zap } from "lucide-react";
+import type { ReactNode } from "react";
+import { livePages } from "../api/live.ts";
+import { type Outputs, useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { paths, withQuery } from "../shell/paths.ts";
+import { ButtonLink } from "../ui/button.tsx";
+import { Section } from "../ui/card.tsx";
+import { type Column, DataTable } from "../ui/data-table.tsx";
+import { EmptyState } from "../ui/empty-state.tsx";
+import { QueryBoundary } from "../ui/query-boundary.tsx";
+import { Tag } from "../ui/state-badge.tsx";
+import { Switch } from "../ui/switch.tsx";
+import { type QueueRef, refOf } from "./queue-data.ts";
+
+type Trigger = Outputs["triggers"]["get"];
+
+function Enabled({ trigger }: { trigger: Trigger }): ReactNode {
+  const patch = useAction(useTRPC().triggers.patch.mutationOptions(), {
+    success: ({ enabled }) => (enabled ? "Trigger enabled" : "Trigger disabled"),
+  });
+  return (
+    <Switch
+      aria-label={`Enable ${trigger.name}`}
+      value={trigger.enabled}
+      onChange={(enabled) => patch.run({ ...refOf(trigger), enabled })}
+    />
+  );
+}
+
+const columns: Column<Trigger>[] = [
+  { header: "Name", cell: ({ name }) => name },
+  {
+    header: "Rules",
+    hideBelow: "sm",
+    cell: ({ rules }) => rules.join(", ") || <span className="text-muted">None</span>,
+  },
+  { header: "Processing", cell: ({ processing }) => <Tag>{processing}</Tag> },
+  {
+    header: "Serialized",
+    hideBelow: "md",
+    cell: ({ name, serializedBy }) =>
+      serializedBy === null ? "No" : serializedBy === name ? "Yes" : `Because of ${serializedBy}`,
+  },
+  { header: "Enabled", cell: (trigger) => <Enabled trigger={trigger} /> },
+];
+
+export function QueueTriggers({ queue: { name: queue, manager } }: { queue: QueueRef }): ReactNode {
+  const query = useInfiniteQuery(useTRPC().triggers.list.infiniteQueryOptions({ queue, manager }, livePages));
+  const create = (
+    <ButtonLink icon={Plus} href={withQuery(`${paths.triggers}/new`, { queue, manager })}>
+      New trigger
+    </ButtonLink>
+  );
+  return (
+    <QueryBoundary query={query}>
+      {({ pages }) => {
+        const triggers = pages.flatMap((page) => page.triggers);
+        return triggers.length === 0 ? (
+          <EmptyState icon={Zap} title="No trigger watches this queue" action={create}>
+            A trigger applies rules to each message, to call a webhook, forward it or run a program.
+          </EmptyState>
+        ) : (
+          <Section title="Triggers" description="Each of them sees every message." actions={create}>
+            <DataTable
+              label="Triggers"
+              columns={columns}
+              rows={triggers}
+              paging={query}
+              rowKey={({ name }) => name}
+              rowHref={({ name }) => paths.trigger(name, { manager })}
+            />
+          </Section>
+        );
+      }}
+    </QueryBoundary>
+  );
+}

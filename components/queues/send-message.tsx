@@ -1,0 +1,107 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { paths } from "../shell/paths.ts";
+import { Field } from "../ui/field.tsx";
+import { Form } from "../ui/form.tsx";
+import { Input, Textarea } from "../ui/input.tsx";
+import { KeyValueEditor } from "../ui/list-editor.tsx";
+import { NumberInput } from "../ui/number-input.tsx";
+import { Switch } from "../ui/switch.tsx";
+import { useForm } from "../ui/use-form.ts";
+import { BodyFile } from "./body-file.tsx";
+import { type Queue, refOf } from "./queue-data.ts";
+
+const texts = {
+  group: "Group",
+  correlationId: "Correlation id",
+  replyTo: "Reply to",
+  idempotencyKey: "Idempotency key",
+};
+const numbers = {
+  delaySeconds: "Delay in seconds",
+  ttlSeconds: "Time to live in seconds",
+  appSpecific: "App-specific number",
+};
+
+const blank = {
+  body: "",
+  bodyBase64: null as string | null,
+  contentType: "application/json",
+  trace: false,
+  headers: [] as [string, string][],
+  ...{ label: "", group: "", correlationId: "", replyTo: "", idempotencyKey: "" },
+  ...({ priority: null, delaySeconds: null, ttlSeconds: null, appSpecific: null } as Record<
+    "priority" | keyof typeof numbers,
+    number | null
+  >),
+};
+
+function keysOf<Key extends string>(labels: Record<Key, string>): Key[] {
+  return Object.keys(labels) as Key[];
+}
+
+export function SendMessage({ queue, onClose }: { queue: Queue; onClose: () => void }): ReactNode {
+  const router = useRouter();
+  const send = useAction(useTRPC().queues.send.mutationOptions(), {
+    success: "Message sent",
+    onSuccess: ({ ids: [id] }) => id && router.push(paths.message(id)),
+  });
+  const form = useForm(blank, ({ body, bodyBase64, headers, ...options }) => {
+    const given = Object.entries(options).filter(([, value]) => value !== "" && value !== null);
+    const content = bodyBase64 === null ? { body } : { bodyBase64 };
+    const message = {
+      ...Object.fromEntries(given),
+      ...content,
+      ...(headers.length > 0 && { headers: Object.fromEntries(headers) }),
+    };
+    return send.submit({ ...refOf(queue), messages: [message] });
+  });
+  return (
+    <Form form={form} submitLabel="Send" onCancel={onClose}>
+      {form.values.bodyBase64 === null && (
+        <Field label="Body" name="messages.0.body">
+          <Textarea mono rows={8} placeholder='{"total": 120}' {...form.bind("body")} />
+        </Field>
+      )}
+      <Field optional label="Or a file" name="messages.0.bodyBase64" hint="It is sent byte for byte.">
+        <BodyFile onChange={(bodyBase64, contentType) => form.set({ bodyBase64, contentType })} />
+      </Field>
+      <div className="grid gap-4 sm:grid-cols-[2fr_2fr_1fr]">
+        <Field optional label="Label" name="messages.0.label">
+          <Input {...form.bind("label")} />
+        </Field>
+        <Field label="Content type" name="messages.0.contentType">
+          <Input mono {...form.bind("contentType")} />
+        </Field>
+        <Field label="Priority" name="messages.0.priority">
+          <NumberInput min={0} max={9} placeholder={String(queue.defaultPriority)} {...form.bind("priority")} />
+        </Field>
+      </div>
+      <Field inline label="Trace its route" hint="Each manager on the way reports it.">
+        <Switch {...form.bind("trace")} />
+      </Field>
+      <details open={form.problem?.field ? true : undefined}>
+        <summary className="font-medium text-muted leading-6">More properties</summary>
+        <div className="mt-3 grid gap-4 sm:grid-cols-2">
+          {keysOf(texts).map((key) => (
+            <Field key={key} label={texts[key]} name={`messages.0.${key}`}>
+              <Input mono {...form.bind(key)} />
+            </Field>
+          ))}
+          {keysOf(numbers).map((key) => (
+            <Field key={key} label={numbers[key]} name={`messages.0.${key}`}>
+              <NumberInput step="any" {...form.bind(key)} />
+            </Field>
+          ))}
+          <Field label="Headers" name="messages.0.headers" className="sm:col-span-2">
+            <KeyValueEditor noun="header" {...form.bind("headers")} />
+          </Field>
+        </div>
+      </details>
+    </Form>
+  );
+}

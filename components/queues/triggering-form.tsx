@@ -1,0 +1,114 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { Button } from "../ui/button.tsx";
+import { Card } from "../ui/card.tsx";
+import { Field } from "../ui/field.tsx";
+import { Form } from "../ui/form.tsx";
+import { Input } from "../ui/input.tsx";
+import { NumberInput } from "../ui/number-input.tsx";
+import { Select } from "../ui/select.tsx";
+import { Switch } from "../ui/switch.tsx";
+import { useForm } from "../ui/use-form.ts";
+import { ProcessPicker, QueuePicker } from "./name-pickers.tsx";
+import { type Queue, refOf } from "./queue-data.ts";
+
+const types = [
+  { value: "first", label: "On the first message" },
+  { value: "every", label: "On every message" },
+  { value: "depth", label: "At a depth" },
+  { value: "none", label: "Never" },
+] as const;
+
+const rearmings = [
+  { value: "auto", label: "By itself" },
+  { value: "manual", label: "By hand" },
+] as const;
+
+export function TriggeringForm({ queue }: { queue: Queue }): ReactNode {
+  const { triggering, manager } = queue;
+  const patch = useAction(useTRPC().queues.patch.mutationOptions(), {
+    success: (saved) => (saved.triggering ? "Triggering saved" : "Triggering removed"),
+  });
+  const form = useForm(
+    {
+      enabled: triggering?.enabled ?? true,
+      type: triggering?.type ?? "first",
+      depth: (triggering?.depth ?? 1) as number | null,
+      minPriority: (triggering?.minPriority ?? 0) as number | null,
+      data: triggering?.data ?? "",
+      process: triggering?.process ?? "",
+      initiationQueue: triggering?.initiationQueue ?? "",
+      rearm: triggering?.rearm ?? "auto",
+      maxWaitSeconds: triggering?.maxWaitSeconds ?? null,
+    },
+    ({ depth, minPriority, process, initiationQueue, ...rest }) =>
+      patch.submit({
+        ...refOf(queue),
+        triggering: {
+          ...rest,
+          depth: depth ?? 1,
+          minPriority: minPriority ?? 0,
+          process: process || null,
+          initiationQueue: initiationQueue || null,
+        },
+      }),
+  );
+  const remove = triggering && (
+    <Button variant="ghost" onClick={() => patch.run({ ...refOf(queue), triggering: null })}>
+      Remove
+    </Button>
+  );
+  return (
+    <Card title="Triggering" description="Starts a process or a channel when this queue needs serving.">
+      <Form form={form} submitLabel={triggering ? "Save triggering" : "Set up triggering"} actions={remove}>
+        <Field inline label="Enabled" name="triggering.enabled">
+          <Switch {...form.bind("enabled")} />
+        </Field>
+        <div className="grid gap-4 sm:grid-cols-2">
+          <Field label="Fires" name="triggering.type">
+            <Select options={types} {...form.bind("type")} />
+          </Field>
+          <Field label="Lowest priority that counts" name="triggering.minPriority">
+            <NumberInput required min={0} max={9} {...form.bind("minPriority")} />
+          </Field>
+          {form.values.type === "depth" && (
+            <>
+              <Field label="Depth" name="triggering.depth">
+                <NumberInput required min={1} {...form.bind("depth")} />
+              </Field>
+              <Field label="Arms again" name="triggering.rearm">
+                <Select options={rearmings} {...form.bind("rearm")} />
+              </Field>
+              <Field
+                optional
+                label="Longest wait"
+                name="triggering.maxWaitSeconds"
+                className="sm:col-span-2"
+                hint="It also fires below the depth, once the oldest message is this old."
+              >
+                <NumberInput step="any" unit="seconds" {...form.bind("maxWaitSeconds")} />
+              </Field>
+            </>
+          )}
+          <Field label="Process" name="triggering.process">
+            <ProcessPicker manager={manager} noneLabel="None" {...form.bind("process")} />
+          </Field>
+          <Field label="Initiation queue" name="triggering.initiationQueue">
+            <QueuePicker manager={manager} type="local" noneLabel="The default" {...form.bind("initiationQueue")} />
+          </Field>
+        </div>
+        <Field
+          optional
+          label="Trigger data"
+          name="triggering.data"
+          hint={queue.type === "transmission" ? "The name of the channel to start." : "Passed to the process."}
+        >
+          <Input mono {...form.bind("data")} />
+        </Field>
+      </Form>
+    </Card>
+  );
+}

@@ -1,0 +1,77 @@
+import type { ReactNode } from "react";
+import { Field } from "../ui/field.tsx";
+import { Input } from "../ui/input.tsx";
+import { Select } from "../ui/select.tsx";
+import type { FormState } from "../ui/use-form.ts";
+import { ManagerPicker, QueuePicker } from "./name-pickers.tsx";
+import { type Queue, queueTypeOptions, queueTypes } from "./queue-data.ts";
+
+type Leads = "target" | "remoteQueue" | "remoteManager" | "transmissionQueue";
+type TypeSettings = Pick<Queue, "type" | Leads>;
+type TypeValues = Pick<Queue, "type"> & Record<Leads, string>;
+
+export function typeValues(queue?: TypeSettings): TypeValues {
+  return {
+    type: queue?.type ?? "local",
+    target: queue?.target ?? "",
+    remoteQueue: queue?.remoteQueue ?? "",
+    remoteManager: queue?.remoteManager ?? "",
+    transmissionQueue: queue?.transmissionQueue ?? "",
+  };
+}
+
+/** What was typed for another type is left out, since the API refuses it. */
+export function typeSettings(values: TypeValues): TypeSettings {
+  const of = (type: Queue["type"], key: Leads): string | null => (values.type === type && values[key]) || null;
+  return {
+    type: values.type,
+    target: of("alias", "target"),
+    remoteQueue: of("remote", "remoteQueue"),
+    remoteManager: of("remote", "remoteManager"),
+    transmissionQueue: of("remote", "transmissionQueue"),
+  };
+}
+
+interface TypeFieldsProps {
+  form: Pick<FormState<TypeValues>, "values" | "bind">;
+  manager: string;
+}
+
+export function TypeFields({ form, manager }: TypeFieldsProps): ReactNode {
+  const { type } = form.values;
+  return (
+    <>
+      <Field label="Type" name="type" hint={queueTypes[type].purpose}>
+        <Select options={queueTypeOptions} {...form.bind("type")} />
+      </Field>
+      {type === "alias" && (
+        <Field label="Stands for" name="target">
+          <QueuePicker manager={manager} {...form.bind("target")} />
+        </Field>
+      )}
+      {type === "remote" && (
+        <>
+          <Field label="Remote manager" name="remoteManager">
+            <ManagerPicker allowCustom {...form.bind("remoteManager")} />
+          </Field>
+          <Field
+            optional
+            label="Remote queue"
+            name="remoteQueue"
+            hint="With none, this name is an alias for the manager."
+          >
+            <Input mono {...form.bind("remoteQueue")} />
+          </Field>
+          <Field label="Transmission queue" name="transmissionQueue">
+            <QueuePicker
+              manager={manager}
+              type="transmission"
+              noneLabel="The one named like the manager, or the default"
+              {...form.bind("transmissionQueue")}
+            />
+          </Field>
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,78 @@
+import { type TimeScale, timeScale } from "./time-scale.ts";
+import { type Span, type TimedStep, timeSteps } from "./time-steps.ts";
+import type { Timeline } from "./timeline-data.ts";
+
+interface Extent {
+  left: number;
+  width: number;
+}
+
+export interface Row extends TimedStep {
+  bars: (Extent & Pick<Span, "kind">)[];
+  offsetMs: number;
+  /** Null for something that took no time. */
+  durationMs: number | null;
+}
+
+/** One message's time on one queue. */
+export interface Stay extends Extent, Pick<TimedStep, "queue" | "messageId"> {
+  key: string;
+  rows: Row[];
+}
+
+export interface Band {
+  manager: string;
+  stays: Stay[];
+}
+
+export interface Waterfall extends Pick<TimeScale, "gaps" | "ticks"> {
+  bands: Band[];
+  /** In the order drawn. */
+  rows: Row[];
+  /** From the first event to the end of the last that has happened. */
+  totalMs: number;
+}
+
+/** One band for each manager, in the order that the message reached them. Positions are fractions of the width. */
+export function layoutWaterfall(timeline: Timeline, now: number): Waterfall {
+  const steps = timeSteps(timeline, now);
+  const spans = steps.flatMap((step) => step.spans);
+  const { place, gaps, ticks } = timeScale(
+    spans.flatMap(({ start, end }) => [start, end]),
+    spans.filter(({ kind }) => kind === "running"),
+  );
+  const origin = spans.reduce((least, { start }) => Math.min(least, start), Number.POSITIVE_INFINITY);
+  const latest = spans.reduce((most, { kind, end }) => (kind === "future" ? most : Math.max(most, end)), origin);
+
+  function rowOf(timed: TimedStep): Row {
+    const [{ kind, start, end }] = timed.spans;
+    return {
+      ...timed,
+      bars: timed.spans.map((it) => ({ kind: it.kind, left: place(it.start), width: place(it.end) - place(it.start) })),
+      offsetMs: start - origin,
+      durationMs: kind === "instant" ? null : end - start,
+    };
+  }
+
+  function stayOf([key, rows]: [string, Row[]]): Stay {
+    const bars = rows.flatMap((row) => row.bars).filter(({ kind }) => kind !== "future");
+    const left = bars.reduce((least, bar) => Math.min(least, bar.left), 1);
+    const right = bars.reduce((most, bar) => Math.max(most, bar.left + bar.width), left);
+    const { queue, messageId } = rows[0] as Row;
+    return { key, queue, messageId, rows, left, width: right - left };
+  }
+
+  const byManager = Map.groupBy(steps.map(rowOf), ({ manager }) => manager);
+  const order = new Set([
+    steps[0]?.manager,
+    ...timeline.route.flatMap(({ from, to }) => [from, to]),
+    ...byManager.keys(),
+  ]);
+  const bands = [...order].flatMap((manager) => {
+    const rows = manager && byManager.get(manager);
+    if (!rows) return [];
+    return { manager, stays: [...Map.groupBy(rows, (row) => `${row.messageId} ${manager} ${row.queue}`)].map(stayOf) };
+  });
+  const rows = bands.flatMap(({ stays }) => stays.flatMap((stay) => stay.rows));
+  return { bands, rows, gaps, ticks, totalMs: rows.length > 0 ? latest - origin : 0 };
+}

@@ -1,0 +1,109 @@
+import { ChevronRight, CircleHelp, Server } from "lucide-react";
+import { Fragment, type ReactNode } from "react";
+import { NameLink } from "../messages/links.tsx";
+import { cn } from "../ui/cn.ts";
+import { formatDuration, pluralise } from "../ui/format.ts";
+import { RelativeTime } from "../ui/relative-time.tsx";
+import { type Tone, tones } from "../ui/tone.ts";
+import { type Leg, routeLegs } from "./route-legs.ts";
+import type { Timeline } from "./timeline-data.ts";
+
+const outcomes: Record<NonNullable<Leg["outcome"]>, { word: string; tone: Tone }> = {
+  delivered: { word: "Delivered", tone: "success" },
+  passedOn: { word: "Passed on", tone: "accent" },
+  deadLettered: { word: "Dead-lettered", tone: "danger" },
+  discarded: { word: "Reached", tone: "success" },
+};
+
+interface StopProps {
+  timeline: Timeline;
+  manager: string | null;
+  word: string;
+  tone: Tone;
+  at: string | null;
+  unknown?: boolean;
+}
+
+function Stop({ timeline, manager, word, tone, at, unknown }: StopProps): ReactNode {
+  const reports = timeline.events.filter((event) =>
+    event.type === "hop" ? event.onManager === manager : event.type === "reported" && event.manager === manager,
+  );
+  const conflicts = reports.filter((event) => event.type === "reported" && event.conflict).length;
+  const Icon = unknown ? CircleHelp : Server;
+  return (
+    <li
+      className={cn(
+        "flex min-w-40 shrink-0 items-center gap-2.5 rounded-lg border border-line-strong bg-surface px-3 py-2",
+        unknown && "border-warning border-dashed",
+      )}
+    >
+      <span className={cn("rounded-md p-2", tones[tone].soft, tones[tone].text)}>
+        <Icon />
+      </span>
+      <div className="min-w-0 text-xs md:max-w-52">
+        <p className="truncate font-semibold text-sm">{manager ?? "Unknown manager"}</p>
+        <p className="text-muted">
+          <span className={cn("font-medium", tones[tone].text)}>{word}</span> {at && <RelativeTime at={at} />}
+        </p>
+        {reports.length > 0 && (
+          <p className="text-muted">
+            {pluralise(reports.length - conflicts, "report")}
+            {conflicts > 0 && <span className="text-warning"> · {pluralise(conflicts, "conflict")}</span>}
+          </p>
+        )}
+      </div>
+    </li>
+  );
+}
+
+function Crossing({ leg: { channel, from, status, ms, hop } }: { leg: Leg }): ReactNode {
+  const lost = status === "unconfirmed";
+  return (
+    <li className="flex min-w-32 flex-1 items-center gap-x-2 text-xs max-md:pl-6 md:flex-col md:justify-center md:px-1.5">
+      <span
+        className={cn(
+          "flex items-center max-md:h-10 max-md:flex-col md:order-2 md:w-full",
+          lost ? "text-warning" : "text-control",
+        )}
+      >
+        <span className={cn("flex-1 border-current max-md:border-l md:border-t", lost && "border-dashed")} />
+        <ChevronRight className="max-md:-mt-2.5 max-md:rotate-90 md:-ml-2.5" />
+      </span>
+      <span className="max-w-full truncate font-mono text-muted">
+        {channel ? <NameLink kind="channel" name={channel} manager={from ?? undefined} /> : `hop ${hop}`}
+      </span>
+      <span className={cn("font-medium tabular-nums md:order-3", lost && "text-warning")}>
+        {lost ? "no arrival" : ms === null ? "time unknown" : formatDuration(ms)}
+      </span>
+    </li>
+  );
+}
+
+export function RouteStrip({ timeline }: { timeline: Timeline }): ReactNode {
+  const lines = routeLegs(timeline);
+  if (lines.length === 0) return null;
+  return (
+    <section aria-label="Route" className="space-y-4 rounded-lg border bg-subtle/50 p-4">
+      {lines.map((legs, index) => (
+        <ol key={index} className="flex max-md:flex-col md:flex-wrap md:gap-y-3">
+          <Stop timeline={timeline} manager={legs[0].from} word="Sent" tone="accent" at={legs[0].sentAt} />
+          {legs.map((leg) => (
+            <Fragment key={leg.hop}>
+              <Crossing leg={leg} />
+              {leg.status === "unconfirmed" ? (
+                <Stop timeline={timeline} manager={leg.to} word="Never received" tone="warning" at={null} unknown />
+              ) : (
+                <Stop
+                  timeline={timeline}
+                  manager={leg.to}
+                  at={leg.receivedAt}
+                  {...(leg.outcome ? outcomes[leg.outcome] : { word: "Received", tone: "accent" })}
+                />
+              )}
+            </Fragment>
+          ))}
+        </ol>
+      ))}
+    </section>
+  );
+}

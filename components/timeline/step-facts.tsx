@@ -1,0 +1,76 @@
+import type { ReactNode } from "react";
+import { reasonLabel } from "../dead-letters/reasons.ts";
+import { MessageLink, NameLink } from "../messages/links.tsx";
+import { Code } from "../ui/code-block.tsx";
+import { formatExactTime } from "../ui/format.ts";
+import { RelativeTime } from "../ui/relative-time.tsx";
+import type { Step } from "./timeline-data.ts";
+
+type Facts = Record<string, ReactNode>;
+
+function time(at: string | null | undefined): ReactNode {
+  return at ? <RelativeTime at={at} /> : undefined;
+}
+
+function message(id: string | null): ReactNode {
+  return id ? <MessageLink id={id} /> : undefined;
+}
+
+function queue(place: { queue: string; manager: string } | null): ReactNode {
+  return place ? <NameLink kind="queue" name={place.queue} manager={place.manager} /> : undefined;
+}
+
+/** The objects that took part. */
+function parties(step: Step, manager: string): Facts {
+  const link = (kind: "trigger" | "rule" | "endpoint" | "channel" | "process", on?: string): ReactNode => {
+    const name = (step as Partial<Record<typeof kind, string | null>>)[kind];
+    return name ? <NameLink kind={kind} name={name} manager={on} /> : undefined;
+  };
+  return {
+    Trigger: link("trigger", manager),
+    Rule: link("rule"),
+    Endpoint: link("endpoint"),
+    Channel: link("channel", manager),
+    Process: link("process", manager),
+  };
+}
+
+function particulars(step: Step): Facts {
+  switch (step.type) {
+    case "arrived":
+      return { From: queue(step.from) ?? step.fromManager, By: step.by, "Delayed until": time(step.delayedUntil) };
+    case "verdict":
+      return { "Rule version": step.version };
+    case "attempt":
+      return { "Webhook id": <Code>{step.webhookId}</Code>, "Next try": time(step.retryAt) };
+    case "sent":
+      return { To: queue(step.to), "New message": message(step.childId) };
+    case "redriven":
+      return { To: queue(step.to) };
+    case "deadLettered":
+      return { Reason: reasonLabel(step.reason), To: queue(step.to) };
+    case "reported":
+      return { Report: message(step.childId) };
+    case "hop":
+      return { "Its clock": formatExactTime(step.reportedAt), "Hop count": step.hops, Report: message(step.childId) };
+    case "triggerEvent":
+      return {
+        "Initiation queue": queue({ queue: step.initiationQueue, manager: step.manager }),
+        "Trigger message": message(step.triggerMessageId),
+      };
+    case "runStarted":
+      return { Monitor: step.monitor, Run: step.number };
+    case "runEnded":
+      return { Monitor: step.monitor, Run: step.number, "Next try": time(step.retryAt) };
+    case "now":
+      return { "Wait ends": time(step.until), Expires: time(step.expiresAt) };
+    case "unconfirmed":
+      return { Destination: step.targetQueue, "Hop count": step.hop };
+    default:
+      return {};
+  }
+}
+
+export function factsOf(step: Step, manager: string): Facts {
+  return { ...parties(step, manager), ...particulars(step) };
+}

@@ -1,0 +1,147 @@
+import {
+  ArrowDownToLine,
+  ArrowRightFromLine,
+  Ban,
+  Check,
+  CircleHelp,
+  Clock,
+  Eraser,
+  FileText,
+  FileWarning,
+  Forward,
+  Hand,
+  Hourglass,
+  ListChecks,
+  ListX,
+  type LucideIcon,
+  MailX,
+  RotateCcw,
+  SkipForward,
+  Terminal,
+  Trash2,
+  TriangleAlert,
+  Undo2,
+  Webhook,
+  Zap,
+} from "lucide-react";
+import { reasonLabel } from "../dead-letters/reasons.ts";
+import type { Tone } from "../ui/tone.ts";
+import type { EventOf, Step, Wait } from "./timeline-data.ts";
+
+export interface Look {
+  icon: LucideIcon;
+  tone: Tone;
+  title: string;
+  /** What it concerned: a rule, an endpoint, a queue. */
+  subject?: string | null | undefined;
+  /** How it ended, in a word or a number. */
+  result?: string;
+}
+
+export const waitLooks: Record<Wait["cause"], { title: string; tone: Tone }> = {
+  delayed: { title: "Delayed", tone: "accent" },
+  retry: { title: "Waiting to retry", tone: "warning" },
+  group: { title: "Behind its group", tone: "accent" },
+  serialized: { title: "Waiting its turn", tone: "accent" },
+  endpoint: { title: "Waiting for an endpoint", tone: "warning" },
+  unmatched: { title: "Unmatched", tone: "warning" },
+  leased: { title: "With a reader", tone: "accent" },
+  channel: { title: "Waiting for a channel", tone: "warning" },
+  stuck: { title: "Stuck", tone: "danger" },
+  deadLetter: { title: "Dead letter", tone: "danger" },
+  inhibited: { title: "Receives inhibited", tone: "warning" },
+  triggers: { title: "In progress", tone: "accent" },
+  reader: { title: "Ready for a reader", tone: "accent" },
+};
+
+const transportFailures: Record<string, string> = { dns: "DNS", tls: "TLS" };
+const sendings = { forward: "Forwarded", reply: "Replied", command: "Command queued", replay: "Replayed" };
+const endpointWaits = { paused: "Endpoint paused", breaker: "Breaker open", limit: "At its limit" };
+const backouts = { released: "Released", leaseExpired: "Lease expired", rolledBack: "Rolled back" };
+const runEnds = { timedOut: "timed out", notStarted: "not started", refused: "refused", stopped: "stopped" };
+
+function look(icon: LucideIcon, tone: Tone, title: string, subject?: string | null, result?: string): Look {
+  return { icon, tone, title, subject, ...(result && { result }) };
+}
+
+function verdictLook({ result, rule }: EventOf<"verdict">): Look {
+  if (result === "matched") return look(ListChecks, "success", "Matched", rule);
+  return result === "error" ? look(ListX, "danger", "Rule error", rule) : look(ListX, "neutral", "No match", rule);
+}
+
+function runLook({ outcome, program, signal, exitCode }: EventOf<"runEnded">): Look {
+  const result = outcome === "succeeded" || outcome === "failed" ? (signal ?? `exit ${exitCode}`) : runEnds[outcome];
+  const tone = outcome === "succeeded" ? "success" : outcome === "stopped" ? "warning" : "danger";
+  return look(Terminal, tone, "Ran", program, result);
+}
+
+export function lookOf(step: Step): Look {
+  switch (step.type) {
+    case "arrived":
+      return look(
+        ArrowDownToLine,
+        "accent",
+        step.cause === "put" ? "Put" : "Arrived",
+        step.channel ?? step.from?.queue ?? step.by,
+      );
+    case "verdict":
+      return verdictLook(step);
+    case "attempt": {
+      const { delivered, number, endpoint, status, cause = "" } = step;
+      const result = String(status ?? transportFailures[cause] ?? cause);
+      return look(Webhook, delivered ? "success" : "danger", `Attempt ${number}`, endpoint, result);
+    }
+    case "waiting":
+      return look(Hourglass, "warning", endpointWaits[step.cause], step.endpoint);
+    case "sent":
+      return look(Forward, "accent", sendings[step.as], step.to?.queue);
+    case "actionFailed":
+      return look(TriangleAlert, "danger", "Action failed", step.rule);
+    case "unmatched":
+      return look(ListX, "warning", "No rule matched");
+    case "received":
+      return look(Hand, "accent", "Leased", step.by);
+    case "backedOut":
+      return look(Undo2, "warning", backouts[step.cause], `backout ${step.backoutCount}`);
+    case "retryRequested":
+      return look(RotateCcw, "accent", "Retried by hand", step.by);
+    case "skipped":
+      return look(SkipForward, "warning", "Skipped", step.by);
+    case "purged":
+      return look(Trash2, "neutral", "Purged", step.by);
+    case "erased":
+      return look(Eraser, "neutral", "Erased", step.by);
+    case "redriven":
+      return look(RotateCcw, "accent", "Redriven", step.to?.queue);
+    case "consumed":
+      return look(Check, "success", "Consumed", `by ${step.by}`);
+    case "discarded":
+      return step.cause === "probe" ? look(Check, "success", "Probe arrived") : look(Ban, "neutral", "Discarded");
+    case "deadLettered":
+      return look(MailX, "danger", step.copy ? "Copy dead-lettered" : "Dead-lettered", reasonLabel(step.reason));
+    case "stuck":
+      return look(TriangleAlert, "danger", "Stuck", reasonLabel(step.reason));
+    case "transferred":
+      return look(ArrowRightFromLine, "accent", `Sent to ${step.toManager}`, step.channel);
+    case "reported":
+      return step.conflict ? look(FileWarning, "warning", "Report conflict") : look(FileText, "neutral", "Report sent");
+    case "hop":
+      return step.event === "sent"
+        ? look(ArrowRightFromLine, "accent", `Sent to ${step.nextManager}`)
+        : look(
+            ArrowDownToLine,
+            step.outcome === "deadLettered" ? "danger" : "accent",
+            step.outcome === "deadLettered" ? "Dead-lettered" : "Received",
+          );
+    case "triggerEvent":
+      return look(Zap, "accent", `Triggered on ${step.triggering}`, step.process);
+    case "runStarted":
+      return look(Terminal, "accent", "Running", step.program);
+    case "runEnded":
+      return runLook(step);
+    case "now":
+      return look(Clock, waitLooks[step.cause].tone, waitLooks[step.cause].title, step.endpoint ?? step.channel);
+    case "unconfirmed":
+      return look(CircleHelp, "warning", "Sent, never received", `from ${step.from}`);
+  }
+}

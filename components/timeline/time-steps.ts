@@ -1,0 +1,135 @@
+import type { Stretch } from "./time-scale.ts";
+import type { EventOf, Step, Timeline, TimelineEvent } from "./timeline-data.ts";
+
+export interface Span extends Stretch {
+  kind: "instant" | "running" | "waiting" | "future";
+}
+
+export interface TimedStep {
+  /** Stays the same while the timeline grows, so it can stand in a URL. */
+  key: string;
+  step: Step;
+  manager: string;
+  /** Null on a manager that is known only from its reports. */
+  queue: string | null;
+  messageId: string;
+  /** The step itself, then any wait that follows from it. */
+  spans: [Span, ...Span[]];
+}
+
+function stayOf({ messageId, manager, queue }: Pick<TimelineEvent, "messageId" | "manager" | "queue">): string {
+  return `${messageId} ${manager} ${queue}`;
+}
+
+function span(kind: Span["kind"], start: number, end = start): Span {
+  return { kind, start, end: Math.max(start, end) };
+}
+
+const departures = ["consumed", "deadLettered", "purged", "skipped", "discarded", "erased"];
+
+/** Whether `later` puts an end to the wait, lease or run that `event` began. */
+function ends(event: TimelineEvent, later: TimelineEvent): boolean {
+  if (departures.includes(later.type)) return true;
+  if (event.type === "runStarted") return later.type === "runEnded" || later.type === "backedOut";
+  if ("rule" in event && "rule" in later) return later.rule === event.rule && later.trigger === event.trigger;
+  return !("rule" in event) && later.type !== "reported" && later.type !== "runStarted";
+}
+
+function spansOf(event: TimelineEvent, endOf: () => number, { route }: Timeline): TimedStep["spans"] {
+  const at = Date.parse(event.at);
+  const thenWaits = (first: Span, until: string | undefined): TimedStep["spans"] =>
+    until ? [first, span("waiting", first.end, Math.min(Date.parse(until), endOf()))] : [first];
+  switch (event.type) {
+    case "attempt":
+      return thenWaits(span("running", at, at + Math.round(event.durationMs)), event.retryAt);
+    case "runEnded":
+      return thenWaits(span("running", at - Math.round(event.ms), at), event.retryAt);
+    case "runStarted":
+      return [span("running", at, endOf())];
+    case "received":
+      return [span("waiting", at, endOf())];
+    case "waiting":
+      return [span("waiting", at, event.until ? Date.parse(event.until) : endOf())];
+    case "arrived":
+      return thenWaits(span("instant", at), event.delayedUntil);
+    case "actionFailed":
+      return thenWaits(span("instant", at), event.retryAt);
+    case "backedOut":
+      return thenWaits(span("instant", at), event.until);
+    case "transferred": {
+      const { receivedAt } = route.find(({ hop, to }) => hop === event.hops + 1 && to === event.toManager) ?? {};
+      const local = receivedAt && Date.parse(receivedAt) <= endOf();
+      return [local ? span("running", at, Date.parse(receivedAt)) : span("instant", at)];
+    }
+    default:
+      return [span("instant", at)];
+  }
+}
+
+/** Other installations have other clocks: their times are kept in the order of the hops, and before their reports. */
+function timeReportedHops(events: TimelineEvent[], keyOf: (event: TimelineEvent) => string): TimedStep[] {
+  const rank = (hop: EventOf<"hop">): number => hop.hops * 2 + Number(hop.event === "sent");
+  const departure = events.find(({ type }) => type === "transferred") ?? events[0];
+  let earliest = Date.parse(departure?.at ?? "");
+  return events
+    .filter((event) => event.type === "hop")
+    .sort((a, b) => rank(a) - rank(b))
+    .map((step) => {
+      earliest = Math.max(earliest, Math.min(Date.parse(step.reportedAt), Date.parse(step.at)));
+      const { onManager: manager, messageId } = step;
+      return { key: keyOf(step), step, manager, queue: null, messageId, spans: [span("instant", earliest)] };
+    });
+}
+
+/** Gives every event, wait and unanswered hop its place and its stretches of time. */
+export function timeSteps(timeline: Timeline, clock: number): TimedStep[] {
+  const { events, waiting, route, message } = timeline;
+  // The browser's clock may be behind the server's.
+  const now = Math.max(clock, Date.parse(events.at(-1)?.at ?? message.sentAt));
+  const counts = new Map<string, number>();
+  const keyOf = ({ type, at }: TimelineEvent): string => {
+    const key = `${type}-${Date.parse(at).toString(36)}`;
+    const count = counts.get(key) ?? 0;
+    counts.set(key, count + 1);
+    return count === 0 ? key : `${key}-${count}`;
+  };
+  const waitingStays = new Set(waiting.map(stayOf));
+  const lastKnown = new Map<string, number>();
+  const local = [...Map.groupBy(events, stayOf)].flatMap(([stay, members]) =>
+    members.flatMap((step, index): TimedStep[] => {
+      const ending = (): TimelineEvent | undefined => members.find((later, at) => at > index && ends(step, later));
+      if (step.type === "hop" || (step.type === "runStarted" && ending()?.type === "runEnded")) return [];
+      const endOf = (): number => {
+        const last = waitingStays.has(stay) ? undefined : events.at(-1);
+        const { at } = (step.type === "transferred" ? undefined : ending()) ?? last ?? {};
+        return at ? Date.parse(at) : now;
+      };
+      const spans = spansOf(step, endOf, timeline);
+      lastKnown.set(stay, spans[0].kind === "running" ? spans[0].end : spans[0].start);
+      return [{ key: keyOf(step), step, manager: step.manager, queue: step.queue, messageId: step.messageId, spans }];
+    }),
+  );
+  const known = [...local, ...timeReportedHops(events, keyOf)];
+
+  const waits = waiting.map((wait): TimedStep => {
+    const { manager, queue, messageId, until, since } = wait;
+    const sofar = span("waiting", lastKnown.get(stayOf(wait)) ?? Date.parse(since), now);
+    const ahead = until && Date.parse(until) > now ? [span("future", now, Date.parse(until))] : [];
+    const key = `now-${messageId.slice(-6)}-${manager}-${queue}`;
+    return { key, step: { ...wait, type: "now" }, manager, queue, messageId, spans: [sofar, ...ahead] };
+  });
+  const unconfirmed = route
+    .filter(({ status }) => status === "unconfirmed")
+    .map((hop, index): TimedStep => {
+      const sending = known.findLast(
+        ({ step, manager }) => manager === hop.from && (step.type === "transferred" || step.type === "hop"),
+      );
+      const summary = `It was sent from "${hop.from}" to "${hop.to}", which has not reported that it arrived.`;
+      return {
+        ...{ key: `unconfirmed-${hop.hop}-${index}`, manager: hop.to, queue: null, messageId: message.id },
+        step: { ...hop, type: "unconfirmed", summary },
+        spans: [span("future", sending?.spans[0].start ?? now, now)],
+      };
+    });
+  return [...known, ...waits, ...unconfirmed];
+}

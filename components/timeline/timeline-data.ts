@@ -1,0 +1,10 @@
+import type { Outputs } from "../api/trpc.ts";
+
+export type Timeline = Outputs["tracing"]["timeline"];
+export type TimelineEvent = Timeline["events"][number];
+export type EventOf<Type extends TimelineEvent["type"]> = Extract<TimelineEvent, { type: Type }>;
+export type Wait = Timeline["waiting"][number];
+export type Hop = Timeline["route"][number];
+
+/** One row of the waterfall: something that happened, a wait that goes on, or a hop whose arrival is not known. */
+export type Step = TimelineEvent | (Wait & { type: "now" }) | (Hop & { type: "unconfirmed"; summary: string });

@@ -1,0 +1,75 @@
+"use client";
+
+import { type ReactNode, useMemo } from "react";
+import { useUrlState } from "../api/use-url-state.ts";
+import { Callout } from "../ui/callout.tsx";
+import { Card } from "../ui/card.tsx";
+import { formatDuration, pluralise } from "../ui/format.ts";
+import { Segmented } from "../ui/segmented.tsx";
+import { layoutWaterfall, type Row } from "./layout-waterfall.ts";
+import { RouteStrip } from "./route-strip.tsx";
+import { lookOf } from "./step-look.ts";
+import { StepPanel } from "./step-panel.tsx";
+import type { Timeline } from "./timeline-data.ts";
+import { Waterfall } from "./waterfall.tsx";
+
+function isProblem({ step }: Row): boolean {
+  return ["warning", "danger"].includes(lookOf(step).tone);
+}
+
+/** What someone most likely came to see. */
+function mostTelling(rows: Row[]): Row | undefined {
+  const last = (...types: Row["step"]["type"][]): Row | undefined =>
+    rows.findLast(({ step }) => types.includes(step.type));
+  return last("unconfirmed") ?? last("attempt", "runEnded") ?? last("verdict") ?? rows.at(-1);
+}
+
+export function TimelineView({ timeline, now }: { timeline: Timeline; now: number }): ReactNode {
+  const [{ step, show }, setUrl] = useUrlState({ step: "", show: "all" });
+  const waterfall = useMemo(() => layoutWaterfall(timeline, now), [timeline, now]);
+  const problems = waterfall.rows.filter(isProblem);
+  const shown = show === "problems" && problems.length > 0 ? problems : waterfall.rows;
+  const chosen = shown.find(({ key }) => key === step);
+  const selected = chosen ?? mostTelling(shown);
+  const filter = problems.length > 0 && (
+    <Segmented
+      label="Steps shown"
+      value={show}
+      onChange={(show) => setUrl({ show })}
+      options={[
+        { value: "all", label: "All" },
+        { value: "problems", label: pluralise(problems.length, "problem") },
+      ]}
+    />
+  );
+  const title = (
+    <>
+      Timeline{" "}
+      <span className="ml-1 font-normal text-muted tabular-nums">
+        {pluralise(waterfall.rows.length, "step")} in {formatDuration(waterfall.totalMs)}
+      </span>
+    </>
+  );
+  return (
+    <>
+      <RouteStrip timeline={timeline} />
+      {timeline.truncated && (
+        <Callout tone="warning" title="This timeline is not complete">
+          It has more events or related messages than one page holds. Each related message has a timeline of its own.
+        </Callout>
+      )}
+      <div className="flex gap-4 max-xl:flex-col xl:items-start">
+        <Card flush title={title} actions={filter} className="xl:flex-1">
+          <Waterfall
+            timeline={timeline}
+            waterfall={waterfall}
+            shown={shown}
+            selected={selected?.key}
+            onSelect={(step) => setUrl({ step })}
+          />
+        </Card>
+        {selected && <StepPanel row={selected} onClose={chosen && (() => setUrl({ step: "" }))} />}
+      </div>
+    </>
+  );
+}
