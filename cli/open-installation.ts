@@ -1,25 +1,19 @@
-import type { Installation } from "../server/platform/config.ts";
-import { defaultDataDirectory, openDataDirectory } from "../server/platform/data-directory.ts";
+import { checkSecret } from "../server/platform/check-secret.ts";
 import { migrate } from "../server/platform/migrate.ts";
-import { startPrivatePostgres } from "../server/platform/private-postgres/start-private-postgres.ts";
+import { type OpenInstallation, openDatabase } from "./open-database.ts";
 
-export interface OpenInstallation extends Installation, AsyncDisposable {}
-
-/** The secret and a migrated database: DATABASE_URL's, or the data directory's own. */
+/** The secret and a migrated database that was made with it. */
 export async function openInstallation(
   dataDir: string | undefined,
   onProgress?: (line: string) => void,
 ): Promise<OpenInstallation> {
-  const { path, secret } = await openDataDirectory(dataDir ?? defaultDataDirectory());
-  const given = process.env.DATABASE_URL;
-  const { url, stop } = given
-    ? { url: given, stop: async () => undefined }
-    : await startPrivatePostgres({ dataDirectory: path, onProgress });
+  const installation = await openDatabase(dataDir, onProgress);
   try {
-    await migrate(url);
+    await migrate(installation.databaseUrl);
+    await checkSecret(installation);
   } catch (error) {
-    await stop();
+    await installation[Symbol.asyncDispose]();
     throw error;
   }
-  return { databaseUrl: url, secret, [Symbol.asyncDispose]: stop };
+  return installation;
 }

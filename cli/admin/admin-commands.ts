@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { addOperatingCommands } from "./operating-commands.ts";
 
 export interface AdminOptions {
   dataDir?: string;
@@ -38,4 +39,6 @@ export function addAdminCommands(program: Command): void {
     .action(async (email: string, options: AdminOptions & { remove?: boolean }) =>
       (await import("./set-operator.ts")).setOperatorCommand(email, !options.remove, options),
     );
+
+  addOperatingCommands(command);
 }

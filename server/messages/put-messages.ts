@@ -1,7 +1,7 @@
-import type { Catalog } from "../catalog/catalog.ts";
 import { formatAddress, parseAddress } from "../catalog/names.ts";
 import { Refusal } from "../platform/errors.ts";
 import { digestOf } from "../platform/secrets.ts";
+import { requireSend } from "../routing/require-send.ts";
 import { type Route, resolveName } from "../routing/resolve-name.ts";
 import type { QueueName } from "../tenants/grants.ts";
 import type { Scope } from "../tenants/scope.ts";
@@ -37,14 +37,6 @@ export function bodyTooLarge(): Refusal {
 
 export function refuseRoute({ code, message }: { code: Refusal["code"]; message: string }): Refusal {
   return new Refusal(code, message, code === "queue_full" ? { retryAfterSeconds: 5 } : {});
-}
-
-/** Sending to a name needs the permission on where the name leads too, so that an alias is no way round. */
-export function requireSend(catalog: Catalog, scope: Scope, manager: string, address: string): void {
-  if (scope.allows("send")) return;
-  scope.require("send", parseAddress(address, manager));
-  const route = resolveName(catalog, manager, address);
-  if (route.kind === "route") scope.require("send", route.destination ?? route.queue);
 }
 
 export function lowerCased(headers: Record<string, string>): Record<string, string> {

@@ -35,6 +35,12 @@ export const otherRoutes: Route[] = [
     rawBody: true,
   },
   {
+    id: "monitoring.metrics",
+    rest: "GET /v1/metrics",
+    summary: "Give the tenant's metrics, in Prometheus's text format",
+    permission: "peek",
+  },
+  {
     id: "service.health",
     rest: "GET /healthz",
     summary: "Say that the process is alive",

@@ -3,9 +3,10 @@ import { readdir } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import pg from "pg";
+import type pg from "pg";
 import { PgBoss } from "pg-boss";
 import { packageRoot } from "./package-root.ts";
+import { withConnection } from "./with-connection.ts";
 
 const MIGRATION_LOCK = 7_401_001;
 
@@ -18,24 +19,11 @@ async function appliedMigrations(client: pg.Client): Promise<string[]> {
   return applied.rows.map((row) => row.migration_name);
 }
 
-async function connect(url: string): Promise<pg.Client> {
-  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
-  client.on("error", () => undefined);
-  try {
-    await client.connect();
-  } catch (error) {
-    const { message, code } = error as NodeJS.ErrnoException;
-    throw new Error(`Cannot reach the database at ${client.host}:${client.port}: ${message || code}.`);
-  }
-  return client;
-}
-
 /** Brings the database up to date. Processes that start together take turns. */
 export async function migrate(url: string): Promise<void> {
   const folder = await readdir(join(packageRoot, "prisma", "migrations"), { withFileTypes: true });
   const known = folder.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
-  const client = await connect(url);
-  try {
+  await withConnection(url, async (client) => {
     await client.query("select pg_advisory_lock($1)", [MIGRATION_LOCK]);
     const applied = await appliedMigrations(client);
     const newer = applied.find((name) => !known.includes(name));
@@ -51,7 +39,5 @@ export async function migrate(url: string): Promise<void> {
     const boss = new PgBoss({ connectionString: url, supervise: false, schedule: false, registerInstance: false });
     await boss.start();
     await boss.stop({ graceful: false });
-  } finally {
-    await client.end();
-  }
+  });
 }

@@ -1,9 +1,10 @@
 import type { z } from "zod";
 import type { Draft } from "../catalog/draft.ts";
-import { DEFAULT_INITIATION_QUEUE, SYSTEM_QUEUES } from "../catalog/names.ts";
+import { DEFAULT_INITIATION_QUEUE, formatAddress, SYSTEM_QUEUES } from "../catalog/names.ts";
 import { ManagerRef } from "../catalog/refs.ts";
 import { holdsMessages, QueueSettings } from "../catalog/settings/queue.ts";
 import { Refusal } from "../platform/errors.ts";
+import { requireSend } from "../routing/require-send.ts";
 import type { QueueName } from "../tenants/grants.ts";
 
 export const QueueInput = QueueSettings.extend(ManagerRef.shape);
@@ -51,7 +52,7 @@ export function defineQueue(draft: Draft, { name, manager, ...settings }: z.infe
   // Whoever may manage only some queues cannot make them a way into others.
   if (!scope.allows("manage")) {
     if (settings.type === "remote" && !settings.remoteQueue) scope.require("manage");
-    for (const outlet of outlets(settings, manager)) scope.require("send", outlet);
+    for (const outlet of outlets(settings, manager)) requireSend(draft, scope, manager, formatAddress(outlet));
   }
   draft.put("queue", { name, manager }, settings);
 }

@@ -1,18 +1,18 @@
 import type { Catalog } from "../catalog/catalog.ts";
-import type { Definition } from "../catalog/kinds.ts";
+import type { Definition, Entry, Lookup } from "../catalog/kinds.ts";
 import { describeMissing } from "../catalog/missing.ts";
 import { parseAddress } from "../catalog/names.ts";
 import type { ErrorCode } from "../platform/errors.ts";
 import type { QueueName } from "../tenants/grants.ts";
 
-export interface Route {
+export interface Route<Queue = Definition<"queue">> {
   kind: "route";
   /** Where the message is stored now: a local queue, or a transmission queue. */
-  queue: Definition<"queue">;
+  queue: Queue;
   /** Set when `queue` is a transmission queue. */
   destination?: QueueName;
   /** The aliases and remote definitions that the name went through. */
-  via: Definition<"queue">[];
+  via: Queue[];
 }
 
 export interface NoRoute {
@@ -26,11 +26,11 @@ function noRoute(code: ErrorCode, message: string): NoRoute {
 }
 
 function transmit(
-  catalog: Catalog,
+  catalog: Lookup,
   manager: string,
   destination: QueueName,
-  via: Definition<"queue">[],
-): Route | NoRoute {
+  via: Entry<"queue">[],
+): Route<Entry<"queue">> | NoRoute {
   const named = via.findLast(({ settings }) => settings.transmissionQueue)?.settings.transmissionQueue;
   const fallback = catalog.find("manager", manager)?.settings.defaultTransmissionQueue;
   for (const name of named ? [named] : [destination.manager, fallback]) {
@@ -45,9 +45,11 @@ function transmit(
 }
 
 /** Where a put to `address` on `manager` goes. */
-export function resolveName(catalog: Catalog, manager: string, address: string): Route | NoRoute {
+export function resolveName(catalog: Catalog, manager: string, address: string): Route | NoRoute;
+export function resolveName(catalog: Lookup, manager: string, address: string): Route<Entry<"queue">> | NoRoute;
+export function resolveName(catalog: Lookup, manager: string, address: string): Route<Entry<"queue">> | NoRoute {
   let target = parseAddress(address, manager);
-  const via: Definition<"queue">[] = [];
+  const via: Entry<"queue">[] = [];
   for (;;) {
     const local = target.manager === manager;
     const found = catalog.find("queue", local ? target.name : target.manager, manager);

@@ -1,5 +1,5 @@
 import type { Lookup } from "../catalog/kinds.ts";
-import { parseAddress } from "../catalog/names.ts";
+import { requireSend } from "../routing/require-send.ts";
 import type { Scope } from "../tenants/scope.ts";
 
 /** A rule acts with no token behind it, so whoever sets it to work must be allowed to send where it sends. */
@@ -7,5 +7,5 @@ export function requireRuleTargets(lookup: Lookup, scope: Scope, ruleName: strin
   const action = lookup.find("rule", ruleName)?.settings.action;
   const targets =
     action?.type === "forward" ? action.queues : action?.type === "command" ? [action.initiationQueue] : [];
-  for (const address of targets) scope.require("send", parseAddress(address, manager));
+  for (const address of targets) requireSend(lookup, scope, manager, address);
 }

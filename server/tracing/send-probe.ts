@@ -1,7 +1,8 @@
 import type { Engine } from "../messages/engine.ts";
 import { newMessageId } from "../messages/message.ts";
-import { refuseRoute, requireSend } from "../messages/put-messages.ts";
+import { refuseRoute } from "../messages/put-messages.ts";
 import { routeTo, sendAlong } from "../messages/route-to.ts";
+import { requireSend } from "../routing/require-send.ts";
 import type { QueueName } from "../tenants/grants.ts";
 import type { Scope } from "../tenants/scope.ts";
 
