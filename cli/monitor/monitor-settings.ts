@@ -1,8 +1,6 @@
-import { readFile } from "node:fs/promises";
 import { resolve, sep } from "node:path";
-import { legacyHookDecode } from "@exodus/bytes/encoding.js";
-import { parse } from "yaml";
 import { z } from "zod";
+import { readSettings } from "../input/read-settings.ts";
 
 const MonitorSettings = z.strictObject({
   allow: z.array(z.string().min(1)).default([]),
@@ -26,12 +24,10 @@ function check(settings: unknown, nameOf: (key: string) => string): MonitorSetti
 }
 
 async function readSettingsFile(file: string): Promise<MonitorSettings> {
-  const content: unknown = await readFile(file)
-    .then((bytes) => parse(legacyHookDecode(bytes, "utf-8")))
-    .catch(({ message }: Error) => {
-      throw new Error(`${file} cannot be read: ${message}`);
-    });
-  return check(content ?? {}, (key) => (key ? `${file}, ${key}` : file));
+  const content = await readSettings(file).catch(({ message }: Error) => {
+    throw new Error(`${file} cannot be read: ${message}`);
+  });
+  return check(content, (key) => (key ? `${file}, ${key}` : file));
 }
 
 /** Options on the command line win over the file's, and the two lists of programs add up. */

@@ -198,7 +198,7 @@ test("a monitor on a missing queue fails and suggests near names", async () => {
 
   const monitor = new MonitorProcess(world, "inti", "--allow", "cat");
 
-  expect(await monitor.exited).toBe(1);
+  expect(await monitor.exited).toBe(4);
   expect(monitor.output).toContain('There is no queue "inti". Did you mean "init"?');
 });
 
