@@ -20,7 +20,6 @@ describe("import", () => {
 
   it("tries an MQSC script in a dry run, and then runs it", () => {
     cy.visit("/import?manager=EDGE");
-    cy.get("main [role=combobox]").should("be.visible");
     cy.get("textarea").type("* typed");
     const script = "\ufeffDEF QL(ORDERS) BOQNAME(ORDER) DESCR('é')\r\nDEF QL(B) MAXDEPT(1)\r\nSET AUTHREC PROFILE(B)";
     openFile(Cypress.Buffer.from(script, "utf16le"));

@@ -1,30 +1,19 @@
-import { execFile } from "node:child_process";
-import { expect, test } from "vitest";
-import type { TenantClient } from "../../test/tenant-client.ts";
+import { expect, test, vi } from "vitest";
+import { signalbox } from "../../test/command-line.ts";
 import { createWorld } from "../../test/world.ts";
 import { namedVariables } from "./named-variables.ts";
-
-function signalbox({ url, token }: TenantClient, args: string, input: string | Buffer = "", variables = {}) {
-  const env = { ...process.env, ...variables, SIGNALBOX_URL: url, SIGNALBOX_TOKEN: token };
-  return new Promise<{ code: number | null; output: string }>((resolve) => {
-    const child = execFile(process.execPath, ["cli/signalbox.ts", ...args.split(" ")], { env }, (_, stdout, stderr) =>
-      resolve({ code: child.exitCode, output: stdout + stderr }),
-    );
-    child.stdin?.end(input);
-  });
-}
 
 test("mqsc exits with 0, 10 or 20", async () => {
   await using world = await createWorld();
   const script = Buffer.from("\ufeffDEF QL(A) DESCR('é')\r\nDIS QL(A) DESCR\r\nSET AUTHREC PROFILE(A)\r\n", "utf16le");
-  const { code, output } = await signalbox(world, "mqsc EDGE", script);
+  const { code, stdout } = await signalbox(world, "mqsc EDGE", script);
   expect(code).toBe(0);
-  expect(output).toContain("QUEUE(A) TYPE(QLOCAL) DESCR(é)");
-  expect(output).toContain("3 command(s) on EDGE: 2 succeeded, 0 failed, 1 skipped.");
+  expect(stdout).toContain("QUEUE(A) TYPE(QLOCAL) DESCR(é)");
+  expect(stdout).toContain("3 command(s) on EDGE: 2 succeeded, 0 failed, 1 skipped.");
 
-  expect(await signalbox(world, "mqsc EDGE", script)).toEqual({
+  expect(await signalbox(world, "mqsc EDGE", script)).toMatchObject({
     code: 10,
-    output: expect.stringContaining('Line 1: DEFINE QLOCAL(A): FAILED. "A" exists.'),
+    stdout: expect.stringContaining('Line 1: DEFINE QLOCAL(A): FAILED. "A" exists.'),
   });
   expect((await signalbox(world, "mqsc EDGE absent.mqsc")).code).toBe(20);
   expect((await signalbox(world, "mqsc")).code).toBe(20);
@@ -38,14 +27,14 @@ test("what export prints, apply takes, with secrets from the command's environme
     auth: { type: "bearer", token: "t" },
   });
   const other = await world.addTenant("other");
-  const { output: file } = await signalbox(world, "export");
-  const variables = { SIGNALBOX_ENDPOINT_SHOP_TOKEN: "another" };
+  const { stdout: file } = await signalbox(world, "export");
+  vi.stubEnv("SIGNALBOX_ENDPOINT_SHOP_TOKEN", "another");
 
-  expect(await signalbox(other, "diff - --exit-code", file, variables)).toEqual({
+  expect(await signalbox(other, "diff - --exit-code", file)).toMatchObject({
     code: 5,
-    output: expect.stringContaining("+ endpoint shop"),
+    stdout: expect.stringContaining("+ endpoint shop"),
   });
-  expect((await signalbox(other, "apply -", file, variables)).code).toBe(0);
+  expect((await signalbox(other, "apply -", file)).code).toBe(0);
   expect((await other.api.configuration.export.query({})).file).toBe(file);
 });
 

@@ -50,7 +50,7 @@ export function ConfigurationImport({ file, onChange }: { file: string; onChange
   return (
     <>
       <Card>
-        <Form form={form} submitLabel="Dry run">
+        <Form form={form} submitLabel="Dry run" className="whitespace-pre-line">
           <ScriptField label="YAML" placeholder={EXAMPLE} value={file} onChange={onChange}>
             <Button size="sm" icon={Download} pending={load.isPending} onClick={() => load.mutate()}>
               Load current settings

@@ -152,6 +152,7 @@ test("apply is all or nothing, and errors name their lines", async () => {
   expect(await refusal(world, `${queues}    name: b`)).toMatch(/^Line 4: "name" is given twice/);
   expect(await refusal(world, `${queues}\tjournal: true`)).toMatch(/^Line \d: .*tab/i);
   expect(await refusal(world, `${queues}---\n${queues}`)).toMatch(/^Line 4: a second YAML document/);
+  expect(await refusal(world, queues.replace(" ", "\u00a0"))).toMatch(/^Line 1: .*no-break space/);
   expect(await refusal(world, "", "?prune=true")).toMatch(/^Line 1: version: must be 1/);
   expect(await exported(world)).toBe("version: 1\n");
 });

@@ -2,8 +2,10 @@ import { setImmediate } from "node:timers/promises";
 import { Composer, type CST, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, type Node, Parser } from "yaml";
 import { Refusal } from "../platform/errors.ts";
 
-/** An export of the 100,000 objects that a tenant may have by default is about 5 million characters. */
+/** An export of the 100,000 objects that a tenant may have by default fits, at 80 characters each. */
 export const MOST_CHARACTERS = 8 * 2 ** 20;
+/** A line such as `journal: true` is 8 tokens. Each costs memory, which the limit on characters bounds too loosely. */
+const MOST_TOKENS = 3_000_000;
 const MOST_DEPTH = 32;
 /** What aliases may add, counting each value as 8 and text by its length. */
 const MOST_EXPANSION = 4 * MOST_CHARACTERS;
@@ -30,7 +32,9 @@ async function tokensOf(text: string, lines: LineCounter): Promise<CST.Token[]> 
   for (const lexeme of new Lexer().lex(text)) {
     tokens.push(...parser.next(lexeme));
     if (parser.stack.length > MOST_DEPTH) refuse(lines.lineStarts.length, `nested more than ${MOST_DEPTH} deep.`);
-    if (++count % TOKENS_A_TURN === 0) await setImmediate();
+    if (++count > MOST_TOKENS)
+      refuse(lines.lineStarts.length, `the file has more than ${MOST_TOKENS} tokens. Split it.`);
+    if (count % TOKENS_A_TURN === 0) await setImmediate();
   }
   return [...tokens, ...parser.end()];
 }
@@ -107,7 +111,11 @@ export async function readYaml(given: string): Promise<YamlFile> {
   const composer = new Composer({ uniqueKeys: false, resolveKnownTags: false, schema: "core" });
   const documents = [...composer.compose(await tokensOf(text, lines), true, text.length)];
   const [problem] = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
-  if (problem) refuse(lines.linePos(problem.pos[0]).line, `${problem.message}.`);
+  if (problem) {
+    const { line } = lines.linePos(problem.pos[0]);
+    const pasted = text.slice(lines.lineStarts[line - 1], lines.lineStarts[line]).includes("\u00a0");
+    refuse(line, `${problem.message}.${pasted ? " The line holds a no-break space: type an ordinary one." : ""}`);
+  }
   const [document, second] = documents.filter(({ contents }) => !isScalar(contents) || contents.value !== null);
   if (second) refuse(lines.linePos(second.range[0]).line, "a second YAML document begins. Put everything in one.");
   await setImmediate();

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { applyPatch } from "../api/patch.ts";
+import type { z } from "zod";
 import type { Draft } from "../catalog/draft.ts";
 import type { Entry, Kind, Lookup } from "../catalog/kinds.ts";
 import type { ManagerRef } from "../catalog/refs.ts";
@@ -8,7 +8,7 @@ import { ChannelInput, defineChannel, deleteChannel } from "../channels/define-c
 import { defineEndpoint, EndpointInput } from "../endpoints/define-endpoint.ts";
 import { deleteEndpoint, usersOf } from "../endpoints/delete-endpoint.ts";
 import { defineManager, ManagerInput } from "../managers/define-manager.ts";
-import { Refusal } from "../platform/errors.ts";
+import { invalidInput, Refusal } from "../platform/errors.ts";
 import { defineProcess, deleteProcess, ProcessInput } from "../processes/define-process.ts";
 import { defineQueue, deleteQueue, QueueInput } from "../queues/define-queue.ts";
 import { ATTRIBUTES, type Attribute } from "./attributes.ts";
@@ -27,6 +27,12 @@ export interface ObjectType {
   /** Changes the draft only if it does not throw. */
   save(draft: Draft, ref: ManagerRef, fields: Fields): void;
   remove?(draft: Draft, ref: ManagerRef): void;
+}
+
+function inputOf<Input extends z.ZodObject>(input: Input, fields: Fields, ref: { name: string }): z.output<Input> {
+  const parsed = input.safeParse({ ...fields, ...ref });
+  if (!parsed.success) throw invalidInput(parsed.error);
+  return parsed.data;
 }
 
 const TRIGGERING = "triggering.";
@@ -48,7 +54,7 @@ function saveQueue(draft: Draft, ref: ManagerRef, fields: Fields): void {
   // LIKE hands a backout queue its own name, and a blank RQMNAME means this manager.
   if (settings.backoutQueue === ref.name) settings.backoutQueue = null;
   if (settings.type === "remote") settings.remoteManager ??= ref.manager;
-  defineQueue(draft, applyPatch(QueueInput, settings, ref));
+  defineQueue(draft, inputOf(QueueInput, settings, ref));
 }
 
 function queueType(type: "local" | "remote" | "alias"): ObjectType {
@@ -79,7 +85,7 @@ function dropUnusedEndpoint(draft: Draft, ref: ManagerRef): void {
 }
 
 function saveProcess(draft: Draft, ref: ManagerRef, fields: Fields): void {
-  const input = applyPatch(ProcessInput, fields, ref);
+  const input = inputOf(ProcessInput, fields, ref);
   const url = input.program;
   if (url && IS_URL.test(url)) {
     const name = ownEndpoint(ref);
@@ -119,7 +125,7 @@ const CHANNEL: ObjectType = {
   skipped: SKIPPED.channel,
   initial: {},
   fieldsOf: (_, { settings }) => settings,
-  save: (draft, ref, fields) => defineChannel(draft, applyPatch(ChannelInput, fields, ref)),
+  save: (draft, ref, fields) => defineChannel(draft, inputOf(ChannelInput, fields, ref)),
   remove: deleteChannel,
 };
 
@@ -129,7 +135,7 @@ const QMGR: ObjectType = {
   skipped: SKIPPED.manager,
   initial: {},
   fieldsOf: (_, { settings }) => settings,
-  save: (draft, { name }, fields) => defineManager(draft, applyPatch(ManagerInput, fields, { name })),
+  save: (draft, { name }, fields) => defineManager(draft, inputOf(ManagerInput, fields, { name })),
 };
 
 export const OBJECT_TYPES = {

@@ -48,6 +48,13 @@ test("an error names its own line, and reading goes on", async () => {
   ]);
 });
 
+test("a line that is too long fails alone", async () => {
+  expect(await read(`DEF QL(${"A".repeat(40_000)})\nDEF QL(B)`)).toEqual([
+    expect.stringMatching(/^1: A line can have at most/),
+    "DEFINE QLOCAL(B)",
+  ]);
+});
+
 test("any text is read without throwing, and every error names a line that holds something", async () => {
   const pieces = [
     "DEF",

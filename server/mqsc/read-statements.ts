@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { excerpt, type Statement } from "./command.ts";
 
 /** Web pages and word processors turn a quote into any of these. */
@@ -7,6 +8,9 @@ const LETTER = /\p{L}/u;
 const REMARK_FOLLOWS = /\s+#/y;
 /** The longest command of a dump, ALTER QMGR, has about 150 keywords; a name list has 256 values. */
 const MOST_WORDS = 2000;
+/** IBM's own limit is 2,048. */
+const LONGEST_LINE = 32_768;
+const CHARACTERS_A_TURN = 20_000;
 
 /** Gathers words into statements. Its state outlasts a line, since a continuation may fall inside a word or a quote. */
 class StatementReader {
@@ -26,7 +30,9 @@ class StatementReader {
     const isComment = raw.startsWith("*") || (!this.#quote && this.#depth === 0 && /^[*#]/.test(trimmed));
     if (isComment || trimmed === "") return;
     this.#line = line;
-    this.#continuation = this.#scan(this.#continuation === "-" ? raw.trimEnd() : trimmed);
+    const fits = trimmed.length <= LONGEST_LINE;
+    if (!fits) this.#fail(`A line can have at most ${LONGEST_LINE} characters. Break it with +.`);
+    this.#continuation = !fits ? undefined : this.#scan(this.#continuation === "-" ? raw.trimEnd() : trimmed);
     if (!this.#continuation) this.finish();
   }
 
@@ -133,13 +139,17 @@ class StatementReader {
 }
 
 /** Never throws: a statement that cannot be read carries its fault, and the next begins afresh. */
-export function* readStatements(script: string): Generator<Statement> {
+export async function* readStatements(script: string): AsyncGenerator<Statement> {
   const reader = new StatementReader();
   let line = 0;
-  for (const [, text = ""] of script.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+  let turnEnd = CHARACTERS_A_TURN;
+  for (const { 1: text = "", index } of script.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
     // Ctrl-Z ends files that were saved under DOS or fetched from z/OS.
     reader.read(text === "\x1a" ? "" : text, ++line);
-    yield* reader.finished.splice(0);
+    if (reader.finished.length > 0) yield* reader.finished.splice(0);
+    if (index < turnEnd) continue;
+    turnEnd = index + CHARACTERS_A_TURN;
+    await setImmediate();
   }
   reader.finish();
   yield* reader.finished;

@@ -18,7 +18,7 @@ import type { CommandResult, Outcome, Report } from "./report.ts";
 import { type Edit, failure, Session } from "./session.ts";
 import { Skips } from "./skips.ts";
 
-/** A dump of 70,000 lines has about 2 million characters and 10,000 commands. */
+/** A dump of 70,000 lines has about 1.5 million characters and 7,000 commands. */
 const MOST_CHARACTERS = 16 * 2 ** 20;
 const MOST_COMMANDS = 200_000;
 const COMMANDS_A_TURN = 200;
@@ -49,7 +49,7 @@ function handlerOf({ verb, type }: Command): Handler | undefined {
 /** Up to END. What cannot be read is a result already. */
 export async function readScript(script: string): Promise<(Command | CommandResult)[]> {
   const commands: (Command | CommandResult)[] = [];
-  for (const statement of readStatements(script)) {
+  for await (const statement of readStatements(script)) {
     try {
       const command = parseCommand(statement);
       if (command.verb === "END") break;

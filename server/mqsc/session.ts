@@ -13,7 +13,7 @@ interface Pending {
   edit: Edit;
 }
 
-/** Measured: 500 definitions hold the event loop for about 0.1 s. */
+/** Bounds how long one save holds the event loop and the tenant's lock. */
 const EDITS_A_SAVE = 500;
 
 export function failure(error: unknown): Outcome & { line?: number } {
