@@ -17,7 +17,7 @@ export function addMetricsRoutes(http: FastifyInstance, services: Services): voi
   }
   http.get("/metrics", async ({ headers: { authorization = "" } }, reply) => {
     if (!metricsToken)
-      throw new Refusal("not_found", "The operator's metrics are off until SIGNALBOX_METRICS_TOKEN is set.");
+      throw new Refusal("unauthenticated", "The operator's metrics are off until SIGNALBOX_METRICS_TOKEN is set.");
     // Digests are compared, so the time that it takes tells nothing of the token.
     if (digestOf(authorization.replace(/^bearer +/i, "")) !== digestOf(metricsToken)) {
       throw new Refusal("unauthenticated", "Send SIGNALBOX_METRICS_TOKEN as `Authorization: Bearer TOKEN`.");
