@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
 import { CuttingProxy } from "../../test/cutting-proxy.ts";
 import { addManagers, link, pair, putOn, settle } from "../../test/links.ts";
+import { DEAD } from "../../test/recovery.ts";
 import type { TenantClient } from "../../test/tenant-client.ts";
 import { createWorld } from "../../test/world.ts";
-
-const DEAD = "SYSTEM.DEAD.LETTER";
 
 async function headOffice(tenant: TenantClient) {
   await addManagers(tenant, { HQ: null });
@@ -77,6 +76,24 @@ test("a batch in doubt crosses once, despite expiry, a higher priority, and both
 
   expect([...first, ...(await far.drain("orders", "HQ"))].map(({ body }) => body)).toEqual(["one", "two", "urgent"]);
   expect([await world.depth("HQ"), await world.depth(DEAD)]).toEqual([0, 0]);
+});
+
+test("a message that is purged while in doubt is not sent again, and the rest of its group is", async () => {
+  await using world = await createWorld();
+  const far = await headOffice(await world.addTenant("far"));
+  await using proxy = await CuttingProxy.start(Number(new URL(world.url).port));
+  proxy.cut = () => "request";
+  await pair([world, "main"], [far, "HQ"], { url: proxy.url });
+  await world.put("orders@HQ", ...["one", "two", "three"].map((body) => ({ body, label: body, group: "g" })));
+  await world.runUntilIdle();
+
+  await world.api.recovery.purge.mutate({ name: "HQ", label: "one" });
+  await world.put("orders@HQ", { body: "four", group: "g" });
+  proxy.cut = () => undefined;
+  await world.advance(5);
+
+  expect((await far.drain("orders", "HQ")).map(({ body }) => body)).toEqual(["two", "three", "four"]);
+  expect(await world.depth("HQ")).toBe(0);
 });
 
 test("a batch in doubt goes to a different receiver only when someone says so", async () => {

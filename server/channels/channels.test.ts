@@ -49,6 +49,19 @@ test("no put is stranded by the channel going inactive at the same moment", asyn
   }
 });
 
+test("the trigger event that started a channel is on the timeline, with its trigger message", async () => {
+  await using world = await twoManagers();
+  await link(world, "main", "HQ");
+
+  const id = await putOn(world, "main", "orders@HQ");
+  await world.runUntilIdle();
+
+  const { events, related } = await world.api.tracing.timeline.query({ id });
+  const own = events.filter(({ messageId }) => messageId === id);
+  expect(own.map(({ type }) => type)).toEqual(["arrived", "triggerEvent", "transferred", "arrived"]);
+  expect(related).toMatchObject([{ class: "trigger", relation: "triggerEvent" }]);
+});
+
 test("a stopped channel stays stopped, and the timeline says what its messages wait for", async () => {
   await using world = await twoManagers();
   const sender = await link(world, "main", "HQ");

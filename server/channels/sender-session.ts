@@ -70,7 +70,8 @@ export function noteGreeting(ledger: Ledger, session: Session, queue: Definition
   const held = ledger.state(queue);
   const stream = streamSlot.get(held);
   if (!stands(ledger, session) || stream?.channel !== session.sender.id) return false;
-  if (stream.inDoubt.length > 0 && (stream.receiver ?? receipt.receiver) !== receipt.receiver) {
+  const another = (stream.receiver ?? receipt.receiver) !== receipt.receiver;
+  if (another && stream.inDoubt.some((batch) => readInDoubt(ledger, queue, batch).deliveries.length > 0)) {
     const detail =
       "A batch may have reached the receiver that it was paired with before. Pair it with that one to settle the batch, or start it with `resend` to send the batch here too.";
     noteSetback(ledger, session, { detail });

@@ -91,3 +91,23 @@ test("a forward is followed both ways, and a token sees only the queues that it 
   expect((await narrow.rest("GET", `/v1/messages/${child?.id}/timeline`)).status).toBe(404);
   expect((await (await world.addTenant("other")).rest("GET", `/v1/messages/${id}/timeline`)).status).toBe(404);
 });
+
+test("a timeline goes on through a dead letter, its redrive and the reply", async () => {
+  await using world = await createWorld();
+  await world.queue("answers");
+  await world.webhookTrigger({ queue: "orders", endpoint: { retry: { delaysSeconds: [] } } });
+  await world.api.rules.put.mutate({ name: "orders", action: { type: "webhook", endpoint: "orders", reply: true } });
+  world.receiver.answer(500, { status: 200, body: "done" });
+  const id = await putOn(world, "main", "orders", { replyTo: "answers" });
+  await world.runUntilIdle();
+
+  await world.api.recovery.redrive.mutate({ id });
+  await world.runUntilIdle();
+
+  const [reply] = await world.receive("answers");
+  const story = (await timeline(world, reply?.id)).events.map(({ type, queue }) => `${type} ${queue}`);
+  expect(story.slice(3)).toEqual([
+    ...["deadLettered orders", "arrived SYSTEM.DEAD.LETTER", "redriven SYSTEM.DEAD.LETTER", "arrived orders"],
+    ...["verdict orders", "attempt orders", "sent orders", "consumed orders", "arrived answers", "received answers"],
+  ]);
+});
