@@ -21,7 +21,7 @@ test("peeking shows messages in a reader's order, then the rest with why they wa
   expect(body).toMatchObject({
     nextCursor: null,
     messages: [
-      { body: "high", state: "ready", why: "It waits for a reader." },
+      { body: "high", state: "ready", why: "It is ready for a reader." },
       { body: "low", state: "ready" },
       { body: "leased", state: "leased" },
       { body: "behind", state: "blocked" },
@@ -45,7 +45,7 @@ test("a message that a peek trigger is retrying is listed once, and one that wai
 
   expect(await peekAll(world, "watched")).toMatchObject([{ body: "one", state: "ready" }]);
   expect(await peekAll(world, "held")).toMatchObject([
-    { state: "parked", why: 'It waits for the endpoint "held", which is paused.' },
+    { state: "parked", why: expect.stringContaining('"held", which is paused') },
   ]);
 });
 

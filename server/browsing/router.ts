@@ -5,7 +5,7 @@ import { MAIN_MANAGER, Name } from "../catalog/names.ts";
 import { ManagerRef } from "../catalog/refs.ts";
 import { MessageId } from "../messages/message.ts";
 import { openQueue } from "../messages/open-queue.ts";
-import { BrowsedView, browsedViews, Standing, standingOf } from "./browsed-view.ts";
+import { BrowsedView, browsedViews, Standing, standingOf, statesBehind } from "./browsed-view.ts";
 import { StateChoice } from "./criteria.ts";
 import { findMessage, findMessages, Search } from "./find-messages.ts";
 import { DeadLetterGroups, deadLetterQueues, groupDeadLetters } from "./group-dead-letters.ts";
@@ -22,7 +22,7 @@ export const browsingRouter = router({
     .query(async ({ ctx, input }) => {
       const { queue } = openQueue(ctx.catalog, ctx.scope, input, "peek");
       const { found, nextCursor } = await findMessages(ctx, queue, input);
-      return { messages: browsedViews(ctx.catalog, found, input.bodies), nextCursor };
+      return { messages: browsedViews(ctx.catalog, found, input.bodies, await statesBehind(ctx, found)), nextCursor };
     }),
 
   search: permittedSomewhere("peek", "GET /v1/messages", "Search the messages of all queues, the newest first")
@@ -30,7 +30,7 @@ export const browsingRouter = router({
     .output(Page)
     .query(async ({ ctx, input }) => {
       const { found, nextCursor } = await findMessages(ctx, undefined, input);
-      return { messages: browsedViews(ctx.catalog, found, input.bodies), nextCursor };
+      return { messages: browsedViews(ctx.catalog, found, input.bodies, await statesBehind(ctx, found)), nextCursor };
     }),
 
   get: permittedSomewhere("peek", "GET /v1/messages/:id", "Show a message, and where it waits or is retained")
@@ -38,11 +38,12 @@ export const browsingRouter = router({
     .output(BrowsedView.extend({ places: z.array(Standing.extend({ queue: z.string(), manager: z.string() })) }))
     .query(async ({ ctx, input }) => {
       const { found, places } = await findMessage(ctx, input.id);
+      const states = await statesBehind(ctx, places);
       return {
-        ...(browsedViews(ctx.catalog, [found], true)[0] as BrowsedView),
+        ...(browsedViews(ctx.catalog, [found], true, states)[0] as BrowsedView),
         places: places.map((place) => {
           const { name = "", manager = "" } = ctx.catalog.byId("queue", place.queueId) ?? {};
-          return { queue: name, manager, ...standingOf(ctx.catalog, place) };
+          return { queue: name, manager, ...standingOf(ctx.catalog, place, states) };
         }),
       };
     }),

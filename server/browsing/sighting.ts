@@ -52,7 +52,7 @@ export const IS_LAST_STAY = `
   and (select true from delivery d where d.message_id = e.message_id and d.queue_id + 0 = e.queue_id
      and d.data->'shadow' is null limit 1) is null`;
 
-export function stateOf({ state, side, data }: Delivery): MessageState {
+function stateOf({ state, side, data }: Delivery): MessageState {
   switch (state) {
     case State.ready:
       return data.unmatched ? "unmatched" : "ready";

@@ -77,7 +77,7 @@ async function eraseFamilies(
     const eraseChildren = async (): Promise<number> =>
       eraseFamilies(engine, scope, await childrenOf(engine, scope.tenantId, batch), seen, dryRun);
     const own = await unerased(engine, scope.tenantId, batch);
-    if (!dryRun) await removeDeliveries(engine, scope, own);
+    if (!dryRun) await removeDeliveries(engine, scope, batch);
     count += own.length + (await eraseChildren());
     if (dryRun || own.length === 0) continue;
     await scrubMessages(engine, scope, own);

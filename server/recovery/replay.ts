@@ -24,7 +24,7 @@ export function replayMessage(ledger: Ledger, key: QueueKey, original: Message, 
   if (route.queue.id !== queueId) return { code: "no_route", message: `"${name}" is no longer a local queue.` };
 
   const { label, correlationId, group, body } = original;
-  const { notBefore: _delay, originId: _origin, ...kept } = original.properties;
+  const { notBefore: _delay, originId: _origin, crossing: _crossing, tickets: _tickets, ...kept } = original.properties;
   const id = newMessageId(ledger.now);
   const parent = { id: original.id, relation: "replay" as const };
   const properties = { ...kept, queueId, sentAt: ledger.now, by, parent };

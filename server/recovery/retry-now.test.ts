@@ -57,7 +57,7 @@ test("retry now reaches a peek trigger's action, a delay and a stuck dead letter
   expect(world.receiver.bodies.slice(2).toSorted()).toEqual(["peeked", "stuck"]);
   expect(await world.depth(DEAD)).toBe(0);
   expect(await world.receive("plain")).toMatchObject([{ body: "late" }]);
-  await expect(world.api.recovery.retry.mutate({ id: ids[2] ?? "" })).rejects.toThrow("A reader has it.");
+  await expect(world.api.recovery.retry.mutate({ id: ids[2] ?? "" })).rejects.toThrow("A reader has it");
 });
 
 test("skipping the head of a serialized queue dead-letters it and lets the next go", async () => {

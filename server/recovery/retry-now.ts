@@ -1,6 +1,6 @@
 import type { Caller } from "../api/save.ts";
-import { whyItWaits } from "../browsing/browsed-view.ts";
-import { stateOf } from "../browsing/sighting.ts";
+import { statesBehind } from "../browsing/browsed-view.ts";
+import { waitingSighting } from "../browsing/sighting.ts";
 import type { CommitHooks } from "../messages/commit/hooks.ts";
 import { type Ledger, rowKey } from "../messages/commit/ledger.ts";
 import { type Delivery, LANE, READERS, State } from "../messages/delivery.ts";
@@ -8,6 +8,7 @@ import { makeReady } from "../messages/make-ready.ts";
 import { slot } from "../messages/slot.ts";
 import { offerToTriggers } from "../messages/take-up.ts";
 import { Refusal } from "../platform/errors.ts";
+import { explainWait } from "../tracing/explain-wait.ts";
 import { locate, type MessageRef, noLongerWaits, rowsAt } from "./locate.ts";
 import { reopenActions } from "./reopen-actions.ts";
 
@@ -75,6 +76,7 @@ export const owedRetryHooks: CommitHooks = {
 export async function retryNow(caller: Caller, ref: MessageRef): Promise<"started" | "queued"> {
   const { services, scope } = caller;
   const places = await locate(caller, ref);
+  const states = await statesBehind(caller, places.flatMap(waitingSighting));
   return services.committer.commit({
     tenantId: scope.tenantId,
     queueId: places[0]?.queueId ?? 0,
@@ -93,8 +95,8 @@ export async function retryNow(caller: Caller, ref: MessageRef): Promise<"starte
       if (retried.size > 0) return results.includes("started") ? "started" : "queued";
       const [row] = rows;
       if (!row) throw noLongerWaits();
-      const why = whyItWaits(ledger.catalog(scope.tenantId), stateOf(row), row);
-      throw new Refusal("conflict", `There is nothing to retry now. ${why}`);
+      const { summary } = explainWait(ledger.catalog(scope.tenantId), ledger.queue(row), row, states);
+      throw new Refusal("conflict", `There is nothing to retry now. ${summary}`);
     },
   });
 }

@@ -32,6 +32,8 @@ export async function skipMessage(caller: Caller, ref: MessageRef): Promise<void
       const skipped = shadow ?? message;
       if (!skipped) throw noLongerWaits();
       if (skipped.state === State.stuck) throw new Refusal("conflict", "The message is already set aside.");
+      if (skipped.data.transfer !== undefined)
+        throw new Refusal("conflict", "Its channel has sent it, so it may have arrived. Let the channel confirm it.");
       ledger.record(skipped, { type: "skipped", by });
       deadLetter(ledger, skipped, "skipped", `${by} skipped it.`);
     },

@@ -32,7 +32,7 @@ export const Trial = z.object({
 /** The digest stands for the whole action, which is shown only in part. */
 export type Trial = z.infer<typeof Trial> & { digest?: string };
 
-export interface CompiledDraft {
+interface CompiledDraft {
   conditions: Conditions;
   rule: CompiledRule | undefined;
 }
