@@ -3,15 +3,16 @@ import { formatTable } from "../output/table.ts";
 import { type Input, kebab } from "./field-options.ts";
 
 const MOST_COLUMNS = 7;
+const MESSAGE_COLUMNS = ["id", "queue", "state", "arrivedAt", "label", "body", "size"];
 
 function valueAt(row: Input, path: string): unknown {
   return path.split(".").reduce<unknown>((value, key) => (value as Input | null | undefined)?.[key], row);
 }
 
-function rowsOf({ nextCursor: _cursor, ...answer }: Input): Input[] | undefined {
+function rowsOf({ nextCursor, ...answer }: Input): Input[] | undefined {
   const lists = Object.values(answer).filter((value) => Array.isArray(value));
   const [rows] = lists;
-  const alone = Object.keys(answer).length === 1 || _cursor !== undefined;
+  const alone = Object.keys(answer).length === 1 || nextCursor !== undefined;
   return alone && lists.length === 1 && rows?.every((row) => typeof row === "object") ? rows : undefined;
 }
 
@@ -23,7 +24,7 @@ export function formatAnswer(answer: Input, preferred?: string[]): string {
   const [first] = rows;
   if (!first) return `None.${more}`;
   const plainKeys = Object.keys(first).filter((key) => first[key] === null || typeof first[key] !== "object");
-  const columns = preferred ?? plainKeys.slice(0, MOST_COLUMNS);
+  const columns = preferred ?? ("messages" in answer ? MESSAGE_COLUMNS : plainKeys.slice(0, MOST_COLUMNS));
   const heading = columns.map((column) => kebab(column.split(".").at(-1) ?? "").toUpperCase());
   return formatTable([heading, ...rows.map((row) => columns.map((column) => valueAt(row, column)))]) + more;
 }

@@ -2,7 +2,7 @@ import { Command } from "commander";
 import { fieldsOf } from "../../client/reference/fields.ts";
 import { bodySchema, operationsOf, parameterFields, type RestOperation } from "../../client/reference/operations.ts";
 import type { OpenApiDocument } from "../../server/openapi/document.ts";
-import { connect, serverUrl } from "../connect.ts";
+import { connect } from "../connect.ts";
 import { readSettings } from "../input/read-settings.ts";
 import { printJson, printText } from "../output/print.ts";
 import { callOperation } from "./call-operation.ts";
@@ -13,15 +13,6 @@ import { verbOf } from "./verbs.ts";
 
 const FLAGS_HELP =
   "\nFlags override the file. --no-FLAG turns a switch off, and empties a list or a setting that may be null.";
-
-/** Help comes from this package's own routers, so that it needs neither a server nor a token. */
-async function ownDocument(): Promise<OpenApiDocument> {
-  const [{ buildDocument }, { appRouter }] = await Promise.all([
-    import("../../server/openapi/build-document.ts"),
-    import("../../server/router.ts"),
-  ]);
-  return buildDocument(appRouter, serverUrl());
-}
 
 function bind(command: Command, operation: RestOperation, columns?: string[]): void {
   const summary = operation.summary.charAt(0).toLowerCase() + operation.summary.slice(1);
@@ -50,7 +41,9 @@ function bind(command: Command, operation: RestOperation, columns?: string[]): v
 export async function runObjectCommand(name: string, noun: Noun, args: string[]): Promise<void> {
   const helping =
     (args.length === 0 && !noun.single) || args[0] === "help" || args.includes("--help") || args.includes("-h");
-  const document = helping ? await ownDocument() : await connect().request<OpenApiDocument>("GET", "/v1/openapi.json");
+  const document = helping
+    ? (await import("./own-document.ts")).ownDocument()
+    : await connect().request<OpenApiDocument>("GET", "/v1/openapi.json");
   const command = new Command(`signalbox ${name}`).description(noun.description).exitOverride();
   for (const operation of operationsOf(document)) {
     const verb = operation.group === noun.group && verbOf(operation);

@@ -13,6 +13,8 @@ export interface Route {
   permission?: string;
   input?: z.ZodType;
   output?: z.ZodType;
+  /** If the answer is not JSON. */
+  answerType?: string;
   status?: number;
   textField?: string;
   /** The body is any bytes, so the input is all in the URL. */
@@ -52,7 +54,7 @@ function inputOf(route: Route, schemas: Schemas): Pick<Operation, "parameters" |
 }
 
 export function describeRoute(route: Route, schemas: Schemas): Operation {
-  const { id, rest, summary, description, permission, output, status = 200 } = route;
+  const { id, rest, summary, description, permission, output, status = 200, answerType = "application/json" } = route;
   return {
     operationId: id,
     summary,
@@ -63,7 +65,7 @@ export function describeRoute(route: Route, schemas: Schemas): Operation {
     responses: {
       [status]: {
         description: "Done.",
-        content: { "application/json": { schema: output ? schemas.of(output, "output", id) : {} } },
+        content: { [answerType]: { schema: output ? schemas.of(output, "output", id) : {} } },
       },
       default: {
         description: "Refused or failed. The code says why.",

@@ -38,6 +38,7 @@ export const otherRoutes: Route[] = [
     id: "monitoring.metrics",
     rest: "GET /v1/metrics",
     summary: "Give the tenant's metrics, in Prometheus's text format",
+    answerType: "text/plain",
     permission: "peek",
   },
   {
