@@ -17,7 +17,7 @@ function exampleOf(schema: Schema, name: string): unknown {
   if (type === "integer" || type === "number") return schema.minimum ?? 1;
   if (type === "boolean") return true;
   if (schema.format === "date-time") return "2027-01-01T00:00:00Z";
-  return schema.format === "uri" ? "https://example.com/webhooks" : name.toUpperCase();
+  return name.toUpperCase();
 }
 
 /** The least call that the operation takes, with capitals for what the reader must fill in. */

@@ -86,13 +86,4 @@ test("real answers, and refusals, are as the document says for every operation",
   );
   const others = ["messages.put", "sources.accept", "queues.send", "browsing.peek", "tracing.timeline", "recovery.job"];
   expect([...kinds, ...others].filter((name) => !succeeded.has(name))).toEqual([]);
-  console.log(
-    "TMP",
-    succeeded.size,
-    operations.length,
-    operations
-      .map((o) => o.operationId)
-      .filter((i) => !succeeded.has(i))
-      .join(),
-  );
 });
