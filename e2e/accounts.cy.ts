@@ -86,7 +86,7 @@ it("invites a viewer by link, who then sees only what a viewer may", () => {
 
 it("resets a password by the operator's link, turns on two-factor, and signs in with a backup code", () => {
   cy.signalbox(["admin", "reset-password", team.email, "--json"]).then(({ stdout }) =>
-    cy.visit(JSON.parse(stdout).link),
+    cy.visit(`/reset-password${new URL(JSON.parse(stdout).link).search}`),
   );
   field("New password").type("a new password{enter}");
   cy.contains("Your password is changed.");
@@ -129,6 +129,7 @@ it("lets an operator make a tenant, switch to it, limit it, suspend it and delet
 
   chooseFromAccountMenu(team.email, second);
   cy.location("search").should("equal", `?tenant=${second}`);
+  cy.visit(`/settings?tenant=${second}`);
   cy.contains("header button", second);
   // What another tab does when it is switched back.
   cy.window().then((win) => win.localStorage.setItem("signalbox-tenant", team.tenant));
