@@ -24,15 +24,15 @@ function sharing(by: "group" | "correlationId", q: string | null): ReactNode {
 export function MessageContent({ message }: Pick<Timeline, "message">): ReactNode {
   const { headers, command, parentId, originId, expiresAt, erasedAt, size } = message;
   return (
-    <div className="flex gap-4 max-xl:flex-col xl:items-start">
-      <Card title="Body" className="xl:flex-1">
+    <div className="flex min-w-0 flex-wrap items-start gap-4">
+      <Card title="Body" className="flex-3 basis-80">
         {erasedAt || size === 0 ? (
           <p className="text-muted">{erasedAt ? "Its body and properties were erased." : "It has no body."}</p>
         ) : (
           <BodyViewer contentType={message.contentType} body={message.body} bodyBase64={message.bodyBase64} />
         )}
       </Card>
-      <Card title="Properties" className="xl:w-96 xl:shrink-0">
+      <Card title="Properties" className="flex-2 basis-80">
         <DescriptionList
           items={{
             Label: message.label,

@@ -21,6 +21,11 @@ import { WhereNow } from "./where-now.tsx";
 
 const queues = { label: "Queues", href: paths.queues };
 
+/** Each refresh reads the whole history, about 1 KB an event, so a long one is refreshed less often. */
+function refreshMs(timeline: Timeline | undefined): number {
+  return live.refetchInterval * (0.5 + (timeline?.events.length ?? 0) / 250);
+}
+
 function Header({ timeline }: { timeline: Timeline }): ReactNode {
   const { message } = timeline;
   const { id, label, queue, manager, sentAt, erasedAt } = message;
@@ -52,7 +57,9 @@ function Header({ timeline }: { timeline: Timeline }): ReactNode {
 }
 
 export function MessagePage({ id }: { id: string }): ReactNode {
-  const query = useQuery(useTRPC().tracing.timeline.queryOptions({ id }, live));
+  const query = useQuery(
+    useTRPC().tracing.timeline.queryOptions({ id }, { refetchInterval: ({ state }) => refreshMs(state.data) }),
+  );
   return (
     <>
       {query.data ? <Header timeline={query.data} /> : <PageHeader title="Message" breadcrumb={[queues]} />}
@@ -70,8 +77,9 @@ export function MessagePage({ id }: { id: string }): ReactNode {
               />
             )}
             <WhereNow timeline={timeline} />
-            <TimelineView timeline={timeline} now={query.dataUpdatedAt} />
-            <MessageContent message={timeline.message} />
+            <TimelineView timeline={timeline} now={query.dataUpdatedAt}>
+              <MessageContent message={timeline.message} />
+            </TimelineView>
           </>
         )}
       </QueryBoundary>

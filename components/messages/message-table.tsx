@@ -30,11 +30,17 @@ function stateOf(message: BrowsedMessage): ReactNode {
 }
 
 function noteOf(message: BrowsedMessage): ReactNode {
-  const { parentId, deadLetter, why, until } = message;
+  const { id, label, parentId, deadLetter, why, until } = message;
   if (message.class === "report" && parentId) return <MessageLink id={parentId}>Timeline of its message</MessageLink>;
+  if (!deadLetter && !why) return label && <span className="font-mono text-xs">{id}</span>;
   return (
     <>
-      {deadLetter?.detail ?? why} {until && <RelativeTime at={until} />}
+      {deadLetter?.detail ?? why}{" "}
+      {until && (
+        <>
+          Due <RelativeTime at={until} />.
+        </>
+      )}
     </>
   );
 }

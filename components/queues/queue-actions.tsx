@@ -11,7 +11,7 @@ import { Button } from "../ui/button.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { DropdownMenu, MenuItem, MenuSeparator } from "../ui/dropdown-menu.tsx";
-import { holdsMessages, type Queue, refOf } from "./queue-data.ts";
+import { type Queue, refOf } from "./queue-data.ts";
 import { SendMessage } from "./send-message.tsx";
 import { StartJob } from "./start-job.tsx";
 
@@ -37,11 +37,15 @@ export function QueueActions({ queue }: { queue: Queue }): ReactNode {
         Send a message
       </Button>
       <DropdownMenu>
-        <MenuItem icon={History} disabled={queue.type !== "local"} onSelect={() => setOpen("replay")}>
+        <MenuItem
+          icon={History}
+          disabled={queue.type === "remote" || queue.type === "transmission"}
+          onSelect={() => setOpen("replay")}
+        >
           Replay
         </MenuItem>
         <MenuSeparator />
-        <MenuItem destructive icon={Eraser} disabled={!holdsMessages(queue)} onSelect={() => setOpen("purge")}>
+        <MenuItem destructive icon={Eraser} disabled={queue.type === "remote"} onSelect={() => setOpen("purge")}>
           Purge
         </MenuItem>
         <MenuItem destructive icon={Trash2} disabled={queue.system} onSelect={() => setOpen("delete")}>

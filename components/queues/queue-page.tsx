@@ -43,13 +43,13 @@ function QueueTabs({ queue }: { queue: Queue }): ReactNode {
     !remote && { value: "charts", label: "Charts", content: <QueueCharts queue={queue} /> },
     queue.type === "local" && { value: "triggers", label: "Triggers", content: <QueueTriggers queue={queue} /> },
     holdsMessages(queue) && { value: "triggering", label: "Triggering", content: triggering },
-    holdsMessages(queue) && { value: "jobs", label: "Jobs", content: <JobHistory queue={queue} /> },
+    !remote && { value: "jobs", label: "Jobs", content: <JobHistory queue={queue} /> },
     { value: "settings", label: "Settings", content: <QueueSettings queue={queue} /> },
   ];
   return (
     <>
       {!remote && <QueueFigures queue={queue} />}
-      {holdsMessages(queue) && <RunningJobs queue={queue} />}
+      {!remote && <RunningJobs queue={queue} />}
       <Tabs label="Queue" tabs={tabs.filter((tab) => tab !== false)} />
     </>
   );

@@ -55,7 +55,7 @@ export function QueueSettings({ queue }: { queue: Queue }): ReactNode {
   );
   const retentionMs = (form.values.retentionSeconds ?? 0) * 1000;
   return (
-    <Form form={form} submitLabel="Save settings" className="max-w-5xl">
+    <Form form={form} submitLabel="Save settings">
       <div className="grid items-start gap-4 md:grid-cols-2">
         <Card title="Queue">
           {!queue.system && <TypeFields form={form} manager={manager} />}

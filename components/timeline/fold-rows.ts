@@ -1,4 +1,4 @@
-const longestUnfolded = 12;
+const longestUnfolded = 24;
 const shownAtEachEnd = 4;
 
 export type Folded<Row> = { row: Row } | { hidden: [Row, ...Row[]] };

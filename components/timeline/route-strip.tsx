@@ -2,8 +2,7 @@ import { ChevronRight, CircleHelp, Server } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { NameLink } from "../messages/links.tsx";
 import { cn } from "../ui/cn.ts";
-import { formatDuration, pluralise } from "../ui/format.ts";
-import { RelativeTime } from "../ui/relative-time.tsx";
+import { formatDuration, formatExactTime, pluralise } from "../ui/format.ts";
 import { type Tone, tones } from "../ui/tone.ts";
 import { type Leg, routeLegs } from "./route-legs.ts";
 import type { Timeline } from "./timeline-data.ts";
@@ -14,6 +13,13 @@ const outcomes: Record<NonNullable<Leg["outcome"]>, { word: string; tone: Tone }
   deadLettered: { word: "Dead-lettered", tone: "danger" },
   discarded: { word: "Reached", tone: "success" },
 };
+
+const clock = new Intl.DateTimeFormat("en-GB", {
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  fractionalSecondDigits: 3,
+});
 
 interface StopProps {
   timeline: Timeline;
@@ -43,7 +49,12 @@ function Stop({ timeline, manager, word, tone, at, unknown }: StopProps): ReactN
       <div className="min-w-0 text-xs md:max-w-52">
         <p className="truncate font-semibold text-sm">{manager ?? "Unknown manager"}</p>
         <p className="text-muted">
-          <span className={cn("font-medium", tones[tone].text)}>{word}</span> {at && <RelativeTime at={at} />}
+          <span className={cn("font-medium", tones[tone].text)}>{word}</span>{" "}
+          {at && (
+            <time dateTime={at} title={formatExactTime(at)} className="tabular-nums">
+              {clock.format(new Date(at))}
+            </time>
+          )}
         </p>
         {reports.length > 0 && (
           <p className="text-muted">
@@ -73,7 +84,7 @@ function Crossing({ leg: { channel, from, status, ms, hop } }: { leg: Leg }): Re
         {channel ? <NameLink kind="channel" name={channel} manager={from ?? undefined} /> : `hop ${hop}`}
       </span>
       <span className={cn("font-medium tabular-nums md:order-3", lost && "text-warning")}>
-        {lost ? "no arrival" : ms === null ? "time unknown" : formatDuration(ms)}
+        {lost ? "unconfirmed" : ms === null ? "time unknown" : formatDuration(ms)}
       </span>
     </li>
   );
@@ -91,7 +102,14 @@ export function RouteStrip({ timeline }: { timeline: Timeline }): ReactNode {
             <Fragment key={leg.hop}>
               <Crossing leg={leg} />
               {leg.status === "unconfirmed" ? (
-                <Stop timeline={timeline} manager={leg.to} word="Never received" tone="warning" at={null} unknown />
+                <Stop
+                  timeline={timeline}
+                  manager={leg.to}
+                  word="No arrival reported"
+                  tone="warning"
+                  at={null}
+                  unknown
+                />
               ) : (
                 <Stop
                   timeline={timeline}

@@ -64,6 +64,10 @@ function look(icon: LucideIcon, tone: Tone, title: string, subject?: string | nu
   return { icon, tone, title, subject, ...(result && { result }) };
 }
 
+function say(preposition: string, name: string | undefined): string | undefined {
+  return name && `${preposition} ${name}`;
+}
+
 function verdictLook({ result, rule }: EventOf<"verdict">): Look {
   if (result === "matched") return look(ListChecks, "success", "Matched", rule);
   return result === "error" ? look(ListX, "danger", "Rule error", rule) : look(ListX, "neutral", "No match", rule);
@@ -82,47 +86,52 @@ export function lookOf(step: Step): Look {
         ArrowDownToLine,
         "accent",
         step.cause === "put" ? "Put" : "Arrived",
-        step.channel ?? step.from?.queue ?? step.by,
+        say("over", step.channel) ?? say("from", step.from?.queue) ?? say("by", step.by),
       );
     case "verdict":
       return verdictLook(step);
     case "attempt": {
       const { delivered, number, endpoint, status, cause = "" } = step;
       const result = String(status ?? transportFailures[cause] ?? cause);
-      return look(Webhook, delivered ? "success" : "danger", `Attempt ${number}`, endpoint, result);
+      return look(Webhook, delivered ? "success" : "danger", `Attempt ${number}`, say("to", endpoint), result);
     }
     case "waiting":
       return look(Hourglass, "warning", endpointWaits[step.cause], step.endpoint);
     case "sent":
-      return look(Forward, "accent", sendings[step.as], step.to?.queue);
+      return look(Forward, "accent", sendings[step.as], say("to", step.to?.queue));
     case "actionFailed":
       return look(TriangleAlert, "danger", "Action failed", step.rule);
     case "unmatched":
       return look(ListX, "warning", "No rule matched");
     case "received":
-      return look(Hand, "accent", "Leased", step.by);
+      return look(Hand, "accent", "Leased", say("by", step.by));
     case "backedOut":
       return look(Undo2, "warning", backouts[step.cause], `backout ${step.backoutCount}`);
     case "retryRequested":
-      return look(RotateCcw, "accent", "Retried by hand", step.by);
+      return look(RotateCcw, "accent", "Retried", say("by", step.by));
     case "skipped":
-      return look(SkipForward, "warning", "Skipped", step.by);
+      return look(SkipForward, "warning", "Skipped", say("by", step.by));
     case "purged":
-      return look(Trash2, "neutral", "Purged", step.by);
+      return look(Trash2, "neutral", "Purged", say("by", step.by));
     case "erased":
-      return look(Eraser, "neutral", "Erased", step.by);
+      return look(Eraser, "neutral", "Erased", say("by", step.by));
     case "redriven":
-      return look(RotateCcw, "accent", "Redriven", step.to?.queue);
+      return look(RotateCcw, "accent", "Redriven", say("to", step.to?.queue));
     case "consumed":
-      return look(Check, "success", "Consumed", `by ${step.by}`);
+      return look(Check, "success", "Consumed", say("by", step.by));
     case "discarded":
       return step.cause === "probe" ? look(Check, "success", "Probe arrived") : look(Ban, "neutral", "Discarded");
     case "deadLettered":
-      return look(MailX, "danger", step.copy ? "Copy dead-lettered" : "Dead-lettered", reasonLabel(step.reason));
+      return look(
+        MailX,
+        "danger",
+        step.copy ? "Copy dead-lettered" : "Dead-lettered",
+        reasonLabel(step.reason).toLowerCase(),
+      );
     case "stuck":
-      return look(TriangleAlert, "danger", "Stuck", reasonLabel(step.reason));
+      return look(TriangleAlert, "danger", "Stuck", reasonLabel(step.reason).toLowerCase());
     case "transferred":
-      return look(ArrowRightFromLine, "accent", `Sent to ${step.toManager}`, step.channel);
+      return look(ArrowRightFromLine, "accent", `Sent to ${step.toManager}`, say("over", step.channel));
     case "reported":
       return step.conflict ? look(FileWarning, "warning", "Report conflict") : look(FileText, "neutral", "Report sent");
     case "hop":
@@ -134,7 +143,7 @@ export function lookOf(step: Step): Look {
             step.outcome === "deadLettered" ? "Dead-lettered" : "Received",
           );
     case "triggerEvent":
-      return look(Zap, "accent", `Triggered on ${step.triggering}`, step.process);
+      return look(Zap, "accent", `Triggered on ${step.triggering}`, say("for", step.process));
     case "runStarted":
       return look(Terminal, "accent", "Running", step.program);
     case "runEnded":
@@ -142,6 +151,6 @@ export function lookOf(step: Step): Look {
     case "now":
       return look(Clock, waitLooks[step.cause].tone, waitLooks[step.cause].title, step.endpoint ?? step.channel);
     case "unconfirmed":
-      return look(CircleHelp, "warning", "Sent, never received", `from ${step.from}`);
+      return look(CircleHelp, "warning", "Sent, no arrival reported");
   }
 }

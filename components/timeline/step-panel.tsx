@@ -27,7 +27,7 @@ export function StepPanel({ row, onClose }: StepPanelProps): ReactNode {
       // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard.
       tabIndex={0}
       className={cn(
-        "min-w-0 overflow-y-auto rounded-lg border bg-surface xl:sticky xl:top-4 xl:max-h-[calc(100dvh-2rem)] xl:w-96 xl:shrink-0",
+        "min-w-0 overflow-y-auto rounded-lg border bg-surface xl:sticky xl:top-4 xl:max-h-[calc(100dvh-2rem)] xl:row-span-2",
         onClose &&
           "max-xl:sticky max-xl:bottom-2 max-xl:z-20 max-xl:max-h-[50dvh] max-xl:border-line-strong max-xl:shadow-overlay",
       )}

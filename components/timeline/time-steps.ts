@@ -94,6 +94,7 @@ export function timeSteps(timeline: Timeline, clock: number): TimedStep[] {
     return count === 0 ? key : `${key}-${count}`;
   };
   const waitingStays = new Set(waiting.map(stayOf));
+  const untimedStays = new Set(waiting.filter(({ until }) => !until).map(stayOf));
   const lastKnown = new Map<string, number>();
   const local = [...Map.groupBy(events, stayOf)].flatMap(([stay, members]) =>
     members.flatMap((step, index): TimedStep[] => {
@@ -105,6 +106,9 @@ export function timeSteps(timeline: Timeline, clock: number): TimedStep[] {
         return at ? Date.parse(at) : now;
       };
       const spans = spansOf(step, endOf, timeline);
+      // A message can wait for one action's endpoint while another action's retry is due at a set time.
+      const retryAt = "retryAt" in step && untimedStays.has(stay) ? Date.parse(step.retryAt ?? "") : Number.NaN;
+      if (retryAt > now && !ending()) spans.push(span("future", now, retryAt));
       lastKnown.set(stay, spans[0].kind === "running" ? spans[0].end : spans[0].start);
       return [{ key: keyOf(step), step, manager: step.manager, queue: step.queue, messageId: step.messageId, spans }];
     }),

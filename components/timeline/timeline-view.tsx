@@ -24,7 +24,14 @@ function mostTelling(rows: Row[]): Row | undefined {
   return last("unconfirmed") ?? last("attempt", "runEnded") ?? last("verdict") ?? rows.at(-1);
 }
 
-export function TimelineView({ timeline, now }: { timeline: Timeline; now: number }): ReactNode {
+interface TimelineViewProps {
+  timeline: Timeline;
+  now: number;
+  /** Goes under the waterfall, beside the selected step. */
+  children: ReactNode;
+}
+
+export function TimelineView({ timeline, now, children }: TimelineViewProps): ReactNode {
   const [{ step, show }, setUrl] = useUrlState({ step: "", show: "all" });
   const waterfall = useMemo(() => layoutWaterfall(timeline, now), [timeline, now]);
   const problems = waterfall.rows.filter(isProblem);
@@ -45,7 +52,7 @@ export function TimelineView({ timeline, now }: { timeline: Timeline; now: numbe
   const title = (
     <>
       Timeline{" "}
-      <span className="ml-1 font-normal text-muted tabular-nums">
+      <span className="whitespace-nowrap font-normal text-muted tabular-nums sm:ml-1">
         {pluralise(waterfall.rows.length, "step")} in {formatDuration(waterfall.totalMs)}
       </span>
     </>
@@ -58,8 +65,8 @@ export function TimelineView({ timeline, now }: { timeline: Timeline; now: numbe
           It has more events or related messages than one page holds. Each related message has a timeline of its own.
         </Callout>
       )}
-      <div className="flex gap-4 max-xl:flex-col xl:items-start">
-        <Card flush title={title} actions={filter} className="xl:flex-1">
+      <div className="flex flex-col gap-4 xl:grid xl:grid-cols-[minmax(0,1fr)_24rem] xl:grid-rows-[auto_1fr] xl:items-start">
+        <Card flush title={title} actions={filter}>
           <Waterfall
             timeline={timeline}
             waterfall={waterfall}
@@ -69,6 +76,7 @@ export function TimelineView({ timeline, now }: { timeline: Timeline; now: numbe
           />
         </Card>
         {selected && <StepPanel row={selected} onClose={chosen && (() => setUrl({ step: "" }))} />}
+        {children}
       </div>
     </>
   );

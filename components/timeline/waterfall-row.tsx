@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { cn } from "../ui/cn.ts";
 import { formatDuration } from "../ui/format.ts";
 import { tones } from "../ui/tone.ts";
@@ -13,10 +13,10 @@ export const waterfallColumns =
 interface WaterfallRowProps {
   row: Row;
   selected: boolean;
-  onSelect: (key: string) => void;
 }
 
-export function WaterfallRow({ row, selected, onSelect }: WaterfallRowProps): ReactNode {
+/** The waterfall hears its clicks, so that a change of selection draws two rows again and not a thousand. */
+export const WaterfallRow = memo(function WaterfallRow({ row, selected }: WaterfallRowProps): ReactNode {
   const { icon: Icon, tone, title, subject, result } = lookOf(row.step);
   const { text, soft } = tones[tone];
   return (
@@ -25,7 +25,6 @@ export function WaterfallRow({ row, selected, onSelect }: WaterfallRowProps): Re
       data-step={row.key}
       aria-current={selected || undefined}
       tabIndex={selected ? 0 : -1}
-      onClick={() => onSelect(row.key)}
       className={cn(
         waterfallColumns,
         "h-8 w-full scroll-mt-28 items-center text-left -outline-offset-2 [contain-intrinsic-size:2rem] [content-visibility:auto] max-xl:scroll-mb-[55dvh]",
@@ -62,4 +61,4 @@ export function WaterfallRow({ row, selected, onSelect }: WaterfallRowProps): Re
       </span>
     </button>
   );
-}
+});

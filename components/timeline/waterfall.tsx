@@ -1,7 +1,7 @@
 "use client";
 
 import { ChevronsUpDown, CornerDownRight, FileText, Layers, Server } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { MessageLink } from "../messages/links.tsx";
 import { cn } from "../ui/cn.ts";
 import { pluralise } from "../ui/format.ts";
@@ -52,8 +52,9 @@ function StayHeading({ stay, timeline }: { stay: Stay; timeline: Timeline }): Re
           className={cn("truncate", stay.queue === null ? "text-muted" : "font-semibold")}
           title={stay.queue ?? undefined}
         >
-          {stay.queue ?? "Known from reports"}
+          {stay.queue ?? "Seen only through reports"}
         </span>
+        {stay.queue !== null && <span className="text-muted text-xs max-sm:hidden">queue</span>}
         {other && (
           <span className="shrink-0 text-xs">
             <MessageLink id={other.id}>
@@ -90,6 +91,11 @@ export function Waterfall({ timeline, waterfall, shown, selected, onSelect }: Wa
     onSelect(key);
   }
 
+  function selectClicked({ target }: MouseEvent): void {
+    const key = target instanceof Element && target.closest("[data-step]")?.getAttribute("data-step");
+    if (key) onSelect(key);
+  }
+
   function move(event: KeyboardEvent): void {
     const by = moves[event.key];
     if (by === undefined || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -102,7 +108,7 @@ export function Waterfall({ timeline, waterfall, shown, selected, onSelect }: Wa
   function rowsOf(rows: Row[]): ReactNode {
     return foldRows(rows, ({ key }) => key === selected || unfolded.has(key)).map((item) =>
       "row" in item ? (
-        <WaterfallRow key={item.row.key} row={item.row} selected={item.row.key === selected} onSelect={onSelect} />
+        <WaterfallRow key={item.row.key} row={item.row} selected={item.row.key === selected} />
       ) : (
         <button
           key={`fold-${item.hidden[0].key}`}
@@ -123,8 +129,8 @@ export function Waterfall({ timeline, waterfall, shown, selected, onSelect }: Wa
   return (
     <>
       <WaterfallAxis waterfall={waterfall} />
-      {/* biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the buttons inside it. */}
-      <div ref={list} onKeyDown={move} className="relative isolate">
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: it only hears the buttons inside it. */}
+      <div ref={list} onKeyDown={move} onClick={selectClicked} className="relative isolate">
         <WaterfallGrid waterfall={waterfall} />
         {waterfall.bands.map(({ manager, stays }) => (
           <section key={manager} aria-label={`Manager ${manager}`} className="border-b pb-1">

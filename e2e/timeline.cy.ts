@@ -1,0 +1,112 @@
+import { callApi, checkBothThemes, chooseAction, confirm, sendMessages, webhookQueue } from "./support/queue-pages.ts";
+import type { Team } from "./support/sign-in.ts";
+
+const html = "<img src=x onerror=alert(1)>";
+const step = (text: string) => cy.contains("[data-step]", text);
+const panel = () => cy.get("[aria-label='Selected step']");
+
+describe("timeline", () => {
+  let team: Team;
+
+  before(() =>
+    cy.createTeam("timeline").then((made) => {
+      team = made;
+    }),
+  );
+  beforeEach(() => cy.signIn(team));
+
+  function open(queue: string, message: object = {}): void {
+    sendMessages(team, queue, [message]).then((id) => cy.visit(`/messages/${id}`));
+  }
+
+  it("explains verdicts and attempts, follows a retry live, and erases", () => {
+    webhookQueue(team, "orders", [503, 200], [3600]);
+    callApi(team, "PUT /queues/audit");
+    callApi(team, "PUT /rules/large", {
+      conditions: ["json.total > 1000"],
+      action: { type: "forward", queues: ["audit"] },
+    });
+    callApi(team, "PATCH /triggers/orders", { rules: ["large", "orders"] });
+    open("orders", { label: html, body: JSON.stringify({ total: 12, note: html }) });
+
+    cy.get("h1").should("have.text", html);
+    step("Waiting to retry").find("[data-bar=future]");
+    cy.get("[data-gap]");
+    panel().should("contain", "Response: 503").and("contain", html);
+    cy.get("main img").should("not.exist");
+    checkBothThemes();
+
+    step("No match").click();
+    panel().should("contain", "json.total was 12");
+    cy.focused().type("{downArrow}");
+    cy.focused().should("contain", "Matched");
+    cy.reload();
+    panel().find("h2").should("contain", "Matched");
+
+    cy.contains("button", "Retry now").click();
+    step("Attempt 2").should("contain", "200");
+    cy.contains("Completed");
+    chooseAction("Erase this message");
+    confirm("Erase 1 message");
+    cy.contains("Its body and properties were erased");
+    cy.get("main").should("not.contain", html);
+  });
+
+  it("skips and redrives a message on a phone", () => {
+    cy.viewport(390, 800);
+    webhookQueue(team, "payments", [500, 200], [3600]);
+    open("payments");
+    step("Attempt 1").click();
+    panel().should("be.visible");
+    cy.get("html").should((page) => expect(page.prop("scrollWidth")).to.be.at.most(390));
+    cy.get("[aria-label='Close the step']").click();
+
+    cy.contains("button", "Skip").click();
+    confirm("Skip 1 message");
+    cy.contains("[aria-label='Where it is now']", "SYSTEM.DEAD.LETTER").contains("button", "Redrive").click();
+    cy.contains("Completed");
+  });
+
+  it("draws a traced route over three managers, with its reports and a conflict", () => {
+    for (const manager of ["HUB", "FAR"])
+      callApi(team, `PUT /managers/${manager}`, { reportQueue: manager === "HUB" ? "seen" : null });
+    callApi(team, "PATCH /managers/main", { reportQueue: "reports", defaultTransmissionQueue: "HUB" });
+    for (const [from, to] of [
+      ["main", "HUB"],
+      ["HUB", "FAR"],
+    ]) {
+      callApi(team, `PUT /queues/${to}`, { manager: from, type: "transmission", triggering: {} });
+      callApi(team, `PUT /channels/TO.${to}`, { manager: to, type: "receiver" });
+      callApi(team, `PUT /channels/TO.${to}`, { manager: from, type: "sender", transmissionQueue: to });
+    }
+    callApi(team, "PUT /queues/inbox", { manager: "FAR" });
+    open("inbox@FAR", { label: "Manifest", trace: true });
+
+    cy.get("[aria-label=Route]")
+      .invoke("text")
+      .should("match", /main.*TO\.HUB.*HUB.*conflict.*TO\.FAR.*FARDelivered/);
+    cy.get("section[aria-label^=Manager]").should("have.length", 3);
+    cy.get("[aria-label='Manager HUB']").should("contain", "Report conflict");
+    checkBothThemes();
+
+    cy.visit("/queues/reports");
+    cy.contains("a", "sent from main to HUB").click();
+    cy.contains("a", "Open its timeline").click();
+    cy.get("h1").should("have.text", "Manifest");
+  });
+
+  it("folds a long history, and reaches its end by keyboard", () => {
+    webhookQueue(team, "stubborn", [422], Array(39).fill(0));
+    open("stubborn");
+    step("Dead-lettered");
+    cy.contains("button", /Show \d+ more steps/).click();
+    step("Attempt 20");
+    cy.focused().type("{end}");
+    panel().find("h2").should("contain", "Dead letter");
+  });
+
+  it("says when there is no such message", () => {
+    cy.visit(`/messages/msg_${"0".repeat(32)}`);
+    cy.contains("[role=alert]", "There is no message");
+  });
+});
