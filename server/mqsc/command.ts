@@ -7,7 +7,7 @@ export interface Parameter {
   values?: string[];
 }
 
-export interface Fault {
+interface Fault {
   line: number;
   message: string;
 }
