@@ -14,6 +14,7 @@ export function addStartCommand(program: Command): void {
     .option("--host <address>", "the address to listen on", "127.0.0.1")
     .option("--data-dir <dir>", "where the secret and the private PostgreSQL are kept")
     .addOption(new Option("--role <role>", "what this process does").choices(["all", "web", "worker"]).default("all"))
+    .option("--demo", 'add the tenant "demo", with three managers and live traffic')
     // Loaded only here, so that the tenant commands start without the server.
     .action(async (options: StartOptions) => (await import("./start.ts")).start(options));
 }

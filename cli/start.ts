@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer, isIPv6 } from "node:net";
-import { startServer } from "../server/main.ts";
+import { type Server, startServer } from "../server/main.ts";
 import { type ProcessRole, readConfig } from "../server/platform/config.ts";
 import { openInstallation } from "./open-installation.ts";
 
@@ -9,6 +9,7 @@ export interface StartOptions {
   host: string;
   dataDir?: string;
   role: ProcessRole;
+  demo?: boolean;
 }
 
 /** Finds out before anything is started whether the port can be had, and which one 0 stands for. */
@@ -26,6 +27,15 @@ async function checkPort({ host, port }: StartOptions): Promise<number> {
   return address.port;
 }
 
+async function runDemo({ services }: Server): Promise<void> {
+  const { email, password, tracedId } = await (await import("../server/demo/start-demo.ts")).startDemo(services);
+  const { publicUrl } = services.config;
+  console.log(`The demo is running. Sign in at ${publicUrl}/sign-in
+  Email     ${email}
+  Password  ${password}
+  A traced order is at ${publicUrl}/messages/${tracedId}`);
+}
+
 export async function start(options: StartOptions): Promise<void> {
   const { host, role } = options;
   const port = await checkPort(options);
@@ -34,8 +44,12 @@ export async function start(options: StartOptions): Promise<void> {
   await using installation = await openInstallation(options.dataDir, console.error);
   const config = readConfig({ ...installation, role, localUrl: `http://${shownHost}:${port}` }, process.env);
   const server = await startServer(config, { host, port });
-  console.log(`Signalbox is ready at ${config.publicUrl}`);
-  await asked;
-  console.error("Stopping. Calls that are under way may finish first.");
-  await server.stop();
+  try {
+    if (options.demo) await runDemo(server);
+    console.log(`Signalbox is ready at ${config.publicUrl}`);
+    await asked;
+    console.error("Stopping. Calls that are under way may finish first.");
+  } finally {
+    await server.stop();
+  }
 }
