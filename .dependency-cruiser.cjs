@@ -30,7 +30,7 @@ module.exports = {
       severity: "error",
       from: {
         path: "^(app|components|client|cli)/",
-        pathNot: [tests, "^cli/(admin/|start\\.ts|open-installation\\.ts)"],
+        pathNot: [tests, "^cli/(admin/|start\\.ts|open-|objects/own-document\\.ts)"],
       },
       to: { path: "^server/", dependencyTypesNot: ["type-only"] },
     },

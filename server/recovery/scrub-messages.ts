@@ -11,15 +11,6 @@ interface StoredEvent {
   steps: Step[];
 }
 
-/** The endpoints' lists of their latest attempts hold URLs too. */
-function withoutPaths(column: string): string {
-  return `(select coalesce(jsonb_agg(
-      case when attempt->>'messageId' = any($2::text[]) then
-        attempt - 'detail' || jsonb_build_object('url', coalesce(substring(attempt->>'url' from '^[a-z]+://[^/?#]*'), ''))
-      else attempt end order by place), '[]')
-    from jsonb_array_elements(s.${column}) with ordinality listed(attempt, place))`;
-}
-
 /** $1 tenant, $2 the messages' ids, $3 time, $4 to $6 their events, scrubbed. A tombstone keeps when and where it was put. */
 const SCRUB = `
   with old as (
@@ -40,10 +31,6 @@ const SCRUB = `
   ), keys as (
     update idempotency_key set digest = '' where tenant_id = $1 and message_id = any($2::text[]::uuid[])
       and queue_id = any(array(select distinct (properties->>'queueId')::int from old))
-  ), attempts as (
-    update endpoint_state s set attempts = ${withoutPaths("attempts")}, failures = ${withoutPaths("failures")}
-    where tenant_id = $1
-      and exists(select from jsonb_array_elements(s.attempts || s.failures) attempt where attempt->>'messageId' = any($2::text[]))
   ), freed as (
     update tenant set freed_bytes = freed_bytes + (select coalesce(sum(size), 0) from old) where id = $1
   )

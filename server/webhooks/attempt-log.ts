@@ -5,8 +5,9 @@ import type { Platform } from "../platform/platform.ts";
 import { Alarm } from "./alarm.ts";
 import type { Attempt, CallResult } from "./outcome.ts";
 import { KEPT_ATTEMPTS, saveAttempts } from "./save-attempts.sql.ts";
+import { targetOf } from "./target.ts";
 
-/** A response can quote its message, so it is kept only in the message's timeline, where erasure reaches it. */
+/** A response or a built path can quote its message, so they are kept only in the message's timeline, where erasure reaches it. */
 export interface LoggedAttempt extends Omit<Attempt, "response" | "responseHeaders"> {
   messageId: string;
   delivered: boolean;
@@ -42,7 +43,8 @@ export class AttemptLog {
     this.#alarm = new Alarm(platform.clock, this.save);
   }
 
-  record({ id, createdVersion }: Definition<"endpoint">, messageId: string, { kind, attempt }: CallResult): void {
+  record(endpoint: Definition<"endpoint">, messageId: string, { kind, attempt }: CallResult): void {
+    const { id, createdVersion } = endpoint;
     let tally = this.#tallies.get(id);
     if (tally?.createdVersion !== createdVersion) {
       tally = { createdVersion, delivered: 0, failed: 0, lastDeliveredAt: null, attempts: [], failures: [] };
@@ -50,7 +52,8 @@ export class AttemptLog {
       if (this.#platform.stopping.aborted) void this.save();
       else this.#alarm.set(this.#platform.clock.now() + SAVE_INTERVAL_MS);
     }
-    const { at, ms, status, cause, detail, url } = attempt;
+    const { at, ms, status, cause, detail } = attempt;
+    const url = targetOf(this.#platform.vault, endpoint).shownUrl;
     const logged = { messageId, delivered: kind === "delivered", at, ms, status, cause, detail, url };
     tally.attempts[(tally.delivered + tally.failed) % KEPT_ATTEMPTS] = logged;
     if (logged.delivered) {
