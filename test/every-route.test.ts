@@ -214,6 +214,18 @@ test("another tenant, given this one's names and ids, finds nothing and changes 
   expect(await stored()).toEqual(before);
 });
 
+test("what takes no input does not name this queue to another tenant, or to a token for other queues", async () => {
+  const strangers = [
+    await world.addTenant("stranger"),
+    await world.withToken([{ queues: "public.*", permissions: [...queuePermissions] }]),
+  ];
+  const reads = routes.filter((route) => /^GET [^:*]+$/.test(route));
+  for (const stranger of strangers) {
+    const answers = await Promise.all(reads.map((route) => overRest(route, bearer(stranger), {})));
+    expect(labels(answers.filter(({ status, text }) => status >= 500 || text.includes(NAME)))).toEqual([]);
+  }
+});
+
 test("a paged query is accepted as tRPC's client sends it", async () => {
   const paged = (): Input[] => [{ direction: "forward" }];
   expect(

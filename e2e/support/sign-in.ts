@@ -9,7 +9,7 @@ declare global {
   namespace Cypress {
     interface Chainable {
       /** Gives the browser a session, without the form. */
-      signIn(person: { email: string; password: string }): Chainable<unknown>;
+      signIn(person: { email: string; password: string }): Chainable<Response<unknown>>;
       /** Makes a tenant of its own for a spec, with an owner and an API token. Call it once, in `before`. */
       createTeam(name: string): Chainable<Team>;
     }
@@ -17,7 +17,7 @@ declare global {
 }
 
 Cypress.Commands.add("signIn", ({ email, password }) =>
-  cy.request({
+  cy.request<unknown>({
     method: "POST",
     url: "/api/auth/sign-in/email",
     headers: { origin: Cypress.config("baseUrl") },

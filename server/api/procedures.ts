@@ -53,7 +53,7 @@ const t = initTRPC
     },
   });
 
-export const { router, mergeRouters, createCallerFactory } = t;
+export const { router } = t;
 
 /** tRPC's client adds `direction` to the input of every paged query, and strict schemas would refuse it. */
 const base = t.procedure.use(async ({ getRawInput, next }) => {
