@@ -18,7 +18,8 @@ export class Shop {
   readonly #sourceKey: Buffer;
   readonly #api: ReturnType<typeof appRouter.createCaller>;
   #nextOrder = FIRST_ORDER;
-  #lastBillingCall: number | undefined;
+  /** Null at first, so that a run which a stop cut short is made up. */
+  #lastBillingCall: number | undefined | null = null;
 
   constructor(services: Services, scope: Scope, sourceKey: Buffer) {
     this.#services = services;

@@ -1,0 +1,104 @@
+import { Graph, graphlib } from "@dagrejs/dagre";
+import { drawDetour, drawForward } from "./draw-edge.ts";
+import { columnPitch, type Flow, layoutFlow } from "./layout-flow.ts";
+import { type Box, gap, type Point, type Shape } from "./map-data.ts";
+
+const padding = { x: 36, top: 38, bottom: 16 };
+const bandGap = 28;
+const leastColumns = 5;
+
+export interface Band extends Box {
+  /** Empty for the endpoints that nothing calls. */
+  manager: string;
+  /** Top left corners on the map, in reading order. */
+  nodes: Map<string, Point>;
+}
+
+export interface MapLayout {
+  width: number;
+  height: number;
+  bands: Band[];
+  /** An SVG path for each edge. */
+  paths: Map<string, string>;
+}
+
+/** An endpoint is on no manager, and is drawn beside its first caller. */
+function managersOf({ nodes, edges }: Shape): Map<string, string> {
+  const own = new Map(nodes.map(({ id, manager }) => [id, manager]));
+  const callers = Map.groupBy(edges, ({ to }) => to);
+  return new Map(nodes.map(({ id, manager }) => [id, manager || own.get(callers.get(id)?.[0]?.from ?? "") || ""]));
+}
+
+/** The largest flows come first, and so lone queues last. */
+function flowsOf(ids: string[], edges: Shape["edges"]): Flow[] {
+  const graph = new Graph().setNodes(ids);
+  const inside = edges.filter(({ from, to }) => graph.hasNode(from) && graph.hasNode(to));
+  for (const { from, to } of inside) graph.setEdge(from, to);
+  return graphlib.alg
+    .components(graph)
+    .sort((a, b) => b.length - a.length)
+    .map((members) =>
+      layoutFlow(
+        members,
+        inside.filter(({ from }) => members.includes(from)),
+      ),
+    );
+}
+
+/** Puts flows side by side while they fit the width. Gives their offsets, and the height of them all. */
+function shelve(flows: Flow[], width: number): { placed: (Point & { flow: Flow })[]; height: number } {
+  let [x, y, height] = [0, 0, 0];
+  const placed = flows.map((flow) => {
+    if (x + flow.width > width) [x, y] = [0, height + gap.y];
+    const place = { flow, x, y };
+    x += flow.width + gap.x;
+    height = Math.max(height, y + flow.height);
+    return place;
+  });
+  return { placed, height };
+}
+
+/** One band for each manager, from top to bottom. All share one grid of columns, whose gaps are free for edges. */
+export function layoutMap(shape: Shape): MapLayout {
+  const managers = managersOf(shape);
+  const groups = [...Map.groupBy(managers.keys(), (id) => managers.get(id) ?? "")]
+    .sort(([a], [b]) => Number(a === "") - Number(b === ""))
+    .map(([manager, ids]) => ({ manager, flows: flowsOf(ids, shape.edges) }));
+  const widths = groups.flatMap(({ flows }) => flows.map((flow) => flow.width));
+  const inner = Math.max(leastColumns * columnPitch - gap.x, ...widths);
+  const width = inner + 2 * padding.x;
+
+  const places = new Map<string, { corner: Point; band: Band; below: number }>();
+  const passes = new Map<string, Point[]>();
+  let top = 0;
+  const bands = groups.map(({ manager, flows }): Band => {
+    const { placed, height } = shelve(flows, inner);
+    const band = { manager, x: 0, y: top, width, height: padding.top + height + padding.bottom, nodes: new Map() };
+    for (const { flow, ...offset } of placed) {
+      const move = ({ x, y }: Point): Point => ({ x: padding.x + offset.x + x, y: top + padding.top + offset.y + y });
+      const below = move({ x: 0, y: flow.height + gap.y / 2 }).y;
+      for (const [id, corner] of flow.nodes) {
+        band.nodes.set(id, move(corner));
+        places.set(id, { corner: move(corner), band, below });
+      }
+      for (const [id, points] of flow.passes) passes.set(id, points.map(move));
+    }
+    top += band.height + bandGap;
+    return band;
+  });
+
+  const paths = new Map<string, string>();
+  for (const edge of shape.edges) {
+    const [from, to] = [places.get(edge.from), places.get(edge.to)];
+    if (!from || !to) continue;
+    const { band } = from;
+    const between = to.band.y > band.y ? band.y + band.height + bandGap / 3 : band.y - bandGap / 3;
+    paths.set(
+      edge.id,
+      band === to.band && to.corner.x > from.corner.x
+        ? drawForward(from.corner, to.corner, passes.get(edge.id) ?? [])
+        : drawDetour(from.corner, to.corner, band === to.band ? from.below : between),
+    );
+  }
+  return { width, height: Math.max(0, top - bandGap), bands, paths };
+}

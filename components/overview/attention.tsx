@@ -1,0 +1,103 @@
+import { Bell, ChevronRight, CircleCheck, type LucideIcon } from "lucide-react";
+import Link from "next/link";
+import { type ReactNode, useState } from "react";
+import type { Outputs } from "../api/trpc.ts";
+import { pageOf } from "../palette/object-kinds.ts";
+import { paths } from "../shell/paths.ts";
+import { Button } from "../ui/button.tsx";
+import { Card } from "../ui/card.tsx";
+import { RelativeTime } from "../ui/relative-time.tsx";
+import { StateBadge } from "../ui/state-badge.tsx";
+import type { Tone } from "../ui/tone.ts";
+
+type Overview = Outputs["monitoring"]["overview"];
+type Concern = Overview["attention"][number];
+
+interface Item {
+  id: string;
+  word: string;
+  tone: Tone;
+  icon?: LucideIcon;
+  summary: string;
+  since: string | null;
+  href: string;
+}
+
+const shownAtFirst = 6;
+
+const words: Record<Concern["type"], string> = {
+  oldestAge: "Long wait",
+  deadLetters: "Dead letters",
+  breakerOpen: "Breaker open",
+  endpointFailing: "Failing",
+  endpointPaused: "Paused",
+  channelStopped: "Stopped",
+  channelRetrying: "Retrying",
+  channelUnpaired: "Unpaired",
+  monitorAbsent: "No monitor",
+};
+
+function concernItem(concern: Concern): Item {
+  const { type, severity, summary, since, name, manager } = concern;
+  const href = type === "deadLetters" ? paths.deadLetters : pageOf(concern);
+  return { id: `${type} ${name} ${manager}`, word: words[type], tone: severity, summary, since, href };
+}
+
+function alertItem({ name, count, subjects, firedAt }: Overview["alerts"][number]): Item {
+  const others = count > 1 ? ` and ${count - 1} more` : "";
+  const summary = `"${name}" is firing for "${subjects[0]?.name}"${others}.`;
+  return { id: name, word: "Alert", tone: "danger", icon: Bell, summary, since: firedAt, href: paths.alerts };
+}
+
+function Row({ word, tone, icon, summary, since, href }: Item): ReactNode {
+  return (
+    <li>
+      <Link
+        href={href}
+        prefetch={false}
+        className="-outline-offset-2 flex flex-wrap items-center gap-x-3 gap-y-1 px-4 py-2.5 hover:bg-subtle"
+      >
+        <span className="w-27 max-sm:flex-1">
+          <StateBadge tone={tone} icon={icon}>
+            {word}
+          </StateBadge>
+        </span>
+        <span className="wrap-anywhere min-w-0 max-sm:order-last max-sm:w-full sm:flex-1">{summary}</span>
+        <span className="text-muted text-xs">{since && <RelativeTime at={since} />}</span>
+        <ChevronRight className="size-3.5 text-muted" />
+      </Link>
+    </li>
+  );
+}
+
+export function Attention({ overview }: { overview: Overview }): ReactNode {
+  const [all, setAll] = useState(false);
+  const items = [...overview.alerts.map(alertItem), ...overview.attention.map(concernItem)];
+  if (items.length === 0) {
+    return (
+      <div className="flex items-center gap-3 rounded-lg border bg-surface px-4 py-3">
+        <span className="rounded-full bg-success-soft p-2 text-success">
+          <CircleCheck />
+        </span>
+        <div>
+          <h2 className="font-semibold">Nothing needs attention</h2>
+          <p className="text-muted">No long waits, failing endpoints, stopped channels or dead letters.</p>
+        </div>
+      </div>
+    );
+  }
+  const more = items.length > shownAtFirst && (
+    <Button size="sm" onClick={() => setAll(!all)}>
+      {all ? "Show fewer" : `Show all ${items.length}`}
+    </Button>
+  );
+  return (
+    <Card flush title="Needs attention" actions={more}>
+      <ul className="divide-y">
+        {items.slice(0, all ? undefined : shownAtFirst).map((item) => (
+          <Row key={item.id} {...item} />
+        ))}
+      </ul>
+    </Card>
+  );
+}

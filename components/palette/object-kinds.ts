@@ -1,0 +1,32 @@
+import {
+  ArrowLeftRight,
+  Bell,
+  Inbox,
+  Layers,
+  ListChecks,
+  type LucideIcon,
+  Server,
+  SquareTerminal,
+  Webhook,
+  Zap,
+} from "lucide-react";
+import type { Outputs } from "../api/trpc.ts";
+import { paths } from "../shell/paths.ts";
+
+type NamedObject = Pick<Outputs["monitoring"]["search"]["results"][number], "kind" | "name" | "manager">;
+
+export const objectKinds: Record<NamedObject["kind"], { label: string; icon: LucideIcon }> = {
+  manager: { label: "Manager", icon: Server },
+  queue: { label: "Queue", icon: Layers },
+  trigger: { label: "Trigger", icon: Zap },
+  rule: { label: "Rule", icon: ListChecks },
+  endpoint: { label: "Endpoint", icon: Webhook },
+  source: { label: "Source", icon: Inbox },
+  process: { label: "Process", icon: SquareTerminal },
+  channel: { label: "Channel", icon: ArrowLeftRight },
+  alert: { label: "Alert", icon: Bell },
+};
+
+export function pageOf({ kind, name, manager }: NamedObject): string {
+  return kind === "alert" ? paths.alerts : paths[kind](name, { manager });
+}
