@@ -111,6 +111,23 @@ export function stateFrom(tenantId: number, id: number, revision: number, data: 
   return { ...EMPTY, ...data, tenantId, id, revision };
 }
 
+const FIELDS = Object.entries(EMPTY).map(([name, empty]) => ({
+  name: name as keyof QueueData,
+  empty: JSON.stringify(empty),
+}));
+
+/** Without the fields that are as they began. With many busy queues, a state is written for nearly every message. */
+export function serialise(state: QueueState): string {
+  let json = "";
+  for (const { name, empty } of FIELDS) {
+    const value = state[name];
+    if (value === EMPTY[name]) continue;
+    const text = typeof value === "object" ? JSON.stringify(value) : `${value}`;
+    if (text !== empty) json += `${json ? "," : ""}"${name}":${text}`;
+  }
+  return `{${json}}`;
+}
+
 export function copyOf(state: QueueState): QueueState {
   const { waiting, ready, floors } = state;
   return { ...state, waiting: waiting.slice(), ready: [ready[0], ready[1]], floors: [floors[0], floors[1]] };

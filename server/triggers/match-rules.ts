@@ -22,8 +22,16 @@ function rulesToEvaluate(
   return rules.filter(({ id }) => own.some(({ rule, version }) => rule === id && version === 0));
 }
 
-/** Evaluates what the trigger has not yet decided, and leaves an action in the pass for each rule that matches. */
-export function matchRules(pass: Pass, watching: WatchingTrigger, matched: MatchedVersions, now: number): void {
+/**
+ * Evaluates what the trigger has not yet decided, and leaves an action in the pass for each rule that matches.
+ * It yields before each rule, so that the caller can let other work run.
+ */
+export function* matchRules(
+  pass: Pass,
+  watching: WatchingTrigger,
+  matched: MatchedVersions,
+  now: number,
+): Generator<void> {
   const { trigger } = watching;
   const own = pass.actions.filter((action) => action.trigger === trigger.id);
   const rules = rulesToEvaluate(pass, watching, own, now);
@@ -46,6 +54,7 @@ export function matchRules(pass: Pass, watching: WatchingTrigger, matched: Match
   };
   pass.steps.push(step);
   for (const rule of rules) {
+    yield;
     const before = own.length > 0 ? own.find((action) => action.rule === rule.id) : undefined;
     const kept = before && matched?.get(before);
     const version = kept ? before.version : rule.revision;

@@ -189,7 +189,8 @@ export class QueueLane implements Claimant {
   }
 
   async #process({ delivery, message: loading, disturbed }: Claim): Promise<void> {
-    const { committer, activity } = this.#host;
+    const host = this.#host;
+    const { committer, activity } = host;
     const lane = this.#lane;
     this.#waiting.delete(delivery.seq);
     this.#running.add(delivery.seq);
@@ -208,7 +209,8 @@ export class QueueLane implements Claimant {
     try {
       const message = loading instanceof Promise ? await loading : loading;
       const due = delivery.data.notBefore === undefined;
-      const pass = message && due ? await runPass(this.#host, delivery, message, abandoned) : undefined;
+      const pass =
+        message && due ? await host.turns.run(delivery, () => runPass(host, delivery, message, abandoned)) : undefined;
       const settlement: Settlement = { delivery, pass, disturbed, repeat: false };
       // On winding down, what has not begun is left as it is: the next holder claims from the start.
       for (

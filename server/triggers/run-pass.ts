@@ -14,9 +14,11 @@ import { noteOutcome, webhookCall } from "./call-webhook.ts";
 import { type MatchedVersions, matchRules } from "./match-rules.ts";
 import { actionFailedStep, failForGood, type Pass } from "./pass.ts";
 import { planReply, planSend } from "./plan-send.ts";
+import type { Turns } from "./turns.ts";
 
 export interface PassHost extends Engine {
   dispatcher: Dispatcher;
+  turns: Turns;
 }
 
 function beginPass({ catalogs }: Engine, delivery: Delivery, message: Message): Pass {
@@ -75,7 +77,10 @@ export async function runPass(
   const now = host.clock.now();
   pass.abandoned = abandoned() || hasExpired(delivery, now);
   if (pass.abandoned) return pass;
-  for (const watching of pass.triggers) matchRules(pass, watching, matched, now);
+  const { turns } = host;
+  for (const watching of pass.triggers) {
+    for (const _ of matchRules(pass, watching, matched, now)) if (turns.overrun) await turns.pause(delivery);
+  }
 
   for (const { trigger, rules } of pass.triggers) {
     const transactional = trigger.settings.processing === "transactional";
@@ -83,6 +88,7 @@ export async function runPass(
     for (const action of own) {
       if (transactional && own.some(({ status }) => status === "failed" || status === "rolledBack")) break;
       if (action.status !== "pending" || (action.retryAt ?? 0) > now) continue;
+      if (turns.overrun) await turns.pause(delivery);
       const rule = (rules.find(({ id }) => id === action.rule) ??
         pass.catalog.byId("rule", action.rule)) as Definition<"rule">;
       const compiled = compileRule(

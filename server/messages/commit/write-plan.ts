@@ -1,7 +1,7 @@
 import { array } from "../../platform/binary-array.ts";
 import { type Queryable, rowsOf } from "../../platform/database.ts";
 import { type Delivery, dueAtOf } from "../delivery.ts";
-import { hasLaneWork, hasParked, nextDueAt, type QueueState } from "../queue-state.ts";
+import { hasLaneWork, hasParked, nextDueAt, type QueueState, serialise } from "../queue-state.ts";
 import type { IdempotencyKey, Ledger, Page } from "./ledger.ts";
 import { type Part, writeStatement } from "./write.sql.ts";
 
@@ -9,10 +9,6 @@ import { type Part, writeStatement } from "./write.sql.ts";
 export interface Stale {
   queues: number[];
   tenants: number[];
-}
-
-function serialise({ tenantId: _tenant, id: _id, revision: _revision, ...data }: QueueState): string {
-  return JSON.stringify(data);
 }
 
 export function pageChanged({ stored, state, rows, keys }: Page): boolean {

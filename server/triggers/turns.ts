@@ -1,0 +1,77 @@
+/** After this much work on passes, the event loop is let go, so that puts are read and commits are sent meanwhile. */
+const SLICE_MS = 0.5;
+/** A pass that has begun is interrupted only after this much, which takes a costly rule. */
+const OVERRUN_MS = 5;
+
+export interface TurnTaker {
+  tenantId: number;
+  queueId: number;
+}
+
+/** Returns true if its work goes on after it returns, so that nothing more should start in this slice. */
+type Turn = () => boolean;
+
+/** Moves the first entry of a map to its end, and gives it. */
+function rotate<Value>(map: Map<number, Value>): [number, Value] {
+  const first = map.entries().next().value as [number, Value];
+  map.delete(first[0]);
+  map.set(...first);
+  return first;
+}
+
+/** Shares the event loop among passes: tenants take turns, and so do each tenant's queues. */
+export class Turns {
+  readonly #waiting = new Map<number, Map<number, Turn[]>>();
+  #sliceBegan: number | undefined;
+
+  get overrun(): boolean {
+    return this.#used() > OVERRUN_MS;
+  }
+
+  /** Starts `work` now if the slice has time left and its queue has nothing waiting, and otherwise in its turn. */
+  run<T>(taker: TurnTaker, work: () => Promise<T>): Promise<T> {
+    if (this.#used() < SLICE_MS && !this.#waiting.get(taker.tenantId)?.has(taker.queueId)) return work();
+    return new Promise((resolve) => {
+      this.#lineOf(taker).push(() => {
+        resolve(work());
+        return false;
+      });
+    });
+  }
+
+  /** For a pass that has overrun. It goes on before its queue's other passes begin. */
+  pause(taker: TurnTaker): Promise<void> {
+    return new Promise((resolve) => {
+      this.#lineOf(taker).unshift(() => {
+        resolve();
+        return true;
+      });
+    });
+  }
+
+  #lineOf({ tenantId, queueId }: TurnTaker): Turn[] {
+    const queues = this.#waiting.get(tenantId) ?? new Map<number, Turn[]>();
+    const line = queues.get(queueId) ?? [];
+    this.#waiting.set(tenantId, queues.set(queueId, line));
+    return line;
+  }
+
+  #used(): number {
+    if (this.#sliceBegan !== undefined) return performance.now() - this.#sliceBegan;
+    this.#sliceBegan = performance.now();
+    setImmediate(() => this.#nextSlice());
+    return 0;
+  }
+
+  #nextSlice(): void {
+    this.#sliceBegan = undefined;
+    while (this.#waiting.size > 0 && this.#used() < SLICE_MS) {
+      const [tenantId, queues] = rotate(this.#waiting);
+      const [queueId, line] = rotate(queues);
+      const turn = line.shift() as Turn;
+      if (line.length === 0) queues.delete(queueId);
+      if (queues.size === 0) this.#waiting.delete(tenantId);
+      if (turn()) return;
+    }
+  }
+}

@@ -1,0 +1,13 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+
+test("a short run of faults under mixed load loses nothing and breaks no order", { timeout: 400_000 }, async () => {
+  const options = ["--seed", "1", "--faults", "8", "--messages", "10000", "--no-drills"];
+
+  const { stdout } = await promisify(execFile)(process.execPath, ["bench/chaos/run.ts", ...options]).catch(
+    (failed) => failed,
+  );
+
+  expect(stdout).toContain("Nothing was lost");
+});
