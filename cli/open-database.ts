@@ -1,8 +1,12 @@
+import { join } from "node:path";
 import type { Installation } from "../server/platform/config.ts";
 import { defaultDataDirectory, openDataDirectory } from "../server/platform/data-directory.ts";
 import { startPrivatePostgres } from "../server/platform/private-postgres/start-private-postgres.ts";
 
-export interface OpenInstallation extends Installation, AsyncDisposable {}
+export interface OpenInstallation extends Installation, AsyncDisposable {
+  /** Where the server notes its address, for the links that admin commands print. */
+  urlFile: string;
+}
 
 /** The secret, and the database as it is: DATABASE_URL's, or the data directory's own. */
 export async function openDatabase(
@@ -14,5 +18,5 @@ export async function openDatabase(
   const { url, stop } = given
     ? { url: given, stop: async () => undefined }
     : await startPrivatePostgres({ dataDirectory: path, onProgress });
-  return { databaseUrl: url, secret, [Symbol.asyncDispose]: stop };
+  return { databaseUrl: url, secret, urlFile: join(path, "url"), [Symbol.asyncDispose]: stop };
 }

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { writeFile } from "node:fs/promises";
 import { type AddressInfo, createServer, isIPv6 } from "node:net";
 import { type Server, startServer } from "../server/main.ts";
 import { type ProcessRole, readConfig } from "../server/platform/config.ts";
@@ -44,6 +45,7 @@ export async function start(options: StartOptions): Promise<void> {
   await using installation = await openInstallation(options.dataDir, console.error);
   const config = readConfig({ ...installation, role, localUrl: `http://${shownHost}:${port}` }, process.env);
   const server = await startServer(config, { host, port });
+  if (role !== "worker") await writeFile(installation.urlFile, config.publicUrl);
   try {
     if (options.demo) await runDemo(server);
     console.log(`Signalbox is ready at ${config.publicUrl}`);

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { Catalogs } from "../../server/catalog/catalogs.ts";
 import type { SettingsHost } from "../../server/catalog/change-settings.ts";
 import { systemClock } from "../../server/platform/clock.ts";
@@ -11,7 +12,9 @@ export async function withInstallation<T>(
   work: (host: SettingsHost) => Promise<T>,
 ): Promise<T> {
   await using installation = await openInstallation(dataDir);
-  const config = readConfig({ ...installation, role: "web", localUrl: "http://127.0.0.1:3000" }, process.env);
+  // A server that has never run will start at its default address.
+  const localUrl = await readFile(installation.urlFile, "utf8").catch(() => "http://127.0.0.1:3000");
+  const config = readConfig({ ...installation, role: "web", localUrl }, process.env);
   const platform = createPlatform(config, systemClock, new AbortController().signal);
   try {
     return await work({ ...platform, catalogs: new Catalogs(platform) });
