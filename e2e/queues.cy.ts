@@ -41,6 +41,23 @@ describe("queues and dead letters", () => {
     checkBothThemes();
   });
 
+  it("creates an alias, and sends a file through it", () => {
+    callApi(team, "PUT /queues/scans");
+    cy.visit("/queues?new=1");
+    field("Name").type("uploads");
+    field("Type").select("Alias");
+    field("Stands for").click();
+    cy.contains("[role=option]", "scans").click();
+    cy.contains("button", "Create queue").click();
+    cy.contains("Alias → scans");
+    cy.contains("button", "Send a message").click();
+    field("Or a file").selectFile({ contents: Cypress.Buffer.from([0xff, 0x00, 0xab]), fileName: "scan.bin" });
+    cy.contains("button", "Remove the file");
+    confirm("Send");
+    cy.contains("[aria-label='Where it is now']", "scans");
+    cy.contains("section", "Body").should("contain", "ff 00 ab");
+  });
+
   it("searches, purges what it found, changes settings, probes and deletes", () => {
     callApi(team, "PUT /queues/stock");
     sendMessages(
@@ -55,7 +72,7 @@ describe("queues and dead letters", () => {
     cy.contains("button", "Clear").click();
     cy.contains("button", "More filters").click();
     field("Condition").type("json.count >", { delay: 0 });
-    cy.contains("[role=alert]", "filter");
+    cy.contains("[role=alert]", "The expression ends too soon");
     field("Condition").type(" 1");
     rows().should("have.length", 2);
     cy.contains("button", "Purge matching").click();

@@ -95,6 +95,26 @@ describe("timeline", () => {
     cy.get("h1").should("have.text", "Manifest");
   });
 
+  it("marks a hop to another tenant whose arrival is never reported", () => {
+    const channel = "/channels/TO.PARTNER";
+    const manager = "PARTNER";
+    callApi(team, "PUT /queues/PARTNER", { type: "transmission", triggering: {} });
+    callApi(team, `PUT ${channel}`, { type: "sender", transmissionQueue: "PARTNER" });
+    cy.createTeam("partner").then((partner) => {
+      callApi(partner, "PUT /managers/PARTNER");
+      callApi(partner, "PUT /queues/inbox", { manager });
+      callApi(partner, `PUT ${channel}`, { manager, type: "receiver" });
+      callApi<{ credential: string }>(partner, `POST ${channel}/credentials`, { manager, queues: ["inbox"] }).then(
+        ({ credential }) => callApi(team, `POST ${channel}/pair`, { url: Cypress.config("baseUrl"), credential }),
+      );
+    });
+    open("inbox@PARTNER", { trace: true });
+
+    cy.get("[aria-label=Route]").should("contain", "No arrival reported");
+    cy.get("[aria-label='Manager PARTNER'] [data-bar=future]");
+    panel().should("contain", "inbox@PARTNER");
+  });
+
   it("folds a long history, and reaches its end by keyboard", () => {
     webhookQueue(team, "stubborn", [422], Array(39).fill(0));
     open("stubborn");

@@ -26,7 +26,11 @@ export function MessageFilters({ children }: { children?: ReactNode }): ReactNod
   const open = opened ?? inUse > 0;
   const bind = (key: keyof typeof noFilters): { value: string; onChange: (value: string) => void } => ({
     value: filters[key],
-    onChange: (value) => setUrl({ [key]: value }),
+    onChange: (value) => {
+      // Emptying the last of the further filters must not close them under the cursor.
+      setOpened(open);
+      setUrl({ [key]: value });
+    },
   });
   return (
     <search className="space-y-3">
@@ -49,7 +53,13 @@ export function MessageFilters({ children }: { children?: ReactNode }): ReactNod
       {open && (
         <div className="grid gap-3 rounded-lg border bg-surface p-3 sm:grid-cols-2 xl:grid-cols-[2fr_1.2fr_1.2fr_1fr_1fr]">
           <Field label="Condition" className="max-xl:col-span-full">
-            <SearchInput mono label="CEL, such as json.total > 100" className="sm:w-full" {...bind("filter")} />
+            <SearchInput
+              mono
+              label="Condition"
+              placeholder="CEL, such as json.total > 100"
+              className="sm:w-full"
+              {...bind("filter")}
+            />
           </Field>
           <Field label="From">
             <TimeInput {...bind("from")} />
@@ -61,7 +71,7 @@ export function MessageFilters({ children }: { children?: ReactNode }): ReactNod
             <Select options={reasonOptions} {...bind("reason")} />
           </Field>
           <Field label="Dead-lettered from">
-            <SearchInput label="Queue" className="sm:w-full" {...bind("origin")} />
+            <SearchInput label="Dead-lettered from" placeholder="Queue" className="sm:w-full" {...bind("origin")} />
           </Field>
         </div>
       )}

@@ -4,6 +4,7 @@ import { RotateCcw, SkipForward } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { endingOf, standingOf } from "../timeline/standing.ts";
 import { waitLooks } from "../timeline/step-look.ts";
 import type { Timeline, Wait } from "../timeline/timeline-data.ts";
 import { Button } from "../ui/button.tsx";
@@ -83,15 +84,36 @@ function Place({ wait, timeline }: { wait: Wait; timeline: Timeline }): ReactNod
   );
 }
 
+function Ended({ timeline }: { timeline: Timeline }): ReactNode {
+  const ending = endingOf(timeline);
+  return (
+    ending && (
+      <Callout tone={standingOf(timeline).tone}>
+        <span className="font-medium">
+          {ending.type === "hop" ? (
+            "Last reported"
+          ) : (
+            <>
+              Left <NameLink kind="queue" name={ending.queue} manager={ending.manager} /> at {ending.manager}
+            </>
+          )}{" "}
+          <RelativeTime at={ending.at} />.
+        </span>{" "}
+        {ending.summary}
+      </Callout>
+    )
+  );
+}
+
 /** Each place where the message, or one made from it, still waits, and what can be done about it. */
 export function WhereNow({ timeline }: { timeline: Timeline }): ReactNode {
   const [all, setAll] = useState(false);
   const waits = [
     ...new Map(timeline.waiting.map((wait) => [`${wait.messageId} ${wait.manager} ${wait.queue} ${wait.cause}`, wait])),
   ];
-  if (waits.length === 0) return null;
   return (
     <section aria-label="Where it is now" className="space-y-2">
+      {waits.length === 0 && <Ended timeline={timeline} />}
       {waits.slice(0, all ? undefined : mostShown).map(([key, wait]) => (
         <Place key={key} wait={wait} timeline={timeline} />
       ))}

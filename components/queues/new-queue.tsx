@@ -20,7 +20,10 @@ export function NewQueue({ manager, onClose }: { manager: string; onClose: () =>
   const queryClient = useQueryClient();
   const put = useAction(trpc.queues.put.mutationOptions(), {
     success: "Queue created",
-    onSuccess: (queue) => router.push(paths.queue(queue.name, { manager: queue.manager })),
+    onSuccess: (queue) => {
+      onClose();
+      router.push(paths.queue(queue.name, { manager: queue.manager }));
+    },
   });
   const form = useForm({ name: "", manager, description: "", ...typeValues() }, async (values) => {
     const ref = { name: values.name.trim(), manager: values.manager };

@@ -48,7 +48,10 @@ export function SendMessage({ queue, onClose }: { queue: Queue; onClose: () => v
   const router = useRouter();
   const send = useAction(useTRPC().queues.send.mutationOptions(), {
     success: "Message sent",
-    onSuccess: ({ ids: [id] }) => id && router.push(paths.message(id)),
+    onSuccess: ({ ids: [id] }) => {
+      onClose();
+      if (id) router.push(paths.message(id));
+    },
   });
   const form = useForm(blank, ({ body, bodyBase64, headers, ...options }) => {
     const given = Object.entries(options).filter(([, value]) => value !== "" && value !== null);
@@ -68,7 +71,10 @@ export function SendMessage({ queue, onClose }: { queue: Queue; onClose: () => v
         </Field>
       )}
       <Field optional label="Or a file" name="messages.0.bodyBase64" hint="It is sent byte for byte.">
-        <BodyFile onChange={(bodyBase64, contentType) => form.set({ bodyBase64, contentType })} />
+        <BodyFile
+          chosen={form.values.bodyBase64 !== null}
+          onChange={(bodyBase64, contentType) => form.set({ bodyBase64, contentType })}
+        />
       </Field>
       <div className="grid gap-4 sm:grid-cols-[2fr_2fr_1fr]">
         <Field optional label="Label" name="messages.0.label">

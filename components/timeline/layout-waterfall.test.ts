@@ -16,7 +16,7 @@ const attempt = (ms: number, durationMs: number, rest: object = {}) =>
 
 function timeline(events: object[], rest: object = {}) {
   return {
-    message: { id: "msg_1", sentAt: iso(0) },
+    message: { id: "msg_1", sentAt: iso(0), trace: true },
     events,
     waiting: [],
     route: [],
@@ -99,6 +99,7 @@ test("managers with wrong clocks stay in the order of their hops, and an unanswe
   expect(rows.map(({ offsetMs }) => offsetMs)).toEqual([0, 0, 0, 0]);
   expect(routeLegs(traced)).toMatchObject([[{ channel: "TO.HUB", ms: null }, { to: "FAR" }]]);
   expect(standingOf(traced).title).toBe("Arrival not confirmed");
+  expect(standingOf({ ...traced, message: { ...traced.message, trace: false } }).title).toBe("Handed to FAR");
 });
 
 test("a fan-out has a stay for each queue, and a program's run is one bar", () => {

@@ -1,19 +1,25 @@
-import type { Hop, Timeline } from "./timeline-data.ts";
+import { type Hop, isUnanswered, type Timeline } from "./timeline-data.ts";
 
 export interface Leg extends Hop {
   channel: string | null;
+  unanswered: boolean;
   /** Null if either time is unknown, or if the two managers' clocks disagree about which came first. */
   ms: number | null;
 }
 
-function legOf(hop: Hop, { events }: Timeline): Leg {
-  const crossing = events.find(
+function legOf(hop: Hop, timeline: Timeline): Leg {
+  const crossing = timeline.events.find(
     (event) =>
       (event.type === "transferred" && event.manager === hop.from && event.toManager === hop.to) ||
       (event.type === "arrived" && event.manager === hop.to && event.fromManager === hop.from),
   );
   const ms = Date.parse(hop.receivedAt ?? "") - Date.parse(hop.sentAt ?? "");
-  return { ...hop, channel: (crossing && "channel" in crossing && crossing.channel) || null, ms: ms >= 0 ? ms : null };
+  return {
+    ...hop,
+    unanswered: isUnanswered(hop, timeline),
+    channel: (crossing && "channel" in crossing && crossing.channel) || null,
+    ms: ms >= 0 ? ms : null,
+  };
 }
 
 /** The hops as unbroken lines of managers. A fan-out to several managers makes a line for each. */

@@ -67,8 +67,7 @@ function Stop({ timeline, manager, word, tone, at, unknown }: StopProps): ReactN
   );
 }
 
-function Crossing({ leg: { channel, from, status, ms, hop } }: { leg: Leg }): ReactNode {
-  const lost = status === "unconfirmed";
+function Crossing({ leg: { channel, from, unanswered: lost, ms, hop } }: { leg: Leg }): ReactNode {
   return (
     <li className="flex min-w-32 flex-1 items-center gap-x-2 text-xs max-md:pl-6 md:flex-col md:justify-center md:px-1.5">
       <span
@@ -101,7 +100,7 @@ export function RouteStrip({ timeline }: { timeline: Timeline }): ReactNode {
           {legs.map((leg) => (
             <Fragment key={leg.hop}>
               <Crossing leg={leg} />
-              {leg.status === "unconfirmed" ? (
+              {leg.unanswered ? (
                 <Stop
                   timeline={timeline}
                   manager={leg.to}
@@ -115,7 +114,9 @@ export function RouteStrip({ timeline }: { timeline: Timeline }): ReactNode {
                   timeline={timeline}
                   manager={leg.to}
                   at={leg.receivedAt}
-                  {...(leg.outcome ? outcomes[leg.outcome] : { word: "Received", tone: "accent" })}
+                  {...(leg.outcome
+                    ? outcomes[leg.outcome]
+                    : { word: leg.receivedAt ? "Received" : "Handed over", tone: "accent" })}
                 />
               )}
             </Fragment>

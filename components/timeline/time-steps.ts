@@ -1,5 +1,5 @@
 import type { Stretch } from "./time-scale.ts";
-import type { EventOf, Step, Timeline, TimelineEvent } from "./timeline-data.ts";
+import { type EventOf, isUnanswered, type Step, type Timeline, type TimelineEvent } from "./timeline-data.ts";
 
 export interface Span extends Stretch {
   kind: "instant" | "running" | "waiting" | "future";
@@ -123,7 +123,7 @@ export function timeSteps(timeline: Timeline, clock: number): TimedStep[] {
     return { key, step: { ...wait, type: "now" }, manager, queue, messageId, spans: [sofar, ...ahead] };
   });
   const unconfirmed = route
-    .filter(({ status }) => status === "unconfirmed")
+    .filter((hop) => isUnanswered(hop, timeline))
     .map((hop, index): TimedStep => {
       const sending = known.findLast(
         ({ step, manager }) => manager === hop.from && (step.type === "transferred" || step.type === "hop"),

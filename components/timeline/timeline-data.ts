@@ -6,5 +6,10 @@ export type EventOf<Type extends TimelineEvent["type"]> = Extract<TimelineEvent,
 export type Wait = Timeline["waiting"][number];
 export type Hop = Timeline["route"][number];
 
+/** Another tenant reports only traced messages, so its silence about any other means nothing. */
+export function isUnanswered({ status }: Hop, { message }: Timeline): boolean {
+  return status === "unconfirmed" && message.trace;
+}
+
 /** One row of the waterfall: something that happened, a wait that goes on, or a hop whose arrival is not known. */
 export type Step = TimelineEvent | (Wait & { type: "now" }) | (Hop & { type: "unconfirmed"; summary: string });

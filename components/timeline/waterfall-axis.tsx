@@ -7,6 +7,14 @@ import { waterfallColumns } from "./waterfall-row.tsx";
 
 const narrowestLabelledGap = 0.1;
 
+const unitsMs = [86_400_000, 3_600_000, 60_000];
+
+/** In one unit, which is all that fits over a gap. */
+function formatRoughly(ms: number): string {
+  const unit = unitsMs.find((length) => ms >= length) ?? 1;
+  return formatDuration(Math.round(ms / unit) * unit);
+}
+
 export function WaterfallAxis({ waterfall: { ticks, gaps } }: { waterfall: Waterfall }): ReactNode {
   return (
     <div
@@ -26,9 +34,7 @@ export function WaterfallAxis({ waterfall: { ticks, gaps } }: { waterfall: Water
             className="absolute inset-y-0 flex justify-center border-line-strong border-x border-dashed bg-subtle pt-1 font-medium text-ink"
             style={{ left: percent(left), width: percent(width) }}
           >
-            {width >= narrowestLabelledGap && (
-              <span className="max-sm:hidden">{formatDuration(ms).split(" ").slice(0, 2).join(" ")}</span>
-            )}
+            {width >= narrowestLabelledGap && <span className="max-sm:hidden">{formatRoughly(ms)}</span>}
           </span>
         ))}
         {ticks.map(({ left, offsetMs }, index) => (

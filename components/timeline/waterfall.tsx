@@ -32,6 +32,9 @@ const moves: Record<string, number> = {
   Home: Number.NEGATIVE_INFINITY,
 };
 
+/** A row's scroll margins are the heights of the axis and, on a narrow screen, of the panel that covers it. */
+const clearOfThePanel = { block: "nearest" } as const;
+
 interface WaterfallProps {
   timeline: Timeline;
   waterfall: Layout;
@@ -82,7 +85,9 @@ export function Waterfall({ timeline, waterfall, shown, selected, onSelect }: Wa
   const visible = new Set(shown);
 
   useEffect(() => {
-    if (movedByKey.current && selected) list.current?.querySelector<HTMLElement>("[aria-current]")?.focus();
+    const row = movedByKey.current && selected ? list.current?.querySelector<HTMLElement>("[aria-current]") : null;
+    row?.focus({ preventScroll: true });
+    row?.scrollIntoView(clearOfThePanel);
     movedByKey.current = false;
   }, [selected]);
 
@@ -92,8 +97,10 @@ export function Waterfall({ timeline, waterfall, shown, selected, onSelect }: Wa
   }
 
   function selectClicked({ target }: MouseEvent): void {
-    const key = target instanceof Element && target.closest("[data-step]")?.getAttribute("data-step");
-    if (key) onSelect(key);
+    const row = target instanceof Element ? target.closest("[data-step]") : null;
+    if (!row) return;
+    onSelect(row.getAttribute("data-step") ?? "");
+    row.scrollIntoView(clearOfThePanel);
   }
 
   function move(event: KeyboardEvent): void {

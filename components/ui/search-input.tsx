@@ -11,12 +11,20 @@ interface SearchInputProps {
   label: string;
   value: string;
   onChange: (value: string) => void;
+  placeholder?: string;
   mono?: boolean;
   className?: string;
 }
 
 /** A text filter that reports its value when typing pauses. */
-export function SearchInput({ label, value, onChange, mono, className }: SearchInputProps): ReactNode {
+export function SearchInput({
+  label,
+  value,
+  onChange,
+  placeholder = label,
+  mono,
+  className,
+}: SearchInputProps): ReactNode {
   const [draft, setDraft] = useState<string | null>(null);
   const report = useEffectEvent(onChange);
   if (draft === value) setDraft(null);
@@ -33,7 +41,7 @@ export function SearchInput({ label, value, onChange, mono, className }: SearchI
       <Input
         type="search"
         aria-label={label}
-        placeholder={label}
+        placeholder={placeholder}
         mono={mono}
         className="pl-8!"
         value={draft ?? value}
