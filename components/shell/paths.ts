@@ -34,7 +34,9 @@ export const paths = {
   message: objectIn("/messages"),
   deadLetters: "/dead-letters",
   triggers: "/triggers",
-  trigger: objectIn("/triggers"),
+  newTrigger: (query?: Query): string => withQuery("/triggers/new", query),
+  // The mark keeps a trigger that is named "new" apart from the wizard.
+  trigger: (name: string, query?: Query): string => objectIn("/triggers")(name === "new" ? "~new" : name, query),
   rules: "/rules",
   rule: objectIn("/rules"),
   endpoints: "/endpoints",

@@ -1,0 +1,108 @@
+"use client";
+
+import { Pause } from "lucide-react";
+import type { ReactNode } from "react";
+import { useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { Button } from "../ui/button.tsx";
+import { Callout } from "../ui/callout.tsx";
+import { Code } from "../ui/code-block.tsx";
+import { formatCount, pluralise } from "../ui/format.ts";
+import { RelativeTime } from "../ui/relative-time.tsx";
+import { Stat, Stats } from "../ui/stat.tsx";
+import { StateBadge } from "../ui/state-badge.tsx";
+import type { Tone } from "../ui/tone.ts";
+import type { Endpoint } from "./endpoint-values.ts";
+
+type Health = Endpoint["health"];
+type Attempt = Pick<NonNullable<Health["lastFailure"]>, "delivered" | "status" | "cause">;
+
+const statuses: Record<Health["status"], [Tone, string]> = {
+  healthy: ["success", "Healthy"],
+  failing: ["warning", "Failing"],
+  down: ["danger", "Down"],
+  paused: ["neutral", "Paused"],
+  unused: ["neutral", "Unused"],
+};
+
+const causes: Record<string, string> = { dns: "DNS", tls: "TLS" };
+
+export function HealthBadge({ health: { status } }: { health: Health }): ReactNode {
+  return (
+    <StateBadge tone={statuses[status][0]} icon={status === "paused" ? Pause : undefined}>
+      {statuses[status][1]}
+    </StateBadge>
+  );
+}
+
+export function AttemptBadge({ attempt: { delivered, status, cause = "" } }: { attempt: Attempt }): ReactNode {
+  return (
+    <StateBadge tone={delivered ? "success" : "danger"}>
+      {delivered ? "Delivered" : "Failed"} · {status ?? causes[cause] ?? cause}
+    </StateBadge>
+  );
+}
+
+/** Why nothing is being sent, if that is so. */
+export function Holds({
+  endpoint: {
+    name,
+    paused,
+    listen,
+    health: { breaker },
+  },
+}: {
+  endpoint: Endpoint;
+}): ReactNode {
+  const reset = useAction(useTRPC().endpoints.resetBreaker.mutationOptions(), { success: "Breaker closed" });
+  const resume = (
+    <Button size="sm" pending={reset.pending} onClick={() => reset.run({ name })}>
+      Close the breaker
+    </Button>
+  );
+  return (
+    <>
+      {breaker && (
+        <Callout tone="danger" title="The breaker is open, so messages wait without using attempts" action={resume}>
+          It opened <RelativeTime at={breaker.openedAt} /> ({breaker.cause}), and has had{" "}
+          {pluralise(breaker.failedProbes, "failed probe")}. Next probe: <RelativeTime at={breaker.nextProbeAt} />.
+        </Callout>
+      )}
+      {paused && (
+        <Callout tone="warning" title="This endpoint is paused">
+          Messages wait, without using attempts, until you resume it. An answer of 410 also pauses it.
+        </Callout>
+      )}
+      {listen && (
+        <Callout title="Its webhooks are held for a listener">
+          To receive them, run <Code>signalbox listen {name} --forward http://localhost:4000/</Code>
+        </Callout>
+      )}
+    </>
+  );
+}
+
+export function HealthFigures({
+  health: { delivered, failed, lastDeliveredAt, lastFailure },
+}: {
+  health: Health;
+}): ReactNode {
+  const calls = delivered + failed;
+  return (
+    <Stats>
+      <Stat label="Delivered" value={formatCount(delivered)} />
+      <Stat
+        label="Failed attempts"
+        value={formatCount(failed)}
+        tone={failed > 0 ? "warning" : undefined}
+        hint={failed > 0 && `Of ${pluralise(calls, "call")}`}
+      />
+      <Stat label="Last delivery" value={<RelativeTime at={lastDeliveredAt} />} />
+      <Stat
+        label="Last failure"
+        value={<RelativeTime at={lastFailure?.at ?? null} />}
+        hint={lastFailure && <AttemptBadge attempt={lastFailure} />}
+      />
+    </Stats>
+  );
+}

@@ -1,0 +1,33 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { Card } from "../ui/card.tsx";
+import { Form } from "../ui/form.tsx";
+import { DescriptionField } from "../ui/name-fields.tsx";
+import { useForm } from "../ui/use-form.ts";
+import { DeliveryFields, RequestFields, UrlField } from "./endpoint-fields.tsx";
+import { type Endpoint, inputOf, valuesOf } from "./endpoint-values.ts";
+
+export function EndpointSettings({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const put = useAction(useTRPC().endpoints.put.mutationOptions(), {
+    success: "Settings saved",
+    onSuccess: (): void => form.set({ credential: "" }),
+  });
+  const form = useForm(valuesOf(endpoint), (values): Promise<unknown> => put.submit(inputOf(values)));
+  return (
+    <Form form={form} submitLabel="Save settings" className="max-w-6xl">
+      <div className="grid items-start gap-4 xl:grid-cols-2">
+        <Card title="Request">
+          <UrlField {...form.bind("url")} />
+          <DescriptionField {...form.bind("description")} />
+          <RequestFields form={form} storedType={endpoint.auth.type} />
+        </Card>
+        <Card title="Delivery" description="Waiting at a limit costs no attempt.">
+          <DeliveryFields form={form} />
+        </Card>
+      </div>
+    </Form>
+  );
+}

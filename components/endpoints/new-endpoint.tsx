@@ -1,0 +1,64 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { type Outputs, useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { Button } from "../ui/button.tsx";
+import { Callout } from "../ui/callout.tsx";
+import { CodeBlock } from "../ui/code-block.tsx";
+import { Disclosure } from "../ui/disclosure.tsx";
+import { Form } from "../ui/form.tsx";
+import { DescriptionField, NameField } from "../ui/name-fields.tsx";
+import { useForm } from "../ui/use-form.ts";
+import { useRefuseTaken } from "../ui/use-refuse-taken.ts";
+import { DeliveryFields, OwnSecretField, RequestFields, UrlField } from "./endpoint-fields.tsx";
+import { inputOf, valuesOf } from "./endpoint-values.ts";
+
+interface NewEndpointProps {
+  onCreated?: (name: string) => void;
+  /** Called once the secret has been seen. */
+  onDone: (name: string) => void;
+  onCancel: () => void;
+}
+
+const furtherFields = ["auth", "headers", "retry", "timeoutSeconds", "rateLimit", "concurrencyLimit", "secret"];
+
+export function NewEndpoint({ onCreated, onDone, onCancel }: NewEndpointProps): ReactNode {
+  const trpc = useTRPC();
+  const refuseTaken = useRefuseTaken();
+  const [made, setMade] = useState<Outputs["endpoints"]["put"]>();
+  const [secret, setSecret] = useState("");
+  const put = useAction(trpc.endpoints.put.mutationOptions(), { onSuccess: ({ name }) => onCreated?.(name) });
+  const form = useForm(valuesOf(), async (values) => {
+    const ref = { name: values.name };
+    await refuseTaken(trpc.endpoints.get.queryOptions(ref), `The endpoint "${ref.name}" already exists.`);
+    setMade(await put.submit({ ...inputOf(values), secret: secret.trim() || undefined }));
+  });
+  if (made) {
+    return (
+      <>
+        <Callout tone="success" title={`${made.name} is ready. Copy its signing secret`}>
+          Your receiver uses it to verify each call. To see it again you must reveal it, which is audited.
+        </Callout>
+        {made.secret && <CodeBlock label="signing secret" code={made.secret} />}
+        <div className="flex justify-end">
+          <Button autoFocus variant="primary" onClick={() => onDone(made.name)}>
+            Done
+          </Button>
+        </div>
+      </>
+    );
+  }
+  return (
+    <Form form={form} submitLabel="Create endpoint" onCancel={onCancel}>
+      <NameField {...form.bind("name")} />
+      <UrlField {...form.bind("url")} />
+      <DescriptionField {...form.bind("description")} />
+      <Disclosure summary="Authentication, retries and limits" fields={furtherFields}>
+        <RequestFields form={form} />
+        <DeliveryFields form={form} />
+        <OwnSecretField value={secret} onChange={setSecret} />
+      </Disclosure>
+    </Form>
+  );
+}

@@ -1,0 +1,99 @@
+"use client";
+
+import { Eye, EyeOff, RotateCw } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { Button } from "../ui/button.tsx";
+import { Callout } from "../ui/callout.tsx";
+import { Card } from "../ui/card.tsx";
+import { CodeBlock } from "../ui/code-block.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { Field } from "../ui/field.tsx";
+import { Form } from "../ui/form.tsx";
+import { RelativeTime } from "../ui/relative-time.tsx";
+import { Select } from "../ui/select.tsx";
+import { useForm } from "../ui/use-form.ts";
+import { OwnSecretField } from "./endpoint-fields.tsx";
+import type { Endpoint } from "./endpoint-values.ts";
+
+const overlaps = [
+  { value: "0", label: "No longer: end every earlier secret now" },
+  { value: "3600", label: "For 1 hour" },
+  { value: "86400", label: "For 1 day" },
+  { value: "604800", label: "For 7 days" },
+  { value: "2592000", label: "For 30 days" },
+];
+
+function Rotation({
+  name,
+  onRotated,
+  onClose,
+}: {
+  name: string;
+  onRotated: (secret: string) => void;
+  onClose: () => void;
+}): ReactNode {
+  const rotate = useAction(useTRPC().endpoints.rotateSecret.mutationOptions(), {
+    success: "Secret rotated",
+    onSuccess: ({ secret }) => onRotated(secret),
+  });
+  const form = useForm({ overlap: "86400", secret: "" }, ({ overlap, secret }) =>
+    rotate.submit({ name, overlapSeconds: Number(overlap), secret: secret.trim() || undefined }).then(onClose),
+  );
+  return (
+    <Form form={form} submitLabel="Rotate secret" onCancel={onClose}>
+      <Field label="The old secret also signs" name="overlapSeconds" hint="This gives you time to update the receiver.">
+        <Select options={overlaps} {...form.bind("overlap")} />
+      </Field>
+      <OwnSecretField {...form.bind("secret")} />
+    </Form>
+  );
+}
+
+export function SigningSecret({ endpoint: { name, overlapsEndAt } }: { endpoint: Endpoint }): ReactNode {
+  const [secret, setSecret] = useState<string | null>(null);
+  const [rotating, setRotating] = useState(false);
+  const reveal = useAction(useTRPC().endpoints.revealSecret.mutationOptions(), {
+    onSuccess: ({ secret }) => setSecret(secret),
+  });
+  const actions = (
+    <>
+      <Button
+        size="sm"
+        icon={secret ? EyeOff : Eye}
+        pending={reveal.pending}
+        onClick={() => (secret ? setSecret(null) : reveal.run({ name }))}
+      >
+        {secret ? "Hide" : "Reveal"}
+      </Button>
+      <Button size="sm" icon={RotateCw} onClick={() => setRotating(true)}>
+        Rotate
+      </Button>
+    </>
+  );
+  return (
+    <Card
+      title="Signing secret"
+      description="Any Standard Webhooks library verifies a call with it."
+      actions={actions}
+      className="max-w-3xl"
+    >
+      {secret ? (
+        <CodeBlock label="signing secret" code={secret} />
+      ) : (
+        <p className="rounded-lg border bg-canvas px-3 py-2.5 text-muted">
+          Hidden. Revealing it is written to the audit log.
+        </p>
+      )}
+      {overlapsEndAt.map((at) => (
+        <Callout key={at}>
+          An earlier secret also signs each call. It stops <RelativeTime at={at} />.
+        </Callout>
+      ))}
+      <Dialog title="Rotate the signing secret" open={rotating} onOpenChange={setRotating}>
+        <Rotation name={name} onRotated={setSecret} onClose={() => setRotating(false)} />
+      </Dialog>
+    </Card>
+  );
+}

@@ -1,0 +1,84 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { defaultManager } from "../shell/paths.ts";
+import { Button } from "../ui/button.tsx";
+import { Card } from "../ui/card.tsx";
+import { Field } from "../ui/field.tsx";
+import { Form } from "../ui/form.tsx";
+import { DescriptionField, NameField } from "../ui/name-fields.tsx";
+import { Switch } from "../ui/switch.tsx";
+import { useForm } from "../ui/use-form.ts";
+import { useRefuseTaken } from "../ui/use-refuse-taken.ts";
+import { ActionFields } from "./action-fields.tsx";
+import { ConditionFields } from "./condition-fields.tsx";
+import { DryRun, type Watched } from "./dry-run.tsx";
+import { draftOf, inputOf, type Rule, valuesOf } from "./rule-values.ts";
+import { useAnswer } from "./use-answer.ts";
+
+interface RuleEditorProps {
+  /** Absent for a new rule. */
+  rule?: Rule;
+  /** The queue that the dry run starts on. */
+  watched?: Watched;
+  onSaved?: (rule: Rule) => void;
+  onCancel?: () => void;
+}
+
+export function RuleEditor({
+  rule,
+  watched = { queue: "", manager: defaultManager },
+  onSaved,
+  onCancel,
+}: RuleEditorProps): ReactNode {
+  const trpc = useTRPC();
+  const refuseTaken = useRefuseTaken();
+  const put = useAction(trpc.rules.put.mutationOptions(), {
+    success: ({ version }) => (rule ? `Saved as version ${version}` : "Rule created"),
+    onSuccess: onSaved,
+  });
+  const form = useForm(valuesOf(rule), async (values) => {
+    const ref = { name: values.name };
+    if (!rule) await refuseTaken(trpc.rules.get.queryOptions(ref), `The rule "${ref.name}" already exists.`);
+    await put.submit(inputOf(values));
+  });
+  const draft = draftOf(form.values);
+  const checked = useAnswer(trpc.rules.check.mutationOptions(), draft);
+  const faults = checked.output?.errors.filter(({ field }) => field !== "action.endpoint") ?? [];
+  const discard = rule && form.dirty && (
+    <Button variant="ghost" onClick={form.reset}>
+      Discard changes
+    </Button>
+  );
+  return (
+    <div className="@container">
+      <div className="grid @4xl:grid-cols-[minmax(0,8fr)_minmax(0,5fr)] grid-cols-1 items-start gap-4">
+        <Form form={form} submitLabel={rule ? "Save new version" : "Create rule"} onCancel={onCancel} actions={discard}>
+          <Card>
+            <div className={rule ? undefined : "grid gap-4 sm:grid-cols-2"}>
+              {!rule && <NameField {...form.bind("name")} />}
+              <DescriptionField {...form.bind("description")} />
+            </div>
+          </Card>
+          <Card title="Conditions" description="All must hold.">
+            <ConditionFields faults={faults} {...form.bind("conditions")} />
+          </Card>
+          <Card title="Action">
+            <ActionFields form={form} faults={faults} manager={watched.manager} />
+            <Field
+              inline
+              label="Stop after this rule"
+              hint="When it matches, the trigger skips its later rules."
+              className="border-t pt-4"
+            >
+              <Switch {...form.bind("stop")} />
+            </Field>
+          </Card>
+        </Form>
+        <DryRun draft={draft} name={rule?.name} watched={watched} faulty={faults.length > 0} />
+      </div>
+    </div>
+  );
+}

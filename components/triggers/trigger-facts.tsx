@@ -1,0 +1,70 @@
+"use client";
+
+import { ArrowDownToLine, Eye, Hourglass, Lock } from "lucide-react";
+import type { ReactNode } from "react";
+import { type Outputs, useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { NameLink } from "../messages/links.tsx";
+import type { Choice } from "../ui/choice-cards.tsx";
+import { StateBadge } from "../ui/state-badge.tsx";
+import { Switch } from "../ui/switch.tsx";
+
+export type Trigger = Outputs["triggers"]["get"];
+
+export const processingTypes: Record<Trigger["processing"], Choice> = {
+  retrieve: {
+    label: "Retrieve",
+    icon: ArrowDownToLine,
+    purpose: "Removes a message once a rule has matched and its actions have succeeded.",
+  },
+  peek: { label: "Peek", icon: Eye, purpose: "Acts on each message once, and leaves it in the queue." },
+  transactional: {
+    label: "Transactional",
+    icon: Lock,
+    purpose: "Removes a message in one commit with its forwards, commands and replies.",
+  },
+};
+
+export const unmatchedOptions = [
+  { value: "keep", label: "Stays in the queue" },
+  { value: "deadLetter", label: "Is dead-lettered" },
+  { value: "discard", label: "Is discarded" },
+] as const;
+
+export function EnabledSwitch({ trigger: { name, manager, enabled } }: { trigger: Trigger }): ReactNode {
+  const patch = useAction(useTRPC().triggers.patch.mutationOptions(), {
+    success: (trigger) => `${trigger.name} is ${trigger.enabled ? "enabled" : "disabled"}`,
+  });
+  return (
+    <Switch
+      aria-label={`Enable ${name}`}
+      value={enabled}
+      onChange={(enabled) => patch.run({ name, manager, enabled })}
+    />
+  );
+}
+
+export function Serialized({ trigger: { name, manager, serializedBy } }: { trigger: Trigger }): ReactNode {
+  if (serializedBy === null) return <span className="text-muted">No</span>;
+  if (serializedBy === name) return "Yes";
+  return (
+    <>
+      Because of <NameLink kind="trigger" name={serializedBy} manager={manager} />
+    </>
+  );
+}
+
+export function TriggerStatus({ trigger: { status } }: { trigger: Trigger }): ReactNode {
+  if (status === "waiting") {
+    return (
+      <StateBadge tone="warning" icon={Hourglass}>
+        Waiting
+      </StateBadge>
+    );
+  }
+  return status === "active" ? (
+    <StateBadge tone="success">Active</StateBadge>
+  ) : (
+    <StateBadge tone="neutral">Disabled</StateBadge>
+  );
+}

@@ -1,0 +1,143 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { ListOrdered, Pencil } from "lucide-react";
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { live } from "../api/live.ts";
+import { useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { useUrlState } from "../api/use-url-state.ts";
+import { NameLink } from "../messages/links.tsx";
+import { QueueFigures } from "../queues/queue-figures.tsx";
+import { defaultManager, paths } from "../shell/paths.ts";
+import { Button, ButtonLink } from "../ui/button.tsx";
+import { Callout } from "../ui/callout.tsx";
+import { Card, Section } from "../ui/card.tsx";
+import { DeleteMenu } from "../ui/delete-menu.tsx";
+import { DescriptionList } from "../ui/description-list.tsx";
+import { PageHeader } from "../ui/page-header.tsx";
+import { QueryBoundary } from "../ui/query-boundary.tsx";
+import { RelativeTime } from "../ui/relative-time.tsx";
+import { AttachedRule } from "./attached-rule.tsx";
+import {
+  EnabledSwitch,
+  processingTypes,
+  Serialized,
+  type Trigger,
+  TriggerStatus,
+  unmatchedOptions,
+} from "./trigger-facts.tsx";
+import { TriggerWizard } from "./trigger-wizard.tsx";
+
+function WatchedQueue({ trigger: { queue: name, manager } }: { trigger: Trigger }): ReactNode {
+  const { data: queue } = useQuery(useTRPC().queues.get.queryOptions({ name, manager }, live));
+  const send = <ButtonLink href={paths.queue(name, { manager, send: "1" })}>Send a message</ButtonLink>;
+  return (
+    queue && (
+      <Section title="Its queue" actions={send}>
+        <QueueFigures queue={queue} />
+      </Section>
+    )
+  );
+}
+
+function Overview({ trigger, onEditRules }: { trigger: Trigger; onEditRules: () => void }): ReactNode {
+  const { queue, manager, rules, processing, unmatched, status } = trigger;
+  const editRules = (
+    <Button size="sm" icon={ListOrdered} onClick={onEditRules}>
+      Attach or reorder
+    </Button>
+  );
+  return (
+    <>
+      {status === "waiting" && (
+        <Callout tone="warning" title="Waiting for its queue">
+          {manager} has no local queue named {queue}. The trigger resumes as soon as one is made.
+        </Callout>
+      )}
+      <div className="grid items-start gap-4 xl:grid-cols-[3fr_2fr]">
+        <Card flush title="Rules" description="Every one that matches runs, in this order." actions={editRules}>
+          {rules.length === 0 && (
+            <p className="px-4 py-8 text-center text-muted">It has no rules, so no message matches.</p>
+          )}
+          <ol aria-label="Attached rules" className="divide-y empty:hidden">
+            {rules.map((name, index) => (
+              <AttachedRule key={name} name={name} position={index + 1} />
+            ))}
+          </ol>
+        </Card>
+        <Card title="Settings">
+          <DescriptionList
+            items={{
+              Enabled: <EnabledSwitch trigger={trigger} />,
+              Queue: <NameLink kind="queue" name={queue} manager={manager} />,
+              Manager: manager,
+              Processing: (
+                <>
+                  {processingTypes[processing].label}
+                  <p className="text-muted text-xs">{processingTypes[processing].purpose}</p>
+                </>
+              ),
+              Serialized: <Serialized trigger={trigger} />,
+              Unmatched:
+                processing === "peek" ? undefined : unmatchedOptions.find(({ value }) => value === unmatched)?.label,
+              Changed: <RelativeTime at={trigger.updatedAt} />,
+            }}
+          />
+        </Card>
+      </div>
+      {status !== "waiting" && <WatchedQueue trigger={trigger} />}
+    </>
+  );
+}
+
+export function TriggerPage({ name }: { name: string }): ReactNode {
+  const trpc = useTRPC();
+  const router = useRouter();
+  const [{ manager, edit }, setUrl] = useUrlState({ manager: defaultManager, edit: "" });
+  const query = useQuery(trpc.triggers.get.queryOptions({ name, manager }, live));
+  const { data: trigger } = query;
+  const remove = useAction(trpc.triggers.delete.mutationOptions(), {
+    success: "Trigger deleted",
+    onSuccess: () => router.push(paths.triggers),
+  });
+  const actions = trigger && !edit && (
+    <>
+      <Button icon={Pencil} onClick={() => setUrl({ edit: "queue" }, "push")}>
+        Edit
+      </Button>
+      <DeleteMenu
+        noun="trigger"
+        name={name}
+        consequence="Its rules and its queue stay."
+        onDelete={() => remove.submit({ name, manager })}
+      />
+    </>
+  );
+
+  function content(trigger: Trigger): ReactNode {
+    if (!edit) return <Overview trigger={trigger} onEditRules={() => setUrl({ edit: "rules" }, "push")} />;
+    const { status: _status, serializedBy: _serializedBy, updatedAt: _updatedAt, ...settings } = trigger;
+    return (
+      <TriggerWizard
+        initial={settings}
+        firstStep={edit === "rules" ? "rules" : "queue"}
+        onCancel={() => setUrl({ edit: "" })}
+      />
+    );
+  }
+
+  return (
+    <>
+      <PageHeader
+        title={name}
+        breadcrumb={[{ label: "Triggers", href: paths.triggers }]}
+        badges={trigger && <TriggerStatus trigger={trigger} />}
+        description={trigger?.description}
+        actions={actions}
+      />
+      <QueryBoundary query={query}>{content}</QueryBoundary>
+    </>
+  );
+}

@@ -1,0 +1,133 @@
+"use client";
+
+import { useQueryClient } from "@tanstack/react-query";
+import { ArrowLeft, Check } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { useUrlState } from "../api/use-url-state.ts";
+import { defaultManager, paths } from "../shell/paths.ts";
+import { Button } from "../ui/button.tsx";
+import { cn } from "../ui/cn.ts";
+import { Form } from "../ui/form.tsx";
+import { PageHeader } from "../ui/page-header.tsx";
+import { useForm } from "../ui/use-form.ts";
+import { useRefuseTaken } from "../ui/use-refuse-taken.ts";
+import { QueueStep, type TriggerValues, whyUnwatchable } from "./queue-step.tsx";
+import { RulesStep } from "./rules-step.tsx";
+
+type Step = "queue" | "rules";
+
+function Progress({ step }: { step: Step }): ReactNode {
+  const reached = step === "queue" ? 0 : 1;
+  return (
+    <ol aria-label="Steps" className="grid grid-cols-2 gap-2">
+      {["Queue and processing", "Rules"].map((title, index) => (
+        <li
+          key={title}
+          aria-current={index === reached && "step"}
+          className={cn(
+            "flex items-center gap-2 border-b-2 pb-2 font-medium",
+            index <= reached ? "border-accent" : "text-muted",
+          )}
+        >
+          <span
+            className={cn(
+              "grid size-5 shrink-0 place-items-center rounded-full text-xs",
+              index <= reached ? "bg-accent text-on-solid" : "bg-subtle",
+            )}
+          >
+            {index < reached ? <Check className="size-3" /> : index + 1}
+          </span>
+          {title}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+interface WizardProps {
+  initial: TriggerValues;
+  isNew?: boolean;
+  firstStep?: Step;
+  onCancel: () => void;
+}
+
+export function TriggerWizard({ initial, isNew = false, firstStep = "queue", onCancel }: WizardProps): ReactNode {
+  const trpc = useTRPC();
+  const router = useRouter();
+  const queryClient = useQueryClient();
+  const refuseTaken = useRefuseTaken();
+  const [step, setStep] = useState(firstStep);
+  const put = useAction(trpc.triggers.put.mutationOptions(), {
+    success: isNew ? "Trigger created" : "Trigger saved",
+    onSuccess: ({ name, manager }) => router.replace(paths.trigger(name, { manager })),
+  });
+
+  async function checkQueue({ queue, manager }: TriggerValues): Promise<void> {
+    if (!queue) throw new Error("Choose the queue to watch.");
+    // A trigger that has outlived its queue can still be edited.
+    if (!isNew && queue === initial.queue) return;
+    const refusal = whyUnwatchable(
+      await queryClient.fetchQuery(trpc.queues.get.queryOptions({ name: queue, manager }, { staleTime: 0 })),
+    );
+    if (refusal) throw new Error(refusal);
+  }
+
+  const form = useForm(initial, async (values) => {
+    const ref = { name: values.name, manager: values.manager };
+    if (isNew) await refuseTaken(trpc.triggers.get.queryOptions(ref), `The trigger "${ref.name}" already exists.`);
+    if (step === "rules") return put.submit(values);
+    await checkQueue(values);
+    setStep("rules");
+  });
+  const { queue, manager } = form.values;
+  const back = (
+    <Button icon={ArrowLeft} onClick={() => setStep("queue")}>
+      Back
+    </Button>
+  );
+  const finish = isNew ? "Create trigger" : "Save trigger";
+  return (
+    <Form
+      form={form}
+      className="max-w-3xl"
+      submitLabel={step === "queue" ? "Next: rules" : finish}
+      actions={step === "rules" && back}
+      onCancel={onCancel}
+    >
+      <Progress step={step} />
+      {step === "queue" ? (
+        <QueueStep form={form} isNew={isNew} />
+      ) : (
+        <RulesStep watched={{ queue, manager }} {...form.bind("rules")} />
+      )}
+    </Form>
+  );
+}
+
+export function NewTrigger(): ReactNode {
+  const router = useRouter();
+  const [watched] = useUrlState({ queue: "", manager: defaultManager });
+  const { queue, manager } = watched;
+  return (
+    <>
+      <PageHeader title="New trigger" breadcrumb={[{ label: "Triggers", href: paths.triggers }]} />
+      <TriggerWizard
+        isNew
+        initial={{
+          ...watched,
+          name: "",
+          description: "",
+          enabled: true,
+          processing: "retrieve",
+          serialized: false,
+          unmatched: "keep",
+          rules: [],
+        }}
+        onCancel={() => router.push(queue ? paths.queue(queue, { manager, tab: "triggers" }) : paths.triggers)}
+      />
+    </>
+  );
+}

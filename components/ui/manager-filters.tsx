@@ -1,0 +1,30 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { ManagerPicker } from "../queues/name-pickers.tsx";
+import { SearchInput } from "./search-input.tsx";
+
+interface Filters {
+  search: string;
+  manager: string;
+}
+
+/** Over a list of objects that each belong to a manager. */
+export function ManagerFilters({
+  search,
+  manager,
+  onChange,
+}: Filters & { onChange: (changes: Partial<Filters>) => void }): ReactNode {
+  return (
+    <div className="flex flex-wrap gap-2">
+      <SearchInput label="Filter by name" value={search} onChange={(search) => onChange({ search })} />
+      <ManagerPicker
+        aria-label="Manager"
+        noneLabel="All managers"
+        className="w-44! max-sm:flex-1"
+        value={manager}
+        onChange={(manager) => onChange({ manager })}
+      />
+    </div>
+  );
+}
