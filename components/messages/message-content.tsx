@@ -25,7 +25,7 @@ export function MessageContent({ message }: Pick<Timeline, "message">): ReactNod
   const { headers, command, parentId, originId, expiresAt, erasedAt, size } = message;
   return (
     <div className="flex min-w-0 flex-wrap items-start gap-4">
-      <Card title="Body" className="flex-3 basis-80">
+      <Card title="Body" className="flex-3 basis-120">
         {erasedAt || size === 0 ? (
           <p className="text-muted">{erasedAt ? "Its body and properties were erased." : "It has no body."}</p>
         ) : (

@@ -18,7 +18,10 @@ export function Tabs({ label, tabs, param = "tab" }: TabsProps): ReactNode {
   const open = tabs.find(({ value }) => value === state[param]) ?? tabs[0];
   return (
     <Primitive.Root value={open?.value} onValueChange={(value) => setState({ [param]: value })} className="min-w-0">
-      <Primitive.List aria-label={label} className="flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]">
+      <Primitive.List
+        aria-label={label}
+        className="flex gap-2.5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)] sm:gap-5"
+      >
         {tabs.map(({ value, label, count }) => (
           <Primitive.Trigger
             key={value}
