@@ -10,14 +10,14 @@ interface DeleteMenuProps {
   noun: string;
   name: string;
   consequence: string;
-  onConfirm: () => Promise<unknown>;
+  onDelete: () => Promise<unknown>;
   label?: string;
   /** Other items, above the one that deletes. */
   children?: ReactNode;
 }
 
 /** An object's "…" menu, which ends in deleting it after a confirmation. */
-export function DeleteMenu({ noun, name, consequence, onConfirm, label, children }: DeleteMenuProps): ReactNode {
+export function DeleteMenu({ noun, name, consequence, onDelete, label, children }: DeleteMenuProps): ReactNode {
   const [confirming, setConfirming] = useState(false);
   return (
     <>
@@ -33,7 +33,7 @@ export function DeleteMenu({ noun, name, consequence, onConfirm, label, children
         title={`Delete ${name}?`}
         description={consequence}
         verb={`Delete ${noun}`}
-        onConfirm={onConfirm}
+        onConfirm={onDelete}
       />
     </>
   );

@@ -1,0 +1,39 @@
+"use client";
+
+import { Bell, BellOff, History } from "lucide-react";
+import type { ReactNode } from "react";
+import { useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { useUrlState } from "../api/use-url-state.ts";
+import { DeleteMenu } from "../ui/delete-menu.tsx";
+import { MenuItem, MenuSeparator } from "../ui/dropdown-menu.tsx";
+import type { Alert } from "./alert-types.ts";
+
+export function AlertMenu({ name, enabled }: Pick<Alert, "name" | "enabled">): ReactNode {
+  const { alerts } = useTRPC();
+  const [{ of }, setUrl] = useUrlState({ of: "" });
+  const patch = useAction(alerts.patch.mutationOptions(), {
+    success: (alert) => (alert.enabled ? "Alert enabled" : "Alert disabled"),
+  });
+  const remove = useAction(alerts.delete.mutationOptions(), {
+    success: "Alert deleted",
+    onSuccess: () => of === name && setUrl({ of: "" }),
+  });
+  return (
+    <DeleteMenu
+      label={`Actions for ${name}`}
+      noun="alert"
+      name={name}
+      consequence="It stops watching. If it is firing, it sends no recovery."
+      onDelete={() => remove.submit({ name })}
+    >
+      <MenuItem icon={enabled ? BellOff : Bell} onSelect={() => patch.run({ name, enabled: !enabled })}>
+        {enabled ? "Disable" : "Enable"}
+      </MenuItem>
+      <MenuItem icon={History} onSelect={() => setUrl({ of: name })}>
+        Show only its notifications
+      </MenuItem>
+      <MenuSeparator />
+    </DeleteMenu>
+  );
+}

@@ -1,0 +1,75 @@
+import type { ReactNode } from "react";
+import { NameLink } from "../messages/links.tsx";
+import { Callout } from "../ui/callout.tsx";
+import { Card } from "../ui/card.tsx";
+import { DescriptionList } from "../ui/description-list.tsx";
+import { formatCount, formatDuration } from "../ui/format.ts";
+import { RelativeTime } from "../ui/relative-time.tsx";
+import { Stat, Stats } from "../ui/stat.tsx";
+import type { Channel } from "./channel-data.ts";
+import { ChannelState, channelStates } from "./channel-state.tsx";
+
+/** Why messages are not crossing, when they are not. */
+export function ChannelTrouble({ channel }: { channel: Channel }): ReactNode {
+  const { state, summary, retryAt, depth } = channel;
+  const { tone } = channelStates[state];
+  const stranded = state === "inactive" && depth > 0;
+  if (tone !== "warning" && tone !== "danger" && !stranded) return null;
+  return (
+    <Callout tone={stranded ? "warning" : tone}>
+      {summary} {state === "stopped" && "Nothing crosses until it is started."}
+      {retryAt && (
+        <p className="text-muted">
+          Next try: <RelativeTime at={retryAt} />
+        </p>
+      )}
+    </Callout>
+  );
+}
+
+export function ChannelFigures({ channel }: { channel: Channel }): ReactNode {
+  const { type, state, depth, inDoubt, transferred, lastTransferAt, since } = channel;
+  return (
+    <Stats>
+      {type === "sender" && (
+        <Stat
+          label="Waiting"
+          value={formatCount(depth)}
+          hint={inDoubt ? "with a batch in doubt" : "on its transmission queue"}
+          tone={depth > 0 && state !== "running" ? "warning" : undefined}
+        />
+      )}
+      <Stat label="Transferred" value={formatCount(transferred)} hint="in all" />
+      <Stat label="Last transfer" value={<RelativeTime at={lastTransferAt} />} />
+      <Stat label="State changed" value={<RelativeTime at={since} />} />
+    </Stats>
+  );
+}
+
+function retries(left: number, all: number, seconds: number): string {
+  return `${formatCount(left)} of ${formatCount(all)} left, every ${formatDuration(Math.max(1, seconds) * 1000)}`;
+}
+
+export function ChannelStatus({ channel }: { channel: Channel }): ReactNode {
+  const { state, manager, summary } = channel;
+  const ofSender = channel.type === "sender" && {
+    "Transmission queue": <NameLink kind="queue" name={channel.transmissionQueue} manager={manager} />,
+    "Short retries": retries(channel.shortRetriesLeft, channel.shortRetries, channel.shortRetryInterval),
+    "Long retries": retries(channel.longRetriesLeft, channel.longRetries, channel.longRetryInterval),
+    "Batch in doubt": channel.inDoubt ? "Yes: it is numbered, and the receiver has not confirmed it." : "No",
+  };
+  return (
+    <Card title="Status">
+      <DescriptionList
+        items={{
+          State: state === "inactive" && ofSender ? summary : <ChannelState state={state} />,
+          Manager: <NameLink kind="manager" name={manager} />,
+          "Far manager": channel.remoteManager,
+          "Connection name": channel.connectionName || undefined,
+          ...ofSender,
+          "Last error": channel.lastError,
+        }}
+      />
+    </Card>
+  );
+}

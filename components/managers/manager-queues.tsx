@@ -1,0 +1,49 @@
+"use client";
+
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { livePages } from "../api/live.ts";
+import { useTRPC } from "../api/trpc.ts";
+import { type Queue, queueTypes } from "../queues/queue-data.ts";
+import { QueueHealth } from "../queues/queue-health.tsx";
+import { paths, withQuery } from "../shell/paths.ts";
+import { ButtonLink } from "../ui/button.tsx";
+import { Section } from "../ui/card.tsx";
+import { type Column, DataTable } from "../ui/data-table.tsx";
+import { formatCount } from "../ui/format.ts";
+import { QueryBoundary } from "../ui/query-boundary.tsx";
+import { RelativeTime } from "../ui/relative-time.tsx";
+
+const columns: Column<Queue>[] = [
+  { header: "Name", className: "sm:w-2/5", cell: ({ name }) => name },
+  { header: "Type", className: "text-muted", cell: ({ type, system }) => (system ? "System" : queueTypes[type].label) },
+  { header: "Attention", hideBelow: "sm", className: "space-x-1", cell: (queue) => <QueueHealth queue={queue} /> },
+  { header: "Depth", align: "right", cell: ({ type, depth }) => type !== "remote" && formatCount(depth) },
+  { header: "Oldest", align: "right", hideBelow: "sm", cell: ({ oldestAt }) => <RelativeTime at={oldestAt} /> },
+];
+
+export function ManagerQueues({ manager }: { manager: string }): ReactNode {
+  const query = useInfiniteQuery(useTRPC().queues.list.infiniteQueryOptions({ manager }, livePages));
+  const create = (
+    <ButtonLink icon={Plus} href={withQuery(paths.queues, { manager, new: "1" })}>
+      New queue
+    </ButtonLink>
+  );
+  return (
+    <Section title="Queues" description={`Other managers address these as QUEUE@${manager}.`} actions={create}>
+      <QueryBoundary query={query}>
+        {({ pages }) => (
+          <DataTable
+            label="Queues"
+            columns={columns}
+            rows={pages.flatMap(({ queues }) => queues)}
+            paging={query}
+            rowKey={({ name }) => name}
+            rowHref={({ name }) => paths.queue(name, { manager })}
+          />
+        )}
+      </QueryBoundary>
+    </Section>
+  );
+}

@@ -1,0 +1,40 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { paths } from "../shell/paths.ts";
+import { Field } from "../ui/field.tsx";
+import { Form } from "../ui/form.tsx";
+import { Input } from "../ui/input.tsx";
+import { DescriptionField } from "../ui/name-fields.tsx";
+import { useForm } from "../ui/use-form.ts";
+import { useRefuseTaken } from "../ui/use-refuse-taken.ts";
+
+export function NewManager({ onClose }: { onClose: () => void }): ReactNode {
+  const { managers } = useTRPC();
+  const router = useRouter();
+  const refuseTaken = useRefuseTaken();
+  const put = useAction(managers.put.mutationOptions(), {
+    success: "Manager created",
+    onSuccess: ({ name }) => router.push(paths.manager(name)),
+  });
+  const form = useForm({ name: "", description: "" }, async (values) => {
+    const name = values.name.trim();
+    await refuseTaken(managers.get.queryOptions({ name }), `There is already a manager named "${name}".`);
+    return put.submit({ ...values, name });
+  });
+  return (
+    <Form form={form} submitLabel="Create manager" onCancel={onClose}>
+      <Field
+        label="Name"
+        name="name"
+        hint="Messages are addressed to it, as in orders@HQ, so no other manager on a route should have it."
+      >
+        <Input required mono {...form.bind("name")} />
+      </Field>
+      <DescriptionField {...form.bind("description")} />
+    </Form>
+  );
+}

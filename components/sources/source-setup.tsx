@@ -1,0 +1,89 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useTRPC } from "../api/trpc.ts";
+import { useAction } from "../api/use-action.ts";
+import { refOf } from "../queues/queue-data.ts";
+import { Callout } from "../ui/callout.tsx";
+import { Card } from "../ui/card.tsx";
+import { Code, CodeBlock } from "../ui/code-block.tsx";
+import { Field } from "../ui/field.tsx";
+import { Form } from "../ui/form.tsx";
+import { Input } from "../ui/input.tsx";
+import { type FormState, useForm } from "../ui/use-form.ts";
+import { providers, type Source } from "./providers.ts";
+import { QueueLink } from "./queue-link.tsx";
+
+const loopback = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
+
+function SecretForm({ source }: { source: Source }): ReactNode {
+  const patch = useAction(useTRPC().sources.patch.mutationOptions(), {
+    success: "Secret saved",
+    onSuccess: () => form.reset(),
+  });
+  const form: FormState<{ secret: string }> = useForm({ secret: "" }, ({ secret }) =>
+    patch.submit({ ...refOf(source), secret }),
+  );
+  const { hasSecret } = source;
+  return (
+    <Form form={form} submitLabel={hasSecret ? "Replace secret" : "Save secret"}>
+      <Field
+        label="Signing secret"
+        name="secret"
+        hint={
+          hasSecret
+            ? "One is stored, encrypted, and is never shown. A new one takes its place at once."
+            : "Until it has one, the source refuses every request."
+        }
+      >
+        <Input
+          required
+          mono
+          type="password"
+          autoComplete="new-password"
+          placeholder={hasSecret ? "••••••••••••" : undefined}
+          {...form.bind("secret")}
+        />
+      </Field>
+    </Form>
+  );
+}
+
+export function SourceSetup({ source }: { source: Source }): ReactNode {
+  const { registration, secret } = providers[source.provider];
+  const { header, algorithm, encoding, eventIdHeader, eventIdField } = source.hmac;
+  const plain = source.provider === "hmac";
+  return (
+    <div className="grid max-w-3xl gap-4">
+      <Card title="1. Give the provider this URL">
+        <p>{registration}</p>
+        <CodeBlock label="URL" code={source.url} />
+        {plain && (
+          <p className="text-muted">
+            It expects <Code>{algorithm}</Code> as <Code>{encoding}</Code> in <Code>{header}</Code>. Change that under
+            Settings.
+          </p>
+        )}
+        {loopback.test(source.url) && (
+          <Callout tone="warning">
+            Only this machine can reach that address. The operator sets a public one with{" "}
+            <Code>SIGNALBOX_PUBLIC_URL</Code>.
+          </Callout>
+        )}
+      </Card>
+      <Card title="2. Give the source the secret">
+        <p>{secret}</p>
+        <SecretForm source={source} />
+      </Card>
+      <Card title="3. Send a test event">
+        <p>
+          Each verified request becomes a message on <QueueLink {...source} />, with its headers.{" "}
+          {plain && !eventIdHeader && !eventIdField
+            ? "To drop repeats, say under Settings where the event's id is."
+            : "A repeat of an event within 24 hours is dropped."}{" "}
+          A wrong signature is answered with 401 and the cause, which the provider's delivery log shows.
+        </p>
+      </Card>
+    </div>
+  );
+}
