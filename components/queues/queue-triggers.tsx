@@ -6,7 +6,7 @@ import type { ReactNode } from "react";
 import { livePages } from "../api/live.ts";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
-import { paths, withQuery } from "../shell/paths.ts";
+import { paths } from "../shell/paths.ts";
 import { ButtonLink } from "../ui/button.tsx";
 import { Section } from "../ui/card.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
@@ -51,7 +51,7 @@ const columns: Column<Trigger>[] = [
 export function QueueTriggers({ queue: { name: queue, manager } }: { queue: QueueRef }): ReactNode {
   const query = useInfiniteQuery(useTRPC().triggers.list.infiniteQueryOptions({ queue, manager }, livePages));
   const create = (
-    <ButtonLink icon={Plus} href={withQuery(`${paths.triggers}/new`, { queue, manager })}>
+    <ButtonLink icon={Plus} href={paths.newTrigger({ queue, manager })}>
       New trigger
     </ButtonLink>
   );
