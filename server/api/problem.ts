@@ -16,6 +16,9 @@ export const Problem = z.object({
 });
 export type Problem = z.infer<typeof Problem>;
 
+/** A message can quote the request, such as each of its unknown keys. */
+const MAX_DETAIL_CHARACTERS = 16_384;
+
 function refusalOf(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof TRPCError) {
@@ -31,5 +34,6 @@ function refusalOf(error: unknown): Refusal {
 /** What the caller is told of any error (RFC 9457). */
 export function problemOf(error: unknown): Problem {
   const { code, message, details } = refusalOf(error);
-  return { title: code.replaceAll("_", " "), status: errorStatus[code], code, detail: message, ...details };
+  const detail = message.slice(0, MAX_DETAIL_CHARACTERS);
+  return { title: code.replaceAll("_", " "), status: errorStatus[code], code, detail, ...details };
 }

@@ -17,6 +17,8 @@ export interface Context {
   address(): string;
   /** Aborted when the caller hangs up. */
   gone(): AbortSignal;
+  /** Where a connection carries the answer: waits until this many bytes may be loaded for it, or refuses. */
+  roomForAnswer?(bytes: number): Promise<void>;
 }
 
 export type RestRoute = `${"GET" | "PUT" | "PATCH" | "POST" | "DELETE"} /v1/${string}`;

@@ -7,12 +7,15 @@ import { MAX_BODY_BYTES, publicId } from "../messages/message.ts";
 import { putMessages } from "../messages/put-messages.ts";
 import { PutOptions } from "../messages/put-options.ts";
 import { invalidInput } from "../platform/errors.ts";
+import { reservedKey } from "./parse-json.ts";
+import { byTenant } from "./procedure-route.ts";
 import { bytesOf } from "./read-body.ts";
 import { queryReader } from "./read-query.ts";
 
 export const PutRequest = PutOptions.extend({ ...ManagerRef.shape, name: Address });
 const readQuery = queryReader(PutRequest);
 const HEADER_PREFIX = "signalbox-header-";
+const RESERVED_HEADER = `${HEADER_PREFIX}__proto__`;
 
 /** The request headers that become the message's own. */
 function messageHeaders(request: FastifyRequest): Record<string, string> | undefined {
@@ -21,6 +24,7 @@ function messageHeaders(request: FastifyRequest): Record<string, string> | undef
   for (const name in headers) {
     const prefixed = name.startsWith(HEADER_PREFIX);
     if (prefixed || name === "traceparent" || name === "tracestate") {
+      if (name === RESERVED_HEADER) throw reservedKey();
       own ??= {};
       own[prefixed ? name.slice(HEADER_PREFIX.length) : name] = `${headers[name]}`;
     }
@@ -34,6 +38,7 @@ export function addPutRoute(http: FastifyInstance, services: Services): void {
     method: "POST",
     url: "/v1/queues/:name/messages",
     bodyLimit: MAX_BODY_BYTES,
+    config: byTenant(services),
     onRequest: async (request) => void (await services.tokens.authenticate(request.headers.authorization)),
     async handler(request, reply) {
       const { headers } = request;

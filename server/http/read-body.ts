@@ -1,6 +1,7 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import type { FastifyRequest } from "fastify";
 import { Refusal } from "../platform/errors.ts";
+import { parseJson } from "./parse-json.ts";
 
 /** Room for a batch, or for one 4 MiB body in any JSON spelling. */
 export const MAX_REQUEST_BYTES = 32 * 1024 * 1024;
@@ -16,13 +17,7 @@ export function textOf(request: FastifyRequest): string {
 
 /** Whatever the content type says, since `curl -d` calls everything a form. No body is an empty object. */
 export function jsonObjectOf(request: FastifyRequest): object {
-  const text = textOf(request);
-  let value: unknown;
-  try {
-    value = /\S/.test(text) ? JSON.parse(text) : {};
-  } catch (error) {
-    throw new Refusal("invalid_json", `The body is not valid JSON: ${(error as SyntaxError).message}`);
-  }
+  const value = parseJson(textOf(request));
   if (typeof value !== "object" || value === null || Array.isArray(value))
     throw new Refusal("invalid_json", "The body must be a JSON object.");
   return value;

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { Refusal } from "../platform/errors.ts";
+import { reservedKey } from "./parse-json.ts";
 
 type Convert = (text: string) => unknown;
 type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -8,7 +10,7 @@ const asText: Convert = (text) => text;
 /** Text that is not of the type stays text, and the schema then refuses it by name. */
 const converters: Record<string, Convert> = {
   boolean: (text) => (/^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : text),
-  number: (text) => (/^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text),
+  number: (text) => (/^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(text) ? Number(text) : text),
 };
 
 function typeOf(schema: JsonSchema): string {
@@ -24,10 +26,11 @@ export function queryReader(schema: z.ZodType): (query: unknown) => Record<strin
     Object.fromEntries(
       Object.entries(query as Record<string, string | string[]>).map(([key, value]) => {
         const type = types.get(key) ?? "string";
-        return [
-          key,
-          type === "array" ? [value].flat() : Array.isArray(value) ? value : (converters[type] ?? asText)(value),
-        ];
+        if (key === "__proto__") throw reservedKey();
+        if (type === "array") return [key, [value].flat()];
+        if (Array.isArray(value))
+          throw new Refusal("invalid_request", `${key}: is given more than once in the URL`, { field: key });
+        return [key, (converters[type] ?? asText)(value)];
       }),
     );
 }

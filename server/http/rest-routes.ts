@@ -3,7 +3,9 @@ import type { FastifyInstance, FastifyRequest } from "fastify";
 import { describeProcedures, type ProcedureInfo } from "../api/describe-procedures.ts";
 import type { Services } from "../api/services.ts";
 import { Refusal } from "../platform/errors.ts";
+import type { BackPressure } from "./back-pressure.ts";
 import { contextOf } from "./context.ts";
+import { byTenant, procedureContext } from "./procedure-route.ts";
 import { jsonObjectOf, textOf } from "./read-body.ts";
 import { queryReader } from "./read-query.ts";
 
@@ -15,7 +17,7 @@ function inputReader({ input, meta }: ProcedureInfo): (request: FastifyRequest) 
     const body = asText ? { [meta.textField as string]: textOf(request) } : jsonObjectOf(request);
     const addressed = { ...readQuery(request.query), ...readQuery(request.params) };
     for (const [field, value] of Object.entries(addressed)) {
-      if (field in body && (body as Record<string, unknown>)[field] !== value) {
+      if (Object.hasOwn(body, field) && (body as Record<string, unknown>)[field] !== value) {
         throw new Refusal("invalid_request", `${field}: the body and the URL give different values`, { field });
       }
     }
@@ -24,7 +26,12 @@ function inputReader({ input, meta }: ProcedureInfo): (request: FastifyRequest) 
 }
 
 /** Serves every procedure that names a REST route. */
-export function addRestRoutes(http: FastifyInstance, services: Services, router: AnyRouter): void {
+export function addRestRoutes(
+  http: FastifyInstance,
+  services: Services,
+  router: AnyRouter,
+  pressure: BackPressure,
+): void {
   for (const info of describeProcedures(router)) {
     const { meta, path, type, procedure } = info;
     if (!meta.rest) continue;
@@ -33,11 +40,12 @@ export function addRestRoutes(http: FastifyInstance, services: Services, router:
     http.route({
       method,
       url,
+      config: byTenant(services),
       // Before the body is read, so that a stranger cannot make us hold one.
       onRequest: async (request, reply) => void (await contextOf(services, request, reply).authenticate()),
       async handler(request, reply) {
         const input = readInput(request);
-        const ctx = contextOf(services, request, reply);
+        const ctx = procedureContext(services, pressure, request, reply);
         const output: unknown = await procedure({
           path,
           type,
@@ -46,7 +54,12 @@ export function addRestRoutes(http: FastifyInstance, services: Services, router:
           signal: undefined,
           batchIndex: 0,
         });
-        return reply.code(meta.status ?? 200).send(output);
+        const isText = typeof output === "string";
+        const answer = await pressure.countAnswer(reply, isText ? output : JSON.stringify(output));
+        return reply
+          .code(meta.status ?? 200)
+          .type(isText ? "text/plain; charset=utf-8" : "application/json; charset=utf-8")
+          .send(answer);
       },
     });
   }

@@ -19,6 +19,11 @@ function translated(error: FastifyError, request: FastifyRequest): unknown {
     : error;
 }
 
+export function noRoute({ method, url }: FastifyRequest): Refusal {
+  const path = url.split("?")[0];
+  return new Refusal("not_found", `There is no route ${method} ${path}. In a name, write / as %2F and % as %25.`);
+}
+
 export function sendProblem(
   log: Logger,
   error: FastifyError | Refusal,
@@ -30,5 +35,8 @@ export function sendProblem(
     log.error({ err: error.cause ?? error, route: request.routeOptions.url }, "a request failed");
   if (problem.retryAfterSeconds) reply.header("retry-after", problem.retryAfterSeconds);
   if (problem.code === "unauthenticated") reply.header("www-authenticate", "Bearer");
+  // The rest of a refused body is read and dropped. Closing on a client that is still sending would lose it the answer.
+  reply.removeHeader("connection");
+  request.raw.resume();
   void reply.code(problem.status).type("application/problem+json").send(JSON.stringify(problem));
 }

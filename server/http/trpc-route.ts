@@ -3,32 +3,41 @@ import { fetchRequestHandler } from "@trpc/server/adapters/fetch";
 import type { FastifyInstance } from "fastify";
 import { problemOf } from "../api/problem.ts";
 import type { Services } from "../api/services.ts";
-import { contextOf } from "./context.ts";
+import type { BackPressure } from "./back-pressure.ts";
+import { parseJson } from "./parse-json.ts";
+import { byTenant, procedureContext } from "./procedure-route.ts";
+import { textOf } from "./read-body.ts";
 
 const MAX_BATCH_CALLS = 100;
 
-export function addTrpcRoute(http: FastifyInstance, services: Services, router: AnyRouter): void {
+export function addTrpcRoute(
+  http: FastifyInstance,
+  services: Services,
+  router: AnyRouter,
+  pressure: BackPressure,
+): void {
   http.route({
     method: ["GET", "POST"],
     url: "/trpc/*",
+    config: byTenant(services),
     async handler(request, reply) {
       const headers = { "content-type": request.headers["content-type"] ?? "" };
-      const body = request.body as Buffer<ArrayBuffer> | undefined;
+      const body = request.body === undefined ? undefined : textOf(request);
+      // tRPC would parse it with no limit on its shape.
+      if (body) parseJson(body);
       const response = await fetchRequestHandler({
         endpoint: "/trpc",
         req: new Request(`http://localhost${request.url}`, { method: request.method, headers, body }),
         router,
         maxBatchSize: MAX_BATCH_CALLS,
-        createContext: () => contextOf(services, request, reply),
+        createContext: () => procedureContext(services, pressure, request, reply),
         onError({ error, path }) {
           if (problemOf(error).code === "internal")
             services.log.error({ err: error.cause ?? error, path }, "a request failed");
         },
       });
-      return reply
-        .code(response.status)
-        .type("application/json")
-        .send(await response.text());
+      const answer = await pressure.countAnswer(reply, await response.text());
+      return reply.code(response.status).type("application/json").send(answer);
     },
   });
 }

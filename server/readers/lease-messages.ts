@@ -3,7 +3,7 @@ import type { Ledger } from "../messages/commit/ledger.ts";
 import { takeReady } from "../messages/commit/take-ready.ts";
 import { expire } from "../messages/dead-letter.ts";
 import { type Delivery, hasExpired, READERS, State } from "../messages/delivery.ts";
-import { continueTakeUp } from "../messages/take-up.ts";
+import { continueTakeUp, offerToTriggers } from "../messages/take-up.ts";
 
 /** One answer holds this many bytes of bodies, or one message. */
 const MAX_RECEIVE_BYTES = 8 * 1024 * 1024;
@@ -45,4 +45,12 @@ export function leaseMessages(
     ledger.record(ready, { type: "received", by, until });
   }
   return { deliveries, more: state.ready[READERS] > 0 };
+}
+
+/** Ends a lease that no reader was told of. That is no failure of the message's, so its backout count stays. */
+export function giveBackUnseen(ledger: Ledger, delivery: Delivery): void {
+  const { leasedUntil: _lease, ...data } = delivery.data;
+  const detail = "The server had no room for the answer, so no reader saw it.";
+  ledger.record(delivery, { type: "backedOut", cause: "released", backoutCount: data.backoutCount ?? 0, detail });
+  offerToTriggers(ledger, ledger.update(delivery, { state: State.ready, data }));
 }

@@ -7,8 +7,9 @@ import { MessageView, messageView } from "../messages/message-view.ts";
 import { guessQueueId, openQueue } from "../messages/open-queue.ts";
 import { Refusal } from "../platform/errors.ts";
 import type { Scope } from "../tenants/scope.ts";
-import { type Leased, leaseMessages } from "./lease-messages.ts";
+import { giveBackUnseen, type Leased, leaseMessages } from "./lease-messages.ts";
 import { receiptOf } from "./receipt.ts";
+import { settleLeases } from "./settle-leases.ts";
 import type { Waiter, Waiters } from "./waiters.ts";
 
 export const LeaseSeconds = z
@@ -48,6 +49,7 @@ export async function receiveMessages(
   scope: Scope,
   input: ReceiveInput,
   gone?: AbortSignal,
+  roomForAnswer?: (bytes: number) => Promise<void>,
 ): Promise<ReceivedMessage[]> {
   const { committer, catalogs, clock, waiters, stopping } = host;
   const { tenantId } = scope;
@@ -72,6 +74,13 @@ export async function receiveMessages(
         },
       });
       if (found.ends) {
+        const bytes = found.deliveries.reduce((sum, { size }) => sum + size, 0);
+        await roomForAnswer?.(bytes).catch(async (refusal: unknown) => {
+          const receipts = found.deliveries.map(receiptOf);
+          // Should this fail, the leases end by themselves.
+          await settleLeases(host, scope, { ...input, receipts }, giveBackUnseen).catch(() => undefined);
+          throw refusal;
+        });
         const messages = await loadMessages(host.enginePool, found.deliveries);
         return found.deliveries.flatMap((delivery, index) => {
           const message = messages[index];

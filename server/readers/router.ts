@@ -14,7 +14,7 @@ export const readersRouter = router({
     .input(ReceiveInput)
     .output(z.object({ messages: z.array(ReceivedMessage) }))
     .mutation(async ({ ctx, input }) => ({
-      messages: await receiveMessages(ctx.services, ctx.scope, input, ctx.gone()),
+      messages: await receiveMessages(ctx.services, ctx.scope, input, ctx.gone(), ctx.roomForAnswer),
     })),
 
   ack: permittedOnQueue("receive", "POST /v1/queues/:name/ack", "Remove leased messages", { commits: true })

@@ -21,6 +21,8 @@ export function startSources(services: Services, http: FastifyInstance): void {
     method: "POST",
     url: SOURCE_ROUTE,
     bodyLimit: MAX_BODY_BYTES,
+    // Apart from the tenant's own share, since the signature is checked only once the body is in.
+    config: { shareOf: async ({ params }) => `sources of ${named((params as { key: string }).key).tenantId}` },
     // Before the body is read, so that a stranger cannot make us hold one.
     onRequest: async (request) => void named(request.params.key),
     async handler(request) {

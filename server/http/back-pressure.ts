@@ -1,0 +1,121 @@
+import type { FastifyReply, FastifyRequest, preParsingHookHandler } from "fastify";
+import { noRoom, Room } from "./room.ts";
+import { noRoute } from "./send-problem.ts";
+
+declare module "fastify" {
+  interface FastifyContextConfig {
+    /** Whose share a large body or answer counts against. It refuses a stranger. By default a route is one share. */
+    shareOf?(request: FastifyRequest, reply: FastifyReply): Promise<string>;
+  }
+}
+
+/** A connection can make us hold as much in headers, so smaller bodies and answers are not counted. */
+const SMALL_BYTES = 64 * 1024;
+/** A connection that holds room and moves nothing for this long is closed. */
+const STALL_MS = 30_000;
+
+/** What one request holds of a room, until it is answered or its connection ends. */
+class Claim {
+  readonly #room: Room;
+  readonly #share: string;
+  #bytes = 0;
+  #ended: boolean;
+
+  constructor(room: Room, share: string, reply: FastifyReply) {
+    this.#room = room;
+    this.#share = share;
+    // The answer to a pipelined request is not told that its connection has ended.
+    const { socket } = reply.request.raw;
+    const end = (): void => {
+      socket.off("close", end);
+      this.#ended = true;
+      this.resize(0);
+    };
+    this.#ended = socket.destroyed || reply.raw.closed;
+    socket.once("close", end);
+    reply.raw.once("close", end);
+  }
+
+  async take(bytes: number): Promise<void> {
+    await this.#room.take(this.#share, bytes);
+    this.#bytes += bytes;
+    if (this.#ended) this.resize(0);
+  }
+
+  fits(bytes: number): boolean {
+    return this.#room.fits(this.#share, bytes);
+  }
+
+  resize(bytes: number): void {
+    const change = (this.#ended ? 0 : bytes) - this.#bytes;
+    this.#bytes += change;
+    this.#room.add(this.#share, change);
+  }
+}
+
+async function claimOn(room: Room, reply: FastifyReply): Promise<Claim> {
+  const { request } = reply;
+  if (request.is404) throw noRoute(request);
+  const { config } = request.routeOptions;
+  return new Claim(room, (await config.shareOf?.(request, reply)) ?? config.url, reply);
+}
+
+/** Bounds the memory that large bodies and large answers take, however many there are and however slowly they move. */
+export class BackPressure {
+  readonly #bodies = new Room();
+  readonly #answers = new Room();
+  readonly #answerClaims = new WeakMap<FastifyReply, Promise<Claim>>();
+
+  /** Stops reading a body once it proves large, until there is room for all of it. TCP then holds the sender back. */
+  readonly paceBody: preParsingHookHandler = (request, reply, payload, done) => {
+    const { headers, raw } = request;
+    const declared = Number(headers["content-length"]);
+    const large = declared > SMALL_BYTES || headers["transfer-encoding"] !== undefined;
+    done(null, payload);
+    // Fastify reads no body of a GET, and discards one that it has refused.
+    if (!large || raw.listenerCount("data") === 0) return;
+
+    let received = 0;
+    const makeRoom = async (): Promise<void> => {
+      const claim = await claimOn(this.#bodies, reply);
+      await claim.take(declared || request.routeOptions.bodyLimit);
+      if (raw.readableEnded) return claim.resize(received);
+      raw.socket.setTimeout(STALL_MS);
+      raw.once("end", () => {
+        if (!reply.sent) raw.socket.setTimeout(0);
+        claim.resize(received);
+      });
+      raw.resume();
+    };
+    raw.on("data", ({ length }: Buffer) => {
+      received += length;
+      if (received <= SMALL_BYTES || received - length > SMALL_BYTES || reply.sent) return;
+      raw.pause();
+      // Fastify's reader then lets go of what it has, and answers with the refusal.
+      makeRoom().catch((error: unknown) => raw.listenerCount("error") > 0 && raw.emit("error", error));
+    });
+  };
+
+  /** For an answer whose size is known before it is loaded. */
+  async roomForAnswer(reply: FastifyReply, bytes: number): Promise<void> {
+    if (bytes > SMALL_BYTES) await (await this.#answerClaim(reply)).take(bytes);
+  }
+
+  /** Counts a large answer until it has been read. One that changed nothing, and does not fit, is dropped. */
+  async countAnswer(reply: FastifyReply, text: string): Promise<string | Buffer> {
+    if (text.length <= SMALL_BYTES) return text;
+    const claim = await this.#answerClaim(reply).catch(() => undefined);
+    if (reply.request.method === "GET" && claim?.fits(text.length) === false) throw noRoom();
+    // As bytes it waits outside the JavaScript heap.
+    const bytes = Buffer.from(text);
+    claim?.resize(bytes.length);
+    reply.request.raw.socket.setTimeout(STALL_MS);
+    return bytes;
+  }
+
+  #answerClaim(reply: FastifyReply): Promise<Claim> {
+    const claim = this.#answerClaims.get(reply) ?? claimOn(this.#answers, reply);
+    this.#answerClaims.set(reply, claim);
+    return claim;
+  }
+}

@@ -1,0 +1,23 @@
+import type { FastifyContextConfig, FastifyReply, FastifyRequest } from "fastify";
+import type { Context } from "../api/procedures.ts";
+import type { Services } from "../api/services.ts";
+import type { BackPressure } from "./back-pressure.ts";
+import { contextOf } from "./context.ts";
+
+/** For a route that members and tokens call: what is large counts against their tenant. */
+export function byTenant(services: Services): FastifyContextConfig {
+  return {
+    shareOf: async (request, reply) => `${(await contextOf(services, request, reply).authenticate()).tenantId}`,
+  };
+}
+
+export function procedureContext(
+  services: Services,
+  pressure: BackPressure,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): Context {
+  const context = contextOf(services, request, reply);
+  context.roomForAnswer = (bytes) => pressure.roomForAnswer(reply, bytes);
+  return context;
+}
