@@ -42,7 +42,8 @@ const charts: Omit<ComponentProps<typeof TimeSeriesChart<Point>>, "points">[] = 
   },
 ];
 
-export function QueueCharts({ queue: { name: queue, manager } }: { queue: QueueRef }): ReactNode {
+/** With no name, of all queues together. */
+export function QueueCharts({ queue: { name: queue, manager } }: { queue: Partial<QueueRef> }): ReactNode {
   const [chosen, setUrl] = useUrlState({ range: "1h" });
   const range = ranges.find(({ value }) => value === chosen.range)?.value ?? "1h";
   const query = useQuery(useTRPC().monitoring.series.queryOptions({ queue, manager, range }, liveSlowly));

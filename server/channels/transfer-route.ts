@@ -28,6 +28,7 @@ async function authenticate({ catalogs, vault }: Engine, request: FastifyRequest
 export function addTransferRoute(http: FastifyInstance, engine: Engine): void {
   const senders = new WeakMap<FastifyRequest, Sender>();
   http.post(TRANSFER_PATH, {
+    config: { shareOf: async (request) => `channels of ${(senders.get(request) as Sender).receiver.tenantId}` },
     // Before the body is read, so that a stranger cannot make the server hold one.
     onRequest: async (request) => void senders.set(request, await authenticate(engine, request)),
     handler(request) {
