@@ -16,7 +16,7 @@ export function SendFirstMessage(): ReactNode {
   const send = useAction(useTRPC().queues.send.mutationOptions(), {
     onSuccess: ({ ids }) => router.push(paths.message(ids[0] as string)),
   });
-  const form = useForm({ body: '{ "id": 1, "customer": "Ada", "total": 250 }' }, ({ body }) =>
+  const form = useForm({ body: '{ "id": 1, "total": 250 }' }, ({ body }) =>
     send.submit({ ...queue, messages: [{ body, contentType: "application/json", label: "First order" }] }),
   );
   return (

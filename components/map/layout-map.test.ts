@@ -12,7 +12,7 @@ function shape(links: string[], lone: string[] = []): Shape {
 
 test("each manager has a band, read from left to right, and an endpoint stands by its caller", () => {
   const { bands } = layoutMap(
-    shape(["q@main t@main", "t@main out@main", "out@main in@EDGE", "in@EDGE shop"], ["spare"]),
+    shape(["in@EDGE shop", "q@main t@main", "t@main out@main", "out@main in@EDGE"], ["spare"]),
   );
 
   expect(bands.map(({ manager, nodes }) => [manager, ...nodes.keys()])).toEqual([

@@ -1,9 +1,10 @@
 import { Graph, graphlib } from "@dagrejs/dagre";
+import { defaultManager } from "../shell/paths.ts";
 import { drawDetour, drawForward } from "./draw-edge.ts";
 import { columnPitch, type Flow, layoutFlow } from "./layout-flow.ts";
 import { type Box, gap, type Point, type Shape } from "./map-data.ts";
 
-const padding = { x: 36, top: 38, bottom: 16 };
+const padding = { x: 44, top: 38, bottom: 16 };
 const bandGap = 28;
 const leastColumns = 5;
 
@@ -27,6 +28,20 @@ function managersOf({ nodes, edges }: Shape): Map<string, string> {
   const own = new Map(nodes.map(({ id, manager }) => [id, manager]));
   const callers = Map.groupBy(edges, ({ to }) => to);
   return new Map(nodes.map(({ id, manager }) => [id, manager || own.get(callers.get(id)?.[0]?.from ?? "") || ""]));
+}
+
+/** The default manager first, and each followed by those that it sends to, so that channels run down the page. */
+function bandOrder(managers: Map<string, string>, edges: Shape["edges"]): string[] {
+  const names = new Set(managers.values());
+  const leaving = Map.groupBy(edges, ({ from }) => managers.get(from));
+  const order = new Set<string>();
+  const visit = (manager: string | undefined): void => {
+    if (!manager || order.has(manager) || !names.has(manager)) return;
+    order.add(manager);
+    for (const { to } of leaving.get(manager) ?? []) visit(managers.get(to));
+  };
+  for (const manager of [defaultManager, ...names]) visit(manager);
+  return [...order.union(names)];
 }
 
 /** The largest flows come first, and so lone queues last. */
@@ -61,9 +76,11 @@ function shelve(flows: Flow[], width: number): { placed: (Point & { flow: Flow }
 /** One band for each manager, from top to bottom. All share one grid of columns, whose gaps are free for edges. */
 export function layoutMap(shape: Shape): MapLayout {
   const managers = managersOf(shape);
-  const groups = [...Map.groupBy(managers.keys(), (id) => managers.get(id) ?? "")]
-    .sort(([a], [b]) => Number(a === "") - Number(b === ""))
-    .map(([manager, ids]) => ({ manager, flows: flowsOf(ids, shape.edges) }));
+  const members = Map.groupBy(managers.keys(), (id) => managers.get(id));
+  const groups = bandOrder(managers, shape.edges).map((manager) => ({
+    manager,
+    flows: flowsOf(members.get(manager) ?? [], shape.edges),
+  }));
   const widths = groups.flatMap(({ flows }) => flows.map((flow) => flow.width));
   const inner = Math.max(leastColumns * columnPitch - gap.x, ...widths);
   const width = inner + 2 * padding.x;

@@ -20,7 +20,7 @@ const leastZoom = 0.1;
 function BandTitle({ band, onFocus }: { band: Band; onFocus: (event: FocusEvent) => void }): ReactNode {
   const { manager, y } = band;
   return (
-    <h2 className="absolute left-9 whitespace-nowrap font-semibold" style={{ top: y + 8 }}>
+    <h2 className="absolute left-11 whitespace-nowrap font-semibold" style={{ top: y + 8 }}>
       {manager ? (
         <Link
           href={paths.manager(manager)}
@@ -49,8 +49,9 @@ export function MapCanvas({ map }: { map: FlowMap }): ReactNode {
 
   function fit(least: number): void {
     const { clientWidth = 0, clientHeight = 0 } = frame.current ?? {};
-    const whole = Math.min(1, (clientWidth - 2 * margin) / layout.width, (clientHeight - 2 * margin) / layout.height);
-    const zoom = Math.max(least, whole);
+    const across = Math.min(1, (clientWidth - 2 * margin) / layout.width);
+    const whole = Math.min(across, (clientHeight - 2 * margin) / layout.height);
+    const zoom = whole >= least ? whole : Math.max(least, across);
     void flow.setViewport({ zoom, x: Math.max(margin, (clientWidth - layout.width * zoom) / 2), y: margin });
     setFitted(true);
   }
@@ -74,14 +75,14 @@ export function MapCanvas({ map }: { map: FlowMap }): ReactNode {
       ref={frame}
       aria-label="Diagram"
       aria-busy={!fitted || undefined}
-      className="-mb-8 h-[calc(100dvh-7.25rem)] min-h-96 overflow-clip rounded-lg border bg-surface aria-busy:*:invisible max-lg:h-[calc(100dvh-16rem)]"
+      className="relative min-h-80 flex-1 overflow-clip rounded-lg border bg-surface aria-busy:*:invisible"
     >
       <ReactFlow
         panOnScroll
         disableKeyboardA11y
         minZoom={leastZoom}
         onInit={() => fit(readableZoom)}
-        className="overflow-clip! bg-transparent! [--xy-attribution-background-color:var(--color-surface)] [&_a[target]]:text-muted!"
+        className="absolute! overflow-clip! bg-transparent! [--xy-attribution-background-color:var(--color-surface)] [&_a[target]]:text-muted!"
       >
         <Background color="var(--color-line-strong)" bgColor="transparent" />
         <ViewportPortal>

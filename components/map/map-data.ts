@@ -10,9 +10,11 @@ export interface Shape {
   edges: Pick<MapEdge, "id" | "from" | "to">[];
 }
 
-export function shapeOf({ nodes, edges }: Shape): Shape {
+export function shapeOf({ nodes, edges }: FlowMap): Shape {
+  // A dead-letter queue is drawn only while it holds something. In last place, it pushes no other aside.
+  const rank = ({ name }: MapNode): number => Number(name.startsWith("SYSTEM."));
   return {
-    nodes: nodes.map(({ id, manager }) => ({ id, manager })),
+    nodes: nodes.toSorted((a, b) => rank(a) - rank(b)).map(({ id, manager }) => ({ id, manager })),
     edges: edges.map(({ id, from, to }) => ({ id, from, to })),
   };
 }
@@ -27,5 +29,5 @@ export interface Box extends Point {
   height: number;
 }
 
-export const nodeSize = { width: 172, height: 50 };
-export const gap = { x: 32, y: 16 };
+export const nodeSize = { width: 188, height: 50 };
+export const gap = { x: 40, y: 16 };

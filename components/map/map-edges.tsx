@@ -5,11 +5,11 @@ import type { FlowMap, MapEdge, MapNode } from "./map-data.ts";
 
 const edgeTones = ["neutral", "accent", "warning", "danger"] as const satisfies Tone[];
 
-/** Where an edge has no count of its own, the counts at its ends say whether anything can be passing. */
+/** Where an edge has no count of its own, the counts at its ends can still show that it is idle. */
 function toneOf(edge: MapEdge, from: MapNode | undefined, to: MapNode | undefined): (typeof edgeTones)[number] {
   if (to?.health === "warning" || to?.health === "danger") return to.health;
   const rates = [edge.perSecond, from?.perSecond, to?.perSecond].filter((rate) => typeof rate === "number");
-  return rates.length > 0 && rates.every((rate) => rate > 0) ? "accent" : "neutral";
+  return rates.includes(0) ? "neutral" : "accent";
 }
 
 interface MapEdgesProps {

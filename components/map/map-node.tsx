@@ -6,11 +6,13 @@ import { formatCompact } from "../ui/format.ts";
 import { type Tone, tones } from "../ui/tone.ts";
 import { type MapNode, nodeSize, type Point } from "./map-data.ts";
 
-function troubleOf({ health, failedPerSecond }: MapNode): { tone: Tone; word: string } | undefined {
+function troubleOf({ health, depth, failedPerSecond }: MapNode): { tone: Tone; word: string } | undefined {
   if (health === "off") return { tone: "neutral", word: "Disabled" };
-  if (health !== "ok") return { tone: health, word: health === "danger" ? "Problem" : "Warning" };
-  if (failedPerSecond) return { tone: "warning", word: `${formatCompact(Math.round(failedPerSecond * 60))} failed` };
-  return undefined;
+  const tone = health === "danger" ? health : "warning";
+  if (failedPerSecond) return { tone, word: `${formatCompact(Math.round(failedPerSecond * 60))} failed` };
+  if (health === "ok") return undefined;
+  if (depth) return { tone, word: `${formatCompact(depth)} waiting` };
+  return { tone, word: health === "danger" ? "Problem" : "Warning" };
 }
 
 function captionOf({ kind, detail, depth }: MapNode): string {

@@ -46,7 +46,7 @@ export function MapPage(): ReactNode {
     </EmptyState>
   );
   return (
-    <>
+    <div className="-mb-8 flex min-h-[calc(100dvh-5rem)] flex-col gap-5 lg:min-h-[calc(100dvh-2.5rem)]">
       <PageHeader
         title="Map"
         description="Live, with rates over the last minute. Dashed links are idle."
@@ -80,6 +80,6 @@ export function MapPage(): ReactNode {
           );
         }}
       </QueryBoundary>
-    </>
+    </div>
   );
 }

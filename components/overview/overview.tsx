@@ -74,7 +74,7 @@ function Summary({ overview, onGuide }: { overview: Data; onGuide: () => void })
                 Open the guide
               </Button>
             )}
-            <ButtonLink href={paths.map} icon={Waypoints}>
+            <ButtonLink href={paths.map} icon={Waypoints} className="max-sm:hidden">
               Map
             </ButtonLink>
           </>

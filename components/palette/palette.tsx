@@ -37,7 +37,7 @@ export function Palette(): ReactNode {
         <Dialog.Overlay className="fixed inset-0 z-50 bg-scrim" />
         <Dialog.Content
           aria-describedby={undefined}
-          className="overlay fixed inset-x-3 top-[8dvh] mx-auto flex max-h-[min(41rem,84dvh)] max-w-xl flex-col"
+          className="overlay fixed inset-x-3 top-[8dvh] mx-auto flex max-h-[min(42rem,84dvh)] max-w-xl flex-col"
         >
           <Dialog.Title className="sr-only">Go to</Dialog.Title>
           <PaletteSearch onLeave={() => setOpen(false)} />

@@ -1,0 +1,97 @@
+import { callApi, checkBothThemes, sendMessages } from "./support/queue-pages.ts";
+import type { Team } from "./support/sign-in.ts";
+
+const node = (name: string) => cy.contains("[data-node]", name);
+const palette = () => cy.get("[role=dialog] [role=combobox]");
+
+describe("overview, map and palette", () => {
+  let team: Team;
+
+  beforeEach(() =>
+    cy.createTeam("overview").then((made) => {
+      team = made;
+      cy.signIn(team);
+    }),
+  );
+
+  it("guides an empty tenant to a real timeline, also across a reload", () => {
+    cy.visit("/map");
+    cy.contains("Nothing to draw yet");
+    cy.contains("a", "Open the guide").click();
+    cy.contains("button", "Create the queue");
+    checkBothThemes();
+
+    cy.contains("button", "Create the queue").click();
+    cy.contains("button", "Create the endpoint").click();
+    cy.contains("button", "Create the rule");
+    cy.reload();
+    cy.contains("button", "Create the rule").click();
+    cy.contains("button", "Create the trigger").click();
+    cy.contains("button", "Send and open its timeline").click();
+
+    cy.contains("h1", "First order");
+    cy.contains("[data-step]", "503");
+    cy.contains("[data-step]", "200");
+  });
+
+  it("leads with what needs attention, and draws it on a map that holds still", () => {
+    callApi(team, "PUT /queues/orders");
+    callApi(team, "PUT /endpoints/shop", { url: "https://inbox.signalbox.invalid" });
+    callApi(team, "PUT /rules/call", { action: { type: "webhook", endpoint: "shop" } });
+    callApi(team, "PUT /triggers/on-order", { queue: "orders", rules: ["call"] });
+    callApi(team, "PUT /managers/EDGE");
+    callApi(team, "PUT /queues/far?manager=EDGE");
+
+    cy.visit("/?range=6h");
+    cy.contains("Nothing needs attention");
+    cy.get("figure").should("have.length", 4);
+    cy.contains("[aria-label='Time range'] *", "15m").click();
+    cy.location("search").should("equal", "?range=15m");
+    callApi(team, "PATCH /endpoints/shop", { paused: true });
+    cy.contains("section", "Needs attention")
+      .contains("a", '"shop" is paused')
+      .should("have.attr", "href", "/endpoints/shop");
+    checkBothThemes();
+
+    cy.contains("main a", "Map").click();
+    node("shop").should("contain", "Warning").and("be.visible");
+    checkBothThemes();
+    node("shop").then(([before]) => {
+      const place = before?.getBoundingClientRect().toJSON();
+      callApi(team, "PATCH /endpoints/shop", { paused: false });
+      node("shop").should(([after]) => {
+        expect(after?.textContent).not.to.contain("Warning");
+        expect(after?.getBoundingClientRect().toJSON()).to.deep.equal(place);
+      });
+    });
+
+    cy.viewport(390, 800);
+    cy.get("[aria-label='Filter by name']").type("far");
+    cy.get("[data-node]").should("have.length", 1);
+    node("far").click();
+    cy.location("href").should("match", /\/queues\/far\?manager=EDGE$/);
+  });
+
+  it("jumps to a page, a name and a pasted webhook-id", () => {
+    callApi(team, "PUT /queues/refunds");
+    cy.visit("/");
+    cy.contains("kbd", "K");
+
+    cy.get("body").type("{ctrl+k}");
+    palette().type("ref");
+    cy.contains("[role=option]", "refunds");
+    checkBothThemes();
+    palette().type("unds{enter}");
+    cy.contains("h1", "refunds");
+
+    cy.contains("button", "Search").click();
+    palette().type("dead{enter}");
+    cy.contains("h1", "Dead letters");
+
+    sendMessages(team, "refunds", [{ label: "Refund 7" }]).then((id) => {
+      cy.get("body").type("{meta+k}");
+      palette().type(`${id}_1_2_3{enter}`, { delay: 0 });
+    });
+    cy.contains("h1", "Refund 7");
+  });
+});
