@@ -44,15 +44,11 @@ function refuseDroppingMessages(catalog: Catalog, draft: Draft, states: { id: nu
   }
 }
 
-async function save(
-  transaction: Prisma.TransactionClient,
-  catalog: Catalog,
-  draft: Draft,
-  version: number,
-): Promise<void> {
+/** Gives the queues and channels that must now be looked at again. */
+async function save(transaction: Prisma.TransactionClient, catalog: Catalog, draft: Draft): Promise<number[]> {
   const { scope, now } = draft;
   const changes = draft.changes();
-  if (changes.length === 0) return;
+  if (changes.length === 0) return [];
   const added = changes.reduce((sum, { before, after }) => sum + Number(!before) - Number(!after), 0);
   const { objects } = catalog.tenant.quotas;
   if (added > 0 && catalog.objectCount + added > objects) {
@@ -60,18 +56,23 @@ async function save(
       retryAfterSeconds: 60,
     });
   }
-  const entries = changes.map(({ before, after }) =>
-    after ? { ...after, deleted: false } : { ...before, sealed: null, deleted: true },
-  );
+  // A version for each change, so that triggers that are made together have an order of creation.
+  const version = await advanceSettingsVersion(transaction, scope.tenantId, changes.length);
+  const entries = changes.map(({ before, after }, index) => ({
+    ...(after ?? { ...before, sealed: null }),
+    deleted: !after,
+    created: version - changes.length + index + 1,
+  }));
   const values = [scope.tenantId, version, new Date(now), JSON.stringify(entries), scope.actor.name];
   await transaction.$executeRawUnsafe(saveDefinitions, ...values);
   for (let from = 0; from < changes.length; from += AUDIT_BATCH) {
     await recordAudit(transaction, scope, now, ...changes.slice(from, from + AUDIT_BATCH).map(auditRecord));
   }
   const affected = affectedQueues(catalog, changes);
-  if (affected.length === 0) return;
+  if (affected.length === 0) return [];
   const states = await transaction.$queryRawUnsafe<{ id: number; depth: number }[]>(markDue, scope.tenantId, affected);
   refuseDroppingMessages(catalog, draft, states);
+  return affected;
 }
 
 /** Runs `edit` on the latest settings and saves what it changed, all or nothing, with an audit record of each change. */
@@ -86,8 +87,7 @@ export async function changeSettings<T>(host: SettingsHost, scope: Scope, edit: 
       const [row] = await transaction.$queryRawUnsafe<CatalogRow[]>(loadCatalog.text, tenantId, catalog.version);
       const draft = new Draft(catalogs.advance(catalog, row), scope, vault, clock.now());
       const edited = edit(draft);
-      await save(transaction, catalog, draft, await advanceSettingsVersion(transaction, tenantId));
-      due = affectedQueues(catalog, draft.changes());
+      due = await save(transaction, catalog, draft);
       return edited;
     },
     { maxWait: 30_000, timeout: 120_000 },

@@ -35,7 +35,7 @@ function describeWatch(catalog: Catalog, queue: Definition<"queue">): Watch {
   const enabled = catalog.derived(enabledTriggersByQueue).get(keyOf("queue", queue.name, queue.manager));
   if (!enabled) return UNWATCHED;
   const triggers = enabled
-    .toSorted((a, b) => a.createdVersion - b.createdVersion || a.id - b.id)
+    .toSorted((a, b) => a.createdVersion - b.createdVersion)
     .map((trigger) => ({ trigger, rules: trigger.settings.rules.flatMap((name) => catalog.find("rule", name) ?? []) }));
   const revisions = triggers.flatMap(({ trigger, rules }) =>
     [trigger, ...rules].map((it) => `${it.id}.${it.revision}`),

@@ -17,7 +17,7 @@ export function isBuiltIn({ kind, name }: Entry): boolean {
 }
 
 export function byCreation(a: Definition, b: Definition): number {
-  return a.createdVersion - b.createdVersion || a.id - b.id;
+  return a.createdVersion - b.createdVersion;
 }
 
 /** By code unit, which does not depend on the machine's language. */
