@@ -55,13 +55,16 @@ test.concurrent("readers that do not read are refused, and what they never saw g
   const asking = '{"leaseSeconds":600}';
   const requests = Array.from({ length: 16 }, () => begin(tenant, "/v1/queues/q/receive", asking).send(asking));
 
-  await Promise.all(requests.map((request) => request.begun()));
-  const peek = await tenant.rest("GET", `${PUT}?bodies=true&limit=1`);
+  // Two answers fill the tenant's share.
+  const first = await Promise.race(requests.map((request) => request.begun()));
+  await Promise.race(requests.filter((request) => request !== first).map((request) => request.begun()));
+  const peek = tenant.rest("GET", `${PUT}?bodies=true`);
+  await Promise.all([peek, ...requests.map((request) => request.begun())]);
   const refusals = (await Promise.all(requests.map((request) => request.answer())))
     .map(outcome)
     .filter((one) => one !== "done");
 
-  expect(outcome(peek)).toBe(OVERLOADED);
+  expect(outcome(await peek)).toBe(OVERLOADED);
   expect(new Set(refusals)).toEqual(new Set([OVERLOADED]));
   expect((await tenant.rest("GET", `${PUT}?state=ready&bodies=false`)).body.messages).toHaveLength(refusals.length);
   expect(await tenant.receive("q", { max: 1 })).toMatchObject([{ backoutCount: 0 }]);

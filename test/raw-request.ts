@@ -24,7 +24,7 @@ export class RawRequest {
 
   /** Waits for the answer's first bytes, and leaves them unread. */
   async begun(): Promise<this> {
-    await once(this.socket, "readable");
+    if (this.socket.readableLength === 0) await once(this.socket, "readable");
     return this;
   }
 

@@ -19,6 +19,8 @@ export interface Context {
   gone(): AbortSignal;
   /** Where a connection carries the answer: waits until this many bytes may be loaded for it, or refuses. */
   roomForAnswer?(bytes: number): Promise<void>;
+  /** Where one answer carries many queries' outputs: refuses the one that would make it too large. */
+  admitOutput?(output: unknown): void;
 }
 
 export type RestRoute = `${"GET" | "PUT" | "PATCH" | "POST" | "DELETE"} /v1/${string}`;
@@ -58,10 +60,12 @@ const t = initTRPC
 export const { router } = t;
 
 /** tRPC's client adds `direction` to the input of every paged query, and strict schemas would refuse it. */
-const base = t.procedure.use(async ({ getRawInput, next }) => {
+const base = t.procedure.use(async ({ ctx, type, getRawInput, next }) => {
   const input = (await getRawInput()) as { direction?: unknown } | null | undefined;
   if (input?.direction === "forward") delete input.direction;
-  return next({ getRawInput: async () => input });
+  const result = await next({ getRawInput: async () => input });
+  if (result.ok && type === "query") ctx.admitOutput?.(result.data);
+  return result;
 });
 
 const authorised = base.use(async ({ ctx, meta, getRawInput, next }) => {

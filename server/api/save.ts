@@ -3,10 +3,11 @@ import { changeSettings } from "../catalog/change-settings.ts";
 import type { Draft } from "../catalog/draft.ts";
 import type { Definition, Kind, Ref } from "../catalog/kinds.ts";
 import type { Scope } from "../tenants/scope.ts";
+import type { Context } from "./procedures.ts";
 import type { Services } from "./services.ts";
 
 /** The context of an authorised procedure. */
-export interface Caller {
+export interface Caller extends Pick<Context, "roomForAnswer"> {
   services: Services;
   scope: Scope;
   catalog: Catalog;

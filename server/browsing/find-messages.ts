@@ -74,6 +74,7 @@ export async function findMessages(
     read: bodies ? "bodies" : "properties",
     cursor: walks.length > 0 ? cursor : null,
     limit,
+    makeRoom: caller.roomForAnswer,
   });
 }
 

@@ -37,6 +37,8 @@ export interface Scan {
   read: "nothing" | "properties" | "bodies";
   cursor?: string | null;
   limit: number;
+  /** Waited for before bodies of this size are read. */
+  makeRoom?: (bytes: number) => Promise<void>;
 }
 
 const NO_BODY = Buffer.alloc(0);
@@ -98,8 +100,10 @@ async function withBodies(
   { tenantId }: Catalog,
   candidates: Candidate[],
   room: { bytes: number; count: number },
+  { makeRoom }: Scan,
 ): Promise<Candidate[]> {
   const wanted: Found[] = [];
+  const before = room.bytes;
   const full = candidates.findIndex(({ found }) => {
     if (!found?.message) return false;
     if (wanted.length === room.count || (room.bytes < PAGE_BYTES && found.message.size > room.bytes)) return true;
@@ -107,6 +111,7 @@ async function withBodies(
     wanted.push(found);
     return false;
   });
+  await makeRoom?.(before - room.bytes);
   const messages = await loadMessages(
     pool,
     wanted.map(({ messageId }) => ({ tenantId, messageId })),
@@ -138,7 +143,7 @@ export async function scanPage(pool: pg.Pool, catalog: Catalog, scan: Scan): Pro
       const stride = Math.min(Math.max(scan.limit - found.length + 1, looked * 4), PAGE_ENTRIES + 1 - looked);
       const all = await candidatesAt(pool, catalog, scan, await walk.read(pool, position, stride));
       room.count = filter ? PAGE_ENTRIES + 1 : scan.limit - found.length;
-      const candidates = needsBodies ? await withBodies(pool, catalog, all, room) : all;
+      const candidates = needsBodies ? await withBodies(pool, catalog, all, room, scan) : all;
       for await (const candidate of takingTurns(candidates)) {
         if (candidate.found && passes(candidate.found)) {
           if (found.length === scan.limit) return { found, nextCursor: cursorOf(walk, position) };

@@ -47,7 +47,7 @@ class Compiler {
 
   compile(node: Node | undefined, watched = true): Program {
     if (!node) throw this.#syntax.refuse(this.#syntax.root, "The expression is incomplete");
-    if (++this.#depth > maxDepth) {
+    if (this.#depth++ > maxDepth) {
       throw this.#syntax.refuse(node, `An expression can chain at most ${maxDepth} operations`);
     }
     if (node.exprKind.case !== "constExpr" && node.exprKind.case !== "identExpr") this.#steps++;

@@ -1,5 +1,6 @@
 import type { FastifyReply, FastifyRequest, preParsingHookHandler } from "fastify";
-import { noRoom, Room } from "./room.ts";
+import { Refusal } from "../platform/errors.ts";
+import { noRoom, Room, SHARE_BYTES } from "./room.ts";
 import { noRoute } from "./send-problem.ts";
 
 declare module "fastify" {
@@ -19,6 +20,7 @@ class Claim {
   readonly #room: Room;
   readonly #share: string;
   #bytes = 0;
+  #asked = 0;
   #ended: boolean;
 
   constructor(room: Room, share: string, reply: FastifyReply) {
@@ -37,13 +39,18 @@ class Claim {
   }
 
   async take(bytes: number): Promise<void> {
+    this.#asked += bytes;
+    // It would only wait for itself.
+    if (this.#asked > SHARE_BYTES)
+      throw new Refusal("too_large", "The batch asks for too many large messages. Make this call on its own.");
     await this.#room.take(this.#share, bytes);
     this.#bytes += bytes;
     if (this.#ended) this.resize(0);
   }
 
+  /** What has waited its turn is not turned away for being larger in JSON. */
   fits(bytes: number): boolean {
-    return this.#room.fits(this.#share, bytes);
+    return this.#bytes > 0 || this.#room.fits(this.#share, bytes);
   }
 
   resize(bytes: number): void {

@@ -1,7 +1,7 @@
 import { Refusal } from "../platform/errors.ts";
 
 /** A share holds the largest request with four of the largest messages beside it. */
-const SHARE_BYTES = 48 * 2 ** 20;
+export const SHARE_BYTES = 48 * 2 ** 20;
 const PROCESS_BYTES = 4 * SHARE_BYTES;
 const PATIENCE_MS = 10_000;
 
