@@ -64,8 +64,11 @@ export function Holds({
     <>
       {breaker && (
         <Callout tone="danger" title="The breaker is open, so messages wait without using attempts" action={resume}>
-          It opened <RelativeTime at={breaker.openedAt} /> ({breaker.cause}), and has had{" "}
-          {pluralise(breaker.failedProbes, "failed probe")}. Next probe: <RelativeTime at={breaker.nextProbeAt} />.
+          <p>{breaker.cause}</p>
+          <p className="text-muted">
+            Opened <RelativeTime at={breaker.openedAt} />, with {pluralise(breaker.failedProbes, "failed probe")} since.
+            Next probe: <RelativeTime at={breaker.nextProbeAt} />.
+          </p>
         </Callout>
       )}
       {paused && (

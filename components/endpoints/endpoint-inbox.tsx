@@ -22,7 +22,15 @@ import { StateBadge } from "../ui/state-badge.tsx";
 type Received = Outputs["inbox"]["requests"]["requests"][number];
 
 const columns: Column<Received>[] = [
-  { header: "Request", className: "w-1/2 sm:max-w-0", cell: ({ number, path }) => `#${number} ${path}` },
+  {
+    header: "Request",
+    className: "w-1/2 sm:max-w-0",
+    cell: ({ number, path }) => (
+      <>
+        #{number} <code className="ml-2 font-normal text-muted text-xs">POST {path}</code>
+      </>
+    ),
+  },
   {
     header: "Answered",
     cell: ({ status }) => <StateBadge tone={status < 300 ? "success" : "danger"}>{status}</StateBadge>,

@@ -9,7 +9,7 @@ import { useTRPC } from "../api/trpc.ts";
 import { cn } from "../ui/cn.ts";
 import { useControl } from "../ui/field.tsx";
 import { FormContext } from "../ui/form.tsx";
-import { celColours, celCompletion, celTheme } from "./cel-extensions.ts";
+import { celColours, celCompletion, celTheme, escapeClosesCompletion } from "./cel-extensions.ts";
 import type { Fault } from "./rule-values.ts";
 
 const setup = {
@@ -55,6 +55,7 @@ export function CelEditor({
   const extensions = useMemo(
     () => [
       celTheme,
+      escapeClosesCompletion,
       celColours(template),
       vocabulary ? celCompletion(vocabulary, template) : [],
       // Keeps the diagnostics when the editor is configured again.

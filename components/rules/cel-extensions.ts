@@ -1,4 +1,10 @@
-import { autocompletion, type Completion, snippetCompletion } from "@codemirror/autocomplete";
+import {
+  autocompletion,
+  type Completion,
+  closeCompletion,
+  currentCompletions,
+  snippetCompletion,
+} from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
 import { Decoration, EditorView, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import type { Outputs } from "../api/trpc.ts";
@@ -59,6 +65,16 @@ export function celColours(template: boolean): Extension {
     { decorations: ({ decorations }) => decorations },
   );
 }
+
+/** A dialog hears Escape before the editor does, and would close with all that was typed. The window hears it first. */
+export const escapeClosesCompletion = ViewPlugin.define((view) => {
+  const intercept = (event: KeyboardEvent): void => {
+    if (event.key === "Escape" && currentCompletions(view.state).length > 0 && closeCompletion(view))
+      event.preventDefault();
+  };
+  window.addEventListener("keydown", intercept, true);
+  return { destroy: () => window.removeEventListener("keydown", intercept, true) };
+});
 
 function callsOf({ functions }: Vocabulary, except: "method" | "function"): Completion[] {
   return functions

@@ -48,10 +48,10 @@ function ClauseFields({
     placeholder: "100",
   };
   return (
-    <div className="grid @lg:grid-cols-[1.05fr_1.1fr_1.2fr_0.9fr] grid-cols-2 gap-2">
+    <div className="grid @lg:grid-cols-[1.05fr_1.1fr_1.2fr_0.9fr] @xs:grid-cols-2 grid-cols-1 gap-2">
       <Select
         aria-label={`Property of ${label}`}
-        className={cn("min-w-0", !example && "col-span-2")}
+        className={cn("min-w-0", !example && "@xs:col-span-2")}
         options={propertyOptions}
         value={property}
         onChange={(next) => onChange(withProperty(clause, next))}
@@ -68,7 +68,7 @@ function ClauseFields({
       )}
       <Select
         aria-label={`Operator of ${label}`}
-        className={cn("min-w-0", !takesValue(operator) && "col-span-2")}
+        className={cn("min-w-0", !takesValue(operator) && "@xs:col-span-2")}
         options={operatorsFor(property).map((value) => ({ value, label: operators[value].label }))}
         value={operator}
         onChange={(operator) => onChange({ ...clause, operator })}
@@ -145,7 +145,7 @@ export function ConditionFields({ value, onChange, faults }: ConditionFieldsProp
       {value.map((condition, index) => {
         const label = `condition ${index + 1}`;
         return (
-          <div key={label} className="flex items-start gap-1.5">
+          <div key={label} className="flex items-start gap-1.5 max-sm:border-b max-sm:pb-4">
             <span className="w-7 shrink-0 font-medium text-muted text-xs leading-8 max-sm:hidden">
               {index === 0 ? "If" : "and"}
             </span>

@@ -58,13 +58,14 @@ function Preview({ action }: { action: NonNullable<Result["action"]> }): ReactNo
 function Trial({ result: { id, conditions, action, error } }: { result: Result }): ReactNode {
   return (
     <section aria-label="Selected trial" className="space-y-2 border-t p-4">
-      <ConditionResults conditions={conditions} />
       {error && (
         <Callout tone="danger" title="The action would fail, with no retry">
           {error}
         </Callout>
       )}
       {action && <Preview action={action} />}
+      {conditions.length > 0 && <h3 className="pt-1 font-semibold">What its conditions saw</h3>}
+      <ConditionResults conditions={conditions} />
       {id && (
         <p className="pt-1 text-xs">
           <MessageLink id={id}>Open its timeline</MessageLink>
@@ -97,7 +98,7 @@ export function DryRunResults({
           </span>
         )}
       </p>
-      <ul aria-label="Trials" className="max-h-56 overflow-y-auto">
+      <ul aria-label="Trials" className="max-h-50 overflow-y-auto">
         {results.map((result) => {
           const { id, label, verdict, change = "none" } = result;
           return (

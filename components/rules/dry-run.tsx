@@ -125,6 +125,7 @@ export function DryRun({ draft, name, watched, faulty }: DryRunProps): ReactNode
   return (
     <Card
       flush
+      className="@4xl:sticky @4xl:top-4 @4xl:max-h-[calc(100dvh-2rem)] @4xl:overflow-y-auto"
       title="Dry run"
       description="Follows your edits. Nothing is sent."
       actions={<IconButton label="Run again" size="sm" icon={RefreshCw} pending={!current} onClick={askAgain} />}
@@ -135,7 +136,7 @@ export function DryRun({ draft, name, watched, faulty }: DryRunProps): ReactNode
         {faulty && <Callout tone="neutral">Mend the fault in the rule to see what it would do.</Callout>}
         {failure && <Callout tone="warning">{failure}</Callout>}
       </div>
-      {output && <DryRunResults run={output} />}
+      <div aria-busy={!current || undefined}>{output && <DryRunResults run={output} />}</div>
     </Card>
   );
 }

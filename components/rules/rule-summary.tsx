@@ -16,7 +16,7 @@ export function ActionSummary({ action }: Pick<Rule, "action">): ReactNode {
   return (
     <span>
       <Icon className="mr-1.5 inline size-3.5 align-[-2px] text-muted" />
-      <span className="text-muted max-sm:sr-only">{label} </span>
+      <span className="text-muted max-sm:sr-only">{action.type === "command" ? label : `${label} to`} </span>
       {target}
     </span>
   );
@@ -26,7 +26,7 @@ export function ConditionSummary({ conditions }: Pick<Rule, "conditions">): Reac
   if (conditions.length === 0) return <span className="text-muted">Every message</span>;
   return conditions.map((source, index) => (
     <span key={index}>
-      {index > 0 && <span className="text-muted"> and </span>}
+      {index > 0 && <span className="mx-1 text-muted"> and </span>}
       <code className="text-xs">{source}</code>
     </span>
   ));

@@ -16,9 +16,9 @@ interface AttachedRuleProps {
 }
 
 export function AttachedRule({ name, position, children }: AttachedRuleProps): ReactNode {
-  const { data: rule } = useQuery(useTRPC().rules.get.queryOptions({ name }));
+  const { data: rule, isPending } = useQuery(useTRPC().rules.get.queryOptions({ name }));
   return (
-    <li className="flex items-center gap-3 px-4 py-2.5">
+    <li aria-busy={isPending || undefined} className="flex items-center gap-3 px-4 py-2.5">
       <span className="grid size-6 shrink-0 place-items-center rounded-full bg-subtle font-medium text-muted text-xs tabular-nums">
         {position}
       </span>

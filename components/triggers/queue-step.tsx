@@ -31,7 +31,14 @@ function QueueCheck({ values: { name, queue, manager } }: { values: TriggerValue
   const { data: list } = useQuery(trpc.triggers.list.queryOptions(data ? { queue, manager } : skipToken));
   const refusal = error ? problemOf(error).detail : data && whyUnwatchable(data);
   if (refusal) return <Callout tone="warning">{refusal}</Callout>;
-  if (!data) return null;
+  if (!data)
+    return (
+      queue && (
+        <p aria-busy className="py-5 text-muted">
+          Checking {queue}…
+        </p>
+      )
+    );
   const others = list?.triggers.filter((other) => other.name !== name && other.enabled) ?? [];
   const serializer = others.find((other) => other.serializedBy === other.name);
   return (
