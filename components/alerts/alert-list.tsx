@@ -7,6 +7,7 @@ import { livePages } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { Button } from "../ui/button.tsx";
+import { Code } from "../ui/code-block.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { Sheet } from "../ui/dialog.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -34,7 +35,7 @@ const columns: Column<Alert>[] = [
   { header: "Name", cell: ({ name }) => name },
   { header: "State", cell: stateOf },
   { header: "Fires when", hideBelow: "sm", cell: conditionOf },
-  { header: "Watches", hideBelow: "md", className: "font-mono text-xs", cell: ({ match }) => match },
+  { header: "Watches", hideBelow: "md", cell: ({ match }) => (match === "*" ? "All" : <Code>{match}</Code>) },
   {
     header: "Notifies",
     hideBelow: "xl",

@@ -10,7 +10,7 @@ export function Firing({ alerts }: { alerts: Alert[] }): ReactNode {
   const firing = alerts.flatMap(({ name, firing }) => (firing ? [{ name, ...firing }] : []));
   if (firing.length === 0) return null;
   return (
-    <Card flush title="Firing now">
+    <Card flush title="Firing now" description="Each cause is as it was when the alert fired.">
       <ul aria-label="Firing now" className="divide-y">
         {firing.map(({ name, firedAt, count, subjects }) => (
           <li key={name} className="wrap-anywhere grid gap-x-6 gap-y-1.5 px-4 py-3 md:grid-cols-[16rem_minmax(0,1fr)]">

@@ -9,6 +9,6 @@ export const channelTypes: Record<Channel["type"], { label: string; purpose: str
 
 /** The two managers, in the direction of travel. */
 export function routeOf({ type, manager, remoteManager, url }: Channel): string {
-  const far = remoteManager ?? (url ? new URL(url).host : "?");
+  const far = remoteManager ?? (url ? new URL(url).host : "unknown");
   return type === "sender" ? `${manager} → ${far}` : `${far} → ${manager}`;
 }

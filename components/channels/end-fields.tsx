@@ -29,7 +29,11 @@ export function EndFields({
         <Select options={types} {...form.bind("type")} />
       </Field>
       {type === "sender" && (
-        <Field label="Transmission queue" name="transmissionQueue" hint="Usually named like the far manager.">
+        <Field
+          label="Transmission queue"
+          name="transmissionQueue"
+          hint="Usually named like the far manager, and made under Queues. Its triggering starts the channel."
+        >
           <QueuePicker manager={manager} type="transmission" {...form.bind("transmissionQueue")} />
         </Field>
       )}

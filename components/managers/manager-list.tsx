@@ -17,6 +17,7 @@ import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { SearchInput } from "../ui/search-input.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
+import { AddressLink } from "./address-link.tsx";
 import { NewManager } from "./new-manager.tsx";
 
 const columns: Column<Outputs["managers"]["get"]>[] = [
@@ -26,7 +27,7 @@ const columns: Column<Outputs["managers"]["get"]>[] = [
     header: "Tracking",
     cell: ({ tracking }) => <StateBadge tone={tracking ? "success" : "neutral"}>{tracking ? "On" : "Off"}</StateBadge>,
   },
-  { header: "Report queue", cell: ({ reportQueue }) => reportQueue ?? <span className="text-muted">—</span> },
+  { header: "Report queue", cell: ({ name, reportQueue }) => <AddressLink queue={reportQueue} manager={name} /> },
   {
     header: "Default transmission queue",
     hideBelow: "sm",

@@ -6,6 +6,7 @@ import type { ReactNode } from "react";
 import { livePages } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
+import { AddressLink } from "../managers/address-link.tsx";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
@@ -17,14 +18,13 @@ import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { NewSource } from "./new-source.tsx";
 import { providers, type Source } from "./providers.ts";
-import { QueueLink } from "./queue-link.tsx";
 import { SourceState } from "./source-state.tsx";
 
 const columns: Column<Source>[] = [
   { header: "Name", cell: ({ name }) => name },
   { header: "Manager", hideBelow: "md", cell: ({ manager }) => manager },
   { header: "Provider", hideBelow: "sm", className: "text-muted", cell: ({ provider }) => providers[provider].label },
-  { header: "Queue", hideBelow: "sm", cell: (source) => <QueueLink {...source} /> },
+  { header: "Queue", hideBelow: "sm", cell: (source) => <AddressLink {...source} /> },
   { header: "State", cell: (source) => <SourceState {...source} /> },
   { header: "URL", align: "right", cell: ({ name, url }) => <CopyButton text={url} label={`URL of ${name}`} /> },
 ];

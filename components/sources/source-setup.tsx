@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { AddressLink } from "../managers/address-link.tsx";
 import { refOf } from "../queues/queue-data.ts";
 import { Callout } from "../ui/callout.tsx";
 import { Card } from "../ui/card.tsx";
@@ -12,7 +13,6 @@ import { Form } from "../ui/form.tsx";
 import { Input } from "../ui/input.tsx";
 import { type FormState, useForm } from "../ui/use-form.ts";
 import { providers, type Source } from "./providers.ts";
-import { QueueLink } from "./queue-link.tsx";
 
 const loopback = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
 
@@ -77,7 +77,7 @@ export function SourceSetup({ source }: { source: Source }): ReactNode {
       </Card>
       <Card title="3. Send a test event">
         <p>
-          Each verified request becomes a message on <QueueLink {...source} />, with its headers.{" "}
+          Each verified request becomes a message on <AddressLink {...source} />, with its headers.{" "}
           {plain && !eventIdHeader && !eventIdField
             ? "To drop repeats, say under Settings where the event's id is."
             : "A repeat of an event within 24 hours is dropped."}{" "}

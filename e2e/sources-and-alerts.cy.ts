@@ -1,0 +1,83 @@
+import { pick, press } from "./support/controls.ts";
+import { callApi, checkBothThemes, chooseAction, confirm, field } from "./support/queue-pages.ts";
+import type { Team } from "./support/sign-in.ts";
+
+/** The HMAC-SHA256 of `{}` with the key `key`, in hex. */
+const signature = "a777724d943eb48dc69bca8a4a6d57a04db3f9ec7e1de4e581e860265bdf3032";
+
+describe("sources and alerts", () => {
+  let team: Team;
+
+  before(() =>
+    cy.createTeam("sources").then((made) => {
+      team = made;
+    }),
+  );
+  beforeEach(() => cy.signIn(team));
+
+  it("makes a source whose URL takes a request signed with the secret that was typed", () => {
+    callApi(team, "PUT /queues/payments");
+    cy.visit("/sources");
+    cy.contains("No sources yet");
+    press("New source");
+    field("Name").type("shop");
+    field("Provider").select("Plain HMAC");
+    field("Queue").click();
+    pick("payments");
+    confirm("Create source");
+    cy.contains("Needs a secret");
+    cy.contains("code", "/v1/hooks/").invoke("text").as("url", { type: "static" });
+    field("Signing secret").type("key{enter}");
+    cy.contains("button", "Replace secret");
+    field("Signing secret").should("have.value", "");
+    checkBothThemes();
+
+    cy.contains("[role=tab]", "Settings").click();
+    field("Signature header").type("{selectAll}x-shop{enter}");
+    cy.contains("Settings saved");
+    cy.get<string>("@url").then((url) =>
+      cy.request({ method: "POST", url, body: "{}", headers: { "x-shop": signature } }),
+    );
+    callApi(team, "GET /queues/payments").should("include", { depth: 1 });
+    chooseAction("Delete source");
+    confirm("Delete source");
+    cy.contains("No sources yet");
+  });
+
+  it("makes an alert, shows it firing and its webhook sent, then edits, disables and deletes it", () => {
+    cy.startReceiver(200).then((url) => callApi(team, "PUT /endpoints/pager", { url }));
+    callApi(team, "PUT /channels/SHOP.IN", { type: "receiver" });
+    callApi(team, "POST /channels/SHOP.IN/stop");
+    cy.visit("/alerts");
+    cy.contains("No alerts yet");
+    press("New alert");
+    field("Name").type("links");
+    field("Fires when").select("A channel is stopped");
+    field("Call an endpoint").click();
+    pick("pager");
+    confirm("Create alert");
+
+    cy.contains("table[aria-label=Alerts] button", "links").click();
+    press("Add address");
+    cy.get("[aria-label='address 1']").type("ops{enter}");
+    cy.get("[role=dialog] [role=alert]").should("contain", "email");
+    cy.contains("No mail can be sent");
+    checkBothThemes();
+    cy.get("[aria-label='address 1']").type("@example.com");
+    confirm("Save alert");
+    cy.contains("table[aria-label=Alerts]", "pager, ops@example.com");
+
+    cy.contains("[aria-label='Firing now'] a", "SHOP.IN");
+    cy.contains("table[aria-label=Notifications] tr", "pager").should("contain", "Sent");
+    checkBothThemes();
+    cy.contains("table[aria-label=Notifications] tr", "pager").contains("button", "links fired").click();
+    cy.contains("[role=dialog]", "alert.firing").find("[aria-label=Close]").click();
+    cy.get("[aria-label='Actions for links']").click();
+    cy.contains("[role=menuitem]", "Disable").click();
+    cy.get("[aria-label='Firing now']").should("not.exist");
+    cy.get("[aria-label='Actions for links']").click();
+    cy.contains("[role=menuitem]", "Delete alert").click();
+    confirm("Delete alert");
+    cy.contains("No alerts yet");
+  });
+});
