@@ -30,7 +30,12 @@ async function positionNow({ services: { pool } }: Caller, key: QueueKey): Promi
 }
 
 /** A scan that reaches the end gives no cursor, but a tail must go on from there. */
-async function follow({ services, catalog }: Caller, walk: Walk, cursor: string, filter?: string): Promise<Tail> {
+async function follow(
+  { services, catalog, roomForAnswer }: Caller,
+  walk: Walk,
+  cursor: string,
+  filter?: string,
+): Promise<Tail> {
   let end = cursor;
   const read: Walk["read"] = async (...asked) => {
     const stops = await walk.read(...asked);
@@ -39,7 +44,11 @@ async function follow({ services, catalog }: Caller, walk: Walk, cursor: string,
     return stops;
   };
   const scan = { walks: [{ ...walk, read }], criteria: { filter }, cursor, limit: PAGE_MESSAGES };
-  const { found, nextCursor } = await scanPage(services.pool, catalog, { ...scan, read: "bodies" });
+  const { found, nextCursor } = await scanPage(services.pool, catalog, {
+    ...scan,
+    read: "bodies",
+    makeRoom: roomForAnswer,
+  });
   return { messages: browsedViews(catalog, found, true), position: nextCursor ?? end, more: nextCursor !== null };
 }
 
