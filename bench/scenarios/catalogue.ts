@@ -2,8 +2,10 @@ import { backlogDrain } from "./backlog-drain.ts";
 import { batchPut } from "./batch-put.ts";
 import { bodySizes } from "./body-sizes.ts";
 import { channel } from "./channel.ts";
+import { dashboard } from "./dashboard.ts";
 import { deepQueue } from "./deep-queue.ts";
 import { fairness } from "./fairness.ts";
+import { features } from "./features.ts";
 import { idleLatency } from "./idle-latency.ts";
 import { idleQueues } from "./idle-queues.ts";
 import { manyGroups } from "./many-groups.ts";
@@ -37,6 +39,8 @@ export const scenarios: Record<string, Scenario> = {
   "program-start": programStart,
   "idle-queues": idleQueues,
   fairness,
+  features,
+  dashboard,
   "ten-minutes": tenMinutes,
 };
 
