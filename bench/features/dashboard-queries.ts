@@ -18,9 +18,10 @@ export const dashboardQueries: Record<string, Query> = {
   "Queue list": async (api) => (await api.queues.list.query({})).queues,
   "One queue": async (api, { name }) => [await api.queues.get.query({ name })],
   "One queue's series": async (api, { name }) => (await api.monitoring.series.query({ queue: name })).points,
-  Peek: async (api, { name }) => (await api.browsing.peek.query({ name })).messages,
-  "Search by label": async (api) => (await api.browsing.search.query({ label: "order.refunded" })).messages,
-  "Search by time": async (api, { from }) => (await api.browsing.search.query({ from })).messages,
+  Peek: async (api, { name }) => (await api.browsing.peek.query({ name, bodies: false })).messages,
+  "Search by label": async (api) =>
+    (await api.browsing.search.query({ label: "order.refunded", bodies: false })).messages,
+  "Search by time": async (api, { from }) => (await api.browsing.search.query({ from, bodies: false })).messages,
   "Dead letters": async (api) => (await api.browsing.deadLetters.query({})).groups,
   Triggers: async (api) => (await api.triggers.list.query({})).triggers,
   Rules: async (api) => (await api.rules.list.query({})).rules,
