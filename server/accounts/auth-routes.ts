@@ -1,4 +1,5 @@
 import type { FastifyInstance, FastifyRequest } from "fastify";
+import { z } from "zod";
 import { jsonObjectOf } from "../http/read-body.ts";
 import type { Platform } from "../platform/platform.ts";
 import { authOf } from "./auth-of.ts";
@@ -25,7 +26,11 @@ async function limitsOf(platform: Platform, path: AuthPath, request: FastifyRequ
   const network = networkOf(request.ip);
   const account =
     path === "sign-in/email"
-      ? String((jsonObjectOf(request) as { email?: unknown }).email).toLowerCase()
+      ? z
+          .string()
+          .toLowerCase()
+          .catch("")
+          .parse((jsonObjectOf(request) as { email?: unknown }).email)
       : (await (await authOf(platform)).personOf(request.headers.cookie ?? ""))?.email;
   const fromNetwork: [string, number] = [`sign-in from ${network}`, 100];
   // Between password and code there is no session yet, and Better Auth limits the account's codes.

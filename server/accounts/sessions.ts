@@ -38,6 +38,7 @@ function namedTenant({ headers, query }: FastifyRequest): string | undefined {
 
 export async function memberScope({ prisma }: Platform, request: FastifyRequest, person: Person): Promise<Scope> {
   const name = namedTenant(request);
+  if (name?.includes("\0")) throw new Refusal("invalid_request", "A tenant's name cannot hold NUL.");
   const [membership, another] = await prisma.membership.findMany({
     where: { userId: person.id, tenant: { name } },
     orderBy: { createdAt: "asc" },

@@ -17,7 +17,7 @@ const NewToken = z.strictObject({
     .trim()
     .min(1)
     .max(128)
-    .regex(/^\P{Cc}*$/u, "must be one line of text"),
+    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "must be one line of text"),
   grants: z.array(Grant).min(1).max(100).default(FULL_ACCESS),
   expiresInDays: z.int().min(1).max(3650).nullable().default(null),
 });

@@ -34,7 +34,10 @@ export function alertEvent(
   concerns: Concern[],
   { tenant, publicUrl, now }: { tenant: string; publicUrl: string; now: number },
 ): AlertEvent {
-  const subjects = concerns.slice(0, LISTED_SUBJECTS).map((it) => ({ ...it, link: publicUrl + pageOf(it) }));
+  // The reader may be in several tenants.
+  const linkTo = (page: string): string =>
+    `${publicUrl}${page}${page.includes("?") ? "&" : "?"}tenant=${encodeURIComponent(tenant)}`;
+  const subjects = concerns.slice(0, LISTED_SUBJECTS).map((it) => ({ ...it, link: linkTo(pageOf(it)) }));
   const only = subjects.length === 1 ? subjects[0] : undefined;
   const whom = only ? `the ${only.kind} "${only.name}"` : `${concerns.length} ${subjects[0]?.kind}s`;
   const firing = type === "alert.firing";
@@ -46,7 +49,7 @@ export function alertEvent(
     condition: alert.settings.type,
     at: isoTime(now),
     text: firing && only ? `${headline} ${only.summary}` : headline,
-    link: only?.link ?? `${publicUrl}/alerts`,
+    link: only?.link ?? linkTo("/alerts"),
     count: concerns.length,
     subjects,
   };

@@ -158,7 +158,9 @@ test("an open breaker fires, and recovers when a probe gets through", async () =
 
   await world.put("orders", ...numbered(6));
   await watch(world);
-  expect(events()).toMatchObject([{ link: `${world.url}/endpoints/orders`, subjects: [{ type: "breakerOpen" }] }]);
+  expect(events()).toMatchObject([
+    { link: `${world.url}/endpoints/orders?tenant=acme`, subjects: [{ type: "breakerOpen" }] },
+  ]);
   world.receiver.respond = () => 200;
   await world.advance(60);
   await watch(world);

@@ -29,8 +29,8 @@ export interface Platform {
 
 /** A database error's other fields can quote a row, and so a body or a secret. */
 function describeError(error: unknown): object {
-  if (!(error instanceof Error)) return { message: String(error) };
-  return { message: error.message, code: (error as NodeJS.ErrnoException).code, stack: error.stack };
+  const { message = String(error), code, stack } = Object(error) as Partial<NodeJS.ErrnoException>;
+  return { message, code, stack };
 }
 
 export function createPlatform(config: Config, clock: Clock, stopping: AbortSignal): Platform {
