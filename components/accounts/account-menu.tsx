@@ -10,9 +10,7 @@ import { useTRPC } from "../api/trpc.ts";
 import { paths } from "../shell/paths.ts";
 import { DropdownMenu, MenuItem, MenuSeparator } from "../ui/dropdown-menu.tsx";
 import { signOut } from "./call-auth.ts";
-import { openTenant, pinTenant, tabTenant } from "./tab-tenant.ts";
-
-const NEED_NO_TENANT = [paths.account, paths.operator];
+import { needsTenant, openTenant, pinTenant, tabTenant } from "./tab-tenant.ts";
 
 export function AccountMenu(): ReactNode {
   const router = useRouter();
@@ -22,7 +20,7 @@ export function AccountMenu(): ReactNode {
   const current = me?.tenants.find(({ name }) => name === (tabTenant() ?? first?.name));
 
   useEffect(() => {
-    if (!me || (NEED_NO_TENANT.includes(pathname) && !first)) return;
+    if (!me || (!needsTenant(pathname) && !first)) return;
     if (!first) router.replace(paths.account);
     else if (!current) openTenant(first.name);
     else if (!tabTenant()) pinTenant(current.name);

@@ -1,3 +1,5 @@
+import { paths } from "../shell/paths.ts";
+
 const KEY = "signalbox-tenant";
 
 let pinned: string | undefined;
@@ -16,6 +18,11 @@ export function tabTenant(): string | undefined {
   const name = (named?.match(/^[\w./%-]+$/) ? named : null) ?? sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY);
   if (name) pinTenant(name);
   return pinned;
+}
+
+/** A person's own account and the operator's page lie outside every tenant. */
+export function needsTenant(pathname: string): boolean {
+  return pathname !== paths.account && pathname !== paths.operator;
 }
 
 export function forgetTenant(): void {

@@ -27,7 +27,7 @@ export function AlertMenu({ name, enabled }: Pick<Alert, "name" | "enabled">): R
       consequence="It stops watching. If it is firing, it sends no recovery."
       onDelete={() => remove.submit({ name })}
     >
-      <MenuItem icon={enabled ? BellOff : Bell} onSelect={() => patch.run({ name, enabled: !enabled })}>
+      <MenuItem changes icon={enabled ? BellOff : Bell} onSelect={() => patch.run({ name, enabled: !enabled })}>
         {enabled ? "Disable" : "Enable"}
       </MenuItem>
       <MenuItem icon={History} onSelect={() => setUrl({ of: name })}>

@@ -1,6 +1,6 @@
 import { TRPCClientError } from "@trpc/client";
 import { expect, test } from "vitest";
-import { concernsField, problemOf } from "./problem.ts";
+import { concernsField, detailUnder, problemOf } from "./problem.ts";
 
 test("a refusal keeps its code and points at its field and the fields around it", () => {
   const sent = { code: "invalid_request", detail: "Too small", field: "retry.delaysSeconds.0" };
@@ -10,6 +10,16 @@ test("a refusal keeps its code and points at its field and the fields around it"
   expect(
     ["retry", "retry.delaysSeconds", "retry.delays", "url"].filter((name) => concernsField(problem, name)),
   ).toEqual(["retry", "retry.delaysSeconds"]);
+});
+
+test.each([
+  ["queues: Too small", "Too small"],
+  ["queues.0: must be a name; queues.11: is too long", "Item 1: must be a name; Item 12: is too long"],
+  ["queues.1.manager: must be a name", "Item 2, manager: must be a name"],
+  ["queues.0: must be a name; queuesSeen: Too big", "Item 1: must be a name; queuesSeen: Too big"],
+  ['There is no queue "a: b".', 'There is no queue "a: b".'],
+])("under its field, %j reads %j", (detail, shown) => {
+  expect(detailUnder({ code: "invalid_request", detail }, "queues")).toBe(shown);
 });
 
 test("a lost connection is named as one", () => {

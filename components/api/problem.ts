@@ -21,3 +21,16 @@ export function problemOf(error: unknown): Problem {
 export function concernsField(problem: Problem, name: string): boolean {
   return `${problem.field}.`.startsWith(`${name}.`);
 }
+
+/** The cause as it reads under the field `name`: "queues.0: must be…" becomes "Item 1: must be…". */
+export function detailUnder(problem: Problem, name: string): string {
+  return problem.detail.replace(/(?<=^|; )(\S+): /g, (whole, field: string) => {
+    if (field === name) return "";
+    if (!concernsField({ ...problem, field }, name)) return whole;
+    const place = field
+      .slice(name.length + 1)
+      .split(".")
+      .map((part, index) => (/^\d+$/.test(part) ? `${index === 0 ? "Item" : "item"} ${Number(part) + 1}` : part));
+    return `${place.join(", ")}: `;
+  });
+}

@@ -34,12 +34,12 @@ export function ChannelControls({ channel, onPing }: { channel: Channel; onPing:
   return (
     <>
       {sender && (
-        <Button icon={Radar} pending={ping.pending} onClick={() => ping.run(ref)}>
+        <Button changes icon={Radar} pending={ping.pending} onClick={() => ping.run(ref)}>
           Ping
         </Button>
       )}
       {state !== "stopped" && (
-        <Button icon={CircleStop} pending={stop.pending} onClick={() => stop.run(ref)}>
+        <Button changes icon={CircleStop} pending={stop.pending} onClick={() => stop.run(ref)}>
           Stop
         </Button>
       )}
@@ -59,7 +59,7 @@ export function ChannelControls({ channel, onPing }: { channel: Channel; onPing:
         onDelete={() => remove.submit(ref)}
       >
         {sender && (
-          <MenuItem icon={Repeat} disabled={!inDoubt} onSelect={() => setResending(true)}>
+          <MenuItem changes icon={Repeat} disabled={!inDoubt} onSelect={() => setResending(true)}>
             Resend the batch in doubt
           </MenuItem>
         )}

@@ -18,7 +18,7 @@ export function ChannelList(): ReactNode {
   const close = (): void => setUrl({ new: "" });
   const actions = (
     <>
-      <Button icon={Plus} onClick={() => setUrl({ new: "1" })}>
+      <Button changes icon={Plus} onClick={() => setUrl({ new: "1" })}>
         New channel
       </Button>
       <ConnectManagers variant="primary" from={manager} />

@@ -116,7 +116,7 @@ function ConnectForm({ from, onClose }: { from: string; onClose: () => void }): 
 export function ConnectButton(look: Look): ReactNode {
   const [, setUrl] = useUrlState({ connect: "" });
   return (
-    <Button icon={Cable} {...look} onClick={() => setUrl({ connect: "1" })}>
+    <Button changes icon={Cable} {...look} onClick={() => setUrl({ connect: "1" })}>
       Connect two managers
     </Button>
   );

@@ -18,7 +18,7 @@ export function Credentials({ channel }: { channel: Channel }): ReactNode {
   const [revoking, setRevoking] = useState<{ id: string; name: string }>();
   const revoke = useAction(useTRPC().channels.revokeCredential.mutationOptions(), { success: "Credential revoked" });
   const issue = (
-    <Button size="sm" icon={KeyRound} onClick={() => setIssuing(true)}>
+    <Button changes size="sm" icon={KeyRound} onClick={() => setIssuing(true)}>
       New credential
     </Button>
   );
@@ -42,6 +42,7 @@ export function Credentials({ channel }: { channel: Channel }): ReactNode {
                   </p>
                 </div>
                 <IconButton
+                  changes
                   size="sm"
                   icon={Trash2}
                   label={`Revoke ${name}`}

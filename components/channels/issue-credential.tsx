@@ -4,8 +4,8 @@ import { type ReactNode, useState } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { refOf } from "../queues/queue-data.ts";
-import { Button } from "../ui/button.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
+import { DoneButton } from "../ui/done-button.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { Input } from "../ui/input.tsx";
@@ -30,11 +30,7 @@ export function IssueCredential({ channel, onClose }: { channel: Channel; onClos
         <SecretOnce label="credential" secret={secret} />
         <p>On the sender's page, choose “Pair with another installation”, and give it the credential and this URL:</p>
         <CodeBlock label="URL" code={origin} />
-        <div className="flex justify-end">
-          <Button variant="primary" onClick={onClose}>
-            Done
-          </Button>
-        </div>
+        <DoneButton onClick={onClose} />
       </>
     );
   }

@@ -86,6 +86,7 @@ export function Pairing({ channel, onChange }: PairingProps): ReactNode {
       <Partner channel={channel} />
       <div className="flex flex-wrap gap-2">
         <Button
+          changes
           icon={Plug}
           variant={channel.state === "unpaired" ? "primary" : "secondary"}
           onClick={() => setOpen("pair")}
@@ -93,7 +94,7 @@ export function Pairing({ channel, onChange }: PairingProps): ReactNode {
           {channel.url ? "Change URL or credential" : "Pair with another installation"}
         </Button>
         {channel.url && (
-          <Button icon={Unplug} onClick={() => setOpen("unpair")}>
+          <Button changes icon={Unplug} onClick={() => setOpen("unpair")}>
             Unpair
           </Button>
         )}

@@ -62,10 +62,10 @@ export function Cause({ reason, groups, onChoose }: CauseProps): ReactNode {
               {/* With no origin to filter by, a job would also take the other queues' dead letters. */}
               {origin && (
                 <div className="flex gap-1">
-                  <Button icon={RotateCcw} onClick={() => onChoose({ kind: "redrive", group })}>
+                  <Button changes icon={RotateCcw} onClick={() => onChoose({ kind: "redrive", group })}>
                     Redrive
                   </Button>
-                  <IconButton label="Purge" icon={Eraser} onClick={() => onChoose({ kind: "purge", group })} />
+                  <IconButton changes label="Purge" icon={Eraser} onClick={() => onChoose({ kind: "purge", group })} />
                 </div>
               )}
             </li>

@@ -7,7 +7,7 @@ import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { RecentRedrives } from "../queues/jobs.tsx";
-import { ManagerPicker } from "../queues/name-pickers.tsx";
+import { ManagerFilter } from "../queues/name-pickers.tsx";
 import { StartJob } from "../queues/start-job.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -25,15 +25,7 @@ export function DeadLetters(): ReactNode {
       <PageHeader
         title="Dead letters"
         description="Messages that could not be delivered, by cause. Mend the cause, then redrive them."
-        actions={
-          <ManagerPicker
-            aria-label="Manager"
-            noneLabel="All managers"
-            className="w-44!"
-            value={manager}
-            onChange={(manager) => setUrl({ manager })}
-          />
-        }
+        actions={<ManagerFilter className="w-44!" value={manager} onChange={(manager) => setUrl({ manager })} />}
       />
       <QueryBoundary query={query}>
         {({ groups, depth, complete }) => (

@@ -56,7 +56,7 @@ export function Holds({
 }): ReactNode {
   const reset = useAction(useTRPC().endpoints.resetBreaker.mutationOptions(), { success: "Breaker closed" });
   const resume = (
-    <Button size="sm" pending={reset.pending} onClick={() => reset.run({ name })}>
+    <Button changes size="sm" pending={reset.pending} onClick={() => reset.run({ name })}>
       Close the breaker
     </Button>
   );

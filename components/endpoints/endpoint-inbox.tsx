@@ -52,7 +52,7 @@ function Requests({ name, requests }: { name: string; requests: Received[] }): R
     );
   }
   const action = (
-    <Button size="sm" icon={Eraser} onClick={() => setClearing(true)}>
+    <Button changes size="sm" icon={Eraser} onClick={() => setClearing(true)}>
       Clear inbox
     </Button>
   );

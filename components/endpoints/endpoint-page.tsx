@@ -49,7 +49,12 @@ function Actions({ endpoint: { name, paused } }: { endpoint: Endpoint }): ReactN
   });
   return (
     <>
-      <Button icon={paused ? Play : Pause} pending={patch.pending} onClick={() => patch.run({ name, paused: !paused })}>
+      <Button
+        changes
+        icon={paused ? Play : Pause}
+        pending={patch.pending}
+        onClick={() => patch.run({ name, paused: !paused })}
+      >
         {paused ? "Resume" : "Pause"}
       </Button>
       <Button variant="primary" icon={Send} onClick={() => setTesting(true)}>

@@ -23,7 +23,7 @@ export function EndpointPicker({ value, onChange }: { value: string; onChange: (
         value={value}
         onChange={onChange}
       />
-      <Button icon={Plus} onClick={() => setCreating(true)}>
+      <Button changes icon={Plus} onClick={() => setCreating(true)}>
         New endpoint
       </Button>
       <Dialog title="New endpoint" open={creating} onOpenChange={setCreating}>

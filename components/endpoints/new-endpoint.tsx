@@ -3,10 +3,10 @@
 import { type ReactNode, useState } from "react";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
-import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
+import { DoneButton } from "../ui/done-button.tsx";
 import { Form } from "../ui/form.tsx";
 import { DescriptionField, NameField } from "../ui/name-fields.tsx";
 import { useForm } from "../ui/use-form.ts";
@@ -41,11 +41,7 @@ export function NewEndpoint({ onCreated, onDone, onCancel }: NewEndpointProps): 
           Your receiver uses it to verify each call. To see it again you must reveal it, which is audited.
         </Callout>
         {made.secret && <CodeBlock label="signing secret" code={made.secret} />}
-        <div className="flex justify-end">
-          <Button autoFocus variant="primary" onClick={() => onDone(made.name)}>
-            Done
-          </Button>
-        </div>
+        <DoneButton autoFocus onClick={() => onDone(made.name)} />
       </>
     );
   }

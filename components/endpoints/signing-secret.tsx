@@ -60,6 +60,7 @@ export function SigningSecret({ endpoint: { name, overlapsEndAt } }: { endpoint:
   const actions = (
     <>
       <Button
+        changes
         size="sm"
         icon={secret ? EyeOff : Eye}
         pending={reveal.pending}
@@ -67,7 +68,7 @@ export function SigningSecret({ endpoint: { name, overlapsEndAt } }: { endpoint:
       >
         {secret ? "Hide" : "Reveal"}
       </Button>
-      <Button size="sm" icon={RotateCw} onClick={() => setRotating(true)}>
+      <Button changes size="sm" icon={RotateCw} onClick={() => setRotating(true)}>
         Rotate
       </Button>
     </>

@@ -7,7 +7,7 @@ import type { ReactNode } from "react";
 import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
-import { ManagerPicker } from "../queues/name-pickers.tsx";
+import { ManagerFilter } from "../queues/name-pickers.tsx";
 import { paths } from "../shell/paths.ts";
 import { Button, ButtonLink } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
@@ -54,12 +54,7 @@ export function MapPage(): ReactNode {
           <div className="flex gap-2">
             <SearchInput label="Filter by name" value={search} onChange={(search) => setUrl({ search })} />
             <div className="w-40 shrink-0">
-              <ManagerPicker
-                aria-label="Manager"
-                noneLabel="All managers"
-                value={manager}
-                onChange={(manager) => setUrl({ manager })}
-              />
+              <ManagerFilter value={manager} onChange={(manager) => setUrl({ manager })} />
             </div>
           </div>
         }

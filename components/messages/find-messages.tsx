@@ -39,7 +39,7 @@ export function FindMessages(): ReactNode {
       />
       <MessageFilters>
         {(group || correlationId) && (
-          <Button icon={Eraser} onClick={() => setErasing({ group, correlationId })}>
+          <Button changes icon={Eraser} onClick={() => setErasing({ group, correlationId })}>
             Erase this {group ? "group" : "correlation id"}
           </Button>
         )}

@@ -33,16 +33,16 @@ function Place({ wait, timeline }: { wait: Wait; timeline: Timeline }): ReactNod
   const actions = (
     <>
       {retriable.includes(cause) && (
-        <Button size="sm" icon={RotateCcw} pending={retry.pending} onClick={() => retry.run(ref)}>
+        <Button changes size="sm" icon={RotateCcw} pending={retry.pending} onClick={() => retry.run(ref)}>
           {cause === "delayed" ? "End the delay" : "Retry now"}
         </Button>
       )}
       {setAside.includes(cause) ? (
-        <Button size="sm" icon={RotateCcw} pending={redrive.pending} onClick={() => redrive.run(ref)}>
+        <Button changes size="sm" icon={RotateCcw} pending={redrive.pending} onClick={() => redrive.run(ref)}>
           Redrive
         </Button>
       ) : (
-        <Button size="sm" icon={SkipForward} onClick={() => setSkipping(true)}>
+        <Button changes size="sm" icon={SkipForward} onClick={() => setSkipping(true)}>
           Skip
         </Button>
       )}

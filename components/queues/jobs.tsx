@@ -53,7 +53,7 @@ function JobItem({ job }: { job: Job }): ReactNode {
           <ProgressBar label={title} value={done + skipped} max={total} tone={statuses[status].tone} />
         </div>
         {status === "running" && (
-          <Button size="sm" pending={cancel.pending} onClick={() => cancel.run({ id })}>
+          <Button changes size="sm" pending={cancel.pending} onClick={() => cancel.run({ id })}>
             Cancel job
           </Button>
         )}

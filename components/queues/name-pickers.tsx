@@ -16,6 +16,11 @@ export function ManagerPicker(props: PickerProps): ReactNode {
   return <Combobox options={data?.managers.map(({ name }) => name) ?? []} onSearch={setSearch} {...props} />;
 }
 
+/** Narrows a page to one manager. The empty name is all of them. */
+export function ManagerFilter(props: PickerProps): ReactNode {
+  return <ManagerPicker aria-label="Manager" noneLabel="All managers" {...props} />;
+}
+
 export function QueuePicker({
   manager,
   type,

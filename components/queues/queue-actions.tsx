@@ -30,7 +30,7 @@ export function QueueActions({ queue }: { queue: Queue }): ReactNode {
   });
   return (
     <>
-      <Button icon={Route} pending={probe.pending} onClick={() => probe.run(refOf(queue))}>
+      <Button changes icon={Route} pending={probe.pending} onClick={() => probe.run(refOf(queue))}>
         Probe route
       </Button>
       <Button variant="primary" icon={Send} onClick={() => setUrl({ send: "1" })}>
@@ -38,6 +38,7 @@ export function QueueActions({ queue }: { queue: Queue }): ReactNode {
       </Button>
       <DropdownMenu>
         <MenuItem
+          changes
           icon={History}
           disabled={queue.type === "remote" || queue.type === "transmission"}
           onSelect={() => setOpen("replay")}

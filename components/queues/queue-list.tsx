@@ -13,12 +13,11 @@ import { type Column, DataTable } from "../ui/data-table.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { formatCount } from "../ui/format.ts";
+import { ManagerFilters } from "../ui/manager-filters.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
-import { SearchInput } from "../ui/search-input.tsx";
 import { Select } from "../ui/select.tsx";
-import { ManagerPicker } from "./name-pickers.tsx";
 import { NewQueue } from "./new-queue.tsx";
 import { destinationOf, type Queue, queueTypeOptions, queueTypes } from "./queue-data.ts";
 import { QueueHealth } from "./queue-health.tsx";
@@ -108,15 +107,7 @@ export function QueueList(): ReactNode {
           </>
         }
       />
-      <div className="flex flex-wrap gap-2">
-        <SearchInput label="Filter by name" value={search} onChange={(search) => setUrl({ search })} />
-        <ManagerPicker
-          aria-label="Manager"
-          noneLabel="All managers"
-          className="w-44! max-sm:flex-1"
-          value={manager}
-          onChange={(manager) => setUrl({ manager })}
-        />
+      <ManagerFilters search={search} manager={manager} onChange={setUrl}>
         <Select
           aria-label="Type"
           className="w-36"
@@ -124,7 +115,7 @@ export function QueueList(): ReactNode {
           value={type}
           onChange={(type) => setUrl({ type })}
         />
-      </div>
+      </ManagerFilters>
       <QueryBoundary query={query}>
         {({ pages }) => {
           const { own = [], system = [] } = Object.groupBy(

@@ -51,7 +51,7 @@ export function QueueMessages({ queue }: { queue: Queue }): ReactNode {
       title="No messages"
       curl={{ method: "POST", path, body: { total: 120 } }}
       action={
-        <Button icon={Send} onClick={() => setUrl({ send: "1" })}>
+        <Button changes icon={Send} onClick={() => setUrl({ send: "1" })}>
           Send the first
         </Button>
       }
@@ -66,7 +66,7 @@ export function QueueMessages({ queue }: { queue: Queue }): ReactNode {
           ({ kind, icon, when }) =>
             when &&
             !id && (
-              <Button key={kind} icon={icon} onClick={() => setJob(kind)}>
+              <Button changes key={kind} icon={icon} onClick={() => setJob(kind)}>
                 {jobKinds[kind].verb} {narrowed ? "matching" : "all"}
               </Button>
             ),

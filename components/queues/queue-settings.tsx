@@ -7,7 +7,7 @@ import { Card } from "../ui/card.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { formatDuration } from "../ui/format.ts";
-import { Input } from "../ui/input.tsx";
+import { DescriptionField } from "../ui/name-fields.tsx";
 import { NumberInput } from "../ui/number-input.tsx";
 import { Select } from "../ui/select.tsx";
 import { Switch } from "../ui/switch.tsx";
@@ -59,9 +59,7 @@ export function QueueSettings({ queue }: { queue: Queue }): ReactNode {
       <div className="grid items-start gap-4 md:grid-cols-2">
         <Card title="Queue">
           {!queue.system && <TypeFields form={form} manager={manager} />}
-          <Field optional label="Description" name="description">
-            <Input {...form.bind("description")} />
-          </Field>
+          <DescriptionField {...form.bind("description")} />
           <Field label="Default priority" name="defaultPriority" hint="0 to 9. The highest goes first.">
             <NumberInput required min={0} max={9} {...form.bind("defaultPriority")} />
           </Field>

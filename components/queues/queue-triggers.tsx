@@ -4,32 +4,16 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { Plus, Zap } from "lucide-react";
 import type { ReactNode } from "react";
 import { livePages } from "../api/live.ts";
-import { type Outputs, useTRPC } from "../api/trpc.ts";
-import { useAction } from "../api/use-action.ts";
+import { useTRPC } from "../api/trpc.ts";
 import { paths } from "../shell/paths.ts";
+import { EnabledSwitch, Serialized, type Trigger } from "../triggers/trigger-facts.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { Section } from "../ui/card.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { Tag } from "../ui/state-badge.tsx";
-import { Switch } from "../ui/switch.tsx";
-import { type QueueRef, refOf } from "./queue-data.ts";
-
-type Trigger = Outputs["triggers"]["get"];
-
-function Enabled({ trigger }: { trigger: Trigger }): ReactNode {
-  const patch = useAction(useTRPC().triggers.patch.mutationOptions(), {
-    success: ({ enabled }) => (enabled ? "Trigger enabled" : "Trigger disabled"),
-  });
-  return (
-    <Switch
-      aria-label={`Enable ${trigger.name}`}
-      value={trigger.enabled}
-      onChange={(enabled) => patch.run({ ...refOf(trigger), enabled })}
-    />
-  );
-}
+import type { QueueRef } from "./queue-data.ts";
 
 const columns: Column<Trigger>[] = [
   { header: "Name", cell: ({ name }) => name },
@@ -39,13 +23,8 @@ const columns: Column<Trigger>[] = [
     cell: ({ rules }) => rules.join(", ") || <span className="text-muted">None</span>,
   },
   { header: "Processing", cell: ({ processing }) => <Tag>{processing}</Tag> },
-  {
-    header: "Serialized",
-    hideBelow: "md",
-    cell: ({ name, serializedBy }) =>
-      serializedBy === null ? "No" : serializedBy === name ? "Yes" : `Because of ${serializedBy}`,
-  },
-  { header: "Enabled", cell: (trigger) => <Enabled trigger={trigger} /> },
+  { header: "Serialized", hideBelow: "md", cell: (trigger) => <Serialized trigger={trigger} /> },
+  { header: "Enabled", cell: (trigger) => <EnabledSwitch trigger={trigger} /> },
 ];
 
 export function QueueTriggers({ queue: { name: queue, manager } }: { queue: QueueRef }): ReactNode {

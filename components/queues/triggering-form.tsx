@@ -57,7 +57,7 @@ export function TriggeringForm({ queue }: { queue: Queue }): ReactNode {
       }),
   );
   const remove = triggering && (
-    <Button variant="ghost" onClick={() => patch.run({ ...refOf(queue), triggering: null })}>
+    <Button changes variant="ghost" onClick={() => patch.run({ ...refOf(queue), triggering: null })}>
       Remove
     </Button>
   );

@@ -32,7 +32,12 @@ export function TriggeringStatus({ queue }: { queue: Queue }): ReactNode {
   const query = useQuery(trpc.triggering.status.queryOptions(refOf(queue), live));
   const arm = useAction(trpc.queues.patch.mutationOptions(), { success: "Triggering armed" });
   const armAgain = (
-    <Button size="sm" pending={arm.pending} onClick={() => arm.run({ ...refOf(queue), triggering: { enabled: true } })}>
+    <Button
+      changes
+      size="sm"
+      pending={arm.pending}
+      onClick={() => arm.run({ ...refOf(queue), triggering: { enabled: true } })}
+    >
       Arm again
     </Button>
   );

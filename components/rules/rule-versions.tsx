@@ -52,7 +52,7 @@ export function RuleVersions({ rule }: { rule: Rule }): ReactNode {
     // The last one loaded is there only to be compared with.
     if (!before && query.hasNextPage) return null;
     const restore = (
-      <Button size="sm" icon={Undo2} onClick={() => setRestoring(version)}>
+      <Button changes size="sm" icon={Undo2} onClick={() => setRestoring(version)}>
         Roll back to {version.version}
       </Button>
     );

@@ -5,7 +5,7 @@ import { toast } from "sonner";
 import type { Role } from "../../server/tenants/grants.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
-import { Button } from "../ui/button.tsx";
+import { DoneButton } from "../ui/done-button.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { Input } from "../ui/input.tsx";
@@ -41,9 +41,7 @@ export function InviteMember({ isOwner, onClose }: { isOwner: boolean; onClose: 
           No mail was sent. Pass this link on to {form.values.email}. It works once, for 7 days.
         </p>
         <SecretOnce label="invitation link" secret={link} />
-        <Button className="self-end" variant="primary" onClick={onClose}>
-          Done
-        </Button>
+        <DoneButton onClick={onClose} />
       </div>
     );
   }

@@ -4,8 +4,8 @@ import { type ReactNode, useState } from "react";
 import type { Grant } from "../../server/tenants/grants.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
-import { Button } from "../ui/button.tsx";
 import { Checkbox } from "../ui/checkbox.tsx";
+import { DoneButton } from "../ui/done-button.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { Input } from "../ui/input.tsx";
@@ -63,9 +63,7 @@ export function NewToken({ onClose }: { onClose: () => void }): ReactNode {
     return (
       <div className="flex flex-col gap-4">
         <SecretOnce label="API token" secret={token} />
-        <Button className="self-end" variant="primary" onClick={onClose}>
-          Done
-        </Button>
+        <DoneButton onClick={onClose} />
       </div>
     );
   }

@@ -2,7 +2,7 @@ import { ChevronRight, CircleHelp, Server } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { NameLink } from "../messages/links.tsx";
 import { cn } from "../ui/cn.ts";
-import { formatDuration, formatExactTime, pluralise } from "../ui/format.ts";
+import { formatElapsed, formatExactTime, pluralise } from "../ui/format.ts";
 import { type Tone, tones } from "../ui/tone.ts";
 import { type Leg, routeLegs } from "./route-legs.ts";
 import type { Timeline } from "./timeline-data.ts";
@@ -83,7 +83,7 @@ function Crossing({ leg: { channel, from, unanswered: lost, ms, hop } }: { leg: 
         {channel ? <NameLink kind="channel" name={channel} manager={from ?? undefined} /> : `hop ${hop}`}
       </span>
       <span className={cn("font-medium tabular-nums md:order-3", lost && "text-warning")}>
-        {lost ? "unconfirmed" : ms === null ? "time unknown" : formatDuration(ms)}
+        {lost ? "unconfirmed" : ms === null ? "time unknown" : formatElapsed(ms)}
       </span>
     </li>
   );

@@ -1,22 +1,13 @@
 import type { ReactNode } from "react";
 import { HeaderList } from "../messages/header-list.tsx";
+import { ConditionResults } from "../rules/condition-results.tsx";
 import { BodyViewer } from "../ui/body-viewer.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
 import { formatBytes, pluralise } from "../ui/format.ts";
-import { StateBadge } from "../ui/state-badge.tsx";
-import type { Tone } from "../ui/tone.ts";
 import type { EventOf, Step } from "./timeline-data.ts";
 
 type Condition = EventOf<"verdict">["conditions"][number];
-
-const results: Record<Condition["result"], [Tone, string]> = {
-  true: ["success", "True"],
-  false: ["warning", "False"],
-  absent: ["warning", "Absent"],
-  error: ["danger", "Error"],
-  notReached: ["neutral", "Not reached"],
-};
 
 function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
@@ -42,20 +33,7 @@ function Conditions({ conditions }: { conditions: Condition[] }): ReactNode {
   if (conditions.length === 0) return null;
   return (
     <Part title="Conditions, and what they saw">
-      {conditions.map(({ source, result, detail, values }, index) => (
-        <div key={index} className="wrap-anywhere divide-y overflow-clip rounded-lg border text-xs">
-          <div className="flex items-start justify-between gap-3 bg-canvas px-3 py-2">
-            <code className="min-w-0 leading-5">{source}</code>
-            <StateBadge tone={results[result][0]}>{results[result][1]}</StateBadge>
-          </div>
-          {values.map(({ expression, value }) => (
-            <p key={expression} className="px-3 py-1.5 font-mono">
-              <span className="text-muted">{expression} was</span> <span className="font-medium">{value}</span>
-            </p>
-          ))}
-          {detail && <p className="px-3 py-1.5">{detail}</p>}
-        </div>
-      ))}
+      <ConditionResults conditions={conditions} />
     </Part>
   );
 }

@@ -5,7 +5,7 @@ import { Sentence } from "../messages/sentence.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { cn } from "../ui/cn.ts";
 import { DescriptionList } from "../ui/description-list.tsx";
-import { formatDuration, formatExactTime } from "../ui/format.ts";
+import { formatDuration, formatElapsed, formatExactTime } from "../ui/format.ts";
 import { tones } from "../ui/tone.ts";
 import type { Row } from "./layout-waterfall.ts";
 import { StepEvidence } from "./step-evidence.tsx";
@@ -50,7 +50,7 @@ export function StepPanel({ row, onClose }: StepPanelProps): ReactNode {
             Began: formatExactTime(spans[0].start),
             "From the start": `+${formatDuration(offsetMs)}`,
             [step.type === "now" || step.type === "unconfirmed" ? "So far" : "Took"]:
-              durationMs === null ? undefined : formatDuration(durationMs),
+              durationMs === null ? undefined : formatElapsed(durationMs),
             Manager: manager,
             Queue: queue ? <NameLink kind="queue" name={queue} manager={manager} /> : undefined,
             ...factsOf(step, manager),

@@ -4,7 +4,7 @@ import { type ReactNode, useMemo } from "react";
 import { useUrlState } from "../api/use-url-state.ts";
 import { Callout } from "../ui/callout.tsx";
 import { Card } from "../ui/card.tsx";
-import { formatDuration, pluralise } from "../ui/format.ts";
+import { formatElapsed, pluralise } from "../ui/format.ts";
 import { Segmented } from "../ui/segmented.tsx";
 import { layoutWaterfall, type Row } from "./layout-waterfall.ts";
 import { RouteStrip } from "./route-strip.tsx";
@@ -53,7 +53,7 @@ export function TimelineView({ timeline, now, children }: TimelineViewProps): Re
     <>
       Timeline{" "}
       <span className="whitespace-nowrap font-normal text-muted tabular-nums sm:ml-1">
-        {pluralise(waterfall.rows.length, "step")} in {formatDuration(waterfall.totalMs)}
+        {pluralise(waterfall.rows.length, "step")} in {formatElapsed(waterfall.totalMs)}
       </span>
     </>
   );

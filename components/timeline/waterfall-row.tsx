@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from "react";
 import { cn } from "../ui/cn.ts";
-import { formatDuration } from "../ui/format.ts";
+import { formatElapsed } from "../ui/format.ts";
 import { tones } from "../ui/tone.ts";
 import { Bar, percent } from "./bar.tsx";
 import type { Row } from "./layout-waterfall.ts";
@@ -57,7 +57,7 @@ export const WaterfallRow = memo(function WaterfallRow({ row, selected }: Waterf
         ))}
       </span>
       <span className="truncate text-right text-muted text-xs tabular-nums max-sm:hidden">
-        {row.durationMs !== null && formatDuration(row.durationMs)}
+        {row.durationMs !== null && formatElapsed(row.durationMs)}
       </span>
     </button>
   );

@@ -1,11 +1,12 @@
 "use client";
 
 import { ArrowDownToLine, Eye, Hourglass, Lock } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { NameLink } from "../messages/links.tsx";
 import type { Choice } from "../ui/choice-cards.tsx";
+import { ReadOnlyContext } from "../ui/read-only.ts";
 import { StateBadge } from "../ui/state-badge.tsx";
 import { Switch } from "../ui/switch.tsx";
 
@@ -38,6 +39,7 @@ export function EnabledSwitch({ trigger: { name, manager, enabled } }: { trigger
   return (
     <Switch
       aria-label={`Enable ${name}`}
+      disabled={use(ReadOnlyContext)}
       value={enabled}
       onChange={(enabled) => patch.run({ name, manager, enabled })}
     />

@@ -45,7 +45,7 @@ function WatchedQueue({ trigger: { queue: name, manager } }: { trigger: Trigger 
 function Overview({ trigger, onEditRules }: { trigger: Trigger; onEditRules: () => void }): ReactNode {
   const { queue, manager, rules, processing, unmatched, status } = trigger;
   const editRules = (
-    <Button size="sm" icon={ListOrdered} onClick={onEditRules}>
+    <Button changes size="sm" icon={ListOrdered} onClick={onEditRules}>
       Attach or reorder
     </Button>
   );
@@ -104,7 +104,7 @@ export function TriggerPage({ name }: { name: string }): ReactNode {
   });
   const actions = trigger && !edit && (
     <>
-      <Button icon={Pencil} onClick={() => setUrl({ edit: "queue" }, "push")}>
+      <Button changes icon={Pencil} onClick={() => setUrl({ edit: "queue" }, "push")}>
         Edit
       </Button>
       <DeleteMenu

@@ -1,7 +1,8 @@
 import { LoaderCircle, type LucideIcon } from "lucide-react";
 import Link from "next/link";
-import type { ComponentProps, ReactNode } from "react";
+import { type ComponentProps, type ReactNode, use } from "react";
 import { cn } from "./cn.ts";
+import { ReadOnlyContext } from "./read-only.ts";
 
 const variants = {
   primary: "bg-accent text-on-solid shadow-xs hover:bg-accent/90",
@@ -28,7 +29,12 @@ function classesOf({ variant = "secondary", size = "md", className }: Look): str
   );
 }
 
-type ButtonProps = ComponentProps<"button"> & Look & { pending?: boolean };
+type ButtonProps = ComponentProps<"button"> &
+  Look & {
+    pending?: boolean;
+    /** Disables it for a viewer. Primary and danger buttons change things unless they say otherwise. */
+    changes?: boolean;
+  };
 
 export function Button({
   variant,
@@ -36,15 +42,19 @@ export function Button({
   icon: Icon,
   className,
   pending,
+  changes = variant === "primary" || variant === "danger",
+  disabled,
   onClick,
   children,
   ...props
 }: ButtonProps): ReactNode {
+  const readOnly = use(ReadOnlyContext);
   return (
     // A pending button is not `disabled`, which would throw keyboard focus back to the top of the page.
     <button
       type="button"
       className={classesOf({ variant, size, className })}
+      disabled={disabled || (changes && readOnly)}
       aria-disabled={pending || undefined}
       onClick={pending ? (event) => event.preventDefault() : onClick}
       {...props}

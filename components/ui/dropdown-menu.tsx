@@ -5,6 +5,7 @@ import { DropdownMenu as Primitive } from "radix-ui";
 import { createContext, type ReactElement, type ReactNode, type RefObject, use, useRef } from "react";
 import { IconButton } from "./button.tsx";
 import { cn } from "./cn.ts";
+import { ReadOnlyContext } from "./read-only.ts";
 
 const TriggerContext = createContext<RefObject<HTMLButtonElement | null> | null>(null);
 
@@ -40,12 +41,22 @@ interface MenuItemProps {
   onSelect: () => void;
   icon?: LucideIcon;
   destructive?: boolean;
+  /** Disables it for a viewer. A destructive item always changes things. */
+  changes?: boolean;
   disabled?: boolean;
   children: ReactNode;
 }
 
-export function MenuItem({ icon: Icon, destructive, onSelect, children, ...props }: MenuItemProps): ReactNode {
+export function MenuItem({
+  icon: Icon,
+  destructive,
+  changes = destructive,
+  disabled,
+  onSelect,
+  children,
+}: MenuItemProps): ReactNode {
   const trigger = use(TriggerContext);
+  const readOnly = use(ReadOnlyContext);
   return (
     <Primitive.Item
       className={cn(
@@ -57,7 +68,7 @@ export function MenuItem({ icon: Icon, destructive, onSelect, children, ...props
         trigger?.current?.focus();
         onSelect();
       }}
-      {...props}
+      disabled={disabled || (changes && readOnly)}
     >
       {Icon && <Icon className={cn(!destructive && "text-muted")} />}
       {children}

@@ -1,7 +1,7 @@
 "use client";
 
 import { createContext, type ReactNode, use, useEffect, useId, useLayoutEffect } from "react";
-import { concernsField } from "../api/problem.ts";
+import { concernsField, detailUnder } from "../api/problem.ts";
 import { cn } from "./cn.ts";
 import { FormContext } from "./form.tsx";
 
@@ -76,9 +76,9 @@ export function Field({ label, name, hint, optional, inline, className, children
         {children}
       </FieldContext>
       <div id={`${id}-notes`} className={cn("wrap-anywhere space-y-1 text-xs empty:hidden", inline && "col-start-2")}>
-        {problem && (
+        {name && problem && (
           <p role="alert" className="font-medium text-danger">
-            {problem.detail.replace(`${name}: `, "")}
+            {detailUnder(problem, name)}
           </p>
         )}
         {hint && <p className="text-muted">{hint}</p>}

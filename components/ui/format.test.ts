@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatBytes, formatCompact, formatDuration, formatRelative, pluralise } from "./format.ts";
+import { formatBytes, formatCompact, formatDuration, formatElapsed, formatRelative, pluralise } from "./format.ts";
 
 test.each([
   [0, "0 ms"],
@@ -12,6 +12,10 @@ test.each([
   [273_600_000, "3 d 4 h"],
 ])("%d ms reads as %s", (ms, text) => {
   expect(formatDuration(ms)).toBe(text);
+});
+
+test("a hop too quick for the clock is not said to take no time", () => {
+  expect([0, 1, 1500].map(formatElapsed)).toEqual(["under 1 ms", "1 ms", "1.5 s"]);
 });
 
 test("sizes and counts take the unit that fits", () => {

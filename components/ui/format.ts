@@ -45,6 +45,11 @@ export function formatDuration(ms: number): string {
     .join(" ");
 }
 
+/** For the time between two readings of a clock that counts whole milliseconds, where 0 does not mean none. */
+export function formatElapsed(ms: number): string {
+  return ms < 1 ? "under 1 ms" : formatDuration(ms);
+}
+
 export function formatRelative(at: number, now: number): string {
   const seconds = Math.floor(Math.abs(at - now) / 1000);
   if (seconds < 2) return "just now";

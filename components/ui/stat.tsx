@@ -11,7 +11,7 @@ interface StatProps {
   value: ReactNode;
   hint?: ReactNode;
   tone?: Tone;
-  /** A sparkline or progress bar under the figure. */
+  /** A progress bar under the figure. */
   children?: ReactNode;
 }
 
