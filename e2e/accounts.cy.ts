@@ -1,16 +1,16 @@
 import { totpCode } from "../test/totp.ts";
-import type { Team } from "./support/sign-in.ts";
+import { checkBothThemes } from "./support/accessibility.ts";
+import { callApi, statusOf, webhookQueue } from "./support/api.ts";
+import { chooseAction, field, labelled, openTab, press, row, untilLive, visit } from "./support/controls.ts";
+import { ownTeam } from "./support/team.ts";
 
-let team: Team;
+const team = ownTeam("accounts", beforeEach);
 
-const field = (label: string) => cy.contains("label", label).then((found) => cy.get(`[id="${found.attr("for")}"]`));
-const press = (text: string) => cy.contains("button:visible", text).click();
-const inDialog = (steps: () => void) => cy.get("[role=dialog], [role=alertdialog]").within(steps);
-const tab = (name: string) => cy.contains("[role=tab]", name).click();
+const inDialog = (steps: () => void) => cy.get("[role=dialog]").within(steps);
 
 function fillInSignIn(email: string, password: string): void {
-  // It is asked for once the page is live, and what is typed before that would be lost.
-  cy.wait("@options");
+  cy.contains("h1", "Sign in");
+  untilLive();
   field("Email").type(email);
   field("Password").type(`${password}{enter}`);
 }
@@ -20,26 +20,14 @@ function chooseFromAccountMenu(email: string, item: string): void {
   cy.contains("[role=menuitem]", item).click();
 }
 
-function checkAccessibility(): void {
-  cy.injectAxe();
-  cy.checkA11y();
-}
-
-beforeEach(() => {
-  cy.intercept("/trpc/accounts.entry.options*").as("options");
-  cy.createTeam("accounts").then((made) => {
-    team = made;
-  });
-});
-
 it("signs in, comes back to the page that was asked for, makes a token and revokes it", () => {
   cy.request("/sign-in")
     .its("headers.content-security-policy")
     .should("match", /script-src 'nonce-/);
-  cy.visit("/settings");
+  visit("/settings");
   fillInSignIn(team.email, "a wrong password");
   cy.contains("Invalid email or password");
-  checkAccessibility();
+  checkBothThemes();
   field("Password").clear().type(`${team.password}{enter}`);
 
   press("New token");
@@ -50,49 +38,63 @@ it("signs in, comes back to the page that was asked for, makes a token and revok
   cy.contains("[role=dialog] code", "sbx_").invoke("text").as("token", { type: "static" });
   press("Done");
   cy.contains("tr", "send, peek, receive on orders.*");
-  const whoami = () =>
-    cy
-      .get<string>("@token")
-      .then((bearer) => cy.request({ url: "/v1/whoami", auth: { bearer }, failOnStatusCode: false }));
-  whoami().its("body.actor.name").should("equal", "shop");
+  cy.get<string>("@token").then((token) =>
+    callApi({ ...team, token }, "GET /whoami")
+      .its("actor.name")
+      .should("equal", "shop"),
+  );
 
-  cy.get("[aria-label='Revoke shop']").click();
+  labelled("Revoke shop").click();
   press("Revoke token");
   cy.contains("Token revoked");
-  whoami().its("status").should("equal", 401);
-  tab("Audit log");
+  cy.get<string>("@token").then((token) => statusOf(token, "/whoami").should("equal", 401));
+  openTab("Audit log");
   cy.contains("token.revoked").click();
   cy.contains("[role=dialog]", team.email);
 });
 
-it("invites a viewer by link, who then sees only what a viewer may", () => {
+it("invites a viewer by link, who can look, and change nothing but their own account", () => {
   const email = `viewer@${team.tenant}.example`;
+  webhookQueue(team, "orders", [200], []);
   cy.signIn(team);
-  cy.visit("/settings?tab=members");
+  visit("/settings?tab=members");
   press("Invite somebody");
   inDialog(() => {
     field("Email").type(email);
     field("Role").select("viewer");
     press("Invite");
   });
-  cy.contains("code", "/invitation?token=").then((link) => cy.visit(link.text()));
+  cy.contains("code", "/invitation?token=").then((link) => visit(link.text()));
   field("Password").type("the viewer's password{enter}");
   cy.location("search").should("equal", `?tenant=${team.tenant}`);
 
-  cy.visit("/settings");
+  visit("/settings");
   cy.contains(`Your role in ${team.tenant} is viewer.`);
   cy.get("[role=tab]").should("have.length", 1).and("have.text", "Usage");
+
+  visit("/queues/orders?tab=triggers");
+  cy.contains(`You are a viewer of ${team.tenant}, so this is read-only.`);
+  labelled("Enable orders").should("be.disabled");
+  openTab("Settings");
+  for (const button of ["Send a message", "Probe route", "Save settings"])
+    cy.contains("button", button).should("be.disabled");
+  checkBothThemes();
+  labelled("More actions").click();
+  cy.contains("[role=menuitem]", "Delete queue").should("have.attr", "aria-disabled", "true");
+
+  visit("/settings/account");
+  cy.contains("button", "Change password").should("be.enabled");
 });
 
 it("resets a password by the operator's link, turns on two-factor, and signs in with a backup code", () => {
   cy.signalbox(["admin", "reset-password", team.email, "--json"]).then(({ stdout }) =>
-    cy.visit(`/reset-password${new URL(JSON.parse(stdout).link).search}`),
+    visit(`/reset-password${new URL(JSON.parse(stdout).link).search}`),
   );
   field("New password").type("a new password{enter}");
   cy.contains("Your password is changed.");
   cy.signIn({ email: team.email, password: "a new password" });
 
-  cy.visit("/settings/account");
+  visit("/settings/account");
   press("Set up two-factor");
   inDialog(() => {
     field("Password").type("a new password{enter}");
@@ -112,38 +114,38 @@ it("resets a password by the operator's link, turns on two-factor, and signs in 
   cy.request("/v1/whoami").its("body.role").should("equal", "owner");
 });
 
-it("lets an operator make a tenant, switch to it, limit it, suspend it and delete it", () => {
-  const second = `${team.tenant}-second`;
-  const act = (item: string) => {
-    cy.get(`[aria-label='Actions for ${second}']`).click();
-    cy.contains("[role=menuitem]", item).click();
-  };
-  cy.signalbox(["admin", "set-operator", team.email]);
-  cy.signIn(team);
-  cy.visit(`/operator?search=${team.tenant}`);
-  press("New tenant");
-  inDialog(() => field("Name").type(`${second}{enter}`));
-  act("Edit quotas");
-  inDialog(() => field("Objects").clear().type("50{enter}"));
-  cy.contains("tr", second).should("contain", "5 of 50");
+describe("an operator", () => {
+  // While there is an operator the set-up link does not work, so none is left behind, even by a failure.
+  afterEach(() => cy.signalbox(["admin", "set-operator", team.email, "--remove"]));
 
-  chooseFromAccountMenu(team.email, second);
-  cy.location("search").should("equal", `?tenant=${second}`);
-  cy.visit(`/settings?tenant=${second}`);
-  cy.contains("header button", second);
-  // What another tab does when it is switched back.
-  cy.window().then((win) => win.localStorage.setItem("signalbox-tenant", team.tenant));
-  cy.visit("/settings?tab=usage");
-  cy.contains("5 of 50");
-  checkAccessibility();
+  it("makes a tenant, switches to it, limits it, suspends it and deletes it", () => {
+    const second = `${team.tenant}-second`;
+    const act = (item: string) => chooseAction(item, `Actions for ${second}`);
+    cy.signalbox(["admin", "set-operator", team.email]);
+    cy.signIn(team);
+    visit(`/operator?search=${team.tenant}`);
+    press("New tenant");
+    inDialog(() => field("Name").type(`${second}{enter}`));
+    act("Edit quotas");
+    inDialog(() => field("Objects").clear().type("50{enter}"));
+    row(second).should("contain", "5 of 50");
 
-  cy.visit(`/operator?search=${second}&tenant=${team.tenant}`);
-  act("Suspend");
-  press("Suspend tenant");
-  cy.contains("tr", second).should("contain", "Suspended");
-  act("Delete");
-  inDialog(() => field("The tenant's name").type(`${second}{enter}`));
-  cy.contains("Tenant deleted");
-  // While there is an operator, the set-up link does not work.
-  cy.signalbox(["admin", "set-operator", team.email, "--remove"]);
+    chooseFromAccountMenu(team.email, second);
+    cy.location("search").should("equal", `?tenant=${second}`);
+    visit(`/settings?tenant=${second}`);
+    cy.contains("header button", second);
+    // What another tab does when it is switched back.
+    cy.window().then((win) => win.localStorage.setItem("signalbox-tenant", team.tenant));
+    visit("/settings?tab=usage");
+    cy.contains("5 of 50");
+    checkBothThemes();
+
+    visit(`/operator?search=${second}&tenant=${team.tenant}`);
+    act("Suspend");
+    press("Suspend tenant");
+    row(second).should("contain", "Suspended");
+    act("Delete");
+    inDialog(() => field("The tenant's name").type(`${second}{enter}`));
+    cy.contains("Tenant deleted");
+  });
 });

@@ -1,5 +1,5 @@
-import { labelled, pick, press, verbatim } from "./support/controls.ts";
-import { checkBothThemes, field } from "./support/queue-pages.ts";
+import { checkBothThemes } from "./support/accessibility.ts";
+import { field, labelled, pick, press, step, verbatim, visit } from "./support/controls.ts";
 
 function open(page: string, empty: string): void {
   cy.contains("nav a", page).click();
@@ -9,12 +9,13 @@ function open(page: string, empty: string): void {
 it("signs in, makes a queue, endpoint, rule and trigger, and follows a message through a retry", () => {
   const body = '{"total": 120}';
   cy.createTeam("first-webhook").then(({ email, password }) => {
-    cy.visit("/sign-in?next=/queues");
+    visit("/sign-in?next=/queues");
     field("Email").type(email, verbatim);
     field("Password").type(password, verbatim);
   });
   press("Sign in");
 
+  cy.contains("h2", "No queues yet");
   press("New queue");
   field("Name").type("orders{enter}");
   cy.contains("h1", "orders");
@@ -58,8 +59,8 @@ it("signs in, makes a queue, endpoint, rule and trigger, and follows a message t
   cy.contains("a", "Send a message").click();
   field("Body").type(body, verbatim);
   cy.get("[role=dialog] button[type=submit]").click();
-  cy.contains("[data-step]", "Attempt 1").should("contain", "503");
-  cy.contains("[data-step]", "Attempt 2").should("contain", "200");
+  step("Attempt 1").should("contain", "503");
+  step("Attempt 2").should("contain", "200");
   cy.contains("Completed");
   cy.get<string>("@receiver")
     .then((url) => cy.receivedRequests(url, 2))

@@ -1,28 +1,21 @@
-import { pick, press } from "./support/controls.ts";
-import { callApi, checkBothThemes, chooseAction, confirm, field, sendMessages } from "./support/queue-pages.ts";
-import type { Team } from "./support/sign-in.ts";
-
-const figure = (label: string) => cy.contains("dt", label).next();
+import { checkBothThemes } from "./support/accessibility.ts";
+import { callApi, sendMessages } from "./support/api.ts";
+import { chooseAction, confirm, field, figure, labelled, openTab, pick, press, visit } from "./support/controls.ts";
+import { ownTeam } from "./support/team.ts";
 
 describe("managers and channels", () => {
-  let team: Team;
-
-  before(() =>
-    cy.createTeam("network").then((made) => {
-      team = made;
-    }),
-  );
+  const team = ownTeam("network");
   beforeEach(() => cy.signIn(team));
 
   it("creates a manager without replacing one, changes its settings and deletes it", () => {
-    cy.visit("/managers");
+    visit("/managers");
     press("New manager");
     field("Name").type("main{enter}");
     cy.contains("[role=alert]", "already a manager");
     field("Name").type("land{enter}");
     cy.contains("table[aria-label=Queues]", "SYSTEM.DEAD.LETTER");
 
-    cy.contains("[role=tab]", "Settings").click();
+    openTab("Settings");
     field("Report queue").click();
     cy.focused().type("reports");
     pick("reports");
@@ -49,7 +42,7 @@ describe("managers and channels", () => {
     callApi(team, "PUT /managers/HQ");
     callApi(team, "PUT /queues/orders?manager=HQ");
     callApi(team, "PUT /queues/HQ");
-    cy.visit("/channels");
+    visit("/channels");
     cy.contains("No channels yet");
     press("Connect two managers");
     field("To").click();
@@ -70,7 +63,7 @@ describe("managers and channels", () => {
     press("Start");
     figure("Transferred").should("have.text", "2");
 
-    cy.contains("[role=tab]", "Settings").click();
+    openTab("Settings");
     field("Batch size").type("{selectAll}50{enter}");
     cy.contains("Settings saved");
     callApi(team, "GET /channels/main.HQ").should("include", { batchSize: 50 });
@@ -83,13 +76,13 @@ describe("managers and channels", () => {
     callApi(team, "PUT /managers/FAR");
     callApi(team, "PUT /queues/FAR", { type: "transmission" });
     callApi(team, "PUT /channels/IN?manager=FAR", { type: "receiver" });
-    cy.visit("/channels/IN?manager=FAR");
+    visit("/channels/IN?manager=FAR");
     press("New credential");
-    cy.get("[aria-label='queue 1']").type("*{enter}");
+    labelled("queue 1").type("*{enter}");
     cy.contains("code", "sbc_").invoke("text").as("credential", { type: "static" });
     checkBothThemes();
 
-    cy.visit("/channels?new=1");
+    visit("/channels?new=1");
     field("Name").type("IN");
     field("Transmission queue").click();
     pick("FAR");
@@ -105,11 +98,11 @@ describe("managers and channels", () => {
     press("Ping");
     cy.contains("[role=status]", 'The manager "FAR" answered');
 
-    cy.visit("/channels/IN?manager=FAR");
+    visit("/channels/IN?manager=FAR");
     cy.get("[aria-label^=Revoke]").click();
     cy.contains("sbc_").should("not.exist");
     confirm("Revoke credential");
-    cy.visit("/channels/IN");
+    visit("/channels/IN");
     press("Ping");
     cy.contains("The ping failed");
     press("Unpair");

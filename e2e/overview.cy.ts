@@ -1,37 +1,34 @@
-import { callApi, checkBothThemes, sendMessages } from "./support/queue-pages.ts";
-import type { Team } from "./support/sign-in.ts";
+import { checkBothThemes } from "./support/accessibility.ts";
+import { callApi, sendMessages } from "./support/api.ts";
+import { labelled, press, step, untilLive, visit } from "./support/controls.ts";
+import { ownTeam } from "./support/team.ts";
 
 const node = (name: string) => cy.contains("[data-node]", name);
 const palette = () => cy.get("[role=dialog] [role=combobox]");
 
 describe("overview, map and palette", () => {
-  let team: Team;
-
-  beforeEach(() =>
-    cy.createTeam("overview").then((made) => {
-      team = made;
-      cy.signIn(team);
-    }),
-  );
+  const team = ownTeam("overview", beforeEach);
+  beforeEach(() => cy.signIn(team));
 
   it("guides an empty tenant to a real timeline, also across a reload", () => {
-    cy.visit("/map");
+    visit("/map");
     cy.contains("Nothing to draw yet");
     cy.contains("a", "Open the guide").click();
     cy.contains("button", "Create the queue");
     checkBothThemes();
 
-    cy.contains("button", "Create the queue").click();
-    cy.contains("button", "Create the endpoint").click();
+    press("Create the queue");
+    press("Create the endpoint");
     cy.contains("button", "Create the rule");
     cy.reload();
-    cy.contains("button", "Create the rule").click();
-    cy.contains("button", "Create the trigger").click();
-    cy.contains("button", "Send and open its timeline").click();
+    untilLive();
+    press("Create the rule");
+    press("Create the trigger");
+    press("Send and open its timeline");
 
     cy.contains("h1", "First order");
-    cy.contains("[data-step]", "503");
-    cy.contains("[data-step]", "200");
+    step("503");
+    step("200");
   });
 
   it("leads with what needs attention, and draws it on a map that holds still", () => {
@@ -42,7 +39,7 @@ describe("overview, map and palette", () => {
     callApi(team, "PUT /managers/EDGE");
     callApi(team, "PUT /queues/far?manager=EDGE");
 
-    cy.visit("/?range=6h");
+    visit("/?range=6h");
     cy.contains("Nothing needs attention");
     cy.get("figure").should("have.length", 4);
     cy.contains("[aria-label='Time range'] *", "15m").click();
@@ -66,7 +63,7 @@ describe("overview, map and palette", () => {
     });
 
     cy.viewport(390, 800);
-    cy.get("[aria-label='Filter by name']").type("far");
+    labelled("Filter by name").type("far");
     cy.get("[data-node]").should("have.length", 1);
     node("far").click();
     cy.location("href").should("match", /\/queues\/far\?manager=EDGE$/);
@@ -74,18 +71,21 @@ describe("overview, map and palette", () => {
 
   it("jumps to a page, a name and a pasted webhook-id", () => {
     callApi(team, "PUT /queues/refunds");
-    cy.visit("/");
-    cy.contains("kbd", "K");
+    visit("/");
 
     cy.get("body").type("{ctrl+k}");
     palette().type("ref");
     cy.contains("[role=option]", "refunds");
     checkBothThemes();
-    palette().type("unds{enter}");
+    palette().type("unds");
+    cy.contains("[role=option][aria-selected=true]", "refunds");
+    palette().type("{enter}");
     cy.contains("h1", "refunds");
 
-    cy.contains("button", "Search").click();
-    palette().type("dead{enter}");
+    press("Search");
+    palette().type("dead");
+    cy.contains("[role=option][aria-selected=true]", "Dead letters");
+    palette().type("{enter}");
     cy.contains("h1", "Dead letters");
 
     sendMessages(team, "refunds", [{ label: "Refund 7" }]).then((id) => {

@@ -1,38 +1,36 @@
+import { checkBothThemes } from "./support/accessibility.ts";
+import { callApi, sendMessages, webhookQueue } from "./support/api.ts";
 import {
-  callApi,
-  checkBothThemes,
   chooseAction,
   confirm,
   field,
-  sendMessages,
-  webhookQueue,
-} from "./support/queue-pages.ts";
-import type { Team } from "./support/sign-in.ts";
+  figure,
+  labelled,
+  openTab,
+  pick,
+  press,
+  step,
+  visit,
+} from "./support/controls.ts";
+import { ownTeam } from "./support/team.ts";
 
 const rows = () => cy.get("table[aria-label=Messages] tbody tr");
-const tab = (name: string) => cy.contains("[role=tab]", name).click();
 
 describe("queues and dead letters", () => {
-  let team: Team;
-
-  before(() =>
-    cy.createTeam("queues").then((made) => {
-      team = made;
-    }),
-  );
+  const team = ownTeam("queues");
   beforeEach(() => cy.signIn(team));
 
   it("creates a queue, keeps what was typed after a refusal, and sends a message to it", () => {
-    cy.visit("/queues");
+    visit("/queues");
     cy.contains("No queues yet");
     checkBothThemes();
-    cy.contains("button", "New queue").click();
+    press("New queue");
     field("Name").type("SYSTEM.JOURNAL{enter}");
     cy.contains("[role=alert]", "already has a queue");
     field("Name").should("have.value", "SYSTEM.JOURNAL").clear();
     field("Name").type("eu/orders{enter}");
 
-    cy.contains("button", "Send the first").click();
+    press("Send the first");
     field("Body").type("[1]");
     field("Label").type("<b>First</b>{enter}");
     cy.contains("h1", "<b>First</b>");
@@ -43,14 +41,14 @@ describe("queues and dead letters", () => {
 
   it("creates an alias, and sends a file through it", () => {
     callApi(team, "PUT /queues/scans");
-    cy.visit("/queues?new=1");
+    visit("/queues?new=1");
     field("Name").type("uploads");
     field("Type").select("Alias");
     field("Stands for").click();
-    cy.contains("[role=option]", "scans").click();
-    cy.contains("button", "Create queue").click();
+    pick("scans");
+    press("Create queue");
     cy.contains("Alias → scans");
-    cy.contains("button", "Send a message").click();
+    press("Send a message");
     field("Or a file").selectFile({ contents: Cypress.Buffer.from([0xff, 0x00, 0xab]), fileName: "scan.bin" });
     cy.contains("button", "Remove the file");
     confirm("Send");
@@ -65,31 +63,31 @@ describe("queues and dead letters", () => {
       "stock",
       [1, 2, 3].map((count) => ({ label: `item ${count}`, body: `{"count":${count}}` })),
     );
-    cy.visit("/queues/stock");
+    visit("/queues/stock");
     rows().should("have.length", 3);
-    cy.get("[aria-label='Exact value']").type("item 2");
+    labelled("Exact value").type("item 2");
     rows().should("have.length", 1);
-    cy.contains("button", "Clear").click();
-    cy.contains("button", "More filters").click();
+    press("Clear");
+    press("More filters");
     field("Condition").type("json.count >", { delay: 0 });
     cy.contains("[role=alert]", "The expression ends too soon");
     field("Condition").type(" 1");
     rows().should("have.length", 2);
-    cy.contains("button", "Purge matching").click();
+    press("Purge matching");
     confirm("Purge 2 messages");
     rows().should("contain", "Purged");
 
-    tab("Charts");
+    openTab("Charts");
     cy.contains("h2", "Messages a second");
     checkBothThemes();
-    tab("Settings");
+    openTab("Settings");
     field("Allow receives").click();
-    cy.contains("button", "Save settings").click();
+    press("Save settings");
     cy.contains("Receives inhibited");
     checkBothThemes();
 
-    cy.contains("button", "Probe route").click();
-    cy.contains("[data-step]", "Probe arrived");
+    press("Probe route");
+    step("Probe arrived");
     cy.go("back");
     cy.contains("h1", "stock");
     chooseAction("Purge");
@@ -104,45 +102,45 @@ describe("queues and dead letters", () => {
     callApi(team, "PUT /processes/drain", { endpoint: "worker" });
     callApi(team, "PUT /queues/batch");
     sendMessages(team, "batch", [{}]);
-    cy.visit("/queues/batch?tab=triggering");
+    visit("/queues/batch?tab=triggering");
     field("Fires").select("At a depth");
     field("Depth").type("{selectAll}2");
     field("Process").click();
-    cy.contains("[role=option]", "drain").click();
-    cy.contains("button", "Set up triggering").click();
+    pick("drain");
+    press("Set up triggering");
     cy.contains("li", "Enough messages wait").should("contain", "1 waiting; it fires at 2");
     checkBothThemes();
 
     sendMessages(team, "batch", [{}]);
     cy.contains("a", "timeline").click();
-    cy.contains("[data-step]", "Triggered on depth");
+    step("Triggered on depth");
   });
 
   it("redrives dead letters by cause, cancels, redrives ticked ones, and replays", () => {
-    cy.visit("/dead-letters");
+    visit("/dead-letters");
     cy.contains("No dead letters");
     webhookQueue(team, "billing", [...Array(30).fill(422), 200], []);
     sendMessages(team, "billing", Array(30).fill({}));
     cy.contains("section", "Retries ran out").should("contain", "30 messages").and("contain", "From billing");
-    cy.contains("button", "Redrive").click();
+    press("Redrive");
     field("Pace").type("1");
     confirm("Redrive 30 messages");
     cy.contains("li", "Running").should("contain", "of 30");
-    checkBothThemes();
-    cy.contains("button", "Cancel job").click();
+    press("Cancel job");
     cy.contains("li", "Cancelled");
+    checkBothThemes();
 
     cy.contains("a", /\d+ messages/).click();
-    cy.get("[aria-label='Select all']").click();
+    labelled("Select all").click();
     cy.contains("button", /Redrive \d+ messages/).click();
     cy.contains("No message matches");
 
-    cy.visit("/queues/billing?tab=triggers");
+    visit("/queues/billing?tab=triggers");
     cy.contains("a", "New trigger").should("have.attr", "href", "/triggers/new?queue=billing");
-    cy.contains("dt", "Consumed").next().should("have.text", "30");
+    figure("Consumed").should("have.text", "30");
     chooseAction("Replay");
     confirm("Replay 30 messages");
-    tab("Jobs");
+    openTab("Jobs");
     cy.contains("li", "Replay of billing").should("contain", "30 of 30");
   });
 
@@ -151,10 +149,10 @@ describe("queues and dead letters", () => {
       callApi(team, `PUT /queues/${queue}`);
       sendMessages(team, queue, [{ correlationId: "cart-7" }]);
     }
-    cy.visit("/messages?by=correlationId&q=cart-7");
+    visit("/messages?by=correlationId&q=cart-7");
     rows().should("have.length", 2);
     checkBothThemes();
-    cy.contains("button", "Erase this correlation id").click();
+    press("Erase this correlation id");
     confirm("Erase 2 messages");
     cy.contains("No message matches");
   });

@@ -1,23 +1,18 @@
-import { pick, press } from "./support/controls.ts";
-import { callApi, checkBothThemes, chooseAction, confirm, field } from "./support/queue-pages.ts";
-import type { Team } from "./support/sign-in.ts";
+import { checkBothThemes } from "./support/accessibility.ts";
+import { callApi } from "./support/api.ts";
+import { chooseAction, confirm, field, labelled, openTab, pick, press, visit } from "./support/controls.ts";
+import { ownTeam } from "./support/team.ts";
 
 /** The HMAC-SHA256 of `{}` with the key `key`, in hex. */
 const signature = "a777724d943eb48dc69bca8a4a6d57a04db3f9ec7e1de4e581e860265bdf3032";
 
 describe("sources and alerts", () => {
-  let team: Team;
-
-  before(() =>
-    cy.createTeam("sources").then((made) => {
-      team = made;
-    }),
-  );
+  const team = ownTeam("sources");
   beforeEach(() => cy.signIn(team));
 
   it("makes a source whose URL takes a request signed with the secret that was typed", () => {
     callApi(team, "PUT /queues/payments");
-    cy.visit("/sources");
+    visit("/sources");
     cy.contains("No sources yet");
     press("New source");
     field("Name").type("shop");
@@ -32,7 +27,7 @@ describe("sources and alerts", () => {
     field("Signing secret").should("have.value", "");
     checkBothThemes();
 
-    cy.contains("[role=tab]", "Settings").click();
+    openTab("Settings");
     field("Signature header").type("{selectAll}x-shop{enter}");
     cy.contains("Settings saved");
     cy.get<string>("@url").then((url) =>
@@ -48,7 +43,7 @@ describe("sources and alerts", () => {
     cy.startReceiver(200).then((url) => callApi(team, "PUT /endpoints/pager", { url }));
     callApi(team, "PUT /channels/SHOP.IN", { type: "receiver" });
     callApi(team, "POST /channels/SHOP.IN/stop");
-    cy.visit("/alerts");
+    visit("/alerts");
     cy.contains("No alerts yet");
     press("New alert");
     field("Name").type("links");
@@ -59,11 +54,11 @@ describe("sources and alerts", () => {
 
     cy.contains("table[aria-label=Alerts] button", "links").click();
     press("Add address");
-    cy.get("[aria-label='address 1']").type("ops{enter}");
-    cy.get("[role=dialog] [role=alert]").should("contain", "email");
+    labelled("address 1").type("ops{enter}");
+    cy.get("[role=dialog] [role=alert]").should("contain", "Item 1: ").and("contain", "email");
     cy.contains("No mail can be sent");
     checkBothThemes();
-    cy.get("[aria-label='address 1']").type("@example.com");
+    labelled("address 1").type("@example.com");
     confirm("Save alert");
     cy.contains("table[aria-label=Alerts]", "pager, ops@example.com");
 
@@ -72,11 +67,9 @@ describe("sources and alerts", () => {
     checkBothThemes();
     cy.contains("table[aria-label=Notifications] tr", "pager").contains("button", "links fired").click();
     cy.contains("[role=dialog]", "alert.firing").find("[aria-label=Close]").click();
-    cy.get("[aria-label='Actions for links']").click();
-    cy.contains("[role=menuitem]", "Disable").click();
-    cy.get("[aria-label='Firing now']").should("not.exist");
-    cy.get("[aria-label='Actions for links']").click();
-    cy.contains("[role=menuitem]", "Delete alert").click();
+    chooseAction("Disable", "Actions for links");
+    labelled("Firing now").should("not.exist");
+    chooseAction("Delete alert", "Actions for links");
     confirm("Delete alert");
     cy.contains("No alerts yet");
   });

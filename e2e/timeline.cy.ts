@@ -1,22 +1,17 @@
-import { callApi, checkBothThemes, chooseAction, confirm, sendMessages, webhookQueue } from "./support/queue-pages.ts";
-import type { Team } from "./support/sign-in.ts";
+import { checkBothThemes } from "./support/accessibility.ts";
+import { callApi, sendMessages, webhookQueue } from "./support/api.ts";
+import { chooseAction, confirm, labelled, press, step, untilLive, visit } from "./support/controls.ts";
+import { ownTeam } from "./support/team.ts";
 
 const html = "<img src=x onerror=alert(1)>";
-const step = (text: string) => cy.contains("[data-step]", text);
-const panel = () => cy.get("[aria-label='Selected step']");
+const panel = () => labelled("Selected step");
 
 describe("timeline", () => {
-  let team: Team;
-
-  before(() =>
-    cy.createTeam("timeline").then((made) => {
-      team = made;
-    }),
-  );
+  const team = ownTeam("timeline");
   beforeEach(() => cy.signIn(team));
 
   function open(queue: string, message: object = {}): void {
-    sendMessages(team, queue, [message]).then((id) => cy.visit(`/messages/${id}`));
+    sendMessages(team, queue, [message]).then((id) => visit(`/messages/${id}`));
   }
 
   it("explains verdicts and attempts, follows a retry live, and erases", () => {
@@ -41,9 +36,10 @@ describe("timeline", () => {
     cy.focused().type("{downArrow}");
     cy.focused().should("contain", "Matched");
     cy.reload();
+    untilLive();
     panel().find("h2").should("contain", "Matched");
 
-    cy.contains("button", "Retry now").click();
+    press("Retry now");
     step("Attempt 2").should("contain", "200");
     cy.contains("Completed");
     chooseAction("Erase this message");
@@ -59,9 +55,9 @@ describe("timeline", () => {
     step("Attempt 1").click();
     panel().should("be.visible");
     cy.get("html").should((page) => expect(page.prop("scrollWidth")).to.be.at.most(390));
-    cy.get("[aria-label='Close the step']").click();
+    labelled("Close the step").click();
 
-    cy.contains("button", "Skip").click();
+    press("Skip");
     confirm("Skip 1 message");
     cy.contains("[aria-label='Where it is now']", "SYSTEM.DEAD.LETTER").contains("button", "Redrive").click();
     cy.contains("Completed");
@@ -82,14 +78,14 @@ describe("timeline", () => {
     callApi(team, "PUT /queues/inbox", { manager: "FAR" });
     open("inbox@FAR", { label: "Manifest", trace: true });
 
-    cy.get("[aria-label=Route]")
+    labelled("Route")
       .invoke("text")
       .should("match", /main.*TO\.HUB.*HUB.*conflict.*TO\.FAR.*FARDelivered/);
     cy.get("section[aria-label^=Manager]").should("have.length", 3);
-    cy.get("[aria-label='Manager HUB']").should("contain", "Report conflict");
+    labelled("Manager HUB").should("contain", "Report conflict");
     checkBothThemes();
 
-    cy.visit("/queues/reports");
+    visit("/queues/reports");
     cy.contains("a", "sent from main to HUB").click();
     cy.contains("a", "Open its timeline").click();
     cy.get("h1").should("have.text", "Manifest");
@@ -110,7 +106,7 @@ describe("timeline", () => {
     });
     open("inbox@PARTNER", { trace: true });
 
-    cy.get("[aria-label=Route]").should("contain", "No arrival reported");
+    labelled("Route").should("contain", "No arrival reported");
     cy.get("[aria-label='Manager PARTNER'] [data-bar=future]");
     panel().should("contain", "inbox@PARTNER");
   });
@@ -126,7 +122,7 @@ describe("timeline", () => {
   });
 
   it("says when there is no such message", () => {
-    cy.visit(`/messages/msg_${"0".repeat(32)}`);
+    visit(`/messages/msg_${"0".repeat(32)}`);
     cy.contains("[role=alert]", "There is no message");
   });
 });

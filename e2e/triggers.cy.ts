@@ -1,33 +1,30 @@
-import { labelled, pick, press, pressEnter, verbatim } from "./support/controls.ts";
+import { checkBothThemes } from "./support/accessibility.ts";
+import { callApi, sendMessages, webhookQueue } from "./support/api.ts";
 import {
-  callApi,
-  checkBothThemes,
   chooseAction,
   confirm,
   field,
-  sendMessages,
-  webhookQueue,
-} from "./support/queue-pages.ts";
-import type { Team } from "./support/sign-in.ts";
-
-const tab = (name: string) => cy.contains("[role=tab]", name).click();
-const row = (name: string) => cy.contains("tbody tr", name);
+  labelled,
+  openTab,
+  pick,
+  press,
+  pressEnter,
+  row,
+  step,
+  verbatim,
+  visit,
+} from "./support/controls.ts";
+import { ownTeam } from "./support/team.ts";
 
 describe("triggers, rules, endpoints and processes", () => {
-  let team: Team;
-
-  before(() =>
-    cy.createTeam("triggers").then((made) => {
-      team = made;
-    }),
-  );
+  const team = ownTeam("triggers");
   beforeEach(() => cy.signIn(team));
 
   it("checks the queue, makes a rule in the wizard, reorders, detaches and explains serializing", () => {
     webhookQueue(team, "stock", [200], []);
     callApi(team, "PUT /queues/audit");
     callApi(team, "PATCH /triggers/stock", { processing: "transactional" });
-    cy.visit("/triggers/new?queue=stok");
+    visit("/triggers/new?queue=stok");
     field("Name").type("new{enter}");
     cy.contains("[role=alert]", "stok");
     field("Queue").click();
@@ -85,7 +82,7 @@ describe("triggers, rules, endpoints and processes", () => {
       "orders",
       [50, 150].map((total) => ({ label: `<b>${total}</b>`, body: JSON.stringify({ total }) })),
     );
-    cy.visit("/rules/orders");
+    visit("/rules/orders");
     cy.contains("1 of 2 matched");
     labelled("Value of condition 1").should("have.value", "100").type("{selectAll}10");
     cy.contains("li", "<b>50</b>").should("contain", "Now matches");
@@ -104,13 +101,13 @@ describe("triggers, rules, endpoints and processes", () => {
     press("Save new version");
     cy.contains("Version 3");
 
-    tab("Versions");
+    openTab("Versions");
     cy.contains("section", "In use").find("ins").should("contain", "json.total > 10 && priority == 3");
     checkBothThemes();
     press("Roll back to 2");
     confirm("Roll back");
     cy.contains("h2", "Version 4");
-    tab("Definition");
+    openTab("Definition");
     labelled("Value of condition 1").should("have.value", "100");
     chooseAction("Delete rule");
     cy.get("[role=dialog] button[type=submit]").click();
@@ -120,7 +117,7 @@ describe("triggers, rules, endpoints and processes", () => {
   it("runs a command rule's arguments on a sample, and says that no monitor serves it", () => {
     callApi(team, "PUT /queues/jobs");
     callApi(team, "PUT /queues/jobs.init");
-    cy.visit("/rules?new=1");
+    visit("/rules?new=1");
     field("Name").type("load");
     cy.contains("[role=radio]", "Command").click();
     field("Program").type("load");
@@ -165,7 +162,7 @@ describe("triggers, rules, endpoints and processes", () => {
   });
 
   it("makes a test inbox, sends it a test with its token, and rotates its secret", () => {
-    cy.visit("/endpoints?new=1");
+    visit("/endpoints?new=1");
     field("Name").type("inbox");
     field("URL").type("ftp://shop{enter}");
     cy.contains("[role=alert]", "http or https");
@@ -175,7 +172,7 @@ describe("triggers, rules, endpoints and processes", () => {
     cy.contains("[role=dialog] code", "whsec_").invoke("text").as("secret", { type: "static" });
     press("Done");
 
-    tab("Settings");
+    openTab("Settings");
     press("Add header");
     labelled("Name of header 1").type("x-team");
     labelled("Value of header 1").type("sales");
@@ -187,14 +184,14 @@ describe("triggers, rules, endpoints and processes", () => {
     cy.get("[role=dialog] button[type=submit]").click();
     cy.contains("[role=dialog]", "Delivered");
     labelled("Close").click();
-    tab("Test inbox");
+    openTab("Test inbox");
     cy.contains("section", "Request #1").should("contain", "x-team: sales").and("contain", "signalbox.test");
     checkBothThemes();
     press("Clear inbox");
     confirm("Clear 1 request");
     cy.contains("The inbox is empty");
 
-    tab("Secret");
+    openTab("Secret");
     press("Reveal");
     cy.get<string>("@secret").then((secret) => {
       cy.contains("code", secret);
@@ -213,7 +210,7 @@ describe("triggers, rules, endpoints and processes", () => {
   it("shows an open breaker, pauses, closes the breaker, and leads from an attempt to its timeline", () => {
     webhookQueue(team, "billing", [503], [3600]);
     sendMessages(team, "billing", Array(5).fill({}));
-    cy.visit("/endpoints/billing");
+    visit("/endpoints/billing");
     cy.contains("The breaker is open");
     row("Failed · 503");
     checkBothThemes();
@@ -224,6 +221,6 @@ describe("triggers, rules, endpoints and processes", () => {
     press("Resume");
     cy.contains("Failing");
     row("Failed · 503").find("a").click();
-    cy.contains("[data-step]", "Attempt 1").should("contain", "503");
+    step("Attempt 1").should("contain", "503");
   });
 });

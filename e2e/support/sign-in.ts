@@ -10,7 +10,7 @@ declare global {
     interface Chainable {
       /** Gives the browser a session, without the form. */
       signIn(person: { email: string; password: string }): Chainable<Response<unknown>>;
-      /** Makes a tenant of its own for a spec, with an owner and an API token. Call it once, in `before`. */
+      /** Makes a tenant with an owner and an API token. */
       createTeam(name: string): Chainable<Team>;
     }
   }

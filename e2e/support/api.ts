@@ -23,28 +23,7 @@ export function webhookQueue(team: Team, name: string, statuses: number[], delay
   callApi(team, `PUT /triggers/${name}`, { queue: name, rules: [name] });
 }
 
-export function field(label: string): Cypress.Chainable<JQuery> {
-  return cy.contains("label", label).then((found) => cy.get(`[id="${found.attr("for")}"]`));
-}
-
-export function chooseAction(item: string): void {
-  cy.get("main [aria-label='More actions']").click();
-  cy.contains("[role=menuitem]", item).click();
-}
-
-export function confirm(button: string): void {
-  cy.contains("[role=dialog] button[type=submit]", button).click();
-  cy.get("[role=dialog]").should("not.exist");
-}
-
-export function checkBothThemes(): void {
-  cy.get("[aria-busy]").should("not.exist");
-  cy.injectAxe();
-  for (const theme of ["light", "dark"]) {
-    cy.get("html").invoke("attr", "data-theme", theme);
-    // A toast fades, and its contrast depends on the moment.
-    cy.checkA11y({ exclude: ["[data-sonner-toaster]"] }, undefined, (violations) => {
-      throw new Error(JSON.stringify(violations.map(({ id, nodes }) => [theme, id, nodes[0]?.html])));
-    });
-  }
+/** Yields the status of a GET with this token, whatever it is. */
+export function statusOf(bearer: string, path: string): Cypress.Chainable<number> {
+  return cy.request({ url: `/v1${path}`, auth: { bearer }, failOnStatusCode: false }).its("status");
 }
