@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
 import { type AddressInfo, createServer, isIPv6 } from "node:net";
+import { setFlagsFromString } from "node:v8";
 import { type Server, startServer } from "../server/main.ts";
 import { type ProcessRole, readConfig } from "../server/platform/config.ts";
 import { openInstallation } from "./open-installation.ts";
@@ -37,6 +38,13 @@ async function runDemo({ services }: Server): Promise<void> {
   A traced order is at ${publicUrl}/messages/${tracedId}`);
 }
 
+function tuneHeap(): void {
+  // A burst makes V8 allocate passes in the old heap for good, where each keeps its parsed body until a full collection.
+  setFlagsFromString("--no-allocation-site-pretenuring");
+  // The young heap is large enough once the server has loaded. Left to grow, it takes 64 MB more and is no faster.
+  setFlagsFromString("--semi-space-growth-factor=1");
+}
+
 export async function start(options: StartOptions): Promise<void> {
   const { host, role } = options;
   const port = await checkPort(options);
@@ -45,6 +53,7 @@ export async function start(options: StartOptions): Promise<void> {
   await using installation = await openInstallation(options.dataDir, console.error);
   const config = readConfig({ ...installation, role, localUrl: `http://${shownHost}:${port}` }, process.env);
   const server = await startServer(config, { host, port });
+  tuneHeap();
   if (role !== "worker") await writeFile(installation.urlFile, config.publicUrl);
   try {
     if (options.demo) await runDemo(server);

@@ -49,7 +49,7 @@ export function tendQueue({ tenantId, queueId }: QueueKey): Operation<void> {
   return {
     tenantId,
     queueId,
-    weight: 10,
+    weight: 2,
     apply(ledger) {
       const state = ledger.state({ tenantId, id: queueId });
       serveDue(ledger, state);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ManagerRef } from "../catalog/refs.ts";
 import type { Ledger } from "../messages/commit/ledger.ts";
+import { READERS } from "../messages/delivery.ts";
 import type { Engine } from "../messages/engine.ts";
 import { loadMessages } from "../messages/load-messages.ts";
 import { MessageView, messageView } from "../messages/message-view.ts";
@@ -63,7 +64,7 @@ export async function receiveMessages(
       const found = await committer.commit({
         tenantId,
         queueId,
-        weight: input.max,
+        weight: Math.min(input.max, committer.lastSeen(queueId)?.ready[READERS] || 1),
         apply(ledger) {
           const leased = look(ledger, scope, input, gone?.aborted ? 0 : input.max);
           const ends = leased.deliveries.length > 0 || gone?.aborted || (last && !leased.more);

@@ -9,6 +9,8 @@ const PROCESS_COUNT = 10_000;
 const PROCESS_BYTES = 128 * 1024 * 1024;
 /** What a lane may hold however much the others do, so that none is starved. */
 const ASSURED_COUNT = 16;
+/** Reading one answer of this size holds up the event loop for about a millisecond. */
+const LOAD_COUNT = 250;
 const LOAD_BYTES = 8 * 1024 * 1024;
 
 export const RETRY_PAUSE_MS = 250;
@@ -57,9 +59,9 @@ export class Holdings {
     await Promise.resolve();
     while (this.#wanted.length > 0) {
       let bytes = 0;
-      const full = this.#wanted.findIndex(({ size }) => {
+      const full = this.#wanted.findIndex(({ size }, index) => {
         bytes += size;
-        return bytes > LOAD_BYTES;
+        return bytes > LOAD_BYTES || index === LOAD_COUNT;
       });
       const loads = this.#wanted.splice(0, full < 0 ? this.#wanted.length : full);
       try {

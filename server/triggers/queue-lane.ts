@@ -13,7 +13,7 @@ import { type PassHost, runPass } from "./run-pass.ts";
 
 /** A lane outlives its last message by this long, so that a steady trickle never waits for a job to be fetched. */
 const LINGER_MS = 10_000;
-/** A claim is a commit, so a busy lane waits until it is worth one. */
+/** A claim is a commit, so a busy lane waits until it has this much room. A larger one would hold up the event loop. */
 const WORTHWHILE_CLAIM = 250;
 const SERIALIZED_READ_AHEAD = 64;
 /** How often a settle is retried while the lane is winding down and the database is away. */
@@ -156,7 +156,7 @@ export class QueueLane implements Claimant {
     const astray =
       state !== undefined && this.#own.count === 0 && state.ready[LANE] > 0 && state.floors[LANE].length === 0;
     const request = {
-      count: Math.max(count, 8),
+      count: Math.min(Math.max(count, 8), WORTHWHILE_CLAIM),
       bytes,
       rewind: this.#doubtful || astray,
       holds: (seq: number) => this.#holds(seq),
@@ -167,7 +167,7 @@ export class QueueLane implements Claimant {
       await this.#host.committer.commit({
         tenantId,
         queueId: id,
-        weight: 20,
+        weight: Math.min(request.count, state?.ready[LANE] ?? 0) / 4 + 1,
         apply: (ledger) => claimDeliveries(ledger, this.#lane, request),
       });
     } catch (error) {

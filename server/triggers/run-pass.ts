@@ -2,6 +2,7 @@ import type { Definition } from "../catalog/kinds.ts";
 import type { RuleSettings } from "../catalog/settings/rule.ts";
 import { BUILT_IN, builtInMonitor, watchOf } from "../catalog/watch.ts";
 import { asCloudEvent } from "../cloudevents/as-cloud-event.ts";
+import { createSubject } from "../expressions/subject.ts";
 import { type ActionProgress, type Delivery, hasExpired } from "../messages/delivery.ts";
 import type { Engine } from "../messages/engine.ts";
 import type { Message } from "../messages/message.ts";
@@ -107,6 +108,8 @@ export async function runPass(
         const call = webhookCall(pass, action, endpoint, content, abandoned);
         const { cloudEvent } = compiled.action;
         if (cloudEvent) Object.assign(call, asCloudEvent(cloudEvent, pass.subject.facts, call));
+        // A thousand passes may wait for an endpoint, and a parsed body is many times the size of its bytes.
+        pass.subject = createSubject(pass.subject.facts);
         const outcome = abandoned() ? ({ kind: "abandoned" } as const) : await host.dispatcher.send(call);
         noteOutcome(pass, action, call, outcome, transactional);
         if (pass.abandoned) return pass;

@@ -1,8 +1,12 @@
+import type { Committer } from "../messages/commit/committer.ts";
 import type { Operation } from "../messages/commit/operation.ts";
 import { deliveryQuery, type QueueKey } from "../messages/commit/query.ts";
 import { State } from "../messages/delivery.ts";
 import type { QueueState } from "../messages/queue-state.ts";
 import type { PassHost } from "./run-pass.ts";
+
+/** A commit of this many takes a few milliseconds. */
+const STEP = 200;
 
 const parkedOn = deliveryQuery<QueueKey & { endpoint: number; limit: number }>(
   "parked-on",
@@ -24,6 +28,10 @@ function unpark(queue: QueueKey, endpoint: number, limit: number): Operation<voi
       }
     },
   };
+}
+
+async function unparkInSteps(committer: Committer, queue: QueueKey, endpoint: number, count: number): Promise<void> {
+  for (let left = count; left > 0; left -= STEP) await committer.commit(unpark(queue, endpoint, Math.min(left, STEP)));
 }
 
 type Parking = Pick<QueueState, "tenantId" | "id" | "holder"> & { parked: QueueState["parked"] | null };
@@ -76,7 +84,7 @@ export class Unparker {
       queues.delete(queueId);
       if (count > limit) queues.set(queueId, count - limit);
       // If it fails, the next sweep finds them again.
-      committer.commit(unpark({ tenantId, queueId }, endpointId, limit)).catch(() => undefined);
+      unparkInSteps(committer, { tenantId, queueId }, endpointId, limit).catch(() => undefined);
     }
     if (queues.size === 0) this.#parked.delete(endpointId);
   }

@@ -1,7 +1,10 @@
 import type { Pending } from "./operation.ts";
 
-/** Large enough that a commit's fixed cost no longer matters, small enough that it ends in some 30 ms. */
-const BATCH_WEIGHT = 2000;
+/** Large enough that a commit's fixed cost no longer matters; small enough that we read requests while it runs. */
+const BATCH_WEIGHT = 400;
+/** With more than this waiting, a tenant's commit takes milliseconds, which others should not have to share. */
+const HEAVY_WEIGHT = 150;
+const HEAVY_BYTES = 512 * 1024;
 const BATCH_BYTES = 8 * 1024 * 1024;
 
 function fits(batch: Pending[]): boolean {
@@ -11,6 +14,16 @@ function fits(batch: Pending[]): boolean {
     bytes += operation.bytes ?? 0;
   }
   return weight <= BATCH_WEIGHT && bytes <= BATCH_BYTES;
+}
+
+/** The tenants that have much waiting. */
+export function heavyTenants(candidates: Pending[]): Set<number> {
+  const loads = new Map<number, number>();
+  for (const { operation } of candidates) {
+    const load = (operation.weight ?? 1) / HEAVY_WEIGHT + (operation.bytes ?? 0) / HEAVY_BYTES;
+    loads.set(operation.tenantId, (loads.get(operation.tenantId) ?? 0) + load);
+  }
+  return new Set(loads.keys().filter((tenantId) => (loads.get(tenantId) ?? 0) > 1));
 }
 
 /** All of the candidates if they fit. If not, tenants take turns, each in its own order of arrival. */

@@ -3,7 +3,7 @@ import type { Activity } from "../../platform/activity.ts";
 import { isOutage } from "../../platform/database.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { QueueState } from "../queue-state.ts";
-import { chooseBatch } from "./choose-batch.ts";
+import { chooseBatch, heavyTenants } from "./choose-batch.ts";
 import { commitBatch } from "./commit-batch.ts";
 import type { CommitContext, Observer } from "./commit-context.ts";
 import type { Claimant, CommitHooks } from "./hooks.ts";
@@ -11,15 +11,21 @@ import type { Operation, Pending } from "./operation.ts";
 
 /** One commit at a time makes the largest groups. Another starts beside it only once it has taken this long. */
 const PATIENCE_MS = 5;
-/** Together, the engine pool's connections less those that load bodies. */
-const MAX_COMMITS = 3;
-const MAX_LOCK_WAITS = 5;
+/** Both tracks and the waits together leave the engine pool two connections for loading bodies. */
+const MAX_COMMITS = 2;
+const MAX_LOCK_WAITS = 4;
 const MAX_PENDING_BYTES = 256 * 1024 * 1024;
 const MAX_PENDING_OPERATIONS = 50_000;
 
 export function databaseUnavailable(): Refusal {
   const message = "The database is unavailable, so the request may or may not have taken effect. Try again.";
   return new Refusal("unavailable", message, { retryAfterSeconds: 1 });
+}
+
+/** Tenants with much waiting commit on one track, and the rest on another, so that a backlog delays only its owner. */
+interface Track {
+  commits: number;
+  startedAt: number;
 }
 
 /** Group commit: what arrives during one commit goes into the next, across queues and tenants. */
@@ -30,9 +36,9 @@ export class Committer {
   #pendingBytes = 0;
   /** The main queues of the commits under way. Their further operations wait for the next. */
   readonly #busy = new Set<number>();
-  #commits = 0;
+  readonly #light: Track = { commits: 0, startedAt: 0 };
+  readonly #heavy: Track = { commits: 0, startedAt: 0 };
   #lockWaits = 0;
-  #startedAt = 0;
   #scheduled = false;
   #impatience: NodeJS.Timeout | undefined;
 
@@ -88,25 +94,30 @@ export class Committer {
   }
 
   #start(): void {
-    if (this.#commits >= MAX_COMMITS) return;
-    if (this.#commits > 0 && performance.now() - this.#startedAt < PATIENCE_MS) {
+    const [all, busy] = [this.#pending, this.#busy];
+    const candidates = busy.size === 0 ? all : all.filter(({ operation }) => !busy.has(operation.queueId));
+    const heavy = heavyTenants(candidates);
+    const isHeavy = ({ operation }: Pending): boolean => heavy.has(operation.tenantId);
+    this.#startOn(this.#light, heavy.size === 0 ? candidates : candidates.filter((pending) => !isHeavy(pending)));
+    if (heavy.size > 0) this.#startOn(this.#heavy, candidates.filter(isHeavy));
+  }
+
+  #startOn(track: Track, candidates: Pending[]): void {
+    if (candidates.length === 0 || track.commits >= MAX_COMMITS) return;
+    if (track.commits > 0 && performance.now() - track.startedAt < PATIENCE_MS) {
       this.#impatience ??= setTimeout(() => {
         this.#impatience = undefined;
         this.#schedule();
       }, PATIENCE_MS);
       return;
     }
-    const all = this.#pending;
-    const batch = chooseBatch(
-      this.#busy.size === 0 ? all : all.filter(({ operation }) => !this.#busy.has(operation.queueId)),
-    );
-    if (batch.length === 0) return;
-    const chosen = batch.length === all.length ? undefined : new Set(batch);
-    this.#pending = chosen ? all.filter((pending) => !chosen.has(pending)) : [];
+    const batch = chooseBatch(candidates);
+    const chosen = batch.length === this.#pending.length ? undefined : new Set(batch);
+    this.#pending = chosen ? this.#pending.filter((pending) => !chosen.has(pending)) : [];
     for (const { operation } of batch) this.#pendingBytes -= operation.bytes ?? 0;
-    this.#commits++;
-    this.#startedAt = performance.now();
-    void this.#run(batch, false).then(() => this.#commits--);
+    track.commits++;
+    track.startedAt = performance.now();
+    void this.#run(batch, false).then(() => track.commits--);
     this.#schedule();
   }
 
