@@ -7,8 +7,8 @@ import { median, type Reading } from "../report/figures.ts";
 import { judge } from "../report/targets.ts";
 import type { Result } from "./scenario.ts";
 
-/** A lane lingers for a few seconds after its last message. */
-const REST_MS = 10_000;
+/** A lane lingers for ten seconds after its last message, and vacuum then clears up after the lanes. */
+const REST_MS = 30_000;
 
 export async function idleQueues(bench: Bench): Promise<Result> {
   const queues = bench.sized(10_000);
@@ -20,7 +20,7 @@ export async function idleQueues(bench: Bench): Promise<Result> {
   await sleep(REST_MS);
 
   const figures = await bench.inTurns(
-    { share: 1, warmUp: false },
+    { share: 2, warmUp: false },
     { idle: (seconds) => rest(route.processes, seconds) },
   );
   const verdicts = [judge("% of a core, database included", median(figures, "idle", "corePercent"), { atMost: 2 })];
