@@ -33,9 +33,28 @@ export const DeadLetterGroups = z.object({
 
 interface Row {
   queueId: number;
-  at: number;
-  letter: Pick<DeadLetter, "reason" | "detail" | "queueId"> | null;
+  reason: DeadLetter["reason"];
+  originId: number;
+  detail: string;
+  count: number;
+  oldestAt: number;
+  newestAt: number;
 }
+
+/** $1 tenant, $2 queues. Each row's JSON is parsed once, and only the groups are sent. */
+const GROUPS = `
+  select k.id as "queueId", g.*, (
+      select data->'deadLetter'->>'detail' from delivery where tenant_id = $1 and queue_id = k.id and seq = g.seq limit 1
+    ) as detail
+  from unnest($2::int[]) k(id), lateral (
+    select letter->>'reason' as reason, (letter->>'queueId')::int as "originId", count(*) as count,
+      min(arrived_at) as "oldestAt", max(arrived_at) as "newestAt", max(seq) as seq
+    from (
+      select seq, arrived_at, data::jsonb as data from delivery
+      where tenant_id = $1 and queue_id = k.id order by seq desc limit ${EXAMINED_PER_QUEUE}
+    ) d, lateral (select data->'deadLetter' as letter) l
+    where letter is not null and data->'shadow' is null group by 1, 2
+  ) g`;
 
 /** Dead-letter queues, and the backout queues that other queues name. */
 export function deadLetterQueues(catalog: Catalog): Definition<"queue">[] {
@@ -52,29 +71,15 @@ export async function groupDeadLetters(
 ): Promise<z.infer<typeof DeadLetterGroups>> {
   const ids = queues.map(({ id }) => id);
   const depths = [...(await readStates(services.pool, catalog.tenantId, ids)).values()].map(({ depth }) => depth);
-  const rows = await readByIndex<Row>(
-    services.pool,
-    `select k.id as "queueId", d.arrived_at as at, d.data->'deadLetter' as letter from unnest($2::int[]) k(id), lateral (
-       select * from delivery where tenant_id = $1 and queue_id = k.id order by seq desc limit ${EXAMINED_PER_QUEUE}
-     ) d where d.data->'shadow' is null`,
-    [catalog.tenantId, ids],
-  );
-  const grouped = Map.groupBy(rows, ({ queueId, letter }) => `${queueId} ${letter?.reason} ${letter?.queueId}`);
-  const groups = [...grouped.values()].flatMap((members) => {
-    const { queueId, letter, at } = members[0] as Row;
-    const queue = catalog.byId("queue", queueId);
-    if (!letter || !queue) return [];
-    return {
-      queue: queue.name,
-      manager: queue.manager,
-      reason: letter.reason,
-      origin: catalog.byId("queue", letter.queueId)?.name ?? "",
-      count: members.length,
-      detail: letter.detail,
-      oldestAt: isoTime((members.at(-1) as Row).at),
-      newestAt: isoTime(at),
-    };
-  });
+  const rows = await readByIndex<Row>(services.pool, GROUPS, [catalog.tenantId, ids]);
+  const groups = rows.map(({ queueId, reason, originId, count, detail, oldestAt, newestAt }) => ({
+    queue: catalog.byId("queue", queueId)?.name ?? "",
+    manager: catalog.byId("queue", queueId)?.manager ?? "",
+    origin: catalog.byId("queue", originId)?.name ?? "",
+    ...{ reason, count, detail },
+    oldestAt: isoTime(oldestAt),
+    newestAt: isoTime(newestAt),
+  }));
   return {
     groups: groups.sort((a, b) => b.count - a.count),
     depth: depths.reduce((sum, depth) => sum + depth, 0),

@@ -4,13 +4,12 @@ import type { Ledger } from "../messages/commit/ledger.ts";
 import { consume } from "../messages/consume.ts";
 import { runOf, runSlot, streamSlot } from "./channel-state.ts";
 import type { Channel } from "./find-channels.ts";
-import { readInDoubt } from "./number-batch.ts";
+import { type Numbered, readInDoubt } from "./number-batch.ts";
 import type { Parcel, Receipt } from "./parcel.ts";
 import { isTraced, reportHop } from "./report-hop.ts";
 
 /** A batch that was sent, and how far the receiver says that it has come. */
-export interface Sent {
-  last: number;
+export interface Sent extends Numbered {
   parcels: Parcel[];
   at: number;
   receipt: Receipt;
@@ -25,7 +24,10 @@ export function confirmBatch(ledger: Ledger, sender: Channel, queue: Definition<
   if (!stream || !batch || stream.receiver !== receipt.receiver) return;
 
   const parcels = new Map(sent.parcels.map((parcel) => [parcel.number, parcel]));
-  const { deliveries } = readInDoubt(ledger, queue, batch);
+  const whole = receipt.last >= sent.last && parcels.size === sent.deliveries.length;
+  const trusted = whole && sent.disturbed === state.disturbed;
+  const { deliveries } = trusted ? sent : readInDoubt(ledger, queue, batch);
+  if (trusted) ledger.page(queue.tenantId, queue.id).settling = new Set(deliveries.map(({ seq }) => seq));
   let confirmed = 0;
   for (const delivery of deliveries) {
     const parcel = parcels.get(delivery.data.transfer as number);

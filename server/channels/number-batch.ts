@@ -12,6 +12,8 @@ import { type Span, type Stream, streamSlot } from "./channel-state.ts";
 export interface Numbered {
   last: number;
   deliveries: Delivery[];
+  /** While the queue's count of disturbances is still this, the deliveries are as they are here. */
+  disturbed?: number;
 }
 
 const inSpan = deliveryQuery<QueueKey & { from: number; to: number }>(
@@ -105,5 +107,5 @@ export function numberBatch(ledger: Ledger, queue: Definition<"queue">, size: nu
   let last = stream.numbered;
   const deliveries = ordered.map((delivery) => hold(ledger, delivery, ++last));
   streamSlot.set(state, { ...stream, numbered: last, inDoubt: [...stream.inDoubt, { last, spans: spansOf(ordered) }] });
-  return { last, deliveries };
+  return { last, deliveries, disturbed: state.disturbed };
 }

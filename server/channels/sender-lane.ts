@@ -15,7 +15,7 @@ import { nextBatch, noteGreeting, noteSetback, openStream, type Session } from "
 /** An idle lane stays this long, so that a trickle of puts does not pay for a job and a greeting each. */
 const LINGER_MS = 3000;
 
-type Loaded = Pick<Sent, "last" | "parcels">;
+type Loaded = Omit<Sent, "at" | "receipt">;
 
 interface Connection {
   queue: Definition<"queue">;
@@ -68,7 +68,12 @@ class Transfer {
 
   #commit<T>(apply: (ledger: Ledger) => T): Promise<T> {
     const { tenantId, id: queueId } = this.#connection.queue;
-    return this.#services.committer.commit({ tenantId, queueId, apply });
+    return this.#services.committer.commit({
+      tenantId,
+      queueId,
+      weight: this.#session.sender.settings.batchSize,
+      apply,
+    });
   }
 
   async #advance(sent: Sent | undefined, after: number): Promise<Loaded | "idle" | "over"> {
@@ -81,7 +86,8 @@ class Transfer {
     return typeof next === "string" ? next : this.#load(next);
   }
 
-  async #load({ last, deliveries }: Numbered): Promise<Loaded> {
+  async #load(batch: Numbered): Promise<Loaded> {
+    const { deliveries } = batch;
     const { enginePool, catalogs, clock } = this.#services;
     const { tenantId, manager } = this.#session.sender;
     const messages = await loadMessages(enginePool, deliveries);
@@ -93,7 +99,7 @@ class Transfer {
       const ttlMs = expiresAt && Math.max(0, expiresAt - clock.now());
       return { number, message, destination, hops, budget, reportTo, ttlMs };
     });
-    return { last, parcels };
+    return { ...batch, parcels };
   }
 
   /** `setback` is undefined when all has arrived, and null when this process is stopping. */
@@ -166,7 +172,7 @@ export function runSenderLanes(services: Services): void {
   const { committer, activity, lanes } = services;
   const running = new Map<number, Lane>();
   committer.observe(({ id, laneWanted }) => {
-    if (laneWanted) running.get(id)?.onWake();
+    if (laneWanted) running.get(id)?.onWake(true);
   });
   lanes.handle("channel", async (lane) => {
     running.set(lane.id, lane);

@@ -9,8 +9,8 @@ export interface Lane {
   readonly windDown: AbortSignal;
   /** False once another worker may have taken over, so that nothing new may begin. */
   isHeld(): boolean;
-  /** Set by the handler. Called when there may be new work. */
-  onWake: () => void;
+  /** Set by the handler. Called when there may be work; `unseen` if another process may have changed the state. */
+  onWake: (unseen: boolean) => void;
 }
 
 /** Returns when the lane is idle, or has been asked to wind down. */

@@ -52,7 +52,7 @@ export class Lanes {
     this.#maintainJobs = coalesce(engine, "keeping lanes", () => this.#maintain());
     engine.committer.observe((state) => this.#afterCommit(state));
     engine.notices.on("lane", (ids) => {
-      for (const id of ids) this.#held.get(id)?.lane?.onWake();
+      for (const id of ids) this.#held.get(id)?.lane?.onWake(true);
       if (ids.length === 0) void this.#fetchJobs();
     });
   }
@@ -92,10 +92,10 @@ export class Lanes {
     clearInterval(this.#timer);
   }
 
-  /** Makes sure that the lane runs somewhere. */
-  wake(lane: LaneKey): void {
+  /** Makes sure that the lane runs somewhere. `revision` is that of the state in which it was seen to have work. */
+  wake(lane: LaneKey, revision: number): void {
     const held = this.#held.get(lane.id);
-    if (held) held.lane?.onWake();
+    if (held) held.lane?.onWake(revision > (this.#engine.committer.lastSeen(lane.id)?.revision ?? -1));
     else {
       this.#wanted.set(lane.id, { tenantId: lane.tenantId, id: lane.id });
       void this.#insertJobs();
@@ -105,7 +105,7 @@ export class Lanes {
   #afterCommit(state: QueueState): void {
     if (this.#held.has(state.id) || !hasLaneWork(state)) return;
     if (state.holder) this.#engine.notices.publish("lane", [state.id]);
-    else this.wake(state);
+    else this.wake(state, state.revision);
   }
 
   async #insert(): Promise<void> {

@@ -15,6 +15,7 @@ const SWEEP_INTERVAL_MS = 1000;
 const NEAR_MS = 60_000;
 
 export interface Swept extends LaneKey {
+  revision: number;
   due: boolean;
   laneWork: boolean;
   holder: QueueState["holder"];
@@ -101,7 +102,7 @@ export class Sweep {
     try {
       if (elsewhere.length > 0) await this.#rescue(elsewhere);
     } finally {
-      for (const lane of withWork) this.#lanes.wake(lane);
+      for (const lane of withWork) this.#lanes.wake(lane, lane.revision);
     }
     for (const listener of this.#listeners) await listener(found);
   }

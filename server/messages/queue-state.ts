@@ -43,7 +43,7 @@ export interface QueueData extends Counts, Totals {
   /** Rises when the lane gets a new owner, which fences off the old one. */
   epoch: number;
   holder: { process: number; jobId: string; retryCount: number } | null;
-  /** Rises when anyone but the lane changes a delivery that the lane may hold. */
+  /** Rises when anyone else changes a delivery that the queue's lane or channel may hold. */
   disturbed: number;
   /** On a serialized queue: the one message that has begun, and whether it waits for a retry or an endpoint. */
   head: number;

@@ -56,8 +56,8 @@ export class QueueLane implements Claimant {
     const lane = this.#lane;
     const { claimants } = this.#host.committer;
     claimants.set(lane.id, this);
-    lane.onWake = () => {
-      this.#woken = true;
+    lane.onWake = (unseen) => {
+      this.#woken ||= unseen;
       this.#advance();
     };
     lane.windDown.addEventListener("abort", () => this.#stop());

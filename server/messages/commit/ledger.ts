@@ -23,7 +23,7 @@ export interface Page {
   state: QueueState;
   /** By `rowKey`. */
   rows: Map<number, Row>;
-  /** Sequence numbers that the lane itself is settling. */
+  /** Sequence numbers that the lane or the channel that holds them is settling. */
   settling: Set<number> | undefined;
   /** By side: the ready deliveries that were asked for and read, and the next to give. */
   supplies: { asked: number; next: number; rows: (Delivery & { limit: number })[] | undefined }[];
@@ -186,6 +186,7 @@ export class Ledger {
       if (dueAt !== null && dueAt < (state.deliveriesDueAt ?? Number.POSITIVE_INFINITY)) state.deliveriesDueAt = dueAt;
     }
     const row = rows.get(rowKey(key));
+    if (before?.data.transfer !== undefined && !settling?.has(key.seq)) state.disturbed++;
     if (key.side === LANE) {
       if (before?.state === State.ready && !row && !settling?.has(key.seq)) state.disturbed++;
       if (key.seq === state.head) {
