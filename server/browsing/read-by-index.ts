@@ -1,9 +1,7 @@
 import type pg from "pg";
+import { ONLY_INDEXES } from "../platform/database.ts";
 
-/** A queue table's statistics are always stale, and a plan that sorts would read a whole backlog for one page. */
-const BEGIN = `begin read only; ${["seqscan", "bitmapscan", "hashjoin", "mergejoin", "sort"]
-  .map((method) => `set local enable_${method} = off`)
-  .join("; ")}`;
+const BEGIN = ["begin read only", ...ONLY_INDEXES.map((setting) => `set local ${setting}`)].join("; ");
 
 /** Runs a statement that is written for one index, without taking a connection from the commit's pool. */
 export async function readByIndex<Row extends object>(pool: pg.Pool, text: string, values: unknown[]): Promise<Row[]> {

@@ -17,9 +17,13 @@ types.setTypeParser(pg.types.builtins.INT8, Number);
  * A queue table's statistics are always stale: it is empty when analysed and holds a million rows a minute later.
  * So the engine's statements are written for one index each, and the planner is left no other choice.
  */
+export const ONLY_INDEXES = ["seqscan", "bitmapscan", "hashjoin", "mergejoin", "sort", "memoize"].map(
+  (method) => `enable_${method}=off`,
+);
+
 const PINNED_PLANS = [
   "plan_cache_mode=force_generic_plan",
-  ...["seqscan", "bitmapscan", "hashjoin", "mergejoin", "sort", "memoize"].map((method) => `enable_${method}=off`),
+  ...ONLY_INDEXES,
   // A frozen process must not keep a queue locked.
   "idle_in_transaction_session_timeout=5s",
   "statement_timeout=10s",
