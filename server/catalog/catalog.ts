@@ -2,7 +2,8 @@ import { Refusal } from "../platform/errors.ts";
 import { Quotas } from "../tenants/quotas.ts";
 import type { Scope } from "../tenants/scope.ts";
 import { invalidToken } from "../tenants/token-cache.ts";
-import { type Definition, type Kind, keyOf, type Lookup, type Ref } from "./kinds.ts";
+import { Entries } from "./entries.ts";
+import { type Definition, type Index, type Kind, keyOf, type Lookup, type Ref } from "./kinds.ts";
 import { describeMissing } from "./missing.ts";
 
 export interface TenantFacts {
@@ -17,7 +18,7 @@ export interface TenantFacts {
 export class Catalog implements Lookup {
   readonly tenantId: number;
   tenant: TenantFacts = { name: "", version: -1, suspended: false, quotas: Quotas.parse({}), tokenIds: new Set() };
-  readonly #live = new Map<Kind, Map<string, Definition>>();
+  readonly #live = new Entries<Definition>();
   readonly #byId = new Map<number, Definition>();
   #derived = new Map<unknown, unknown>();
 
@@ -30,7 +31,7 @@ export class Catalog implements Lookup {
   }
 
   get objectCount(): number {
-    return this.#live.values().reduce((count, entries) => count + entries.size, 0);
+    return this.#live.size;
   }
 
   advance(tenant: TenantFacts, changed: Definition[]): void {
@@ -39,16 +40,13 @@ export class Catalog implements Lookup {
     this.#derived = new Map();
     for (const definition of changed) {
       const { kind, name, manager } = definition;
-      const entries = this.#live.get(kind) ?? new Map<string, Definition>();
-      this.#live.set(kind, entries);
       this.#byId.set(definition.id, definition);
-      if (definition.deleted) entries.delete(keyOf(kind, name, manager));
-      else entries.set(keyOf(kind, name, manager), definition);
+      this.#live.set(kind, keyOf(kind, name, manager), definition.deleted ? undefined : definition);
     }
   }
 
   find<K extends Kind>(kind: K, name: string, manager?: string): Definition<K> | undefined {
-    return this.#live.get(kind)?.get(keyOf(kind, name, manager)) as Definition<K> | undefined;
+    return this.#live.find(kind, keyOf(kind, name, manager)) as Definition<K> | undefined;
   }
 
   get<K extends Kind>(kind: K, ref: Ref): Definition<K> {
@@ -58,7 +56,15 @@ export class Catalog implements Lookup {
   }
 
   all<K extends Kind>(kind: K): Definition<K>[] {
-    return [...(this.#live.get(kind)?.values() ?? [])] as Definition<K>[];
+    return this.#live.all(kind) as Definition<K>[];
+  }
+
+  where<K extends Kind>(index: Index<K>, group: string): Definition<K>[] {
+    return [...(this.#live.group(index, group)?.values() ?? [])] as Definition<K>[];
+  }
+
+  any(index: Index, group: string): boolean {
+    return this.#live.group(index, group) !== undefined;
   }
 
   /** Finds deleted objects too, since history refers to them. */
@@ -67,10 +73,26 @@ export class Catalog implements Lookup {
     return found?.kind === kind ? (found as Definition<K>) : undefined;
   }
 
-  /** Computes `derive(this)` once for each version. Pass the same function each time. */
+  /** Computes `derive(this)` once for each version. Pass the same function each time. Not for a message's path. */
   derived<T>(derive: (catalog: Catalog) => T): T {
     if (!this.#derived.has(derive)) this.#derived.set(derive, derive(this));
     return this.#derived.get(derive) as T;
+  }
+
+  /** The same for one object, so that after a change only the objects in use are worked out again. */
+  derivedFor<D extends Definition, T>(derive: (catalog: Catalog, definition: D) => T, definition: D): T {
+    let known = this.#derived.get(derive) as Map<number, T> | undefined;
+    if (!known) {
+      known = new Map();
+      this.#derived.set(derive, known);
+    }
+    let value = known.get(definition.id);
+    if (value === undefined) {
+      // The caller may hold an earlier revision.
+      value = derive(this, (this.#byId.get(definition.id) ?? definition) as D);
+      known.set(definition.id, value);
+    }
+    return value;
   }
 
   /** Refuses a revoked token and a suspended tenant. */

@@ -3,7 +3,17 @@ import { Refusal } from "../platform/errors.ts";
 import type { Vault } from "../platform/secrets.ts";
 import type { Scope } from "../tenants/scope.ts";
 import type { Catalog } from "./catalog.ts";
-import { type Entry, type Kind, keyOf, type Lookup, livesOnManager, type Ref, type SettingsOf } from "./kinds.ts";
+import { Entries } from "./entries.ts";
+import {
+  type Entry,
+  type Index,
+  type Kind,
+  keyOf,
+  type Lookup,
+  livesOnManager,
+  type Ref,
+  type SettingsOf,
+} from "./kinds.ts";
 import { describeMissing } from "./missing.ts";
 
 export interface Change {
@@ -18,6 +28,7 @@ export class Draft implements Lookup {
   readonly now: number;
   readonly #base: Catalog;
   readonly #edits = new Map<Kind, Map<string, Change & { rewrite?: boolean }>>();
+  readonly #written = new Entries<Entry>();
 
   constructor(base: Catalog, scope: Scope, vault: Vault, now: number) {
     this.#base = base;
@@ -38,10 +49,12 @@ export class Draft implements Lookup {
   }
 
   all<K extends Kind>(kind: K): Entry<K>[] {
-    const edits = this.#edits.get(kind);
-    if (!edits) return this.#base.all(kind);
-    const kept = this.#base.all(kind).filter(({ name, manager }) => !edits.has(keyOf(kind, name, manager)));
-    return [...kept, ...[...edits.values()].flatMap(({ after }) => (after ? [after as Entry<K>] : []))];
+    return [...this.#unedited(this.#base.all(kind)), ...this.#written.all(kind)] as Entry<K>[];
+  }
+
+  where<K extends Kind>(index: Index<K>, group: string): Entry<K>[] {
+    const written = this.#written.group(index, group)?.values() ?? [];
+    return [...this.#unedited(this.#base.where(index, group)), ...written] as Entry<K>[];
   }
 
   /** Creates or replaces. Without `sealed`, the object keeps the secrets that it has. */
@@ -71,10 +84,15 @@ export class Draft implements Lookup {
       );
   }
 
+  #unedited(stored: Entry[]): Entry[] {
+    return stored.filter(({ kind, name, manager }) => !this.#edits.get(kind)?.has(keyOf(kind, name, manager)));
+  }
+
   #edit(kind: Kind, { name, manager }: Ref, after: Entry | undefined, rewrite = false): void {
     const edits = this.#edits.get(kind) ?? new Map<string, Change & { rewrite?: boolean }>();
     this.#edits.set(kind, edits);
     const key = keyOf(kind, name, manager);
+    this.#written.set(kind, key, after);
     rewrite ||= edits.get(key)?.rewrite ?? false;
     edits.set(key, { before: this.#base.find(kind, name, manager), after, rewrite: rewrite && after !== undefined });
   }

@@ -53,10 +53,17 @@ export interface Definition<K extends Kind = Kind> extends Entry<K> {
   updatedAt: number;
 }
 
+/** Sorts the objects of a kind into groups, by their own settings alone. Declare it once, as a constant. */
+export interface Index<K extends Kind = Kind> {
+  kind: K;
+  groupsOf(entry: Entry<K>): string[];
+}
+
 /** What pure decisions read: the catalog, or a draft of changes to it. */
 export interface Lookup {
   find<K extends Kind>(kind: K, name: string, manager?: string): Entry<K> | undefined;
   all<K extends Kind>(kind: K): Entry<K>[];
+  where<K extends Kind>(index: Index<K>, group: string): Entry<K>[];
 }
 
 export function keyOf(kind: Kind, name: string, manager = ""): string {

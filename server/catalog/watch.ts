@@ -1,5 +1,6 @@
 import { crc32 } from "node:zlib";
 import type { Catalog } from "./catalog.ts";
+import { triggersByQueue } from "./indexes.ts";
 import { type Definition, keyOf } from "./kinds.ts";
 import { DEFAULT_INITIATION_QUEUE } from "./names.ts";
 import { RuleSettings } from "./settings/rule.ts";
@@ -22,18 +23,11 @@ export interface Watch {
 
 const UNWATCHED: Watch = { triggers: [], retrieving: false, serialized: false, stamp: 0 };
 
-function enabledTriggersByQueue(catalog: Catalog): Map<string, Definition<"trigger">[]> {
-  const enabled = catalog.all("trigger").filter((trigger) => trigger.settings.enabled);
-  return Map.groupBy(enabled, ({ settings, manager }) => keyOf("queue", settings.queue, manager));
-}
-
-function knownWatches(): Map<number, Watch> {
-  return new Map();
-}
-
 function describeWatch(catalog: Catalog, queue: Definition<"queue">): Watch {
-  const enabled = catalog.derived(enabledTriggersByQueue).get(keyOf("queue", queue.name, queue.manager));
-  if (!enabled) return UNWATCHED;
+  const enabled = catalog
+    .where(triggersByQueue, keyOf("queue", queue.name, queue.manager))
+    .filter(({ settings }) => settings.enabled);
+  if (enabled.length === 0) return UNWATCHED;
   const triggers = enabled
     .toSorted((a, b) => a.createdVersion - b.createdVersion)
     .map((trigger) => ({ trigger, rules: trigger.settings.rules.flatMap((name) => catalog.find("rule", name) ?? []) }));
@@ -49,13 +43,7 @@ function describeWatch(catalog: Catalog, queue: Definition<"queue">): Watch {
 }
 
 export function watchOf(catalog: Catalog, queue: Definition<"queue">): Watch {
-  const known = catalog.derived(knownWatches);
-  let watch = known.get(queue.id);
-  if (!watch) {
-    watch = describeWatch(catalog, queue);
-    known.set(queue.id, watch);
-  }
-  return watch;
+  return catalog.derivedFor(describeWatch, queue);
 }
 
 /** Stands for the rule's version in the built-in monitor's action, whose trigger is a process and whose rule is an endpoint. */

@@ -1,23 +1,24 @@
 import type { Catalog } from "../catalog/catalog.ts";
-import { type Definition, type Entry, keyOf } from "../catalog/kinds.ts";
+import { type Definition, type Entry, type Index, keyOf } from "../catalog/kinds.ts";
 import type { ChannelSettings } from "../catalog/settings/channel.ts";
 import { Refusal } from "../platform/errors.ts";
 import type { QueueName } from "../tenants/grants.ts";
 
 export type Channel = Definition<"channel">;
 
-function sendersByQueue(catalog: Catalog): Map<string, Channel[]> {
-  const senders = catalog.all("channel").filter(({ settings }) => settings.type === "sender");
-  return Map.groupBy(senders, ({ settings, manager }) => keyOf("queue", settings.transmissionQueue ?? "", manager));
-}
+const sendersByQueue: Index<"channel"> = {
+  kind: "channel",
+  groupsOf: ({ settings, manager }) =>
+    settings.type === "sender" ? [keyOf("queue", settings.transmissionQueue ?? "", manager)] : [],
+};
 
-function receiversByName(catalog: Catalog): Map<string, Channel[]> {
-  const receivers = catalog.all("channel").filter(({ settings }) => settings.type === "receiver");
-  return Map.groupBy(receivers, ({ name }) => name);
-}
+const receiversByName: Index<"channel"> = {
+  kind: "channel",
+  groupsOf: ({ settings, name }) => (settings.type === "receiver" ? [name] : []),
+};
 
 export function sendersOf(catalog: Catalog, queue: QueueName): Channel[] {
-  return catalog.derived(sendersByQueue).get(keyOf("queue", queue.name, queue.manager)) ?? [];
+  return catalog.where(sendersByQueue, keyOf("queue", queue.name, queue.manager));
 }
 
 export function transmissionQueueOf(catalog: Catalog, { settings, manager }: Channel): Definition<"queue"> | undefined {
@@ -27,7 +28,7 @@ export function transmissionQueueOf(catalog: Catalog, { settings, manager }: Cha
 
 /** The receiver in the same tenant that a sender pairs itself with. One that was paired by hand has none. */
 export function partnerOf(catalog: Catalog, sender: Channel): Channel | undefined {
-  const receivers = sender.sealed === null ? catalog.derived(receiversByName).get(sender.name) : undefined;
+  const receivers = sender.sealed === null ? catalog.where(receiversByName, sender.name) : undefined;
   return receivers?.length === 1 ? receivers[0] : undefined;
 }
 

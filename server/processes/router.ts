@@ -3,7 +3,7 @@ import { Deleted, flatten, ManagerListInput, NextCursor, pageOf, Stamped } from 
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
 import { type Caller, remove, save } from "../api/save.ts";
-import type { Catalog } from "../catalog/catalog.ts";
+import { queuesByProcess } from "../catalog/indexes.ts";
 import { type Definition, keyOf } from "../catalog/kinds.ts";
 import { ManagerRef } from "../catalog/refs.ts";
 import { ProcessSettings } from "../catalog/settings/process.ts";
@@ -16,14 +16,8 @@ const ProcessView = z.object({
   queues: z.array(z.string()).describe("The queues whose triggering names it."),
 });
 
-function queuesByProcess(catalog: Catalog): Map<string, Definition<"queue">[]> {
-  return Map.groupBy(catalog.all("queue"), ({ settings, manager }) =>
-    keyOf("process", settings.triggering?.process ?? "", manager),
-  );
-}
-
 function processView({ catalog }: Caller, process: Definition<"process">): z.infer<typeof ProcessView> {
-  const queues = catalog.derived(queuesByProcess).get(keyOf("process", process.name, process.manager)) ?? [];
+  const queues = catalog.where(queuesByProcess, keyOf("process", process.name, process.manager));
   return { ...flatten(process), queues: queues.map(({ name }) => name) };
 }
 

@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import { Catalog } from "../catalog/catalog.ts";
 import type { Draft } from "../catalog/draft.ts";
+import { triggersByRule } from "../catalog/indexes.ts";
 import type { Entry, Lookup, Ref } from "../catalog/kinds.ts";
 import { requireReference } from "../catalog/missing.ts";
 import { TenantRef } from "../catalog/refs.ts";
@@ -11,17 +11,8 @@ import { requireRuleTargets } from "./require-rule-targets.ts";
 
 export const RuleInput = RuleSettings.extend(TenantRef.shape);
 
-/** For each rule's name, the triggers that it is attached to. */
-function triggersByRule(lookup: Lookup): Map<string, Entry<"trigger">[]> {
-  const byRule = new Map<string, Entry<"trigger">[]>();
-  for (const trigger of lookup.all("trigger")) {
-    for (const rule of trigger.settings.rules) if (!byRule.get(rule)?.push(trigger)) byRule.set(rule, [trigger]);
-  }
-  return byRule;
-}
-
 export function triggersUsing(lookup: Lookup, rule: string): Entry<"trigger">[] {
-  return (lookup instanceof Catalog ? lookup.derived(triggersByRule) : triggersByRule(lookup)).get(rule) ?? [];
+  return lookup.where(triggersByRule, rule);
 }
 
 export function defineRule(draft: Draft, { name, ...settings }: z.infer<typeof RuleInput>): void {

@@ -14,7 +14,7 @@ import { type Arming, depthOf, FIRING_CAUSES } from "../routing/trigger-event.ts
 import { memorySlot, underSettings } from "./memory.ts";
 import { MonitorView, monitorsOf } from "./monitors.ts";
 import { openUntil } from "./open-for-input.ts";
-import { type Setup, setups } from "./setup.ts";
+import { type Setup, setupOf } from "./setup.ts";
 import { countWaiting } from "./waiting-messages.ts";
 
 const Condition = z.object({
@@ -132,7 +132,7 @@ export async function explainTriggering(
   queue: Definition<"queue">,
 ): Promise<z.infer<typeof TriggeringStatus>> {
   const { tenantId, id, name, manager } = queue;
-  const setup = catalog.derived(setups).get(id);
+  const setup = setupOf(catalog, queue);
   const initiationQueue = setup?.initiationQueue;
   const states = await readStates(services.pool, tenantId, [id, initiationQueue?.id ?? 0]);
   const state = states.get(id) ?? stateFrom(tenantId, id, 0, {});

@@ -1,9 +1,9 @@
 import { crc32 } from "node:zlib";
 import type { Catalog } from "../catalog/catalog.ts";
-import type { Definition } from "../catalog/kinds.ts";
+import { type Definition, type Index, keyOf } from "../catalog/kinds.ts";
 import { describeMissing } from "../catalog/missing.ts";
 import { CHANNEL_INITIATION_QUEUE, DEFAULT_INITIATION_QUEUE } from "../catalog/names.ts";
-import type { Triggering } from "../catalog/settings/queue.ts";
+import type { QueueSettings, Triggering } from "../catalog/settings/queue.ts";
 import type { TriggeringType } from "../messages/triggering-steps.ts";
 import { resolveName } from "../routing/resolve-name.ts";
 
@@ -43,10 +43,15 @@ function processFault(
   return name ? describeMissing(catalog, "process", { name, manager }, false) : "Its triggering names no process.";
 }
 
-function describeSetup(catalog: Catalog, queue: Definition<"queue">, triggering: Triggering): Setup {
+function initiationNameOf({ type, triggering }: QueueSettings): string {
+  return triggering?.initiationQueue ?? (type === "transmission" ? CHANNEL_INITIATION_QUEUE : DEFAULT_INITIATION_QUEUE);
+}
+
+function describeSetup(catalog: Catalog, queue: Definition<"queue">): Setup | undefined {
+  const { triggering } = queue.settings;
+  if (!triggering || queue.deleted) return undefined;
   const transmission = queue.settings.type === "transmission";
-  const initiationName =
-    triggering.initiationQueue ?? (transmission ? CHANNEL_INITIATION_QUEUE : DEFAULT_INITIATION_QUEUE);
+  const initiationName = initiationNameOf(queue.settings);
   const found = findInitiationQueue(catalog, queue, initiationName);
   const initiationQueue = typeof found === "string" ? undefined : found;
   const process = catalog.find("process", triggering.process ?? "", queue.manager);
@@ -67,21 +72,49 @@ function describeSetup(catalog: Catalog, queue: Definition<"queue">, triggering:
   };
 }
 
-/** By the id of each queue that has triggering. */
-export function setups(catalog: Catalog): Map<number, Setup> {
-  return new Map(
-    catalog.all("queue").flatMap((queue) => {
-      const { triggering } = queue.settings;
-      return triggering ? [[queue.id, describeSetup(catalog, queue, triggering)]] : [];
-    }),
-  );
+export function setupOf(catalog: Catalog, queue: Definition<"queue">): Setup | undefined {
+  return queue.settings.triggering ? catalog.derivedFor(describeSetup, queue) : undefined;
 }
 
-/** By the id of an initiation queue: the queues that fire only while a monitor has it open. */
+/** Whether it fires only while a monitor has its initiation queue open. */
+export function needsMonitor({ type, builtIn }: Setup): boolean {
+  return type !== undefined && !builtIn;
+}
+
+const byInitiationName: Index<"queue"> = {
+  kind: "queue",
+  groupsOf: ({ settings, manager }) =>
+    settings.triggering ? [keyOf("queue", initiationNameOf(settings), manager)] : [],
+};
+
+/** Aliases and remote definitions, by the name that they stand for, which may be on their own manager. */
+const byTarget: Index<"queue"> = {
+  kind: "queue",
+  groupsOf: ({ settings, manager }) => {
+    const target = settings.target ?? settings.remoteQueue;
+    return target ? [keyOf("queue", target, manager)] : [];
+  },
+};
+
+/** The keys that some queue's triggering names, and that may lead to this queue. Empty for most queues. */
+export function initiationKeys(catalog: Catalog, queue: Definition<"queue">): string[] {
+  const keys = new Set([keyOf("queue", queue.name, queue.manager)]);
+  for (const key of keys) {
+    for (const { name, manager } of catalog.where(byTarget, key)) keys.add(keyOf("queue", name, manager));
+  }
+  return [...keys].filter((key) => catalog.any(byInitiationName, key));
+}
+
+/** Of the queues whose trigger messages go to this one. */
+export function setupsServedBy(catalog: Catalog, initiationQueue: Definition<"queue">): Setup[] {
+  return initiationKeys(catalog, initiationQueue)
+    .flatMap((key) => catalog.where(byInitiationName, key))
+    .flatMap((queue) => setupOf(catalog, queue) ?? [])
+    .filter((setup) => setup.initiationQueue?.id === initiationQueue.id);
+}
+
+/** By the id of an initiation queue. */
 export function setupsNeedingMonitors(catalog: Catalog): Map<number | undefined, Setup[]> {
-  const needing = catalog
-    .derived(setups)
-    .values()
-    .filter(({ type, builtIn }) => type && !builtIn);
-  return Map.groupBy(needing, ({ initiationQueue }) => initiationQueue?.id);
+  const setups = catalog.all("queue").flatMap((queue) => setupOf(catalog, queue) ?? []);
+  return Map.groupBy(setups.filter(needsMonitor), ({ initiationQueue }) => initiationQueue?.id);
 }

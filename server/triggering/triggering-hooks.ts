@@ -9,7 +9,7 @@ import { memorySlot } from "./memory.ts";
 import { readersUntil } from "./open-for-input.ts";
 import { reviewQueue } from "./review-queue.ts";
 import type { TriggerMessageHandler } from "./serve-trigger-messages.ts";
-import { setups, setupsNeedingMonitors } from "./setup.ts";
+import { initiationKeys, needsMonitor, setupOf, setupsServedBy } from "./setup.ts";
 import { counts } from "./waiting-messages.ts";
 
 /** A trigger message for the built-in monitor, new or redriven, goes to the lane, though no trigger watches the queue. */
@@ -35,21 +35,22 @@ export function triggeringHooks(handlers: TriggerMessageHandler[]): CommitHooks 
     arrived(ledger, queue, delivery) {
       if (delivery.data.actions) handToBuiltInMonitor(ledger, delivery);
       if (!queue.settings.triggering) return;
-      const setup = ledger.catalog(queue.tenantId).derived(setups).get(queue.id);
+      const setup = setupOf(ledger.catalog(queue.tenantId), queue);
       if (setup?.type && counts(delivery, setup.triggering.minPriority)) reviewQueue(ledger, handlers, setup, delivery);
     },
 
     closing(ledger, state) {
       const catalog = ledger.catalog(state.tenantId);
-      const setup = catalog.derived(setups).get(state.id);
+      const queue = catalog.byId("queue", state.id);
+      const setup = queue && setupOf(catalog, queue);
       if (setup?.type) reviewQueue(ledger, handlers, setup);
       else if (memorySlot.get(state)) memorySlot.set(state, undefined);
 
       // The same commit looks at these queues, so a put that found no monitor is either before it, and seen, or after.
-      const served = catalog.derived(setupsNeedingMonitors).get(state.id);
-      const initiationQueue = served?.[0]?.initiationQueue;
-      if (!initiationQueue || !monitorOpened(ledger, initiationQueue, state)) return;
-      for (const waiting of served) reviewQueue(ledger, handlers, waiting, "monitorOpened");
+      if (!queue || catalog.derivedFor(initiationKeys, queue).length === 0) return;
+      if (!monitorOpened(ledger, queue, state)) return;
+      for (const waiting of catalog.derivedFor(setupsServedBy, queue).filter(needsMonitor))
+        reviewQueue(ledger, handlers, waiting, "monitorOpened");
     },
   };
 }

@@ -126,6 +126,19 @@ test.each(["first", "every", "depth"] as const)(
   },
 );
 
+test("a monitor that opens an initiation queue fires the queues that reach it through aliases", async () => {
+  await using world = await createWorld();
+  await triggeredQueue(world, { initiationQueue: "far" });
+  await world.queue("far", { type: "alias", target: "near" });
+  await world.put("jobs", "one");
+  await world.queue("near", { type: "alias", target: "init" });
+  await world.runUntilIdle();
+
+  await openInitiationQueue(world);
+
+  expect(await fired(world)).toBe(1);
+});
+
 test("a retrieving trigger on the initiation queue is a monitor", async () => {
   await using world = await createWorld();
   await triggeredQueue(world);

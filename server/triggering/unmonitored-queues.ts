@@ -4,7 +4,7 @@ import type { Definition } from "../catalog/kinds.ts";
 import type { QueueState } from "../messages/queue-state.ts";
 import { resolveName } from "../routing/resolve-name.ts";
 import { openUntil } from "./open-for-input.ts";
-import { setups, setupsNeedingMonitors } from "./setup.ts";
+import { setupsNeedingMonitors, setupsServedBy } from "./setup.ts";
 import { countWaiting } from "./waiting-messages.ts";
 
 export const Unmonitored = z.object({
@@ -31,10 +31,8 @@ function commandTriggers(catalog: Catalog): Map<number, Set<string>> {
 
 /** Whether any triggering or command action names the queue. */
 export function isInitiationQueue(catalog: Catalog, queueId: number): boolean {
-  const named = catalog
-    .derived(setups)
-    .values()
-    .some(({ initiationQueue }) => initiationQueue?.id === queueId);
+  const queue = catalog.byId("queue", queueId);
+  const named = queue !== undefined && catalog.derivedFor(setupsServedBy, queue).length > 0;
   return named || catalog.derived(commandTriggers).has(queueId);
 }
 
