@@ -5,10 +5,10 @@ import { loadMessages } from "../messages/load-messages.ts";
 import { hexOf, type Message } from "../messages/message.ts";
 import { subjectOf } from "../messages/subject-of.ts";
 import { Refusal } from "../platform/errors.ts";
+import { Turn } from "../platform/turn.ts";
 import { asksProperties, type Criteria, compileFilter, hasProperties, sightingTest } from "./criteria.ts";
 import { readByIndex } from "./read-by-index.ts";
 import { type Sighting, stayOf } from "./sighting.ts";
-import { takingTurns } from "./take-turns.ts";
 import type { Position, Stop, Walk } from "./walks.ts";
 
 /** One page looks at no more index entries, and reads no more bytes of bodies after the first, than this. */
@@ -144,7 +144,9 @@ export async function scanPage(pool: pg.Pool, catalog: Catalog, scan: Scan): Pro
       const all = await candidatesAt(pool, catalog, scan, await walk.read(pool, position, stride));
       room.count = filter ? PAGE_ENTRIES + 1 : scan.limit - found.length;
       const candidates = needsBodies ? await withBodies(pool, catalog, all, room, scan) : all;
-      for await (const candidate of takingTurns(candidates)) {
+      const turn = new Turn();
+      for (const candidate of candidates) {
+        if (turn.isOver) await turn.next();
         if (candidate.found && passes(candidate.found)) {
           if (found.length === scan.limit) return { found, nextCursor: cursorOf(walk, position) };
           found.push({ ...candidate.found, cursor: cursorOf(walk, position) });

@@ -1,15 +1,15 @@
-import { setImmediate } from "node:timers/promises";
 import { crc32 } from "node:zlib";
 import { stringify } from "yaml";
 import type { Catalog } from "../catalog/catalog.ts";
 import { type Definition, type Entry, keyOf } from "../catalog/kinds.ts";
 import { MAIN_MANAGER, SYSTEM_QUEUES } from "../catalog/names.ts";
+import { Turn } from "../platform/turn.ts";
 import { FILE_VERSION } from "./file-schema.ts";
 import { fieldAt, withField } from "./secret-references.ts";
 import { SECTIONS, type Section } from "./sections.ts";
 import { type Fields, withoutDefaults } from "./without-defaults.ts";
 
-const ITEMS_A_TURN = 500;
+const ITEMS_AT_ONCE = 500;
 
 /** What every tenant or manager has, and nobody can delete. */
 export function isBuiltIn({ kind, name }: Entry): boolean {
@@ -65,13 +65,14 @@ async function exportSection(section: Section, entries: Definition[]): Promise<s
     return [item];
   };
   let text = "";
+  const turn = new Turn();
   entries.sort(inFileOrder);
-  for (let from = 0; from < entries.length; from += ITEMS_A_TURN) {
-    const items = entries.slice(from, from + ITEMS_A_TURN).flatMap(itemOf);
+  for (let from = 0; from < entries.length; from += ITEMS_AT_ONCE) {
+    const items = entries.slice(from, from + ITEMS_AT_ONCE).flatMap(itemOf);
     if (items.length === 0) continue;
     const written = stringify({ [section.key]: items }, { lineWidth: 0, aliasDuplicateObjects: false });
     text += text ? written.slice(written.indexOf("\n") + 1) : `\n${written}`;
-    await setImmediate();
+    if (turn.isOver) await turn.next();
   }
   return text;
 }

@@ -1,9 +1,9 @@
-import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { keyOf } from "../catalog/kinds.ts";
 import type { ManagerRef } from "../catalog/refs.ts";
 import { Refusal } from "../platform/errors.ts";
 import { didYouMean } from "../platform/near-names.ts";
+import { Turn } from "../platform/turn.ts";
 import { Version } from "./file-schema.ts";
 import { type Path, readYaml, type YamlFile } from "./read-yaml.ts";
 import { fieldAt, SecretReference, withField } from "./secret-references.ts";
@@ -11,7 +11,6 @@ import { SECTIONS, type Section } from "./sections.ts";
 import type { Fields } from "./without-defaults.ts";
 
 const MOST_FAULTS = 20;
-const ITEMS_A_TURN = 1000;
 
 /** Collects what is wrong with a file, so that one run names it all. */
 export class Faults {
@@ -100,6 +99,7 @@ export async function readConfiguration(text: string, env: Map<string, string>):
   if (outline.error) describeIssues(faults, [], Outline, outline.error);
   faults.refuseAny();
   const items: Item[] = [];
+  const turn = new Turn();
   for (const section of SECTIONS) {
     const seen = new Map<string, Path>();
     for (const [index, given] of ((file.value as Record<string, unknown[] | null>)[section.key] ?? []).entries()) {
@@ -110,7 +110,7 @@ export async function readConfiguration(text: string, env: Map<string, string>):
         seen.set(keyOf(section.kind, name, manager), item.path);
         items.push(item);
       }
-      if (index % ITEMS_A_TURN === 0) await setImmediate();
+      if (turn.isOver) await turn.next();
     }
   }
   faults.refuseAny();

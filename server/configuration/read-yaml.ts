@@ -1,6 +1,6 @@
-import { setImmediate } from "node:timers/promises";
 import { Composer, type CST, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, type Node, Parser } from "yaml";
 import { Refusal } from "../platform/errors.ts";
+import { Turn } from "../platform/turn.ts";
 
 /** An export of the 100,000 objects that a tenant may have by default fits, at 80 characters each. */
 export const MOST_CHARACTERS = 8 * 2 ** 20;
@@ -10,7 +10,6 @@ const MOST_DEPTH = 32;
 /** What aliases may add, counting each value as 8 and text by its length. */
 const MOST_EXPANSION = 4 * MOST_CHARACTERS;
 const VALUE_WEIGHT = 8;
-const TOKENS_A_TURN = 10_000;
 
 export type Path = readonly PropertyKey[];
 
@@ -24,7 +23,7 @@ function refuse(line: number, message: string): never {
   throw new Refusal("invalid_request", `Line ${line}: ${message}`);
 }
 
-async function tokensOf(text: string, lines: LineCounter): Promise<CST.Token[]> {
+async function tokensOf(text: string, lines: LineCounter, turn: Turn): Promise<CST.Token[]> {
   const parser = new Parser(lines.addNewLine);
   const tokens: CST.Token[] = [];
   let count = 0;
@@ -34,7 +33,7 @@ async function tokensOf(text: string, lines: LineCounter): Promise<CST.Token[]> 
     if (parser.stack.length > MOST_DEPTH) refuse(lines.lineStarts.length, `nested more than ${MOST_DEPTH} deep.`);
     if (++count > MOST_TOKENS)
       refuse(lines.lineStarts.length, `the file has more than ${MOST_TOKENS} tokens. Split it.`);
-    if (count % TOKENS_A_TURN === 0) await setImmediate();
+    if (turn.isOver) await turn.next();
   }
   return [...tokens, ...parser.end()];
 }
@@ -108,8 +107,9 @@ export async function readYaml(given: string): Promise<YamlFile> {
   // YAML counts a lone CR as a line break, and the library does not.
   const text = given.replace(/\r\n?/g, "\n");
   const lines = new LineCounter();
+  const turn = new Turn();
   const composer = new Composer({ uniqueKeys: false, resolveKnownTags: false, schema: "core" });
-  const documents = [...composer.compose(await tokensOf(text, lines), true, text.length)];
+  const documents = [...composer.compose(await tokensOf(text, lines, turn), true, text.length)];
   const [problem] = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
   if (problem) {
     const { line } = lines.linePos(problem.pos[0]);
@@ -118,7 +118,7 @@ export async function readYaml(given: string): Promise<YamlFile> {
   }
   const [document, second] = documents.filter(({ contents }) => !isScalar(contents) || contents.value !== null);
   if (second) refuse(lines.linePos(second.range[0]).line, "a second YAML document begins. Put everything in one.");
-  await setImmediate();
+  if (turn.isOver) await turn.next();
   const values = new Values(lines);
   const value = values.of(document?.contents);
   const lineOf = (path: Path): number => {

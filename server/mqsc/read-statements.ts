@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { Turn } from "../platform/turn.ts";
 import { excerpt, type Statement } from "./command.ts";
 
 /** Web pages and word processors turn a quote into any of these. */
@@ -10,7 +10,6 @@ const REMARK_FOLLOWS = /\s+#/y;
 const MOST_WORDS = 2000;
 /** IBM's own limit is 2,048. */
 const LONGEST_LINE = 32_768;
-const CHARACTERS_A_TURN = 20_000;
 
 /** Gathers words into statements. Its state outlasts a line, since a continuation may fall inside a word or a quote. */
 class StatementReader {
@@ -142,14 +141,12 @@ class StatementReader {
 export async function* readStatements(script: string): AsyncGenerator<Statement> {
   const reader = new StatementReader();
   let line = 0;
-  let turnEnd = CHARACTERS_A_TURN;
-  for (const { 1: text = "", index } of script.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+  const turn = new Turn();
+  for (const [, text = ""] of script.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
     // Ctrl-Z ends files that were saved under DOS or fetched from z/OS.
     reader.read(text === "\x1a" ? "" : text, ++line);
     if (reader.finished.length > 0) yield* reader.finished.splice(0);
-    if (index < turnEnd) continue;
-    turnEnd = index + CHARACTERS_A_TURN;
-    await setImmediate();
+    if (turn.isOver) await turn.next();
   }
   reader.finish();
   yield* reader.finished;

@@ -1,10 +1,10 @@
-import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import type { Caller } from "../api/save.ts";
 import { describeMissing } from "../catalog/missing.ts";
 import { ManagerRef } from "../catalog/refs.ts";
 import { defineManager, ManagerInput } from "../managers/define-manager.ts";
 import { Refusal } from "../platform/errors.ts";
+import { Turn } from "../platform/turn.ts";
 import type { Command } from "./command.ts";
 import { controlChannel } from "./control-channel.ts";
 import { defineObject } from "./define-object.ts";
@@ -21,7 +21,6 @@ import { Skips } from "./skips.ts";
 /** A dump of 70,000 lines has about 1.5 million characters and 7,000 commands. */
 const MOST_CHARACTERS = 16 * 2 ** 20;
 const MOST_COMMANDS = 200_000;
-const COMMANDS_A_TURN = 200;
 
 export const ScriptInput = z.strictObject({
   manager: ManagerRef.shape.manager.describe("It is created if it is missing and the script defines anything."),
@@ -63,7 +62,6 @@ export async function readScript(script: string): Promise<(Command | CommandResu
         `A script can have at most ${MOST_COMMANDS} commands. Split it, and run each part.`,
       );
     }
-    if (commands.length % COMMANDS_A_TURN === 0) await setImmediate();
   }
   return commands;
 }
@@ -101,10 +99,11 @@ export async function runScript(
   const session = await Session.open(caller, manager, dryRun);
   const managerCreated = await createManager(session, commands);
   const skips = new Skips();
-  for (const [index, command] of commands.entries()) {
+  const turn = new Turn();
+  for (const command of commands) {
     if ("verb" in command) await runCommand(command, session, skips);
     else session.results.push(command);
-    if (index % COMMANDS_A_TURN === 0) await setImmediate();
+    if (turn.isOver) await turn.next();
   }
   const unready = await notReady(caller, await session.settled(), manager);
   const { results } = session;

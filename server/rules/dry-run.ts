@@ -3,16 +3,17 @@ import type { Caller } from "../api/save.ts";
 import { findMessage } from "../browsing/find-messages.ts";
 import { type Found, scanPage } from "../browsing/scan.ts";
 import { MessageState, stayOf } from "../browsing/sighting.ts";
-import { takingTurns } from "../browsing/take-turns.ts";
 import { byArrivalBackwards, byEnding, LATEST } from "../browsing/walks.ts";
 import type { Definition } from "../catalog/kinds.ts";
 import { MAIN_MANAGER, Name } from "../catalog/names.ts";
 import type { Subject } from "../expressions/subject.ts";
+import { SMALL_BYTES } from "../http/room.ts";
 import { MAX_BODY_BYTES, MessageId, newMessageId, publicId } from "../messages/message.ts";
 import { openQueue } from "../messages/open-queue.ts";
 import { bodyTooLarge, lowerCased } from "../messages/put-messages.ts";
 import { subjectOf } from "../messages/subject-of.ts";
 import { Refusal } from "../platform/errors.ts";
+import { Turn } from "../platform/turn.ts";
 import { BatchMessage, putOf } from "../queues/batch-message.ts";
 import { RuleDraft } from "./check-draft.ts";
 import { triggersUsing } from "./define-rule.ts";
@@ -20,6 +21,10 @@ import { compileDraft, Trial, tryDraft } from "./try-draft.ts";
 
 /** Each reads at most 8 MiB of bodies. */
 const MAX_PAGES = 8;
+/** Every result repeats the conditions, so 500 of them could come to hundreds of megabytes. */
+const MAX_RESULT_CHARACTERS = 8 * 2 ** 20;
+/** One page of bodies, and the results. */
+const ROOM_BYTES = 16 * 2 ** 20;
 
 export const DryRunInput = RuleDraft.extend({
   name: Name.optional().describe("The saved rule to compare with. It gives what the draft leaves out."),
@@ -95,6 +100,7 @@ async function* lastMessages(
     walks: walks.slice(state === "retained" ? 1 : 0, state === "waiting" ? 1 : 2),
     criteria: {},
     read: "bodies" as const,
+    makeRoom: caller.roomForAnswer,
   };
   let cursor: string | null | undefined;
   for (let page = 0, limit = last; page < MAX_PAGES && limit > 0 && cursor !== null; page++) {
@@ -120,6 +126,15 @@ function changeBetween(saved: Trial, draft: Trial): z.infer<typeof Change> {
   return ({ match: "nowMatches", noMatch: "noLongerMatches", error: "nowFails" } as const)[draft.verdict];
 }
 
+/** Takes all the room at the first need: runs that each held some and waited for more would wait for one another. */
+function roomTakenOnce({ roomForAnswer }: Caller): (bytes: number) => Promise<void> {
+  let taken: Promise<void> | undefined;
+  return async (bytes) => {
+    if (bytes > SMALL_BYTES) taken ??= roomForAnswer?.(ROOM_BYTES);
+    await taken;
+  };
+}
+
 /** Tries a draft, and the saved rule beside it. Nothing is called, put or recorded. */
 export async function dryRun(caller: Caller, input: DryRunInput): Promise<z.infer<typeof DryRun>> {
   const { name = "" } = input;
@@ -133,20 +148,23 @@ export async function dryRun(caller: Caller, input: DryRunInput): Promise<z.infe
   const triggers = triggersUsing(caller.catalog, name);
 
   const results: Result[] = [];
-  for await (const cases of casesOf(caller, input)) {
-    for await (const { subject, ...message } of takingTurns(cases)) {
+  const makeRoom = roomTakenOnce(caller);
+  let characters = 0;
+  for await (const cases of casesOf({ ...caller, roomForAnswer: makeRoom }, input)) {
+    const turn = new Turn();
+    for (const { subject, ...message } of cases) {
+      if (turn.isOver) await turn.next();
       const trigger = triggers.find(({ settings }) => settings.queue === subject.facts.queue);
       const names = { rule: name, trigger: trigger?.name ?? "" };
       const trial = tryDraft(draft, subject, names);
       const saved = before && tryDraft(before, subject, names);
-      results.push({
-        ...message,
-        label: subject.facts.label,
-        ...trial,
-        saved,
-        change: saved && changeBetween(saved, trial),
-      });
+      const change = saved && changeBetween(saved, trial);
+      results.push({ ...message, label: subject.facts.label, ...trial, saved, change });
+      characters += JSON.stringify(results.at(-1)).length;
+      if (characters > MAX_RESULT_CHARACTERS) break;
+      await makeRoom(characters);
     }
+    if (characters > MAX_RESULT_CHARACTERS) break;
   }
   return {
     results,
