@@ -13,7 +13,7 @@ import { freePort } from "./world.ts";
 const COMMAND = join(import.meta.dirname, "../cli/signalbox.ts");
 
 /** A server in a process of its own, with its own database and secret, and one tenant. */
-export async function startInstallation() {
+export async function startInstallation(extraEnv: Record<string, string> = {}) {
   const [database, port, folder] = await Promise.all([
     createDatabase(),
     freePort(),
@@ -24,7 +24,7 @@ export async function startInstallation() {
     SIGNALBOX_ALLOW_NETWORKS: "127.0.0.0/8",
     SIGNALBOX_LOG_LEVEL: "error",
   };
-  const env = { ...process.env, ...settings, DATABASE_URL: database.url };
+  const env = { ...process.env, ...settings, ...extraEnv, DATABASE_URL: database.url };
   let server: ChildProcess | undefined;
 
   const start = async () => {

@@ -40,8 +40,8 @@ export class MonitorProcess {
     }
   }
 
-  signal(): void {
-    this.#child.kill("SIGTERM");
+  signal(name: NodeJS.Signals = "SIGTERM"): void {
+    this.#child.kill(name);
   }
 
   /** Every run has been reported once this has resolved. */

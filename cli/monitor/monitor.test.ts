@@ -171,6 +171,42 @@ test("a monitor keeps to its concurrency, extends its leases, and lets a program
   expect((await world.api.triggering.monitors.query({})).monitors).toEqual([]);
 });
 
+test("a monitor that was frozen until it lost its lease ends the program, and the command runs again", async () => {
+  await using world = await commandWorld({ program: NODE });
+  await world.api.rules.put.mutate({
+    name: "run",
+    action: { type: "command", initiationQueue: "init", ...heldProgram(world) },
+  });
+  const options = ["--allow", NODE, "--concurrency", "1", "--lease", "1"];
+  await using monitor = await MonitorProcess.start(world, "init", ...options);
+  const [id] = await world.put("jobs", "one");
+  await world.receiver.received(1);
+  await expect.poll(() => runs(world, id), { timeout: 60_000 }).toHaveLength(1);
+
+  monitor.signal("SIGSTOP");
+  // An extension may still be on its way.
+  const leasedLater = async () => {
+    await world.advance(2);
+    return (await world.api.queues.get.query({ name: "init" })).leased;
+  };
+  await expect
+    .poll(leasedLater, { timeout: 60_000 })
+    .toBe(0)
+    .finally(() => monitor.signal("SIGCONT"));
+  await monitor.said("stopped: SIGTERM");
+  (await world.receiver.received(2)).response.end();
+  await monitor.said("succeeded");
+  await monitor.stop();
+
+  expect(monitor.output).toContain("lost its lease");
+  expect(await runs(world, id)).toMatchObject([
+    { type: "runStarted" },
+    { type: "runStarted" },
+    { outcome: "succeeded" },
+  ]);
+  expect([await world.depth("init"), await world.depth("SYSTEM.DEAD.LETTER")]).toEqual([0, 0]);
+});
+
 test("a program that outlasts the grace is ended, and its command goes back at no cost", async () => {
   await using world = await commandWorld({ program: "sh", args: ["-c", "echo begun; sleep 600"] });
   await using monitor = await MonitorProcess.start(world, "init", "--allow", "sh", "--grace", "0");

@@ -45,7 +45,7 @@ export class Monitor {
     };
     const announcing = setInterval(() => this.#connected && void this.#announce(), ANNOUNCE_MS);
     try {
-      await consume(reader, queue, (message, lost) => this.#handle(message, AbortSignal.any([lost, abort])), {
+      await consume(reader, queue, (message, lost) => this.#handle(message, lost, abort), {
         ...{ manager, concurrency, leaseSeconds: lease, signal: AbortSignal.any([finish, this.#wrongQueue.signal]) },
         onError: (error) => this.#complain(error),
       });
@@ -93,10 +93,11 @@ export class Monitor {
     }
   }
 
-  async #handle(message: Message, stop: AbortSignal): Promise<void> {
+  async #handle(message: Message, lost: AbortSignal, abort: AbortSignal): Promise<void> {
     this.#running++;
-    const result = await this.#start(message, stop).finally(() => this.#running--);
-    this.#results.set(message.receipt, result);
+    const result = await this.#start(message, AbortSignal.any([lost, abort])).finally(() => this.#running--);
+    if (lost.aborted) this.#setup.log(`${message.id} lost its lease, and went back to the initiation queue.`);
+    else this.#results.set(message.receipt, result);
     const { outcome, exitCode, signal, output } = result;
     const detail = signal ?? (exitCode === undefined ? output : `exit code ${exitCode}`);
     this.#setup.log(`${message.id} ${JSON.stringify(message.command?.program ?? "")} ${outcome}: ${detail}`);

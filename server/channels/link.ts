@@ -16,6 +16,8 @@ const PING_TIMEOUT_MS = 15_000;
 /** Enough for a full request at about 1 Mbit/s. */
 const BATCH_TIMEOUT_MS = 120_000;
 const MAX_ANSWER_BYTES = 16 * 1024;
+const TLS_ADVICE =
+  "If the receiver's certificate is a private one, start the sender's server with NODE_EXTRA_CA_CERTS.";
 
 export interface Setback {
   kind: "setback";
@@ -68,7 +70,8 @@ function httpLink({ outbound, vault }: Services, sender: Channel, queueId: numbe
     const timeoutMs = batch.parcels.length > 0 ? BATCH_TIMEOUT_MS : PING_TIMEOUT_MS;
     const request = { url, method: "POST", headers, body, timeoutMs, maxResponseBytes: MAX_ANSWER_BYTES };
     const result = await outbound.request(request);
-    return result.kind === "failed" ? { kind: "setback", detail: result.detail } : answerOf(result);
+    if (result.kind !== "failed") return answerOf(result);
+    return { kind: "setback", detail: result.cause === "tls" ? `${result.detail} ${TLS_ADVICE}` : result.detail };
   };
 }
 
