@@ -12,7 +12,7 @@ export interface Trial {
 }
 
 export interface Feature {
-  /** The smaller of the two sizes, and what it counts. */
+  /** The smaller of the two sizes, and what it counts. A feature that counts "messages" is also tried on large bodies. */
   size: number;
   unit: string;
   file?(size: number, user: User): string;

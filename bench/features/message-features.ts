@@ -60,6 +60,25 @@ async function searchToEnd({ user, queue, size }: Trial): Promise<void> {
   expectCount("large orders", found, Math.ceil(size / 10));
 }
 
+/** Leaves the messages on the transmission queue of a channel that calls the installation's own port. */
+async function fillChannel({ user, queue: name, messages }: Trial): Promise<void> {
+  const { channels, managers, queues } = user.api;
+  await managers.put.mutate({ name });
+  await queues.put.mutate({ name, manager: name });
+  await channels.put.mutate({ name, manager: name, type: "receiver" });
+  const { credential } = await channels.issueCredential.mutate({ name, manager: name, queues: ["*"] });
+  await queues.put.mutate({ name, type: "transmission" });
+  await channels.put.mutate({ name, type: "sender", transmissionQueue: name });
+  await channels.pair.mutate({ name, url: user.tenant.installation.url, credential });
+  await user.putAll(`${name}@${name}`, messages);
+}
+
+async function consumeAll({ user, queue, size }: Trial): Promise<void> {
+  const done = new AbortController();
+  let left = size;
+  await user.consume(queue, () => --left === 0 && done.abort(), { concurrency: 100, signal: done.signal });
+}
+
 export const messageFeatures: Record<string, Feature> = {
   "Put, REST": putting(100, ({ user, queue, messages }) =>
     inParallel(bodies(messages), (body) => user.request("POST", `/v1/queues/${queue}/messages`, JSON.parse(body))),
@@ -75,6 +94,16 @@ export const messageFeatures: Record<string, Feature> = {
     ...putting(100, sendSigned),
     prepare: ({ user, queue }) => user.api.sources.put.mutate({ name: queue, queue, provider: "hmac", secret: SECRET }),
   },
+  "Channel over HTTP": {
+    ...onFullQueue(1000, async ({ user, queue }) => {
+      await user.api.channels.start.mutate({ name: queue });
+      await until("the channel", async () => (await user.tenant.depth(queue)) === 0);
+    }),
+    prepare: fillChannel,
+    check: ({ user, queue, size }) => user.tenant.expectDepth(queue, size, queue),
+  },
+  "Receive, REST": onFullQueue(1000, ({ user, queue, size }) => user.take(queue, size, "ack"), isEmpty),
+  "Receive, SDK consume": onFullQueue(500, consumeAll, isEmpty),
   "Receive, command line": onFullQueue(
     500,
     async ({ user, queue, size }) => {

@@ -1,6 +1,6 @@
-import { stringify } from "yaml";
+import { parse, stringify } from "yaml";
 import type { Feature, Trial } from "./feature.ts";
-import { expectCount, type User } from "./user.ts";
+import { expectCount, inParallel, type User } from "./user.ts";
 
 export function queueNames(count: number): string[] {
   return Array.from({ length: count }, (_, index) => `orders-${index}`);
@@ -48,6 +48,16 @@ const configuring = { size: 100, unit: "queues with their triggers", file: setti
 
 /** Through the API, because the command line's start would be most of the small time, and hide any growth. */
 export const settingsFeatures: Record<string, Feature> = {
+  "One PUT each": {
+    ...configuring,
+    size: 25,
+    work: async ({ user, file }) => {
+      const { version: _, ...sections } = parse(file) as Record<string, { name: string }[]>;
+      for (const [section, items] of Object.entries(sections))
+        await inParallel(items, ({ name, ...settings }) => user.request("PUT", `/v1/${section}/${name}`, settings));
+    },
+    check: hasQueues,
+  },
   MQSC: {
     size: 200,
     unit: "queues",

@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { type Inputs, Signalbox } from "../../client/index.ts";
@@ -6,18 +7,23 @@ import { COMMAND } from "../pipelines/installation.ts";
 import type { Tenant } from "../pipelines/tenant.ts";
 
 const BATCH = 1000;
+const BATCH_BYTES = 8 * 2 ** 20;
 const PATIENCE_MS = 300_000;
 
 export type Batch = Inputs["queues"]["send"]["messages"];
 
 /** Orders that all differ. One in ten is large, and one in four is labelled as a refund. */
-export function orders(count: number, correlationId?: string): Batch {
-  return Array.from({ length: count }, (_, index) => ({
-    body: JSON.stringify({ id: index, total: index % 10 === 0 ? 250 : 20, note: crypto.randomUUID().repeat(5) }),
-    contentType: "application/json",
-    label: index % 4 === 0 ? "order.refunded" : "order.placed",
-    correlationId,
-  }));
+export function orders(count: number, correlationId?: string, bytes = 220): Batch {
+  return Array.from({ length: count }, (_, index) => {
+    const order = { id: index, total: index % 10 === 0 ? 250 : 20, note: "" };
+    const room = bytes - JSON.stringify(order).length;
+    return {
+      body: JSON.stringify({ ...order, note: randomBytes(room).toString("base64url").slice(0, room) }),
+      contentType: "application/json",
+      label: index % 4 === 0 ? "order.refunded" : "order.placed",
+      correlationId,
+    };
+  });
 }
 
 export function expectCount(what: string, actual: number, expected: number): void {
@@ -58,17 +64,19 @@ export class User extends Signalbox {
   }
 
   async putAll(name: string, messages: Batch): Promise<void> {
-    for (let start = 0; start < messages.length; start += BATCH) {
-      await this.api.queues.send.mutate({ name, messages: messages.slice(start, start + BATCH) });
+    const each = Math.min(BATCH, Math.floor(BATCH_BYTES / (messages[0]?.body?.length ?? 1)));
+    for (let start = 0; start < messages.length; start += each) {
+      await this.api.queues.send.mutate({ name, messages: messages.slice(start, start + each) });
     }
   }
 
   /** Receives that many messages, and acks or releases them. */
   async take(queue: string, count: number, settle: "ack" | "release"): Promise<void> {
-    for (let left = count; left > 0; left -= BATCH) {
+    for (let left = count; left > 0; ) {
       const max = Math.min(left, BATCH);
       const receipts = (await this.receive(queue, { max, waitSeconds: 5 })).map(({ receipt }) => receipt);
-      expectCount(`messages from ${queue}`, receipts.length, max);
+      if (receipts.length === 0) throw new Error(`${left} messages are missing from ${queue}.`);
+      left -= receipts.length;
       await this[settle](queue, receipts);
     }
   }
