@@ -1,21 +1,20 @@
 "use client";
 
-import { KeyRound, Trash2 } from "lucide-react";
+import { KeyRound } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { refOf } from "../queues/queue-data.ts";
-import { Button, IconButton } from "../ui/button.tsx";
+import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
-import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
+import { RemoveButton } from "../ui/remove-button.tsx";
 import type { Channel } from "./channel-data.ts";
 import { IssueCredential } from "./issue-credential.tsx";
 
 export function Credentials({ channel }: { channel: Channel }): ReactNode {
   const [issuing, setIssuing] = useState(false);
-  const [revoking, setRevoking] = useState<{ id: string; name: string }>();
   const revoke = useAction(useTRPC().channels.revokeCredential.mutationOptions(), { success: "Credential revoked" });
   const issue = (
     <Button changes size="sm" icon={KeyRound} onClick={() => setIssuing(true)}>
@@ -41,12 +40,12 @@ export function Credentials({ channel }: { channel: Channel }): ReactNode {
                     <RelativeTime at={createdAt} />
                   </p>
                 </div>
-                <IconButton
-                  changes
-                  size="sm"
-                  icon={Trash2}
-                  label={`Revoke ${name}`}
-                  onClick={() => setRevoking({ id, name })}
+                <RemoveButton
+                  verb="Revoke"
+                  noun="credential"
+                  name={name}
+                  consequence="A sender that holds it is refused from now on, and keeps its messages until it is paired with another."
+                  onConfirm={() => revoke.submit({ ...refOf(channel), id })}
                 />
               </li>
             );
@@ -56,16 +55,6 @@ export function Credentials({ channel }: { channel: Channel }): ReactNode {
       <Dialog title={`New credential for ${channel.name}`} open={issuing} onOpenChange={setIssuing}>
         <IssueCredential channel={channel} onClose={() => setIssuing(false)} />
       </Dialog>
-      {revoking && (
-        <ConfirmDialog
-          open
-          onOpenChange={() => setRevoking(undefined)}
-          title={`Revoke ${revoking.name}?`}
-          description="A sender that holds it is refused from now on, and keeps its messages until it is paired with another."
-          verb="Revoke credential"
-          onConfirm={() => revoke.submit({ ...refOf(channel), id: revoking.id })}
-        />
-      )}
     </Card>
   );
 }

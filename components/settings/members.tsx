@@ -8,11 +8,11 @@ import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Section } from "../ui/card.tsx";
-import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
+import { RemoveButton } from "../ui/remove-button.tsx";
 import { Select } from "../ui/select.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
 import { InviteMember, rolesToGive } from "./invite-member.tsx";
@@ -22,7 +22,6 @@ type Member = Team["members"][number];
 
 function MemberTable({ members, isOwner }: { members: Member[]; isOwner: boolean }): ReactNode {
   const api = useTRPC().accounts.members;
-  const [removing, setRemoving] = useState<Member>();
   const setRole = useAction(api.setRole.mutationOptions(), { success: "Role changed" });
   const remove = useAction(api.remove.mutationOptions(), { success: "Member removed" });
   const roles = rolesToGive(isOwner);
@@ -55,27 +54,19 @@ function MemberTable({ members, isOwner }: { members: Member[]; isOwner: boolean
       header: "Actions",
       unlabelled: true,
       align: "right",
-      cell: (member) =>
-        roles.includes(member.role) && (
-          <IconButton size="sm" icon={Trash2} label={`Remove ${member.email}`} onClick={() => setRemoving(member)} />
+      cell: ({ id, email, role }) =>
+        roles.includes(role) && (
+          <RemoveButton
+            verb="Remove"
+            noun="member"
+            name={email}
+            consequence="They lose access at once. API tokens that they made keep working until you revoke them."
+            onConfirm={() => remove.submit({ id })}
+          />
         ),
     },
   ];
-  return (
-    <>
-      <DataTable label="People" columns={columns} rows={members} rowKey={({ id }) => id} />
-      {removing && (
-        <ConfirmDialog
-          open
-          onOpenChange={() => setRemoving(undefined)}
-          title={`Remove ${removing.email}?`}
-          description="They lose access at once. API tokens that they made keep working until you revoke them."
-          verb="Remove member"
-          onConfirm={() => remove.submit({ id: removing.id })}
-        />
-      )}
-    </>
-  );
+  return <DataTable label="People" columns={columns} rows={members} rowKey={({ id }) => id} />;
 }
 
 function Invitations({ invitations }: Pick<Team, "invitations">): ReactNode {

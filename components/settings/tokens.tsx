@@ -1,19 +1,19 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { KeyRound, Plus, Trash2 } from "lucide-react";
+import { KeyRound, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { liveSlowly } from "../api/live.ts";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
-import { Button, IconButton } from "../ui/button.tsx";
+import { Button } from "../ui/button.tsx";
 import { Section } from "../ui/card.tsx";
-import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
+import { RemoveButton } from "../ui/remove-button.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
 import { NewToken } from "./new-token.tsx";
 
@@ -49,15 +49,20 @@ const columns: Column<Token>[] = [
 export function Tokens(): ReactNode {
   const { tokens } = useTRPC().accounts;
   const [creating, setCreating] = useState(false);
-  const [revoking, setRevoking] = useState<Token>();
   const query = useQuery(tokens.list.queryOptions({}, liveSlowly));
   const revoke = useAction(tokens.revoke.mutationOptions(), { success: "Token revoked" });
   const actions: Column<Token> = {
     header: "Actions",
     unlabelled: true,
     align: "right",
-    cell: (token) => (
-      <IconButton size="sm" icon={Trash2} label={`Revoke ${token.name}`} onClick={() => setRevoking(token)} />
+    cell: ({ id, name }) => (
+      <RemoveButton
+        verb="Revoke"
+        noun="token"
+        name={name}
+        consequence="Every program that uses it is refused from now on."
+        onConfirm={() => revoke.submit({ id })}
+      />
     ),
   };
   const create = (
@@ -86,16 +91,6 @@ export function Tokens(): ReactNode {
       <Dialog title="New API token" open={creating} onOpenChange={setCreating}>
         <NewToken onClose={() => setCreating(false)} />
       </Dialog>
-      {revoking && (
-        <ConfirmDialog
-          open
-          onOpenChange={() => setRevoking(undefined)}
-          title={`Revoke ${revoking.name}?`}
-          description="Every program that uses it is refused from now on."
-          verb="Revoke token"
-          onConfirm={() => revoke.submit({ id: revoking.id })}
-        />
-      )}
     </Section>
   );
 }
