@@ -4,7 +4,7 @@ import type { MonitorOptions } from "./monitor-settings.ts";
 export function addMonitorCommand(program: Command): void {
   program
     .command("monitor")
-    .description("Start the programs that triggering and command actions ask for, on this machine")
+    .description("start the programs that triggering and command actions ask for, on this machine")
     .argument("<queue>", "the initiation queue")
     .option("--allow <program...>", "a program that may be started; no other is")
     .option("--manager <name>", "the queue's manager (default: main)")
