@@ -192,6 +192,12 @@ describe("limits", () => {
     expect(verdict("text.matches('^(a+)+$')", subject)).toEqual({ kind: "noMatch", condition: 0 });
   });
 
+  test("an anchored pattern gets through 4 MiB twice, and not three times", () => {
+    const passes = (count) => verdict(Array(count).fill("text.matches('^[^<]*$')"), ones);
+    expect(passes(2)).toEqual(match);
+    expect(passes(3).message).toContain("went over its budget");
+  });
+
   test("the budget stops a pattern that needs a new state at each character", () => {
     const subject = sampleSubject(Array.from({ length: 20_000 }, (_, index) => (index ** 2).toString(2)).join(""));
     expect(verdict("text.matches('1[01]{500}[23]')", subject).message).toContain("went over its budget");

@@ -4,8 +4,9 @@ import { Failure, failed } from "./values.ts";
 
 const maxPatternLength = 1000;
 const maxInstructions = 5000;
-/** Cheap enough that an anchored pattern, which visits a few instructions a character, gets through 4 MiB. */
-const stepsPerVisit = 0.25;
+const stepsPerVisit = 1;
+/** Beside the half step that every character costs, so that an anchored pattern gets through 4 MiB twice. */
+const stepsPerAnchorCheck = 0.5;
 const stepsToCompile = 5000;
 const stepsToCompileInstruction = 100;
 /** Up to here a match is charged for its worst case, and not metered. */
@@ -17,7 +18,10 @@ export function compileRegex(pattern: string): Matcher | Failure {
   const shared = compile(pattern.normalize());
   if (shared instanceof Failure) return shared;
   const instructions = shared.re2().prog.numInst();
-  if (instructions > maxInstructions) return failed("The pattern is too complex: use smaller {n} repeats");
+  if (instructions > maxInstructions)
+    return failed(
+      `The pattern is too complex: it compiles to over ${maxInstructions} instructions. Use smaller {n} repeats`,
+    );
   const copies = new WeakMap<Budget, RE2JS>();
   return (text, budget) => {
     budget.spend(10 + text.length / 2);
@@ -63,5 +67,23 @@ function metered(regex: RE2JS, budget: Budget): RE2JS {
     budget.spend(stepsPerVisit);
     return getInst(address);
   };
+  rememberAnchors(regex, budget);
   return regex;
+}
+
+/** The library works out at every character what `^`, `$` and `\b` lead to, which costs ten times the rest of its work. */
+function rememberAnchors(regex: RE2JS, budget: Budget): void {
+  const { dfa } = regex.re2();
+  const resolve = dfa.resolveEmptyWidth.bind(dfa);
+  const known = new Map<Int32Array, ReturnType<typeof resolve>[]>();
+  dfa.resolveEmptyWidth = (state, context) => {
+    budget.spend(stepsPerAnchorCheck);
+    let byContext = known.get(state);
+    if (!byContext) {
+      byContext = [];
+      known.set(state, byContext);
+    }
+    byContext[context] ??= resolve(state, context);
+    return byContext[context];
+  };
 }
