@@ -7,7 +7,8 @@ import { loadMessages } from "../messages/load-messages.ts";
 import { MessageView, messageView } from "../messages/message-view.ts";
 import { guessQueueId, openQueue } from "../messages/open-queue.ts";
 import { Refusal } from "../platform/errors.ts";
-import type { Scope } from "../tenants/scope.ts";
+import { Role } from "../tenants/grants.ts";
+import { Scope } from "../tenants/scope.ts";
 import { giveBackUnseen, type Leased, leaseMessages } from "./lease-messages.ts";
 import { receiptOf } from "./receipt.ts";
 import { settleLeases } from "./settle-leases.ts";
@@ -44,6 +45,16 @@ function look(ledger: Ledger, scope: Scope, input: ReceiveInput, max: number): L
   return { ...leaseMessages(ledger, queue, max, input.leaseSeconds, scope.actor.name), queueId: queue.id };
 }
 
+/** A member can be removed or demoted during a wait. Both advance the settings, so the scope holds at this version. */
+async function confirmMember(host: Host, { tenantId, actor }: Scope): Promise<{ scope: Scope; version: number }> {
+  const { version } = await host.catalogs.fresh(tenantId);
+  const member = await host.prisma.membership.findUnique({
+    where: { tenantId_userId: { tenantId, userId: actor.id } },
+  });
+  if (!member) throw new Refusal("forbidden", "You are no longer a member of this tenant.");
+  return { scope: Scope.ofMember(tenantId, { id: actor.id, email: actor.name }, Role.parse(member.role)), version };
+}
+
 /** Leases up to `max` messages, waiting for the first if need be. `gone` says that the caller has hung up. */
 export async function receiveMessages(
   host: Host,
@@ -60,13 +71,16 @@ export async function receiveMessages(
     for (;;) {
       waiters.join(queueId, waiter);
       waiter.signalled = false;
+      const member = scope.actor.type === "user" ? await confirmMember(host, scope) : undefined;
       const last = clock.now() >= waiter.until || stopping.aborted;
       const found = await committer.commit({
         tenantId,
         queueId,
         weight: Math.min(input.max, committer.lastSeen(queueId)?.ready[READERS] || 1),
         apply(ledger) {
-          const leased = look(ledger, scope, input, gone?.aborted ? 0 : input.max);
+          if (member && ledger.catalog(tenantId).version > member.version)
+            return { deliveries: [], more: true, queueId, ends: false };
+          const leased = look(ledger, member?.scope ?? scope, input, gone?.aborted ? 0 : input.max);
           const ends = leased.deliveries.length > 0 || gone?.aborted || (last && !leased.more);
           waiters.declare(ledger.state({ tenantId, id: leased.queueId }), ledger.now, ends ? waiter : undefined);
           // At once, or a commit that is planned before this call resumes would declare it again.
