@@ -69,3 +69,21 @@ test.concurrent("readers that do not read are refused, and what they never saw g
   expect((await tenant.rest("GET", `${PUT}?state=ready&bodies=false`)).body.messages).toHaveLength(refusals.length);
   expect(await tenant.receive("q", { max: 1 })).toMatchObject([{ backoutCount: 0 }]);
 });
+
+test.concurrent("timelines and dry runs of large messages wait for room, and others do not", async ({ expect }) => {
+  const tenant = await server.addTenant("curious");
+  await tenant.queue("small");
+  const [small] = await tenant.put("small", "small");
+  const { id } = (await tenant.rest("POST", PUT, Buffer.alloc(LARGEST.length, 1))).body;
+  const ask = async (messageId: string | undefined, queue: string): Promise<string[]> => {
+    const timeline = tenant.rest("GET", `/v1/messages/${messageId}/timeline`);
+    return (await Promise.all([timeline, tenant.rest("POST", "/v1/rules/dry-run", { queue })])).map(outcome);
+  };
+  // Two answers that are not read fill the tenant's share.
+  const unread = await Promise.all([0, 1].map(() => RawRequest.begin(tenant, `GET ${PUT}?bodies=true`).begun()));
+
+  expect(await ask(small, "small")).toEqual(["done", "done"]);
+  expect(await ask(id, "q")).toEqual([OVERLOADED, OVERLOADED]);
+  for (const { socket } of unread) socket.destroy();
+  expect(await ask(id, "q")).toEqual(["done", "done"]);
+});

@@ -1,6 +1,6 @@
-import type { FastifyReply, FastifyRequest, preParsingHookHandler } from "fastify";
+import type { FastifyReply, FastifyRequest, onErrorAsyncHookHandler, preParsingHookHandler } from "fastify";
 import { Refusal } from "../platform/errors.ts";
-import { noRoom, Room, SHARE_BYTES } from "./room.ts";
+import { noRoom, Room, SHARE_BYTES, SMALL_BYTES } from "./room.ts";
 import { noRoute } from "./send-problem.ts";
 
 declare module "fastify" {
@@ -10,8 +10,6 @@ declare module "fastify" {
   }
 }
 
-/** A connection can make us hold as much in headers, so smaller bodies and answers are not counted. */
-const SMALL_BYTES = 64 * 1024;
 /** A connection that holds room and moves nothing for this long is closed. */
 const STALL_MS = 30_000;
 
@@ -22,8 +20,11 @@ class Claim {
   #bytes = 0;
   #asked = 0;
   #ended: boolean;
+  /** What a handler has loaded stays in memory until it is done, even if its caller has hung up. */
+  #working: boolean;
 
-  constructor(room: Room, share: string, reply: FastifyReply) {
+  constructor(room: Room, share: string, reply: FastifyReply, working: boolean) {
+    this.#working = working;
     this.#room = room;
     this.#share = share;
     // The answer to a pipelined request is not told that its connection has ended.
@@ -31,7 +32,7 @@ class Claim {
     const end = (): void => {
       socket.off("close", end);
       this.#ended = true;
-      this.resize(0);
+      this.resize(this.#bytes);
     };
     this.#ended = socket.destroyed || reply.raw.closed;
     socket.once("close", end);
@@ -45,7 +46,14 @@ class Claim {
       throw new Refusal("too_large", "The batch asks for too many large messages. Make this call on its own.");
     await this.#room.take(this.#share, bytes);
     this.#bytes += bytes;
-    if (this.#ended) this.resize(0);
+    if (!this.#ended) return;
+    this.resize(this.#bytes - bytes);
+    throw noRoom();
+  }
+
+  endWork(): void {
+    this.#working = false;
+    this.resize(this.#bytes);
   }
 
   /** What has waited its turn is not turned away for being larger in JSON. */
@@ -54,17 +62,17 @@ class Claim {
   }
 
   resize(bytes: number): void {
-    const change = (this.#ended ? 0 : bytes) - this.#bytes;
+    const change = (this.#ended && !this.#working ? 0 : bytes) - this.#bytes;
     this.#bytes += change;
     this.#room.add(this.#share, change);
   }
 }
 
-async function claimOn(room: Room, reply: FastifyReply): Promise<Claim> {
+async function claimOn(room: Room, reply: FastifyReply, working = false): Promise<Claim> {
   const { request } = reply;
   if (request.is404) throw noRoute(request);
   const { config } = request.routeOptions;
-  return new Claim(room, (await config.shareOf?.(request, reply)) ?? config.url, reply);
+  return new Claim(room, (await config.shareOf?.(request, reply)) ?? config.url, reply, working);
 }
 
 /** Bounds the memory that large bodies and large answers take, however many there are and however slowly they move. */
@@ -108,10 +116,17 @@ export class BackPressure {
     if (bytes > SMALL_BYTES) await (await this.#answerClaim(reply)).take(bytes);
   }
 
+  /** A handler ends either here or in `countAnswer`. */
+  readonly noteFailure: onErrorAsyncHookHandler = async (_request, reply) => {
+    (await this.#answerClaims.get(reply)?.catch(() => undefined))?.endWork();
+  };
+
   /** Counts a large answer until it has been read. One that changed nothing, and does not fit, is dropped. */
   async countAnswer(reply: FastifyReply, text: string): Promise<string | Buffer> {
-    if (text.length <= SMALL_BYTES) return text;
+    if (text.length <= SMALL_BYTES && !this.#answerClaims.has(reply)) return text;
     const claim = await this.#answerClaim(reply).catch(() => undefined);
+    claim?.endWork();
+    if (text.length <= SMALL_BYTES) return text;
     if (reply.request.method === "GET" && claim?.fits(text.length) === false) throw noRoom();
     // As bytes it waits outside the JavaScript heap.
     const bytes = Buffer.from(text);
@@ -121,7 +136,7 @@ export class BackPressure {
   }
 
   #answerClaim(reply: FastifyReply): Promise<Claim> {
-    const claim = this.#answerClaims.get(reply) ?? claimOn(this.#answers, reply);
+    const claim = this.#answerClaims.get(reply) ?? claimOn(this.#answers, reply, !reply.sent);
     this.#answerClaims.set(reply, claim);
     return claim;
   }

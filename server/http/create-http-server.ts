@@ -6,7 +6,7 @@ import { dashboardPages } from "./dashboard.ts";
 import { addHealthRoutes } from "./health-routes.ts";
 import { addPutRoute } from "./put-route.ts";
 import { MAX_REQUEST_BYTES } from "./read-body.ts";
-import { MAX_HEADER_BYTES, REQUEST_SECONDS, refuseConnection } from "./refuse-connection.ts";
+import { HEADERS_SECONDS, MAX_HEADER_BYTES, REQUEST_SECONDS, refuseConnection } from "./refuse-connection.ts";
 import { addRestRoutes } from "./rest-routes.ts";
 import { noRoute, sendProblem } from "./send-problem.ts";
 import { addTrpcRoute } from "./trpc-route.ts";
@@ -20,7 +20,13 @@ export function createHttpServer(services: Services, router: AnyRouter): Fastify
     requestTimeout: REQUEST_SECONDS * 1000,
     // Longer than any name, so that a bad one is refused by its rule rather than by a 404.
     routerOptions: { maxParamLength: MAX_HEADER_BYTES },
-    http: { maxHeaderSize: MAX_HEADER_BYTES, requireHostHeader: false },
+    http: {
+      maxHeaderSize: MAX_HEADER_BYTES,
+      requireHostHeader: false,
+      headersTimeout: HEADERS_SECONDS * 1000,
+      // By default Node looks for late requests only every 30 s.
+      connectionsCheckingInterval: 1000,
+    },
     clientErrorHandler: refuseConnection,
     frameworkErrors: (error, request, reply) => sendProblem(log, error, request, reply),
   });
@@ -30,6 +36,7 @@ export function createHttpServer(services: Services, router: AnyRouter): Fastify
   http.setErrorHandler<FastifyError>((error, request, reply) => sendProblem(log, error, request, reply));
   const pressure = new BackPressure();
   http.addHook("preParsing", pressure.paceBody);
+  http.addHook("onError", pressure.noteFailure);
   addHealthRoutes(http, services);
   if (config.role === "worker") return http;
 

@@ -1,5 +1,7 @@
 import { Refusal } from "../platform/errors.ts";
 
+/** A connection can make us hold as much in headers, so smaller bodies and answers are not counted. */
+export const SMALL_BYTES = 64 * 1024;
 /** A share holds the largest request with four of the largest messages beside it. */
 export const SHARE_BYTES = 48 * 2 ** 20;
 const PROCESS_BYTES = 4 * SHARE_BYTES;

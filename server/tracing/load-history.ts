@@ -1,9 +1,9 @@
+import type { Caller } from "../api/save.ts";
 import { DELIVERY_COLUMNS, type Delivery } from "../messages/delivery.ts";
-import { loadMessages } from "../messages/load-messages.ts";
+import { loadMessages, type MessageKey } from "../messages/load-messages.ts";
 import type { Message } from "../messages/message.ts";
 import type { Step } from "../messages/steps.ts";
-import { rowsOf, type Statement } from "../platform/database.ts";
-import type { Platform } from "../platform/platform.ts";
+import { type Queryable, rowsOf, type Statement } from "../platform/database.ts";
 
 /** Together they bound one timeline: a put can lead to 1,000 copies, and a retry policy to thousands of attempts. */
 const MAX_MESSAGES = 100;
@@ -23,6 +23,17 @@ export interface History {
   deliveries: Delivery[];
 }
 
+/** A history whose message has not been loaded. */
+interface Outline extends Omit<History, "message">, MessageKey {
+  size: number;
+}
+
+const headOf: Statement = {
+  name: "timeline-head",
+  text: `select octet_length(body) as size, properties->'parent'->>'id' as "parentId"
+    from message where tenant_id = $1 and id = $2`,
+};
+
 const newestEvents: Statement = {
   name: "timeline-events",
   text: `select queue_id as "queueId", at, data from event where tenant_id = $1 and message_id = $2 order by id desc limit $3`,
@@ -33,19 +44,18 @@ const deliveriesOf: Statement = {
   text: `select ${DELIVERY_COLUMNS} from delivery d where d.message_id = $2 and d.tenant_id + 0 = $1 limit ${MAX_ROWS}`,
 };
 
-/** The message, those that it was made from, and those that were made from it. Empty if it does not exist. */
-export async function loadHistories(
-  { enginePool }: Platform,
+async function outlineKin(
+  enginePool: Queryable,
   tenantId: number,
   id: string,
-): Promise<{ histories: History[]; truncated: boolean }> {
-  const histories: History[] = [];
+): Promise<{ outlines: Outline[]; truncated: boolean }> {
+  const outlines: Outline[] = [];
   const wanted = new Map<string, "itself" | "ancestor" | "descendant">([[id, "itself"]]);
   let [rowsLeft, bytesLeft] = [MAX_ROWS, MAX_BODY_BYTES];
   for (const [messageId, kin] of wanted) {
-    if (histories.length === MAX_MESSAGES || rowsLeft <= 0 || bytesLeft <= 0) return { histories, truncated: true };
-    const [message] = await loadMessages(enginePool, [{ tenantId, messageId }]);
-    if (!message) continue;
+    if (outlines.length === MAX_MESSAGES || rowsLeft <= 0 || bytesLeft <= 0) return { outlines, truncated: true };
+    const [head] = await rowsOf<{ size: number; parentId: string | null }>(enginePool, headOf, [tenantId, messageId]);
+    if (!head) continue;
     const deliveries = await rowsOf<Delivery>(enginePool, deliveriesOf, [tenantId, messageId]);
     const rows = await rowsOf<Omit<StoredStep, "step"> & { data: Step[] }>(enginePool, newestEvents, [
       tenantId,
@@ -53,11 +63,11 @@ export async function loadHistories(
       rowsLeft,
     ]);
     rowsLeft -= rows.length;
-    bytesLeft -= message.body.length;
+    bytesLeft -= head.size;
     const steps = rows.reverse().flatMap(({ queueId, at, data }) => data.map((step) => ({ queueId, at, step })));
-    histories.push({ message, steps, deliveries });
+    outlines.push({ tenantId, messageId, size: head.size, steps, deliveries });
 
-    const parent = kin === "descendant" ? undefined : message.properties.parent?.id;
+    const parent = kin === "descendant" ? undefined : head.parentId;
     if (parent && !wanted.has(parent)) wanted.set(parent, "ancestor");
     for (const { step } of kin === "ancestor" ? [] : steps) {
       // A report's own journey would only repeat the route backwards.
@@ -65,5 +75,21 @@ export async function loadHistories(
       if ("child" in step && step.child && !wanted.has(step.child)) wanted.set(step.child, "descendant");
     }
   }
-  return { histories, truncated: rowsLeft <= 0 };
+  return { outlines, truncated: rowsLeft <= 0 };
+}
+
+/** The message, those that it was made from, and those that were made from it. Empty if it does not exist. */
+export async function loadHistories(
+  { services: { enginePool }, scope, roomForAnswer }: Caller,
+  id: string,
+): Promise<{ histories: History[]; truncated: boolean }> {
+  const { outlines, truncated } = await outlineKin(enginePool, scope.tenantId, id);
+  // All at once: timelines that each held some room and waited for more would wait for one another.
+  await roomForAnswer?.(outlines.reduce((sum, { size }) => sum + size, 0));
+  const messages = await loadMessages(enginePool, outlines);
+  const histories = outlines.flatMap(({ steps, deliveries }, index) => {
+    const message = messages[index];
+    return message ? { message, steps, deliveries } : [];
+  });
+  return { histories, truncated };
 }

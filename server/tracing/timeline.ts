@@ -67,7 +67,7 @@ export async function timelineOf(caller: Caller, id: string): Promise<Timeline> 
   const { services, catalog, scope } = caller;
   const viewer = new Viewer(catalog, scope);
   const explainer = new RuleExplainer(services, viewer);
-  const { histories, truncated } = await loadHistories(services, scope.tenantId, id);
+  const { histories, truncated } = await loadHistories(caller, id);
   const told = new Map<History, TimelineEvent[]>();
   for (const history of histories) {
     const events = await tellHistory(viewer, explainer, history);
