@@ -1,11 +1,12 @@
+import { createHmac } from "node:crypto";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { Problem } from "../server/api/problem.ts";
 import { changeTenant } from "../server/operator/change-tenant.ts";
 import { type CappedServer, startCappedServer } from "./capped-server.ts";
+import { expectProblem, MiB, many, x } from "./limit-checks.ts";
 import { RawRequest } from "./raw-request.ts";
 import type { RestAnswer, TenantClient } from "./tenant-client.ts";
 
-const MiB = 2 ** 20;
 const PUT = "/v1/queues/q/messages";
 let server: CappedServer;
 let tenant: TenantClient;
@@ -16,8 +17,6 @@ beforeAll(async () => {
 });
 afterAll(() => server[Symbol.asyncDispose]());
 
-const x = (length: number): string => "x".repeat(length);
-const many = <Item>(length: number, item: (n: number) => Item): Item[] => Array.from({ length }, (_, n) => item(n));
 const nested = (depth: number, inner = ""): string => "[".repeat(depth) + inner + "]".repeat(depth);
 const post = (path: string, body?: object | string, headers = {}) => tenant.rest("POST", path, body, headers);
 const batch = (body: object | string) => post(`${PUT}/batch`, body);
@@ -26,20 +25,44 @@ const receive = (options: object) => post("/v1/queues/q/receive", options);
 const forward = { type: "forward", queues: ["q"] };
 const rule = (conditions: string[], action = {}) =>
   tenant.rest("PUT", "/v1/rules/r", { conditions, action: { ...forward, ...action } });
+const endpoint = (settings: object) =>
+  tenant.rest("PUT", "/v1/endpoints/e", { url: "https://example.test/", ...settings });
 const script = (text: string) => post("/v1/mqsc?dryRun=true", text);
 const diff = (file: string) => post("/v1/configuration/diff", file);
 const comments = (mark: string, length: number): string =>
   `${mark}${x(1022)}\n`.repeat(length / 1024 + 1).slice(0, length);
 
+async function ackOf(count: number): Promise<RestAnswer> {
+  await tenant.queue("acked");
+  await tenant.put("acked", ...many(1000, String));
+  const receipts = (await tenant.receive("acked", { max: 1000 })).map(({ receipt }) => receipt);
+  return post("/v1/queues/acked/ack", { receipts: many(count, (n) => receipts[n % 1000]) });
+}
+
+async function toSource(body: string): Promise<RestAnswer> {
+  const secret = "a secret for the source";
+  const { url } = await tenant.api.sources.put.mutate({ name: "in", queue: "q", provider: "hmac", secret });
+  const signature = createHmac("sha256", secret).update(body).digest("hex");
+  return server.stranger.rest("POST", new URL(url).pathname, body, { "x-signature": signature });
+}
+
+async function triggerOf(count: number): Promise<RestAnswer> {
+  const rules = many(count, (n) => `r${n}`);
+  const declared = rules.map((name) => ({ name, action: forward }));
+  await post("/v1/configuration/apply", JSON.stringify({ version: 1, queues: [{ name: "watched" }], rules: declared }));
+  return tenant.rest("PUT", "/v1/triggers/t", { queue: "watched", rules });
+}
+
+async function forwardTo(count: number): Promise<RestAnswer> {
+  const queues = many(count, (n) => `F${n}`);
+  await post("/v1/mqsc", queues.map((name) => `DEFINE QLOCAL(${name}) REPLACE\n`).join(""));
+  return rule([], { queues });
+}
+
 /** For limits that a sound request cannot reach: past them the refusal is theirs, and below them it is the schema's. */
 async function reachesSchema(answer: Promise<RestAnswer>): Promise<RestAnswer> {
   const given = await answer;
-  return given.body.detail.includes("Unrecognized key") ? { ...given, status: 200 } : given;
-}
-
-function expectProblem({ status, headers, body }: RestAnswer, code: string, detail: RegExp): void {
-  expect(body).toMatchObject({ status, code, detail: expect.stringMatching(detail) });
-  expect(headers.get("content-type")).toContain("application/problem+json");
+  return JSON.stringify(given.body).includes("Unrecognized key") ? { ...given, status: 200 } : given;
 }
 
 // biome-ignore format: a table
@@ -66,7 +89,21 @@ const limits: [what: string, limit: number, code: string, detail: RegExp, send: 
   ["a receive", 1000, "invalid_request", /max.*1000/, (n) => receive({ max: n })],
   ["a receive's wait", 60, "invalid_request", /waitSeconds.*60/, (n) => put({}).then(() => receive({ waitSeconds: n }))],
   ["a lease", 43_200, "invalid_request", /leaseSeconds.*43200/, (n) => receive({ leaseSeconds: n })],
+  ["the receipts of an ack", 1000, "invalid_request", /receipts.*1000/, (n) => ackOf(n)],
+  ["a page of messages", 1000, "invalid_request", /limit.*1000/, (n) => tenant.rest("GET", `${PUT}?bodies=false&limit=${n}`)],
   ["a page", 1000, "invalid_request", /limit.*1000/, (n) => tenant.rest("GET", `/v1/queues?limit=${n}`)],
+  ["a source's body", 4 * MiB, "too_large", /4 MiB/, (n) => toSource(x(n))],
+  ["a body on /api/auth", 16_384, "too_large", /16 KiB/, (n) => server.stranger.rest("POST", "/api/auth/sign-out", "{}".padEnd(n), { authorization: "", origin: tenant.url })],
+  ["a stranger's body over tRPC", 65_536, "unauthenticated", /Sign in/, (n) => reachesSchema(server.stranger.rest("POST", "/trpc/accounts.entry.signUp", '{"a":1}'.padEnd(n), { authorization: "", "content-type": "application/json" }))],
+  ["a trigger's rules", 500, "invalid_request", /rules.*500/, (n) => triggerOf(n)],
+  ["a forward's queues", 100, "invalid_request", /queues.*100/, (n) => forwardTo(n)],
+  ["an endpoint's URL", 2048, "invalid_request", /url.*2048/, (n) => endpoint({ url: "https://example.test/".padEnd(n, "x") })],
+  ["an endpoint's headers", 50, "invalid_request", /headers.*50/, (n) => endpoint({ headers: Object.fromEntries(many(n, (h) => [`h${h}`, x(4096)])) })],
+  ["an endpoint's header", 4096, "invalid_request", /headers\.a.*4096/, (n) => endpoint({ headers: { a: x(n) } })],
+  ["an endpoint's retries", 100, "invalid_request", /delaysSeconds.*100/, (n) => endpoint({ retry: { delaysSeconds: many(n, () => 1) } })],
+  ["a retry's wait", 7 * 86_400, "invalid_request", /delaysSeconds.*604800/, (n) => endpoint({ retry: { delaysSeconds: [n] } })],
+  ["a pattern's instructions", 5000, "invalid_expression", /5,?000/, (n) => rule([`label.matches("${"x{1000}".repeat(4)}x{${n - 4002}}")`])],
+  ["a dry run's messages", 500, "invalid_request", /last.*500/, (n) => post("/v1/rules/dry-run", { queue: "q", state: "retained", last: n })],
   ["a rule's conditions", 100, "invalid_request", /conditions.*100/, (n) => rule(many(n, () => "true"))],
   ["an expression", 4096, "invalid_expression", /4,?096/, (n) => rule([`label == "${x(n - 11)}"`])],
   ["an expression's brackets", 32, "invalid_expression", /32/, (n) => rule([`${"(".repeat(n)}true${")".repeat(n)}`])],
@@ -84,20 +121,23 @@ test.each(limits)("%s works at %d, and is refused just past it with %s", async (
   expectProblem(await send(limit + 1), code, detail);
 });
 
-const tried = (condition: string, body: string) =>
+const tried = (condition: string, body: string, action: object = forward) =>
   post("/v1/rules/dry-run", {
     conditions: [condition],
-    action: forward,
+    action,
     sample: { body, contentType: "application/json" },
   });
 
 // biome-ignore format: a table
 test.each<[string, number, number, RegExp, (size: number) => Promise<RestAnswer>]>([
   ["a message's nesting", 1000, 1001, /1,?000 (levels|deep)/, (n) => tried("size(json) == 1", nested(n))],
+  ["a message's nesting in XML", 1000, 1001, /1,?000 (levels|deep)/, (n) => tried("has(xml)", "<a>".repeat(n) + "</a>".repeat(n))],
+  ["a template once filled in", 4 * MiB, 4 * MiB + 1, /larger than 4 MiB/, (n) => tried("true", x(n - 10), { ...forward, body: `\${text}${x(10)}`, contentType: "text/plain" })],
   ["a rule's work", 300, 3000, /budget|too much work|steps/, (n) => tried("json.all(a, json.all(b, a + b >= 0))", JSON.stringify(many(n, Number)))],
   ["a script's line", 32_768, 32_769, /32,?768/, (n) => script(`${"DEFINE QLOCAL(A)".padEnd(n - 7)}REPLACE`)],
-  ["a command's words", 1999, 2001, /2,?000/, (n) => script(`DISPLAY QLOCAL(q)${" ALL".repeat(n - 3)}`)],
-  ["a file's nesting", 29, 33, /32 deep/, (n) => diff(`a: ${nested(n)}`)],
+  ["a command's words", 2000, 2001, /2,?000/, (n) => script(`DISPLAY QLOCAL(q)${" ALL".repeat(n - 3)}`)],
+  ["a file's nesting", 32, 33, /32 deep/, (n) => diff(`a: ${nested(n - 1, "1")}`)],
+  ["a file's nesting in blocks", 32, 33, /32 deep/, (n) => diff(many(n, (depth) => `${" ".repeat(depth)}a:`).join("\n").concat(" 1"))],
   ["a file's tokens", 100_000, 3_000_001, /3000000 tokens/, (n) => diff(`a: [${"1,".repeat(n / 2)}]`)],
   ["a request's headers", 65_000, 65_537, /headers_too_large/, (n) => post(PUT, "", { padding: x(n) })],
   ["a tRPC batch", 100, 101, /exceeds maximum/, (n) => tenant.rest("GET", `/trpc/${many(n, () => "rules.vocabulary")}?batch=1`)],

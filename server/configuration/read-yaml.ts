@@ -1,4 +1,4 @@
-import { Composer, type CST, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, type Node, Parser } from "yaml";
+import { Composer, CST, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, type Node, Parser } from "yaml";
 import { Refusal } from "../platform/errors.ts";
 import { Turn } from "../platform/turn.ts";
 
@@ -30,7 +30,9 @@ async function tokensOf(text: string, lines: LineCounter, turn: Turn): Promise<C
   lines.addNewLine(0);
   for (const lexeme of new Lexer().lex(text)) {
     tokens.push(...parser.next(lexeme));
-    if (parser.stack.length > MOST_DEPTH) refuse(lines.lineStarts.length, `nested more than ${MOST_DEPTH} deep.`);
+    // The stack begins with the document.
+    if (CST.isCollection(parser.stack[MOST_DEPTH + 1]))
+      refuse(lines.lineStarts.length, `nested more than ${MOST_DEPTH} deep.`);
     if (++count > MOST_TOKENS)
       refuse(lines.lineStarts.length, `the file has more than ${MOST_TOKENS} tokens. Split it.`);
     if (turn.isOver) await turn.next();

@@ -7,10 +7,8 @@ import { Refusal } from "../platform/errors.ts";
 function translated(error: FastifyError, request: FastifyRequest): unknown {
   if (error.code === "FST_ERR_CTP_BODY_TOO_LARGE") {
     const limit = request.routeOptions.bodyLimit;
-    return new Refusal(
-      "too_large",
-      `The body is larger than this route's limit of ${limit / 2 ** 20} MiB (${limit} bytes).`,
-    );
+    const size = limit < 2 ** 20 ? `${limit / 1024} KiB` : `${limit / 2 ** 20} MiB`;
+    return new Refusal("too_large", `The body is larger than this route's limit of ${size} (${limit} bytes).`);
   }
   if (error.statusCode === 415)
     return new Refusal("unsupported_media_type", "The Content-Type header is not a valid media type.");

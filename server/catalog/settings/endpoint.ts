@@ -36,7 +36,7 @@ export const EndpointAuth = z.discriminatedUnion("type", [
 export const EndpointSettings = z.strictObject({
   url: z
     .url({ protocol: /^https?$/, error: "must be an http or https URL" })
-    .max(2048)
+    .max(2048, "can have at most 2048 characters")
     .regex(/^[^\p{Cc}\p{Cs}]*$/u, "cannot hold control characters or half of a surrogate pair")
     .refine(lacksCredentials, "cannot hold a user name or password: put them in `auth`, where they are encrypted"),
   description: Description,
