@@ -20,6 +20,17 @@ export interface SettingsHost extends Platform {
 
 const AUDIT_BATCH = 5000;
 
+/** Each tenant's latest change in this process. */
+const latest = new WeakMap<Catalog, Promise<unknown>>();
+
+/** Changes wait here and not at the tenant's lock, where each would hold a connection that other tenants need. */
+function afterEarlierChanges<T>(catalog: Catalog, change: () => Promise<T>): Promise<T> {
+  const made = (latest.get(catalog) ?? Promise.resolve()).then(change);
+  const ignore = (): void => undefined;
+  latest.set(catalog, made.then(ignore, ignore));
+  return made;
+}
+
 function auditRecord({ before, after }: Change): AuditRecord {
   const { kind, name, manager } = (after ?? before) as Entry;
   const verb = !before ? "created" : after ? "updated" : "deleted";
@@ -80,17 +91,17 @@ export async function changeSettings<T>(host: SettingsHost, scope: Scope, edit: 
   const { catalogs, prisma, notices, vault, clock } = host;
   const { tenantId } = scope;
   let due: number[] = [];
-  const result = await prisma.$transaction(
-    async (transaction) => {
-      await transaction.$executeRaw`select from tenant where id = ${tenantId} for no key update`;
-      const catalog = catalogs.cached(tenantId);
-      const [row] = await transaction.$queryRawUnsafe<CatalogRow[]>(loadCatalog.text, tenantId, catalog.version);
-      const draft = new Draft(catalogs.advance(catalog, row), scope, vault, clock.now());
-      const edited = edit(draft);
-      due = await save(transaction, catalog, draft);
-      return edited;
-    },
-    { maxWait: 30_000, timeout: 120_000 },
+  const catalog = catalogs.cached(tenantId);
+  const change = async (transaction: Prisma.TransactionClient): Promise<T> => {
+    await transaction.$executeRaw`select from tenant where id = ${tenantId} for no key update`;
+    const [row] = await transaction.$queryRawUnsafe<CatalogRow[]>(loadCatalog.text, tenantId, catalog.version);
+    const draft = new Draft(catalogs.advance(catalog, row), scope, vault, clock.now());
+    const edited = edit(draft);
+    due = await save(transaction, catalog, draft);
+    return edited;
+  };
+  const result = await afterEarlierChanges(catalog, () =>
+    prisma.$transaction(change, { maxWait: 30_000, timeout: 120_000 }),
   );
   await catalogs.fresh(tenantId);
   notices.publish("settings", [tenantId]);
