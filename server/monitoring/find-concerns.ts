@@ -1,3 +1,4 @@
+import { allowedQueueIds } from "../catalog/allowed-queues.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { channelStatuses } from "../channels/channel-status.ts";
 import { readHealth } from "../endpoints/endpoint-health.ts";
@@ -5,12 +6,10 @@ import { openBreakers } from "../endpoints/open-breakers.ts";
 import { readStates } from "../messages/read-states.ts";
 import { isoTime } from "../platform/clock.ts";
 import type { Platform } from "../platform/platform.ts";
-import { resolveName } from "../routing/resolve-name.ts";
 import type { Scope } from "../tenants/scope.ts";
-import { setupsNeedingMonitors } from "../triggering/setup.ts";
-import { unmonitoredQueues } from "../triggering/unmonitored-queues.ts";
+import { initiationQueueIds, unmonitoredQueues } from "../triggering/unmonitored-queues.ts";
 import { type Finding, finding } from "./concern.ts";
-import { deadLetterQueueIds, visibleQueueIds } from "./queue-roles.ts";
+import { deadLetterQueueIds } from "./queue-roles.ts";
 
 /** A message that has waited this long is worth a look, whatever the alerts say. */
 const LONG_WAIT_SECONDS = 300;
@@ -140,19 +139,8 @@ export async function troubledChannels(platform: Platform, catalog: Catalog): Pr
   });
 }
 
-function initiationQueueIds(catalog: Catalog): number[] {
-  const commanded = catalog.all("trigger").flatMap(({ manager, settings }) =>
-    settings.rules.flatMap((rule) => {
-      const action = catalog.find("rule", rule)?.settings.action;
-      const route = action?.type === "command" ? resolveName(catalog, manager, action.initiationQueue) : undefined;
-      return route?.kind === "route" ? route.queue.id : [];
-    }),
-  );
-  return [...new Set([...commanded, ...catalog.derived(setupsNeedingMonitors).keys()])].flatMap((id) => id ?? []);
-}
-
 export async function absentMonitors({ pool, clock }: Platform, catalog: Catalog): Promise<Finding[]> {
-  const ids = catalog.derived(initiationQueueIds);
+  const ids = initiationQueueIds(catalog);
   if (ids.length === 0) return [];
   const states = await readStates(pool, catalog.tenantId, ids);
   return unmonitoredQueues(catalog, states, clock.now()).map(({ name, manager, queues, triggers }) => {
@@ -172,7 +160,7 @@ export async function findConcerns(
   scope: Scope,
   limit: number,
 ): Promise<Finding[]> {
-  const among = visibleQueueIds(catalog, scope);
+  const among = allowedQueueIds(catalog, scope, "peek");
   const ofQueues = [
     deadLetters(platform, catalog),
     absentMonitors(platform, catalog),

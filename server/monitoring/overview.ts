@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { Caller } from "../api/save.ts";
+import { allowedQueueIds } from "../catalog/allowed-queues.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { SYSTEM_QUEUES } from "../catalog/names.ts";
 import { Time } from "../messages/message-view.ts";
 import { Concern } from "./concern.ts";
 import { findConcerns, oldMessages } from "./find-concerns.ts";
 import { FiringAlert, firingAlerts } from "./firing-alerts.ts";
-import { deadLetterQueueIds, restingQueueIds, visibleQueueIds } from "./queue-roles.ts";
+import { deadLetterQueueIds, restingQueueIds } from "./queue-roles.ts";
 import { lastMinute, Rates, ratesOf } from "./rates.ts";
 import { countersFrom, WHOLE_TENANT } from "./steps.ts";
 
@@ -46,7 +47,7 @@ function countObjects(catalog: Catalog): z.infer<typeof ObjectCounts> {
 }
 
 export async function readOverview({ services, scope, catalog }: Caller): Promise<z.infer<typeof Overview>> {
-  const among = visibleQueueIds(catalog, scope);
+  const among = allowedQueueIds(catalog, scope, "peek");
   const resting = catalog.derived(restingQueueIds);
   const [attention, alerts, oldest, recent, { rows }] = await Promise.all([
     findConcerns(services, catalog, scope, CONCERNS_OF_A_KIND),

@@ -1,6 +1,7 @@
 import type pg from "pg";
 import type { Cancel } from "../platform/clock.ts";
 import { coalesce } from "../platform/coalesce.ts";
+import { inTransaction } from "../platform/in-transaction.ts";
 import type { Platform } from "../platform/platform.ts";
 
 const TURN_LOCK = 7402;
@@ -26,23 +27,16 @@ export function every(
 }
 
 /** Runs `work` in one transaction, unless another process is at the same turn. A kill or a freeze undoes it all. */
-export async function inTurn(
+export function inTurn(
   { pool }: Platform,
   turn: number,
   work: (client: pg.PoolClient) => Promise<void>,
 ): Promise<void> {
-  const client = await pool.connect();
-  try {
-    await client.query("begin");
+  return inTransaction(pool, "begin", async (client) => {
     const { rows } = await client.query<{ mine: boolean }>("select pg_try_advisory_xact_lock($1, $2) as mine", [
       TURN_LOCK,
       turn,
     ]);
     if (rows[0]?.mine) await work(client);
-    await client.query("commit");
-    client.release();
-  } catch (error) {
-    client.release(true);
-    throw error;
-  }
+  });
 }

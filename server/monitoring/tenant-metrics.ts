@@ -1,4 +1,5 @@
 import type { Caller } from "../api/save.ts";
+import { allowedQueueIds } from "../catalog/allowed-queues.ts";
 import { holdsMessages } from "../catalog/settings/queue.ts";
 import { channelStatuses } from "../channels/channel-status.ts";
 import { readHealth } from "../endpoints/endpoint-health.ts";
@@ -6,11 +7,10 @@ import { readStates } from "../messages/read-states.ts";
 import { metric } from "./exposition.ts";
 import { firingAlerts } from "./firing-alerts.ts";
 import { flowMetrics } from "./flow-metrics.ts";
-import { visibleQueueIds } from "./queue-roles.ts";
 
 async function queueMetrics({ services: { pool, clock }, scope, catalog }: Caller): Promise<string[]> {
   const [states, { rows }] = await Promise.all([
-    readStates(pool, scope.tenantId, visibleQueueIds(catalog, scope) ?? undefined),
+    readStates(pool, scope.tenantId, allowedQueueIds(catalog, scope, "peek") ?? undefined),
     pool.query<{ id: number; oldestAt: number }>(
       `select subject_id as id, oldest_at as "oldestAt" from gauge where tenant_id = $1 and oldest_at is not null`,
       [scope.tenantId],

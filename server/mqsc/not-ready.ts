@@ -4,10 +4,9 @@ import type { Draft } from "../catalog/draft.ts";
 import { type Definition, type Entry, type Kind, settingsSchemas } from "../catalog/kinds.ts";
 import { describeMissing } from "../catalog/missing.ts";
 import { isPaired, sendersOf, transmissionQueueOf, triggeredSender } from "../channels/find-channels.ts";
-import { stateFrom } from "../messages/queue-state.ts";
 import { readStates } from "../messages/read-states.ts";
 import { resolveName } from "../routing/resolve-name.ts";
-import { unmonitoredQueues } from "../triggering/unmonitored-queues.ts";
+import { initiationQueueIds, unmonitoredQueues } from "../triggering/unmonitored-queues.ts";
 import { typeNameOf } from "./object-types.ts";
 import type { NotReady } from "./report.ts";
 
@@ -19,6 +18,7 @@ type Reference = [from: Entry, attribute: string, kind: Kind, name: string | nul
 
 /** The catalog as it would be with the draft saved, so that a dry run is judged by the same code as a real one. */
 function catalogOf(draft: Draft, stored: Catalog): Catalog {
+  if (draft.changes().length === 0) return stored;
   const entries = (Object.keys(settingsSchemas) as Kind[]).flatMap((kind) => draft.all(kind));
   const definitions = entries.map((entry, index): Definition => {
     const unsaved = { id: -1 - index, tenantId: stored.tenantId, revision: 1, createdVersion: 0, updatedAt: 0 };
@@ -86,9 +86,7 @@ function senderFaults(catalog: Catalog, sender: Definition<"channel">): NotReady
 }
 
 async function unmonitored({ services }: Caller, catalog: Catalog, manager: string): Promise<NotReady[]> {
-  const { tenantId } = catalog;
-  const states = await readStates(services.pool, tenantId);
-  for (const { id } of catalog.all("queue")) if (!states.has(id)) states.set(id, stateFrom(tenantId, id, 0, {}));
+  const states = await readStates(services.pool, catalog.tenantId, initiationQueueIds(catalog));
   return unmonitoredQueues(catalog, states, services.clock.now())
     .filter((it) => it.manager === manager && it.queues.length > 0)
     .map(({ name, queues }) => {

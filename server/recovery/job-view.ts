@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Caller } from "../api/save.ts";
 import { Criteria, StateChoice } from "../browsing/criteria.ts";
 import { mayOnQueue } from "../browsing/find-messages.ts";
+import { allowedQueueIds } from "../catalog/allowed-queues.ts";
 import { MAIN_MANAGER, Name } from "../catalog/names.ts";
 import { Time } from "../messages/message-view.ts";
 import { openQueue } from "../messages/open-queue.ts";
@@ -81,14 +82,13 @@ export async function listJobs(
   { queue: name, manager, cursor, limit }: z.infer<typeof JobListInput>,
 ): Promise<{ jobs: JobView[]; nextCursor: string | null }> {
   const { catalog, scope, services } = caller;
-  const visible = scope.allows("peek")
-    ? undefined
-    : catalog.all("queue").filter((queue) => scope.allows("peek", queue));
-  const queues = name ? [openQueue(catalog, scope, { name, manager }, "peek").queue] : visible;
+  const ids = name
+    ? [openQueue(catalog, scope, { name, manager }, "peek").queue.id]
+    : allowedQueueIds(catalog, scope, "peek");
   const after = cursor ? await findJob(caller, cursor) : undefined;
   const jobs = await readJobs(services, scope.tenantId, {
     where: {
-      queueId: queues && { in: queues.map(({ id }) => id) },
+      queueId: ids ? { in: ids } : undefined,
       OR: after && [{ createdAt: { lt: after.createdAt } }, { createdAt: after.createdAt, id: { lt: after.id } }],
     },
     orderBy: [{ createdAt: "desc" }, { id: "desc" }],

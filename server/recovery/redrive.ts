@@ -1,6 +1,7 @@
 import type { Caller } from "../api/save.ts";
 import { mayOnQueue } from "../browsing/find-messages.ts";
 import { deliveriesOf } from "../browsing/sighting.ts";
+import { allowedQueueIds } from "../catalog/allowed-queues.ts";
 import { formatAddress } from "../catalog/names.ts";
 import { watchOf } from "../catalog/watch.ts";
 import type { Ledger } from "../messages/commit/ledger.ts";
@@ -32,8 +33,7 @@ const FORBIDDEN: Hindrance = {
 };
 
 export function warrantOf({ catalog, scope }: Caller): Warrant {
-  const allowed = scope.allows("send") ? null : catalog.all("queue").filter((queue) => scope.allows("send", queue));
-  return { by: scope.actor.name, origins: allowed?.map(({ id }) => id) ?? null };
+  return { by: scope.actor.name, origins: allowedQueueIds(catalog, scope, "send") };
 }
 
 export function covers(

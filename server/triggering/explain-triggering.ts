@@ -79,7 +79,13 @@ function processFound({ catalog, setup: { queue, process, triggering, faults } }
   return [false, name ? describeMissing(catalog, "process", { name, manager: queue.manager }) : faults.process];
 }
 
-function initiationTakes({ setup: { initiationName, initiationQueue, faults }, initiation }: Facts): Verdict {
+function initiationTakes({
+  catalog,
+  setup: { queue, initiationName, initiationQueue, faults },
+  initiation,
+}: Facts): Verdict {
+  const ref = { name: initiationName, manager: queue.manager };
+  if (!catalog.find("queue", ref.name, ref.manager)) return [false, describeMissing(catalog, "queue", ref)];
   if (!initiationQueue) return [false, faults.initiationQueue ?? ""];
   const { putEnabled, maxDepth } = initiationQueue.settings;
   if (!putEnabled) return [false, `Puts to the initiation queue "${initiationName}" are inhibited.`];

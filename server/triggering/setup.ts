@@ -28,6 +28,9 @@ export interface Setup {
 }
 
 function findInitiationQueue(catalog: Catalog, queue: Definition<"queue">, name: string): Definition<"queue"> | string {
+  // Suggesting near names would search all the queues, for each that has this fault.
+  const ref = { name, manager: queue.manager };
+  if (!catalog.find("queue", name, queue.manager)) return describeMissing(catalog, "queue", ref, false);
   const route = resolveName(catalog, queue.manager, name);
   if (route.kind === "noRoute") return route.message;
   if (route.destination) return `"${name}" is on another manager, and an initiation queue must be local.`;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { Definition } from "../catalog/kinds.ts";
-import type { QueueState } from "../messages/queue-state.ts";
+import { type QueueState, stateFrom } from "../messages/queue-state.ts";
 import { resolveName } from "../routing/resolve-name.ts";
 import { openUntil } from "./open-for-input.ts";
 import { setupsNeedingMonitors, setupsServedBy } from "./setup.ts";
@@ -36,7 +36,13 @@ export function isInitiationQueue(catalog: Catalog, queueId: number): boolean {
   return named || catalog.derived(commandTriggers).has(queueId);
 }
 
-/** The initiation queues that triggering or a command action needs, and that no monitor has open. `states` are all the tenant's. */
+/** Those that triggering or a command action needs a monitor on. */
+export function initiationQueueIds(catalog: Catalog): number[] {
+  const ids = new Set([...catalog.derived(setupsNeedingMonitors).keys(), ...catalog.derived(commandTriggers).keys()]);
+  return [...ids].filter((id) => id !== undefined);
+}
+
+/** Those of them that no monitor has open. A queue that is not in `states` counts as empty and closed. */
 export function unmonitoredQueues(catalog: Catalog, states: Map<number, QueueState>, now: number): Unmonitored[] {
   const triggered = catalog.derived(setupsNeedingMonitors);
   const commanded = catalog.derived(commandTriggers);
@@ -44,9 +50,9 @@ export function unmonitoredQueues(catalog: Catalog, states: Map<number, QueueSta
     const state = states.get(id);
     return state ? countWaiting(state, minPriority) : 0;
   };
-  return [...new Set([...triggered.keys(), ...commanded.keys()])].flatMap((id = 0) => {
-    const [queue, state] = [catalog.byId("queue", id), states.get(id)];
-    if (!queue || !state || openUntil(catalog, queue, state) > now) return [];
+  return initiationQueueIds(catalog).flatMap((id) => {
+    const [queue, state] = [catalog.byId("queue", id), states.get(id) ?? stateFrom(catalog.tenantId, id, 0, {})];
+    if (!queue || openUntil(catalog, queue, state) > now) return [];
     const served = triggered.get(id) ?? [];
     return {
       name: queue.name,
