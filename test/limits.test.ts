@@ -138,7 +138,8 @@ test.each<[string, number, number, RegExp, (size: number) => Promise<RestAnswer>
   ["a command's words", 2000, 2001, /2,?000/, (n) => script(`DISPLAY QLOCAL(q)${" ALL".repeat(n - 3)}`)],
   ["a file's nesting", 32, 33, /32 deep/, (n) => diff(`a: ${nested(n - 1, "1")}`)],
   ["a file's nesting in blocks", 32, 33, /32 deep/, (n) => diff(many(n, (depth) => `${" ".repeat(depth)}a:`).join("\n").concat(" 1"))],
-  ["a file's tokens", 100_000, 3_000_001, /3000000 tokens/, (n) => diff(`a: [${"1,".repeat(n / 2)}]`)],
+  ["a file's tokens", 3_000_000, 3_000_001, /3000000 tokens/, (n) => diff("\n".repeat(n))],
+  ["a file's keys and items", 450_000, 450_001, /450000 keys/, (n) => diff(`a: [${"1,".repeat(n - 3)}]`)],
   ["a request's headers", 65_000, 65_537, /headers_too_large/, (n) => post(PUT, "", { padding: x(n) })],
   ["a tRPC batch", 100, 101, /exceeds maximum/, (n) => tenant.rest("GET", `/trpc/${many(n, () => "rules.vocabulary")}?batch=1`)],
 ])("%s passes at %d, and at %d the answer names the limit", async (_, below, past, named, send) => {

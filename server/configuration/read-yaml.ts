@@ -6,7 +6,11 @@ import { Turn } from "../platform/turn.ts";
 export const MOST_CHARACTERS = 8 * 2 ** 20;
 /** A line such as `journal: true` is 8 tokens. Each costs memory, which the limit on characters bounds too loosely. */
 const MOST_TOKENS = 3_000_000;
+/** A key, an item or a collection takes up to a kilobyte to read, however few characters spell it. */
+const MOST_ENTRIES = 450_000;
 const MOST_DEPTH = 32;
+/** Files longer than this are read one at a time, since the largest takes hundreds of megabytes. */
+const SMALL_CHARACTERS = 16_384;
 /** What aliases may add, counting each value as 8 and text by its length. */
 const MOST_EXPANSION = 4 * MOST_CHARACTERS;
 const VALUE_WEIGHT = 8;
@@ -23,18 +27,36 @@ function refuse(line: number, message: string): never {
   throw new Refusal("invalid_request", `Line ${line}: ${message}`);
 }
 
+function entriesIn(lexeme: string): number {
+  if (lexeme === "---" || lexeme === "...") return 100;
+  if (lexeme === "[" || lexeme === "{") return 2;
+  return /^(?:[-?:,]$|["'*])/.test(lexeme) ? 1 : 0;
+}
+
+/** Before parsing, so that a refusal is quick and takes no memory. */
+async function refuseTooMuch(text: string, turn: Turn): Promise<void> {
+  let [tokens, entries] = [0, 0];
+  for (const lexeme of new Lexer().lex(text)) {
+    entries += entriesIn(lexeme);
+    const over =
+      ++tokens > MOST_TOKENS
+        ? `${MOST_TOKENS} tokens`
+        : entries > MOST_ENTRIES && `${MOST_ENTRIES} keys, items and quoted texts`;
+    if (over) throw new Refusal("invalid_request", `The file has more than ${over}. Split it.`);
+    if (tokens % 1000 === 0 && turn.isOver) await turn.next();
+  }
+}
+
 async function tokensOf(text: string, lines: LineCounter, turn: Turn): Promise<CST.Token[]> {
   const parser = new Parser(lines.addNewLine);
   const tokens: CST.Token[] = [];
-  let count = 0;
   lines.addNewLine(0);
   for (const lexeme of new Lexer().lex(text)) {
     tokens.push(...parser.next(lexeme));
     // The stack begins with the document.
     if (CST.isCollection(parser.stack[MOST_DEPTH + 1]))
       refuse(lines.lineStarts.length, `nested more than ${MOST_DEPTH} deep.`);
-    if (++count > MOST_TOKENS)
-      refuse(lines.lineStarts.length, `the file has more than ${MOST_TOKENS} tokens. Split it.`);
+    if (tokens.at(-1)?.type === "error") break;
     if (turn.isOver) await turn.next();
   }
   return [...tokens, ...parser.end()];
@@ -105,13 +127,20 @@ class Values {
   }
 }
 
-export async function readYaml(given: string): Promise<YamlFile> {
-  // YAML counts a lone CR as a line break, and the library does not.
-  const text = given.replace(/\r\n?/g, "\n");
+/** Only the first problem is told, and the library would keep an error, with its stack, for each of a million. */
+function composerOfOneProblem(): Composer {
+  const composer = new Composer({ uniqueKeys: false, resolveKnownTags: false, schema: "core" });
+  const hooks = composer as unknown as { onError(...problem: unknown[]): void };
+  const { onError } = hooks;
+  let problems = 0;
+  hooks.onError = (...problem) => void (problems++ === 0 && onError(...problem));
+  return composer;
+}
+
+async function parse(text: string): Promise<YamlFile> {
   const lines = new LineCounter();
   const turn = new Turn();
-  const composer = new Composer({ uniqueKeys: false, resolveKnownTags: false, schema: "core" });
-  const documents = [...composer.compose(await tokensOf(text, lines, turn), true, text.length)];
+  const documents = [...composerOfOneProblem().compose(await tokensOf(text, lines, turn), true, text.length)];
   const [problem] = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
   if (problem) {
     const { line } = lines.linePos(problem.pos[0]);
@@ -134,4 +163,19 @@ export async function readYaml(given: string): Promise<YamlFile> {
     return line;
   };
   return { value, lineOf };
+}
+
+let lastLarge: Promise<unknown> = Promise.resolve();
+
+export async function readYaml(given: string): Promise<YamlFile> {
+  // YAML counts a lone CR as a line break, and the library does not.
+  const text = given.replace(/\r\n?/g, "\n");
+  if (text.length <= SMALL_CHARACTERS) return parse(text);
+  await refuseTooMuch(text, new Turn());
+  const file = lastLarge.then(() => parse(text));
+  lastLarge = file.then(
+    () => undefined,
+    () => undefined,
+  );
+  return file;
 }
