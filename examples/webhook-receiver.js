@@ -8,7 +8,7 @@ const webhook = new Webhook(process.env.WEBHOOK_SECRET ?? "");
 createServer(async (request, response) => {
   const body = await buffer(request);
   try {
-    webhook.verify(body, request.headers);
+    webhook.verify(body, request.headers, { jsonParse: false });
     console.log(`Verified: ${body}`);
     response.end();
   } catch (error) {

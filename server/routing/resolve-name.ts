@@ -37,6 +37,8 @@ function transmit(
     const queue = name ? catalog.find("queue", name, manager) : undefined;
     if (queue?.settings.type === "transmission") return { kind: "route", queue, destination, via };
   }
+  if (!catalog.find("manager", manager))
+    return noRoute("not_found", describeMissing(catalog, "manager", { name: manager }));
   const lacking = named ? `"${named}"` : `"${destination.manager}", and no default one`;
   return noRoute(
     "no_route",
