@@ -4,6 +4,7 @@ export const METRICS = {
   p99: "p99, ms",
   corePercent: "% of a core",
   megabytesPerSecond: "MB/s",
+  memoryGrowth: "Peak growth of the server's heap and buffers, MB",
   residentMegabytes: "Server memory, MB",
   backlog: "Backlog left",
   frontCpu: "Front, CPU µs/message",
