@@ -41,8 +41,6 @@ async function runDemo({ services }: Server): Promise<void> {
 function tuneHeap(): void {
   // A burst makes V8 allocate passes in the old heap for good, where each keeps its parsed body until a full collection.
   setFlagsFromString("--no-allocation-site-pretenuring");
-  // The young heap is large enough once the server has loaded. Left to grow, it takes 64 MB more and is no faster.
-  setFlagsFromString("--semi-space-growth-factor=1");
 }
 
 export async function start(options: StartOptions): Promise<void> {

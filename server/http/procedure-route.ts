@@ -17,7 +17,6 @@ export function procedureContext(
   request: FastifyRequest,
   reply: FastifyReply,
 ): Context {
-  const context = contextOf(services, request, reply);
-  context.roomForAnswer = (bytes) => pressure.roomForAnswer(reply, bytes);
-  return context;
+  // A function literal that is assigned to a property goes to the old heap, and would keep the request's body there.
+  return { ...contextOf(services, request, reply), roomForAnswer: (bytes) => pressure.roomForAnswer(reply, bytes) };
 }

@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import pg from "pg";
 import type { Logger } from "pino";
 
@@ -29,8 +30,12 @@ const PINNED_PLANS = [
   "statement_timeout=10s",
 ];
 
-/** Longer than the server's own statement timeout, so it is met only when a connection has died silently. */
-const SILENT_CONNECTION_MS = 12_000;
+/** For the engine, longer than its statement timeout, so it is met only when a connection has died silently. */
+const MOST_SILENCE_MS = { engine: 12_000, general: 60_000 };
+
+function socketOf(client: pg.PoolClient): Socket {
+  return (client as unknown as pg.Client).connection.stream as Socket;
+}
 
 export interface Pool extends pg.Pool {
   /** Ends every connection, in use or not. Otherwise each that has died silently would cost a query its timeout. */
@@ -51,25 +56,44 @@ export function createPool(url: string, log: Logger, kind: "engine" | "general")
     keepAliveInitialDelayMillis: 10_000,
     connectionTimeoutMillis: 10_000,
     idleTimeoutMillis: 300_000,
-    query_timeout: kind === "engine" ? SILENT_CONNECTION_MS : 60_000,
   });
   const clients = new Set<pg.PoolClient>();
   pool.on("error", (error) => log.debug({ err: error }, "an idle database connection ended"));
   // A connection that dies while it is checked out fails its next query. Unheard, the event would end the process.
-  pool.on("connect", (client) => clients.add(client.on("error", () => undefined)));
+  pool.on("connect", (client) => {
+    clients.add(client.on("error", () => undefined));
+    const socket = socketOf(client);
+    socket.on("timeout", () => socket.destroy(new Error("The database gave no answer before the timeout.")));
+  });
+  // Not `query_timeout`, for the reason that `runQuery` gives.
+  pool.on("acquire", (client) => socketOf(client).setTimeout(MOST_SILENCE_MS[kind]));
+  pool.on("release", (_error, client) => socketOf(client).setTimeout(0));
   pool.on("remove", (client) => clients.delete(client));
   const dropConnections = (): void => {
-    for (const client of clients) (client as unknown as pg.Client).connection.stream.destroy();
+    for (const client of clients) socketOf(client).destroy();
   };
   return Object.assign(pool, { dropConnections });
 }
 
-export async function rowsOf<Row extends object>(
+/**
+ * With a callback, because `pg` makes its promises and timeouts by assigning a function literal to a property. V8 puts
+ * such a function in the old heap, where it keeps every body that the query sent or read until a full collection.
+ */
+export function runQuery<Row extends object>(database: Queryable, query: pg.Query): Promise<Row[]> {
+  return new Promise((resolve, reject) => {
+    database.query<Row>(query as object as pg.QueryConfig, (error, result) =>
+      error ? reject(error) : resolve(result.rows),
+    );
+  });
+}
+
+export function rowsOf<Row extends object>(
   database: Queryable,
-  statement: Statement,
+  { name, text }: Statement,
   values: unknown[] = [],
 ): Promise<Row[]> {
-  return (await database.query<Row>({ name: statement.name, text: statement.text, values })).rows;
+  // Named afterwards, because a configuration object is copied by a slow route.
+  return runQuery(database, Object.assign(new pg.Query(text, values), { name }));
 }
 
 /** Whether the database, and not the request, is at fault: it is unreachable, restarting, full or too slow. */
