@@ -21,8 +21,9 @@ interface Attempt {
 }
 
 function announce(context: CommitContext, batch: Pending[], plan: Plan, changed: Page[]): void {
-  for (const { state } of changed) {
+  for (const { state, rows } of changed) {
     state.revision++;
+    context.leases.advance(state, rows);
     const newest = context.cache.get(state.id)?.state.revision ?? 0;
     if (state.revision > newest) context.cache.set(state.id, { state, dueAt: nextDueAt(state) });
   }
@@ -57,7 +58,7 @@ async function planAndWrite(
     }
     throw error;
   });
-  if (stale.queues.length + stale.tenants.length === 0) {
+  if (!stale) {
     announce(context, attempt.batch, plan, changed);
     return true;
   }

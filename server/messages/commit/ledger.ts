@@ -1,11 +1,11 @@
 import type { Catalog } from "../../catalog/catalog.ts";
-import type { Catalogs } from "../../catalog/catalogs.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { type Delivery, type DeliveryKey, dueAtOf, LANE, placeOf, State } from "../delivery.ts";
 import type { Message } from "../message.ts";
 import { copyOf, type QueueState, stateFrom, tally } from "../queue-state.ts";
 import type { Step } from "../steps.ts";
+import type { CommitContext } from "./commit-context.ts";
 import type { CommitHooks } from "./hooks.ts";
 import { deliveryQuery, type Query, type QueueKey } from "./query.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -71,18 +71,18 @@ export class Ledger {
   /** Counts changes, to tell whether a refused operation left any behind. */
   writes = 0;
   readonly #snapshot: Snapshot;
-  readonly #catalogs: Catalogs;
+  readonly #context: CommitContext;
 
-  constructor(snapshot: Snapshot, catalogs: Catalogs, hooks: readonly CommitHooks[], now: number) {
+  constructor(snapshot: Snapshot, context: CommitContext) {
     this.#snapshot = snapshot;
-    this.#catalogs = catalogs;
-    this.hooks = hooks;
-    this.now = now;
+    this.#context = context;
+    this.hooks = context.hooks;
+    this.now = context.clock.now();
   }
 
   /** The commit holds only if these settings are still the latest. */
   catalog(tenantId: number): Catalog {
-    const catalog = this.#catalogs.cached(tenantId);
+    const catalog = this.#context.catalogs.cached(tenantId);
     if (catalog.version < 0) this.#snapshot.needCatalog(tenantId);
     this.tenantVersions.set(tenantId, catalog.version);
     return catalog;
@@ -131,8 +131,11 @@ export class Ledger {
   }
 
   find({ tenantId, queueId, seq, side }: DeliveryKey): Delivery | undefined {
-    const row = this.page(tenantId, queueId).rows.get(rowKey({ seq, side }));
-    return row ? (row.current ?? undefined) : this.read(byKey, { tenantId, queueId, seq, side })?.[0];
+    const { rows, state } = this.page(tenantId, queueId);
+    const key = rowKey({ seq, side });
+    const row = rows.get(key);
+    if (row) return row.current ?? undefined;
+    return this.#context.leases.find(state, key) ?? this.read(byKey, { tenantId, queueId, seq, side })?.[0];
   }
 
   insert(delivery: Delivery): Delivery {

@@ -37,7 +37,7 @@ export async function makePlan(
   // Those that failed half-way. The plan is made again without them.
   const spoilt = new Map<Pending, unknown>();
   for (;;) {
-    const ledger = new Ledger(snapshot, context.catalogs, context.hooks, context.clock.now());
+    const ledger = new Ledger(snapshot, context);
     const failures = new Map(spoilt);
     const spoiltBefore = spoilt.size;
     const results = batch.map((pending) => {

@@ -1,11 +1,11 @@
-import { array } from "../../platform/binary-array.ts";
+import { array, type Column } from "../../platform/binary-array.ts";
 import { type Queryable, rowsOf } from "../../platform/database.ts";
 import { type Delivery, dueAtOf } from "../delivery.ts";
 import { hasLaneWork, hasParked, nextDueAt, type QueueState, serialise } from "../queue-state.ts";
 import type { IdempotencyKey, Ledger, Page } from "./ledger.ts";
 import { type Part, writeStatement } from "./write.sql.ts";
 
-/** What had changed since the plan read it. When both are empty, the plan is committed. */
+/** What had changed since the plan read it. */
 export interface Stale {
   queues: number[];
   tenants: number[];
@@ -25,7 +25,7 @@ function dataOf({ data }: Delivery): string | null {
   return null;
 }
 
-function keyColumns(rows: Delivery[]): Buffer[] {
+function keyColumns(rows: Delivery[]): Column[] {
   return [
     array.int4(rows.map((row) => row.tenantId)),
     array.int4(rows.map((row) => row.queueId)),
@@ -34,7 +34,7 @@ function keyColumns(rows: Delivery[]): Buffer[] {
   ];
 }
 
-function deliveryColumns(rows: Delivery[]): Buffer[] {
+function deliveryColumns(rows: Delivery[]): Column[] {
   return [
     ...keyColumns(rows),
     array.uuid(rows.map((row) => row.messageId)),
@@ -50,8 +50,8 @@ function deliveryColumns(rows: Delivery[]): Buffer[] {
   ];
 }
 
-/** Sends the plan. `changed` are the pages whose state row is to be written. */
-export async function writePlan(database: Queryable, ledger: Ledger, changed: Page[]): Promise<Stale> {
+/** Sends the plan, and gives nothing if it is committed. `changed` are the pages whose state row is to be written. */
+export async function writePlan(database: Queryable, ledger: Ledger, changed: Page[]): Promise<Stale | undefined> {
   const [inserted, updated, removed]: [Delivery[], Delivery[], Delivery[]] = [[], [], []];
   const keys: (IdempotencyKey & { key: string; state: QueueState })[] = [];
   for (const page of changed) {
@@ -71,7 +71,7 @@ export async function writePlan(database: Queryable, ledger: Ledger, changed: Pa
     array.int4([...ledger.tenantVersions.values()]),
   ];
   const parts: Part[] = [];
-  const add = <Row>(part: Part, rows: Row[], columns: (rows: Row[]) => Buffer[]): void => {
+  const add = <Row>(part: Part, rows: Row[], columns: (rows: Row[]) => Column[]): void => {
     if (rows.length === 0) return;
     parts.push(part);
     values.push(...columns(rows));
@@ -120,5 +120,5 @@ export async function writePlan(database: Queryable, ledger: Ledger, changed: Pa
   ]);
 
   const [stale] = await rowsOf<Stale>(database, writeStatement(parts), values);
-  return stale as Stale;
+  return stale;
 }

@@ -56,7 +56,7 @@ const parts = {
     types: "int4 int4 text uuid text int8",
     sql: (rows: string): string => `
       insert into idempotency_key (tenant_id, queue_id, key, message_id, digest, expires_at)
-      select * from ${rows} where (select holds from guard)
+      select * from ${rows} n where (select holds from guard)
       on conflict (tenant_id, queue_id, key) do update
         set message_id = excluded.message_id, digest = excluded.digest, expires_at = excluded.expires_at`,
   },
@@ -64,27 +64,30 @@ const parts = {
 
 export type Part = keyof typeof parts;
 
-/** The guard takes $1 to $5: the queues with the revisions that the plan saw, and the tenants with their versions. */
+/**
+ * The guard takes $1 to $5: the queues with the revisions that the plan saw, and the tenants with their versions.
+ * Arrays are unnested in a select list, which streams them. In FROM, each would first be copied to a store of its own.
+ */
 function compose(names: Part[]): string {
   let parameter = 5;
   const writes = names.map((name) => {
-    const arrays = parts[name].types.split(" ").map((type) => `$${++parameter}::${type}[]`);
-    return `, ${name} as (${parts[name].sql(`unnest(${arrays.join(", ")})`)})`;
+    const columns = parts[name].types.split(" ").map((type) => `unnest($${++parameter}::${type}[])`);
+    return `, ${name} as (${parts[name].sql(`(select ${columns.join(", ")})`)})`;
   });
   return `
     with stale as materialized (
       select array(
-        select id from unnest($1::int[], $2::int[], $3::int8[]) q(tenant_id, id, revision)
+        select id from (select unnest($1::int[]), unnest($2::int[]), unnest($3::int8[])) q(tenant_id, id, revision)
         where revision is distinct from (
           select revision from queue_state s where s.tenant_id = q.tenant_id and s.id = q.id
           ${names.length > 0 ? "for no key update skip locked" : ""})
       ) as queues, array(
-        select id from unnest($4::int[], $5::int[]) t(id, version)
+        select id from (select unnest($4::int[]), unnest($5::int[])) t(id, version)
         where version is distinct from (select settings_version from tenant where tenant.id = t.id)
       ) as tenants
     ), guard as (select queues = '{}' and tenants = '{}' as holds from stale)
     ${writes.join("")}
-    select queues, tenants from stale`;
+    select queues, tenants from stale where not (select holds from guard)`;
 }
 
 const composed = new Map<string, Statement>();
