@@ -1,4 +1,5 @@
 import type { FastifyInstance, FastifyRequest } from "fastify";
+import { z } from "zod";
 import type { Services } from "../api/services.ts";
 import { Address } from "../catalog/names.ts";
 import { ManagerRef } from "../catalog/refs.ts";
@@ -7,12 +8,21 @@ import { MAX_BODY_BYTES, publicId } from "../messages/message.ts";
 import { putMessages } from "../messages/put-messages.ts";
 import { PutOptions } from "../messages/put-options.ts";
 import { invalidInput } from "../platform/errors.ts";
+import type { Scope } from "../tenants/scope.ts";
 import { reservedKey } from "./parse-json.ts";
 import { byTenant } from "./procedure-route.ts";
 import { bytesOf } from "./read-body.ts";
 import { queryReader } from "./read-query.ts";
 
+declare module "fastify" {
+  interface FastifyRequest {
+    /** Of a put, from the moment that its headers have been read. */
+    scope: Scope | undefined;
+  }
+}
+
 export const PutRequest = PutOptions.extend({ ...ManagerRef.shape, name: Address });
+const compiledRequest = z.compile(PutRequest, { strict: true });
 const readQuery = queryReader(PutRequest);
 const HEADER_PREFIX = "signalbox-header-";
 const RESERVED_HEADER = `${HEADER_PREFIX}__proto__`;
@@ -32,30 +42,42 @@ function messageHeaders(request: FastifyRequest): Record<string, string> | undef
   return own;
 }
 
-/** The one route that is not a procedure, because its body is the message's own bytes. */
+/**
+ * The one route that is not a procedure, because its body is the message's own bytes.
+ * It runs for every message, so it is written with callbacks, which cost less than promises.
+ */
 export function addPutRoute(http: FastifyInstance, services: Services): void {
+  const { tokens } = services;
+  http.decorateRequest("scope", undefined);
   http.route<{ Params: { name: string } }>({
     method: "POST",
     url: "/v1/queues/:name/messages",
     bodyLimit: MAX_BODY_BYTES,
     config: byTenant(services),
-    onRequest: async (request) => void (await services.tokens.authenticate(request.headers.authorization)),
-    async handler(request, reply) {
-      const { headers } = request;
-      const scope = await services.tokens.authenticate(headers.authorization);
-      const parsed = PutRequest.safeParse({
+    // Before the body is read, so that a stranger cannot make us hold one.
+    onRequest(request, _reply, done) {
+      request.scope = tokens.recognise(request.headers.authorization);
+      if (request.scope) return done();
+      tokens.authenticate(request.headers.authorization).then((scope) => {
+        request.scope = scope;
+        done();
+      }, done);
+    },
+    handler(request, reply) {
+      const { headers, query, params } = request;
+      const parsed = compiledRequest.safeParse({
         contentType: headers["content-type"],
         idempotencyKey: headers["idempotency-key"],
         headers: messageHeaders(request),
-        ...readQuery(request.query),
-        name: request.params.name,
+        ...readQuery(query),
+        name: params.name,
       });
       if (!parsed.success) throw invalidInput(parsed.error);
-      const [id] = await putMessages(services, scope, parsed.data, [{ ...parsed.data, body: bytesOf(request) }]);
-      return reply
-        .code(201)
-        .type("application/json")
-        .send(`{"id":"${publicId(id as string)}"}`);
+      const put = Object.assign(parsed.data, { body: bytesOf(request) });
+      putMessages(services, request.scope as Scope, put, [put]).then(
+        (ids) => void reply.code(201).send({ id: publicId(ids[0] as string) }),
+        (error: unknown) => void reply.send(error),
+      );
     },
   });
 }

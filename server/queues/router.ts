@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { compiled } from "../api/compiled.ts";
 import { Deleted, ManagerListInput, NextCursor, pageOf } from "../api/listing.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permittedOnQueue, permittedSomewhere, router } from "../api/procedures.ts";
@@ -65,8 +66,10 @@ export const queuesRouter = router({
     commits: true,
     status: 201,
   })
-    .input(ManagerRef.extend({ name: Address, messages: z.array(BatchMessage).min(1).max(MAX_BATCH_MESSAGES) }))
-    .output(z.object({ ids: z.array(z.string()) }))
+    .input(
+      compiled(ManagerRef.extend({ name: Address, messages: z.array(BatchMessage).min(1).max(MAX_BATCH_MESSAGES) })),
+    )
+    .output(compiled(z.object({ ids: z.array(z.string()) })))
     .mutation(async ({ ctx, input }) => ({
       ids: (await putMessages(ctx.services, ctx.scope, input, input.messages.map(putOf))).map(publicId),
     })),

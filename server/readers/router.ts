@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { compiled } from "../api/compiled.ts";
 import { permittedOnQueue, router } from "../api/procedures.ts";
 import { backOut } from "../messages/back-out.ts";
 import { consume } from "../messages/consume.ts";
@@ -11,14 +12,14 @@ export const readersRouter = router({
   receive: permittedOnQueue("receive", "POST /v1/queues/:name/receive", "Lease messages, waiting for them if need be", {
     commits: true,
   })
-    .input(ReceiveInput)
-    .output(z.object({ messages: z.array(ReceivedMessage) }))
+    .input(compiled(ReceiveInput))
+    .output(compiled(z.object({ messages: z.array(ReceivedMessage) })))
     .mutation(async ({ ctx, input }) => ({
       messages: await receiveMessages(ctx.services, ctx.scope, input, ctx.gone(), ctx.roomForAnswer),
     })),
 
   ack: permittedOnQueue("receive", "POST /v1/queues/:name/ack", "Remove leased messages", { commits: true })
-    .input(Receipts)
+    .input(compiled(Receipts))
     .output(Settled)
     .mutation(({ ctx, input }) =>
       settleLeases(ctx.services, ctx.scope, input, (ledger, delivery) => consume(ledger, delivery, "reader")),

@@ -33,9 +33,18 @@ export class TokenCache {
     });
   }
 
+  /** With no wait, if the token has been seen before. */
+  recognise(authorization: string | undefined): Scope | undefined {
+    const known = authorization ? this.#known.get(authorization) : undefined;
+    return known && this.#use(known);
+  }
+
   async authenticate(authorization: string | undefined): Promise<Scope> {
     if (!authorization) throw new Refusal("unauthenticated", "Send an API token as `Authorization: Bearer TOKEN`.");
-    const known = this.#known.get(authorization) ?? (await this.#load(authorization));
+    return this.recognise(authorization) ?? this.#use(await this.#load(authorization));
+  }
+
+  #use(known: Known): Scope {
     const { clock, prisma, activity } = this.#platform;
     const now = clock.now();
     if (now >= known.expiresAt) throw new Refusal("unauthenticated", "The API token has expired.");
