@@ -3,12 +3,14 @@ import type { RuleSettings } from "../catalog/settings/rule.ts";
 import type { WatchingTrigger } from "../catalog/watch.ts";
 import { evaluateConditions } from "../expressions/conditions.ts";
 import type { ActionProgress } from "../messages/delivery.ts";
-import { ERRED, MATCHED, type Step, type StoredVerdict } from "../messages/steps.ts";
+import { ERRED, MATCHED, type StoredVerdict } from "../messages/steps.ts";
 import { compileRule } from "../rules/compile-rule.ts";
 import { actionFailedStep, failForGood, type Pass } from "./pass.ts";
 
 /** The rule versions that the delivery's unfinished actions matched, by action. */
 export type MatchedVersions = ReadonlyMap<ActionProgress, RuleSettings> | undefined;
+
+const UNTRIED = { retryAt: undefined, failure: undefined, reply: undefined };
 
 /** Which of the trigger's rules are to be evaluated now. */
 function rulesToEvaluate(
@@ -22,60 +24,61 @@ function rulesToEvaluate(
   return rules.filter(({ id }) => own.some(({ rule, version }) => rule === id && version === 0));
 }
 
-/**
- * Evaluates what the trigger has not yet decided, and leaves an action in the pass for each rule that matches.
- * It yields before each rule, so that the caller can let other work run.
- */
-export function* matchRules(
-  pass: Pass,
-  watching: WatchingTrigger,
-  matched: MatchedVersions,
-  now: number,
-): Generator<void> {
+/** One trigger's turn at a message. */
+export interface Matching {
+  trigger: Definition<"trigger">;
+  /** Those that the trigger has not yet decided, in order. */
+  rules: Definition<"rule">[];
+  /** The trigger's actions from earlier passes. */
+  earlier: ActionProgress[];
+  verdicts: StoredVerdict[];
+}
+
+/** The caller goes through the rules itself, so that it can let other work run between them. */
+export function beginMatching(pass: Pass, watching: WatchingTrigger, now: number): Matching {
   const { trigger } = watching;
-  const own = pass.actions.filter((action) => action.trigger === trigger.id);
-  const rules = rulesToEvaluate(pass, watching, own, now);
-  const superseded = own.filter(
-    ({ status, version, retryAt = 0 }) => version === 0 || (status === "rolledBack" && retryAt <= now),
-  );
-  if (superseded.length > 0) pass.actions = pass.actions.filter((action) => !superseded.includes(action));
-  if (rules.length === 0) return;
-
-  const verdicts: StoredVerdict[] = [];
-  const { arrivedAt, data } = pass.delivery;
-  const step: Step = {
-    type: "evaluated",
-    trigger: trigger.id,
-    at: now,
-    verdicts,
-    arrivedAt,
-    backoutCount: data.backoutCount,
-    hops: data.hops,
-  };
-  pass.steps.push(step);
-  for (const rule of rules) {
-    yield;
-    const before = own.length > 0 ? own.find((action) => action.rule === rule.id) : undefined;
-    const kept = before && matched?.get(before);
-    const version = kept ? before.version : rule.revision;
-    const { conditions, copies, stop } = compileRule(kept ?? rule.settings);
-    const verdict = evaluateConditions(conditions, pass.subject, { trigger: trigger.name, rule: rule.name });
-    verdicts.push([
-      rule.id,
-      version,
-      verdict.kind === "match" ? MATCHED : verdict.kind === "error" ? ERRED : verdict.condition,
-    ]);
-    if (verdict.kind === "noMatch") continue;
-
-    const fresh = { trigger: trigger.id, rule: rule.id, version, status: "pending" as const, copies };
-    const action: ActionProgress = before
-      ? Object.assign(before, fresh, { retryAt: undefined, failure: undefined, reply: undefined })
-      : { ...fresh, attempts: 0, failures: 0 };
-    pass.actions.push(action);
-    if (verdict.kind === "error") {
-      const detail = `Condition ${verdict.condition + 1} of the rule "${rule.name}" could not be evaluated. ${verdict.message}`;
-      failForGood(action, "ruleError", detail);
-      pass.steps.push(actionFailedStep(action, detail));
-    } else if (stop) break;
+  const earlier = pass.actions.filter((action) => action.trigger === trigger.id);
+  const rules = rulesToEvaluate(pass, watching, earlier, now);
+  if (earlier.length > 0) {
+    const superseded = ({ status, version, retryAt = 0 }: ActionProgress): boolean =>
+      version === 0 || (status === "rolledBack" && retryAt <= now);
+    pass.actions = pass.actions.filter((action) => !(earlier.includes(action) && superseded(action)));
   }
+  const verdicts: StoredVerdict[] = [];
+  if (rules.length > 0) {
+    const { arrivedAt, data } = pass.delivery;
+    const { backoutCount, hops } = data;
+    pass.steps.push({ type: "evaluated", trigger: trigger.id, at: now, verdicts, arrivedAt, backoutCount, hops });
+  }
+  return { trigger, rules, earlier, verdicts };
+}
+
+/** Leaves an action in the pass if the rule matches. Returns whether the trigger's later rules are to be skipped. */
+export function matchRule(
+  pass: Pass,
+  { trigger, earlier, verdicts }: Matching,
+  rule: Definition<"rule">,
+  matched: MatchedVersions,
+): boolean {
+  const before = earlier.length > 0 ? earlier.find((action) => action.rule === rule.id) : undefined;
+  const kept = before && matched?.get(before);
+  const version = kept ? before.version : rule.revision;
+  const { conditions, copies, stop } = compileRule(kept ?? rule.settings);
+  const verdict = evaluateConditions(conditions, pass.subject, { trigger: trigger.name, rule: rule.name });
+  verdicts.push([
+    rule.id,
+    version,
+    verdict.kind === "match" ? MATCHED : verdict.kind === "error" ? ERRED : verdict.condition,
+  ]);
+  if (verdict.kind === "noMatch") return false;
+
+  const action: ActionProgress = before
+    ? Object.assign(before, { version, status: "pending", copies }, UNTRIED)
+    : { trigger: trigger.id, rule: rule.id, version, status: "pending", copies, attempts: 0, failures: 0 };
+  pass.actions.push(action);
+  if (verdict.kind === "match") return stop;
+  const detail = `Condition ${verdict.condition + 1} of the rule "${rule.name}" could not be evaluated. ${verdict.message}`;
+  failForGood(action, "ruleError", detail);
+  pass.steps.push(actionFailedStep(action, detail));
+  return false;
 }

@@ -32,9 +32,11 @@ export class QueueLane implements Claimant {
   readonly #lane: Lane;
   readonly #holdings: Holdings;
   readonly #own: Holding = { count: 0, bytes: 0 };
-  /** By sequence number: claims that have not begun, and those that have. */
-  readonly #waiting = new Map<number, Claim>();
-  readonly #running = new Set<number>();
+  /** The claims that have not begun. */
+  #waiting: Claim[] = [];
+  #running = 0;
+  /** The sequence numbers of the claims that wait or run. */
+  readonly #held = new Set<number>();
   readonly #ended = Promise.withResolvers<void>();
   #state: QueueState | undefined;
   #claiming = false;
@@ -77,7 +79,7 @@ export class QueueLane implements Claimant {
 
   firstWaiting(): Delivery | undefined {
     let first: Delivery | undefined;
-    for (const { delivery } of this.#waiting.values())
+    for (const { delivery } of this.#waiting)
       if (!first || (delivery.place as number) < (first.place as number)) first = delivery;
     return first;
   }
@@ -86,11 +88,11 @@ export class QueueLane implements Claimant {
     if (state.revision >= (this.#state?.revision ?? 0)) this.#state = state;
     if (state.epoch > this.epoch) this.#stop();
     for (const delivery of this.#stopping ? [] : deliveries) {
-      if (this.#holds(delivery.seq)) continue;
+      if (this.#held.has(delivery.seq)) continue;
       const message = messages.get(delivery.messageId) ?? this.#holdings.load(delivery);
       // A claim that is dropped never awaits its message.
       if (message instanceof Promise) message.catch(() => undefined);
-      this.#waiting.set(delivery.seq, { delivery, message, disturbed: state.disturbed });
+      this.#waiting.push({ delivery, message, disturbed: state.disturbed });
       this.#count(delivery, 1);
     }
     this.#advance();
@@ -100,11 +102,9 @@ export class QueueLane implements Claimant {
     this.#doubtful = true;
   }
 
-  #holds(seq: number): boolean {
-    return this.#waiting.has(seq) || this.#running.has(seq);
-  }
-
-  #count({ size }: Delivery, sign: 1 | -1): void {
+  #count({ seq, size }: Delivery, sign: 1 | -1): void {
+    if (sign > 0) this.#held.add(seq);
+    else this.#held.delete(seq);
     const { total } = this.#holdings;
     this.#own.count += sign;
     total.count += sign;
@@ -120,28 +120,32 @@ export class QueueLane implements Claimant {
 
   #stop(): void {
     this.#stopping = true;
-    for (const { delivery } of this.#waiting.values()) this.#count(delivery, -1);
-    this.#waiting.clear();
+    for (const { delivery } of this.#waiting) this.#count(delivery, -1);
+    this.#waiting = [];
     this.#advance();
   }
 
   #advance(): void {
     if (this.#stopping) {
-      if (this.#running.size === 0 && !this.#claiming) this.#ended.resolve();
+      if (this.#running === 0 && !this.#claiming) this.#ended.resolve();
       return;
     }
     const serialized = this.#serialized();
-    const head = serialized && this.#running.size === 0 ? this.#waiting.get(this.#state?.head ?? 0) : undefined;
-    if (head) void this.#process(head);
-    else if (!serialized) for (const claim of this.#waiting.values()) void this.#process(claim);
+    if (serialized) this.#beginHead();
+    else for (const claim of this.#waiting.splice(0)) void this.#process(claim);
     if (!this.#claiming && this.#needsClaim(serialized)) void this.#claim();
-    if (this.#running.size === 0 && !this.#claiming) this.#linger();
+    if (this.#running === 0 && !this.#claiming) this.#linger();
+  }
+
+  #beginHead(): void {
+    const at = this.#running === 0 ? this.#waiting.findIndex(({ delivery }) => delivery.seq === this.#state?.head) : -1;
+    if (at >= 0) void this.#process(this.#waiting.splice(at, 1)[0] as Claim);
   }
 
   #needsClaim(serialized: boolean): boolean {
     const state = this.#state;
     const { count, bytes } = this.room();
-    const stalled = this.#running.size === 0 && (bytes > 0 || this.#waiting.size > 0);
+    const stalled = this.#running === 0 && (bytes > 0 || this.#waiting.length > 0);
     if (!state || (stalled && (this.#woken || hasLaneWork(state)))) return true;
     const unclaimed = this.#woken || this.#doubtful || (hasLaneWork(state) && state.floors[LANE].length > 0);
     const worthwhile = serialized ? SERIALIZED_READ_AHEAD / 2 : Math.min(WORTHWHILE_CLAIM, this.#own.count);
@@ -159,7 +163,7 @@ export class QueueLane implements Claimant {
       count: Math.min(Math.max(count, 8), WORTHWHILE_CLAIM),
       bytes,
       rewind: this.#doubtful || astray,
-      holds: (seq: number) => this.#holds(seq),
+      holds: (seq: number) => this.#held.has(seq),
     };
     this.#claiming = true;
     this.#woken = this.#doubtful = false;
@@ -192,14 +196,13 @@ export class QueueLane implements Claimant {
     const host = this.#host;
     const { committer, activity } = host;
     const lane = this.#lane;
-    this.#waiting.delete(delivery.seq);
-    this.#running.add(delivery.seq);
+    this.#running++;
     this.#idleSince = 0;
     activity.begin();
     let released = false;
     const release = (): void => {
       released = true;
-      this.#running.delete(delivery.seq);
+      this.#running--;
       this.#count(delivery, -1);
     };
     const abandoned = (): boolean => {

@@ -12,7 +12,7 @@ import { renderAction } from "../rules/render-action.ts";
 import { ruleAtVersion } from "../rules/rule-version.ts";
 import type { Dispatcher } from "../webhooks/dispatcher.ts";
 import { noteOutcome, webhookCall } from "./call-webhook.ts";
-import { type MatchedVersions, matchRules } from "./match-rules.ts";
+import { beginMatching, type MatchedVersions, matchRule } from "./match-rules.ts";
 import { actionFailedStep, failForGood, type Pass } from "./pass.ts";
 import { planReply, planSend } from "./plan-send.ts";
 import type { Turns } from "./turns.ts";
@@ -80,7 +80,11 @@ export async function runPass(
   if (pass.abandoned) return pass;
   const { turns } = host;
   for (const watching of pass.triggers) {
-    for (const _ of matchRules(pass, watching, matched, now)) if (turns.overrun) await turns.pause(delivery);
+    const matching = beginMatching(pass, watching, now);
+    for (const rule of matching.rules) {
+      if (turns.overrun) await turns.pause(delivery);
+      if (matchRule(pass, matching, rule, matched)) break;
+    }
   }
 
   for (const { trigger, rules } of pass.triggers) {

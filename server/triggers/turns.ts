@@ -1,11 +1,11 @@
-/** After this much work on passes, the event loop is let go, so that puts are read and commits are sent meanwhile. */
-const SLICE_MS = 0.5;
 /**
- * While several tenants are at work, a slice also begins only this many passes. Most of a pass's cost comes later,
- * and a put takes some five turns of the event loop to become a webhook, so each turn has to be short.
+ * After this much work on passes, the event loop is let go. It is short, so that puts are read and answered first, and
+ * passes fill the time in which their commit is under way. A put takes some five turns to become a webhook.
  */
-const SHARED_SLICE_PASSES = 8;
-const SHARED_FOR_MS = 5000;
+const SLICE_MS = 0.1;
+/** Where other work makes a turn of the event loop longer than this, passes get a share, or they would fall behind. */
+const LONG_TURN_MS = 3;
+const SHARE_OF_LONG_TURN = 0.2;
 /** A pass that has begun is interrupted only after this much, which takes a costly rule. */
 const OVERRUN_MS = 5;
 
@@ -17,11 +17,13 @@ export interface TurnTaker {
 /** Returns true if its work goes on after it returns, so that nothing more should start in this slice. */
 type Turn = () => boolean;
 
-/** Moves the first entry of a map to its end, and gives it. */
+/** Gives the first entry of a map, and moves it to the end. */
 function rotate<Value>(map: Map<number, Value>): [number, Value] {
   const first = map.entries().next().value as [number, Value];
-  map.delete(first[0]);
-  map.set(...first);
+  if (map.size > 1) {
+    map.delete(first[0]);
+    map.set(...first);
+  }
   return first;
 }
 
@@ -29,21 +31,15 @@ function rotate<Value>(map: Map<number, Value>): [number, Value] {
 export class Turns {
   readonly #waiting = new Map<number, Map<number, Turn[]>>();
   #sliceBegan: number | undefined;
-  #passesLeft = 0;
-  #lastTenantId = 0;
-  #sharedUntil = 0;
+  #sliceMs = SLICE_MS;
 
   get overrun(): boolean {
-    return this.#used() > OVERRUN_MS;
+    return this.#used() > this.#sliceMs + OVERRUN_MS;
   }
 
   /** Starts `work` now if the slice has time left and its queue has nothing waiting, and otherwise in its turn. */
   run<T>(taker: TurnTaker, work: () => Promise<T>): Promise<T> {
-    const { tenantId, queueId } = taker;
-    if (this.#lastTenantId !== tenantId && this.#lastTenantId !== 0)
-      this.#sharedUntil = performance.now() + SHARED_FOR_MS;
-    this.#lastTenantId = tenantId;
-    if (!this.#waiting.get(tenantId)?.has(queueId) && this.#admits()) return work();
+    if (!this.#waiting.get(taker.tenantId)?.has(taker.queueId) && this.#used() < this.#sliceMs) return work();
     return new Promise((resolve) => {
       this.#lineOf(taker).push(() => {
         resolve(work());
@@ -69,21 +65,18 @@ export class Turns {
     return line;
   }
 
-  #admits(): boolean {
-    return this.#used() < SLICE_MS && this.#passesLeft-- > 0;
-  }
-
   #used(): number {
     if (this.#sliceBegan !== undefined) return performance.now() - this.#sliceBegan;
     this.#sliceBegan = performance.now();
-    this.#passesLeft = this.#sliceBegan < this.#sharedUntil ? SHARED_SLICE_PASSES : Number.POSITIVE_INFINITY;
     setImmediate(() => this.#nextSlice());
     return 0;
   }
 
   #nextSlice(): void {
+    const otherWorkMs = this.#used() - this.#sliceMs;
+    this.#sliceMs = SLICE_MS + SHARE_OF_LONG_TURN * Math.max(0, otherWorkMs - LONG_TURN_MS);
     this.#sliceBegan = undefined;
-    while (this.#waiting.size > 0 && this.#admits()) {
+    while (this.#waiting.size > 0 && this.#used() < this.#sliceMs) {
       const [tenantId, queues] = rotate(this.#waiting);
       const [queueId, line] = rotate(queues);
       const turn = line.shift() as Turn;
