@@ -41,6 +41,8 @@ async function runDemo({ services }: Server): Promise<void> {
 function tuneHeap(): void {
   // A burst makes V8 allocate passes in the old heap for good, where each keeps its parsed body until a full collection.
   setFlagsFromString("--no-allocation-site-pretenuring");
+  // Otherwise every 64 MB of buffers starts a full collection, which took a third of the CPU time with large bodies.
+  setFlagsFromString("--external-memory-accounted-in-global-limit");
 }
 
 export async function start(options: StartOptions): Promise<void> {

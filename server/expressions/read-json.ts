@@ -1,3 +1,4 @@
+import { closesCollection, endOfString, opensCollection, QUOTE } from "../platform/scan-json.ts";
 import { Failure, failed, isJsonObject, type Result, type Value } from "./values.ts";
 
 export const maxBodyNesting = 1000;
@@ -58,14 +59,14 @@ function findLongIntegers(text: string): Span[] | Failure {
   const spans: Span[] = [];
   let depth = 0;
   for (let at = 0; at < text.length; at++) {
-    const character = text[at];
-    if (character === '"') {
-      for (at++; at < text.length && text[at] !== '"'; at++) if (text[at] === "\\") at++;
-    } else if (character === "[" || character === "{") {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) {
+      at = endOfString(text, at);
+    } else if (opensCollection(code)) {
       if (++depth > maxBodyNesting) return failed(`The JSON body is nested more than ${maxBodyNesting} levels deep`);
-    } else if (character === "]" || character === "}") {
+    } else if (closesCollection(code)) {
       depth--;
-    } else if (isDigit(text.charCodeAt(at))) {
+    } else if (isDigit(code)) {
       const end = endOfDigits(text, at);
       if (end - at >= longDigits && end - at <= maxExactDigits) {
         const start = text[at - 1] === "-" ? at - 1 : at;

@@ -1,21 +1,11 @@
 import { Refusal } from "../platform/errors.ts";
+import { closesCollection, endOfString, opensCollection, QUOTE } from "../platform/scan-json.ts";
 
 const MAX_NESTING = 64;
 /** The largest batch, with every property and header set, has about 80,000. */
 const MAX_VALUES = 200_000;
 
-const [QUOTE, BACKSLASH, COMMA, OPEN, CLOSE] = Buffer.from('"\\,{}');
-/** With this bit set, a square bracket is a brace. */
-const BRACE_BIT = 0x20;
-
-function endOfString(text: string, start: number): number {
-  for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
-    let before = at - 1;
-    while (text.charCodeAt(before) === BACKSLASH) before--;
-    if ((at - before) % 2 === 1) return at;
-  }
-  return text.length;
-}
+const COMMA = 0x2c;
 
 /** Before parsing, since 32 MiB of `{},` would make 11 million objects. */
 function checkShape(text: string): void {
@@ -23,9 +13,9 @@ function checkShape(text: string): void {
   let values = 0;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    const opens = (code | BRACE_BIT) === OPEN;
+    const opens = opensCollection(code);
     if (code === QUOTE) at = endOfString(text, at);
-    else if ((code | BRACE_BIT) === CLOSE) depth--;
+    else if (closesCollection(code)) depth--;
     else if (opens && ++depth > MAX_NESTING)
       throw new Refusal("invalid_json", `The body is nested more than ${MAX_NESTING} deep.`);
     else if ((opens || code === COMMA) && ++values > MAX_VALUES)

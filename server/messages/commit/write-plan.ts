@@ -90,15 +90,6 @@ export async function writePlan(database: Queryable, ledger: Ledger, changed: Pa
       array.text(rows.map(serialise)),
     ],
   );
-  add("messages", [...ledger.messages.values()], (rows) => [
-    array.int4(ledger.messageTenants),
-    array.uuid(rows.map((row) => row.id)),
-    array.text(rows.map((row) => row.label)),
-    array.text(rows.map((row) => row.correlationId)),
-    array.text(rows.map((row) => row.group)),
-    array.text(rows.map((row) => JSON.stringify(row.properties))),
-    array.bytea(rows.map((row) => row.body)),
-  ]);
   add("inserted", inserted, deliveryColumns);
   add("updated", updated, deliveryColumns);
   add("removed", removed, keyColumns);
@@ -117,6 +108,16 @@ export async function writePlan(database: Queryable, ledger: Ledger, changed: Pa
     array.uuid(rows.map((row) => row.messageId)),
     array.text(rows.map((row) => row.digest)),
     array.int8(rows.map((row) => row.expiresAt)),
+  ]);
+  // The bodies go last, or `pg` would copy them again as its buffer grows.
+  add("messages", [...ledger.messages.values()], (rows) => [
+    array.int4(ledger.messageTenants),
+    array.uuid(rows.map((row) => row.id)),
+    array.text(rows.map((row) => row.label)),
+    array.text(rows.map((row) => row.correlationId)),
+    array.text(rows.map((row) => row.group)),
+    array.text(rows.map((row) => JSON.stringify(row.properties))),
+    array.bytea(rows.map((row) => row.body)),
   ]);
 
   const [stale] = await rowsOf<Stale>(database, writeStatement(parts), values);
