@@ -6,7 +6,8 @@ import type { Reading } from "../report/figures.ts";
 import { judgeRatios } from "../report/targets.ts";
 import type { Result } from "./scenario.ts";
 
-const BACKLOG_PER_SECOND = 6000;
+/** Enough that a turn times the drain, and not mostly a new process compiling its code. */
+const BACKLOG_PER_SECOND = 25_000;
 
 export async function backlogDrain(bench: Bench): Promise<Result> {
   // Every turn starts a new worker process, so there is nothing to warm up.
