@@ -43,17 +43,19 @@ function tuneHeap(): void {
   setFlagsFromString("--no-allocation-site-pretenuring");
   // Otherwise every 64 MB of buffers starts a full collection, which took a third of the CPU time with large bodies.
   setFlagsFromString("--external-memory-accounted-in-global-limit");
+  // V8 gives memory back after 8 idle seconds, with the young heap and much compiled code, which slows the next burst.
+  setFlagsFromString("--gc-memory-reducer-start-delay-ms=300000");
 }
 
 export async function start(options: StartOptions): Promise<void> {
   const { host, role } = options;
+  tuneHeap();
   const port = await checkPort(options);
   const shownHost = host === "0.0.0.0" || host === "::" ? "localhost" : isIPv6(host) ? `[${host}]` : host;
   const asked = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
   await using installation = await openInstallation(options.dataDir, console.error);
   const config = readConfig({ ...installation, role, localUrl: `http://${shownHost}:${port}` }, process.env);
   const server = await startServer(config, { host, port });
-  tuneHeap();
   if (role !== "worker") await writeFile(installation.urlFile, config.publicUrl);
   try {
     if (options.demo) await runDemo(server);
