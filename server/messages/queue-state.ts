@@ -166,6 +166,12 @@ export function hasParked(state: Counts): boolean {
   return false;
 }
 
+/** Not even a shadow. A blocked delivery always has a head that is counted. */
+export function holdsNothing(state: Counts): boolean {
+  const { depth, ready, timed, stuck } = state;
+  return depth + ready[0] + ready[1] + timed + stuck === 0 && !hasParked(state);
+}
+
 /** When the queue next needs tending. */
 export function nextDueAt(state: QueueState): number | null {
   if (state.takenUpTo !== null) return 0;

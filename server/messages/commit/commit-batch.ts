@@ -21,9 +21,9 @@ interface Attempt {
 }
 
 function announce(context: CommitContext, batch: Pending[], plan: Plan, changed: Page[]): void {
-  for (const { state, rows } of changed) {
+  for (const { stored, state, rows } of changed) {
+    if (stored) context.ownWrites.advance(stored.state, rows);
     state.revision++;
-    context.leases.advance(state, rows);
     const newest = context.cache.get(state.id)?.state.revision ?? 0;
     if (state.revision > newest) context.cache.set(state.id, { state, dueAt: nextDueAt(state) });
   }

@@ -7,8 +7,8 @@ import { chooseBatch, heavyTenants } from "./choose-batch.ts";
 import { commitBatch } from "./commit-batch.ts";
 import type { CommitContext, Observer } from "./commit-context.ts";
 import type { Claimant, CommitHooks } from "./hooks.ts";
-import { KnownLeases } from "./known-leases.ts";
 import type { Operation, Pending } from "./operation.ts";
+import { OwnWrites } from "./own-writes.ts";
 
 /** One commit at a time makes the largest groups. Another starts beside it only once it has taken this long. */
 const PATIENCE_MS = 5;
@@ -46,7 +46,7 @@ export class Committer {
   constructor({ catalogs, clock, enginePool, log, activity }: SettingsHost) {
     this.#activity = activity;
     const shared = { hooks: [], observers: [], claimants: new Map(), cache: new Map(), contended: new Map() };
-    this.#context = { catalogs, clock, enginePool, log, leases: new KnownLeases(), ...shared };
+    this.#context = { catalogs, clock, enginePool, log, ownWrites: new OwnWrites(), ...shared };
   }
 
   get claimants(): Map<number, Claimant> {

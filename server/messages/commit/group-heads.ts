@@ -1,6 +1,7 @@
 import { type Delivery, READERS, State } from "../delivery.ts";
 import { makeReady } from "../make-ready.ts";
 import type { Ledger, Page } from "./ledger.ts";
+import { groupKey } from "./own-writes.ts";
 import { deliveryQuery, type QueueKey } from "./query.ts";
 
 const frontOfGroup = deliveryQuery<QueueKey & { side: number; group: string; limit: number }>(
@@ -17,10 +18,10 @@ interface Group {
   mayLackHead: boolean;
 }
 
-function groupsOf(page: Page): Iterable<Group> {
+function groupsOf(page: Page): Map<string, Group> {
   const groups = new Map<string, Group>();
   const groupOf = (member: Delivery): Group => {
-    const key = `${member.side} ${member.group}`;
+    const key = groupKey(member);
     const group = groups.get(key) ?? { member, current: [], storedChanged: 0, mayLackHead: false };
     groups.set(key, group);
     return group;
@@ -37,7 +38,7 @@ function groupsOf(page: Page): Iterable<Group> {
       group.mayLackHead ||= current.state === State.blocked;
     }
   }
-  return groups.values();
+  return groups;
 }
 
 /** Whether nobody has begun on a group's head, so that an earlier member that has changed sides can go before it. */
@@ -47,16 +48,11 @@ function canYield({ side, state, data }: Delivery): boolean {
 
 /** Keeps the rule that exactly one delivery of each group on each side is not blocked. Members join blocked. */
 export function appointGroupHeads(ledger: Ledger, page: Page): void {
-  for (const { member, current, storedChanged, mayLackHead } of groupsOf(page)) {
+  for (const [key, { member, current, storedChanged, mayLackHead }] of groupsOf(page)) {
     if (!mayLackHead) continue;
     const { tenantId, queueId, side } = member;
-    const stored = ledger.read(frontOfGroup, {
-      tenantId,
-      queueId,
-      side,
-      group: member.group as string,
-      limit: storedChanged + 1,
-    });
+    const asked = { tenantId, queueId, side, group: member.group as string, limit: storedChanged + 1 };
+    const stored = ledger.storedGroupSize(page, key) === storedChanged ? [] : ledger.read(frontOfGroup, asked);
     if (!stored) continue;
     const front = stored.find((delivery) => !ledger.changed(delivery));
     const members = front ? [front, ...current] : current;

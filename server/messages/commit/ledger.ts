@@ -135,7 +135,12 @@ export class Ledger {
     const key = rowKey({ seq, side });
     const row = rows.get(key);
     if (row) return row.current ?? undefined;
-    return this.#context.leases.find(state, key) ?? this.read(byKey, { tenantId, queueId, seq, side })?.[0];
+    return this.#context.ownWrites.lease(state, key) ?? this.read(byKey, { tenantId, queueId, seq, side })?.[0];
+  }
+
+  /** How many deliveries the database has with this `groupKey`, if that is known without a read. */
+  storedGroupSize({ stored }: Page, key: string): number | undefined {
+    return stored && this.#context.ownWrites.groupSize(stored.state, key);
   }
 
   insert(delivery: Delivery): Delivery {
