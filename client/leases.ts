@@ -9,6 +9,9 @@ export interface Settler {
   extend(queue: string, receipts: string[], options?: ExtendOptions): Promise<void>;
 }
 
+/** With a very short lease, a slow answer from the server is not yet an outage. */
+const LEAST_PATIENCE_SECONDS = 10;
+
 interface Options extends OnManager {
   leaseSeconds: number;
   onError(error: unknown): void;
@@ -19,7 +22,7 @@ export class Leases {
   readonly #client: Settler;
   readonly #queue: string;
   readonly #options: Options;
-  readonly #held = new Map<string, AbortController>();
+  readonly #held = new Map<string, { lost: AbortController; expiry: NodeJS.Timeout }>();
   readonly #timer: NodeJS.Timeout;
   #gathering: { receipts: string[]; sent: Promise<void> } | undefined;
   #lastAck: Promise<void> = Promise.resolve();
@@ -32,10 +35,12 @@ export class Leases {
     this.#timer = setInterval(() => void this.#extend(), (options.leaseSeconds * 1000) / 3);
   }
 
-  /** Gives a signal that aborts if the lease is lost. */
+  /** Gives a signal that aborts if the lease is lost, or runs out while the server cannot be reached. */
   hold(receipt: string): AbortSignal {
     const lost = new AbortController();
-    this.#held.set(receipt, lost);
+    const runOut = (): void => this.#lose(receipt, new Error("The lease ran out before it could be extended."));
+    const patienceMs = Math.max(this.#options.leaseSeconds, LEAST_PATIENCE_SECONDS) * 1000;
+    this.#held.set(receipt, { lost, expiry: globalThis.setTimeout(runOut, patienceMs) });
     return lost.signal;
   }
 
@@ -62,9 +67,19 @@ export class Leases {
     clearInterval(this.#timer);
   }
 
+  #letGo(receipt: string): void {
+    clearTimeout(this.#held.get(receipt)?.expiry);
+    this.#held.delete(receipt);
+  }
+
+  #lose(receipt: string, cause: Error): void {
+    this.#held.get(receipt)?.lost.abort(cause);
+    this.#letGo(receipt);
+  }
+
   /** Tries for as long as the leases can still be running. After that the messages come back by themselves. */
   async #settle(receipts: string[], call: () => Promise<void>): Promise<void> {
-    for (const receipt of receipts) this.#held.delete(receipt);
+    for (const receipt of receipts) this.#letGo(receipt);
     const deadline = performance.now() + this.#options.leaseSeconds * 1000;
     for (let failures = 1; ; failures++) {
       const error = await call().catch((caught: SignalboxError) => caught);
@@ -78,14 +93,14 @@ export class Leases {
   async #extend(): Promise<void> {
     if (this.#held.size === 0) return;
     const { manager, leaseSeconds, onError } = this.#options;
-    await this.#client
-      .extend(this.#queue, [...this.#held.keys()], { manager, leaseSeconds })
-      .catch((error: SignalboxError) => {
-        if (!error.problem.stale) onError(error);
-        for (const receipt of error.problem.stale ?? []) {
-          this.#held.get(receipt)?.abort(error);
-          this.#held.delete(receipt);
-        }
-      });
+    const receipts = [...this.#held.keys()];
+    try {
+      await this.#client.extend(this.#queue, receipts, { manager, leaseSeconds });
+    } catch (error) {
+      const { stale } = (error as SignalboxError).problem;
+      if (!stale) return onError(error);
+      for (const receipt of stale) this.#lose(receipt, error as SignalboxError);
+    }
+    for (const receipt of receipts) this.#held.get(receipt)?.expiry.refresh();
   }
 }

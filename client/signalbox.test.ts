@@ -1,7 +1,8 @@
 import { EventEmitter, once } from "node:events";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { createWorld } from "../test/world.ts";
 import { bytesOf, Signalbox, SignalboxError, verifyWebhook } from "./index.ts";
+import { Leases } from "./leases.ts";
 
 const connect = ({ url, token }, options = {}) => new Signalbox({ url, token, ...options });
 const numbers = (count) => Array.from({ length: count }, (_, index) => `${index}`);
@@ -159,6 +160,26 @@ test("a handler is told when its lease is lost", async () => {
   await connect(world).consume("orders", handler, { concurrency: 1, leaseSeconds: 0.25, signal: stop.signal, onError });
 
   expect(errors).toEqual(["stale_receipt"]);
+});
+
+test("a handler is told when the server has been out of reach for the length of its lease", async () => {
+  await using world = await createWorld();
+  await world.queue("orders");
+  await world.put("orders", "slow");
+  const client = connect(world);
+  const [{ receipt }] = await client.receive("orders", { leaseSeconds: 30 });
+  await client.close();
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  using _timers = { [Symbol.dispose]: () => void vi.useRealTimers() };
+  const leases = new Leases(client, "orders", { leaseSeconds: 30, onError() {} });
+
+  const lost = leases.hold(receipt);
+  vi.advanceTimersByTime(29_999);
+  expect(lost.aborted).toBe(false);
+  vi.advanceTimersByTime(1);
+  leases.close();
+
+  expect(lost.reason.message).toContain("ran out");
 });
 
 test("a consumer outlasts a restart of the server", async () => {
