@@ -74,7 +74,7 @@ export class Bench {
     for (let round = warmUp ? 0 : 1; round <= this.settings.rounds; round++) {
       for (const [name, measure] of round % 2 === 0 ? entries.toReversed() : entries) {
         console.error(`  ${round === 0 ? "warm-up" : `round ${round}`}: ${name}`);
-        if (round === 0) await measure(Math.min(seconds, WARM_UP_SECONDS));
+        if (round === 0) await measure(Math.min(this.settings.seconds, WARM_UP_SECONDS));
         else figures[name]?.push(await measure(seconds));
       }
     }

@@ -8,7 +8,7 @@ const IN_FLIGHT_MS = 2000;
 /** A worker that has lost its lane finds out at its next commit. */
 const FENCED_MS = 1000;
 
-function excused(at: number, faults: Fault[]): boolean {
+export function excused(at: number, faults: Fault[]): boolean {
   return faults.some(({ excuses, from, until }) => excuses && at >= from - IN_FLIGHT_MS && at <= until + FENCED_MS);
 }
 

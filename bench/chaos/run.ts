@@ -11,7 +11,7 @@ import { Account } from "./account.ts";
 import { runDrills } from "./drills.ts";
 import { causeFault, type Fault } from "./faults.ts";
 import { startReceiver } from "./receiver.ts";
-import { reconcile } from "./reconcile.ts";
+import { excused, reconcile } from "./reconcile.ts";
 import { ServerProcess, type Site } from "./server-process.ts";
 import { defineStreams, streams } from "./streams.ts";
 import { Traffic } from "./traffic.ts";
@@ -19,6 +19,8 @@ import { Traffic } from "./traffic.ts";
 /** Messages a second before the faults begin. */
 const DRILL_RATE = 2000;
 const PAUSE_MS = 500;
+/** Before every tenth fault. Without such spells nearly every call is near a fault, and any repeat would be excused. */
+const CALM_MS = 6000;
 /** The run gives up once nothing has arrived for this long. It is more than the trigger interval. */
 const PATIENCE_MS = 90_000;
 
@@ -115,7 +117,7 @@ async function run(): Promise<string[]> {
   pace.perSecond = wanted.messages / wanted.faults / 2;
   for (let number = 1; number <= wanted.faults; number++) {
     pace.limit = before + (wanted.messages * number) / wanted.faults;
-    await sleep(PAUSE_MS);
+    await sleep(number % 10 === 0 ? CALM_MS : PAUSE_MS);
     faults.push(await causeFault(seed, number, servers, site));
     console.error(
       `${number}: ${faults.at(-1)?.kind}; ${accounts.reduce((sum, { outstanding }) => sum + outstanding, 0)} outstanding`,
@@ -146,6 +148,9 @@ async function run(): Promise<string[]> {
     "Messages acknowledged": sum(({ acknowledged }) => acknowledged),
     "Bad answers from the receiver": receiver.badAnswers,
     "Calls repeated after a success": sum(({ repeatedSuccesses }) => repeatedSuccesses.length),
+    "Calls that no fault would excuse repeating": sum(
+      ({ deliveredAt }) => [...deliveredAt.values()].filter((at) => !excused(at, faults)).length,
+    ),
     ...drills,
     Took: `${Math.round(process.uptime())} s`,
   };

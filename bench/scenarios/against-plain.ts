@@ -19,7 +19,7 @@ export async function againstPlain(
   const plain = await plainTenant.addWatchedQueue("orders");
 
   const figures = await bench.inTurns(
-    { share: 0.3 },
+    { share: 0.5 },
     {
       plain: (seconds) => measurePutToWebhook(plain, { seconds }),
       [name]: (seconds) => measurePutToWebhook(harder, { seconds }),
