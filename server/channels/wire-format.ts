@@ -58,6 +58,7 @@ const Properties = z.object({
     .optional(),
 });
 type Properties = z.infer<typeof Properties>;
+const compiledProperties = z.compile(Properties, { strict: true });
 
 export const WireReceipt = z.object({
   receiver: text(64),
@@ -121,7 +122,7 @@ export function encodeBatch(channel: string, { stream, fromManager, parcels }: B
 
 /** Bad properties spoil their own message, and not the batch, or one message could block the channel for good. */
 function parcelOf(number: number, given: unknown, body: Buffer, from: string, here: string, now: number): Parcel {
-  const { data, error } = Properties.safeParse(given);
+  const { data, error } = compiledProperties.safeParse(given);
   const own: Omit<Properties, "id"> & { id?: string } = data ?? {
     ...{ to: "unknown", source: from, sentAt: now },
     ...{ contentType: "application/octet-stream", priority: 3 },
