@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { addManagers, addSender, link, putOn } from "../../test/links.ts";
 import { createWorld, type World } from "../../test/world.ts";
+import { loadMessages } from "../messages/load-messages.ts";
+import { receiveBatch } from "./receive-batch.ts";
 
 async function twoManagers() {
   const world = await createWorld();
@@ -191,4 +193,23 @@ test("a manager is deleted only when nothing but its system queues is left", asy
   await world.rest("DELETE", "/v1/queues/orders?manager=HQ");
   expect((await world.rest("DELETE", "/v1/managers/HQ")).status).toBe(200);
   expect((await world.api.managers.list.query({})).managers).toMatchObject([{ name: "main" }]);
+});
+
+test("a message that is erased while its batch is on the way does not arrive, and the rest do", async () => {
+  await using world = await twoManagers();
+  await world.api.channels.stop.mutate(await link(world, "main", "HQ"));
+  const ids = await world.put("orders@HQ", "private", "public");
+  const { services } = world;
+  const { id: tenantId } = await services.prisma.tenant.findFirstOrThrow();
+  const receiver = (await services.catalogs.fresh(tenantId)).get("channel", { name: "main.HQ", manager: "HQ" });
+  const keys = ids.map((id) => ({ tenantId, messageId: id.slice("msg_".length) }));
+  const destination = { name: "orders", manager: "HQ" };
+  const messages = await loadMessages(services.pool, keys);
+  const parcels = messages.map((message, index) => ({ number: index + 1, message, destination, hops: 0 }));
+
+  await world.rest("POST", "/v1/messages/erase", { id: ids[0] });
+  const receipt = await receiveBatch(services, receiver, { stream: "on_its_way", fromManager: "main", parcels });
+
+  expect(receipt.last).toBe(2);
+  expect(await arrived(world)).toEqual(["public"]);
 });

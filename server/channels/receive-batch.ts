@@ -1,6 +1,7 @@
 import type { Catalog } from "../catalog/catalog.ts";
 import { formatAddress } from "../catalog/names.ts";
 import type { Engine } from "../messages/engine.ts";
+import { isIntact } from "../messages/is-intact.ts";
 import { slot } from "../messages/slot.ts";
 import { Refusal } from "../platform/errors.ts";
 import { deriveKey, type Vault } from "../platform/secrets.ts";
@@ -100,6 +101,11 @@ export function receiveBatch(
       let [placed, busy]: [number, string | undefined] = [0, undefined];
       for (const given of parcels) {
         if (given.number <= position.last) continue;
+        // Within a tenant the message is shared, so one that was erased on its way goes no further.
+        if (!foreign && !isIntact(ledger, { tenantId, queueId: id }, given.message.id)) {
+          position.last = given.number;
+          continue;
+        }
         const claim = claims.get(given);
         const parcel = reach ? admitParcel(ledger, receiver, reach, given, claim) : given;
         const placement = placementOf(ledger, receiver, fromManager, parcel);
@@ -115,7 +121,7 @@ export function receiveBatch(
         placed++;
       }
 
-      if (placed > 0 || busy) {
+      if (position.last > (before?.last ?? 0) || busy) {
         const others = positions.filter((other) => other !== before);
         const own = others.filter((other) => foreign && other.credential === position.credential);
         const forgotten = own.slice(STREAMS_PER_CREDENTIAL - 1);

@@ -81,6 +81,8 @@ async function eraseFamilies(
     count += own.length + (await eraseChildren());
     if (dryRun || own.length === 0) continue;
     await scrubMessages(engine, scope, own);
+    // A channel's batch may have landed in between.
+    await removeDeliveries(engine, scope, own);
     count += await eraseChildren();
   }
   return count;

@@ -1,22 +1,14 @@
 import type { Ledger } from "../messages/commit/ledger.ts";
-import { type QueueKey, query } from "../messages/commit/query.ts";
+import type { QueueKey } from "../messages/commit/query.ts";
+import { isIntact } from "../messages/is-intact.ts";
 import { type Message, newMessageId } from "../messages/message.ts";
 import { routeTo, sendAlong } from "../messages/route-to.ts";
 import type { Hindrance } from "./redrive.ts";
 
-/** The body was read before the commit, and an erasure may have come in between. */
-const stillStored = query<QueueKey & { id: string }, { erased: boolean }>(
-  "still-stored",
-  { id: "text" },
-  `select m.properties->'erasedAt' is not null as erased from message m
-   where m.tenant_id = k.tenant_id and m.id = k.id::uuid limit 1`,
-);
-
 /** Puts a new message with the content of one that has left the queue. */
 export function replayMessage(ledger: Ledger, key: QueueKey, original: Message, by: string): Hindrance | undefined {
   const { tenantId, queueId } = key;
-  const [stored] = ledger.read(stillStored, { tenantId, queueId, id: original.id }) ?? [];
-  if (stored?.erased !== false)
+  if (!isIntact(ledger, key, original.id))
     return { code: "not_found", message: "The message was erased, or its retention ended." };
   const { name, manager } = ledger.queue(key);
   const route = routeTo(ledger, tenantId, manager, name);

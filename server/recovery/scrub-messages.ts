@@ -69,8 +69,12 @@ export async function scrubMessages(
     apply(ledger) {
       for (const { messageId, queueId } of scrubbed)
         if (!noted.has(messageId)) ledger.record({ tenantId, queueId, messageId }, { type: "erased", by: actor.name });
-      // A replay that has already read one of these bodies must make its plan again, and so see the tombstone.
-      for (const id of new Set(events.map(({ queueId }) => queueId))) ledger.state({ tenantId, id }).disturbed++;
+      // A replay or a receiver that has already read one of these must make its plan again, and so see the tombstone.
+      const catalog = ledger.catalog(tenantId);
+      const queueIds = [...new Set(events.map(({ queueId }) => queueId))];
+      const transmitted = queueIds.some((id) => catalog.byId("queue", id)?.settings.type === "transmission");
+      const channelIds = transmitted ? catalog.all("channel").map(({ id }) => id) : [];
+      for (const id of [...queueIds, ...channelIds]) ledger.state({ tenantId, id }).disturbed++;
     },
   });
 }
