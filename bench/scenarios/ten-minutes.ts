@@ -7,6 +7,8 @@ import type { Result } from "./scenario.ts";
 
 const MINUTES = 10;
 const RETENTION_SECONDS = 60;
+/** Nothing is old enough to delete in the first, and retention starts at some time in the second. */
+const LEAD_IN = ["before retention", "as retention starts"];
 
 export async function tenMinutes(bench: Bench): Promise<Result> {
   const tenant = await bench.freshTenant("signalbox");
@@ -22,17 +24,16 @@ export async function tenMinutes(bench: Bench): Promise<Result> {
   };
   using _sampler = setInterval(readMemory, 1000);
   const figures: Figures = {};
-  for (let minute = 1; minute <= MINUTES; minute++) {
-    console.error(`  minute ${minute}`);
+  for (const minute of [...LEAD_IN, ...Array.from({ length: MINUTES }, (_, index) => `minute ${index + 1}`)]) {
+    console.error(`  ${minute}`);
     const reading = await measurePutToWebhook(route, { seconds: bench.sized(60) });
-    figures[`minute ${minute}`] = [{ ...reading, residentMegabytes: readMemory() }];
+    figures[minute] = [{ ...reading, residentMegabytes: readMemory() }];
   }
 
   const last = `minute ${MINUTES}`;
   const verdicts = [
     ...judgeRatios(figures, last, "rate", { "minute 1": { atLeast: 0.9 } }),
-    // Against the second minute, which is the first with retention at work.
-    ...judgeRatios(figures, last, "residentMegabytes", { "minute 2": { atMost: 1.2 } }),
+    ...judgeRatios(figures, last, "residentMegabytes", { "minute 1": { atMost: 1.2 } }),
     judge("Server memory at its peak, MB", peak, { atMost: 500 }),
   ];
   return { title: `Ten minutes of put to webhook, with a retention of ${RETENTION_SECONDS} s`, figures, verdicts };
