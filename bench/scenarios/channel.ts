@@ -7,7 +7,7 @@ import type { Reading } from "../report/figures.ts";
 import { judgeRatios } from "../report/targets.ts";
 import type { Result } from "./scenario.ts";
 
-const MESSAGES_PER_SECOND = 15_000;
+const MESSAGES_PER_SECOND = 50_000;
 const POLL_MS = 20;
 const PATIENCE_MS = 120_000;
 
