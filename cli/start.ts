@@ -43,7 +43,7 @@ function tuneHeap(): void {
   setFlagsFromString("--no-allocation-site-pretenuring");
   // Otherwise every 64 MB of buffers starts a full collection, which took a third of the CPU time with large bodies.
   setFlagsFromString("--external-memory-accounted-in-global-limit");
-  // V8 gives memory back after 8 idle seconds, with the young heap and much compiled code, which slows the next burst.
+  // After 8 idle seconds V8 would shrink the young heap and drop compiled code, which slows the next burst.
   setFlagsFromString("--gc-memory-reducer-start-delay-ms=300000");
 }
 

@@ -6,6 +6,7 @@ const SLICE_MS = 0.1;
 /** Where other work makes a turn of the event loop longer than this, passes get a share, or they would fall behind. */
 const LONG_TURN_MS = 3;
 const SHARE_OF_LONG_TURN = 0.2;
+const LONGEST_SLICE_MS = 20;
 /** A pass that has begun is interrupted only after this much, which takes a costly rule. */
 const OVERRUN_MS = 5;
 
@@ -74,7 +75,7 @@ export class Turns {
 
   #nextSlice(): void {
     const otherWorkMs = this.#used() - this.#sliceMs;
-    this.#sliceMs = SLICE_MS + SHARE_OF_LONG_TURN * Math.max(0, otherWorkMs - LONG_TURN_MS);
+    this.#sliceMs = Math.min(SLICE_MS + SHARE_OF_LONG_TURN * Math.max(0, otherWorkMs - LONG_TURN_MS), LONGEST_SLICE_MS);
     this.#sliceBegan = undefined;
     while (this.#waiting.size > 0 && this.#used() < this.#sliceMs) {
       const [tenantId, queues] = rotate(this.#waiting);
