@@ -1,5 +1,6 @@
 import { Refusal } from "../platform/errors.ts";
 import type { Prisma } from "../platform/generated/client.ts";
+import { OneAtATime } from "../platform/one-at-a-time.ts";
 import type { Platform } from "../platform/platform.ts";
 import { advanceSettingsVersion } from "../tenants/advance-settings-version.ts";
 import { type AuditRecord, recordAudit } from "../tenants/audit.ts";
@@ -20,15 +21,14 @@ export interface SettingsHost extends Platform {
 
 const AUDIT_BATCH = 5000;
 
-/** Each tenant's latest change in this process. */
-const latest = new WeakMap<Catalog, Promise<unknown>>();
+/** Each tenant's changes in this process. */
+const lines = new WeakMap<Catalog, OneAtATime>();
 
 /** Changes wait here and not at the tenant's lock, where each would hold a connection that other tenants need. */
 function afterEarlierChanges<T>(catalog: Catalog, change: () => Promise<T>): Promise<T> {
-  const made = (latest.get(catalog) ?? Promise.resolve()).then(change);
-  const ignore = (): void => undefined;
-  latest.set(catalog, made.then(ignore, ignore));
-  return made;
+  const line = lines.get(catalog) ?? new OneAtATime();
+  lines.set(catalog, line);
+  return line.run(change);
 }
 
 function auditRecord({ before, after }: Change): AuditRecord {

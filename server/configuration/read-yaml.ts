@@ -1,5 +1,6 @@
 import { Composer, CST, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, type Node, Parser } from "yaml";
 import { Refusal } from "../platform/errors.ts";
+import { OneAtATime } from "../platform/one-at-a-time.ts";
 import { Turn } from "../platform/turn.ts";
 
 /** An export of the 100,000 objects that a tenant may have by default fits, at 80 characters each. */
@@ -165,17 +166,12 @@ async function parse(text: string): Promise<YamlFile> {
   return { value, lineOf };
 }
 
-let lastLarge: Promise<unknown> = Promise.resolve();
+const largeFiles = new OneAtATime();
 
 export async function readYaml(given: string): Promise<YamlFile> {
   // YAML counts a lone CR as a line break, and the library does not.
   const text = given.replace(/\r\n?/g, "\n");
   if (text.length <= SMALL_CHARACTERS) return parse(text);
   await refuseTooMuch(text, new Turn());
-  const file = lastLarge.then(() => parse(text));
-  lastLarge = file.then(
-    () => undefined,
-    () => undefined,
-  );
-  return file;
+  return largeFiles.run(() => parse(text));
 }
