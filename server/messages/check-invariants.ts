@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type pg from "pg";
+import { inTransaction } from "../platform/in-transaction.ts";
 import { DELIVERY_COLUMNS, type Delivery, dueAtOf, LANE, READERS, rankOf, State } from "./delivery.ts";
 import {
   type Counts,
@@ -81,10 +82,8 @@ async function checkQueue(client: pg.ClientBase, row: StateRow): Promise<string[
 }
 
 /** Recounts every queue from its deliveries, in one snapshot, and says what does not hold. Safe while servers run. */
-export async function checkInvariants(pool: pg.Pool): Promise<{ queues: number; faults: string[] }> {
-  const client = await pool.connect();
-  try {
-    await client.query("begin isolation level repeatable read read only");
+export function checkInvariants(pool: pg.Pool): Promise<{ queues: number; faults: string[] }> {
+  return inTransaction(pool, "begin isolation level repeatable read read only", async (client) => {
     const { rows } = await client.query<StateRow>(`
       select s.tenant_id as "tenantId", s.id, t.name || ' ' || d.name || '@' || d.manager as name, s.depth, s.due_at as "dueAt",
         s.lane_work as "laneWork", s.parked, s.data
@@ -92,7 +91,5 @@ export async function checkInvariants(pool: pg.Pool): Promise<{ queues: number; 
     const faults: string[] = [];
     for (const row of rows) faults.push(...(await checkQueue(client, row)));
     return { queues: rows.length, faults };
-  } finally {
-    client.release(true);
-  }
+  });
 }
