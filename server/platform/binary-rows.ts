@@ -32,8 +32,8 @@ class BinaryCopy extends pg.Query {
 }
 
 /**
- * Reads rows as bytes. `pg` gives ordinary results only as text, in which a body takes twice its size and four times
- * as long. COPY has no parameters, so `select` must hold its values as literals.
+ * Reads rows as bytes. `pg` gives ordinary results only as text, in which a body is hex and twice its size.
+ * COPY has no parameters, so `select` must hold its values as literals.
  */
 export async function readBinaryRows(pool: pg.Pool, select: string, onRow: (fields: Fields) => void): Promise<void> {
   await runQuery(pool, new BinaryCopy(select, onRow));
