@@ -30,15 +30,22 @@ const answer = ({ response }: Received) => response.end();
 test.each([1, 3])("a concurrency limit of %i holds across two processes, and both finish", async (concurrencyLimit) => {
   await using world = await createWorld();
   const processes = await twoProcesses(world, { concurrencyLimit });
-  let [open, most] = [0, 0];
-  world.receiver.respond = async () => {
-    most = Math.max(most, ++open);
-    await world.services.pool.query("select 1");
-    open--;
-    return 200;
+  const { receiver } = world;
+  let [answered, most] = [0, 0];
+  receiver.respond = () => {
+    most = Math.max(most, receiver.requests.length - answered);
+    return "hold";
   };
 
   const sent = await Promise.all(processes.map((services, n) => callFrom(services, world, numbered(150, `${n}:`))));
+  for (; answered < 300; answered++) {
+    // While both have calls to spare, none is answered until every slot is in use.
+    if (answered < 100) await receiver.received(answered + concurrencyLimit);
+    const oldest = await receiver.received(answered + 1);
+    // A round trip in which a call over the limit could arrive.
+    await world.services.pool.query("select 1");
+    answer(oldest);
+  }
   const outcomes = (await Promise.all(sent.map(({ outcomes }) => outcomes))).flat();
 
   expect(outcomes.filter(({ kind }) => kind === "delivered")).toHaveLength(300);
