@@ -3,9 +3,10 @@ import path from "node:path";
 import { findProgram } from "../run-program.js";
 import { progress, root } from "../step.js";
 import { installCypress } from "./install-cypress.js";
+import { failureOf } from "./tally.js";
 import { withTestServer } from "./with-test-server.js";
 
-/** @typedef {{error: string | null, spec: {name: string}, tests: {state: string, title: string[]}[] | null}} SpecRun */
+/** @typedef {{error: string | null, spec: {name: string}, tests: {state: string, title: string[], displayError: string | null}[] | null}} SpecRun */
 
 /** @param {string[]} args Options of `cypress run`. @returns {Promise<import("./tally.js").Tally>} */
 export async function runBrowserTests(args) {
@@ -17,8 +18,10 @@ export async function runBrowserTests(args) {
     return {
       passed: tests.filter(({ state }) => state === "passed").length,
       failures: [
-        ...runs.filter(({ error }) => error).map(({ spec }) => spec.name),
-        ...tests.filter(({ state }) => state === "failed").map(({ title }) => title.join(" > ")),
+        ...runs.filter(({ error }) => error).map(({ spec, error }) => failureOf(spec.name, error)),
+        ...tests
+          .filter(({ state }) => state === "failed")
+          .map(({ title, displayError }) => failureOf(title.join(" > "), displayError)),
       ],
     };
   } catch (error) {

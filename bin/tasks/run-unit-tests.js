@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { progress, tool } from "../step.js";
-import { runVisibly } from "./tally.js";
+import { failureOf, runVisibly } from "./tally.js";
 import { withTemporaryDirectory } from "./with-temporary-directory.js";
 
 /** @returns {Promise<import("./tally.js").Tally>} */
@@ -10,10 +10,12 @@ export function runUnitTests() {
   return withTemporaryDirectory(async (directory) => {
     const file = path.join(directory, "results.json");
     const ok = await runVisibly(tool("vitest"), ["run", "--reporter=default", "--reporter=json", "--outputFile", file]);
-    /** @type {{assertionResults: {status: string, fullName: string}[]}[]} */
+    /** @type {{assertionResults: {status: string, fullName: string, failureMessages: string[]}[]}[]} */
     const files = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).testResults : [];
     const tests = files.flatMap(({ assertionResults }) => assertionResults);
-    const failures = tests.filter(({ status }) => status === "failed").map(({ fullName }) => fullName);
+    const failures = tests
+      .filter(({ status }) => status === "failed")
+      .map(({ fullName, failureMessages }) => failureOf(fullName, failureMessages[0]));
     if (!ok && failures.length === 0) failures.push("Vitest, outside any test");
     return { passed: tests.filter(({ status }) => status === "passed").length, failures };
   });

@@ -10,6 +10,11 @@ export async function runVisibly(program, args) {
   return ok;
 }
 
+/** A test's name and the start of its error, for those who see only a log's end. @param {string} name @param {string | null | undefined} error @returns {string} */
+export function failureOf(name, error) {
+  return [name, ...(error ?? "").split("\n", 3)].join("\n  ");
+}
+
 /** Prints the closing line and sets the exit code. @param {Tally[]} tallies @returns {void} */
 export function report(tallies) {
   const passed = tallies.reduce((sum, tally) => sum + tally.passed, 0);
