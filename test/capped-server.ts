@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { vi } from "vitest";
 import { CommandLine } from "./command-line.ts";
+import { freePort } from "./free-port.ts";
 import { TenantClient } from "./tenant-client.ts";
 import { createWorld } from "./world.ts";
 
@@ -12,13 +13,13 @@ const HEAP_MIB = 512;
 export async function startCappedServer() {
   const [world, folder] = await Promise.all([createWorld({ clock: "real" }), mkdtemp(join(tmpdir(), "signalbox-"))]);
   await world.restart("web");
+  const port = await freePort();
   vi.stubEnv("NODE_OPTIONS", `--max-old-space-size=${HEAP_MIB}`)
     .stubEnv("DATABASE_URL", world.databaseUrl)
     .stubEnv("SIGNALBOX_SECRET", world.services.config.secret);
-  const server = new CommandLine(world, ["start", "--port", "0", "--data-dir", folder]);
+  const server = new CommandLine(world, ["start", "--port", `${port}`, "--data-dir", folder]);
   vi.unstubAllEnvs();
   await server.said("is ready at");
-  const port = /is ready at \S+:(\d+)/.exec(server.output)?.[1];
   const withToken = (token: string) => new TenantClient(() => `http://127.0.0.1:${port}`, token, world.receiver);
   return {
     world,

@@ -5,10 +5,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
+import { freePort } from "./free-port.ts";
 import { Receiver } from "./receiver.ts";
 import { TenantClient } from "./tenant-client.ts";
 import { createDatabase } from "./test-database.ts";
-import { freePort } from "./world.ts";
 
 const COMMAND = join(import.meta.dirname, "../cli/signalbox.ts");
 

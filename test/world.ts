@@ -1,5 +1,3 @@
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { createTenant } from "../server/accounts/create-tenant.ts";
 import type { Services } from "../server/api/services.ts";
 import { type Server, startServer } from "../server/main.ts";
@@ -9,6 +7,7 @@ import { type ProcessRole, readConfig } from "../server/platform/config.ts";
 import { createToken } from "../server/tenants/create-token.ts";
 import { FULL_ACCESS, type Grant } from "../server/tenants/grants.ts";
 import type { Scope } from "../server/tenants/scope.ts";
+import { freePort } from "./free-port.ts";
 import { Receiver } from "./receiver.ts";
 import { TenantClient } from "./tenant-client.ts";
 import { TestClock } from "./test-clock.ts";
@@ -20,13 +19,7 @@ interface Options {
   clock?: TestClock | "real";
 }
 
-export async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
-}
+export { freePort };
 
 /** One installation: a database, a server, a tenant and a receiver. When it ends, the stored invariants must hold. */
 export class World extends TenantClient {

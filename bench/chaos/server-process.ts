@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { freePort } from "../machine/listen.ts";
+import { freePort } from "../../test/free-port.ts";
 import { COMMAND } from "../pipelines/installation.ts";
 import { type FaultyProxy, startProxy } from "./proxy.ts";
 

@@ -3,10 +3,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { CommandLine, signalbox } from "../../test/command-line.ts";
+import { freePort } from "../../test/free-port.ts";
 import { Receiver } from "../../test/receiver.ts";
 import { TenantClient } from "../../test/tenant-client.ts";
 import { signedWith } from "../../test/webhook-checks.ts";
-import { createWorld, freePort } from "../../test/world.ts";
+import { createWorld } from "../../test/world.ts";
 
 const OPERATOR = { url: "", token: "" };
 

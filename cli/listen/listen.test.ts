@@ -4,7 +4,8 @@ import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
 import { CommandLine, signalbox } from "../../test/command-line.ts";
-import { createWorld, freePort } from "../../test/world.ts";
+import { freePort } from "../../test/free-port.ts";
+import { createWorld } from "../../test/world.ts";
 
 test("webhooks made while the machine is away arrive later, in order, and are signed as they leave", async () => {
   await using world = await createWorld({ env: { SIGNALBOX_ALLOW_NETWORKS: "" } });

@@ -3,7 +3,8 @@ import { operationsOf } from "../../client/reference/operations.ts";
 import { buildDocument } from "../../server/openapi/build-document.ts";
 import { appRouter } from "../../server/router.ts";
 import { signalbox } from "../../test/command-line.ts";
-import { createWorld, freePort } from "../../test/world.ts";
+import { freePort } from "../../test/free-port.ts";
+import { createWorld } from "../../test/world.ts";
 import { nouns } from "./nouns.ts";
 import { verbOf } from "./verbs.ts";
 
