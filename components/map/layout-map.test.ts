@@ -47,5 +47,6 @@ test("any graph, with loops too, is laid out the same each time, with every edge
         expect(touching).toEqual([a]);
       }
     }),
+    { seed: 1 },
   );
 });

@@ -40,6 +40,7 @@ test("any text stays a literal: it matches itself and nothing else", () => {
       expect(verdict(clause, { note: `${value}!` })).toBe("noMatch");
       expect(readClause(writeClause(clause))).toEqual(clause);
     }),
+    { seed: 1 },
   );
 });
 

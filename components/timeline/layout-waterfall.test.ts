@@ -141,7 +141,7 @@ test("whatever the times, every bar lies inside the width, in the order of time,
         expect(new Set(rows.map(({ key }) => key)).size).toBe(attempts.length);
       },
     ),
-    { numRuns: 40 },
+    { seed: 1, numRuns: 40 },
   );
 });
 

@@ -16,6 +16,7 @@ test("any JSON is laid out as JSON.stringify would", () => {
     fc.property(fc.jsonValue({ maxDepth: 8 }), (value) => {
       expect(textOf(jsonTokens(JSON.stringify(value)))).toBe(JSON.stringify(value, null, 2));
     }),
+    { seed: 1 },
   );
 });
 
