@@ -134,11 +134,12 @@ test("a tenant's hanging endpoints stay within its quota, and starve neither its
     data: { quotas: { callsInFlight: 40 }, settingsVersion: { increment: 1 } },
   });
   world.receiver.respond = ({ path }) => (path.startsWith("/hangs") ? "hold" : 200);
-  for (const queue of numbered(5, "hangs")) {
+  for (const [earlier, queue] of numbered(5, "hangs").entries()) {
     await world.webhookTrigger({ queue });
     await world.put(queue, ...numbered(200));
+    // The first takes three quarters of the quota, and each later one a single call.
+    await world.receiver.received(30 + earlier);
   }
-  await world.receiver.received(30 + 4);
   await world.webhookTrigger({ queue: "healthy" });
   await neighbour.webhookTrigger({ queue: "neighbour" });
 
