@@ -62,7 +62,8 @@ test("after a probe succeeds, deliveries resume gradually, and the wait has cost
   let open = 0;
   world.receiver.respond = async () => {
     atOnce.push(++open);
-    await new Promise(setImmediate);
+    // By now several may be under way, so this one is answered only once another has joined it.
+    await (atOnce.length === 20 ? world.receiver.received(21) : new Promise(setImmediate));
     open--;
     return 200;
   };
