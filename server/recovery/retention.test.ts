@@ -3,6 +3,13 @@ import { numbered } from "../../test/recovery.ts";
 import { createWorld, type World } from "../../test/world.ts";
 import { enforceRetention } from "./retention.ts";
 
+/** Only one run may be under way, and the scheduled one comes by the real clock. */
+async function unscheduledWorld() {
+  const world = await createWorld();
+  await world.services.boss.offWork("retention");
+  return world;
+}
+
 /** How many messages and events are left after that time and a run of retention. */
 async function leftAfter(world: World, seconds: number) {
   await world.advance(seconds);
@@ -12,7 +19,7 @@ async function leftAfter(world: World, seconds: number) {
 }
 
 test("consumed messages go after their retention, also from a deleted queue, and their bytes and keys are freed", async () => {
-  await using world = await createWorld();
+  await using world = await unscheduledWorld();
   await world.queue("orders", { retentionSeconds: 100 });
   for (const batch of numbered(3))
     await world.put("orders", ...numbered(1000).map((n) => ({ body: "four", idempotencyKey: `${batch} ${n}` })));
@@ -29,7 +36,7 @@ test("consumed messages go after their retention, also from a deleted queue, and
 });
 
 test("an old message keeps its whole history while it waits in another queue, and for that queue's retention", async () => {
-  await using world = await createWorld();
+  await using world = await unscheduledWorld();
   await world.queue("orders", { retentionSeconds: 100 });
   await world.queue("audit", { retentionSeconds: 1000 });
   await world.api.rules.put.mutate({ name: "copy", action: { type: "forward", queues: ["audit"] } });
@@ -46,7 +53,7 @@ test("an old message keeps its whole history while it waits in another queue, an
 });
 
 test("a message that a reader consumed stays for as long as a peek trigger needs it", async () => {
-  await using world = await createWorld();
+  await using world = await unscheduledWorld();
   await world.queue("orders", { retentionSeconds: 0 });
   await world.webhookTrigger({ queue: "orders", processing: "peek", endpoint: { paused: true } });
   await world.put("orders", "one");
