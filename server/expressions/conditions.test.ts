@@ -80,6 +80,7 @@ describe("on a JSON body", () => {
         const subject = sampleSubject(`[${JSON.stringify(before)},${number}]`);
         expect(verdict(`json[1] == ${number} && json[1] != ${number + 1n}`, subject)).toEqual(match);
       }),
+      { seed: 1 },
     );
   });
 

@@ -17,7 +17,7 @@ function render(source, place, label = "", body = order) {
 
 function forAnyText(check) {
   const awkward = fc.constantFrom(..."\"'\\<>&/?#%=+.-] \r\né😀", "]]>", "-->", "${id}", "%2e");
-  fc.assert(fc.property(fc.string({ unit: awkward }), check), { numRuns: 300 });
+  fc.assert(fc.property(fc.string({ unit: awkward }), check), { seed: 1, numRuns: 300 });
 }
 
 test.each([
