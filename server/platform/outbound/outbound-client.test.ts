@@ -8,7 +8,7 @@ import { OutboundClient } from "./outbound-client.ts";
 const loopback = { address: "127.0.0.1", family: 4 };
 
 async function serve(listener: RequestListener, host = "127.0.0.1", wantedPort = 0) {
-  const server = createServer(listener).listen(wantedPort, host);
+  const server = createServer({ keepAliveTimeout: 600_000 }, listener).listen(wantedPort, host);
   await once(server, "listening");
   onTestFinished(() => void server.close().closeAllConnections());
   const { port } = server.address() as AddressInfo;
