@@ -1,3 +1,4 @@
+import { hashKey } from "@tanstack/react-query";
 import { useState } from "react";
 import { type Problem, problemOf } from "../api/problem.ts";
 
@@ -15,6 +16,10 @@ export interface FormState<Values> extends Submission {
   reset: () => void;
 }
 
+function same(one: unknown, other: unknown): boolean {
+  return hashKey([one]) === hashKey([other]);
+}
+
 /**
  * Holds edits over `initial`, so a live refresh updates untouched fields and never what was typed.
  * When `onSubmit` rejects, the edits stay and `problem` holds the cause.
@@ -26,6 +31,13 @@ export function useForm<Values extends object>(
   const [edits, setEdits] = useState<Partial<Values>>({});
   const [pending, setPending] = useState(false);
   const [problem, setProblem] = useState<Problem | null>(null);
+  const [seen, setSeen] = useState(initial);
+  if (!same(seen, initial)) {
+    setSeen(initial);
+    // An edit that has been saved would otherwise hide a later change made elsewhere, and undo it at the next save.
+    const unsaved = Object.entries(edits).filter(([key, value]) => !same(value, initial[key as keyof Values]));
+    setEdits(Object.fromEntries(unsaved) as Partial<Values>);
+  }
   const values = { ...initial, ...edits };
   const set = (changes: Partial<Values>): void => setEdits((earlier) => ({ ...earlier, ...changes }));
 
@@ -46,7 +58,7 @@ export function useForm<Values extends object>(
     values,
     set,
     bind: (key) => ({ value: values[key], onChange: (value) => setEdits((earlier) => ({ ...earlier, [key]: value })) }),
-    dirty: JSON.stringify(values) !== JSON.stringify(initial),
+    dirty: !same(values, initial),
     reset: () => {
       setEdits({});
       setProblem(null);
