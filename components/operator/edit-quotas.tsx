@@ -17,6 +17,7 @@ const labels: Record<keyof Quotas, string> = {
   objects: "Objects",
   callsInFlight: "Calls in flight",
 };
+const quotaNames = Object.keys(labels) as (keyof Quotas)[];
 
 export function EditQuotas({
   name,
@@ -32,13 +33,16 @@ export function EditQuotas({
     onSuccess: onClose,
   });
   const shown: Record<keyof Quotas, number | null> = { ...quotas, storedBytes: Math.ceil(quotas.storedBytes / MIB) };
-  const form = useForm(shown, (values) =>
-    change.submit({ name, quotas: { ...values, storedBytes: values.storedBytes && values.storedBytes * MIB } }),
-  );
+  const form = useForm(shown, (values) => {
+    const given = { ...values, storedBytes: values.storedBytes && values.storedBytes * MIB };
+    // Sending the others would round the stored bytes, and fix each default as the tenant's own.
+    const changed = quotaNames.filter((quota) => values[quota] !== shown[quota]);
+    return change.submit({ name, quotas: Object.fromEntries(changed.map((quota) => [quota, given[quota]])) });
+  });
   return (
     <Form form={form} submitLabel="Save quotas" onCancel={onClose}>
       <p className="text-muted">Empty a field to restore its default.</p>
-      {(Object.keys(labels) as (keyof Quotas)[]).map((quota) => (
+      {quotaNames.map((quota) => (
         <Field key={quota} label={labels[quota]} name={`quotas.${quota}`}>
           <NumberInput min={1} unit={quota === "storedBytes" ? "MiB" : undefined} {...form.bind(quota)} />
         </Field>
