@@ -39,8 +39,10 @@ function Modal({
             opener.current = document.activeElement;
           }}
           onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
-          // A stray click must not throw away what was typed.
-          onInteractOutside={(event) => content.current?.querySelector("form") && event.preventDefault()}
+          // A stray click must not throw away what was typed, or a secret that is shown only once.
+          onInteractOutside={(event) =>
+            content.current?.querySelector("form, [data-shown-once]") && event.preventDefault()
+          }
         >
           <div className="space-y-1 py-4 pr-12 pl-5">
             <Primitive.Title className="wrap-anywhere font-semibold text-base tracking-tight">{title}</Primitive.Title>

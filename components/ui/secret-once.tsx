@@ -6,7 +6,9 @@ import { CodeBlock } from "./code-block.tsx";
 export function SecretOnce({ label, secret }: { label: string; secret: string }): ReactNode {
   return (
     <Callout tone="warning" title={`Copy this ${label} now`}>
-      <p className="mb-2">It will not be shown again.</p>
+      <p data-shown-once className="mb-2">
+        It will not be shown again.
+      </p>
       <CodeBlock label={label} code={secret} />
     </Callout>
   );
