@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { paths } from "../shell/paths.ts";
+import { Disclosure } from "../ui/disclosure.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { Input, Textarea } from "../ui/input.tsx";
@@ -43,6 +44,8 @@ const blank = {
 function keysOf<Key extends string>(labels: Record<Key, string>): Key[] {
   return Object.keys(labels) as Key[];
 }
+
+const furtherFields = [...keysOf(texts), ...keysOf(numbers), "headers"].map((key) => `messages.0.${key}`);
 
 export function SendMessage({ queue, onClose }: { queue: Queue; onClose: () => void }): ReactNode {
   const router = useRouter();
@@ -90,9 +93,8 @@ export function SendMessage({ queue, onClose }: { queue: Queue; onClose: () => v
       <Field inline label="Trace its route" hint="Each manager on the way reports it.">
         <Switch {...form.bind("trace")} />
       </Field>
-      <details open={form.problem?.field ? true : undefined}>
-        <summary className="font-medium text-muted leading-6">More properties</summary>
-        <div className="mt-3 grid gap-4 sm:grid-cols-2">
+      <Disclosure summary="More properties" fields={furtherFields}>
+        <div className="grid gap-4 sm:grid-cols-2">
           {keysOf(texts).map((key) => (
             <Field key={key} label={texts[key]} name={`messages.0.${key}`}>
               <Input mono {...form.bind(key)} />
@@ -107,7 +109,7 @@ export function SendMessage({ queue, onClose }: { queue: Queue; onClose: () => v
             <KeyValueEditor noun="header" {...form.bind("headers")} />
           </Field>
         </div>
-      </details>
+      </Disclosure>
     </Form>
   );
 }
