@@ -14,6 +14,11 @@ const names: Record<string, string> = {
   state: "State",
 };
 
+function shown(key: string, value: string): ReactNode {
+  if (key === "from" || key === "to") return <Sentence>{value}</Sentence>;
+  return key === "reason" ? reasonLabel(value) : value;
+}
+
 /** Which messages a job takes. */
 export function CriteriaTags({ criteria }: { criteria: Record<string, string | undefined> }): ReactNode {
   const given = Object.entries(criteria).flatMap(([key, value]) => (value ? { key, value } : []));
@@ -22,8 +27,7 @@ export function CriteriaTags({ criteria }: { criteria: Record<string, string | u
     <ul className="flex flex-wrap gap-1.5 text-xs">
       {given.map(({ key, value }) => (
         <li key={key} className="wrap-anywhere rounded-md bg-subtle px-1.5 py-0.5">
-          <span className="text-muted">{names[key]}</span>{" "}
-          <Sentence>{key === "reason" ? reasonLabel(value) : value}</Sentence>
+          <span className="text-muted">{names[key]}</span> {shown(key, value)}
         </li>
       ))}
     </ul>
