@@ -87,12 +87,12 @@ export function timeSteps(timeline: Timeline, clock: number): TimedStep[] {
   // The browser's clock may be behind the server's.
   const now = Math.max(clock, Date.parse(events.at(-1)?.at ?? message.sentAt));
   const counts = new Map<string, number>();
-  const keyOf = ({ type, at }: TimelineEvent): string => {
-    const key = `${type}-${Date.parse(at).toString(36)}`;
+  const unique = (key: string): string => {
     const count = counts.get(key) ?? 0;
     counts.set(key, count + 1);
     return count === 0 ? key : `${key}-${count}`;
   };
+  const keyOf = ({ type, at }: TimelineEvent): string => unique(`${type}-${Date.parse(at).toString(36)}`);
   const waitingStays = new Set(waiting.map(stayOf));
   const untimedStays = new Set(waiting.filter(({ until }) => !until).map(stayOf));
   const lastKnown = new Map<string, number>();
@@ -119,7 +119,8 @@ export function timeSteps(timeline: Timeline, clock: number): TimedStep[] {
     const { manager, queue, messageId, until, since } = wait;
     const sofar = span("waiting", lastKnown.get(stayOf(wait)) ?? Date.parse(since), now);
     const ahead = until && Date.parse(until) > now ? [span("future", now, Date.parse(until))] : [];
-    const key = `now-${messageId.slice(-6)}-${manager}-${queue}`;
+    // Under a peek trigger, a message waits on one queue both for the trigger and for a reader.
+    const key = unique(`now-${messageId.slice(-6)}-${manager}-${queue}`);
     return { key, step: { ...wait, type: "now" }, manager, queue, messageId, spans: [sofar, ...ahead] };
   });
   const unconfirmed = route
