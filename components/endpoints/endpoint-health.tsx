@@ -12,6 +12,7 @@ import { RelativeTime } from "../ui/relative-time.tsx";
 import { Stat, Stats } from "../ui/stat.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
 import type { Tone } from "../ui/tone.ts";
+import { attemptResult } from "./attempt-result.ts";
 import type { Endpoint } from "./endpoint-values.ts";
 
 type Health = Endpoint["health"];
@@ -25,8 +26,6 @@ const statuses: Record<Health["status"], [Tone, string]> = {
   unused: ["neutral", "Unused"],
 };
 
-const causes: Record<string, string> = { dns: "DNS", tls: "TLS" };
-
 export function HealthBadge({ health: { status } }: { health: Health }): ReactNode {
   return (
     <StateBadge tone={statuses[status][0]} icon={status === "paused" ? Pause : undefined}>
@@ -35,10 +34,11 @@ export function HealthBadge({ health: { status } }: { health: Health }): ReactNo
   );
 }
 
-export function AttemptBadge({ attempt: { delivered, status, cause = "" } }: { attempt: Attempt }): ReactNode {
+export function AttemptBadge({ attempt }: { attempt: Attempt }): ReactNode {
+  const { delivered } = attempt;
   return (
     <StateBadge tone={delivered ? "success" : "danger"}>
-      {delivered ? "Delivered" : "Failed"} · {status ?? causes[cause] ?? cause}
+      {delivered ? "Delivered" : "Failed"} · {attemptResult(attempt)}
     </StateBadge>
   );
 }

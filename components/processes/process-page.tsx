@@ -8,6 +8,7 @@ import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useUrlState } from "../api/use-url-state.ts";
+import { managerCrumbs } from "../managers/manager-crumbs.ts";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { Card } from "../ui/card.tsx";
 import { DeleteMenu } from "../ui/delete-menu.tsx";
@@ -59,10 +60,7 @@ export function ProcessPage({ name }: { name: string }): ReactNode {
     <>
       <PageHeader
         title={name}
-        breadcrumb={[
-          { label: "Processes", href: paths.processes },
-          { label: manager, href: `${paths.processes}?${new URLSearchParams({ manager })}` },
-        ]}
+        breadcrumb={managerCrumbs("Processes", paths.processes, manager)}
         badges={process && <Tag>{processKinds[kindOf(process)].label}</Tag>}
         description={process?.description}
         actions={

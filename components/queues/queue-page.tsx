@@ -6,6 +6,7 @@ import type { ReactNode } from "react";
 import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
+import { managerCrumbs } from "../managers/manager-crumbs.ts";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
@@ -70,10 +71,7 @@ export function QueuePage({ name }: { name: string }): ReactNode {
     <>
       <PageHeader
         title={name}
-        breadcrumb={[
-          { label: "Queues", href: paths.queues },
-          { label: manager, href: `${paths.queues}?${new URLSearchParams({ manager })}` },
-        ]}
+        breadcrumb={managerCrumbs("Queues", paths.queues, manager)}
         badges={badges}
         description={queue?.description}
         actions={queue && <QueueActions queue={queue} />}

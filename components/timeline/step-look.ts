@@ -25,6 +25,7 @@ import {
   Zap,
 } from "lucide-react";
 import { reasonLabel } from "../dead-letters/reasons.ts";
+import { attemptResult } from "../endpoints/attempt-result.ts";
 import type { Tone } from "../ui/tone.ts";
 import type { EventOf, Step, Wait } from "./timeline-data.ts";
 
@@ -54,7 +55,6 @@ export const waitLooks: Record<Wait["cause"], { title: string; tone: Tone }> = {
   reader: { title: "Ready for a reader", tone: "accent" },
 };
 
-const transportFailures: Record<string, string> = { dns: "DNS", tls: "TLS" };
 const sendings = { forward: "Forwarded", reply: "Replied", command: "Command queued", replay: "Replayed" };
 const endpointWaits = { paused: "Endpoint paused", breaker: "Breaker open", limit: "At its limit" };
 const backouts = { released: "Released", leaseExpired: "Lease expired", rolledBack: "Rolled back" };
@@ -91,8 +91,8 @@ export function lookOf(step: Step): Look {
     case "verdict":
       return verdictLook(step);
     case "attempt": {
-      const { delivered, number, endpoint, status, cause = "" } = step;
-      const result = String(status ?? transportFailures[cause] ?? cause);
+      const { delivered, number, endpoint } = step;
+      const result = attemptResult(step);
       return look(Webhook, delivered ? "success" : "danger", `Attempt ${number}`, say("to", endpoint), result);
     }
     case "waiting":
