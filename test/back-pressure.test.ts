@@ -53,20 +53,16 @@ test.concurrent("readers that do not read are refused, and what they never saw g
   const body = Buffer.alloc(LARGEST.length, 1);
   for (let n = 0; n < 16; n++) await tenant.rest("POST", PUT, body);
   const asking = '{"leaseSeconds":600}';
-  const requests = Array.from({ length: 16 }, () => begin(tenant, "/v1/queues/q/receive", asking).send(asking));
+  const ask = (): RawRequest => begin(tenant, "/v1/queues/q/receive", asking).send(asking);
+  // Two answers fill the tenant's share. More that were let in together would fill the other tests' room as well.
+  const unread = await Promise.all([ask().begun(), ask().begun()]);
 
-  // Two answers fill the tenant's share.
-  const first = await Promise.race(requests.map((request) => request.begun()));
-  await Promise.race(requests.filter((request) => request !== first).map((request) => request.begun()));
-  const peek = tenant.rest("GET", `${PUT}?bodies=true`);
-  await Promise.all([peek, ...requests.map((request) => request.begun())]);
-  const refusals = (await Promise.all(requests.map((request) => request.answer())))
-    .map(outcome)
-    .filter((one) => one !== "done");
+  const late = Array.from({ length: 14 }, () => ask().answer());
+  const refusals = await Promise.all([tenant.rest("GET", `${PUT}?bodies=true`), ...late]);
 
-  expect(outcome(await peek)).toBe(OVERLOADED);
-  expect(new Set(refusals)).toEqual(new Set([OVERLOADED]));
-  expect((await tenant.rest("GET", `${PUT}?state=ready&bodies=false`)).body.messages).toHaveLength(refusals.length);
+  expect(refusals.map(outcome)).toEqual(Array(15).fill(OVERLOADED));
+  for (const request of unread) expect(outcome(await request.answer())).toBe("done");
+  expect((await tenant.rest("GET", `${PUT}?state=ready&bodies=false`)).body.messages).toHaveLength(14);
   expect(await tenant.receive("q", { max: 1 })).toMatchObject([{ backoutCount: 0 }]);
 });
 
