@@ -46,12 +46,7 @@ async function provideNode() {
 
 /** @param {string} node @param {boolean} isChildOfNpm @returns {void} */
 function relaunch(node, isChildOfNpm) {
-  // In a process group of its own, the child gets each signal from here alone.
-  const child = spawn(node, process.argv.slice(1), {
-    detached: true,
-    stdio: ["inherit", "inherit", "inherit", "ipc"],
-    env: { ...process.env, SIGNALBOX_RELAUNCHED: "1" },
-  });
+  // Before the child exists, or a signal could end this process and never reach it.
   let lastSignalAt = Number.NEGATIVE_INFINITY;
   for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
     process.on(signal, () => {
@@ -60,6 +55,12 @@ function relaunch(node, isChildOfNpm) {
       child.kill(signal);
     });
   }
+  // In a process group of its own, the child gets each signal from here alone.
+  const child = spawn(node, process.argv.slice(1), {
+    detached: true,
+    stdio: ["inherit", "inherit", "inherit", "ipc"],
+    env: { ...process.env, SIGNALBOX_RELAUNCHED: "1" },
+  });
   if (isChildOfNpm) {
     const npm = process.ppid;
     setInterval(() => process.ppid === npm || process.exit(1), PARENT_CHECK_MS);
