@@ -30,13 +30,17 @@ async function checkLanded(
 }
 
 /** Compares what was acknowledged with what came out, and gives each promise that was broken. */
-export async function reconcile(accounts: Iterable<Account>, faults: Fault[], tenants: Tenants): Promise<string[]> {
+export async function reconcile(
+  accounts: Iterable<Account>,
+  mayRepeat: (succeededAt: number) => boolean,
+  tenants: Tenants,
+): Promise<string[]> {
   const broken: string[] = [];
   for (const { stream, acknowledged, outstanding, disorder, repeatedSuccesses } of accounts) {
     if (outstanding !== 0)
       broken.push(`${stream.name}: ${outstanding} of ${acknowledged} acknowledged messages never came`);
     broken.push(...disorder.slice(0, 5));
-    const unexcused = repeatedSuccesses.filter((at) => !excused(at, faults));
+    const unexcused = repeatedSuccesses.filter((at) => !mayRepeat(at));
     if (unexcused.length > 0)
       broken.push(`${stream.name}: ${unexcused.length} calls were repeated though no fault was near the first`);
     for (const { tenant, queue, manager } of stream.lands ?? [])

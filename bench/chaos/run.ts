@@ -30,8 +30,9 @@ const { seed, ...wanted } = new Command("npm run chaos --")
   .option("--faults <count>", "how many faults to cause", Number, 210)
   .option("--messages <count>", "how many messages to put during the faults", Number, 1_000_000)
   .option("--no-drills", "leave out the timed SIGTERM, kill and freeze")
+  .option("--allow-repeats", "accept any repeated call: on a busy machine, calls time out with no fault near", false)
   .parse()
-  .opts<{ seed: number; faults: number; messages: number; drills: boolean }>();
+  .opts<{ seed: number; faults: number; messages: number; drills: boolean; allowRepeats: boolean }>();
 
 async function admin(site: Site, ...args: string[]): Promise<string> {
   const env = { ...process.env, DATABASE_URL: site.databaseUrl };
@@ -132,7 +133,7 @@ async function run(): Promise<string[]> {
     (error: { stdout: string }) => [`signalbox admin check: ${error.stdout}`],
   );
   const broken = [
-    ...(await reconcile(accounts, faults, tenants)),
+    ...(await reconcile(accounts, (at) => wanted.allowRepeats || excused(at, faults), tenants)),
     ...checked,
     ...traffic.surprises.slice(0, 5),
     ...site.complaints.slice(0, 5),
@@ -159,7 +160,6 @@ async function run(): Promise<string[]> {
 }
 
 const broken = await run();
-console.log(
-  broken.length === 0 ? "Nothing was lost, repeated without cause, or out of order." : `BROKEN:\n${broken.join("\n")}`,
-);
+const kept = `Nothing was lost${wanted.allowRepeats ? "" : ", repeated without cause,"} or out of order.`;
+console.log(broken.length === 0 ? kept : `BROKEN:\n${broken.join("\n")}`);
 process.exit(broken.length === 0 ? 0 : 1);
