@@ -64,6 +64,8 @@ describe("overview, map and palette", () => {
 
     cy.viewport(390, 800);
     labelled("Filter by name").type("far");
+    // A pause after "f" would also leave one node, and the map would then be redrawn under the click.
+    cy.location("search").should("contain", "search=far");
     cy.get("[data-node]").should("have.length", 1);
     node("far").click();
     cy.location("href").should("match", /\/queues\/far\?manager=EDGE$/);
