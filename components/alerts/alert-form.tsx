@@ -15,7 +15,7 @@ import { StringListEditor } from "../ui/list-editor.tsx";
 import { NumberField } from "../ui/number-field.tsx";
 import { Select } from "../ui/select.tsx";
 import { Switch } from "../ui/switch.tsx";
-import { useForm } from "../ui/use-form.ts";
+import { nullIfEmptied, useForm } from "../ui/use-form.ts";
 import { useRefuseTaken } from "../ui/use-refuse-taken.ts";
 import { type Alert, alertTypes } from "./alert-types.ts";
 
@@ -46,16 +46,16 @@ interface AlertFormProps {
 export function AlertForm({ alert, canMail, onClose }: AlertFormProps): ReactNode {
   const { alerts } = useTRPC();
   const refuseTaken = useRefuseTaken();
-  const put = useAction(alerts.put.mutationOptions(), {
-    success: alert ? "Alert saved" : "Alert created",
-    onSuccess: onClose,
-  });
+  const put = useAction(alerts.put.mutationOptions(), { success: "Alert created", onSuccess: onClose });
+  const patch = useAction(alerts.patch.mutationOptions(), { success: "Alert saved", onSuccess: onClose });
   const { updatedAt: _updatedAt, firing: _firing, ...settings } = alert ?? blank;
-  const form = useForm({ ...settings, endpoint: settings.endpoint ?? "" }, async (values) => {
+  const form = useForm({ ...settings, endpoint: settings.endpoint ?? "" }, async (values, changed) => {
     const name = values.name.trim();
-    if (!alert) await refuseTaken(alerts.get.queryOptions({ name }), `There is already an alert named "${name}".`);
-    const emails = values.emails.map((email) => email.trim()).filter(Boolean);
-    return put.submit({ ...values, name, emails, endpoint: values.endpoint || null });
+    const emails = changed.emails?.map((email) => email.trim()).filter(Boolean);
+    const given = { name, emails, endpoint: nullIfEmptied(changed.endpoint) };
+    if (alert) return patch.submit({ ...changed, ...given });
+    await refuseTaken(alerts.get.queryOptions({ name }), `There is already an alert named "${name}".`);
+    return put.submit({ ...values, ...given });
   });
   const { type, emails } = form.values;
   return (

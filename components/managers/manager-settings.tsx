@@ -10,19 +10,19 @@ import { Form } from "../ui/form.tsx";
 import { DescriptionField } from "../ui/name-fields.tsx";
 import { NumberField } from "../ui/number-field.tsx";
 import { Switch } from "../ui/switch.tsx";
-import { useForm } from "../ui/use-form.ts";
+import { nullIfEmptied, useForm } from "../ui/use-form.ts";
 
 export function ManagerSettings({ manager }: { manager: Outputs["managers"]["get"] }): ReactNode {
   const { name, updatedAt: _, reportQueue, defaultTransmissionQueue, ...settings } = manager;
   const patch = useAction(useTRPC().managers.patch.mutationOptions(), { success: "Settings saved" });
   const form = useForm(
     { ...settings, reportQueue: reportQueue ?? "", defaultTransmissionQueue: defaultTransmissionQueue ?? "" },
-    (values) =>
+    (_values, changed) =>
       patch.submit({
         name,
-        ...values,
-        reportQueue: values.reportQueue || null,
-        defaultTransmissionQueue: values.defaultTransmissionQueue || null,
+        ...changed,
+        reportQueue: nullIfEmptied(changed.reportQueue),
+        defaultTransmissionQueue: nullIfEmptied(changed.defaultTransmissionQueue),
       }),
   );
   return (

@@ -33,12 +33,10 @@ export function EditQuotas({
     onSuccess: onClose,
   });
   const shown: Record<keyof Quotas, number | null> = { ...quotas, storedBytes: Math.ceil(quotas.storedBytes / MIB) };
-  const form = useForm(shown, (values) => {
-    const given = { ...values, storedBytes: values.storedBytes && values.storedBytes * MIB };
-    // Sending the others would round the stored bytes, and fix each default as the tenant's own.
-    const changed = quotaNames.filter((quota) => values[quota] !== shown[quota]);
-    return change.submit({ name, quotas: Object.fromEntries(changed.map((quota) => [quota, given[quota]])) });
-  });
+  // Sending the unchanged ones would round the stored bytes, and fix each default as the tenant's own.
+  const form = useForm(shown, (_values, changed) =>
+    change.submit({ name, quotas: { ...changed, storedBytes: changed.storedBytes && changed.storedBytes * MIB } }),
+  );
   return (
     <Form form={form} submitLabel="Save quotas" onCancel={onClose}>
       <p className="text-muted">Empty a field to restore its default.</p>

@@ -10,7 +10,7 @@ import { Form } from "../ui/form.tsx";
 import { Input } from "../ui/input.tsx";
 import { NumberField } from "../ui/number-field.tsx";
 import { Select } from "../ui/select.tsx";
-import { useForm } from "../ui/use-form.ts";
+import { nullIfEmptied, useForm } from "../ui/use-form.ts";
 import { providers, type Source } from "./providers.ts";
 import { SourceFields } from "./source-fields.tsx";
 
@@ -27,11 +27,17 @@ export function SourceSettings({ source }: { source: Source }): ReactNode {
       eventIdHeader: hmac.eventIdHeader ?? "",
       eventIdField: hmac.eventIdField ?? "",
     },
-    ({ header, algorithm, encoding, eventIdHeader, eventIdField, ...settings }) =>
+    (_values, { header, algorithm, encoding, eventIdHeader, eventIdField, ...settings }) =>
       patch.submit({
         ...refOf(source),
         ...settings,
-        hmac: { header, algorithm, encoding, eventIdHeader: eventIdHeader || null, eventIdField: eventIdField || null },
+        hmac: {
+          header,
+          algorithm,
+          encoding,
+          eventIdHeader: nullIfEmptied(eventIdHeader),
+          eventIdField: nullIfEmptied(eventIdField),
+        },
       }),
   );
   const chosen = form.values.provider;

@@ -20,23 +20,33 @@ function same(one: unknown, other: unknown): boolean {
   return hashKey([one]) === hashKey([other]);
 }
 
+function keep<Values>(edits: Partial<Values>, wanted: (key: keyof Values) => boolean): Partial<Values> {
+  return Object.fromEntries(Object.entries(edits).filter(([key]) => wanted(key as keyof Values))) as Partial<Values>;
+}
+
+/** For an edit of an optional setting: emptied, it is cleared, and untouched, it is left out. */
+export function nullIfEmptied(edit: string | undefined): string | null | undefined {
+  return edit === "" ? null : edit;
+}
+
 /**
  * Holds edits over `initial`, so a live refresh updates untouched fields and never what was typed.
+ * `onSubmit` also gets the changed fields alone: sending only those cannot undo a change made elsewhere.
  * When `onSubmit` rejects, the edits stay and `problem` holds the cause.
  */
 export function useForm<Values extends object>(
   initial: Values,
-  onSubmit: (values: Values) => Promise<unknown>,
+  onSubmit: (values: Values, changed: Partial<Values>) => Promise<unknown>,
 ): FormState<Values> {
   const [edits, setEdits] = useState<Partial<Values>>({});
   const [pending, setPending] = useState(false);
   const [problem, setProblem] = useState<Problem | null>(null);
   const [seen, setSeen] = useState(initial);
+  const changed = keep(edits, (key) => !same(edits[key], initial[key]));
   if (!same(seen, initial)) {
     setSeen(initial);
     // An edit that has been saved would otherwise hide a later change made elsewhere, and undo it at the next save.
-    const unsaved = Object.entries(edits).filter(([key, value]) => !same(value, initial[key as keyof Values]));
-    setEdits(Object.fromEntries(unsaved) as Partial<Values>);
+    setEdits(changed);
   }
   const values = { ...initial, ...edits };
   const set = (changes: Partial<Values>): void => setEdits((earlier) => ({ ...earlier, ...changes }));
@@ -46,7 +56,7 @@ export function useForm<Values extends object>(
     setPending(true);
     setProblem(null);
     try {
-      await onSubmit(values);
+      await onSubmit(values, changed);
     } catch (error) {
       setProblem(problemOf(error));
     } finally {
