@@ -42,11 +42,14 @@ export function useForm<Values extends object>(
   const [pending, setPending] = useState(false);
   const [problem, setProblem] = useState<Problem | null>(null);
   const [seen, setSeen] = useState(initial);
+  const [saved, setSaved] = useState<Partial<Values>>({});
   const changed = keep(edits, (key) => !same(edits[key], initial[key]));
   if (!same(seen, initial)) {
     setSeen(initial);
     // An edit that has been saved would otherwise hide a later change made elsewhere, and undo it at the next save.
-    setEdits(changed);
+    // It may come back in another form, as "60s" does as "1m", so it goes even if it still differs.
+    setEdits(keep(changed, (key) => !same(changed[key], saved[key])));
+    setSaved({});
   }
   const values = { ...initial, ...edits };
   const set = (changes: Partial<Values>): void => setEdits((earlier) => ({ ...earlier, ...changes }));
@@ -57,6 +60,7 @@ export function useForm<Values extends object>(
     setProblem(null);
     try {
       await onSubmit(values, changed);
+      setSaved(changed);
     } catch (error) {
       setProblem(problemOf(error));
     } finally {
