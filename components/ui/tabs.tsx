@@ -1,16 +1,31 @@
 "use client";
 
 import { Tabs as Primitive } from "radix-ui";
-import type { ReactNode } from "react";
+import { type ReactNode, useReducer } from "react";
 import { useUrlState } from "../api/use-url-state.ts";
 import { formatCount } from "./format.ts";
+import { CountUnsaved } from "./unsaved-input.ts";
 
 interface TabsProps {
   label: string;
-  /** Only the open tab's content is mounted. The first is the default. */
+  /** A closed tab's content is unmounted, unless a form in it has unsaved input. The first is the default. */
   tabs: { value: string; label: string; count?: number; content: ReactNode }[];
   /** The query parameter that holds the open tab. */
   param?: string;
+}
+
+function Panel({ value, open, children }: { value: string; open: boolean; children: ReactNode }): ReactNode {
+  const [unsaved, countUnsaved] = useReducer((count: number, change: number) => count + change, 0);
+  return (
+    <Primitive.Content
+      value={value}
+      forceMount={unsaved > 0 || undefined}
+      hidden={!open}
+      className="mt-4 flex flex-col gap-4"
+    >
+      <CountUnsaved value={countUnsaved}>{children}</CountUnsaved>
+    </Primitive.Content>
+  );
 }
 
 export function Tabs({ label, tabs, param = "tab" }: TabsProps): ReactNode {
@@ -38,9 +53,9 @@ export function Tabs({ label, tabs, param = "tab" }: TabsProps): ReactNode {
         ))}
       </Primitive.List>
       {tabs.map(({ value, content }) => (
-        <Primitive.Content key={value} value={value} className="mt-4 flex flex-col gap-4">
+        <Panel key={value} value={value} open={value === open?.value}>
           {content}
-        </Primitive.Content>
+        </Panel>
       ))}
     </Primitive.Root>
   );

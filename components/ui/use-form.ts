@@ -1,6 +1,7 @@
 import { hashKey } from "@tanstack/react-query";
-import { useState } from "react";
+import { use, useEffect, useState } from "react";
 import { type Problem, problemOf } from "../api/problem.ts";
+import { CountUnsaved } from "./unsaved-input.ts";
 
 export interface Submission {
   submit: () => Promise<void>;
@@ -53,6 +54,14 @@ export function useForm<Values extends object>(
   }
   const values = { ...initial, ...edits };
   const set = (changes: Partial<Values>): void => setEdits((earlier) => ({ ...earlier, ...changes }));
+  const dirty = !same(values, initial);
+
+  const countUnsaved = use(CountUnsaved);
+  useEffect(() => {
+    if (!dirty) return;
+    countUnsaved(1);
+    return () => countUnsaved(-1);
+  }, [dirty, countUnsaved]);
 
   async function submit(): Promise<void> {
     if (pending) return;
@@ -72,7 +81,7 @@ export function useForm<Values extends object>(
     values,
     set,
     bind: (key) => ({ value: values[key], onChange: (value) => setEdits((earlier) => ({ ...earlier, [key]: value })) }),
-    dirty: !same(values, initial),
+    dirty,
     reset: () => {
       setEdits({});
       setProblem(null);
