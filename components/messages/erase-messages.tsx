@@ -12,7 +12,7 @@ export type ErasedKeys = Omit<Inputs["recovery"]["erase"], "dryRun">;
 
 export function EraseMessages({ keys, onClose }: { keys: ErasedKeys; onClose: () => void }): ReactNode {
   const options = useTRPC().recovery.erase.mutationOptions();
-  const { counted, failure } = useDryRun(options, keys);
+  const { counted, failure, ifCounted } = useDryRun(options, keys);
   const erase = useAction(options, { success: ({ count }) => `Erased ${pluralise(count, "message")}` });
   const shared = keys.group === undefined ? `correlation id “${keys.correlationId}”` : `group “${keys.group}”`;
   return (
@@ -23,7 +23,7 @@ export function EraseMessages({ keys, onClose }: { keys: ErasedKeys; onClose: ()
       description="Bodies and properties go from every queue, and from the messages that were made from them. A tombstone stays. This cannot be undone."
       verb="Erase"
       touches={counted && { count: counted.count, noun: "message" }}
-      onConfirm={() => erase.submit(keys)}
+      onConfirm={() => ifCounted(() => erase.submit(keys))}
     >
       {failure && <Callout tone="danger">{failure}</Callout>}
     </ConfirmDialog>

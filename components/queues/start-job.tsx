@@ -34,7 +34,7 @@ export function StartJob({ kind, queue, criteria, onClose }: StartJobProps): Rea
   // The three procedures differ only in the criteria that they take, which the server checks.
   const options = useTRPC().recovery[(kind === "redrive" ? "redriveQueue" : kind) as "purge"].mutationOptions();
   const input = { ...refOf(queue), ...criteria, ...(kind === "replay" && { from, to: to || undefined }) };
-  const { counted, failure } = useDryRun(options, input);
+  const { counted, failure, ifCounted } = useDryRun(options, input);
   const start = useAction(options, {
     success: ({ job }) =>
       job?.status === "done"
@@ -50,11 +50,7 @@ export function StartJob({ kind, queue, criteria, onClose }: StartJobProps): Rea
       verb={counted?.exact === false ? `${verb} at least` : verb}
       touches={counted && { count: counted.count, noun: "message" }}
       destructive={kind === "purge"}
-      onConfirm={() =>
-        counted
-          ? start.submit({ ...input, perSecond: perSecond ?? undefined })
-          : Promise.reject(new Error("Nothing was started, because the messages had not been counted."))
-      }
+      onConfirm={() => ifCounted(() => start.submit({ ...input, perSecond: perSecond ?? undefined }))}
     >
       <CriteriaTags criteria={kind === "replay" ? { ...criteria, from: undefined, to: undefined } : criteria} />
       {kind === "replay" && (
