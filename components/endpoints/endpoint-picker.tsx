@@ -13,12 +13,15 @@ import { NewEndpoint } from "./new-endpoint.tsx";
 export function EndpointPicker({ value, onChange }: { value: string; onChange: (name: string) => void }): ReactNode {
   const [search, setSearch] = useState("");
   const [creating, setCreating] = useState(false);
-  const { data } = useQuery(useTRPC().endpoints.list.queryOptions({ search }, { placeholderData: keepPreviousData }));
+  const { data, error } = useQuery(
+    useTRPC().endpoints.list.queryOptions({ search }, { placeholderData: keepPreviousData }),
+  );
   const close = (): void => setCreating(false);
   return (
     <div className="flex gap-2">
       <Combobox
         options={data?.endpoints.map(({ name }) => name) ?? []}
+        error={error}
         onSearch={setSearch}
         value={value}
         onChange={onChange}

@@ -29,7 +29,7 @@ interface Run {
 export function MqscImport({ script, onChange }: { script: string; onChange: (script: string) => void }): ReactNode {
   const trpc = useTRPC();
   const [{ manager }, setUrl] = useUrlState({ manager: defaultManager });
-  const managers = useQuery(trpc.managers.list.queryOptions({ limit: 1000 })).data?.managers ?? [];
+  const { data, error } = useQuery(trpc.managers.list.queryOptions({ limit: 1000 }));
   const [last, setLast] = useState<Run>();
   const [confirming, setConfirming] = useState(false);
   const run = useAction(trpc.mqsc.run.mutationOptions(), { onSuccess: (report, input) => setLast({ input, report }) });
@@ -46,7 +46,8 @@ export function MqscImport({ script, onChange }: { script: string; onChange: (sc
             <Field label="Manager" name="manager" hint="Type a new name to create a manager.">
               <Combobox
                 allowCustom
-                options={managers.map(({ name }) => name)}
+                options={data?.managers.map(({ name }) => name) ?? []}
+                error={error}
                 value={manager}
                 onChange={(name) => setUrl({ manager: name })}
               />

@@ -6,14 +6,16 @@ import { useTRPC } from "../api/trpc.ts";
 import { Combobox } from "../ui/combobox.tsx";
 import type { Queue } from "./queue-data.ts";
 
-type PickerProps = Omit<ComponentProps<typeof Combobox>, "options" | "onSearch">;
+type PickerProps = Omit<ComponentProps<typeof Combobox>, "options" | "error" | "onSearch">;
 
 const whileSearching = { placeholderData: keepPreviousData };
 
 export function ManagerPicker(props: PickerProps): ReactNode {
   const [search, setSearch] = useState("");
-  const { data } = useQuery(useTRPC().managers.list.queryOptions({ search }, whileSearching));
-  return <Combobox options={data?.managers.map(({ name }) => name) ?? []} onSearch={setSearch} {...props} />;
+  const { data, error } = useQuery(useTRPC().managers.list.queryOptions({ search }, whileSearching));
+  return (
+    <Combobox options={data?.managers.map(({ name }) => name) ?? []} error={error} onSearch={setSearch} {...props} />
+  );
 }
 
 /** Narrows a page to one manager. The empty name is all of them. */
@@ -27,14 +29,28 @@ export function QueuePicker({
   ...props
 }: PickerProps & { manager: string; type?: Queue["type"] }): ReactNode {
   const [search, setSearch] = useState("");
-  const { data } = useQuery(useTRPC().queues.list.queryOptions({ search, manager, type }, whileSearching));
-  return <Combobox allowCustom options={data?.queues.map(({ name }) => name) ?? []} onSearch={setSearch} {...props} />;
+  const { data, error } = useQuery(useTRPC().queues.list.queryOptions({ search, manager, type }, whileSearching));
+  return (
+    <Combobox
+      allowCustom
+      options={data?.queues.map(({ name }) => name) ?? []}
+      error={error}
+      onSearch={setSearch}
+      {...props}
+    />
+  );
 }
 
 export function ProcessPicker({ manager, ...props }: PickerProps & { manager: string }): ReactNode {
   const [search, setSearch] = useState("");
-  const { data } = useQuery(useTRPC().processes.list.queryOptions({ search, manager }, whileSearching));
+  const { data, error } = useQuery(useTRPC().processes.list.queryOptions({ search, manager }, whileSearching));
   return (
-    <Combobox allowCustom options={data?.processes.map(({ name }) => name) ?? []} onSearch={setSearch} {...props} />
+    <Combobox
+      allowCustom
+      options={data?.processes.map(({ name }) => name) ?? []}
+      error={error}
+      onSearch={setSearch}
+      {...props}
+    />
   );
 }

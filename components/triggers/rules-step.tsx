@@ -23,7 +23,7 @@ export function RulesStep({ value: rules, onChange, watched }: RulesStepProps): 
   const [creating, setCreating] = useState(false);
   const [announcement, announce] = useState("");
   const footer = useRef<HTMLDivElement>(null);
-  const { data } = useQuery(
+  const { data, error } = useQuery(
     useTRPC().rules.list.queryOptions({ search, limit: 100 + rules.length }, { placeholderData: keepPreviousData }),
   );
   const unattached = data?.rules.map(({ name }) => name).filter((name) => !rules.includes(name)) ?? [];
@@ -80,6 +80,7 @@ export function RulesStep({ value: rules, onChange, watched }: RulesStepProps): 
           aria-label="Attach a rule"
           placeholder="Attach a rule…"
           options={unattached}
+          error={error}
           onSearch={setSearch}
           value=""
           onChange={(name) => place(name, rules.length)}

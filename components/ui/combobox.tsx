@@ -4,6 +4,7 @@ import { Command } from "cmdk";
 import { Check, ChevronsUpDown } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type ReactNode, useState } from "react";
+import { problemOf } from "../api/problem.ts";
 import { cn } from "./cn.ts";
 import { useControl } from "./field.tsx";
 
@@ -13,6 +14,8 @@ interface ComboboxProps {
   value: string;
   onChange: (value: string) => void;
   options: readonly string[];
+  /** The failure of the query for the options. */
+  error?: unknown;
   placeholder?: string;
   /** Also accepts a name that is not listed, such as `queue@MANAGER`. */
   allowCustom?: boolean;
@@ -28,6 +31,7 @@ export function Combobox({
   value,
   onChange,
   options,
+  error,
   placeholder = "Choose…",
   allowCustom,
   noneLabel,
@@ -80,7 +84,13 @@ export function Combobox({
               placeholder="Search…"
               className="h-9 w-full border-b px-3 outline-none placeholder:text-muted max-sm:text-[16px]"
             />
-            {choices.length === 0 && <p className="px-3 pt-3 pb-1 text-muted">No names match.</p>}
+            {error ? (
+              <p role="alert" className="wrap-anywhere px-3 pt-3 pb-1 text-danger">
+                The names could not be loaded. {problemOf(error).detail}
+              </p>
+            ) : (
+              choices.length === 0 && <p className="px-3 pt-3 pb-1 text-muted">No names match.</p>
+            )}
             <Command.List className="max-h-60 overflow-y-auto p-1">
               {choices.map(({ name, label }) => (
                 <Command.Item
