@@ -9,7 +9,11 @@ export async function callAuth<Answer>(path: AuthPath, body: object = {}): Promi
     headers: { "content-type": "application/json" },
     body: JSON.stringify(body),
   });
-  const answer = await response.json();
+  const answer = await response.json().catch(() => {
+    throw new Error(
+      `Signalbox did not answer (HTTP ${response.status}). Check any proxy in front of it, and try again.`,
+    );
+  });
   if (!response.ok) throw new Error(answer.detail ?? answer.message);
   return answer;
 }
