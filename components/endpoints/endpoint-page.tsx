@@ -7,6 +7,7 @@ import { type ReactNode, useState } from "react";
 import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { pageOf } from "../palette/object-kinds.ts";
 import { paths } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
@@ -30,11 +31,6 @@ const userColumns: Column<User>[] = [
   { header: "Name", cell: ({ name }) => name },
   { header: "Kind", cell: ({ kind }) => <Tag>{kind}</Tag> },
 ];
-
-function pageOf({ kind, name, manager }: User): string {
-  if (kind === "alert") return paths.alerts;
-  return kind === "rule" ? paths.rule(name) : paths.process(name, { manager });
-}
 
 function Actions({ endpoint: { name, paused } }: { endpoint: Endpoint }): ReactNode {
   const trpc = useTRPC();

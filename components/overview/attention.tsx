@@ -46,7 +46,7 @@ function concernItem(concern: Concern): Item {
 function alertItem({ name, count, subjects, firedAt }: Overview["alerts"][number]): Item {
   const others = count > 1 ? ` and ${count - 1} more` : "";
   const summary = `"${name}" is firing for "${subjects[0]?.name}"${others}.`;
-  return { id: name, word: "Alert", tone: "danger", icon: Bell, summary, since: firedAt, href: paths.alerts };
+  return { id: name, word: "Alert", tone: "danger", icon: Bell, summary, since: firedAt, href: paths.alert(name) };
 }
 
 function Row({ word, tone, icon, summary, since, href }: Item): ReactNode {

@@ -28,5 +28,5 @@ export const objectKinds: Record<NamedObject["kind"], { label: string; icon: Luc
 };
 
 export function pageOf({ kind, name, manager }: NamedObject): string {
-  return kind === "alert" ? paths.alerts : paths[kind](name, { manager });
+  return paths[kind](name, { manager });
 }

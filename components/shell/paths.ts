@@ -50,6 +50,7 @@ export const paths = {
   channels: "/channels",
   channel: objectIn("/channels"),
   alerts: "/alerts",
+  alert: (name: string): string => withQuery("/alerts", { alert: name }),
   import: "/import",
   reference: "/reference",
   settings: "/settings",
