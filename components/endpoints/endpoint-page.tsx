@@ -7,7 +7,6 @@ import { type ReactNode, useState } from "react";
 import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
-import { pageOf } from "../palette/object-kinds.ts";
 import { paths } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
@@ -31,6 +30,11 @@ const userColumns: Column<User>[] = [
   { header: "Name", cell: ({ name }) => name },
   { header: "Kind", cell: ({ kind }) => <Tag>{kind}</Tag> },
 ];
+
+function pageOf({ kind, name, manager }: User): string {
+  if (kind === "alert") return paths.alert(name);
+  return kind === "rule" ? paths.rule(name) : paths.process(name, { manager });
+}
 
 function Actions({ endpoint: { name, paused } }: { endpoint: Endpoint }): ReactNode {
   const trpc = useTRPC();
