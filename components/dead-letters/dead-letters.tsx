@@ -48,7 +48,7 @@ export function DeadLetters(): ReactNode {
           </>
         )}
       </QueryBoundary>
-      <RecentRedrives />
+      <RecentRedrives manager={manager} />
       {job && (
         <StartJob
           kind={job.kind}

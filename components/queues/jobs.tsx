@@ -82,10 +82,10 @@ export function RunningJobs({ queue: { name, manager } }: { queue: QueueRef }): 
 
 const shownRedrives = 5;
 
-/** Every running redrive, and the newest that have ended. */
-export function RecentRedrives(): ReactNode {
+/** Every running redrive, and the newest that have ended. The empty name is all managers. */
+export function RecentRedrives({ manager }: { manager: string }): ReactNode {
   const { data } = useQuery(useTRPC().recovery.jobs.queryOptions({}, live));
-  const redrives = data?.jobs.filter(({ kind }) => kind === "redrive") ?? [];
+  const redrives = data?.jobs.filter((job) => job.kind === "redrive" && (!manager || job.manager === manager)) ?? [];
   return (
     <JobCard
       title="Recent redrives"
