@@ -14,7 +14,7 @@ import { EntryPage, readOnce } from "./entry-page.tsx";
 export function ForgotPassword(): ReactNode {
   const { entry } = useTRPC().accounts;
   const request = useMutation(entry.requestReset.mutationOptions());
-  const form = useForm({ email: "" }, request.mutateAsync);
+  const form = useForm({ email: "" }, (values) => request.mutateAsync(values));
   const byMail = request.isSuccess ? (
     <Callout tone="success">
       If {request.variables.email} has an account, a link is on its way. It works for an hour.
