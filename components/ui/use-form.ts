@@ -42,15 +42,13 @@ export function useForm<Values extends object>(
   const [edits, setEdits] = useState<Partial<Values>>({});
   const [pending, setPending] = useState(false);
   const [problem, setProblem] = useState<Problem | null>(null);
-  const [seen, setSeen] = useState(initial);
-  const [saved, setSaved] = useState<Partial<Values>>({});
+  const [{ seen, saved }, setBasis] = useState({ seen: initial, saved: {} as Partial<Values> });
   const changed = keep(edits, (key) => !same(edits[key], initial[key]));
   if (!same(seen, initial)) {
-    setSeen(initial);
+    setBasis({ seen: initial, saved: {} });
     // An edit that has been saved would otherwise hide a later change made elsewhere, and undo it at the next save.
     // It may come back in another form, as "60s" does as "1m", so it goes even if it still differs.
     setEdits(keep(changed, (key) => !same(changed[key], saved[key])));
-    setSaved({});
   }
   const values = { ...initial, ...edits };
   const set = (changes: Partial<Values>): void => setEdits((earlier) => ({ ...earlier, ...changes }));
@@ -69,7 +67,8 @@ export function useForm<Values extends object>(
     setProblem(null);
     try {
       await onSubmit(values, changed);
-      setSaved(changed);
+      // `initial` is still as it was before the save, so a refresh that overtook the answer counts as a change.
+      setBasis({ seen: initial, saved: changed });
     } catch (error) {
       setProblem(problemOf(error));
     } finally {
