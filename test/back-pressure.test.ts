@@ -54,7 +54,7 @@ test.concurrent("readers that do not read are refused, and what they never saw g
   for (let n = 0; n < 16; n++) await tenant.rest("POST", PUT, body);
   const asking = '{"leaseSeconds":600}';
   const ask = (): RawRequest => begin(tenant, "/v1/queues/q/receive", asking).send(asking);
-  // Two answers fill the tenant's share. More that were let in together would fill the other tests' room as well.
+  // Two answers fill the tenant's share.
   const unread = await Promise.all([ask().begun(), ask().begun()]);
 
   const late = Array.from({ length: 14 }, () => ask().answer());
@@ -82,4 +82,19 @@ test.concurrent("timelines and dry runs of large messages wait for room, and oth
   expect(await ask(id, "q")).toEqual([OVERLOADED, OVERLOADED]);
   for (const { socket } of unread) socket.destroy();
   expect(await ask(id, "q")).toEqual(["done", "done"]);
+});
+
+test("answers that grow sixfold as JSON leave room for other tenants", async ({ expect }) => {
+  const [deaf, other] = [await server.addTenant("sixfold"), await server.addTenant("beside")];
+  await other.rest("POST", PUT, LARGEST);
+  for (let n = 0; n < 12; n++) await deaf.rest("POST", PUT, Buffer.alloc(LARGEST.length, 1));
+  const asking = '{"leaseSeconds":600}';
+  const requests = Array.from({ length: 12 }, () => begin(deaf, "/v1/queues/q/receive", asking).send(asking));
+  await Promise.all(requests.map((request) => request.begun()));
+
+  expect(outcome(await other.rest("POST", "/v1/queues/q/receive", {}))).toBe("done");
+  const outcomes = (await Promise.all(requests.map((request) => request.answer()))).map(outcome);
+  const refusals = outcomes.filter((one) => one !== "done");
+  expect(new Set(refusals)).toEqual(new Set([OVERLOADED]));
+  expect((await deaf.rest("GET", `${PUT}?state=ready&bodies=false`)).body.messages).toHaveLength(refusals.length);
 });

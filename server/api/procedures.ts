@@ -18,10 +18,13 @@ export interface Context {
   /** Aborted when the caller hangs up. */
   gone(): AbortSignal;
   /** Where a connection carries the answer: waits until this many bytes may be loaded for it, or refuses. */
-  roomForAnswer?(bytes: number): Promise<void>;
+  roomForAnswer?(bytes: number, undo?: Undo): Promise<void>;
   /** Where one answer carries many queries' outputs: refuses the one that would make it too large. */
   admitOutput?(output: unknown): void;
 }
+
+/** Takes back a change whose answer finds no room, at once or when its size as JSON is known. */
+export type Undo = () => Promise<unknown>;
 
 export type RestRoute = `${"GET" | "PUT" | "PATCH" | "POST" | "DELETE"} /v1/${string}`;
 

@@ -1,4 +1,5 @@
 import type { FastifyReply, FastifyRequest, onErrorAsyncHookHandler, preParsingHookHandler } from "fastify";
+import type { Undo } from "../api/procedures.ts";
 import { Refusal } from "../platform/errors.ts";
 import { noRoom, Room, SHARE_BYTES, SMALL_BYTES } from "./room.ts";
 import { noRoute } from "./send-problem.ts";
@@ -56,9 +57,10 @@ class Claim {
     this.resize(this.#bytes);
   }
 
-  /** What has waited its turn is not turned away for being larger in JSON. */
+  /** What has waited its turn may be larger in JSON, which can spell one byte in six. */
   fits(bytes: number): boolean {
-    return this.#bytes > 0 || this.#room.fits(this.#share, bytes);
+    const room = this.#room;
+    return this.#bytes > 0 ? room.stretches(this.#share, this.#bytes, bytes) : room.fits(this.#share, bytes);
   }
 
   resize(bytes: number): void {
@@ -75,11 +77,19 @@ async function claimOn(room: Room, reply: FastifyReply, working = false): Promis
   return new Claim(room, (await config.shareOf?.(request, reply)) ?? config.url, reply, working);
 }
 
+/** A tRPC batch may hold other calls, which stand. */
+async function dropAnswer(undos: Undo[]): Promise<never> {
+  await Promise.all(undos.map((undo) => undo()));
+  const message = "Too many large answers are on their way at once. The received messages have gone back; try again.";
+  throw new Refusal("overloaded", message, { retryAfterSeconds: 1 });
+}
+
 /** Bounds the memory that large bodies and large answers take, however many there are and however slowly they move. */
 export class BackPressure {
   readonly #bodies = new Room();
   readonly #answers = new Room();
   readonly #answerClaims = new WeakMap<FastifyReply, Promise<Claim>>();
+  readonly #undos = new WeakMap<FastifyReply, Undo[]>();
 
   /** Stops reading a body once it proves large, until there is room for all of it. TCP then holds the sender back. */
   readonly paceBody: preParsingHookHandler = (request, reply, payload, done) => {
@@ -112,8 +122,16 @@ export class BackPressure {
   };
 
   /** For an answer whose size is known before it is loaded. */
-  async roomForAnswer(reply: FastifyReply, bytes: number): Promise<void> {
-    if (bytes > SMALL_BYTES) await (await this.#answerClaim(reply)).take(bytes);
+  async roomForAnswer(reply: FastifyReply, bytes: number, undo?: Undo): Promise<void> {
+    if (bytes > SMALL_BYTES) {
+      await this.#answerClaim(reply)
+        .then((claim) => claim.take(bytes))
+        .catch(async (refusal: unknown) => {
+          await undo?.();
+          throw refusal;
+        });
+    }
+    if (undo) this.#undos.set(reply, [...(this.#undos.get(reply) ?? []), undo]);
   }
 
   /** A handler ends either here or in `countAnswer`. */
@@ -121,15 +139,19 @@ export class BackPressure {
     (await this.#answerClaims.get(reply)?.catch(() => undefined))?.endWork();
   };
 
-  /** Counts a large answer until it has been read. One that changed nothing, and does not fit, is dropped. */
+  /** Counts a large answer until it has been read. One that does not fit is dropped, if it changed nothing or can be undone. */
   async countAnswer(reply: FastifyReply, text: string): Promise<string | Buffer> {
     if (text.length <= SMALL_BYTES && !this.#answerClaims.has(reply)) return text;
     const claim = await this.#answerClaim(reply).catch(() => undefined);
     claim?.endWork();
     if (text.length <= SMALL_BYTES) return text;
-    if (reply.request.method === "GET" && claim?.fits(text.length) === false) throw noRoom();
     // As bytes it waits outside the JavaScript heap.
     const bytes = Buffer.from(text);
+    if (claim?.fits(bytes.length) === false) {
+      if (reply.request.method === "GET") throw noRoom();
+      const undos = this.#undos.get(reply);
+      if (undos) return dropAnswer(undos);
+    }
     claim?.resize(bytes.length);
     reply.request.raw.socket.setTimeout(STALL_MS);
     return bytes;

@@ -18,5 +18,8 @@ export function procedureContext(
   reply: FastifyReply,
 ): Context {
   // A function literal that is assigned to a property goes to the old heap, and would keep the request's body there.
-  return { ...contextOf(services, request, reply), roomForAnswer: (bytes) => pressure.roomForAnswer(reply, bytes) };
+  return {
+    ...contextOf(services, request, reply),
+    roomForAnswer: (bytes, undo) => pressure.roomForAnswer(reply, bytes, undo),
+  };
 }

@@ -31,6 +31,12 @@ export class Room {
     return own + counted <= SHARE_BYTES && this.#used + counted <= PROCESS_BYTES;
   }
 
+  /** Whether a holder may grow from `held` to `bytes`: to twice the share, which leaves half of the room to others. */
+  stretches(share: string, held: number, bytes: number): boolean {
+    const beside = (this.#shares.get(share) ?? 0) - held;
+    return beside === 0 || beside + bytes <= 2 * SHARE_BYTES;
+  }
+
   /** Counts bytes that exist already, whether or not they fit. Negative bytes are given back. */
   add(share: string, bytes: number): void {
     const own = (this.#shares.get(share) ?? 0) + bytes;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Context } from "../api/procedures.ts";
 import { ManagerRef } from "../catalog/refs.ts";
 import type { Ledger } from "../messages/commit/ledger.ts";
 import { READERS } from "../messages/delivery.ts";
@@ -61,7 +62,7 @@ export async function receiveMessages(
   scope: Scope,
   input: ReceiveInput,
   gone?: AbortSignal,
-  roomForAnswer?: (bytes: number) => Promise<void>,
+  roomForAnswer?: Context["roomForAnswer"],
 ): Promise<ReceivedMessage[]> {
   const { committer, catalogs, clock, waiters, stopping } = host;
   const { tenantId } = scope;
@@ -90,11 +91,10 @@ export async function receiveMessages(
       });
       if (found.ends) {
         const bytes = found.deliveries.reduce((sum, { size }) => sum + size, 0);
-        await roomForAnswer?.(bytes).catch(async (refusal: unknown) => {
+        await roomForAnswer?.(bytes, () => {
           const receipts = found.deliveries.map(receiptOf);
           // Should this fail, the leases end by themselves.
-          await settleLeases(host, scope, { ...input, receipts }, giveBackUnseen).catch(() => undefined);
-          throw refusal;
+          return settleLeases(host, scope, { ...input, receipts }, giveBackUnseen).catch(() => undefined);
         });
         const messages = await loadMessages(host.enginePool, found.deliveries);
         return found.deliveries.flatMap((delivery, index) => {
