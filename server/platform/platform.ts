@@ -42,7 +42,8 @@ export function createPlatform(config: Config, clock: Clock, stopping: AbortSign
     ...host,
     clock,
     stopping,
-    prisma: new PrismaClient({ adapter: new PrismaPg(pool) }),
+    // The defaults, 2 s for a connection and 5 s in all, refuse work that a busy pool would still get done.
+    prisma: new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions: { maxWait: 10_000, timeout: 30_000 } }),
     notices: new Notices(host),
     vault: new Vault(config.secret),
   };
