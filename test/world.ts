@@ -19,8 +19,6 @@ interface Options {
   clock?: TestClock | "real";
 }
 
-export { freePort };
-
 /** One installation: a database, a server, a tenant and a receiver. When it ends, the stored invariants must hold. */
 export class World extends TenantClient {
   readonly clock: TestClock;

@@ -1,7 +1,8 @@
 import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
+import { freePort } from "../../test/free-port.ts";
 import { numbered, signedWith } from "../../test/webhook-checks.ts";
-import { createWorld, freePort } from "../../test/world.ts";
+import { createWorld } from "../../test/world.ts";
 
 const name = "orders";
 
