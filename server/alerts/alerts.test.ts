@@ -202,3 +202,21 @@ test("an alert needs its endpoint, and one that is made again fires afresh", asy
 
   expect(types()).toEqual(["alert.firing", "alert.firing"]);
 });
+
+test("notifications that have piled up for one recipient all go, in order, once it takes the first", async () => {
+  await using world = await createWorld();
+  const { types } = await pager(world);
+  await world.api.endpoints.patch.mutate({ name: "pager", paused: true });
+  await world.api.alerts.put.mutate({ name: "lost", type: "deadLetters", endpoint: "pager" });
+  for (let time = 0; time < 3; time++) {
+    await expireOne(world);
+    await watch(world, 1);
+    await world.drain("SYSTEM.DEAD.LETTER");
+    await watch(world, 1);
+  }
+
+  await world.api.endpoints.patch.mutate({ name: "pager", paused: false });
+  await world.advance(600);
+
+  expect(types()).toEqual(Array(3).fill(["alert.firing", "alert.recovered"]).flat());
+});

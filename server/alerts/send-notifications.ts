@@ -15,6 +15,7 @@ const CLAIM_MS = 60_000;
 interface Notification {
   id: number;
   tenantId: number;
+  alertId: number;
   via: "webhook" | "mail";
   recipient: string;
   key: string;
@@ -23,20 +24,25 @@ interface Notification {
   attempts: number;
 }
 
-/** Only each recipient's first, so that a recovery never overtakes its firing; and at most 20 for a tenant. */
+/**
+ * Only each recipient's first, so that a recovery never overtakes its firing; and at most 20 for a tenant.
+ * $2 to $4 narrow it to one recipient of one alert, unless they are null.
+ */
 const claimDue: Statement = {
-  name: "claim-notifications",
+  // Unnamed, so that it is planned for whether it is narrowed.
+  name: "",
   text: `
     with first as (
       select distinct on (alert_id, via, recipient) id, tenant_id, due_at from alert_notification
-      where due_at is not null order by alert_id, via, recipient, id
+      where due_at is not null and ($2::int is null or (alert_id, via, recipient) = ($2, $3, $4))
+      order by alert_id, via, recipient, id
     ), due as (
       select id, row_number() over (partition by tenant_id order by due_at) as place from first where due_at <= $1)
     update alert_notification n set attempts = attempts + 1, due_at = $1 + ${CLAIM_MS} + 1000 * coalesce((
       select (settings->>'timeoutSeconds')::float8 from definition
       where via = 'webhook' and tenant_id = n.tenant_id and kind = 'endpoint' and manager = '' and name = recipient), 0)
     where id in (select id from due where place <= 20) and due_at <= $1
-    returning id, tenant_id as "tenantId", via, recipient, key, at, event, attempts`,
+    returning id, tenant_id as "tenantId", alert_id as "alertId", via, recipient, key, at, event, attempts`,
 };
 
 /** Gives the cause of a failure. It goes past the endpoint's breaker and limits, which may be what it tells of. */
@@ -67,7 +73,8 @@ async function attempt(
   return kind === "delivered" ? null : (attempt.detail ?? `The endpoint answered ${attempt.status}.`);
 }
 
-async function send(services: Services, notification: Notification): Promise<void> {
+/** Gives whether it was taken. */
+async function send(services: Services, notification: Notification): Promise<boolean> {
   const { id, at, attempts } = notification;
   const error = await attempt(services, notification);
   const now = services.clock.now();
@@ -76,15 +83,24 @@ async function send(services: Services, notification: Notification): Promise<voi
     where: { id, attempts },
     data: error === null ? { sentAt: now, dueAt: null, error } : { dueAt: retryAt, error },
   });
+  return error === null;
+}
+
+/** One check can give a recipient two notifications, so at one for each check it would fall ever further behind. */
+async function sendWithThoseBehind(services: Services, first: Notification): Promise<void> {
+  const { pool, clock, stopping } = services;
+  let next: Notification | undefined = first;
+  while (next && (await send(services, next)) && !stopping.aborted)
+    [next] = await rowsOf<Notification>(pool, claimDue, [clock.now(), first.alertId, first.via, first.recipient]);
 }
 
 /** It does not wait for them, so that one that hangs holds up no other. */
 export async function sendNotifications(services: Services): Promise<void> {
   const { pool, clock, activity, log, stopping } = services;
   if (stopping.aborted) return;
-  for (const notification of await rowsOf<Notification>(pool, claimDue, [clock.now()])) {
+  for (const notification of await rowsOf<Notification>(pool, claimDue, [clock.now(), null, null, null])) {
     activity
-      .track(send(services, notification))
+      .track(sendWithThoseBehind(services, notification))
       .catch((error: unknown) => log.warn({ err: error }, "sending an alert failed"));
   }
 }
