@@ -160,3 +160,19 @@ test("without their token the operator's metrics are off", async () => {
 
   expect([status, body.detail]).toEqual([401, expect.stringContaining("SIGNALBOX_METRICS_TOKEN is set")]);
 });
+
+test("an idle queue's age counts only while it is not a backout queue", async () => {
+  await using world = await createWorld();
+  await world.queue("failed");
+  await world.put("failed", "waiting");
+  const oldest = async () => {
+    await world.advance(10);
+    return (await world.api.monitoring.overview.query({})).oldest.map(({ name }) => name);
+  };
+
+  expect(await oldest()).toEqual(["failed"]);
+  await world.queue("orders", { backoutQueue: "failed" });
+  expect(await oldest()).toEqual([]);
+  await world.api.queues.delete.mutate({ name: "orders" });
+  expect(await oldest()).toEqual(["failed"]);
+});

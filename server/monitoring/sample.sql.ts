@@ -3,18 +3,24 @@ import { KEPT_SECONDS_BY_STEP, WHOLE_TENANT } from "./steps.ts";
 
 const GAUGE = `g.counters, g.depth as "depthBefore", g.oldest_at as "oldestBefore", g.passed_seq as "passedSeq"`;
 
-/** The queues and endpoints that changed since they were last sampled. An idle one costs a comparison. */
+/**
+ * The queues and endpoints that changed since they were last sampled. An idle one costs a comparison. Another object's
+ * settings can end or begin a queue's work, so after a change of settings those that hold messages count as changed.
+ */
 export const findChanged: Statement = {
   // Unnamed, so that it is planned for the tables as they have grown.
   name: "",
   text: `
-    select s.tenant_id as "tenantId", s.id, s.revision, s.data, ${GAUGE}
-    from queue_state s left join gauge g on g.tenant_id = s.tenant_id and g.subject_id = s.id
-    where s.revision <> coalesce(g.revision, 0)
+    select s.tenant_id as "tenantId", t.settings_version as version, s.id, s.revision, s.data, ${GAUGE}
+    from queue_state s join tenant t on t.id = s.tenant_id
+      left join gauge g on g.tenant_id = s.tenant_id and g.subject_id = s.id
+      left join gauge whole on whole.tenant_id = s.tenant_id and whole.subject_id = ${WHOLE_TENANT}
+    where s.revision <> coalesce(g.revision, 0) or (g.depth > 0 and whole.revision <> t.settings_version)
     union all
-    select s.tenant_id, s.endpoint_id, s.delivered + s.failed,
+    select s.tenant_id, t.settings_version, s.endpoint_id, s.delivered + s.failed,
       json_build_object('consumed', s.delivered, 'failedAttempts', s.failed), ${GAUGE}
-    from endpoint_state s left join gauge g on g.tenant_id = s.tenant_id and g.subject_id = s.endpoint_id
+    from endpoint_state s join tenant t on t.id = s.tenant_id
+      left join gauge g on g.tenant_id = s.tenant_id and g.subject_id = s.endpoint_id
     where s.delivered + s.failed <> coalesce(g.revision, 0)`,
 };
 

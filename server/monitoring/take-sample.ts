@@ -24,6 +24,7 @@ interface Gauge {
 
 interface Measured {
   id: number;
+  /** Of a whole tenant, the version of the settings that its queues were judged by. */
   revision: number;
   working: boolean;
   depth: number;
@@ -56,8 +57,11 @@ export function catalogIfAny({ catalogs }: Engine, tenantId: number): Promise<Ca
   });
 }
 
-async function readChanged(engine: Engine, client: pg.PoolClient): Promise<Reading[]> {
-  const changed = await rowsOf<Gauge & { id: number; revision: number; data: Partial<QueueData> }>(client, findChanged);
+async function readChanged(engine: Engine, client: pg.PoolClient): Promise<(Reading & { version: number })[]> {
+  const changed = await rowsOf<Gauge & { version: number; id: number; revision: number; data: Partial<QueueData> }>(
+    client,
+    findChanged,
+  );
   const catalogs = new Map<number, Catalog | undefined>();
   for (const id of new Set(changed.map(({ tenantId }) => tenantId))) catalogs.set(id, await catalogIfAny(engine, id));
   // Starting where the last look ended, it never walks over the dead index entries of a drained backlog again.
@@ -72,12 +76,13 @@ async function readChanged(engine: Engine, client: pg.PoolClient): Promise<Readi
     if (!catalog) return [];
     const state = stateFrom(tenantId, id, revision, row.data);
     const oldest = oldestOf.get(id);
-    return readingOf(row, {
+    const reading = readingOf(row, {
       ...{ id, revision, depth: state.depth, oldestAt: oldest?.arrivedAt ?? null },
       working: catalog.byId("queue", id) !== undefined && !catalog.derived(restingQueueIds).has(id),
       passedSeq: oldest ? oldest.seq - 1 : state.lastSeq,
       counters: countersFrom((name) => state[name]),
     });
+    return { ...reading, version: row.version };
   });
 }
 
@@ -94,14 +99,15 @@ export function takeSample(engine: Engine): Promise<void> {
     const sums = await rowsOf<Gauge & Pick<Measured, "depth" | "oldestAt">>(client, sumTenants, [[...byTenant.keys()]]);
     await save(
       sums.map((sum) => {
-        const working = byTenant.get(sum.tenantId)?.filter((reading) => reading.working) ?? [];
+        const own = byTenant.get(sum.tenantId) ?? [];
+        const working = own.filter((reading) => reading.working);
         const counters = countersFrom((name) =>
           working.reduce((total, it) => total + it[name], sum.counters?.[name] ?? 0),
         );
         const { depth, oldestAt } = sum;
         return readingOf(sum, {
           id: WHOLE_TENANT,
-          revision: 0,
+          revision: own[0]?.version ?? 0,
           working: false,
           passedSeq: 0,
           depth,
