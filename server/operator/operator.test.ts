@@ -118,3 +118,18 @@ test("a deletion that was cut short is finished later", async () => {
   expect(await tenantRows(world.services.pool, world.scope.tenantId)).toEqual({});
   expect(await world.services.prisma.tenant.count()).toBe(0);
 });
+
+test("paging through the tenants gives each once, whatever the case of their names", async () => {
+  await using world = await createWorld();
+  const { operator } = (await signedIn(world, "owner", { operator: true })).api;
+  for (const name of ["Acme", "Zeta"]) await world.addTenant(name);
+
+  const names: string[] = [];
+  for (let cursor: string | null | undefined; cursor !== null; ) {
+    const page = await operator.tenants.query({ limit: 1, cursor });
+    names.push(...page.tenants.map(({ name }) => name));
+    cursor = page.nextCursor;
+  }
+
+  expect(names.sort()).toEqual(["Acme", "Zeta", "acme"]);
+});

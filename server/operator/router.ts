@@ -21,7 +21,13 @@ export const operatorRouter = router({
     .output(z.object({ tenants: z.array(TenantView), nextCursor: NextCursor }))
     .query(async ({ ctx: { services }, input: { search = "", cursor, limit } }) => {
       const found = await services.prisma.tenant.findMany({
-        where: { name: { gt: cursor ?? "", contains: search.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } },
+        // Apart, because `mode` would also make the cursor ignore case, which the order does not.
+        where: {
+          AND: [
+            { name: { gt: cursor ?? "" } },
+            { name: { contains: search.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } },
+          ],
+        },
         include: { memberships: { where: { role: "owner" }, include: { user: true } } },
         orderBy: { name: "asc" },
         take: limit + 1,
