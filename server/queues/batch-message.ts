@@ -12,8 +12,8 @@ export const BatchMessage = PutOptions.extend({
     "needs one of body and bodyBase64",
   )
   .refine(({ body }) => body?.isWellFormed() ?? true, { path: ["body"], error: "holds half of a surrogate pair" })
-  // Node's decoder skips what is not base64, which would change the body without a word.
-  .refine(({ bodyBase64 = "" }) => !/[^\w+/=\s-]|=[^=\s]/.test(bodyBase64), {
+  // Node's decoder skips what is not base64 and stops at padding, which would change the body without a word.
+  .refine(({ bodyBase64 = "" }) => !/[^\w+/=\s-]|=\s*[^=\s]/.test(bodyBase64), {
     path: ["bodyBase64"],
     error: "must be base64",
   });

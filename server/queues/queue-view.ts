@@ -38,12 +38,15 @@ export const oldestDelivery = deliveryQuery<QueueKey & { seq: number }>(
   "d.seq > k.seq order by d.seq limit 1",
 );
 
-/** An alias shows the figures of the queue that it stands for. */
-export async function queueViews({ services, catalog }: Caller, queues: Definition<"queue">[]): Promise<QueueView[]> {
+/** An alias shows the figures of the queue that it stands for, to those who may peek that queue. */
+export async function queueViews(
+  { services, scope, catalog }: Caller,
+  queues: Definition<"queue">[],
+): Promise<QueueView[]> {
   const { tenantId } = catalog;
   const holders = queues.map((queue) => {
     const route = resolveForReading(catalog, queue);
-    return route.kind === "route" ? route.queue : queue;
+    return route.kind === "route" && scope.allows("peek", route.queue) ? route.queue : queue;
   });
   const states = await readStates(
     services.pool,

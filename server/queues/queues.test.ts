@@ -57,3 +57,30 @@ test("settings read the same with a byte order mark, or as UTF-16", async () => 
     );
   }
 });
+
+test("base64 that would be decoded only in part is refused, and base64 in lines is taken", async () => {
+  await using world = await createWorld();
+  await world.queue("q");
+  const send = (bodyBase64: string) =>
+    world.rest("POST", "/v1/queues/q/messages/batch", { messages: [{ bodyBase64 }] });
+
+  expect((await send("QQ==\nQg==")).status).toBe(400);
+  expect((await send("QUJD\r\nRA==\r\n")).status).toBe(201);
+});
+
+test("an alias shows its target's figures only to a token that may peek the target", async () => {
+  await using world = await createWorld();
+  await world.queue("payroll");
+  await world.put("payroll", "x");
+  const sender = await world.withToken([
+    { queues: "mine", permissions: ["manage", "peek"] },
+    { queues: "payroll", permissions: ["send"] },
+  ]);
+
+  const made = await sender.api.queues.put.mutate({ name: "mine", type: "alias", target: "payroll" });
+
+  const nothing = { depth: 0, oldestAt: null, totals: { arrived: 0 } };
+  expect(made).toMatchObject(nothing);
+  expect((await sender.api.queues.list.query({})).queues).toMatchObject([nothing]);
+  expect((await world.api.queues.get.query({ name: "mine" })).depth).toBe(1);
+});
