@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
+import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import { z } from "zod";
 import { faultOfClaim } from "../../client/check-signature.ts";
 import type { Definition } from "../catalog/kinds.ts";
@@ -24,7 +25,7 @@ function incoming(headers: IncomingHttpHeaders, body: Buffer): Incoming {
   return {
     header: (name) => headers[name.toLowerCase()]?.toString(),
     field(name) {
-      json ??= readJson(body.toString());
+      json ??= readJson(legacyHookDecode(body, "utf-8"));
       const value = json instanceof Failure || !isJsonObject(json) ? undefined : json[name];
       return ["string", "number", "bigint"].includes(typeof value) ? `${value}` : undefined;
     },

@@ -132,3 +132,15 @@ test("an event that a full queue refused is taken when the provider sends it aga
   await post(event, stripeSigned(world, event));
   expect(await world.depth("events")).toBe(1);
 });
+
+test("an event whose JSON begins with a byte order mark has its id, so its repeat is dropped", async () => {
+  await using world = await createWorld();
+  const post = await addSource(world, "hmac", { hmac: { eventIdField: "id" } });
+  const body = Buffer.from('\uFEFF{"id":"evt_1"}');
+  const headers = { "x-signature": createHmac("sha256", SECRET).update(body).digest("hex") };
+
+  await post(body, headers);
+  await post(body, headers);
+
+  expect(await world.drain("events")).toMatchObject([{ correlationId: "evt_1" }]);
+});
