@@ -226,3 +226,23 @@ test("the JSON Schema accepts an export, and refuses a misspelling and a secret 
   expect(accepts(FILE.replace("maxDepth", "maxDept"))).toBe(false);
   expect(accepts(FILE.replace("env: SIGNALBOX_ENDPOINT_SHOP_TOKEN", "literal"))).toBe(false);
 });
+
+test("prune puts main back to its defaults, though the file has objects on it", async () => {
+  await using world = await createWorld();
+  await world.queue("orders");
+  const file = await exported(world);
+  await world.api.managers.patch.mutate({ name: "main", tracking: false, reportQueue: "reports" });
+
+  await world.api.configuration.import.mutate({ file, prune: true });
+
+  expect(await exported(world)).toBe(file);
+});
+
+test("prune keeps a manager that the file's objects are on, with its report queue", async () => {
+  await using world = await createWorld();
+  await world.api.managers.put.mutate({ name: "EDGE", reportQueue: "reports" });
+  await world.queue("orders", { manager: "EDGE" });
+  const file = "version: 1\nqueues:\n  - { name: orders, manager: EDGE }";
+
+  expect((await world.api.configuration.diff.mutate({ file, prune: true })).changes).toEqual([]);
+});

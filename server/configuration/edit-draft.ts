@@ -1,6 +1,6 @@
 import type { Draft } from "../catalog/draft.ts";
 import { type Kind, keyOf } from "../catalog/kinds.ts";
-import { parseAddress } from "../catalog/names.ts";
+import { MAIN_MANAGER, parseAddress } from "../catalog/names.ts";
 import { Refusal } from "../platform/errors.ts";
 import { isBuiltIn } from "./export-configuration.ts";
 import { type Configuration, Faults, type Item } from "./read-configuration.ts";
@@ -36,13 +36,18 @@ function defineAll(draft: Draft, { file, items }: Configuration): void {
 /** What the file asks for: its items, the managers that they are on, and those managers' own report queues. */
 function wantedBy(draft: Draft, items: Item[]): Set<string> {
   const wanted = new Set<string>();
+  const managers = new Set<string>();
   for (const { section, input } of items) {
     wanted.add(idOf(section.kind, input.name, input.manager));
-    if (input.manager) wanted.add(idOf("manager", input.manager));
-    const reportQueue = section.kind === "manager" && draft.get("manager", input).settings.reportQueue;
-    if (!reportQueue) continue;
-    const { name, manager } = parseAddress(reportQueue, input.name);
-    if (manager === input.name) wanted.add(idOf("queue", name, manager));
+    if (section.kind === "manager") managers.add(input.name);
+    // An export leaves main out when it has its defaults, so a file that does not list it asks for those.
+    else if (input.manager && input.manager !== MAIN_MANAGER) managers.add(input.manager);
+  }
+  for (const manager of managers) {
+    wanted.add(idOf("manager", manager));
+    const { reportQueue } = draft.get("manager", { name: manager }).settings;
+    const reports = reportQueue ? parseAddress(reportQueue, manager) : undefined;
+    if (reports?.manager === manager) wanted.add(idOf("queue", reports.name, manager));
   }
   return wanted;
 }
