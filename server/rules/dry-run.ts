@@ -67,12 +67,14 @@ function caseOf({ catalog }: Caller, { message, ...sighting }: Found): Case[] {
 function sampleCase(
   { catalog, services }: Caller,
   sample: z.infer<typeof BatchMessage>,
-  queueId: number,
+  queue: Definition<"queue"> | undefined,
   source: string,
 ): Case {
-  const { body, label = null, correlationId = null, group = null, headers, priority = 3, ...options } = putOf(sample);
+  const { body, label = null, correlationId = null, group = null, headers, ...options } = putOf(sample);
   if (body.length > MAX_BODY_BYTES) throw bodyTooLarge();
   const sentAt = services.clock.now();
+  const queueId = queue?.id ?? 0;
+  const priority = options.priority ?? queue?.settings.defaultPriority ?? 3;
   const { contentType = "application/octet-stream", appSpecific, replyTo } = options;
   const properties = {
     queueId,
@@ -116,7 +118,7 @@ async function* casesOf(caller: Caller, input: DryRunInput): AsyncGenerator<Case
   const { messageId, sample, queue: name, manager } = input;
   const queue = name ? openQueue(caller.catalog, caller.scope, { name, manager }, "peek").queue : undefined;
   if (messageId && !sample) yield caseOf(caller, (await findMessage(caller, messageId)).found);
-  else if (sample && !messageId) yield [sampleCase(caller, sample, queue?.id ?? 0, manager)];
+  else if (sample && !messageId) yield [sampleCase(caller, sample, queue, manager)];
   else if (queue && !sample) yield* lastMessages(caller, queue, input);
   else throw new Refusal("invalid_request", "Give one of messageId, sample and queue, to say what to try the rule on.");
 }
@@ -154,7 +156,8 @@ export async function dryRun(caller: Caller, input: DryRunInput): Promise<z.infe
     const turn = new Turn();
     for (const { subject, ...message } of cases) {
       if (turn.isOver) await turn.next();
-      const trigger = triggers.find(({ settings }) => settings.queue === subject.facts.queue);
+      const { queue, manager } = subject.facts;
+      const trigger = triggers.find((it) => it.settings.queue === queue && it.manager === manager);
       const names = { rule: name, trigger: trigger?.name ?? "" };
       const trial = tryDraft(draft, subject, names);
       const saved = before && tryDraft(before, subject, names);

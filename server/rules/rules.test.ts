@@ -99,3 +99,34 @@ test("a dry run takes a pasted sample or one message, but none that the token ma
   expect((await narrow.rest("POST", "/v1/rules/dry-run", { queue: "orders" })).status).toBe(403);
   expect((await world.rest("POST", "/v1/rules/dry-run", { action })).status).toBe(400);
 });
+
+test("a sample takes its queue's default priority, as a put would", async () => {
+  await using world = await createWorld();
+  await world.queue("urgent", { defaultPriority: 8 });
+
+  const tried = await world.api.rules.dryRun.mutate({
+    conditions: ["priority == 8"],
+    queue: "urgent",
+    sample: { body: "" },
+  });
+
+  expect(tried.matched).toBe(1);
+});
+
+test("a dry run names the trigger on the message's own manager", async () => {
+  await using world = await createWorld();
+  await world.api.rules.put.mutate({ name: "copy", action: { type: "forward", queues: ["q"], label: `\${trigger}` } });
+  const labels = [];
+  for (const manager of ["main", "EDGE"]) {
+    await world.api.managers.put.mutate({ name: manager });
+    await world.queue("orders", { manager });
+    await world.api.triggers.put.mutate({ name: `on-${manager}`, manager, queue: "orders", rules: ["copy"] });
+  }
+
+  for (const manager of ["main", "EDGE"]) {
+    const tried = await world.api.rules.dryRun.mutate({ name: "copy", queue: "orders", manager, sample: { body: "" } });
+    labels.push(tried.results[0]?.action?.label);
+  }
+
+  expect(labels).toEqual(["on-main", "on-EDGE"]);
+});
