@@ -4,8 +4,10 @@ type BodyFields = Pick<Inputs["queues"]["send"]["messages"][number], "body" | "b
 
 export function bodyFields(body: Body): BodyFields {
   if (typeof body === "string") return { body };
-  if (!(body instanceof Uint8Array)) return { body: JSON.stringify(body), contentType: "application/json" };
-  return { bodyBase64: Buffer.from(body.buffer, body.byteOffset, body.byteLength).toString("base64") };
+  if (ArrayBuffer.isView(body))
+    return { bodyBase64: Buffer.from(body.buffer, body.byteOffset, body.byteLength).toString("base64") };
+  if (body instanceof ArrayBuffer) return bodyFields(new Uint8Array(body));
+  return { body: JSON.stringify(body), contentType: "application/json" };
 }
 
 /** The body as it was put, whether or not it is text. */
