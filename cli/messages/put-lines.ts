@@ -1,3 +1,4 @@
+import { fromBase64any } from "@exodus/bytes/base64.js";
 import type { Body, SendOptions, Signalbox } from "../../client/index.ts";
 import { readLines } from "../input/read-input.ts";
 import { Progress } from "../output/progress.ts";
@@ -6,15 +7,24 @@ import { Progress } from "../output/progress.ts";
 const MOST_UNANSWERED = 2000;
 const MOST_UNANSWERED_CHARACTERS = 16 * 1024 * 1024;
 
+/** Node's own decoder skips what is not base64, which would change the body without a word. */
+function decoded(base64: string): Uint8Array {
+  try {
+    return fromBase64any(base64.replaceAll(/\s/g, ""));
+  } catch {
+    throw new Error('"bodyBase64" must be base64');
+  }
+}
+
 function messageOf(text: string, options: SendOptions, withProperties: boolean): [Body, SendOptions] {
   const value: unknown = JSON.parse(text);
   // The line itself is the body, so its numbers and its order of keys are untouched.
   if (!withProperties) return [text, { ...options, contentType: options.contentType ?? "application/json" }];
   const { body, bodyBase64, ...properties } = (value ?? {}) as SendOptions & { body?: unknown; bodyBase64?: unknown };
-  const content = typeof bodyBase64 === "string" ? Buffer.from(bodyBase64, "base64") : body;
-  if (typeof content !== "string" && !Buffer.isBuffer(content))
-    throw new Error('it needs "body" or "bodyBase64", as a string');
-  return [content, { ...options, ...properties }];
+  const content = body ?? bodyBase64;
+  if (typeof content !== "string" || (body !== undefined && bodyBase64 !== undefined))
+    throw new Error('it needs one of "body" and "bodyBase64", as a string');
+  return [body === content ? content : decoded(content), { ...options, ...properties }];
 }
 
 /** Puts each line as a message, in order, and gives their number. It stops reading at the first line that fails. */
@@ -30,11 +40,11 @@ export async function putLines(
   let characters = 0;
   let read = 0;
   let put = 0;
-  let failure: Error | undefined;
-  const fail = (error: Error, line?: number): void => {
-    if (failure) return;
-    if (line) error.message = `Line ${line}: ${error instanceof SyntaxError ? "not JSON: " : ""}${error.message}`;
-    failure = error;
+  let lastLinePut = 0;
+  let failure: { error: Error; line: number } | undefined;
+  // The server's refusal of a line comes after a fault that was found here in a later one.
+  const fail = (error: Error, line = Number.POSITIVE_INFINITY): void => {
+    if (!failure || line < failure.line) failure = { error, line };
   };
 
   function send(text: string, line: number): void {
@@ -43,7 +53,10 @@ export async function putLines(
     const sent = client
       .send(queue, ...messageOf(text, { ...options, idempotencyKey }, withProperties))
       .then(
-        () => progress.show(`Put ${++put} messages`),
+        () => {
+          lastLinePut = line;
+          progress.show(`Put ${++put} messages`);
+        },
         (error: Error) => fail(error, line),
       )
       .finally(() => {
@@ -71,6 +84,9 @@ export async function putLines(
   await Promise.all(unanswered);
   progress.clear();
   if (!failure) return put;
-  failure.message += `\n${put} message(s) were put.`;
-  throw failure;
+  const { error, line } = failure;
+  const place = Number.isFinite(line) ? `Line ${line}: ${error instanceof SyntaxError ? "not JSON: " : ""}` : "";
+  const later = lastLinePut > line ? ", some of them from later lines" : "";
+  error.message = `${place}${error.message}\n${put} message(s) were put${later}.`;
+  throw error;
 }
