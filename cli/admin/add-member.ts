@@ -9,6 +9,7 @@ import { invalidInput } from "../../server/platform/errors.ts";
 import { Role } from "../../server/tenants/grants.ts";
 import { Scope } from "../../server/tenants/scope.ts";
 import type { AdminOptions } from "./admin-commands.ts";
+import { requireInstallation } from "./require-installation.ts";
 import { withInstallation } from "./with-installation.ts";
 
 export interface AddMemberOptions extends AdminOptions {
@@ -19,6 +20,7 @@ export interface AddMemberOptions extends AdminOptions {
 const Member = z.object({ email: Email, role: Role, password: Password.optional() });
 
 export async function addMemberCommand(tenant: string, address: string, options: AddMemberOptions): Promise<void> {
+  requireInstallation(options.dataDir);
   const given = options.passwordStdin ? (await text(process.stdin)).replace(/\r?\n$/, "") : undefined;
   const parsed = Member.safeParse({ email: address, role: options.role, password: given });
   if (!parsed.success) throw invalidInput(parsed.error);

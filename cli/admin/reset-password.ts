@@ -1,6 +1,7 @@
 import { createLink } from "../../server/accounts/links.ts";
 import { findPerson } from "../../server/accounts/reset-password.ts";
 import type { AdminOptions } from "./admin-commands.ts";
+import { requireInstallation } from "./require-installation.ts";
 import { withInstallation } from "./with-installation.ts";
 
 export interface ResetPasswordOptions extends AdminOptions {
@@ -8,6 +9,7 @@ export interface ResetPasswordOptions extends AdminOptions {
 }
 
 export async function resetPasswordCommand(address: string, options: ResetPasswordOptions): Promise<void> {
+  requireInstallation(options.dataDir);
   const email = address.toLowerCase();
   const link = await withInstallation(options, async (host) => {
     const { id } = await findPerson(host, email);

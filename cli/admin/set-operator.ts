@@ -1,8 +1,10 @@
 import { findPerson } from "../../server/accounts/reset-password.ts";
 import type { AdminOptions } from "./admin-commands.ts";
+import { requireInstallation } from "./require-installation.ts";
 import { withInstallation } from "./with-installation.ts";
 
 export async function setOperatorCommand(address: string, operator: boolean, options: AdminOptions): Promise<void> {
+  requireInstallation(options.dataDir);
   const email = address.toLowerCase();
   await withInstallation(options, async (host) => {
     const { id } = await findPerson(host, email);
