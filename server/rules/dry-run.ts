@@ -15,6 +15,7 @@ import { subjectOf } from "../messages/subject-of.ts";
 import { Refusal } from "../platform/errors.ts";
 import { Turn } from "../platform/turn.ts";
 import { BatchMessage, putOf } from "../queues/batch-message.ts";
+import type { Route } from "../routing/resolve-name.ts";
 import { RuleDraft } from "./check-draft.ts";
 import { triggersUsing } from "./define-rule.ts";
 import { compileDraft, Trial, tryDraft } from "./try-draft.ts";
@@ -67,14 +68,14 @@ function caseOf({ catalog }: Caller, { message, ...sighting }: Found): Case[] {
 function sampleCase(
   { catalog, services }: Caller,
   sample: z.infer<typeof BatchMessage>,
-  queue: Definition<"queue"> | undefined,
+  route: Route | undefined,
   source: string,
 ): Case {
   const { body, label = null, correlationId = null, group = null, headers, ...options } = putOf(sample);
   if (body.length > MAX_BODY_BYTES) throw bodyTooLarge();
   const sentAt = services.clock.now();
-  const queueId = queue?.id ?? 0;
-  const priority = options.priority ?? queue?.settings.defaultPriority ?? 3;
+  const queueId = route?.queue.id ?? 0;
+  const priority = options.priority ?? (route?.via[0] ?? route?.queue)?.settings.defaultPriority ?? 3;
   const { contentType = "application/octet-stream", appSpecific, replyTo } = options;
   const properties = {
     queueId,
@@ -116,10 +117,10 @@ async function* lastMessages(
 
 async function* casesOf(caller: Caller, input: DryRunInput): AsyncGenerator<Case[]> {
   const { messageId, sample, queue: name, manager } = input;
-  const queue = name ? openQueue(caller.catalog, caller.scope, { name, manager }, "peek").queue : undefined;
+  const route = name ? openQueue(caller.catalog, caller.scope, { name, manager }, "peek") : undefined;
   if (messageId && !sample) yield caseOf(caller, (await findMessage(caller, messageId)).found);
-  else if (sample && !messageId) yield [sampleCase(caller, sample, queue, manager)];
-  else if (queue && !sample) yield* lastMessages(caller, queue, input);
+  else if (sample && !messageId) yield [sampleCase(caller, sample, route, manager)];
+  else if (route && !sample) yield* lastMessages(caller, route.queue, input);
   else throw new Refusal("invalid_request", "Give one of messageId, sample and queue, to say what to try the rule on.");
 }
 

@@ -103,14 +103,12 @@ test("a dry run takes a pasted sample or one message, but none that the token ma
 test("a sample takes its queue's default priority, as a put would", async () => {
   await using world = await createWorld();
   await world.queue("urgent", { defaultPriority: 8 });
+  await world.queue("slow", { type: "alias", target: "urgent", defaultPriority: 1 });
+  const tried = (queue: string, condition: string) =>
+    world.api.rules.dryRun.mutate({ conditions: [condition], queue, sample: { body: "" } });
 
-  const tried = await world.api.rules.dryRun.mutate({
-    conditions: ["priority == 8"],
-    queue: "urgent",
-    sample: { body: "" },
-  });
-
-  expect(tried.matched).toBe(1);
+  expect((await tried("urgent", "priority == 8")).matched).toBe(1);
+  expect((await tried("slow", "priority == 1")).matched).toBe(1);
 });
 
 test("a dry run names the trigger on the message's own manager", async () => {
