@@ -79,6 +79,17 @@ function ownEndpoint({ name, manager }: ManagerRef): string {
   return `mqsc.${manager}.${name}`;
 }
 
+/** Names may hold dots, so B.C on A and C on A.B would share an endpoint, and each would change the other's URL. */
+function refuseSharedEndpoint(draft: Draft, ref: ManagerRef): void {
+  const name = ownEndpoint(ref);
+  const owner = usersOf(draft, name).find(
+    (user) => user.kind === "process" && user.manager !== ref.manager && ownEndpoint(user) === name,
+  );
+  if (!owner) return;
+  const message = `program: the endpoint "${name}" belongs to the process "${owner.name}" on "${owner.manager}". Rename one of the two.`;
+  throw new Refusal("conflict", message, { field: "program" });
+}
+
 function dropUnusedEndpoint(draft: Draft, ref: ManagerRef): void {
   const name = ownEndpoint(ref);
   if (draft.find("endpoint", name) && usersOf(draft, name).length === 0) deleteEndpoint(draft, { name });
@@ -88,6 +99,7 @@ function saveProcess(draft: Draft, ref: ManagerRef, fields: Fields): void {
   const input = inputOf(ProcessInput, fields, ref);
   const url = input.program;
   if (url && IS_URL.test(url)) {
+    refuseSharedEndpoint(draft, ref);
     const name = ownEndpoint(ref);
     const kept = draft.find("endpoint", name)?.settings;
     const endpoint = EndpointInput.safeParse({ ...kept, name, url });

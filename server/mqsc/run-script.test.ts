@@ -201,3 +201,13 @@ test("a dump of 70,000 lines imports twice with the same result", async () => {
   });
   expect(await exported(world)).toBe(settings);
 });
+
+test("a process cannot take over the endpoint of one on another manager whose names join the same way", async () => {
+  await using world = await createWorld();
+  await run(world, "DEF PRO(EU.LOAD) APPLICID('https://first.invalid/')", "QM");
+
+  const report = await run(world, "DEF PRO(LOAD) APPLICID('https://second.invalid/')", "QM.EU");
+
+  expect(failures(report)).toEqual([expect.stringMatching(/^1: APPLICID: .*"EU.LOAD" on "QM"/)]);
+  expect((await world.api.endpoints.get.query({ name: "mqsc.QM.EU.LOAD" })).url).toBe("https://first.invalid/");
+});
