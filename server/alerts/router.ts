@@ -19,7 +19,7 @@ export const alertsRouter = router({
       }),
     )
     .query(async ({ ctx, input }) => {
-      const { items, nextCursor } = pageOf(ctx.catalog.all("alert"), input);
+      const { items, nextCursor } = pageOf(ctx.catalog, "alert", input);
       return { alerts: await alertViews(ctx, items), nextCursor, canMail: Boolean(ctx.services.config.smtpUrl) };
     }),
 

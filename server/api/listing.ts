@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type Definition, keyOf } from "../catalog/kinds.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+import { type Definition, type Kind, keyOf } from "../catalog/kinds.ts";
 import { Name } from "../catalog/names.ts";
 import { Time } from "../messages/message-view.ts";
 import { isoTime } from "../platform/clock.ts";
@@ -27,23 +28,40 @@ export function flatten<Settings extends object>(
   return { name, manager, ...settings, updatedAt: isoTime(updatedAt) };
 }
 
-/** One page of objects, by name, with the system's own last. */
-export function pageOf<Item extends Definition>(
-  all: Item[],
+/** Each kind's objects by name, with the system's own last. A kind is sorted when it is first listed. */
+function sortedKinds(): Map<Kind, { item: Definition; key: string }[]> {
+  return new Map();
+}
+
+function sortKey({ kind, name, manager }: Definition): string {
+  return `${Number(name.startsWith("SYSTEM."))}${name.toLowerCase()} ${keyOf(kind, name, manager)}`;
+}
+
+/** One page of a kind's objects. */
+export function pageOf<K extends Kind>(
+  catalog: Catalog,
+  kind: K,
   { search = "", cursor, limit, manager }: z.infer<typeof ManagerListInput>,
-): { items: Item[]; nextCursor: string | null } {
+  visible: (item: Definition<K>) => boolean = () => true,
+): { items: Definition<K>[]; nextCursor: string | null } {
+  const kinds = catalog.derived(sortedKinds);
+  const sorted =
+    kinds.get(kind) ??
+    catalog
+      .all<Kind>(kind)
+      .map((item) => ({ item, key: sortKey(item) }))
+      .sort((a, b) => (a.key < b.key ? -1 : 1));
+  kinds.set(kind, sorted);
   const wanted = search.toLowerCase();
-  const following = all
-    .filter((item) => (manager === undefined || item.manager === manager) && item.name.toLowerCase().includes(wanted))
-    .map((item) => ({
-      item,
-      key: `${Number(item.name.startsWith("SYSTEM."))}${item.name.toLowerCase()} ${keyOf(item.kind, item.name, item.manager)}`,
-    }))
+  const following = sorted
+    .values()
     .filter(({ key }) => key > (cursor ?? ""))
-    .sort((a, b) => (a.key < b.key ? -1 : 1));
-  const page = following.slice(0, limit);
-  return {
-    items: page.map(({ item }) => item),
-    nextCursor: following.length > limit ? (page.at(-1)?.key ?? null) : null,
-  };
+    .map(({ item }) => item as Definition<K>)
+    .filter(
+      (item) => (manager ?? item.manager) === item.manager && item.name.toLowerCase().includes(wanted) && visible(item),
+    )
+    .take(limit + 1)
+    .toArray();
+  const items = following.slice(0, limit);
+  return { items, nextCursor: following.length > limit ? sortKey(items.at(-1) as Definition) : null };
 }

@@ -69,7 +69,7 @@ export const channelsRouter = router({
     .input(ManagerListInput)
     .output(z.object({ channels: z.array(ChannelView), nextCursor: NextCursor }))
     .query(async ({ ctx, input }) => {
-      const { items, nextCursor } = pageOf(ctx.catalog.all("channel"), input);
+      const { items, nextCursor } = pageOf(ctx.catalog, "channel", input);
       return { channels: await viewsOf(ctx, items), nextCursor };
     }),
 

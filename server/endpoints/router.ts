@@ -23,7 +23,7 @@ export const endpointsRouter = router({
     .input(ListInput)
     .output(z.object({ endpoints: z.array(EndpointSummary), nextCursor: NextCursor }))
     .query(async ({ ctx, input }) => {
-      const { items, nextCursor } = pageOf(ctx.catalog.all("endpoint"), input);
+      const { items, nextCursor } = pageOf(ctx.catalog, "endpoint", input);
       return { endpoints: await endpointSummaries(ctx, items), nextCursor };
     }),
 

@@ -15,7 +15,7 @@ export const managersRouter = router({
     .input(ListInput)
     .output(z.object({ managers: z.array(ManagerView), nextCursor: NextCursor }))
     .query(({ ctx, input }) => {
-      const { items, nextCursor } = pageOf(ctx.catalog.all("manager"), input);
+      const { items, nextCursor } = pageOf(ctx.catalog, "manager", input);
       return { managers: items.map(flatten), nextCursor };
     }),
 

@@ -26,7 +26,7 @@ export const processesRouter = router({
     .input(ManagerListInput)
     .output(z.object({ processes: z.array(ProcessView), nextCursor: NextCursor }))
     .query(({ ctx, input }) => {
-      const { items, nextCursor } = pageOf(ctx.catalog.all("process"), input);
+      const { items, nextCursor } = pageOf(ctx.catalog, "process", input);
       return { processes: items.map((process) => processView(ctx, process)), nextCursor };
     }),
 

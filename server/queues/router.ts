@@ -33,10 +33,12 @@ export const queuesRouter = router({
     .input(ManagerListInput.extend({ type: QueueSettings.shape.type.unwrap().optional() }))
     .output(z.object({ queues: z.array(QueueView), nextCursor: NextCursor }))
     .query(async ({ ctx, input }) => {
-      const visible = ctx.catalog
-        .all("queue")
-        .filter((it) => ctx.scope.allows("peek", it) && (input.type ?? it.settings.type) === it.settings.type);
-      const { items, nextCursor } = pageOf(visible, input);
+      const { items, nextCursor } = pageOf(
+        ctx.catalog,
+        "queue",
+        input,
+        (it) => ctx.scope.allows("peek", it) && (input.type ?? it.settings.type) === it.settings.type,
+      );
       return { queues: await queueViews(ctx, items), nextCursor };
     }),
 

@@ -31,7 +31,7 @@ export const rulesRouter = router({
     .input(ListInput)
     .output(z.object({ rules: z.array(RuleView), nextCursor: NextCursor }))
     .query(({ ctx, input }) => {
-      const { items, nextCursor } = pageOf(ctx.catalog.all("rule"), input);
+      const { items, nextCursor } = pageOf(ctx.catalog, "rule", input);
       return { rules: items.map((rule) => ruleView(ctx, rule)), nextCursor };
     }),
 

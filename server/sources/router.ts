@@ -25,7 +25,7 @@ export const sourcesRouter = router({
     .input(ManagerListInput)
     .output(z.object({ sources: z.array(SourceView), nextCursor: NextCursor }))
     .query(({ ctx, input }) => {
-      const { items, nextCursor } = pageOf(ctx.catalog.all("source"), input);
+      const { items, nextCursor } = pageOf(ctx.catalog, "source", input);
       return { sources: items.map((source) => sourceView(ctx, source)), nextCursor };
     }),
 

@@ -13,13 +13,13 @@ export const triggersRouter = router({
     .input(ManagerListInput.extend({ queue: Name.optional() }))
     .output(z.object({ triggers: z.array(TriggerView), nextCursor: NextCursor }))
     .query(({ ctx, input }) => {
-      const visible = ctx.catalog
-        .all("trigger")
-        .filter(
-          ({ settings: { queue }, manager }) =>
-            (input.queue ?? queue) === queue && ctx.scope.allows("peek", { name: queue, manager }),
-        );
-      const { items, nextCursor } = pageOf(visible, input);
+      const { items, nextCursor } = pageOf(
+        ctx.catalog,
+        "trigger",
+        input,
+        ({ settings: { queue }, manager }) =>
+          (input.queue ?? queue) === queue && ctx.scope.allows("peek", { name: queue, manager }),
+      );
       return { triggers: items.map((trigger) => triggerView(ctx.catalog, trigger)), nextCursor };
     }),
 
