@@ -60,7 +60,9 @@ export const browsingRouter = router({
       const { catalog, scope } = ctx;
       const queues = queue
         ? [openQueue(catalog, scope, { name: queue, manager: manager ?? MAIN_MANAGER }, "peek").queue]
-        : deadLetterQueues(catalog).filter((it) => scope.allows("peek", it) && (manager ?? it.manager) === it.manager);
+        : catalog
+            .derived(deadLetterQueues)
+            .filter((it) => scope.allows("peek", it) && (manager ?? it.manager) === it.manager);
       return groupDeadLetters(ctx, queues);
     }),
 });

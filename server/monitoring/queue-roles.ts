@@ -3,7 +3,7 @@ import type { Catalog } from "../catalog/catalog.ts";
 import { JOURNAL_QUEUE } from "../catalog/names.ts";
 
 export function deadLetterQueueIds(catalog: Catalog): number[] {
-  return deadLetterQueues(catalog).map(({ id }) => id);
+  return catalog.derived(deadLetterQueues).map(({ id }) => id);
 }
 
 /** Queues in which messages are meant to lie. They would drown the depth and the age of those that do the work. */
