@@ -49,7 +49,7 @@ export function alertEvent(
     condition: alert.settings.type,
     at: isoTime(now),
     text: firing && only ? `${headline} ${only.summary}` : headline,
-    link: only?.link ?? linkTo("/alerts"),
+    link: only?.link ?? linkTo(`/alerts?${new URLSearchParams({ alert: alert.name })}`),
     count: concerns.length,
     subjects,
   };
