@@ -8,7 +8,7 @@ import { newSigningSecret, SigningSecret } from "./signing-secret.ts";
 
 const [none, basic, bearer, header] = EndpointAuth.options;
 
-/** The password, token or value may be left out to keep the one that the endpoint has. */
+/** The password, token or value may be left out to keep the one that the endpoint has, while its origin stays. */
 const AuthInput = z.discriminatedUnion("type", [
   none,
   basic.extend({ password: text(1024).optional() }),
@@ -39,6 +39,16 @@ function splitAuth(input: EndpointInput["auth"]): [shown: EndpointSettings["auth
   }
 }
 
+/** A credential cannot be read back, so whoever edits the URL must not be able to have it sent to a server of their own. */
+function refuseOtherOrigin(storedUrl: string, url: string, credentialField: string): void {
+  const { origin } = new URL(storedUrl);
+  if (new URL(url).origin === origin) return;
+  const advice = `Give ${credentialField} again with the new URL, or set auth to none.`;
+  throw new Refusal("invalid_request", `url: the stored credential is sent only to ${origin}. ${advice}`, {
+    field: "url",
+  });
+}
+
 /** Creates or replaces. Returns the signing secret of an endpoint that is new. */
 export function defineEndpoint(draft: Draft, input: EndpointInput): { secret?: string } {
   draft.scope.require("manage");
@@ -47,9 +57,11 @@ export function defineEndpoint(draft: Draft, input: EndpointInput): { secret?: s
   const kept = before && openSecrets(draft.vault, before);
   const [auth, givenCredential] = splitAuth(input.auth);
   const credential = givenCredential ?? (before?.settings.auth.type === auth.type ? kept?.credential : undefined);
-  if (auth.type !== "none" && credential === undefined) {
+  if (auth.type !== "none" && givenCredential === undefined) {
     const field = `auth.${CREDENTIAL_FIELDS[auth.type]}`;
-    throw new Refusal("invalid_request", `${field}: is needed for ${auth.type} authentication`, { field });
+    if (!before || credential === undefined)
+      throw new Refusal("invalid_request", `${field}: is needed for ${auth.type} authentication`, { field });
+    refuseOtherOrigin(before.settings.url, settings.url, field);
   }
   if (Object.keys(settings.headers).some((header) => header.toLowerCase() === "authorization")) {
     const advice = 'set `auth` instead, such as {"type": "header", "name": "Authorization", "value": "…"}';

@@ -165,3 +165,27 @@ test("an endpoint that is made again starts with a new secret and no history", a
   expect(again.secret).not.toBe(secret);
   expect(again.health).toMatchObject({ status: "unused", delivered: 0 });
 });
+
+test("a stored credential does not follow the URL to another origin, however the change is made", async () => {
+  await using world = await createWorld();
+  const auth = { type: "bearer" };
+  const patch = (settings: object) => world.rest("PATCH", "/v1/endpoints/shop", settings);
+  await world.rest("PUT", "/v1/endpoints/shop", { url, auth: { ...auth, token: "sesame" } });
+  const { file } = await world.api.configuration.export.query({});
+
+  for (const moved of ["https://other.example/hooks", "http://shop.example/hooks", "https://shop.example:8443/hooks"]) {
+    const answers = [
+      await world.rest("PUT", "/v1/endpoints/shop", { url: moved, auth }),
+      await patch({ url: moved }),
+      await world.rest("POST", "/v1/configuration/apply", file.replace(url, moved)),
+    ];
+    for (const { status, body } of answers)
+      expect([status, body.detail]).toEqual([400, expect.stringMatching(/shop\.example.*Give auth\.token again/)]);
+  }
+
+  expect((await patch({ url: "https://SHOP.example:443/v2" })).status).toBe(200);
+  expect((await patch({ url: world.receiver.url, auth: { ...auth, token: "given" } })).status).toBe(200);
+  await world.api.endpoints.test.mutate({ name: "shop" });
+  expect(world.receiver.requests.map(({ headers }) => headers.authorization)).toEqual(["Bearer given"]);
+  expect((await patch({ url, auth: { type: "none" } })).status).toBe(200);
+});
