@@ -127,3 +127,19 @@ test("a redrive by filter waits for room in a full queue, and loses nothing", as
   expect([...first, ...(await world.drain("orders"))].map(({ body }) => body)).toEqual(numbered(5));
   expect(await peekBodies(world, DEAD)).toEqual(["5"]);
 });
+
+test("a token that may only manage a queue follows and cancels its purge, which is hidden from others", async () => {
+  await using world = await createWorld();
+  await world.queue("orders");
+  await world.put("orders", ...numbered(50));
+  const manager = await world.withToken([{ queues: "orders", permissions: ["manage"] }]);
+  const sender = await world.withToken([{ queues: "orders", permissions: ["send"] }]);
+
+  const { job } = await manager.api.recovery.purge.mutate({ name: "orders", perSecond: 10 });
+  const path = `/v1/jobs/${job?.id}`;
+
+  expect((await manager.rest("GET", path)).body).toMatchObject({ status: "running", total: 50 });
+  expect((await sender.rest("GET", path)).status).toBe(404);
+  expect((await sender.rest("POST", `${path}/cancel`)).status).toBe(404);
+  expect((await manager.rest("POST", `${path}/cancel`)).body).toMatchObject({ status: "cancelled" });
+});

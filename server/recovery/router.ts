@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { NextCursor } from "../api/listing.ts";
-import { permitted, permittedOnQueue, permittedSomewhere, router } from "../api/procedures.ts";
+import { forMember, permitted, permittedOnQueue, permittedSomewhere, router } from "../api/procedures.ts";
 import { Criteria } from "../browsing/criteria.ts";
 import { MAIN_MANAGER, Name } from "../catalog/names.ts";
 import { MessageId, publicId } from "../messages/message.ts";
@@ -103,12 +103,12 @@ export const recoveryRouter = router({
     .output(z.object({ jobs: z.array(JobView), nextCursor: NextCursor }))
     .query(({ ctx, input }) => listJobs(ctx, input)),
 
-  job: permittedSomewhere("peek", "GET /v1/jobs/:id", "Show a job's progress")
+  job: forMember("GET /v1/jobs/:id", "Show a job's progress, to those who may peek its queue or start it")
     .input(JobRef)
     .output(JobView)
     .query(({ ctx, input }) => showJob(ctx, input.id)),
 
-  cancel: permittedSomewhere("peek", "POST /v1/jobs/:id/cancel", "Stop a job, keeping what it has done")
+  cancel: forMember("POST /v1/jobs/:id/cancel", "Stop a job that you may start, keeping what it has done")
     .input(JobRef)
     .output(JobView)
     .mutation(({ ctx, input }) => cancelJob(ctx, input.id)),
