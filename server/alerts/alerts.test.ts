@@ -220,3 +220,23 @@ test("notifications that have piled up for one recipient all go, in order, once 
 
   expect(types()).toEqual(Array(3).fill(["alert.firing", "alert.recovered"]).flat());
 });
+
+test("deleting an alert gives up its notifications that wait, and no other alert's", async () => {
+  await using world = await createWorld();
+  const { events } = await pager(world);
+  await world.api.endpoints.patch.mutate({ name: "pager", paused: true });
+  for (const name of ["gone", "kept"])
+    await world.api.alerts.put.mutate({ name, type: "deadLetters", endpoint: "pager" });
+  await expireOne(world);
+  await watch(world);
+
+  await world.api.alerts.delete.mutate({ name: "gone" });
+  await world.api.endpoints.patch.mutate({ name: "pager", paused: false });
+  await world.advance(600);
+
+  expect(events().map(({ alert }) => alert)).toEqual(["kept"]);
+  const { notifications } = await world.api.alerts.notifications.query({});
+  expect(notifications.filter(({ event }) => event.alert === "gone")).toMatchObject([
+    { state: "failed", error: "The alert has been deleted.", nextAttemptAt: null },
+  ]);
+});

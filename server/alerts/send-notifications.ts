@@ -45,6 +45,13 @@ const claimDue: Statement = {
     returning id, tenant_id as "tenantId", alert_id as "alertId", via, recipient, key, at, event, attempts`,
 };
 
+const giveUpForDeleted: Statement = {
+  name: "give-up-for-deleted-alerts",
+  text: `
+    update alert_notification n set due_at = null, error = 'The alert has been deleted.'
+    where due_at is not null and (select deleted from definition where id = n.alert_id)`,
+};
+
 /** Gives the cause of a failure. It goes past the endpoint's breaker and limits, which may be what it tells of. */
 async function attempt(
   services: Services,
@@ -98,6 +105,7 @@ async function sendWithThoseBehind(services: Services, first: Notification): Pro
 export async function sendNotifications(services: Services): Promise<void> {
   const { pool, clock, activity, log, stopping } = services;
   if (stopping.aborted) return;
+  await rowsOf(pool, giveUpForDeleted);
   for (const notification of await rowsOf<Notification>(pool, claimDue, [clock.now(), null, null, null])) {
     activity
       .track(sendWithThoseBehind(services, notification))
