@@ -46,7 +46,7 @@ function jobView(
 ): JobView {
   const { name = "", manager = "" } = catalog.byId("queue", queueId) ?? {};
   const { kind, criteria, perSecond, by } = task;
-  const { status, done, skipped, note } = progress;
+  const { status, done, skipped, note, waiting } = progress;
   const times = { createdAt: createdAt.toISOString(), finishedAt: finishedAt?.toISOString() };
   return {
     id,
@@ -58,7 +58,7 @@ function jobView(
     exact,
     done,
     skipped,
-    note,
+    note: status === "running" ? (waiting ?? note) : note,
     criteria,
     perSecond,
     by,

@@ -18,8 +18,10 @@ export interface Progress {
   cursor: string | null;
   done: number;
   skipped: number;
-  /** Why it waits, or why it last skipped a message. */
+  /** Why it last skipped a message. */
   note?: string;
+  /** Why its last batch could not go on. */
+  waiting?: string;
   /** When the work so far will have been paid for at the job's pace. */
   paidAt: number;
 }

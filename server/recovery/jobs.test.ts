@@ -143,3 +143,23 @@ test("a token that may only manage a queue follows and cancels its purge, which 
   expect((await sender.rest("POST", `${path}/cancel`)).status).toBe(404);
   expect((await manager.rest("POST", `${path}/cancel`)).body).toMatchObject({ status: "cancelled" });
 });
+
+test("a job that waited for room goes back to saying why it skipped a message", async () => {
+  await using world = await createWorld();
+  await world.queue("orders");
+  await world.put("orders", ...numbered(4).map((body) => ({ body, ttlSeconds: 1 })));
+  await world.advance(2);
+  await world.queue("orders", { maxDepth: 2 });
+  await world.receive(DEAD, { max: 1, leaseSeconds: 600 });
+
+  const { job } = await world.api.recovery.redriveQueue.mutate({ name: DEAD });
+  await world.drain("orders");
+  await finishJob(world, job?.id);
+
+  expect(job).toMatchObject({ status: "running", done: 2, skipped: 1, note: expect.stringContaining("is full") });
+  expect(await world.api.recovery.job.query({ id: job?.id ?? "" })).toMatchObject({
+    status: "done",
+    done: 3,
+    note: "A reader has the dead letter.",
+  });
+});

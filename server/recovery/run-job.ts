@@ -23,17 +23,17 @@ const HINDERED_MS = 2000;
 /** After this long a job goes to the back of pg-boss's queue, so that a slow one holds up no other. */
 const TURN_MS = 5000;
 
-function hindered(now: number, note: string): Pick<Progress, "note" | "paidAt"> {
-  return { note, paidAt: now + BURST_MS + HINDERED_MS };
+function hindered(now: number, waiting: string): Pick<Progress, "waiting" | "paidAt"> {
+  return { waiting, paidAt: now + BURST_MS + HINDERED_MS };
 }
 
 function applyPage(ledger: Ledger, { task, ...job }: Job, { found, nextCursor }: Page, before: Progress): Progress {
-  const after = { ...before, cursor: nextCursor, note: before.skipped > 0 ? before.note : undefined };
+  const after = { ...before, cursor: nextCursor, waiting: undefined };
   for (const item of found) {
     const hindrance = perform(ledger, job, task, item);
-    after.note = hindrance?.message ?? after.note;
     if (hindrance?.code === "queue_full" || hindrance?.code === "put_inhibited")
       return { ...after, cursor: item.cursor, ...hindered(ledger.now, hindrance.message) };
+    after.note = hindrance?.message ?? after.note;
     after[hindrance ? "skipped" : "done"]++;
   }
   const paidAt = Math.max(before.paidAt, ledger.now) + ((after.done - before.done) * 1000) / task.perSecond;
