@@ -1,5 +1,5 @@
 import type { Services } from "../api/services.ts";
-import { catalogIfAny } from "../monitoring/take-sample.ts";
+import { catalogIfAny } from "../monitoring/catalog-if-any.ts";
 import { rowsOf, type Statement } from "../platform/database.ts";
 import { Refusal } from "../platform/errors.ts";
 import { sendMail } from "../platform/mail.ts";

@@ -3,6 +3,7 @@ import type { Catalog } from "../catalog/catalog.ts";
 import type { Definition } from "../catalog/kinds.ts";
 import type { AlertSettings } from "../catalog/settings/alert.ts";
 import type { Engine } from "../messages/engine.ts";
+import { catalogIfAny } from "../monitoring/catalog-if-any.ts";
 import type { Finding } from "../monitoring/concern.ts";
 import {
   absentMonitors,
@@ -13,7 +14,6 @@ import {
 } from "../monitoring/find-concerns.ts";
 import { stampOf } from "../monitoring/firing-alerts.ts";
 import { inTurn } from "../monitoring/periodic.ts";
-import { catalogIfAny } from "../monitoring/take-sample.ts";
 import { randomId } from "../platform/secrets.ts";
 import { patternCovers } from "../tenants/grants.ts";
 import { type AlertEvent, alertEvent } from "./alert-event.ts";

@@ -1,22 +1,9 @@
 import type { Draft } from "../catalog/draft.ts";
-import type { Entry, Index, Lookup, Ref } from "../catalog/kinds.ts";
+import type { Ref } from "../catalog/kinds.ts";
 import { Refusal } from "../platform/errors.ts";
+import { usersOf } from "./endpoint-users.ts";
 
 const NAMED_USERS = 5;
-
-const called = (settings: object): string[] =>
-  "endpoint" in settings && typeof settings.endpoint === "string" ? [settings.endpoint] : [];
-
-const BY_ENDPOINT: [Index<"rule">, Index<"process">, Index<"alert">] = [
-  { kind: "rule", groupsOf: ({ settings }) => called(settings.action) },
-  { kind: "process", groupsOf: ({ settings }) => called(settings) },
-  { kind: "alert", groupsOf: ({ settings }) => called(settings) },
-];
-
-/** The rules, processes and alerts that call the endpoint. */
-export function usersOf(lookup: Lookup, name: string): Entry[] {
-  return BY_ENDPOINT.flatMap((index: Index) => lookup.where(index, name));
-}
 
 export function deleteEndpoint(draft: Draft, ref: Ref): void {
   draft.scope.require("manage");

@@ -6,8 +6,8 @@ import { EndpointSettings } from "../catalog/settings/endpoint.ts";
 import { Time } from "../messages/message-view.ts";
 import { isoTime } from "../platform/clock.ts";
 import { openSecrets } from "../webhooks/endpoint-secrets.ts";
-import { usersOf } from "./delete-endpoint.ts";
 import { EndpointHealth, readHealth } from "./endpoint-health.ts";
+import { usersOf } from "./endpoint-users.ts";
 
 type Endpoint = Definition<"endpoint">;
 

@@ -3,8 +3,8 @@ import type { Catalog } from "../catalog/catalog.ts";
 import type { Engine } from "../messages/engine.ts";
 import { type QueueData, stateFrom } from "../messages/queue-state.ts";
 import { rowsOf } from "../platform/database.ts";
-import { Refusal } from "../platform/errors.ts";
 import { oldestDelivery } from "../queues/queue-view.ts";
+import { catalogIfAny } from "./catalog-if-any.ts";
 import { inTurn } from "./periodic.ts";
 import { restingQueueIds } from "./queue-roles.ts";
 import { findChanged, saveReadings, sumTenants } from "./sample.sql.ts";
@@ -47,14 +47,6 @@ function readingOf({ tenantId, counters, depthBefore, oldestBefore }: Gauge, mea
     measured.depth !== (depthBefore ?? 0) ||
     measured.oldestAt !== oldestBefore;
   return { ...measured, ...since, tenantId, depthBefore: depthBefore ?? 0, oldestBefore, moved };
-}
-
-/** Undefined for a tenant that has just been deleted. */
-export function catalogIfAny({ catalogs }: Engine, tenantId: number): Promise<Catalog | undefined> {
-  return catalogs.fresh(tenantId).catch((error: unknown) => {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  });
 }
 
 async function readChanged(engine: Engine, client: pg.PoolClient): Promise<(Reading & { version: number })[]> {
