@@ -17,6 +17,7 @@ import { receiveAndAck } from "./receive-and-ack.ts";
 import type { Scenario } from "./scenario.ts";
 import { serialized } from "./serialized.ts";
 import { tenMinutes } from "./ten-minutes.ts";
+import { waitingReaders } from "./waiting-readers.ts";
 
 /** Signalbox against its peers. */
 export const comparisons: Record<string, Scenario> = {
@@ -30,6 +31,7 @@ export const comparisons: Record<string, Scenario> = {
 export const scenarios: Record<string, Scenario> = {
   ...comparisons,
   "batch-put": batchPut,
+  "waiting-readers": waitingReaders,
   "many-queues": manyQueues,
   "many-groups": manyGroups,
   "many-rules": manyRules,

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { createWorld } from "../../test/world.ts";
+import { FULL_ACCESS } from "../tenants/grants.ts";
 
 const bodies = (messages) => messages.map(({ body }) => body);
 const settle = (world, verb, messages, extra = {}) =>
@@ -107,6 +108,48 @@ test("a waiting receive is answered by a put through another process, or empty w
   await world.advance(20);
 
   expect(await second.answer).toEqual([]);
+});
+
+/** Starts receives of one message each, and gives their answers once all are waiting. */
+async function startWaiting(world, clients) {
+  const answers = [];
+  for (const client of clients) {
+    const looked = new Promise((resolve) => world.services.committer.observe(resolve));
+    answers.push(client.rest("POST", "/v1/queues/q/receive", { max: 1, waitSeconds: 60 }));
+    await looked;
+  }
+  return answers;
+}
+
+test("waiting receives are woken as messages come, the longest waiting first", async () => {
+  await using world = await createWorld();
+  const other = await world.addProcess();
+  await world.queue("q");
+  await world.runUntilIdle();
+  const [first, ...rest] = await startWaiting(world, Array(20).fill(world));
+
+  await world.put("q", "one");
+  expect(bodies((await first).body.messages)).toEqual(["one"]);
+  await other.put("q", ...Array(19).fill("many"));
+
+  expect((await Promise.all(rest)).flatMap(({ body }) => bodies(body.messages))).toEqual(Array(19).fill("many"));
+});
+
+test("a receive that is woken and then refused leaves the message to the next", async () => {
+  await using world = await createWorld();
+  await world.queue("q");
+  const revoked = await world.withToken(FULL_ACCESS);
+  const { id } = (await revoked.api.accounts.whoami.query({})).actor;
+  await world.runUntilIdle();
+  const [refused, next] = await startWaiting(world, [revoked, world]);
+
+  // As if the notice of the change had been lost.
+  const { prisma } = world.services;
+  await prisma.token.delete({ where: { id } });
+  await prisma.tenant.update({ where: { id: world.scope.tenantId }, data: { settingsVersion: { increment: 1 } } });
+  await world.put("q", "x");
+
+  expect([(await refused).status, bodies((await next).body.messages)]).toEqual([401, ["x"]]);
 });
 
 test("many readers at once never get the same message", async () => {

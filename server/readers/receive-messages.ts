@@ -66,12 +66,11 @@ export async function receiveMessages(
 ): Promise<ReceivedMessage[]> {
   const { committer, catalogs, clock, waiters, stopping } = host;
   const { tenantId } = scope;
-  const waiter: Waiter = { until: clock.now() + input.waitSeconds * 1000, signalled: false };
+  const waiter: Waiter = { tenantId, until: clock.now() + input.waitSeconds * 1000, max: input.max };
   let queueId = guessQueueId(catalogs.cached(tenantId), input);
   try {
     for (;;) {
       waiters.join(queueId, waiter);
-      waiter.signalled = false;
       const member = scope.actor.type === "user" ? await confirmMember(host, scope) : undefined;
       const last = clock.now() >= waiter.until || stopping.aborted;
       const found = await committer.commit({
@@ -105,11 +104,11 @@ export async function receiveMessages(
         });
       }
       if (found.queueId !== queueId) {
-        waiters.leave(queueId, waiter);
+        waiters.withdraw(queueId, waiter);
         queueId = found.queueId;
-      } else if (!found.more) await waiters.wait(waiter, gone);
+      } else if (!found.more) await waiters.wait(queueId, waiter, gone);
     }
   } finally {
-    waiters.leave(queueId, waiter);
+    waiters.withdraw(queueId, waiter);
   }
 }

@@ -20,13 +20,4 @@ export async function revokeToken({ prisma, clock, notices }: Platform, scope: S
     await recordAudit(transaction, scope, clock.now(), { action: "token.revoked", subject: token.name, before });
   });
   notices.publish("settings", [tenantId]);
-  // A receive that waits looks again now, and is refused.
-  const queues = await prisma.definition.findMany({
-    where: { tenantId, kind: "queue", deleted: false },
-    select: { id: true },
-  });
-  notices.publish(
-    "readable",
-    queues.map((queue) => queue.id),
-  );
 }
