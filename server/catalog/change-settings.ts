@@ -55,11 +55,7 @@ function refuseDroppingMessages(catalog: Catalog, draft: Draft, states: { id: nu
   }
 }
 
-/** Gives the queues and channels that must now be looked at again. */
-async function save(transaction: Prisma.TransactionClient, catalog: Catalog, draft: Draft): Promise<number[]> {
-  const { scope, now } = draft;
-  const changes = draft.changes();
-  if (changes.length === 0) return [];
+export function refuseOverQuota(catalog: Catalog, changes: Change[]): void {
   const added = changes.reduce((sum, { before, after }) => sum + Number(!before) - Number(!after), 0);
   const { objects } = catalog.tenant.quotas;
   if (added > 0 && catalog.objectCount + added > objects) {
@@ -67,6 +63,14 @@ async function save(transaction: Prisma.TransactionClient, catalog: Catalog, dra
       retryAfterSeconds: 60,
     });
   }
+}
+
+/** Gives the queues and channels that must now be looked at again. */
+async function save(transaction: Prisma.TransactionClient, catalog: Catalog, draft: Draft): Promise<number[]> {
+  const { scope, now } = draft;
+  const changes = draft.changes();
+  if (changes.length === 0) return [];
+  refuseOverQuota(catalog, changes);
   // A version for each change, so that triggers that are made together have an order of creation.
   const version = await advanceSettingsVersion(transaction, scope.tenantId, changes.length);
   const entries = changes.map(({ before, after }, index) => ({

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Caller } from "../api/save.ts";
-import { changeSettings, previewSettings } from "../catalog/change-settings.ts";
+import { changeSettings, previewSettings, refuseOverQuota } from "../catalog/change-settings.ts";
 import type { Draft } from "../catalog/draft.ts";
 import { type Entry, keyOf } from "../catalog/kinds.ts";
 import { holdsMessages } from "../catalog/settings/queue.ts";
@@ -62,6 +62,7 @@ async function rehearse(
   const configuration = await readConfiguration(file, new Map(Object.entries(env)));
   const draft = await previewSettings(caller.services, caller.scope, (fresh) => fresh);
   const unlisted = editDraft(draft, configuration, prune);
+  refuseOverQuota(caller.catalog, draft.changes());
   const depths = await depthsAtRisk(caller, draft);
   return { configuration, depths, plan: planOf(caller, draft, configuration, unlisted, depths) };
 }

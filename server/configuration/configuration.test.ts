@@ -176,6 +176,23 @@ test("only prune deletes, and only purge discards messages", async () => {
   expect(await exported(world)).toBe(file);
 });
 
+test("a file that is over the quota is refused by a diff, and before anything is purged", async () => {
+  await using world = await createWorld();
+  await world.queue("old");
+  await world.put("old", "kept");
+  const objects = (await world.services.catalogs.fresh(world.scope.tenantId)).objectCount;
+  await world.services.prisma.tenant.update({
+    where: { id: world.scope.tenantId },
+    data: { quotas: { objects }, settingsVersion: { increment: 1 } },
+  });
+  const wanted = { file: "version: 1\nqueues: [{name: a}, {name: b}]", prune: true };
+
+  await expect(world.api.configuration.import.mutate({ ...wanted, purge: true })).rejects.toThrow(/quota/);
+
+  expect(await world.depth("old")).toBe(1);
+  await expect(world.api.configuration.diff.mutate(wanted)).rejects.toThrow(/quota/);
+});
+
 test("a diff shows each setting that changes, and says that triggers keep their order", async () => {
   await using world = await createWorld();
   await world.api.configuration.import.mutate({ file: FILE, env });
