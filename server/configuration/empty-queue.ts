@@ -1,7 +1,8 @@
 import type { Caller } from "../api/save.ts";
 import type { Ref } from "../catalog/kinds.ts";
 import { Refusal } from "../platform/errors.ts";
-import { advanceJob } from "../recovery/run-job.ts";
+import { readJobs } from "../recovery/job.ts";
+import { runJobUntil } from "../recovery/run-job.ts";
 import { PurgeInput, purgeQueue } from "../recovery/start-job.ts";
 
 const FULL_SPEED = PurgeInput.shape.perSecond.unwrap().maxValue;
@@ -10,7 +11,11 @@ const FULL_SPEED = PurgeInput.shape.perSecond.unwrap().maxValue;
 export async function emptyQueue(caller: Caller, ref: Ref): Promise<void> {
   const { services, scope } = caller;
   const { job } = await purgeQueue(caller, PurgeInput.parse({ ...ref, perSecond: FULL_SPEED }));
-  while (job && (await advanceJob(services, { tenantId: scope.tenantId, id: job.id }, 1))) {
-    if (services.stopping.aborted) throw new Refusal("unavailable", "The server stopped during a purge. Run it again.");
-  }
+  if (!job || job.status === "done") return;
+  const { tenantId } = scope;
+  if (!(await runJobUntil(services, { tenantId, id: job.id }, Number.POSITIVE_INFINITY)))
+    throw new Refusal("unavailable", "The server stopped during a purge. Run it again.");
+  const [ended] = await readJobs(services, tenantId, { where: { id: job.id } });
+  if (ended?.progress.status === "cancelled")
+    throw new Refusal("in_use", `The purge of "${ref.name}" was cancelled after ${ended.progress.done} message(s).`);
 }

@@ -101,16 +101,23 @@ function sleep({ clock, stopping }: Engine, milliseconds: number): Promise<void>
   });
 }
 
+/** Runs a job at its pace until it ends, which gives true, or until `end` or shutdown. */
+export async function runJobUntil(engine: Engine, key: JobKey, end: number): Promise<boolean> {
+  const { clock, stopping, activity } = engine;
+  while (clock.now() < end && !stopping.aborted) {
+    const progress = await activity.track(advanceJob(engine, key, 1));
+    if (!progress) return true;
+    const wait = waitOf(engine, progress);
+    if (wait > 0) await sleep(engine, wait);
+  }
+  return false;
+}
+
 /** One pg-boss job is one turn. If its worker dies, pg-boss gives the turn again. */
 export async function takeTurn(services: Services, key: JobKey): Promise<void> {
-  const { clock, stopping, activity, boss, log } = services;
+  const { clock, boss, log } = services;
   try {
-    for (const end = clock.now() + TURN_MS; clock.now() < end && !stopping.aborted; ) {
-      const progress = await activity.track(advanceJob(services, key, 1));
-      if (!progress) return;
-      const wait = waitOf(services, progress);
-      if (wait > 0) await sleep(services, wait);
-    }
+    if (await runJobUntil(services, key, clock.now() + TURN_MS)) return;
   } catch (error) {
     // Thrown, it would also fail the turns that were fetched with it.
     log.warn({ err: error, job: key.id }, "a job's batch failed, and is left to its next turn");
