@@ -12,6 +12,7 @@ import { Sweep } from "./lanes/sweep.ts";
 import { Allowance } from "./messages/allowance.ts";
 import { Committer } from "./messages/commit/committer.ts";
 import type { Engine } from "./messages/engine.ts";
+import { MessageLoader } from "./messages/message-loader.ts";
 import { takeUpHooks } from "./messages/take-up.ts";
 import { startMonitoring } from "./monitoring/start-monitoring.ts";
 import { startOpenApi } from "./openapi/start-open-api.ts";
@@ -64,6 +65,7 @@ async function createServices(config: Config, clock: Clock, stopping: AbortSigna
     dispatcher: new Dispatcher({ ...engine, outbound }),
     tokens: new TokenCache(platform),
     waiters: new Waiters(engine),
+    loader: new MessageLoader(platform.enginePool, 3),
   };
 }
 

@@ -2,6 +2,7 @@ import type { PgBoss } from "pg-boss";
 import type { Lanes } from "../lanes/lanes.ts";
 import type { Sweep } from "../lanes/sweep.ts";
 import type { Engine } from "../messages/engine.ts";
+import type { MessageLoader } from "../messages/message-loader.ts";
 import type { OutboundClient } from "../platform/outbound/outbound-client.ts";
 import type { Waiters } from "../readers/waiters.ts";
 import type { TokenCache } from "../tenants/token-cache.ts";
@@ -16,4 +17,6 @@ export interface Services extends Engine {
   outbound: OutboundClient;
   dispatcher: Dispatcher;
   waiters: Waiters;
+  /** For receives. The lanes have their own, so that a backlog never holds up a reader. */
+  loader: MessageLoader;
 }

@@ -4,7 +4,7 @@ import { ManagerRef } from "../catalog/refs.ts";
 import type { Ledger } from "../messages/commit/ledger.ts";
 import { READERS } from "../messages/delivery.ts";
 import type { Engine } from "../messages/engine.ts";
-import { loadMessages } from "../messages/load-messages.ts";
+import type { MessageLoader } from "../messages/message-loader.ts";
 import { MessageView, messageView } from "../messages/message-view.ts";
 import { guessQueueId, openQueue } from "../messages/open-queue.ts";
 import { Refusal } from "../platform/errors.ts";
@@ -31,7 +31,7 @@ type ReceiveInput = z.infer<typeof ReceiveInput>;
 export const ReceivedMessage = MessageView.extend({ receipt: z.string() });
 export type ReceivedMessage = z.infer<typeof ReceivedMessage>;
 
-type Host = Engine & { waiters: Waiters };
+type Host = Engine & { waiters: Waiters; loader: MessageLoader };
 
 function look(ledger: Ledger, scope: Scope, input: ReceiveInput, max: number): Leased & { queueId: number } {
   const { queue, via } = openQueue(ledger.catalog(scope.tenantId), scope, input, "receive");
@@ -95,7 +95,7 @@ export async function receiveMessages(
           // Should this fail, the leases end by themselves.
           return settleLeases(host, scope, { ...input, receipts }, giveBackUnseen).catch(() => undefined);
         });
-        const messages = await loadMessages(host.enginePool, found.deliveries);
+        const messages = await Promise.all(found.deliveries.map((delivery) => host.loader.load(delivery)));
         return found.deliveries.flatMap((delivery, index) => {
           const message = messages[index];
           return message

@@ -7,7 +7,7 @@ import type { Message } from "../messages/message.ts";
 import { hasLaneWork, type QueueState } from "../messages/queue-state.ts";
 import type { Cancel } from "../platform/clock.ts";
 import { Refusal } from "../platform/errors.ts";
-import { type Holding, type Holdings, RETRY_PAUSE_MS } from "./holdings.ts";
+import type { Holding, Holdings } from "./holdings.ts";
 import { claimDeliveries, type Settlement, settleDelivery } from "./lane-operations.ts";
 import { type PassHost, runPass } from "./run-pass.ts";
 
@@ -16,6 +16,7 @@ const LINGER_MS = 10_000;
 /** A claim is a commit, so a busy lane waits until it has this much room. A larger one would hold up the event loop. */
 const WORTHWHILE_CLAIM = 250;
 const SERIALIZED_READ_AHEAD = 64;
+const RETRY_PAUSE_MS = 250;
 /** How often a settle is retried while the lane is winding down and the database is away. */
 const LAST_TRIES = 20;
 
@@ -89,7 +90,7 @@ export class QueueLane implements Claimant {
     if (state.epoch > this.epoch) this.#stop();
     for (const delivery of this.#stopping ? [] : deliveries) {
       if (this.#held.has(delivery.seq)) continue;
-      const message = messages.get(delivery.messageId) ?? this.#holdings.load(delivery);
+      const message = messages.get(delivery.messageId) ?? this.#holdings.loader.load(delivery);
       // A claim that is dropped never awaits its message.
       if (message instanceof Promise) message.catch(() => undefined);
       this.#waiting.push({ delivery, message, disturbed: state.disturbed });
