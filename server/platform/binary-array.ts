@@ -8,6 +8,7 @@ type Encoder<T> = (values: readonly (T | null | undefined)[]) => Column;
 export type Column = Buffer | null;
 
 const HEADER_BYTES = 20;
+const LENGTH_AT = 12;
 
 /** Without the checks of `writeInt32BE`, and without a DataView, which costs more to make than a short column to fill. */
 function setInt32(target: Buffer, at: number, value: number): void {
@@ -29,7 +30,7 @@ function encoder<T>(
     setInt32(target, 0, 1); // dimensions
     setInt32(target, 4, 1); // may hold nulls
     setInt32(target, 8, oid);
-    setInt32(target, 12, values.length);
+    setInt32(target, LENGTH_AT, values.length);
     setInt32(target, 16, 1); // first index
     let offset = HEADER_BYTES;
     // By index: this loop sees arrays of every kind, and an iterator would allocate at each step.
@@ -82,3 +83,9 @@ export const array = {
     (value, target, at) => target.write(value, at, 16, "hex"),
   ),
 };
+
+/** Each column's one value, in the binary format of its own type. Undefined if a column has more. */
+export function asScalars(columns: Column[]): (Buffer | null)[] | undefined {
+  if (columns.some((column) => column && column.readInt32BE(LENGTH_AT) > 1)) return undefined;
+  return columns.map((column) => column?.subarray(HEADER_BYTES + 4) ?? null);
+}

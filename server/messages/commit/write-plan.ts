@@ -1,4 +1,4 @@
-import { array, type Column } from "../../platform/binary-array.ts";
+import { array, asScalars, type Column } from "../../platform/binary-array.ts";
 import { type Queryable, rowsOf } from "../../platform/database.ts";
 import { type Delivery, dueAtOf } from "../delivery.ts";
 import { hasLaneWork, hasParked, nextDueAt, type QueueState, serialise } from "../queue-state.ts";
@@ -120,6 +120,7 @@ export async function writePlan(database: Queryable, ledger: Ledger, changed: Pa
     array.bytea(rows.map((row) => row.body)),
   ]);
 
-  const [stale] = await rowsOf<Stale>(database, writeStatement(parts), values);
+  const scalars = asScalars(values);
+  const [stale] = await rowsOf<Stale>(database, writeStatement(parts, scalars !== undefined), scalars ?? values);
   return stale;
 }

@@ -67,22 +67,23 @@ export type Part = keyof typeof parts;
 /**
  * The guard takes $1 to $5: the queues with the revisions that the plan saw, and the tenants with their versions.
  * Arrays are unnested in a select list, which streams them. In FROM, each would first be copied to a store of its own.
+ * With `single`, each part has one row, given as plain values, which cost less to set up than arrays.
  */
-function compose(names: Part[]): string {
-  let parameter = 5;
-  const writes = names.map((name) => {
-    const columns = parts[name].types.split(" ").map((type) => `unnest($${++parameter}::${type}[])`);
-    return `, ${name} as (${parts[name].sql(`(select ${columns.join(", ")})`)})`;
-  });
+function compose(names: Part[], single: boolean): string {
+  let parameter = 0;
+  const column = (type: string): string => (single ? `$${++parameter}::${type}` : `unnest($${++parameter}::${type}[])`);
+  const rows = (types: string): string => `(select ${types.split(" ").map(column).join(", ")})`;
+  const [queues, tenants] = [rows("int4 int4 int8"), rows("int4 int4")];
+  const writes = names.map((name) => `, ${name} as (${parts[name].sql(rows(parts[name].types))})`);
   return `
     with stale as materialized (
       select array(
-        select id from (select unnest($1::int[]), unnest($2::int[]), unnest($3::int8[])) q(tenant_id, id, revision)
+        select id from ${queues} q(tenant_id, id, revision)
         where revision is distinct from (
           select revision from queue_state s where s.tenant_id = q.tenant_id and s.id = q.id
           ${names.length > 0 ? "for no key update skip locked" : ""})
       ) as queues, array(
-        select id from (select unnest($4::int[]), unnest($5::int[])) t(id, version)
+        select id from ${tenants} t(id, version)
         where version is distinct from (select settings_version from tenant where tenant.id = t.id)
       ) as tenants
     ), guard as (select queues = '{}' and tenants = '{}' as holds from stale)
@@ -96,11 +97,11 @@ const composed = new Map<string, Statement>();
  * The whole commit as one statement, and so one round trip. It writes nothing unless the guard holds, and never waits
  * for a lock. It has only the parts that are needed, since PostgreSQL opens a table and its indexes for each.
  */
-export function writeStatement(names: Part[]): Statement {
-  const key = names.join();
+export function writeStatement(names: Part[], single: boolean): Statement {
+  const key = `${single} ${names}`;
   let statement = composed.get(key);
   if (!statement) {
-    statement = { name: `write-${composed.size}`, text: compose(names) };
+    statement = { name: `write-${composed.size}`, text: compose(names, single) };
     composed.set(key, statement);
   }
   return statement;
