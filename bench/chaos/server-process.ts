@@ -55,9 +55,9 @@ export class ServerProcess {
     });
     const ready = Promise.withResolvers<void>();
     createInterface(child.stdout).on("line", (line) => line.includes("is ready at") && ready.resolve());
-    child.once("close", () => {
+    child.once("close", (code, signal) => {
       if (this.#child !== child) return;
-      const complaint = `A ${this.role} process ended by itself:\n${lastLines.join("\n")}`;
+      const complaint = `A ${this.role} process ended unasked, with ${signal ?? `code ${code}`}:\n${lastLines.join("\n")}`;
       complaints.push(complaint);
       ready.reject(new Error(complaint));
     });
