@@ -44,6 +44,8 @@ export class QueueLane implements Claimant {
   /** Another process may have changed the queue since `#state`. */
   #woken = true;
   #doubtful = false;
+  /** The claim that ends a doubt is on its way. */
+  #rewinding = false;
   #stopping = false;
   #idleSince = 0;
   #cancelLinger: Cancel | undefined;
@@ -83,6 +85,10 @@ export class QueueLane implements Claimant {
     for (const { delivery } of this.#waiting)
       if (!first || (delivery.place as number) < (first.place as number)) first = delivery;
     return first;
+  }
+
+  mayLackClaims(): boolean {
+    return this.#stopping || this.#doubtful || this.#rewinding;
   }
 
   accept(deliveries: Delivery[], messages: ReadonlyMap<string, Message>, state: QueueState): void {
@@ -167,6 +173,7 @@ export class QueueLane implements Claimant {
       holds: (seq: number) => this.#held.has(seq),
     };
     this.#claiming = true;
+    this.#rewinding = this.#doubtful;
     this.#woken = this.#doubtful = false;
     try {
       await this.#host.committer.commit({
@@ -179,7 +186,7 @@ export class QueueLane implements Claimant {
       this.#doubtful = true;
       await this.#recoverFrom(error);
     }
-    this.#claiming = false;
+    this.#claiming = this.#rewinding = false;
     this.#advance();
   }
 

@@ -38,6 +38,6 @@ export function handOver(ledger: Ledger, page: Page, claimant: Claimant | undefi
   }
   if (state.ready[LANE] === 0) floors[LANE] = [];
   if (state.ready[READERS] === 0) floors[READERS] = [];
-  if (lane && state.head === 0) chooseHead(ledger, page, lane, handed);
+  if (lane && state.head === 0 && !lane.mayLackClaims()) chooseHead(ledger, page, lane, handed);
   return handed;
 }

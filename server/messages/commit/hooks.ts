@@ -21,6 +21,8 @@ export interface Claimant {
   room(): { count: number; bytes: number };
   /** The first in order of those that it holds and has not begun. */
   firstWaiting(): Delivery | undefined;
+  /** Whether it may lack deliveries that were claimed, so that the first that it has need not be the queue's first. */
+  mayLackClaims(): boolean;
   /** After the commit. `messages` has those that the commit itself stored. */
   accept(deliveries: Delivery[], messages: ReadonlyMap<string, Message>, state: QueueState): void;
   /** A commit failed without a clear answer, so deliveries that were meant for the lane may not have reached it. */
