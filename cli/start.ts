@@ -30,7 +30,9 @@ async function checkPort({ host, port }: StartOptions): Promise<number> {
 }
 
 async function runDemo({ services }: Server): Promise<void> {
-  const { email, password, tracedId } = await (await import("../server/demo/start-demo.ts")).startDemo(services);
+  const { email, password, tracedId } = await (await import("../server/interfaces/demo/start-demo.ts")).startDemo(
+    services,
+  );
   const { publicUrl } = services.config;
   console.log(`The demo is running. Sign in at ${publicUrl}/sign-in
   Email     ${email}

@@ -1,6 +1,6 @@
 import { TRPCClientError } from "@trpc/client";
-import type { Problem } from "../server/api/problem.ts";
-import type { AppRouter } from "../server/router.ts";
+import type { Problem } from "../server/interfaces/api/problem.ts";
+import type { AppRouter } from "../server/interfaces/routers/app-router.ts";
 
 /** The server's problem, or one of the two that it cannot tell us of itself. */
 export type ClientProblem = Omit<Problem, "code" | "title"> & {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { createTRPCClient, httpLink, type TRPCClient } from "@trpc/client";
-import type { AppRouter } from "../server/router.ts";
+import type { AppRouter } from "../server/interfaces/routers/app-router.ts";
 import { type ConsumeOptions, consume, type Handler } from "./consume.ts";
 import { bodyFields } from "./message-body.ts";
 import { Outbox } from "./outbox.ts";

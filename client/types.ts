@@ -1,5 +1,5 @@
 import type { inferRouterInputs, inferRouterOutputs } from "@trpc/server";
-import type { AppRouter } from "../server/router.ts";
+import type { AppRouter } from "../server/interfaces/routers/app-router.ts";
 
 /** What each procedure of `api` takes and gives, such as `Inputs["queues"]["put"]`. */
 export type Inputs = inferRouterInputs<AppRouter>;

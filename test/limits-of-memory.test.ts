@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Room } from "../server/http/room.ts";
+import { Room } from "../server/platform/room.ts";
 import { expectProblem, MiB, many, x } from "./limit-checks.ts";
 import { RawRequest } from "./raw-request.ts";
 import { createWorld } from "./world.ts";

@@ -1,5 +1,5 @@
 import type { inferRouterInputs } from "@trpc/server";
-import type { AppRouter } from "../server/router.ts";
+import type { AppRouter } from "../server/interfaces/routers/app-router.ts";
 import type { TenantClient } from "./tenant-client.ts";
 import type { World } from "./world.ts";
 

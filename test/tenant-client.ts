@@ -1,6 +1,6 @@
 import { createTRPCClient, httpLink, type TRPCClient } from "@trpc/client";
 import type { inferRouterInputs, inferRouterOutputs } from "@trpc/server";
-import type { AppRouter } from "../server/router.ts";
+import type { AppRouter } from "../server/interfaces/routers/app-router.ts";
 import type { Receiver } from "./receiver.ts";
 
 type Inputs = inferRouterInputs<AppRouter>;

@@ -1,12 +1,12 @@
-import { createTenant } from "../server/accounts/create-tenant.ts";
-import type { Services } from "../server/api/services.ts";
+import { createTenant } from "../server/catalog/create-tenant.ts";
+import { checkInvariants } from "../server/engine/messages/check-invariants.ts";
+import { createToken } from "../server/identity/tenants/create-token.ts";
+import { FULL_ACCESS, type Grant } from "../server/identity/tenants/grants.ts";
+import type { Scope } from "../server/identity/tenants/scope.ts";
+import type { Services } from "../server/interfaces/api/services.ts";
 import { type Server, startServer } from "../server/main.ts";
-import { checkInvariants } from "../server/messages/check-invariants.ts";
 import { systemClock } from "../server/platform/clock.ts";
 import { type ProcessRole, readConfig } from "../server/platform/config.ts";
-import { createToken } from "../server/tenants/create-token.ts";
-import { FULL_ACCESS, type Grant } from "../server/tenants/grants.ts";
-import type { Scope } from "../server/tenants/scope.ts";
 import { freePort } from "./free-port.ts";
 import { Receiver } from "./receiver.ts";
 import { TenantClient } from "./tenant-client.ts";

@@ -1,4 +1,4 @@
-import { checkInvariants } from "../../server/messages/check-invariants.ts";
+import { checkInvariants } from "../../server/engine/messages/check-invariants.ts";
 import type { AdminOptions } from "./admin-commands.ts";
 import { requireInstallation } from "./require-installation.ts";
 import { withInstallation } from "./with-installation.ts";

@@ -1,6 +1,6 @@
-import { createTenant } from "../../server/accounts/create-tenant.ts";
-import { createToken } from "../../server/tenants/create-token.ts";
-import { FULL_ACCESS } from "../../server/tenants/grants.ts";
+import { createTenant } from "../../server/catalog/create-tenant.ts";
+import { createToken } from "../../server/identity/tenants/create-token.ts";
+import { FULL_ACCESS } from "../../server/identity/tenants/grants.ts";
 import type { AdminOptions } from "./admin-commands.ts";
 import { withInstallation } from "./with-installation.ts";
 

@@ -1,5 +1,5 @@
-import { createLink } from "../../server/accounts/links.ts";
-import { findPerson } from "../../server/accounts/reset-password.ts";
+import { createLink } from "../../server/identity/accounts/links.ts";
+import { findPerson } from "../../server/identity/accounts/reset-password.ts";
 import type { AdminOptions } from "./admin-commands.ts";
 import { requireInstallation } from "./require-installation.ts";
 import { withInstallation } from "./with-installation.ts";

@@ -1,4 +1,4 @@
-import { findPerson } from "../../server/accounts/reset-password.ts";
+import { findPerson } from "../../server/identity/accounts/reset-password.ts";
 import type { AdminOptions } from "./admin-commands.ts";
 import { requireInstallation } from "./require-installation.ts";
 import { withInstallation } from "./with-installation.ts";

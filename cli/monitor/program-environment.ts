@@ -1,5 +1,5 @@
 import type { Message } from "../../client/index.ts";
-import type { TriggerMessage } from "../../server/triggering/trigger-message.ts";
+import type { TriggerMessage } from "../../server/delivery/programs/trigger-message.ts";
 
 /** The monitor's own environment, its token included, and what the program is run for. The server picks none of the names. */
 export function programEnvironment(url: string, { command, body, parentId }: Message): NodeJS.ProcessEnv {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { operationsOf } from "../../client/reference/operations.ts";
-import { buildDocument } from "../../server/openapi/build-document.ts";
-import { appRouter } from "../../server/router.ts";
+import { buildDocument } from "../../server/interfaces/openapi/build-document.ts";
+import { appRouter } from "../../server/interfaces/routers/app-router.ts";
 import { signalbox } from "../../test/command-line.ts";
 import { freePort } from "../../test/free-port.ts";
 import { createWorld } from "../../test/world.ts";

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { fieldsOf } from "../../client/reference/fields.ts";
 import { bodySchema, operationsOf, parameterFields, type RestOperation } from "../../client/reference/operations.ts";
-import type { OpenApiDocument } from "../../server/openapi/document.ts";
+import type { OpenApiDocument } from "../../server/interfaces/openapi/document.ts";
 import { connect } from "../connect.ts";
 import { readSettings } from "../input/read-settings.ts";
 import { printJson, printText } from "../output/print.ts";

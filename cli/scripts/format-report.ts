@@ -1,4 +1,4 @@
-import type { CommandResult, Report } from "../../server/mqsc/report.ts";
+import type { CommandResult, Report } from "../../server/interfaces/mqsc/report.ts";
 
 function resultLines({ line, command, outcome, message, objects = [] }: CommandResult): string[] {
   const said = outcome === "failed" ? `FAILED. ${message}` : (message ?? outcome);

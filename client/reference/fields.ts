@@ -1,4 +1,4 @@
-import type { Schema } from "../../server/openapi/document.ts";
+import type { Schema } from "../../server/interfaces/openapi/document.ts";
 
 /** One value of an input or an answer, however deep it lies. */
 export interface Field {

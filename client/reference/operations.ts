@@ -1,4 +1,4 @@
-import type { OpenApiDocument, Operation, Parameter, Schema } from "../../server/openapi/document.ts";
+import type { OpenApiDocument, Operation, Parameter, Schema } from "../../server/interfaces/openapi/document.ts";
 import { type Field, fieldsOf } from "./fields.ts";
 
 /** An operation of the OpenAPI document, as the command line and the reference page need it. */

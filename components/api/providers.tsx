@@ -4,7 +4,7 @@ import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from "@ta
 import { createTRPCClient, httpBatchLink } from "@trpc/client";
 import { Tooltip } from "radix-ui";
 import { type ReactNode, useState } from "react";
-import type { AppRouter } from "../../server/router.ts";
+import type { AppRouter } from "../../server/interfaces/routers/app-router.ts";
 import { tenantHeaders } from "../accounts/tab-tenant.ts";
 import { paths } from "../shell/paths.ts";
 import { Toaster } from "../ui/toaster.tsx";

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { Quotas } from "../../server/tenants/quotas.ts";
+import type { Quotas } from "../../server/identity/tenants/quotas.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { Field } from "../ui/field.tsx";

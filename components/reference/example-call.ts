@@ -1,5 +1,5 @@
 import { bodySchema, type RestOperation, takesBytes } from "../../client/reference/operations.ts";
-import type { Schema } from "../../server/openapi/document.ts";
+import type { Schema } from "../../server/interfaces/openapi/document.ts";
 import type { ApiCall } from "../ui/curl-line.ts";
 
 function exampleOf(schema: Schema, name: string): unknown {

@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { operationsOf, type RestOperation } from "../../client/reference/operations.ts";
-import type { OpenApiDocument } from "../../server/openapi/document.ts";
+import type { OpenApiDocument } from "../../server/interfaces/openapi/document.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { Card } from "../ui/card.tsx";
 import { Code } from "../ui/code-block.tsx";

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
-import type { Role } from "../../server/tenants/grants.ts";
+import type { Role } from "../../server/identity/tenants/grants.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { DoneButton } from "../ui/done-button.tsx";

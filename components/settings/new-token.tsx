@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import type { Grant } from "../../server/tenants/grants.ts";
+import type { Grant } from "../../server/identity/tenants/grants.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { Checkbox } from "../ui/checkbox.tsx";

@@ -1,5 +1,5 @@
-import type { Permission } from "../tenants/grants.ts";
-import type { Scope } from "../tenants/scope.ts";
+import type { Permission } from "../identity/tenants/grants.ts";
+import type { Scope } from "../identity/tenants/scope.ts";
 import type { Catalog } from "./catalog.ts";
 
 /** Null when the caller has the permission on every queue. */

@@ -1,7 +1,7 @@
+import { Quotas } from "../identity/tenants/quotas.ts";
+import type { Scope } from "../identity/tenants/scope.ts";
+import { invalidToken } from "../identity/tenants/token-cache.ts";
 import { Refusal } from "../platform/errors.ts";
-import { Quotas } from "../tenants/quotas.ts";
-import type { Scope } from "../tenants/scope.ts";
-import { invalidToken } from "../tenants/token-cache.ts";
 import { Entries } from "./entries.ts";
 import { type Definition, type Index, type Kind, keyOf, type Lookup, type Ref } from "./kinds.ts";
 import { describeMissing } from "./missing.ts";

@@ -1,7 +1,7 @@
+import { Quotas } from "../identity/tenants/quotas.ts";
 import { rowsOf } from "../platform/database.ts";
 import { Refusal } from "../platform/errors.ts";
 import type { Platform } from "../platform/platform.ts";
-import { Quotas } from "../tenants/quotas.ts";
 import { Catalog } from "./catalog.ts";
 import type { Definition } from "./kinds.ts";
 import { loadCatalog } from "./load-catalog.sql.ts";

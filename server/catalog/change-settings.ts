@@ -1,10 +1,10 @@
+import { advanceSettingsVersion } from "../identity/tenants/advance-settings-version.ts";
+import { type AuditRecord, recordAudit } from "../identity/tenants/audit.ts";
+import type { Scope } from "../identity/tenants/scope.ts";
 import { Refusal } from "../platform/errors.ts";
 import type { Prisma } from "../platform/generated/client.ts";
 import { OneAtATime } from "../platform/one-at-a-time.ts";
 import type { Platform } from "../platform/platform.ts";
-import { advanceSettingsVersion } from "../tenants/advance-settings-version.ts";
-import { type AuditRecord, recordAudit } from "../tenants/audit.ts";
-import type { Scope } from "../tenants/scope.ts";
 import { affectedQueues } from "./affected-queues.ts";
 import type { Catalog } from "./catalog.ts";
 import type { CatalogRow, Catalogs } from "./catalogs.ts";

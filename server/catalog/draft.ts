@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Scope } from "../identity/tenants/scope.ts";
 import { Refusal } from "../platform/errors.ts";
 import type { Vault } from "../platform/secrets.ts";
-import type { Scope } from "../tenants/scope.ts";
 import type { Catalog } from "./catalog.ts";
 import { Entries } from "./entries.ts";
 import {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { QueueName } from "../tenants/grants.ts";
+import type { QueueName } from "../identity/tenants/grants.ts";
 
 export const MAIN_MANAGER = "main";
 export const DEAD_LETTER_QUEUE = "SYSTEM.DEAD.LETTER";

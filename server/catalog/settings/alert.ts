@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Grant } from "../../tenants/grants.ts";
+import { Grant } from "../../identity/tenants/grants.ts";
 import { Description, Name } from "../names.ts";
 import { YEAR_SECONDS } from "./queue.ts";
 

@@ -1,0 +1,34 @@
+import { formatAddress, parseAddress } from "../../catalog/names.ts";
+import type { Ledger } from "../../engine/commit/ledger.ts";
+import type { Channel } from "./find-channels.ts";
+import type { Parcel } from "./parcel.ts";
+import type { Reach } from "./reach.ts";
+import { type Claim, isForged } from "./tickets.ts";
+
+function faultOf(ledger: Ledger, receiver: Channel, reach: Reach, parcel: Parcel, claim?: Claim): string | undefined {
+  const { class: kind, replyTo } = parcel.message.properties;
+  const lacks = (queue: string): string => `The credential of the channel "${receiver.name}" does not list ${queue}.`;
+  if (!reach.allowsPut(parcel.destination)) return lacks(`"${formatAddress(parcel.destination)}", or where it leads`);
+  if (replyTo && !reach.allowsAnswer(parseAddress(replyTo, receiver.manager), parcel.destination))
+    return lacks(`its reply queue "${replyTo}"`);
+  if (kind !== "report") return undefined;
+  if (!claim) return "It claims to be a report, and its body is not one.";
+  if (isForged(ledger, { tenantId: receiver.tenantId, queueId: receiver.id }, claim))
+    return `It claims to report on ${claim.report.messageId}, which was not traced to its sender.`;
+}
+
+/** Holds a parcel from another tenant to its credential. One with a fault keeps nothing that could act for it. */
+export function admitParcel(ledger: Ledger, receiver: Channel, reach: Reach, parcel: Parcel, claim?: Claim): Parcel {
+  const fault = parcel.fault ?? faultOf(ledger, receiver, reach, parcel, claim);
+  const reportTo =
+    parcel.reportTo && reach.allowsAnswer(parcel.reportTo, parcel.destination) ? parcel.reportTo : undefined;
+  const { message } = parcel;
+  if (fault) {
+    const properties = { ...message.properties, class: undefined, replyTo: undefined };
+    return { ...parcel, fault, reportTo, message: { ...message, properties } };
+  }
+  const traced = claim?.tickets[0];
+  if (!traced) return reportTo === parcel.reportTo ? parcel : { ...parcel, reportTo };
+  const parent = { id: traced.messageId, relation: "report" } as const;
+  return { ...parcel, reportTo, message: { ...message, properties: { ...message.properties, parent } } };
+}

@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { keyOf } from "../../catalog/kinds.ts";
+import type { Ledger } from "../../engine/commit/ledger.ts";
+import type { Engine } from "../../engine/engine.ts";
+import { recordAudit } from "../../identity/tenants/audit.ts";
+import type { QueueName } from "../../identity/tenants/grants.ts";
+import type { Scope } from "../../identity/tenants/scope.ts";
+import type { Services } from "../../interfaces/api/services.ts";
+import { isActive, type Run, runOf, runSlot, streamSlot } from "./channel-state.ts";
+import { type Channel, requireType, transmissionQueueOf } from "./find-channels.ts";
+import { linkOf } from "./link.ts";
+import { started } from "./tend-channel.ts";
+
+type Change = (run: Run, ledger: Ledger, channel: Channel) => Run;
+
+async function changeRun(engine: Engine, scope: Scope, ref: QueueName, change: Change, verb?: string): Promise<void> {
+  const { tenantId } = scope;
+  scope.require("manage");
+  const { id } = (await engine.catalogs.fresh(tenantId)).get("channel", ref);
+  await engine.committer.commit({
+    tenantId,
+    queueId: id,
+    apply(ledger) {
+      const channel = ledger.catalog(tenantId).get("channel", ref);
+      const state = ledger.state(channel);
+      runSlot.set(state, change(runOf(state, channel), ledger, channel));
+    },
+  });
+  const subject = keyOf("channel", ref.name, ref.manager);
+  if (verb) await recordAudit(engine.prisma, scope, engine.clock.now(), { action: `channel.${verb}`, subject });
+}
+
+/** With `resend`, a batch in doubt may go to another receiver than the one that it was first sent to. */
+export function startChannel(engine: Engine, scope: Scope, ref: QueueName & { resend?: boolean }): Promise<void> {
+  const start: Change = (run, ledger, channel) => {
+    if (channel.settings.type === "receiver")
+      return isActive(run) ? run : { ...run, mode: "inactive", since: ledger.now };
+    const queue = ref.resend ? transmissionQueueOf(ledger.catalog(channel.tenantId), channel) : undefined;
+    const stream = queue && streamSlot.get(ledger.state(queue));
+    if (stream) streamSlot.set(ledger.state(queue), { ...stream, receiver: undefined });
+    return run.mode === "running" && !stream ? run : started(run, ledger.now);
+  };
+  return changeRun(engine, scope, ref, start, "started");
+}
+
+/** The batches that are already numbered still go. Nothing but a start ends it. */
+export function stopChannel(engine: Engine, scope: Scope, ref: QueueName): Promise<void> {
+  const stop: Change = (run, { now }) => ({ ...run, mode: "stopped", since: now, gaveUp: undefined });
+  return changeRun(engine, scope, ref, stop, "stopped");
+}
+
+/** After a new pairing, an active sender tries it at once. */
+export function reconnectChannel(engine: Engine, scope: Scope, ref: QueueName): Promise<void> {
+  return changeRun(engine, scope, ref, (run, { now }) => (isActive(run) ? started(run, now) : run));
+}
+
+export const Ping = z.object({
+  reachable: z.boolean(),
+  detail: z.string(),
+  remoteManager: z.string().nullable(),
+  durationMs: z.number(),
+});
+
+/** Asks a sender's receiver for an answer, and changes nothing at either end. */
+export async function pingChannel(services: Services, scope: Scope, ref: QueueName): Promise<z.infer<typeof Ping>> {
+  scope.require("manage");
+  const catalog = await services.catalogs.fresh(scope.tenantId);
+  const sender = requireType(catalog.get("channel", ref), "sender");
+  const startedAt = services.clock.now();
+  const answer = await linkOf(
+    services,
+    catalog,
+    sender,
+    0,
+  )?.({ stream: "ping", fromManager: sender.manager, parcels: [] });
+  const durationMs = services.clock.now() - startedAt;
+  if (answer?.kind === "receipt")
+    return {
+      reachable: true,
+      detail: `The manager "${answer.manager}" answered.`,
+      remoteManager: answer.manager,
+      durationMs,
+    };
+  return { reachable: false, detail: answer?.detail ?? "The channel is unpaired.", remoteManager: null, durationMs };
+}

@@ -1,0 +1,28 @@
+import type { Definition } from "../../catalog/kinds.ts";
+import type { Ledger } from "../../engine/commit/ledger.ts";
+import { arriveAsDeadLetter } from "../../engine/messages/dead-letter.ts";
+import type { DeadLetterReason } from "../../engine/messages/delivery.ts";
+import type { Arrival } from "../../engine/messages/enqueue.ts";
+import type { QueueName } from "../../identity/tenants/grants.ts";
+
+export interface Unplaceable {
+  reason: DeadLetterReason;
+  detail: string;
+}
+
+/** For a message that is on no queue of this manager. The letter keeps its destination, for a redrive. */
+export function deadLetterUnplaced(
+  ledger: Ledger,
+  queue: Definition<"queue">,
+  arrival: Arrival,
+  destination: QueueName,
+  { reason, detail }: Unplaceable,
+): void {
+  const { tenantId, id: queueId } = queue;
+  ledger.state(queue).deadLettered++;
+  ledger.record(
+    { tenantId, queueId, messageId: arrival.messageId },
+    { type: "deadLettered", reason, detail, to: queueId },
+  );
+  arriveAsDeadLetter(ledger, queue, arrival, { reason, detail, queueId, group: arrival.group, destination });
+}

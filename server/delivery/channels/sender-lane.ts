@@ -1,0 +1,188 @@
+import type { Definition } from "../../catalog/kinds.ts";
+import type { Ledger } from "../../engine/commit/ledger.ts";
+import type { Lane } from "../../engine/lanes/lane.ts";
+import { loadMessages } from "../../engine/messages/load-messages.ts";
+import type { Services } from "../../interfaces/api/services.ts";
+import { confirmBatch, type Sent } from "./confirm-batch.ts";
+import { partnerOf } from "./find-channels.ts";
+import { type Answer, type Link, linkOf, type Setback } from "./link.ts";
+import type { Numbered } from "./number-batch.ts";
+import type { Parcel, Receipt } from "./parcel.ts";
+import { isTraced } from "./report-hop.ts";
+import { stampOf } from "./reports.ts";
+import { nextBatch, noteGreeting, noteSetback, openStream, type Session } from "./sender-session.ts";
+
+/** An idle lane stays this long, so that a trickle of puts does not pay for a job and a greeting each. */
+const LINGER_MS = 3000;
+
+type Loaded = Omit<Sent, "at" | "receipt">;
+
+interface Connection {
+  queue: Definition<"queue">;
+  stream: string;
+  link: Link;
+}
+
+/** Empties a transmission queue over a link. While one batch travels, the last is removed and the next numbered. */
+class Transfer {
+  readonly #services: Services;
+  readonly #session: Session;
+  readonly #connection: Connection;
+
+  constructor(services: Services, session: Session, connection: Connection) {
+    this.#services = services;
+    this.#session = session;
+    this.#connection = connection;
+  }
+
+  /** Gives the receiver's first answer, if messages may flow. */
+  async greet(): Promise<Receipt | undefined> {
+    const answer = await this.#hand([]);
+    if (!answer) return undefined;
+    return this.#commit((ledger) => {
+      if (answer.kind === "setback") return void noteSetback(ledger, this.#session, answer);
+      return noteGreeting(ledger, this.#session, this.#connection.queue, answer) ? answer : undefined;
+    });
+  }
+
+  async pump(greeting: Receipt): Promise<"idle" | "over"> {
+    let unconfirmed: Sent | undefined;
+    let batch = await this.#advance(undefined, 0);
+    while (typeof batch !== "string") {
+      const [{ sent, setback }, next] = await Promise.all([
+        this.#send(batch, greeting),
+        this.#advance(unconfirmed, batch.last),
+      ]);
+      if (setback !== undefined) {
+        await this.#commit((ledger) => {
+          confirmBatch(ledger, this.#session.sender, this.#connection.queue, sent);
+          if (setback) noteSetback(ledger, this.#session, setback);
+        });
+        return "over";
+      }
+      unconfirmed = typeof next === "string" ? undefined : sent;
+      batch = unconfirmed ? next : await this.#advance(sent, sent.last);
+    }
+    return batch;
+  }
+
+  #commit<T>(apply: (ledger: Ledger) => T): Promise<T> {
+    const { tenantId, id: queueId } = this.#connection.queue;
+    return this.#services.committer.commit({
+      tenantId,
+      queueId,
+      weight: this.#session.sender.settings.batchSize,
+      apply,
+    });
+  }
+
+  async #advance(sent: Sent | undefined, after: number): Promise<Loaded | "idle" | "over"> {
+    const { sender, lane } = this.#session;
+    const { queue } = this.#connection;
+    const next = await this.#commit((ledger) => {
+      if (sent) confirmBatch(ledger, sender, queue, sent);
+      return lane.windDown.aborted ? "over" : nextBatch(ledger, this.#session, queue, after);
+    });
+    return typeof next === "string" ? next : this.#load(next);
+  }
+
+  async #load(batch: Numbered): Promise<Loaded> {
+    const { deliveries } = batch;
+    const { enginePool, catalogs, clock } = this.#services;
+    const { tenantId, manager } = this.#session.sender;
+    const messages = await loadMessages(enginePool, deliveries);
+    const parcels = deliveries.flatMap(({ data }, index): Parcel | [] => {
+      const message = messages[index];
+      const { transfer: number, destination, hops = 0, budget, expiresAt } = data;
+      if (!message || !number || !destination) return [];
+      const reportTo = isTraced(message) ? stampOf(catalogs.cached(tenantId), manager, data.reportTo) : undefined;
+      const ttlMs = expiresAt && Math.max(0, expiresAt - clock.now());
+      return { number, message, destination, hops, budget, reportTo, ttlMs };
+    });
+    return { ...batch, parcels };
+  }
+
+  /** `setback` is undefined when all has arrived, and null when this process is stopping. */
+  async #send(batch: Loaded, greeting: Receipt): Promise<{ sent: Sent; setback?: Setback | null }> {
+    const sent = { ...batch, at: this.#services.clock.now(), receipt: greeting };
+    for (;;) {
+      const { last } = sent.receipt;
+      const rest = batch.parcels
+        .filter(({ number }) => number > last)
+        .slice(0, this.#session.sender.settings.batchSize);
+      if (rest.length === 0) return { sent };
+      const answer = await this.#hand(rest);
+      if (answer?.kind !== "receipt") return { sent, setback: answer ?? null };
+      sent.receipt = answer;
+      if (answer.busy || answer.last <= last) {
+        const detail = answer.busy ?? "The receiver took nothing of a batch.";
+        return { sent, setback: { kind: "setback", detail, busy: answer.busy !== undefined } };
+      }
+    }
+  }
+
+  /** Shutdown does not wait for an answer: the batch stays in doubt, and the next holder settles it. */
+  async #hand(parcels: Parcel[]): Promise<Answer | undefined> {
+    const { stopping } = this.#services;
+    const { link, stream } = this.#connection;
+    if (stopping.aborted) return undefined;
+    const { promise: stopped, resolve } = Promise.withResolvers<undefined>();
+    const giveUp = (): void => resolve(undefined);
+    stopping.addEventListener("abort", giveUp);
+    try {
+      return await Promise.race([link({ stream, fromManager: this.#session.sender.manager, parcels }), stopped]);
+    } finally {
+      stopping.removeEventListener("abort", giveUp);
+    }
+  }
+}
+
+async function connect(services: Services, lane: Lane): Promise<(() => Promise<"idle" | "over">) | undefined> {
+  const { tenantId, id } = lane;
+  const opened = await services.committer.commit({
+    tenantId,
+    queueId: id,
+    apply(ledger) {
+      const catalog = ledger.catalog(tenantId);
+      const sender = catalog.byId("channel", id);
+      const session = sender && { lane, sender, partnerId: partnerOf(catalog, sender)?.id };
+      const stream = session && openStream(ledger, session);
+      const link = stream && linkOf(services, catalog, session.sender, stream.queue.id);
+      return link && new Transfer(services, session, { ...stream, link });
+    },
+  });
+  const greeting = await opened?.greet();
+  return opened && greeting && (() => opened.pump(greeting));
+}
+
+/** Gives whether the lane was woken in time. */
+async function linger(lane: Lane): Promise<boolean> {
+  const { promise, resolve } = Promise.withResolvers<boolean>();
+  const leave = (): void => resolve(false);
+  const timer = setTimeout(leave, LINGER_MS);
+  lane.onWake = () => resolve(true);
+  lane.windDown.addEventListener("abort", leave);
+  const woken = !lane.windDown.aborted && (await promise);
+  clearTimeout(timer);
+  lane.windDown.removeEventListener("abort", leave);
+  return woken;
+}
+
+export function runSenderLanes(services: Services): void {
+  const { committer, activity, lanes } = services;
+  const running = new Map<number, Lane>();
+  committer.observe(({ id, laneWanted }) => {
+    if (laneWanted) running.get(id)?.onWake(true);
+  });
+  lanes.handle("channel", async (lane) => {
+    running.set(lane.id, lane);
+    try {
+      const pump = await activity.track(connect(services, lane));
+      while (pump && (await activity.track(pump())) === "idle") {
+        if (!committer.lastSeen(lane.id)?.laneWanted && !(await linger(lane))) break;
+      }
+    } finally {
+      running.delete(lane.id);
+    }
+  });
+}

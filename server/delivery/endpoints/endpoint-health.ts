@@ -1,0 +1,75 @@
+import { z } from "zod";
+import type { Catalog } from "../../catalog/catalog.ts";
+import type { Definition } from "../../catalog/kinds.ts";
+import { Time } from "../../engine/messages/message-view.ts";
+import { isoTime } from "../../platform/clock.ts";
+import { rowsOf } from "../../platform/database.ts";
+import type { Platform } from "../../platform/platform.ts";
+import type { LoggedAttempt } from "../webhooks/attempt-log.ts";
+import type { OpenBreaker } from "../webhooks/breakers.ts";
+import { openBreakers } from "./open-breakers.ts";
+import { readTallies } from "./read-tallies.sql.ts";
+import { ShownAttempt, showAttempt } from "./recent-attempts.ts";
+
+type Endpoint = Definition<"endpoint">;
+
+export const EndpointHealth = z.object({
+  status: z
+    .enum(["paused", "down", "failing", "healthy", "unused"])
+    .describe("`down` while the breaker is open; `failing` when the last call failed."),
+  breaker: z.object({ openedAt: Time, nextProbeAt: Time, failedProbes: z.int(), cause: z.string() }).nullable(),
+  delivered: z.int(),
+  failed: z.int(),
+  lastDeliveredAt: Time.nullable(),
+  lastFailure: ShownAttempt.nullable(),
+});
+export type EndpointHealth = z.infer<typeof EndpointHealth>;
+
+interface Tally {
+  id: number;
+  delivered: number;
+  failed: number;
+  lastDeliveredAt: number | null;
+  lastAttempt: LoggedAttempt;
+  lastFailure: LoggedAttempt | null;
+}
+
+function statusOf({ settings }: Endpoint, tally?: Tally, breaker?: OpenBreaker): EndpointHealth["status"] {
+  if (settings.paused) return "paused";
+  if (breaker) return "down";
+  if (!tally) return "unused";
+  return tally.lastAttempt.delivered ? "healthy" : "failing";
+}
+
+function describeHealth(endpoint: Endpoint, tally?: Tally, breaker?: OpenBreaker): EndpointHealth {
+  return {
+    status: statusOf(endpoint, tally, breaker),
+    breaker: breaker
+      ? {
+          openedAt: isoTime(breaker.openedAt),
+          nextProbeAt: isoTime(breaker.probeAt),
+          failedProbes: breaker.failedProbes,
+          cause: breaker.cause,
+        }
+      : null,
+    delivered: tally?.delivered ?? 0,
+    failed: tally?.failed ?? 0,
+    lastDeliveredAt: tally?.lastDeliveredAt ? isoTime(tally.lastDeliveredAt) : null,
+    lastFailure: tally?.lastFailure ? showAttempt(tally.lastFailure) : null,
+  };
+}
+
+/** Reads the state of all these endpoints at once, and gives a function that describes any of them. */
+export async function readHealth(
+  platform: Platform,
+  catalog: Catalog,
+  endpoints: Endpoint[],
+): Promise<(endpoint: Endpoint) => EndpointHealth> {
+  const [tallies, breakers] = await Promise.all([
+    rowsOf<Tally>(platform.pool, readTallies, [catalog.tenantId, endpoints.map(({ id }) => id)]),
+    openBreakers(platform, catalog),
+  ]);
+  const tallyOf = new Map(tallies.map((tally) => [tally.id, tally]));
+  const breakerOf = new Map(breakers.map((breaker) => [breaker.endpointId, breaker]));
+  return (endpoint) => describeHealth(endpoint, tallyOf.get(endpoint.id), breakerOf.get(endpoint.id));
+}

@@ -1,0 +1,39 @@
+import { z } from "zod";
+import type { Definition } from "../../catalog/kinds.ts";
+import { flatten, Stamped } from "../../catalog/listing.ts";
+import { EndpointSettings } from "../../catalog/settings/endpoint.ts";
+import { Time } from "../../engine/messages/message-view.ts";
+import type { Caller } from "../../interfaces/api/save.ts";
+import { isoTime } from "../../platform/clock.ts";
+import { openSecrets } from "../webhooks/endpoint-secrets.ts";
+import { EndpointHealth, readHealth } from "./endpoint-health.ts";
+import { usersOf } from "./endpoint-users.ts";
+
+type Endpoint = Definition<"endpoint">;
+
+export const EndpointSummary = z.object({ ...Stamped.shape, ...EndpointSettings.shape, health: EndpointHealth });
+
+export const EndpointView = EndpointSummary.extend({
+  usedBy: z.array(z.object({ kind: z.string(), name: z.string(), manager: z.string() })),
+  overlapsEndAt: z.array(Time).describe("When each earlier secret stops signing."),
+});
+
+export async function endpointSummaries(
+  { services, catalog }: Caller,
+  endpoints: Endpoint[],
+): Promise<z.infer<typeof EndpointSummary>[]> {
+  await services.dispatcher.attempts.save();
+  const healthOf = await readHealth(services, catalog, endpoints);
+  return endpoints.map((endpoint) => ({ ...flatten(endpoint), health: healthOf(endpoint) }));
+}
+
+export async function endpointView(caller: Caller, endpoint: Endpoint): Promise<z.infer<typeof EndpointView>> {
+  const { vault, clock } = caller.services;
+  const [summary] = await endpointSummaries(caller, [endpoint]);
+  const overlaps = openSecrets(vault, endpoint).retiring.filter(({ until }) => until > clock.now());
+  return {
+    ...(summary as z.infer<typeof EndpointSummary>),
+    usedBy: usersOf(caller.catalog, endpoint.name),
+    overlapsEndAt: overlaps.map(({ until }) => isoTime(until)),
+  };
+}

@@ -1,0 +1,18 @@
+import type { Catalog } from "../../catalog/catalog.ts";
+import type { Definition } from "../../catalog/kinds.ts";
+import { rowsOf } from "../../platform/database.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { readTenantBreakers } from "../webhooks/breaker-state.sql.ts";
+import { breakerKey, type OpenBreaker } from "../webhooks/breakers.ts";
+
+/** The tenant's endpoints whose breakers are open. */
+export async function openBreakers(
+  { pool }: Platform,
+  catalog: Catalog,
+): Promise<(OpenBreaker & { endpoint: Definition<"endpoint"> })[]> {
+  const rows = await rowsOf<OpenBreaker>(pool, readTenantBreakers, [catalog.tenantId]);
+  return rows.flatMap((row) => {
+    const endpoint = catalog.byId("endpoint", row.endpointId);
+    return endpoint && !endpoint.deleted && breakerKey(endpoint) === row.key ? [{ ...row, endpoint }] : [];
+  });
+}

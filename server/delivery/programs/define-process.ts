@@ -1,0 +1,24 @@
+import type { z } from "zod";
+import type { Draft } from "../../catalog/draft.ts";
+import { requireReference } from "../../catalog/missing.ts";
+import { ManagerRef } from "../../catalog/refs.ts";
+import { ProcessSettings } from "../../catalog/settings/process.ts";
+import { Refusal } from "../../platform/errors.ts";
+
+export const ProcessInput = ProcessSettings.extend(ManagerRef.shape);
+
+export function defineProcess(draft: Draft, { name, manager, ...settings }: z.infer<typeof ProcessInput>): void {
+  draft.scope.require("manage");
+  if (settings.endpoint && settings.program) {
+    const message = "program: a process is an endpoint or a program. Set one of them to null.";
+    throw new Refusal("invalid_request", message, { field: "program" });
+  }
+  if (settings.endpoint) requireReference(draft, "endpoint", { name: settings.endpoint }, "endpoint");
+  draft.put("process", { name, manager }, settings);
+}
+
+/** Queues that name it stop firing until it is made again. */
+export function deleteProcess(draft: Draft, ref: ManagerRef): void {
+  draft.scope.require("manage");
+  draft.remove("process", ref);
+}

@@ -1,0 +1,103 @@
+import type { Definition } from "../../catalog/kinds.ts";
+import type { RetryPolicy } from "../../catalog/settings/retry-policy.ts";
+import { BUILT_IN } from "../../catalog/watch.ts";
+import type { ActionProgress } from "../../engine/messages/delivery.ts";
+import { publicId } from "../../engine/messages/message.ts";
+import type { Content } from "../rules/render-action.ts";
+import type { Outcome, WebhookCall } from "../webhooks/outcome.ts";
+import { retryDelayMs } from "../webhooks/retry-delay.ts";
+import { failForGood, type Pass } from "./pass.ts";
+import { propertyHeaders } from "./property-headers.ts";
+
+/** A transaction is tried up to the backout threshold, so a policy that runs out first repeats its last delay. */
+export function nextDelayMs(
+  policy: RetryPolicy,
+  failures: number,
+  transactional: boolean,
+  retryAfterMs?: number,
+): number | null {
+  if (!transactional) return retryDelayMs(policy, failures, retryAfterMs);
+  return retryDelayMs(policy, Math.min(failures, policy.delaysSeconds.length) || 1, retryAfterMs) ?? 1000;
+}
+
+export function webhookCall(
+  { delivery, message, subject }: Pass,
+  action: ActionProgress,
+  endpoint: Definition<"endpoint">,
+  content: Content,
+  abandoned: () => boolean,
+): WebhookCall {
+  const headers = propertyHeaders(subject.facts, action.attempts + 1);
+  if (content.contentType) headers["content-type"] = content.contentType;
+  return {
+    endpoint,
+    // The sequence number tells apart two copies of one message that were forwarded to the same queue.
+    webhookId: `${publicId(message.id)}_${action.trigger}_${action.rule}_${delivery.data.firstSeq ?? delivery.seq}`,
+    messageId: message.id,
+    path: content.path,
+    headers: content.headers ? { ...headers, ...content.headers } : headers,
+    body: content.body ?? message.body,
+    resumed: delivery.data.resumed === true,
+    wantResponse: action.copies > 0 && message.properties.replyTo !== undefined,
+    abandoned,
+  };
+}
+
+/** Writes a call's outcome into the pass. */
+export function noteOutcome(
+  pass: Pass,
+  action: ActionProgress,
+  call: WebhookCall,
+  outcome: Outcome,
+  transactional: boolean,
+): void {
+  if (outcome.kind === "abandoned") {
+    pass.abandoned = true;
+    return;
+  }
+  const { trigger, rule, version }: Partial<ActionProgress> = action.version === BUILT_IN ? {} : action;
+  const endpoint = pass.catalog.byId("endpoint", call.endpoint.id) ?? call.endpoint;
+  if (outcome.kind === "waiting") {
+    const { cause, attempt } = outcome;
+    if (cause === "limit") pass.waitsFor.unshift(endpoint.id);
+    else pass.waitsFor.push(endpoint.id);
+    const detail = attempt?.status ? `The endpoint answered ${attempt.status}.` : undefined;
+    if (action.waiting !== cause || detail)
+      pass.steps.push({ type: "waiting", trigger, rule, endpoint: endpoint.id, cause, detail });
+    action.waiting = cause;
+    return;
+  }
+
+  const { attempt } = outcome;
+  action.attempts++;
+  action.waiting = undefined;
+  action.retryAt = undefined;
+  if (outcome.kind === "delivered") {
+    const response = call.wantResponse ? outcome.response : undefined;
+    if (response)
+      Object.assign(action, {
+        failures: 0,
+        reply: { contentType: response.contentType, body: response.body.toString("base64") },
+      });
+    else action.status = "done";
+  } else {
+    const cause = attempt.status ? `status ${attempt.status}` : (attempt.cause ?? "no answer");
+    const detail = `The endpoint "${endpoint.name}" failed: ${cause}.`;
+    const delay = nextDelayMs(endpoint.settings.retry, ++action.failures, transactional, outcome.retryAfterMs);
+    if (delay === null) failForGood(action, "retriesExhausted", detail);
+    else action.retryAt = Math.ceil(attempt.at + attempt.ms + delay);
+    if (transactional) Object.assign(action, { status: "rolledBack", failure: { reason: "backout", detail } });
+  }
+  pass.steps.push({
+    type: "attempt",
+    trigger,
+    rule,
+    version,
+    endpoint: endpoint.id,
+    number: action.attempts,
+    webhookId: call.webhookId,
+    delivered: outcome.kind === "delivered",
+    retryAt: action.retryAt,
+    ...attempt,
+  });
+}

@@ -1,0 +1,94 @@
+import { DEFAULT_RETRY_POLICY } from "../../catalog/settings/retry-policy.ts";
+import type { Ledger } from "../../engine/commit/ledger.ts";
+import type { ActionProgress, Delivery } from "../../engine/messages/delivery.ts";
+import { newMessageId } from "../../engine/messages/message.ts";
+import { COPY_BUDGET, MAX_HOPS, routeTo, sendAlong } from "../../engine/messages/route-to.ts";
+import type { Route } from "../../engine/routing/resolve-name.ts";
+import { nextDelayMs } from "./call-webhook.ts";
+import { actionFailedStep, failForGood, type Send } from "./pass.ts";
+
+/** What each copy inherits of the delivery's budget. Negative when there is too little to make them all. */
+export function budgetShare(ledger: Ledger, delivery: Delivery, actions: ActionProgress[]): number | undefined {
+  const copies = actions.reduce((sum, action) => sum + action.copies, 0);
+  if (copies === 0) return delivery.data.budget;
+  const all = copies + Number(ledger.queue(delivery).settings.journal);
+  return Math.floor(((delivery.data.budget ?? COPY_BUDGET) - all) / all);
+}
+
+function loopDetail({ data }: Delivery, share: number): string | undefined {
+  if ((data.hops ?? 0) >= MAX_HOPS) return `It has made ${MAX_HOPS} hops, so it is taken to be in a loop.`;
+  if (share < 0) return `One put may lead to ${COPY_BUDGET} copies, and this message's share of them is used up.`;
+}
+
+/** The routes of one send. If any is refused, it notes the failure in the action and gives none. */
+function routesOf(
+  ledger: Ledger,
+  delivery: Delivery,
+  send: Send,
+  action: ActionProgress,
+  share: number,
+  transactional: boolean,
+): Route[] | undefined {
+  const { manager } = ledger.queue(delivery);
+  const routes = send.addresses.map((address) => routeTo(ledger, delivery.tenantId, manager, address));
+  const loop = loopDetail(delivery, share);
+  const detail = loop ?? routes.find((route) => route.kind === "noRoute")?.message;
+  if (detail === undefined) return routes as Route[];
+  const delay = loop ? null : nextDelayMs(DEFAULT_RETRY_POLICY, ++action.failures, transactional);
+  if (delay === null) failForGood(action, loop ? "loop" : "undeliverable", detail);
+  else action.retryAt = Math.ceil(ledger.now + delay);
+  if (transactional && !loop) Object.assign(action, { status: "rolledBack", failure: { reason: "backout", detail } });
+  ledger.record(delivery, actionFailedStep(action, detail));
+}
+
+function put(
+  ledger: Ledger,
+  delivery: Delivery,
+  send: Send,
+  action: ActionProgress,
+  route: Route,
+  budget: number,
+): void {
+  const { as, child } = send;
+  const { hops = 0, expiresAt, reportTo } = delivery.data;
+  const data = { hops: hops + 1, budget, reportTo, expiresAt: as === "forward" ? expiresAt : undefined };
+  const { trigger, rule } = action;
+  const to = route.queue.id;
+  if (!child) {
+    ledger.record(delivery, { type: "sent", as, trigger, rule, to });
+    ledger.record({ ...delivery, queueId: to }, { type: "arrived", cause: "forward", from: delivery.queueId });
+    sendAlong(ledger, route, { ...delivery, data });
+    return;
+  }
+  const id = newMessageId(ledger.now);
+  const properties = { ...child.properties, queueId: to, sentAt: ledger.now, source: route.queue.manager };
+  ledger.record(delivery, { type: "sent", as, trigger, rule, to, child: id });
+  ledger.store(delivery.tenantId, { ...child, id, properties });
+  sendAlong(ledger, route, {
+    messageId: id,
+    priority: delivery.priority,
+    size: child.body.length,
+    group: child.group,
+    data,
+  });
+}
+
+/** Makes all of these sends or none, and notes the result in their actions. */
+export function commitSends(
+  ledger: Ledger,
+  delivery: Delivery,
+  sends: Send[],
+  actions: ActionProgress[],
+  transactional: boolean,
+): void {
+  const share = budgetShare(ledger, delivery, actions) ?? 0;
+  const routed = sends.map((send) => {
+    const action = actions[send.action] as ActionProgress;
+    return { send, action, routes: routesOf(ledger, delivery, send, action, share, transactional) };
+  });
+  if (routed.some(({ routes }) => !routes)) return;
+  for (const { send, action, routes = [] } of routed) {
+    for (const route of routes) put(ledger, delivery, send, action, route, share);
+    Object.assign(action, { status: "done", retryAt: undefined, reply: undefined });
+  }
+}

@@ -1,0 +1,72 @@
+import type { Definition } from "../../catalog/kinds.ts";
+import type { ActionProgress } from "../../engine/messages/delivery.ts";
+import { type Message, type MessageProperties, publicId } from "../../engine/messages/message.ts";
+import type { CompiledRule } from "../rules/compile-rule.ts";
+import type { Content } from "../rules/render-action.ts";
+import type { Pass, Send } from "./pass.ts";
+
+/** A label that a template built is cut to the length that a sender may give. */
+function storableLabel(label: string): string | null {
+  return label.slice(0, 249).toWellFormed().replaceAll("\0", "\uFFFD") || null;
+}
+
+function childOf(
+  message: Message,
+  relation: Send["as"],
+  content: Partial<Content>,
+  own?: Partial<MessageProperties>,
+): Omit<Message, "id"> {
+  const { contentType, priority, appSpecific, replyTo, headers, trace, queueId, sentAt, source } = message.properties;
+  return {
+    label: content.label === undefined ? message.label : storableLabel(content.label),
+    correlationId: message.correlationId,
+    group: message.group,
+    body: content.body ?? message.body,
+    properties: {
+      // The commit that stores the child sets these three anew.
+      ...{ queueId, sentAt, source },
+      ...{ priority, appSpecific, replyTo, trace },
+      contentType: content.contentType ?? contentType,
+      headers: content.headers ? { ...headers, ...content.headers } : headers,
+      parent: { id: message.id, relation },
+      ...own,
+    },
+  };
+}
+
+export function planReply({ message, actions, sends }: Pass, action: ActionProgress): void {
+  if (!action.reply || !message.properties.replyTo) return;
+  const content = { contentType: action.reply.contentType, body: Buffer.from(action.reply.body, "base64") };
+  const child = childOf(message, "reply", content, { class: "reply", replyTo: undefined, headers: undefined });
+  child.correlationId ??= publicId(message.id);
+  sends.push({ action: actions.indexOf(action), as: "reply", addresses: [message.properties.replyTo], child });
+}
+
+/** Adds the put that a `forward` or a `command` action makes. */
+export function planSend(
+  pass: Pass,
+  progress: ActionProgress,
+  trigger: Definition<"trigger">,
+  { action }: CompiledRule,
+  content: Content,
+): void {
+  const { message, actions, sends, watch } = pass;
+  const index = actions.indexOf(progress);
+  if (action.type === "forward") {
+    const changed = content.contentType !== undefined || content.label !== undefined || content.headers !== undefined;
+    sends.push({
+      action: index,
+      as: "forward",
+      addresses: action.queues,
+      child: changed ? childOf(message, "forward", content) : undefined,
+    });
+  } else if (action.type === "command") {
+    const { program, timeoutSeconds, retry, initiationQueue } = action;
+    const origin = { manager: trigger.manager, queue: trigger.settings.queue };
+    const command = { program, args: content.args, timeoutSeconds, retryDelaysSeconds: retry.delaysSeconds, origin };
+    const child = childOf(message, "command", content, { class: "trigger", command });
+    // A group has one message out at a time, in order, which is what serializing asks of the monitor.
+    if (watch.serialized) child.group = `trigger:${trigger.id}`;
+    sends.push({ action: index, as: "command", addresses: [initiationQueue], child });
+  }
+}

@@ -1,0 +1,49 @@
+import { MAIN_MANAGER } from "../../catalog/names.ts";
+import type { MessageFacts } from "../../expressions/subject.ts";
+import { isoTime } from "../../platform/clock.ts";
+
+/** Trace context and CloudEvents attributes mean something only under their own names. */
+const PASSED_AS_THEY_ARE = /^(traceparent|tracestate|ce-.+)$/;
+
+/** Percent-encodes, as UTF-8, what a header cannot hold. `decodeURIComponent` gives the text back. */
+function encoded(value: string): string {
+  return value.replace(/[^\x20-\x7e]|%|^ | $/gu, encodeURIComponent);
+}
+
+let formattedAt = 0;
+let formatted = "";
+
+/** Messages come in runs that were sent in the same millisecond, and formatting a date costs a microsecond. */
+function sentAtText(sentAt: number): string {
+  if (sentAt !== formattedAt) [formattedAt, formatted] = [sentAt, isoTime(sentAt)];
+  return formatted;
+}
+
+/** A message's properties as webhook headers. Those that have their default are left out. */
+export function propertyHeaders(facts: MessageFacts, attempt: number): Record<string, string> {
+  const headers: Record<string, string> = {
+    "content-type": facts.contentType,
+    "signalbox-message-id": facts.id,
+    "signalbox-queue": facts.queue,
+    "signalbox-priority": `${facts.priority}`,
+    "signalbox-sent-at": sentAtText(facts.sentAt),
+    "signalbox-attempt": `${attempt}`,
+  };
+  if (facts.manager !== MAIN_MANAGER) headers["signalbox-manager"] = facts.manager;
+  if (facts.source !== facts.manager) headers["signalbox-source"] = facts.source;
+  if (facts.class !== "normal") headers["signalbox-class"] = facts.class;
+  if (facts.label) headers["signalbox-label"] = encoded(facts.label);
+  if (facts.group) headers["signalbox-group"] = encoded(facts.group);
+  if (facts.correlationId) headers["signalbox-correlation-id"] = encoded(facts.correlationId);
+  if (facts.appSpecific) headers["signalbox-app-specific"] = `${facts.appSpecific}`;
+  if (facts.replyTo) headers["signalbox-reply-to"] = facts.replyTo;
+  if (facts.backoutCount) headers["signalbox-backout-count"] = `${facts.backoutCount}`;
+  if (facts.hops) headers["signalbox-hops"] = `${facts.hops}`;
+  if (facts.deadLetter) headers["signalbox-dead-letter-reason"] = facts.deadLetter.reason;
+  for (const name in facts.headers) {
+    const value = facts.headers[name] as string;
+    if (PASSED_AS_THEY_ARE.test(name)) headers[name] = value.replace(/[^\x20-\x7e]/gu, encodeURIComponent);
+    else headers[`signalbox-header-${name}`] = encoded(value);
+  }
+  return headers;
+}

@@ -1,0 +1,61 @@
+import type { Definition } from "../../catalog/kinds.ts";
+import { rowsOf, type Statement } from "../../platform/database.ts";
+import type { OutboundResult } from "../../platform/outbound/exchange.ts";
+import type { Platform } from "../../platform/platform.ts";
+
+/** The name can never resolve, so whatever else is given such a URL reaches nothing. */
+export const INBOX_HOST = "inbox.signalbox.invalid";
+const KEPT_REQUESTS = 50;
+const KEPT_BYTES = 64 * 1024;
+const CREDENTIAL_HEADER = /authorization|cookie|password|secret|token|api-?key/;
+
+const recordRequest: Statement = {
+  name: "record-inbox-request",
+  text: `
+    with counted as (
+      insert into inbox as i (endpoint_id, tenant_id, created_version, calls) values ($1, $2, $3, 1)
+      on conflict (endpoint_id) do update
+        set calls = case when i.created_version = $3 then i.calls + 1 else 1 end, created_version = $3
+      returning calls)
+    insert into inbox_request (tenant_id, endpoint_id, place, created_version, number, at, status, path, headers, size, body)
+    select $2, $1, calls % ${KEPT_REQUESTS}, $3, calls, $4,
+      case when calls <= $5::float8 or random() < $6::float8 then 503 else 200 end, $7, $8, $9, $10
+    from counted
+    on conflict (tenant_id, endpoint_id, place) do update set created_version = $3, number = excluded.number,
+      at = $4, status = excluded.status, path = $7, headers = $8, size = $9, body = $10
+    returning status`,
+};
+
+function withoutCredentials({ settings: { auth } }: Definition<"endpoint">, list: string[]): Record<string, string> {
+  const authName = auth.type === "header" ? auth.name.toLowerCase() : undefined;
+  return Object.fromEntries(
+    list.flatMap((name, index) => {
+      if (index % 2 === 1) return [];
+      return [[name, name === authName || CREDENTIAL_HEADER.test(name) ? "[secret]" : (list[index + 1] as string)]];
+    }),
+  );
+}
+
+/** Records a call to the test inbox, and answers it as the URL's `failFirst` and `failShare` ask. No socket is opened. */
+export async function answerInInbox(
+  { pool, clock }: Pick<Platform, "pool" | "clock">,
+  endpoint: Definition<"endpoint">,
+  { url, headers, body }: { url: URL; headers: string[]; body: Buffer },
+): Promise<OutboundResult> {
+  const asked = (name: string): number => Number(url.searchParams.get(name)) || 0;
+  const [recorded] = await rowsOf<{ status: number }>(pool, recordRequest, [
+    ...[endpoint.id, endpoint.tenantId, endpoint.createdVersion, clock.now(), asked("failFirst"), asked("failShare")],
+    ...[url.pathname, JSON.stringify(withoutCredentials(endpoint, headers)), body.length, body.subarray(0, KEPT_BYTES)],
+  ]).catch(() => []);
+  if (!recorded) return { kind: "failed", cause: "reset", detail: "The test inbox could not record the call." };
+  const { status } = recorded;
+  const answer = status === 200 ? { received: true } : { error: "The test inbox was set to fail this call." };
+  const answerHeaders = { "content-type": "application/json" };
+  return {
+    kind: "response",
+    status,
+    headers: answerHeaders,
+    body: Buffer.from(JSON.stringify(answer)),
+    truncated: false,
+  };
+}

@@ -1,0 +1,82 @@
+import type { Definition } from "../../catalog/kinds.ts";
+import type { Engine } from "../../engine/engine.ts";
+import type { OutboundResponse, OutboundResult, ResponseHeaders } from "../../platform/outbound/exchange.ts";
+import type { OutboundClient } from "../../platform/outbound/outbound-client.ts";
+import { answerInInbox } from "./answer-in-inbox.ts";
+import { holdForListener } from "./hold-for-listener.ts";
+import type { Attempt, CallResult, WebhookCall } from "./outcome.ts";
+import { parseRetryAfter } from "./retry-delay.ts";
+import { signedHeaders, type Target, targetOf, urlWithPath } from "./target.ts";
+
+export type CallHost = Engine & { outbound: OutboundClient };
+
+/** An answer is read this far, so that its connection can be used again. */
+const DRAINED_BYTES = 256 * 1024;
+const MAX_REPLY_BYTES = 4 * 1024 * 1024;
+const KEPT_CHARACTERS = 1024;
+/** Enough to hold whole any secret that begins within the kept characters. */
+const SEARCHED_BYTES = 16 * 1024;
+const KEPT_HEADERS = 30;
+
+function storable(text: string, { confidential }: Target, length: number): string {
+  const blanked = confidential.reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text);
+  const cut = blanked.slice(0, length).toWellFormed().replaceAll("\0", "\ufffd");
+  // A slice would keep the whole answer in memory.
+  return blanked.length > length ? Buffer.from(cut).toString() : cut;
+}
+
+function first(value: string | string[] | undefined): string | undefined {
+  return Array.isArray(value) ? value[0] : value;
+}
+
+function storableHeaders(headers: ResponseHeaders, target: Target): Record<string, string> {
+  const kept = Object.entries(headers).filter(([name]) => !/cookie|authorization/.test(name));
+  return Object.fromEntries(
+    kept.slice(0, KEPT_HEADERS).map(([name, value]) => [name.slice(0, 64), storable(String(value), target, 200)]),
+  );
+}
+
+function judge(answer: OutboundResponse, attempt: Attempt, target: Target, wantResponse: boolean): CallResult {
+  const { status, headers, body } = answer;
+  attempt.status = status;
+  if (body.length > 0) attempt.response = storable(body.toString("utf8", 0, SEARCHED_BYTES), target, KEPT_CHARACTERS);
+  if (status < 300) {
+    if (!wantResponse) return { kind: "delivered", attempt };
+    const contentType = first(headers["content-type"]) ?? "application/octet-stream";
+    if (!answer.truncated) return { kind: "delivered", attempt, response: { contentType, body } };
+    attempt.cause = "reply";
+    attempt.detail = "The response cannot be a reply: it was cut off, or is larger than 4 MiB.";
+  } else if (status < 400) {
+    attempt.detail = "Redirects are not followed. Set the endpoint's URL to the final address.";
+  }
+  attempt.responseHeaders = storableHeaders(headers, target);
+  const retryAfterMs = parseRetryAfter(first(headers["retry-after"]), attempt.at + attempt.ms);
+  return { kind: "failed", attempt, retryAfterMs };
+}
+
+/** Makes one signed call, whatever the endpoint's state. */
+export async function callEndpoint(
+  host: CallHost,
+  endpoint: Definition<"endpoint">,
+  call: Pick<WebhookCall, "webhookId" | "path" | "headers" | "body" | "wantResponse">,
+): Promise<CallResult> {
+  if (endpoint.settings.listen) return holdForListener(host, endpoint, call);
+  const { clock, vault, outbound } = host;
+  const target = targetOf(vault, endpoint);
+  const url = call.path ? urlWithPath(target.url, call.path) : target.url;
+  const at = clock.now();
+  const request = {
+    url,
+    method: "POST",
+    headers: signedHeaders(target, call, at),
+    body: call.body,
+    timeoutMs: endpoint.settings.timeoutSeconds * 1000,
+    maxResponseBytes: call.wantResponse ? MAX_REPLY_BYTES : DRAINED_BYTES,
+  };
+  const result: OutboundResult = await (target.inbox
+    ? answerInInbox(host, endpoint, request)
+    : outbound.request(request));
+  const attempt: Attempt = { at, ms: clock.now() - at, url: call.path ? url.origin + url.pathname : target.shownUrl };
+  if (result.kind === "response") return judge(result, attempt, target, call.wantResponse);
+  return { kind: "failed", attempt: { ...attempt, cause: result.cause, detail: result.detail } };
+}

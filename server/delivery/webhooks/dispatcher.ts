@@ -1,0 +1,95 @@
+import type { SettingsHost } from "../../catalog/change-settings.ts";
+import type { Definition } from "../../catalog/kinds.ts";
+import { AttemptLog } from "./attempt-log.ts";
+import { Breakers } from "./breakers.ts";
+import type { CallHost } from "./call-endpoint.ts";
+import { Gate, type GateServices } from "./gate.ts";
+import type { Outcome, WebhookCall } from "./outcome.ts";
+import { SharedSlots } from "./shared-slots.ts";
+
+type RoomListener = (tenantId: number, endpointId: number) => void;
+
+/** Delivers this process's webhooks, within each endpoint's limits and each tenant's share. */
+export class Dispatcher {
+  readonly attempts: AttemptLog;
+  readonly #services: GateServices;
+  readonly #gates = new Map<number, Gate>();
+  readonly #tenants = new Map<number, { slots: SharedSlots; gates: Gate[] }>();
+  readonly #processSlots = new SharedSlots();
+  readonly #roomListeners: RoomListener[] = [];
+  #announcing = false;
+
+  constructor(host: SettingsHost & CallHost) {
+    const announce = (endpointId: number): void => {
+      this.#announcing = true;
+      host.notices.publish("endpoint", [endpointId]);
+      this.#announcing = false;
+    };
+    this.attempts = new AttemptLog(host);
+    this.#services = {
+      host,
+      announce,
+      attempts: this.attempts,
+      breakers: new Breakers(host, { announce, changed: (endpointId) => this.#gates.get(endpointId)?.review() }),
+      offerRoom: (tenantId, endpointId) => {
+        for (const listener of this.#roomListeners) listener(tenantId, endpointId);
+      },
+    };
+  }
+
+  /** The caller counts each send as activity. A "waiting" outcome asks it to park the delivery. */
+  send(call: WebhookCall): Promise<Outcome> {
+    return Promise.resolve(this.#gateOf(call.endpoint).send(call));
+  }
+
+  /** How many parked deliveries to release now. Room is kept for them for a second. */
+  reserve(endpoint: Definition<"endpoint">): number {
+    return this.#gateOf(endpoint).reserve();
+  }
+
+  /** The listener hears when it is worth calling `reserve` ahead of its next round. */
+  onRoom(listener: RoomListener): void {
+    this.#roomListeners.push(listener);
+  }
+
+  async start(): Promise<void> {
+    const { host, breakers } = this.#services;
+    host.stopping.addEventListener("abort", () => void this.#stopGates(), { once: true });
+    host.notices.on("settings", (tenantIds) => {
+      for (const id of tenantIds) if (this.#tenants.has(id)) void host.activity.track(this.#review(id));
+    });
+    host.notices.on("endpoint", (endpointIds) => {
+      if (this.#announcing) return;
+      breakers.reload(endpointIds);
+      for (const id of endpointIds) this.#gates.get(id)?.limits.reconsider();
+    });
+    await breakers.load();
+  }
+
+  async stop(): Promise<void> {
+    await this.#stopGates();
+    await this.attempts.save();
+  }
+
+  async #stopGates(): Promise<void> {
+    await Promise.all(this.#gates.values().map((gate) => gate.stop()));
+  }
+
+  async #review(tenantId: number): Promise<void> {
+    // If the settings cannot be read now, the gates see them with the lanes' next commit.
+    await this.#services.host.catalogs.fresh(tenantId).catch(() => undefined);
+    for (const gate of this.#tenants.get(tenantId)?.gates ?? []) gate.pump();
+  }
+
+  #gateOf(endpoint: Definition<"endpoint">): Gate {
+    let gate = this.#gates.get(endpoint.id);
+    if (!gate) {
+      const tenant = this.#tenants.get(endpoint.tenantId) ?? { slots: new SharedSlots(), gates: [] };
+      gate = new Gate(this.#services, endpoint, { tenant: tenant.slots, process: this.#processSlots });
+      tenant.gates.push(gate);
+      this.#tenants.set(endpoint.tenantId, tenant);
+      this.#gates.set(endpoint.id, gate);
+    }
+    return gate;
+  }
+}

@@ -1,0 +1,253 @@
+import type { Catalog } from "../../catalog/catalog.ts";
+import type { SettingsHost } from "../../catalog/change-settings.ts";
+import type { Definition } from "../../catalog/kinds.ts";
+import { Alarm } from "./alarm.ts";
+import type { AttemptLog } from "./attempt-log.ts";
+import { Backlog } from "./backlog.ts";
+import { type Breakers, breakerKey, type OpenBreaker, showsOutage } from "./breakers.ts";
+import { type CallHost, callEndpoint } from "./call-endpoint.ts";
+import { Limits, type Pools } from "./limits.ts";
+import type { CallResult, Outcome, WaitCause, WebhookCall } from "./outcome.ts";
+import { pauseGoneEndpoint } from "./pause-gone-endpoint.ts";
+import { WaitingCalls } from "./waiting-calls.ts";
+
+type Endpoint = Definition<"endpoint">;
+
+export interface GateServices {
+  host: SettingsHost & CallHost;
+  breakers: Breakers;
+  attempts: AttemptLog;
+  announce(endpointId: number): void;
+  offerRoom(tenantId: number, endpointId: number): void;
+}
+
+const FAILURES_TO_OPEN = 5;
+/** More than an endpoint takes in the second that they would wait. */
+const MOST_WAITING = 10_000;
+
+/** Decides, for one endpoint in this process, which calls go now, which wait in memory and which are parked. */
+export class Gate {
+  readonly limits: Limits;
+  readonly #services: GateServices;
+  readonly #catalog: Catalog;
+  readonly #waiting: WaitingCalls;
+  readonly #backlog = new Backlog();
+  readonly #probeAlarm: Alarm;
+  /** The messages that have failed since the last answer. */
+  readonly #failing = new Set<string>();
+  #endpoint: Endpoint;
+  #breakerKey: string;
+  #pausing: Promise<void> | undefined;
+  #probing = false;
+  #stopped = false;
+
+  constructor(services: GateServices, endpoint: Endpoint, pools: Pools) {
+    const { host } = services;
+    this.#services = services;
+    this.#catalog = host.catalogs.cached(endpoint.tenantId);
+    this.#endpoint = endpoint;
+    this.#breakerKey = breakerKey(endpoint);
+    this.limits = new Limits(host, this.#catalog, pools, this);
+    this.#waiting = new WaitingCalls(host, () => this.#backlog.congest(host.clock.now()));
+    this.#probeAlarm = new Alarm(host.clock, () => this.review());
+    if (this.#breaker) this.limits.pace.restart();
+  }
+
+  /** The endpoint as it now is. */
+  get endpoint(): Endpoint {
+    const latest = this.#catalog.byId("endpoint", this.#endpoint.id);
+    if (latest && latest !== this.#endpoint) this.#adopt(latest);
+    return this.#endpoint;
+  }
+
+  get inFlight(): number {
+    return this.limits.inFlight;
+  }
+
+  get demand(): number {
+    return this.limits.inFlight + this.#waiting.length;
+  }
+
+  get #breaker(): OpenBreaker | undefined {
+    return this.#services.breakers.find(this.#endpoint.id, this.#breakerKey);
+  }
+
+  send(call: WebhookCall): Outcome | Promise<Outcome> {
+    const now = this.#services.host.clock.now();
+    if (call.resumed) this.#backlog.arrive();
+    const refusal = this.#refusal();
+    const waiting = this.#waiting.length;
+    if (refusal && !(waiting === 0 && this.#probeDue(now))) return refusal;
+    if (waiting === 0 && this.limits.allow(1, now)) return this.#start(call);
+    const hopeless = this.#backlog.congested(now) && waiting >= this.limits.pace.finishedPerSecond(now) / 2;
+    if (!call.resumed && (hopeless || waiting >= MOST_WAITING)) return this.#park("limit");
+    return this.#waiting.add(call, now);
+  }
+
+  reserve(): number {
+    const now = this.#services.host.clock.now();
+    const room = Math.max(0, this.#appetite(now) - this.demand - this.#backlog.expected(now));
+    this.#backlog.reserve(room, now);
+    return room;
+  }
+
+  startNext(): boolean {
+    const waiting = this.#waiting.length;
+    if (waiting === 0) return false;
+    const now = this.#services.host.clock.now();
+    const refusal = this.#refusal();
+    if (refusal && !(waiting === 1 && this.#probeDue(now))) {
+      this.#waiting.sendBack(refusal);
+      return false;
+    }
+    const next = this.limits.allow(waiting, now) ? this.#waiting.take() : undefined;
+    next?.settle(this.#start(next.call));
+    return next !== undefined;
+  }
+
+  pump(): void {
+    while (this.startNext());
+    if (!this.#backlog.listening) return;
+    const now = this.#services.host.clock.now();
+    const appetite = this.#appetite(now);
+    // Waiting for half, so that deliveries are released in batches.
+    if (appetite === 0 || this.demand + this.#backlog.expected(now) > appetite / 2) return;
+    this.#backlog.listening = false;
+    this.#services.offerRoom(this.#endpoint.tenantId, this.#endpoint.id);
+  }
+
+  /** Acts on a change of the endpoint's settings or breaker. */
+  review(): void {
+    const { host } = this.#services;
+    const breaker = this.#breaker;
+    if (breaker) {
+      this.#failing.clear();
+      this.#backlog.cancelReservations();
+      this.limits.pace.restart();
+    }
+    if (breaker && breaker.probeAt > host.clock.now() && !this.#stopped) this.#probeAlarm.set(breaker.probeAt);
+    this.pump();
+  }
+
+  announce(): void {
+    this.#services.announce(this.#endpoint.id);
+  }
+
+  /** Sends the waiting calls back. Those under way finish. */
+  stop(): Promise<void> {
+    this.#stopped = true;
+    this.#probeAlarm.clear();
+    this.pump();
+    return this.limits.stop();
+  }
+
+  #adopt(endpoint: Endpoint): void {
+    const key = breakerKey(endpoint);
+    if (key !== this.#breakerKey) {
+      this.#failing.clear();
+      if (this.#breaker) void this.#services.breakers.close(endpoint.id, this.#breakerKey);
+    }
+    this.#endpoint = endpoint;
+    this.#breakerKey = key;
+    this.#backlog.cancelReservations();
+  }
+
+  #park(cause: WaitCause): Outcome {
+    this.#backlog.listening = true;
+    return { kind: "waiting", cause };
+  }
+
+  #shut(): WaitCause | undefined {
+    if (this.endpoint.settings.paused || this.#pausing) return "paused";
+    return this.#stopped ? "limit" : undefined;
+  }
+
+  /** What every call is told while the endpoint takes none. */
+  #refusal(): Outcome | undefined {
+    const { deleted, name } = this.endpoint;
+    if (deleted) {
+      const detail = `The endpoint "${name}" has been deleted.`;
+      return {
+        kind: "failed",
+        attempt: { at: this.#services.host.clock.now(), ms: 0, cause: "deleted", detail, url: "" },
+      };
+    }
+    const cause = this.#shut() ?? (this.#breaker && "breaker");
+    return cause && this.#park(cause);
+  }
+
+  #probeDue(now: number): boolean {
+    return !this.#probing && !this.#shut() && !this.#endpoint.deleted && now >= (this.#breaker?.probeAt ?? now + 1);
+  }
+
+  #appetite(now: number): number {
+    if (this.endpoint.deleted) return this.limits.appetite(now);
+    if (this.#shut()) return 0;
+    return this.#breaker ? Number(this.#probeDue(now)) : this.limits.appetite(now);
+  }
+
+  #start(call: WebhookCall): Promise<Outcome> {
+    const breaker = this.#breaker;
+    this.limits.take();
+    return breaker ? this.#probe(call, breaker) : this.#call(call);
+  }
+
+  /** A failed probe costs its message an attempt. Otherwise one that always fails would keep the breaker open. */
+  async #probe(call: WebhookCall, breaker: OpenBreaker): Promise<Outcome> {
+    const { breakers, host } = this.#services;
+    this.#probing = true;
+    try {
+      const claimed = await breakers.claimProbe(breaker, this.#endpoint.settings.timeoutSeconds * 1000);
+      if (!claimed || this.endpoint.deleted) {
+        this.limits.release();
+        return this.#park("breaker");
+      }
+      const outcome = await this.#call(call);
+      const attempt = "attempt" in outcome ? outcome.attempt : undefined;
+      if (attempt && showsOutage(attempt)) await breakers.failProbe(breaker, attempt);
+      else await breakers.close(breaker.endpointId, breaker.key);
+      return outcome;
+    } finally {
+      this.#probing = false;
+      // A probe that is still due could not be claimed. The lanes ask again in a second.
+      if (!this.#probeDue(host.clock.now())) this.review();
+    }
+  }
+
+  async #call(call: WebhookCall): Promise<Outcome> {
+    const endpoint = this.#endpoint;
+    const key = this.#breakerKey;
+    try {
+      const result = await callEndpoint(this.#services.host, endpoint, call);
+      this.#services.attempts.record(endpoint, call.messageId, result);
+      if (key === this.#breakerKey) this.#learn(call.messageId, result);
+      return result.attempt.status === 410 ? this.#pause(endpoint, result) : result;
+    } finally {
+      this.limits.release();
+      this.pump();
+    }
+  }
+
+  #learn(messageId: string, { attempt }: CallResult): void {
+    if (this.#breaker) return;
+    const down = showsOutage(attempt);
+    this.limits.pace.record(attempt, !down);
+    if (!down) {
+      if (this.#failing.size > 0) this.#failing.clear();
+    } else if (this.#failing.add(messageId).size >= FAILURES_TO_OPEN) {
+      this.#services.breakers.open(this.#endpoint, this.#breakerKey, attempt);
+      this.review();
+    }
+  }
+
+  async #pause(endpoint: Endpoint, { attempt }: CallResult): Promise<Outcome> {
+    if (!this.endpoint.settings.paused) {
+      this.#pausing ??= pauseGoneEndpoint(this.#services.host, endpoint).finally(() => {
+        this.#pausing = undefined;
+      });
+    }
+    this.#backlog.listening = true;
+    await this.#pausing;
+    return { kind: "waiting", cause: "paused", attempt };
+  }
+}

@@ -1,0 +1,91 @@
+import type { Catalog } from "../../catalog/catalog.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { ConcurrencyLease, type SlotUser } from "./concurrency-lease.ts";
+import { Pace } from "./pace.ts";
+import { RateLease } from "./rate-lease.ts";
+import type { SharedSlots, SlotSeeker } from "./shared-slots.ts";
+
+/** Each call holds a socket, and perhaps a body of 4 MiB. */
+const CALLS_PER_PROCESS = 4000;
+/** As many as a lane holds. */
+const MOST_OUTSTANDING = 1000;
+
+export interface Pools {
+  tenant: SharedSlots;
+  process: SharedSlots;
+}
+
+/** All that can keep a call to a working endpoint from starting now. */
+export class Limits {
+  readonly pace = new Pace();
+  inFlight = 0;
+  readonly #platform: Platform;
+  readonly #catalog: Catalog;
+  readonly #pools: Pools;
+  readonly #gate: SlotUser & SlotSeeker;
+  #concurrency: ConcurrencyLease | undefined;
+  #rate: RateLease | undefined;
+
+  constructor(platform: Platform, catalog: Catalog, pools: Pools, gate: SlotUser & SlotSeeker) {
+    this.#platform = platform;
+    this.#catalog = catalog;
+    this.#pools = pools;
+    this.#gate = gate;
+  }
+
+  /** Whether one of `waiting` calls may start. If not, the gate is called back when it is worth asking again. */
+  allow(waiting: number, now: number): boolean {
+    const gate = this.#gate;
+    const { endpoint } = gate;
+    const { concurrencyLimit, rateLimit } = endpoint.settings;
+    const held = this.inFlight;
+    if (concurrencyLimit !== null) {
+      this.#concurrency ??= new ConcurrencyLease(this.#platform, gate);
+      if (!this.#concurrency.ready(concurrencyLimit, held + waiting)) return false;
+    }
+    if (held >= this.pace.concurrency(concurrencyLimit)) return false;
+    const { tenant, process } = this.#pools;
+    const prompt = this.pace.prompt(now);
+    if (!tenant.admits(gate, this.#catalog.tenant.quotas.callsInFlight, held, prompt)) return false;
+    if (!process.admits(gate, CALLS_PER_PROCESS, tenant.used, prompt || held === 0)) return false;
+    if (rateLimit === null) return true;
+    this.#rate ??= new RateLease(this.#platform, () => gate.pump());
+    return this.#rate.ready(endpoint, rateLimit, waiting);
+  }
+
+  take(): void {
+    this.inFlight++;
+    this.#pools.tenant.used++;
+    this.#pools.process.used++;
+    this.#rate?.take();
+  }
+
+  release(): void {
+    const { tenant, process } = this.#pools;
+    this.inFlight--;
+    tenant.used--;
+    process.used--;
+    process.offer();
+    tenant.offer();
+    this.#concurrency?.release();
+  }
+
+  /** How many calls, under way and waiting, keep the endpoint busy for the next second. */
+  appetite(now: number): number {
+    const { concurrencyLimit, rateLimit } = this.#gate.endpoint.settings;
+    const spare = Math.floor(this.#catalog.tenant.quotas.callsInFlight * 0.75) - this.#pools.tenant.used;
+    const atOnce = Math.min(this.pace.concurrency(concurrencyLimit), this.inFlight + Math.max(1, spare));
+    const byRate = rateLimit === null ? MOST_OUTSTANDING : this.inFlight + Math.ceil(rateLimit);
+    return Math.min(atOnce + this.pace.finishedPerSecond(now), byRate, MOST_OUTSTANDING);
+  }
+
+  /** Another process wants slots, or has given some back. */
+  reconsider(): void {
+    if (this.#concurrency?.active) void this.#concurrency.sync();
+  }
+
+  async stop(): Promise<void> {
+    this.#rate?.stop();
+    await this.#concurrency?.stop();
+  }
+}

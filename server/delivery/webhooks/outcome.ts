@@ -1,0 +1,40 @@
+import type { Definition } from "../../catalog/kinds.ts";
+
+export interface WebhookCall {
+  endpoint: Definition<"endpoint">;
+  webhookId: string;
+  messageId: string;
+  /** Already escaped. It is appended to the URL, and may hold a query. */
+  path?: string;
+  /** The content type and the message's properties, with lower-case names and valid values. */
+  headers: Record<string, string>;
+  body: Buffer;
+  /** It was parked, and has been released against a reservation. */
+  resumed: boolean;
+  wantResponse: boolean;
+  abandoned(): boolean;
+}
+
+/** What history keeps of one call. */
+export interface Attempt {
+  at: number;
+  ms: number;
+  status?: number;
+  cause?: string;
+  detail?: string;
+  /** The start of the answer's body, with the endpoint's secrets blanked. */
+  response?: string;
+  /** Of a failure only. */
+  responseHeaders?: Record<string, string>;
+  /** Without credentials or query. */
+  url: string;
+}
+
+export type WaitCause = "paused" | "breaker" | "limit";
+
+export type CallResult =
+  | { kind: "delivered"; attempt: Attempt; response?: { contentType: string; body: Buffer } }
+  | { kind: "failed"; attempt: Attempt; retryAfterMs?: number };
+
+/** Waiting costs no attempt, even where a call was made to find out. */
+export type Outcome = CallResult | { kind: "waiting"; cause: WaitCause; attempt?: Attempt } | { kind: "abandoned" };

@@ -1,0 +1,20 @@
+import type { RetryPolicy } from "../../catalog/settings/retry-policy.ts";
+
+const JITTER = 0.1;
+const MAX_RETRY_AFTER_MS = 6 * 3_600_000;
+
+/** The wait after an action's `failures`-th failure, counted from 1, or null when its retries are used up. */
+export function retryDelayMs(policy: RetryPolicy, failures: number, retryAfterMs = 0): number | null {
+  const seconds = policy.delaysSeconds[failures - 1];
+  if (seconds === undefined) return null;
+  const delay = Math.max(seconds * 1000, Math.min(retryAfterMs, MAX_RETRY_AFTER_MS));
+  return Math.round(delay * (1 + JITTER * Math.random()));
+}
+
+/** Reads a Retry-After header, which holds seconds or an HTTP date. */
+export function parseRetryAfter(value: string | undefined, now: number): number | undefined {
+  if (!value) return undefined;
+  // The oldest of HTTP's date formats names no zone, and means GMT.
+  const wait = /^[a-z]/i.test(value) ? Date.parse(`${value.replace(/ GMT$/, "")} GMT`) - now : Number(value) * 1000;
+  return wait > 0 ? wait : undefined;
+}

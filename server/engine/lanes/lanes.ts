@@ -1,0 +1,210 @@
+import type { Job, PgBoss } from "pg-boss";
+import { coalesce } from "../../platform/coalesce.ts";
+import { Refusal } from "../../platform/errors.ts";
+import type { Engine } from "../engine.ts";
+import { hasLaneWork, type QueueState } from "../messages/queue-state.ts";
+import { tendQueue } from "../messages/tend-queue.ts";
+import { beginHold, endHold, type LaneKey } from "./hold-lane.ts";
+import type { Lane, LaneHandler } from "./lane.ts";
+
+export const LANE_JOBS = "lanes";
+const HEARTBEAT_SECONDS = 10;
+const TOUCH_INTERVAL_MS = 2500;
+/** A lane begins nothing new once its job's heartbeat is nearly overdue. */
+const HOLD_MS = HEARTBEAT_SECONDS * 1000 - 1000;
+const MAX_LANES = 5000;
+const FETCH_BATCH = 500;
+/** While places are scarce, each tenant is served up to this many lanes before any gets more. */
+const FAIR_SHARE = 50;
+const TIME_SLICE_MS = 5000;
+/** A job expires however often it is touched, so a lane changes jobs well before that. */
+const JOB_EXPIRY_SECONDS = 23 * 3600;
+
+interface Held {
+  job: Job<LaneKey>;
+  stop: AbortController;
+  since: number;
+  touchedAt: number;
+  lane?: Lane;
+  done: Promise<void>;
+}
+
+/** Runs lanes as pg-boss jobs: one job for each lane that has work, held for as long as it has. */
+export class Lanes {
+  readonly #engine: Engine;
+  readonly #boss: PgBoss;
+  readonly #handlers = new Map<"queue" | "channel", LaneHandler>();
+  readonly #held = new Map<number, Held>();
+  readonly #wanted = new Map<number, LaneKey>();
+  readonly #insertJobs: () => Promise<void>;
+  readonly #fetchJobs: () => Promise<void>;
+  /** Batched touches deadlock with batched deletes, so both are done by this one chain. */
+  readonly #maintainJobs: () => Promise<void>;
+  #finished: Job<LaneKey>[] = [];
+  #touchDue = false;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(engine: Engine, boss: PgBoss) {
+    this.#engine = engine;
+    this.#boss = boss;
+    this.#insertJobs = coalesce(engine, "waking lanes", () => this.#insert());
+    this.#fetchJobs = coalesce(engine, "fetching lanes", () => this.#fetch());
+    this.#maintainJobs = coalesce(engine, "keeping lanes", () => this.#maintain());
+    engine.committer.observe((state) => this.#afterCommit(state));
+    engine.notices.on("lane", (ids) => {
+      for (const id of ids) this.#held.get(id)?.lane?.onWake(true);
+      if (ids.length === 0) void this.#fetchJobs();
+    });
+  }
+
+  get count(): number {
+    return this.#held.size;
+  }
+
+  handle(kind: "queue" | "channel", handler: LaneHandler): void {
+    this.#handlers.set(kind, handler);
+  }
+
+  holds(id: number): boolean {
+    return this.#held.has(id);
+  }
+
+  async start(): Promise<void> {
+    await this.#boss.createQueue(LANE_JOBS, {
+      policy: "exclusive",
+      heartbeatSeconds: HEARTBEAT_SECONDS,
+      expireInSeconds: JOB_EXPIRY_SECONDS,
+      retryLimit: 2 ** 30,
+      retryDelay: 0,
+    });
+    if (this.#engine.config.role === "web") return;
+    this.#timer = setInterval(() => {
+      this.#touchDue = true;
+      void this.#maintainJobs();
+    }, TOUCH_INTERVAL_MS);
+  }
+
+  /** Lets every lane finish the calls that it has begun, and hands its job on. */
+  async stop(): Promise<void> {
+    await this.#fetchJobs();
+    for (const { stop } of this.#held.values()) stop.abort();
+    await Promise.all([...this.#held.values()].map(({ done }) => done));
+    clearInterval(this.#timer);
+  }
+
+  /** Makes sure that the lane runs somewhere. `revision` is that of the state in which it was seen to have work. */
+  wake(lane: LaneKey, revision: number): void {
+    const held = this.#held.get(lane.id);
+    if (held) held.lane?.onWake(revision > (this.#engine.committer.lastSeen(lane.id)?.revision ?? -1));
+    else {
+      this.#wanted.set(lane.id, { tenantId: lane.tenantId, id: lane.id });
+      void this.#insertJobs();
+    }
+  }
+
+  #afterCommit(state: QueueState): void {
+    if (this.#held.has(state.id) || !hasLaneWork(state)) return;
+    if (state.holder) this.#engine.notices.publish("lane", [state.id]);
+    else this.wake(state, state.revision);
+  }
+
+  async #insert(): Promise<void> {
+    const jobs = [...this.#wanted.values()].map((data) => ({
+      data,
+      singletonKey: `${data.id}`,
+      group: { id: `${data.tenantId}` },
+    }));
+    this.#wanted.clear();
+    // In one order, so that two processes that insert the same jobs cannot deadlock.
+    await this.#boss.insert(
+      LANE_JOBS,
+      jobs.sort((a, b) => a.data.id - b.data.id),
+    );
+    this.#engine.notices.publish("lane", []);
+  }
+
+  async #fetch(): Promise<void> {
+    if (!this.#timer || this.#engine.stopping.aborted) return;
+    const room = MAX_LANES - this.#held.size;
+    if (room <= 0) return this.#makeRoom();
+    const batchSize = Math.min(room, FETCH_BATCH);
+    const askedAt = performance.now();
+    const jobs =
+      room > FETCH_BATCH ? [] : await this.#boss.fetch<LaneKey>(LANE_JOBS, { batchSize, groupConcurrency: FAIR_SHARE });
+    if (jobs.length < batchSize)
+      jobs.push(...(await this.#boss.fetch<LaneKey>(LANE_JOBS, { batchSize: batchSize - jobs.length })));
+    for (const job of jobs) this.#hold(job, askedAt);
+    if (jobs.length === batchSize) void this.#fetchJobs();
+  }
+
+  /** The lanes that have had their time slice go to the back of the line. */
+  #makeRoom(): void {
+    const served = this.#held.values().filter(({ since }) => performance.now() - since > TIME_SLICE_MS);
+    for (const { stop } of served.take(FETCH_BATCH)) stop.abort();
+  }
+
+  #hold(job: Job<LaneKey>, askedAt: number): void {
+    // Our own earlier hold, whose job was taken from it and has come back.
+    const previous = this.#held.get(job.data.id);
+    previous?.stop.abort();
+    const held: Held = {
+      job,
+      stop: new AbortController(),
+      since: askedAt,
+      touchedAt: askedAt,
+      done: Promise.resolve(),
+    };
+    this.#held.set(job.data.id, held);
+    held.done = this.#run(held, previous);
+  }
+
+  async #run(held: Held, previous: Held | undefined): Promise<void> {
+    const { committer, catalogs, activity, processId, log } = this.#engine;
+    const key = held.job.data;
+    let epoch = 0;
+    let failed = false;
+    await previous?.done;
+    activity.begin();
+    try {
+      epoch = await committer.commit(beginHold(key, processId, held.job));
+      const isHeld = (): boolean => performance.now() - held.touchedAt < HOLD_MS;
+      held.lane = { ...key, epoch, windDown: held.stop.signal, isHeld, onWake: () => undefined };
+      const handler = this.#handlers.get(catalogs.cached(key.tenantId).byId("channel", key.id) ? "channel" : "queue");
+      const running = handler?.(held.lane);
+      // A lane that only waits is not activity. It reports its own work.
+      activity.end();
+      await running?.finally(() => activity.begin());
+    } catch (error) {
+      failed = true;
+      // A refusal here is an outage, which is logged already, or a deleted tenant.
+      if (!(error instanceof Refusal)) log.warn({ err: error, lane: key.id }, "a lane failed");
+    }
+    await committer.commit(endHold(key, epoch)).catch(() => undefined);
+    this.#finished.push(held.job);
+    await this.#maintainJobs();
+    if (this.#held.get(key.id) === held) this.#held.delete(key.id);
+    // Work that came while the job was going could not insert another, so look once more. A failure waits for the sweep.
+    if (!failed) await committer.commit(tendQueue({ tenantId: key.tenantId, queueId: key.id })).catch(() => undefined);
+    if (this.#held.size >= MAX_LANES - FETCH_BATCH) void this.#fetchJobs();
+    activity.end();
+  }
+
+  async #maintain(): Promise<void> {
+    const finished = this.#finished;
+    this.#finished = [];
+    if (finished.length > 0) await this.#boss.deleteJob(LANE_JOBS, finished);
+    if (!this.#touchDue || this.#held.size === 0) return;
+    this.#touchDue = false;
+    const holds = [...this.#held.values()];
+    const askedAt = performance.now();
+    const { settled } = await this.#boss.touch(
+      LANE_JOBS,
+      holds.map(({ job }) => job),
+    );
+    const kept = new Set(settled);
+    for (const held of holds) {
+      held.touchedAt = kept.has(held.job.id) ? askedAt : Number.NEGATIVE_INFINITY;
+      if (!kept.has(held.job.id) || askedAt - held.since > JOB_EXPIRY_SECONDS * 500) held.stop.abort();
+    }
+  }
+}

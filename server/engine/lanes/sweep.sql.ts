@@ -1,0 +1,11 @@
+import type { Statement } from "../../platform/database.ts";
+
+/** A scan, because an index on these columns would cost every commit more than this costs once a second. */
+export const findWork: Statement = {
+  name: "sweep",
+  text: `
+    select tenant_id as "tenantId", id, revision, coalesce(due_at <= $1, false) as due, lane_work as "laneWork",
+      data->'holder' as holder, case when parked then data->'parked' end as parked,
+      now() - pg_postmaster_start_time() > interval '3 seconds' as "presenceKnown"
+    from queue_state where due_at <= $1 or lane_work or parked`,
+};

@@ -1,0 +1,95 @@
+import { isDeepStrictEqual } from "node:util";
+import type pg from "pg";
+import { inTransaction } from "../../platform/in-transaction.ts";
+import { DELIVERY_COLUMNS, type Delivery, dueAtOf, LANE, READERS, rankOf, State } from "./delivery.ts";
+import {
+  type Counts,
+  emptyCounts,
+  hasLaneWork,
+  hasParked,
+  nextDueAt,
+  type QueueData,
+  type QueueState,
+  stateFrom,
+  tally,
+} from "./queue-state.ts";
+
+const PAGE = 20_000;
+
+interface StateRow {
+  tenantId: number;
+  id: number;
+  name: string;
+  depth: number;
+  dueAt: number | null;
+  laneWork: boolean;
+  parked: boolean;
+  data: Partial<QueueData>;
+}
+
+function faultOf(state: QueueState, delivery: Delivery & { stored: boolean }): string | undefined {
+  const { place, side, seq } = delivery;
+  if (!delivery.stored) return "has no message";
+  if (seq > state.lastSeq) return "is past the last sequence number";
+  if ((place !== null) !== (delivery.state === State.ready)) return "has a place that does not fit its state";
+  if ((dueAtOf(delivery) ?? Number.POSITIVE_INFINITY) < (state.deliveriesDueAt ?? Number.POSITIVE_INFINITY))
+    return "is due before the queue's timer";
+  const reachable =
+    place === null || state.floors[side].some((floor) => rankOf(floor) === rankOf(place) && floor <= place);
+  // A lane's claims are behind its floors, and its next holder starts from the beginning.
+  if (side === READERS && !reachable) return "is stranded behind the readers' floors";
+}
+
+async function checkQueue(client: pg.ClientBase, row: StateRow): Promise<string[]> {
+  const state = stateFrom(row.tenantId, row.id, 0, row.data);
+  const faults: string[] = [];
+  const counts = emptyCounts();
+  const heads = new Map<string, number>();
+  let headWaits = false;
+  for (let after: Pick<Delivery, "seq" | "side"> | undefined = { seq: 0, side: LANE }; after; ) {
+    const { rows }: pg.QueryResult<Delivery & { stored: boolean }> = await client.query(
+      `select ${DELIVERY_COLUMNS}, exists(select from message m where m.tenant_id = d.tenant_id and m.id = d.message_id) as stored
+       from delivery d where d.tenant_id = $1 and d.queue_id = $2 and (d.seq, d.side) > ($3, $4) order by d.seq, d.side limit ${PAGE}`,
+      [row.tenantId, row.id, after.seq, after.side],
+    );
+    for (const delivery of rows) {
+      tally(counts, delivery, 1);
+      const fault = faultOf(state, delivery);
+      if (fault && faults.length < 20) faults.push(`delivery ${delivery.seq} ${fault}`);
+      const group = `${delivery.side} ${delivery.group}`;
+      if (delivery.group) heads.set(group, (heads.get(group) ?? 0) + Number(delivery.state !== State.blocked));
+      headWaits ||= delivery.side === LANE && delivery.seq === state.head && delivery.state !== State.ready;
+    }
+    after = rows.length === PAGE ? rows.at(-1) : undefined;
+  }
+  for (const [name, counted] of Object.entries(counts)) {
+    const kept = state[name as keyof Counts];
+    if (!isDeepStrictEqual(kept, counted))
+      faults.push(`${name} is kept as ${JSON.stringify(kept)} but counts to ${JSON.stringify(counted)}`);
+  }
+  for (const [group, count] of heads) if (count !== 1) faults.push(`the group "${group.slice(2)}" has ${count} heads`);
+  if (headWaits !== state.headWaits) faults.push("the serialized head is wrongly marked");
+  const timerSet = (row.dueAt ?? Number.POSITIVE_INFINITY) <= (nextDueAt(state) ?? Number.POSITIVE_INFINITY);
+  if (
+    !timerSet ||
+    row.depth !== state.depth ||
+    row.laneWork !== hasLaneWork(state) ||
+    row.parked !== hasParked(state)
+  ) {
+    faults.push("what the sweep sees differs from the state");
+  }
+  return faults.map((fault) => `${row.name}: ${fault}`);
+}
+
+/** Recounts every queue from its deliveries, in one snapshot, and says what does not hold. Safe while servers run. */
+export function checkInvariants(pool: pg.Pool): Promise<{ queues: number; faults: string[] }> {
+  return inTransaction(pool, "begin isolation level repeatable read read only", async (client) => {
+    const { rows } = await client.query<StateRow>(`
+      select s.tenant_id as "tenantId", s.id, t.name || ' ' || d.name || '@' || d.manager as name, s.depth, s.due_at as "dueAt",
+        s.lane_work as "laneWork", s.parked, s.data
+      from queue_state s join definition d on d.id = s.id join tenant t on t.id = s.tenant_id order by s.id`);
+    const faults: string[] = [];
+    for (const row of rows) faults.push(...(await checkQueue(client, row)));
+    return { queues: rows.length, faults };
+  });
+}

@@ -1,0 +1,27 @@
+import { JOURNAL_QUEUE } from "../../catalog/names.ts";
+import type { Ledger } from "../commit/ledger.ts";
+import type { Delivery } from "./delivery.ts";
+import { enqueue } from "./enqueue.ts";
+
+/** Ends a delivery well. `budget` is what is left for the journal's copy, where other copies have shared it. */
+export function consume(
+  ledger: Ledger,
+  delivery: Delivery,
+  by: "reader" | "trigger" | "monitor" | "channel",
+  budget = delivery.data.budget,
+): void {
+  const queue = ledger.queue(delivery);
+  const state = ledger.state(queue);
+  ledger.remove(delivery);
+  ledger.record(delivery, { type: "consumed", by }, true);
+  state.consumed++;
+  state.consumedMs += Math.max(0, ledger.now - delivery.arrivedAt);
+  if (!queue.settings.journal || queue.name === JOURNAL_QUEUE) return;
+  const journal = ledger.catalog(queue.tenantId).get("queue", { name: JOURNAL_QUEUE, manager: queue.manager });
+  const copy = enqueue(ledger, journal, {
+    ...delivery,
+    group: null,
+    data: { hops: (delivery.data.hops ?? 0) + 1, budget },
+  });
+  ledger.record(copy, { type: "arrived", cause: "journal", from: queue.id });
+}

@@ -1,0 +1,100 @@
+import type { Catalog } from "../../catalog/catalog.ts";
+import type { Definition } from "../../catalog/kinds.ts";
+import { DEAD_LETTER_QUEUE } from "../../catalog/names.ts";
+import type { Ledger } from "../commit/ledger.ts";
+import { resolveForReading } from "../routing/resolve-name.ts";
+import { type DeadLetter, type DeadLetterReason, type Delivery, State } from "./delivery.ts";
+import { type Arrival, enqueue } from "./enqueue.ts";
+import { MAX_HOPS } from "./route-to.ts";
+
+function localQueue(
+  catalog: Catalog,
+  name: string | null | undefined,
+  manager: string,
+): Definition<"queue"> | undefined {
+  const route = name ? resolveForReading(catalog, { name, manager }) : undefined;
+  return route?.kind === "route" && route.queue.settings.type === "local" ? route.queue : undefined;
+}
+
+/** The manager's own if it exists, else the system's, which always does. */
+export function deadLetterQueueOf(catalog: Catalog, manager: string): Definition<"queue"> {
+  const named = catalog.find("manager", manager)?.settings.deadLetterQueue;
+  return localQueue(catalog, named, manager) ?? catalog.get("queue", { name: DEAD_LETTER_QUEUE, manager });
+}
+
+export function isDeadLetterQueue(catalog: Catalog, queue: Definition<"queue">): boolean {
+  return queue.name === DEAD_LETTER_QUEUE || deadLetterQueueOf(catalog, queue.manager).id === queue.id;
+}
+
+/** Never refused, whatever the queue's depth or inhibits, and it no longer expires or belongs to a group. */
+export function arriveAsDeadLetter(
+  ledger: Ledger,
+  queue: Definition<"queue">,
+  arrival: Arrival,
+  letter: DeadLetter,
+): void {
+  const { hops = 0, budget, backoutCount, reportTo } = arrival.data;
+  const data = {
+    hops: letter.reason === "backout" ? hops + 1 : hops,
+    budget,
+    backoutCount,
+    reportTo,
+    deadLetter: { ...letter, backoutCount },
+  };
+  const placed = enqueue(ledger, queue, { ...arrival, group: null, data });
+  ledger.record(placed, { type: "arrived", cause: "deadLetter", from: letter.queueId });
+}
+
+function sendLetter(ledger: Ledger, delivery: Delivery, reason: DeadLetterReason, detail: string, copy?: true): void {
+  const catalog = ledger.catalog(delivery.tenantId);
+  const queue = ledger.queue(delivery);
+  const { actions, firstSeq = delivery.seq, destination, hops = 0 } = delivery.data;
+  // Backout queues can name each other, and the hop limit ends that loop too.
+  const backout =
+    reason === "backout" && hops < MAX_HOPS
+      ? localQueue(catalog, queue.settings.backoutQueue, queue.manager)
+      : undefined;
+  const target = backout ?? deadLetterQueueOf(catalog, queue.manager);
+  ledger.state(queue).deadLettered++;
+  ledger.record(delivery, { type: "deadLettered", reason, detail, to: target.id, copy }, !copy);
+  const letter = {
+    reason,
+    detail,
+    queueId: queue.id,
+    group: delivery.group,
+    actions,
+    firstSeq,
+    shadow: copy,
+    destination,
+  };
+  arriveAsDeadLetter(ledger, target, delivery, letter);
+}
+
+function inDeadLetterQueue(ledger: Ledger, delivery: Delivery): boolean {
+  return isDeadLetterQueue(ledger.catalog(delivery.tenantId), ledger.queue(delivery));
+}
+
+/** For a peek trigger that failed. The message itself stays where it is. */
+export function deadLetterCopy(ledger: Ledger, delivery: Delivery, reason: DeadLetterReason, detail: string): void {
+  if (inDeadLetterQueue(ledger, delivery)) ledger.record(delivery, { type: "stuck", reason, detail });
+  else sendLetter(ledger, delivery, reason, detail, true);
+}
+
+/** Moves a delivery to its backout queue or the dead-letter queue. What fails in a dead-letter queue stays there. */
+export function deadLetter(ledger: Ledger, delivery: Delivery, reason: DeadLetterReason, detail: string): void {
+  if (delivery.data.shadow) {
+    ledger.remove(delivery);
+    deadLetterCopy(ledger, delivery, reason, detail);
+  } else if (inDeadLetterQueue(ledger, delivery)) {
+    const { expiresAt: _expires, leasedUntil: _lease, notBefore: _delay, ...data } = delivery.data;
+    ledger.update(delivery, { state: State.stuck, group: null, data });
+    ledger.record(delivery, { type: "stuck", reason, detail });
+  } else {
+    ledger.remove(delivery);
+    sendLetter(ledger, delivery, reason, detail);
+  }
+}
+
+export function expire(ledger: Ledger, delivery: Delivery): void {
+  deadLetter(ledger, delivery, "expired", "Its time to live ran out while it waited.");
+}

@@ -1,0 +1,17 @@
+import type { Ledger } from "../commit/ledger.ts";
+import { type QueueKey, query } from "../commit/query.ts";
+
+const stillStored = query<QueueKey & { id: string }, { erased: boolean }>(
+  "still-stored",
+  { id: "text" },
+  `select m.properties->'erasedAt' is not null as erased from message m
+   where m.tenant_id = k.tenant_id and m.id = k.id::uuid limit 1`,
+);
+
+/**
+ * For a message that was read before the commit: whether an erasure or retention has not taken it since.
+ * `key` must be a queue or channel whose revision an erasure of the message moves.
+ */
+export function isIntact(ledger: Ledger, { tenantId, queueId }: QueueKey, id: string): boolean {
+  return ledger.read(stillStored, { tenantId, queueId, id })?.[0]?.erased === false;
+}

@@ -1,0 +1,160 @@
+import { formatAddress, parseAddress } from "../../catalog/names.ts";
+import type { QueueName } from "../../identity/tenants/grants.ts";
+import type { Scope } from "../../identity/tenants/scope.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { digestOf } from "../../platform/secrets.ts";
+import type { IdempotencyKey, Ledger } from "../commit/ledger.ts";
+import { type QueueKey, query } from "../commit/query.ts";
+import type { Engine } from "../engine.ts";
+import { requireSend } from "../routing/require-send.ts";
+import { type Route, resolveName } from "../routing/resolve-name.ts";
+import type { DeliveryData } from "./delivery.ts";
+import { hexOf, MAX_BODY_BYTES, type Message, type MessageProperties, newMessageId } from "./message.ts";
+import type { PutOptions } from "./put-options.ts";
+import { routeTo, sendAlong } from "./route-to.ts";
+
+export interface Put extends PutOptions {
+  body: Buffer;
+  /** Set by Signalbox, never by a sender. */
+  own?: Pick<MessageProperties, "class" | "parent" | "probe">;
+}
+
+/** `name` may be QUEUE@MANAGER. */
+export type PutTarget = QueueName;
+
+const IDEMPOTENCY_MS = 24 * 3600 * 1000;
+
+const storedKey = query<QueueKey & { key: string }, IdempotencyKey>(
+  "idempotency-key",
+  { key: "text" },
+  `select ${hexOf("message_id")} as "messageId", digest, expires_at as "expiresAt" from idempotency_key i
+   where i.tenant_id = k.tenant_id and i.queue_id = k.queue_id and i.key = k.key limit 1`,
+);
+
+export function bodyTooLarge(): Refusal {
+  return new Refusal("too_large", `A message's body can be at most 4 MiB (${MAX_BODY_BYTES} bytes).`);
+}
+
+export function refuseRoute({ code, message }: { code: Refusal["code"]; message: string }): Refusal {
+  return new Refusal(code, message, code === "queue_full" ? { retryAfterSeconds: 5 } : {});
+}
+
+export function lowerCased(headers: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+}
+
+function store(ledger: Ledger, scope: Scope, route: Route, put: Put, id: string): void {
+  const { queue, via, destination } = route;
+  const { body, replyTo, delaySeconds, ttlSeconds } = put;
+  const priority = put.priority ?? (via[0] ?? queue).settings.defaultPriority;
+  const data: DeliveryData = {};
+  if (delaySeconds) data.notBefore = Math.ceil(ledger.now + delaySeconds * 1000);
+  if (ttlSeconds) data.expiresAt = Math.ceil(ledger.now + ttlSeconds * 1000);
+  const properties: MessageProperties = {
+    queueId: queue.id,
+    sentAt: ledger.now,
+    source: queue.manager,
+    contentType: put.contentType ?? "application/octet-stream",
+    priority,
+    by: scope.actor.name,
+    appSpecific: put.appSpecific || undefined,
+    // A reply must find its way back from another manager.
+    replyTo: replyTo && destination ? formatAddress(parseAddress(replyTo, queue.manager)) : replyTo,
+    headers: put.headers && lowerCased(put.headers),
+    trace: put.trace || undefined,
+    notBefore: data.notBefore,
+  };
+  if (put.own) Object.assign(properties, put.own);
+  const group = put.group || null;
+  const message: Message = {
+    id,
+    label: put.label || null,
+    correlationId: put.correlationId || null,
+    group,
+    properties,
+    body,
+  };
+  ledger.store(queue.tenantId, message);
+  sendAlong(ledger, route, { messageId: id, priority, size: body.length, group, data });
+}
+
+/** Gives each put whose key is in use the id of the earlier message, and returns the keys that are new. */
+function applyKeys(
+  ledger: Ledger,
+  route: Route,
+  puts: Put[],
+  digests: string[],
+  ids: string[],
+): Map<string, IdempotencyKey> {
+  const { tenantId, id: queueId } = route.queue;
+  const fresh = new Map<string, IdempotencyKey>();
+  puts.forEach(({ idempotencyKey }, index) => {
+    if (idempotencyKey === undefined) return;
+    // Many destinations share a transmission queue.
+    const key = route.destination ? `${formatAddress(route.destination)} ${idempotencyKey}` : idempotencyKey;
+    const digest = digests[index] as string;
+    const earlier =
+      fresh.get(key) ??
+      ledger.page(tenantId, queueId).keys?.get(key) ??
+      ledger.read(storedKey, { tenantId, queueId, key })?.[0];
+    if (!earlier || earlier.expiresAt <= ledger.now) {
+      fresh.set(key, { messageId: ids[index] as string, digest, expiresAt: ledger.now + IDEMPOTENCY_MS });
+    } else if (earlier.digest === digest) ids[index] = earlier.messageId;
+    else
+      throw new Refusal(
+        "idempotency_conflict",
+        `The idempotency key "${idempotencyKey}" was used with a different body.`,
+      );
+  });
+  return fresh;
+}
+
+/** Stores all of the messages or none, and gives their ids once they are on disk. */
+export function putMessages(engine: Engine, scope: Scope, target: PutTarget, puts: Put[]): Promise<string[]> {
+  const { tenantId } = scope;
+  const now = engine.clock.now();
+  let bytes = 0;
+  for (const { body } of puts) {
+    if (body.length > MAX_BODY_BYTES) throw bodyTooLarge();
+    bytes += body.length;
+  }
+  // Before the allowance, which a token that cannot send must not use up.
+  if (!scope.allowsSomewhere("send")) throw scope.refusal("send");
+  engine.allowance.spend(tenantId, puts.length, bytes);
+  const newIds = puts.map(() => newMessageId(now));
+  const keyed = puts.some((put) => put.idempotencyKey !== undefined);
+  const digests = keyed ? puts.map((put) => (put.idempotencyKey === undefined ? "" : digestOf(put.body))) : [];
+  const guess = resolveName(engine.catalogs.cached(tenantId), target.manager, target.name);
+
+  return engine.committer.commit({
+    tenantId,
+    queueId: guess.kind === "route" ? guess.queue.id : 0,
+    weight: puts.length,
+    bytes,
+    refusable: true,
+    apply(ledger) {
+      const catalog = ledger.catalog(tenantId);
+      catalog.admit(scope);
+      requireSend(catalog, scope, target.manager, target.name);
+      for (const { replyTo } of puts) if (replyTo) requireSend(catalog, scope, target.manager, replyTo);
+
+      const ids = keyed ? [...newIds] : newIds;
+      const named = keyed ? resolveName(catalog, target.manager, target.name) : undefined;
+      const keys = named?.kind === "route" ? applyKeys(ledger, named, puts, digests, ids) : undefined;
+      const count = keyed ? ids.filter((id, index) => id === newIds[index]).length : ids.length;
+      // A repeat is answered even if the queue has since filled.
+      if (count === 0) return ids;
+
+      const route = routeTo(ledger, tenantId, target.manager, target.name, count);
+      if (route.kind === "noRoute") throw refuseRoute(route);
+      puts.forEach((put, index) => {
+        if (ids[index] === newIds[index]) store(ledger, scope, route, put, ids[index] as string);
+      });
+      for (const [key, used] of keys ?? []) {
+        const page = ledger.page(tenantId, route.queue.id);
+        page.keys = (page.keys ?? new Map()).set(key, used);
+      }
+      return ids;
+    },
+  });
+}

@@ -1,0 +1,34 @@
+import type { Ledger } from "../commit/ledger.ts";
+import { type NoRoute, type Route, resolveName } from "../routing/resolve-name.ts";
+import type { Delivery } from "./delivery.ts";
+import { type Arrival, enqueue } from "./enqueue.ts";
+
+export const MAX_HOPS = 30;
+/** How many copies may descend from one put. */
+export const COPY_BUDGET = 1000;
+
+/** Where `count` messages put to `address` on `manager` would go now, or why they would be refused. */
+export function routeTo(
+  ledger: Ledger,
+  tenantId: number,
+  manager: string,
+  address: string,
+  count = 1,
+): Route | NoRoute {
+  const route = resolveName(ledger.catalog(tenantId), manager, address);
+  if (route.kind === "noRoute") return route;
+  const { queue, via } = route;
+  const inhibited = queue.settings.putEnabled ? via.find(({ settings }) => !settings.putEnabled) : queue;
+  if (inhibited)
+    return { kind: "noRoute", code: "put_inhibited", message: `Puts to "${inhibited.name}" are inhibited.` };
+  const { depth } = ledger.state(queue);
+  if (depth + count > queue.settings.maxDepth) {
+    const message = `The queue "${queue.name}" is full: it holds ${depth} of at most ${queue.settings.maxDepth} messages.`;
+    return { kind: "noRoute", code: "queue_full", message };
+  }
+  return route;
+}
+
+export function sendAlong(ledger: Ledger, { queue, destination }: Route, arrival: Arrival): Delivery {
+  return enqueue(ledger, queue, destination ? { ...arrival, data: { ...arrival.data, destination } } : arrival);
+}

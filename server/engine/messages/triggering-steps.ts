@@ -1,0 +1,33 @@
+import type { FiringCause } from "../../delivery/programs/trigger-event.ts";
+
+export type TriggeringType = "first" | "every" | "depth";
+
+/** `stopped`: the monitor was shut down, which is no fault of the program's. */
+export const RUN_OUTCOMES = ["succeeded", "failed", "timedOut", "notStarted", "refused", "stopped"] as const;
+export type RunOutcome = (typeof RUN_OUTCOMES)[number];
+
+export type TriggeringStep =
+  /** On the message that fired it. `child` is the trigger message, on the initiation queue `to`. */
+  | {
+      type: "triggerEvent";
+      triggering: TriggeringType;
+      cause: FiringCause;
+      count: number;
+      process?: string;
+      to: number;
+      child: string;
+    }
+  /** These two are on the trigger message, or on the message that a command action made. */
+  | { type: "runStarted"; monitor: string; program: string; number: number }
+  | {
+      type: "runEnded";
+      monitor: string;
+      program: string;
+      number: number;
+      outcome: RunOutcome;
+      exitCode?: number;
+      signal?: string;
+      ms: number;
+      output: string;
+      retryAt?: number;
+    };

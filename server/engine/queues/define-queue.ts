@@ -1,0 +1,66 @@
+import type { z } from "zod";
+import type { Draft } from "../../catalog/draft.ts";
+import { DEFAULT_INITIATION_QUEUE, formatAddress, SYSTEM_QUEUES } from "../../catalog/names.ts";
+import { ManagerRef } from "../../catalog/refs.ts";
+import { holdsMessages, QueueSettings } from "../../catalog/settings/queue.ts";
+import type { QueueName } from "../../identity/tenants/grants.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { requireSend } from "../routing/require-send.ts";
+
+export const QueueInput = QueueSettings.extend(ManagerRef.shape);
+
+const FIELDS_OF_TYPE = {
+  target: "alias",
+  remoteQueue: "remote",
+  remoteManager: "remote",
+  transmissionQueue: "remote",
+} as const;
+
+function checkType(name: string, settings: QueueSettings): void {
+  const refuse = (field: string, message: string): never => {
+    throw new Refusal("invalid_request", `${field}: ${message}`, { field });
+  };
+  const { type } = settings;
+  if (SYSTEM_QUEUES.includes(name) && type !== "local") refuse("type", "a system queue is always local");
+  for (const [field, owner] of Object.entries(FIELDS_OF_TYPE)) {
+    if (settings[field as keyof typeof FIELDS_OF_TYPE] && type !== owner)
+      refuse(field, `only a queue of type "${owner}" has this`);
+  }
+  if (type === "alias" && !settings.target) refuse("target", "an alias needs the queue that it stands for");
+  if (type === "remote" && !settings.remoteManager)
+    refuse("remoteManager", "a remote queue needs the manager that it leads to");
+  if (settings.triggering && !holdsMessages(settings))
+    refuse("triggering", "only a queue that holds messages can have this");
+  if (settings.backoutQueue === name) refuse("backoutQueue", "a queue cannot be its own backout queue");
+}
+
+/** The other queues that these settings make messages flow into. */
+function outlets(
+  { target, remoteQueue, remoteManager, backoutQueue, triggering }: QueueSettings,
+  manager: string,
+): QueueName[] {
+  const initiationQueue = triggering?.initiationQueue ?? (triggering?.process && DEFAULT_INITIATION_QUEUE);
+  const local = [target, backoutQueue, initiationQueue].flatMap((name) => (name ? { name, manager } : []));
+  return remoteQueue && remoteManager ? [...local, { name: remoteQueue, manager: remoteManager }] : local;
+}
+
+/** The queues that it names need not exist yet. */
+export function defineQueue(draft: Draft, { name, manager, ...settings }: z.infer<typeof QueueInput>): void {
+  const { scope } = draft;
+  scope.require("manage", { name, manager });
+  checkType(name, settings);
+  // Whoever may manage only some queues cannot make them a way into others.
+  if (!scope.allows("manage")) {
+    if (settings.type === "remote" && !settings.remoteQueue) scope.require("manage");
+    for (const outlet of outlets(settings, manager)) requireSend(draft, scope, manager, formatAddress(outlet));
+  }
+  draft.put("queue", { name, manager }, settings);
+}
+
+/** Saving refuses it if the queue still holds messages. Its triggers stay, and wait for it. */
+export function deleteQueue(draft: Draft, ref: ManagerRef): void {
+  draft.scope.require("manage", ref);
+  if (SYSTEM_QUEUES.includes(ref.name))
+    throw new Refusal("in_use", `"${ref.name}" is a system queue, which every manager has.`);
+  draft.remove("queue", ref);
+}

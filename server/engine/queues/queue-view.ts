@@ -1,0 +1,82 @@
+import { z } from "zod";
+import type { Definition } from "../../catalog/kinds.ts";
+import { flatten, Stamped } from "../../catalog/listing.ts";
+import { SYSTEM_QUEUES } from "../../catalog/names.ts";
+import { QueueSettings } from "../../catalog/settings/queue.ts";
+import { watchOf } from "../../catalog/watch.ts";
+import type { Caller } from "../../interfaces/api/save.ts";
+import { isoTime } from "../../platform/clock.ts";
+import { deliveryQuery, type QueueKey } from "../commit/query.ts";
+import { Time } from "../messages/message-view.ts";
+import { stateFrom } from "../messages/queue-state.ts";
+import { readStates } from "../messages/read-states.ts";
+import { resolveForReading } from "../routing/resolve-name.ts";
+
+export const QueueView = z.object({
+  ...Stamped.shape,
+  manager: z.string(),
+  ...QueueSettings.shape,
+  system: z.boolean(),
+  depth: z.int().describe("Every message that the queue holds, whatever its state."),
+  bytes: z.int(),
+  leased: z.int(),
+  scheduled: z.int().describe("Delayed, or waiting for a retry."),
+  parked: z.int().describe("Waiting for an endpoint."),
+  stuck: z.int().describe("Failed in a dead-letter queue."),
+  unmatched: z.int(),
+  oldestAt: Time.nullable(),
+  enabledTriggers: z.int(),
+  serialized: z.boolean(),
+  totals: z.object({ arrived: z.int(), consumed: z.int(), failedAttempts: z.int(), deadLettered: z.int() }),
+});
+export type QueueView = z.infer<typeof QueueView>;
+
+/** The message that has waited longest. */
+export const oldestDelivery = deliveryQuery<QueueKey & { seq: number }>(
+  "oldest-delivery",
+  { seq: "int8" },
+  "d.seq > k.seq order by d.seq limit 1",
+);
+
+/** An alias shows the figures of the queue that it stands for, to those who may peek that queue. */
+export async function queueViews(
+  { services, scope, catalog }: Caller,
+  queues: Definition<"queue">[],
+): Promise<QueueView[]> {
+  const { tenantId } = catalog;
+  const holders = queues.map((queue) => {
+    const route = resolveForReading(catalog, queue);
+    return route.kind === "route" && scope.allows("peek", route.queue) ? route.queue : queue;
+  });
+  const states = await readStates(
+    services.pool,
+    tenantId,
+    holders.map(({ id }) => id),
+  );
+  const keys = [...states.values()]
+    .filter(({ depth }) => depth > 0)
+    .map(({ id }) => ({ tenantId, queueId: id, seq: 0 }));
+  const found = keys.length > 0 ? await oldestDelivery.fetch(services.enginePool, keys) : [];
+  const oldest = new Map(found.flat().map(({ queueId, arrivedAt }) => [queueId, isoTime(arrivedAt)]));
+
+  return queues.map((queue, index) => {
+    const holder = holders[index] ?? queue;
+    const state = states.get(holder.id) ?? stateFrom(tenantId, holder.id, 0, {});
+    const { depth, bytes, leased, timed, stuck, unmatched, arrived, consumed, failedAttempts, deadLettered } = state;
+    const { triggers, serialized } = watchOf(catalog, holder);
+    return {
+      ...flatten(queue),
+      ...{ depth, bytes, leased, stuck, unmatched, serialized },
+      system: SYSTEM_QUEUES.includes(queue.name),
+      scheduled: timed,
+      parked: Object.values(state.parked).reduce((sum, count) => sum + count, 0),
+      oldestAt: oldest.get(holder.id) ?? null,
+      enabledTriggers: triggers.length,
+      totals: { arrived, consumed, failedAttempts, deadLettered },
+    };
+  });
+}
+
+export async function queueView(caller: Caller, queue: Definition<"queue">): Promise<QueueView> {
+  return (await queueViews(caller, [queue]))[0] as QueueView;
+}

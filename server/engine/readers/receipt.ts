@@ -1,0 +1,18 @@
+import type { Definition } from "../../catalog/kinds.ts";
+import type { Ledger } from "../commit/ledger.ts";
+import { type Delivery, READERS, State } from "../messages/delivery.ts";
+
+/** Names one lease of one delivery. */
+export function receiptOf({ queueId, seq, data }: Delivery): string {
+  return `rcp_${queueId}_${seq}_${data.lease}`;
+}
+
+/** The delivery, if the receipt is for this queue and its lease still runs. */
+export function findLeased(ledger: Ledger, queue: Definition<"queue">, receipt: string): Delivery | undefined {
+  const seq = /^rcp_\d+_(\d{1,14})_\d+$/.exec(receipt)?.[1];
+  const delivery = seq
+    ? ledger.find({ tenantId: queue.tenantId, queueId: queue.id, seq: Number(seq), side: READERS })
+    : undefined;
+  const current = delivery?.state === State.leased && (delivery.data.leasedUntil ?? 0) > ledger.now;
+  return current && receiptOf(delivery) === receipt ? delivery : undefined;
+}

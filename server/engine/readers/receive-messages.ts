@@ -1,0 +1,114 @@
+import { z } from "zod";
+import { ManagerRef } from "../../catalog/refs.ts";
+import { Role } from "../../identity/tenants/grants.ts";
+import { Scope } from "../../identity/tenants/scope.ts";
+import type { Context } from "../../interfaces/api/procedures.ts";
+import { Refusal } from "../../platform/errors.ts";
+import type { Ledger } from "../commit/ledger.ts";
+import type { Engine } from "../engine.ts";
+import { READERS } from "../messages/delivery.ts";
+import type { MessageLoader } from "../messages/message-loader.ts";
+import { MessageView, messageView } from "../messages/message-view.ts";
+import { guessQueueId, openQueue } from "../messages/open-queue.ts";
+import { giveBackUnseen, type Leased, leaseMessages } from "./lease-messages.ts";
+import { receiptOf } from "./receipt.ts";
+import { settleLeases } from "./settle-leases.ts";
+import type { Waiter, Waiters } from "./waiters.ts";
+
+export const LeaseSeconds = z
+  .number()
+  .min(0.1)
+  .max(12 * 3600)
+  .default(30);
+
+export const ReceiveInput = ManagerRef.extend({
+  max: z.int().min(1).max(1000).default(1),
+  waitSeconds: z.number().min(0).max(60).default(0),
+  leaseSeconds: LeaseSeconds,
+});
+type ReceiveInput = z.infer<typeof ReceiveInput>;
+
+export const ReceivedMessage = MessageView.extend({ receipt: z.string() });
+export type ReceivedMessage = z.infer<typeof ReceivedMessage>;
+
+type Host = Engine & { waiters: Waiters; loader: MessageLoader };
+
+function look(ledger: Ledger, scope: Scope, input: ReceiveInput, max: number): Leased & { queueId: number } {
+  const { queue, via } = openQueue(ledger.catalog(scope.tenantId), scope, input, "receive");
+  const inhibited = [...via, queue].find(({ settings }) => !settings.receiveEnabled);
+  if (inhibited) throw new Refusal("receive_inhibited", `Receives from "${inhibited.name}" are inhibited.`);
+  if (queue.settings.type === "transmission") {
+    throw new Refusal(
+      "receive_inhibited",
+      `"${queue.name}" is a transmission queue, and only its channel takes from it.`,
+    );
+  }
+  return { ...leaseMessages(ledger, queue, max, input.leaseSeconds, scope.actor.name), queueId: queue.id };
+}
+
+/** A member can be removed or demoted during a wait. Both advance the settings, so the scope holds at this version. */
+async function confirmMember(host: Host, { tenantId, actor }: Scope): Promise<{ scope: Scope; version: number }> {
+  const { version } = await host.catalogs.fresh(tenantId);
+  const member = await host.prisma.membership.findUnique({
+    where: { tenantId_userId: { tenantId, userId: actor.id } },
+  });
+  if (!member) throw new Refusal("forbidden", "You are no longer a member of this tenant.");
+  return { scope: Scope.ofMember(tenantId, { id: actor.id, email: actor.name }, Role.parse(member.role)), version };
+}
+
+/** Leases up to `max` messages, waiting for the first if need be. `gone` says that the caller has hung up. */
+export async function receiveMessages(
+  host: Host,
+  scope: Scope,
+  input: ReceiveInput,
+  gone?: AbortSignal,
+  roomForAnswer?: Context["roomForAnswer"],
+): Promise<ReceivedMessage[]> {
+  const { committer, catalogs, clock, waiters, stopping } = host;
+  const { tenantId } = scope;
+  const waiter: Waiter = { tenantId, until: clock.now() + input.waitSeconds * 1000, max: input.max };
+  let queueId = guessQueueId(catalogs.cached(tenantId), input);
+  try {
+    for (;;) {
+      waiters.join(queueId, waiter);
+      const member = scope.actor.type === "user" ? await confirmMember(host, scope) : undefined;
+      const last = clock.now() >= waiter.until || stopping.aborted;
+      const found = await committer.commit({
+        tenantId,
+        queueId,
+        weight: Math.min(input.max, committer.lastSeen(queueId)?.ready[READERS] || 1),
+        apply(ledger) {
+          if (member && ledger.catalog(tenantId).version > member.version)
+            return { deliveries: [], more: true, queueId, ends: false };
+          const leased = look(ledger, member?.scope ?? scope, input, gone?.aborted ? 0 : input.max);
+          const ends = leased.deliveries.length > 0 || gone?.aborted || (last && !leased.more);
+          waiters.declare(ledger.state({ tenantId, id: leased.queueId }), ledger.now, ends ? waiter : undefined);
+          // At once, or a commit that is planned before this call resumes would declare it again.
+          if (ends) ledger.afterCommit(() => waiters.leave(queueId, waiter));
+          return { ...leased, ends };
+        },
+      });
+      if (found.ends) {
+        const bytes = found.deliveries.reduce((sum, { size }) => sum + size, 0);
+        await roomForAnswer?.(bytes, () => {
+          const receipts = found.deliveries.map(receiptOf);
+          // Should this fail, the leases end by themselves.
+          return settleLeases(host, scope, { ...input, receipts }, giveBackUnseen).catch(() => undefined);
+        });
+        const messages = await Promise.all(found.deliveries.map((delivery) => host.loader.load(delivery)));
+        return found.deliveries.flatMap((delivery, index) => {
+          const message = messages[index];
+          return message
+            ? Object.assign(messageView(catalogs.cached(tenantId), message, delivery), { receipt: receiptOf(delivery) })
+            : [];
+        });
+      }
+      if (found.queueId !== queueId) {
+        waiters.withdraw(queueId, waiter);
+        queueId = found.queueId;
+      } else if (!found.more) await waiters.wait(queueId, waiter, gone);
+    }
+  } finally {
+    waiters.withdraw(queueId, waiter);
+  }
+}

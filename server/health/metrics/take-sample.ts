@@ -1,0 +1,112 @@
+import type pg from "pg";
+import type { Catalog } from "../../catalog/catalog.ts";
+import type { Engine } from "../../engine/engine.ts";
+import { type QueueData, stateFrom } from "../../engine/messages/queue-state.ts";
+import { oldestDelivery } from "../../engine/queues/queue-view.ts";
+import { rowsOf } from "../../platform/database.ts";
+import { catalogIfAny } from "../status/catalog-if-any.ts";
+import { inTurn } from "../status/periodic.ts";
+import { restingQueueIds } from "../status/queue-roles.ts";
+import { findChanged, saveReadings, sumTenants } from "./sample.sql.ts";
+import { COUNTERS, type Counters, countersFrom, SAMPLE_MS, WHOLE_TENANT } from "./steps.ts";
+
+/** Alerts take their turns by tenant id, which is never this. */
+const SAMPLING_TURN = 0;
+
+/** All null for a subject that has never been sampled. */
+interface Gauge {
+  tenantId: number;
+  counters: Counters | null;
+  depthBefore: number | null;
+  oldestBefore: number | null;
+  passedSeq: number | null;
+}
+
+interface Measured {
+  id: number;
+  /** Of a whole tenant, the version of the settings that its queues were judged by. */
+  revision: number;
+  working: boolean;
+  depth: number;
+  oldestAt: number | null;
+  passedSeq: number;
+  counters: Counters;
+}
+
+/** Its own counters are what has happened since the last reading. */
+type Reading = Measured & Counters & Pick<Gauge, "tenantId" | "depthBefore" | "oldestBefore"> & { moved: boolean };
+
+function readingOf({ tenantId, counters, depthBefore, oldestBefore }: Gauge, measured: Measured): Reading {
+  const since = countersFrom((name) => {
+    const [now, before] = [measured.counters[name], counters?.[name] ?? 0];
+    // An endpoint that is made again counts from zero.
+    return now < before ? now : now - before;
+  });
+  const moved =
+    COUNTERS.some((name) => since[name] > 0) ||
+    measured.depth !== (depthBefore ?? 0) ||
+    measured.oldestAt !== oldestBefore;
+  return { ...measured, ...since, tenantId, depthBefore: depthBefore ?? 0, oldestBefore, moved };
+}
+
+async function readChanged(engine: Engine, client: pg.PoolClient): Promise<(Reading & { version: number })[]> {
+  const changed = await rowsOf<Gauge & { version: number; id: number; revision: number; data: Partial<QueueData> }>(
+    client,
+    findChanged,
+  );
+  const catalogs = new Map<number, Catalog | undefined>();
+  for (const id of new Set(changed.map(({ tenantId }) => tenantId))) catalogs.set(id, await catalogIfAny(engine, id));
+  // Starting where the last look ended, it never walks over the dead index entries of a drained backlog again.
+  const keys = changed.flatMap(({ tenantId, id, passedSeq, data }) =>
+    data.depth ? { tenantId, queueId: id, seq: passedSeq ?? 0 } : [],
+  );
+  const found = keys.length > 0 ? await oldestDelivery.fetch(engine.enginePool, keys) : [];
+  const oldestOf = new Map(found.flat().map((delivery) => [delivery.queueId, delivery]));
+  return changed.flatMap((row) => {
+    const { tenantId, id, revision } = row;
+    const catalog = catalogs.get(tenantId);
+    if (!catalog) return [];
+    const state = stateFrom(tenantId, id, revision, row.data);
+    const oldest = oldestOf.get(id);
+    const reading = readingOf(row, {
+      ...{ id, revision, depth: state.depth, oldestAt: oldest?.arrivedAt ?? null },
+      working: catalog.byId("queue", id) !== undefined && !catalog.derived(restingQueueIds).has(id),
+      passedSeq: oldest ? oldest.seq - 1 : state.lastSeq,
+      counters: countersFrom((name) => state[name]),
+    });
+    return { ...reading, version: row.version };
+  });
+}
+
+/** Adds what has happened since the last sample to the rolled-up figures. A sample that is missed is made up by the next. */
+export function takeSample(engine: Engine): Promise<void> {
+  return inTurn(engine, SAMPLING_TURN, async (client) => {
+    const now = engine.clock.now();
+    const save = (readings: Reading[]): Promise<unknown> =>
+      rowsOf(client, saveReadings, [JSON.stringify(readings), now, now - (now % SAMPLE_MS) - SAMPLE_MS]);
+    const readings = await readChanged(engine, client);
+    if (readings.length === 0) return;
+    await save(readings);
+    const byTenant = Map.groupBy(readings, ({ tenantId }) => tenantId);
+    const sums = await rowsOf<Gauge & Pick<Measured, "depth" | "oldestAt">>(client, sumTenants, [[...byTenant.keys()]]);
+    await save(
+      sums.map((sum) => {
+        const own = byTenant.get(sum.tenantId) ?? [];
+        const working = own.filter((reading) => reading.working);
+        const counters = countersFrom((name) =>
+          working.reduce((total, it) => total + it[name], sum.counters?.[name] ?? 0),
+        );
+        const { depth, oldestAt } = sum;
+        return readingOf(sum, {
+          id: WHOLE_TENANT,
+          revision: own[0]?.version ?? 0,
+          working: false,
+          passedSeq: 0,
+          depth,
+          oldestAt,
+          counters,
+        });
+      }),
+    );
+  });
+}

@@ -1,0 +1,68 @@
+import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
+import { holdsMessages } from "../../catalog/settings/queue.ts";
+import { channelStatuses } from "../../delivery/channels/channel-status.ts";
+import { readHealth } from "../../delivery/endpoints/endpoint-health.ts";
+import { readStates } from "../../engine/messages/read-states.ts";
+import type { Caller } from "../../interfaces/api/save.ts";
+import { firingAlerts } from "../status/firing-alerts.ts";
+import { metric } from "./exposition.ts";
+import { flowMetrics } from "./flow-metrics.ts";
+
+async function queueMetrics({ services: { pool, clock }, scope, catalog }: Caller): Promise<string[]> {
+  const [states, { rows }] = await Promise.all([
+    readStates(pool, scope.tenantId, allowedQueueIds(catalog, scope, "peek") ?? undefined),
+    pool.query<{ id: number; oldestAt: number }>(
+      `select subject_id as id, oldest_at as "oldestAt" from gauge where tenant_id = $1 and oldest_at is not null`,
+      [scope.tenantId],
+    ),
+  ]);
+  const oldest = new Map(rows.map(({ id, oldestAt }) => [id, oldestAt]));
+  const flows = catalog.all("queue").flatMap(({ id, name, manager, settings }) => {
+    const state = states.get(id);
+    if (!state || !holdsMessages(settings)) return [];
+    const oldestAt = (state.depth > 0 && oldest.get(id)) || null;
+    return { labels: { queue: name, manager }, depth: state.depth, oldestAt, counters: state };
+  });
+  return flowMetrics("signalbox_queue", flows, clock.now());
+}
+
+async function otherMetrics({ services, catalog }: Caller): Promise<string[]> {
+  const all = catalog.all("endpoint");
+  const [healthOf, channels, firing] = await Promise.all([
+    readHealth(services, catalog, all),
+    channelStatuses(services, catalog),
+    firingAlerts(services, catalog),
+  ]);
+  const endpoints = all.map((it) => ({ endpoint: it.name, ...healthOf(it) }));
+  return [
+    metric(
+      "signalbox_endpoint_calls_total",
+      "Calls to an endpoint.",
+      endpoints.flatMap((it) =>
+        (["delivered", "failed"] as const).map((outcome) => [{ endpoint: it.endpoint, outcome }, it[outcome]]),
+      ),
+    ),
+    metric(
+      "signalbox_endpoint_status",
+      "1 for the status that an endpoint has.",
+      endpoints.map(({ endpoint, status }) => [{ endpoint, status }, 1]),
+    ),
+    metric(
+      "signalbox_channel_state",
+      "1 for the state that a channel is in.",
+      channels.map(({ channel: { name, manager }, status: { state } }) => [{ channel: name, manager, state }, 1]),
+    ),
+    metric(
+      "signalbox_alert_firing",
+      "How many objects an alert fires for.",
+      catalog.all("alert").map(({ name }) => [{ alert: name }, firing.find((it) => it.name === name)?.count ?? 0]),
+    ),
+  ];
+}
+
+/** A token for some queues gets those, and nothing of endpoints, channels or alerts. */
+export async function tenantMetrics(caller: Caller): Promise<string> {
+  if (!caller.scope.allowsSomewhere("peek")) throw caller.scope.refusal("peek");
+  const parts = await Promise.all([queueMetrics(caller), caller.scope.allows("peek") ? otherMetrics(caller) : []]);
+  return parts.flat().join("");
+}

@@ -1,0 +1,39 @@
+import { z } from "zod";
+import type { Catalog } from "../../catalog/catalog.ts";
+import type { Definition } from "../../catalog/kinds.ts";
+import { Time } from "../../engine/messages/message-view.ts";
+import { isoTime } from "../../platform/clock.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { Concern } from "./concern.ts";
+
+export const FiringAlert = z.object({
+  name: z.string(),
+  firedAt: Time,
+  count: z.int().describe("How many queues, endpoints or channels it fires for."),
+  subjects: z.array(Concern).describe("The first ten of them, as they were when it fired."),
+});
+export type FiringAlert = z.infer<typeof FiringAlert>;
+
+/** An incident counts only for the alert as it was made, and for that type. */
+export function stampOf({ createdVersion, settings }: Definition<"alert">): string {
+  return `${settings.type} ${createdVersion}`;
+}
+
+export async function firingAlerts({ pool }: Platform, catalog: Catalog): Promise<FiringAlert[]> {
+  if (catalog.all("alert").length === 0) return [];
+  const { rows } = await pool.query<{ id: number; stamp: string; firedAt: number; count: number; subjects: Concern[] }>(
+    {
+      name: "firing-alerts",
+      text: `
+      select alert_id as id, stamp, min(fired_at) as "firedAt", count(*) as count,
+        to_json((array_agg(concern order by fired_at, subject_id))[1:10]) as subjects
+      from alert_incident where tenant_id = $1 and fired_at is not null group by 1, 2 order by 3`,
+      values: [catalog.tenantId],
+    },
+  );
+  return rows.flatMap(({ id, stamp, firedAt, count, subjects }) => {
+    const alert = catalog.byId("alert", id);
+    if (!alert || alert.deleted || !alert.settings.enabled || stampOf(alert) !== stamp) return [];
+    return { name: alert.name, firedAt: isoTime(firedAt), count, subjects };
+  });
+}

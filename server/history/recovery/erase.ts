@@ -1,0 +1,111 @@
+import type { Engine } from "../../engine/engine.ts";
+import { hexOf, publicId } from "../../engine/messages/message.ts";
+import { recordAudit } from "../../identity/tenants/audit.ts";
+import type { Scope } from "../../identity/tenants/scope.ts";
+import type { Caller } from "../../interfaces/api/save.ts";
+import { digestOf } from "../../platform/secrets.ts";
+import { noSuchMessage } from "../search/find-messages.ts";
+import { readByIndex } from "../search/read-by-index.ts";
+import { deliveriesOf } from "../search/sighting.ts";
+import { keyOfSearch, LAST_ID, type MessageKeys, messageIdsBefore } from "../search/walks.ts";
+import { rowsAt } from "./locate.ts";
+import { scrubMessages } from "./scrub-messages.ts";
+
+const BATCH = 500;
+
+/** The messages that actions and replays made from these. */
+async function childrenOf({ pool }: Engine, tenantId: number, ids: string[]): Promise<string[]> {
+  const rows = await readByIndex<{ id: string }>(
+    pool,
+    `select step->>'child' as id from unnest($2::uuid[]) k(id),
+       lateral (select data from event where tenant_id = $1 and message_id = k.id offset 0) e, json_array_elements(e.data) step
+     where step->>'type' = 'sent' and step->>'child' is not null`,
+    [tenantId, ids],
+  );
+  return rows.map(({ id }) => id);
+}
+
+async function unerased({ pool }: Engine, tenantId: number, ids: string[]): Promise<string[]> {
+  const rows = await readByIndex<{ id: string }>(
+    pool,
+    `select ${hexOf("m.id")} as id from unnest($2::uuid[]) k(id),
+       lateral (select id, properties from message where tenant_id = $1 and id = k.id limit 1) m
+     where m.properties->'erasedAt' is null`,
+    [tenantId, ids],
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** A message may move while it is being chased, so this goes on until a look finds it nowhere. */
+async function removeDeliveries({ pool, committer }: Engine, { tenantId, actor }: Scope, ids: string[]): Promise<void> {
+  for (;;) {
+    const deliveries = (await deliveriesOf(pool, tenantId, ids)).slice(0, 2 * BATCH);
+    if (deliveries.length === 0) return;
+    await committer.commit({
+      tenantId,
+      queueId: deliveries[0]?.queueId ?? 0,
+      weight: deliveries.length,
+      apply(ledger) {
+        for (const seen of deliveries) {
+          const { message, shadow } = rowsAt(ledger, seen);
+          if (shadow) ledger.remove(shadow);
+          if (!message) continue;
+          ledger.remove(message);
+          ledger.record(message, { type: "erased", by: actor.name }, true);
+        }
+      },
+    });
+  }
+}
+
+/**
+ * Erases these and their descendants, and adds to `seen`. Children go first, so that after a crash the same request
+ * still finds the rest. They are looked for once more at the end, since a replay can make one until the body is gone.
+ */
+async function eraseFamilies(
+  engine: Engine,
+  scope: Scope,
+  ids: string[],
+  seen: Set<string>,
+  dryRun: boolean,
+): Promise<number> {
+  const fresh = ids.filter((id) => !seen.has(id));
+  for (const id of fresh) seen.add(id);
+  let count = 0;
+  for (let from = 0; from < fresh.length; from += BATCH) {
+    const batch = fresh.slice(from, from + BATCH);
+    const eraseChildren = async (): Promise<number> =>
+      eraseFamilies(engine, scope, await childrenOf(engine, scope.tenantId, batch), seen, dryRun);
+    const own = await unerased(engine, scope.tenantId, batch);
+    if (!dryRun) await removeDeliveries(engine, scope, batch);
+    count += own.length + (await eraseChildren());
+    if (dryRun || own.length === 0) continue;
+    await scrubMessages(engine, scope, own);
+    // A channel's batch may have landed in between.
+    await removeDeliveries(engine, scope, own);
+    count += await eraseChildren();
+  }
+  return count;
+}
+
+/** Gives how many messages it erased. The audit record holds no more than a digest of a group or correlation id. */
+export async function erase({ services, scope }: Caller, keys: MessageKeys, dryRun: boolean): Promise<number> {
+  const { pool, prisma, clock } = services;
+  const seen = new Set<string>();
+  let count = 0;
+  try {
+    for (let before: string | undefined = LAST_ID; before; ) {
+      const ids = await messageIdsBefore(pool, scope.tenantId, keys, before, BATCH);
+      count += await eraseFamilies(services, scope, ids, seen, dryRun);
+      before = ids[BATCH - 1];
+    }
+    if (keys.id && seen.size === 0) throw noSuchMessage(keys.id);
+    return count;
+  } finally {
+    if (!dryRun && seen.size > 0) {
+      const by = keys.group === undefined ? "correlationId" : "group";
+      const subject = keys.id ? publicId(keys.id) : `${by} ${digestOf(keyOfSearch(keys)?.value ?? "")}`;
+      await recordAudit(prisma, scope, clock.now(), { action: "message.erased", subject, after: { count } });
+    }
+  }
+}

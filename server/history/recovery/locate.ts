@@ -1,0 +1,41 @@
+import type { Ledger } from "../../engine/commit/ledger.ts";
+import { type Delivery, type DeliveryKey, LANE, READERS } from "../../engine/messages/delivery.ts";
+import { openQueue } from "../../engine/messages/open-queue.ts";
+import type { Caller } from "../../interfaces/api/save.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { mayOnQueue, noSuchMessage } from "../search/find-messages.ts";
+import { deliveriesOf, sightingsOf } from "../search/sighting.ts";
+
+export interface MessageRef {
+  id: string;
+  /** Needed only where the message waits in several queues. */
+  queue?: string;
+  manager: string;
+}
+
+/** A message's two rows in a queue as they now are. It may have changed sides since it was seen. */
+export function rowsAt(ledger: Ledger, seen: DeliveryKey): { message?: Delivery; shadow?: Delivery } {
+  const rows = [ledger.find({ ...seen, side: LANE }), ledger.find({ ...seen, side: READERS })];
+  return { message: rows.find((row) => row && !row.data.shadow), shadow: rows.find((row) => row?.data.shadow) };
+}
+
+/** One delivery for each place where the message waits and the caller may receive. Refuses if there is none. */
+export async function locate(caller: Caller, { id, queue: name, manager }: MessageRef): Promise<Delivery[]> {
+  const { services, catalog, scope } = caller;
+  const named = name ? openQueue(catalog, scope, { name, manager }, "receive").queue : undefined;
+  const all = await deliveriesOf(services.pool, scope.tenantId, [id]);
+  const inReach = all.filter(({ queueId }) => (named ? queueId === named.id : mayOnQueue(caller, "receive", queueId)));
+  if (inReach.length > 0) return [...new Map(inReach.map((it) => [`${it.queueId} ${it.seq}`, it])).values()];
+
+  const seen = ((await sightingsOf(services.pool, scope.tenantId, [id])).get(id) ?? []).filter(
+    ({ queueId }) => mayOnQueue(caller, "peek", queueId) || mayOnQueue(caller, "receive", queueId),
+  );
+  const [first] = seen;
+  if (!first) throw noSuchMessage(id);
+  if (first.delivery && !named) throw scope.refusal("receive", catalog.byId("queue", first.queueId));
+  throw noLongerWaits();
+}
+
+export function noLongerWaits(): Refusal {
+  return new Refusal("conflict", "The message no longer waits there. Its timeline says where it went.");
+}

@@ -1,0 +1,144 @@
+import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
+import { formatAddress } from "../../catalog/names.ts";
+import { watchOf } from "../../catalog/watch.ts";
+import type { Ledger } from "../../engine/commit/ledger.ts";
+import { type DeadLetter, type Delivery, LANE, State } from "../../engine/messages/delivery.ts";
+import { placeOnSide } from "../../engine/messages/enqueue.ts";
+import { refuseRoute } from "../../engine/messages/put-messages.ts";
+import { routeTo, sendAlong } from "../../engine/messages/route-to.ts";
+import type { Caller } from "../../interfaces/api/save.ts";
+import type { ErrorCode } from "../../platform/errors.ts";
+import { mayOnQueue } from "../search/find-messages.ts";
+import { deliveriesOf } from "../search/sighting.ts";
+import { locate, type MessageRef, rowsAt } from "./locate.ts";
+import { reopenActions } from "./reopen-actions.ts";
+
+/** What a caller was allowed when they asked, which a job goes by later. */
+export interface Warrant {
+  by: string;
+  /** The ids of the queues that they may send to, or null for all. */
+  origins: number[] | null;
+}
+
+/** Why one message was left where it is. */
+export interface Hindrance {
+  code: ErrorCode;
+  message: string;
+}
+
+const NOT_A_DEAD_LETTER: Hindrance = { code: "conflict", message: "The message is not waiting as a dead letter." };
+const FORBIDDEN: Hindrance = {
+  code: "forbidden",
+  message: 'Redriving needs the "send" permission on the queue that the message came from.',
+};
+
+export function warrantOf({ catalog, scope }: Caller): Warrant {
+  return { by: scope.actor.name, origins: allowedQueueIds(catalog, scope, "send") };
+}
+
+export function covers(
+  { origins }: Warrant,
+  { queueId, destination }: Pick<DeadLetter, "queueId" | "destination">,
+): boolean {
+  return !origins || (!destination && origins.includes(queueId));
+}
+
+/** The message itself never left, so only the peek triggers get it back. It takes no room in the queue. */
+function restoreShadow(ledger: Ledger, delivery: Delivery, letter: DeadLetter): Delivery | Hindrance {
+  const queue = ledger.queue({ ...delivery, queueId: letter.queueId });
+  const { triggers, stamp } = watchOf(ledger.catalog(queue.tenantId), queue);
+  const open = letter.actions?.filter(({ status }) => status !== "done") ?? [];
+  const peeking = triggers.flatMap(({ trigger }) => (trigger.settings.processing === "peek" ? trigger.id : []));
+  if (queue.deleted || peeking.length === 0 || open.some(({ trigger }) => !peeking.includes(trigger))) {
+    return {
+      code: "conflict",
+      message: `The peek trigger that failed no longer watches "${queue.name}". Enable it first.`,
+    };
+  }
+  const { group, firstSeq, actions } = letter;
+  const seq = ++ledger.state(queue).lastSeq;
+  const data = {
+    shadow: true,
+    firstSeq,
+    actions: reopenActions(actions),
+    offered: open.length > 0 ? stamp : undefined,
+  };
+  return placeOnSide(ledger, { ...delivery, queueId: queue.id, seq, group, arrivedAt: ledger.now }, LANE, data);
+}
+
+function restoreMessage(
+  ledger: Ledger,
+  delivery: Delivery,
+  letter: DeadLetter,
+  warrant: Warrant,
+): Delivery | Hindrance {
+  const { group, firstSeq, actions, destination } = letter;
+  const origin = ledger.queue({ ...delivery, queueId: letter.queueId });
+  const route = routeTo(
+    ledger,
+    origin.tenantId,
+    origin.manager,
+    destination ? formatAddress(destination) : origin.name,
+  );
+  if (route.kind === "noRoute") return route;
+  if (!covers(warrant, { queueId: route.queue.id, destination: route.destination })) return FORBIDDEN;
+  const progress = route.queue.id === origin.id ? { firstSeq, actions: reopenActions(actions) } : {};
+  return sendAlong(ledger, route, { ...delivery, group, data: { ...progress, reportTo: delivery.data.reportTo } });
+}
+
+/** Moves one dead letter back. Its hops, its budget of copies and its backout count start afresh. */
+export function redriveDelivery(ledger: Ledger, seen: Delivery, warrant: Warrant): Hindrance | undefined {
+  const { message: delivery } = rowsAt(ledger, seen);
+  const letter = delivery?.data.deadLetter;
+  if (!delivery || !letter) return NOT_A_DEAD_LETTER;
+  if (!covers(warrant, letter)) return FORBIDDEN;
+  if (delivery.state === State.leased) return { code: "conflict", message: "A reader has the dead letter." };
+  const placed = letter.shadow
+    ? restoreShadow(ledger, delivery, letter)
+    : restoreMessage(ledger, delivery, letter, warrant);
+  if ("code" in placed) return placed;
+  ledger.remove(delivery);
+  ledger.record(delivery, { type: "redriven", by: warrant.by, to: placed.queueId }, true);
+  ledger.record(placed, { type: "arrived", cause: "redrive", from: delivery.queueId });
+}
+
+/** Gives what became of each, in their order. */
+function redriveAll(caller: Caller, letters: Delivery[]): Promise<(Hindrance | undefined)[]> {
+  const warrant = warrantOf(caller);
+  return caller.services.committer.commit({
+    tenantId: caller.scope.tenantId,
+    queueId: letters[0]?.queueId ?? 0,
+    weight: letters.length,
+    apply: (ledger) => letters.map((letter) => redriveDelivery(ledger, letter, warrant)),
+  });
+}
+
+function isLetter({ data }: Delivery): boolean {
+  return data.deadLetter !== undefined && !data.shadow;
+}
+
+/** A message has a dead letter for each queue where it failed. Gives how many went back, and refuses if none did. */
+export async function redriveMessage(caller: Caller, ref: MessageRef): Promise<number> {
+  const results = await redriveAll(caller, (await locate(caller, ref)).filter(isLetter));
+  const redriven = results.filter((hindrance) => !hindrance).length;
+  if (redriven === 0) throw refuseRoute(results[0] ?? NOT_A_DEAD_LETTER);
+  return redriven;
+}
+
+export async function redriveMessages(
+  caller: Caller,
+  ids: string[],
+): Promise<{ redriven: number; refused: (Hindrance & { id: string })[] }> {
+  const unique = [...new Set(ids)];
+  const deliveries = await deliveriesOf(caller.services.pool, caller.scope.tenantId, unique);
+  const letters = deliveries.filter((it) => isLetter(it) && mayOnQueue(caller, "receive", it.queueId));
+  const results = await redriveAll(caller, letters);
+  const known = new Set(letters.map(({ messageId }) => messageId));
+  const hindered = letters.flatMap(({ messageId }, index) =>
+    results[index] ? { ...results[index], id: messageId } : [],
+  );
+  return {
+    redriven: letters.length - hindered.length,
+    refused: [...hindered, ...unique.flatMap((id) => (known.has(id) ? [] : { ...NOT_A_DEAD_LETTER, id }))],
+  };
+}

@@ -1,0 +1,102 @@
+import type { CommitHooks } from "../../engine/commit/hooks.ts";
+import { type Ledger, rowKey } from "../../engine/commit/ledger.ts";
+import { type Delivery, LANE, READERS, State } from "../../engine/messages/delivery.ts";
+import { makeReady } from "../../engine/messages/make-ready.ts";
+import { slot } from "../../engine/messages/slot.ts";
+import { offerToTriggers } from "../../engine/messages/take-up.ts";
+import type { Caller } from "../../interfaces/api/save.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { statesBehind } from "../search/browsed-view.ts";
+import { waitingSighting } from "../search/sighting.ts";
+import { explainWait } from "../timeline/explain-wait.ts";
+import { locate, type MessageRef, noLongerWaits, rowsAt } from "./locate.ts";
+import { reopenActions } from "./reopen-actions.ts";
+
+/** They are written with every commit of their queue. */
+const MAX_OWED = 100;
+
+/** A sequence number for each press that came while an attempt was under way. It is honoured if that attempt fails. */
+const owedRetries = slot<number[]>("owedRetries");
+
+/** The extra attempt is not taken from the retry policy's, so pressing never hastens a dead letter. */
+function endWait(ledger: Ledger, delivery: Delivery): void {
+  const actions = delivery.data.actions?.map(({ retryAt, ...action }) =>
+    retryAt === undefined ? action : { ...action, failures: Math.max(0, action.failures - 1) },
+  );
+  makeReady(ledger, ledger.update(delivery, { data: { ...delivery.data, actions, notBefore: ledger.now } }));
+}
+
+function unstick(ledger: Ledger, delivery: Delivery): void {
+  const { offered: _offered, actions, ...rest } = delivery.data;
+  const data = { ...rest, actions: reopenActions(actions), backoutCount: rest.deadLetter?.backoutCount };
+  const ready = ledger.update(delivery, { state: State.ready, data });
+  if (ready.side === READERS) offerToTriggers(ledger, ready);
+}
+
+function owe(ledger: Ledger, delivery: Delivery): void {
+  const state = ledger.state(ledger.queue(delivery));
+  const owed = owedRetries.get(state) ?? [];
+  if (owed.length >= MAX_OWED) {
+    const message = `${MAX_OWED} retries in this queue already wait for attempts that are under way. Let those end first.`;
+    throw new Refusal("conflict", message);
+  }
+  owedRetries.set(state, [...owed, delivery.seq]);
+}
+
+function retry(ledger: Ledger, delivery: Delivery): "started" | "queued" | undefined {
+  const { state, side, data } = delivery;
+  if (state === State.ready && side === LANE) {
+    owe(ledger, delivery);
+    return "queued";
+  }
+  if (state === State.stuck) unstick(ledger, delivery);
+  else if (state === State.timed) endWait(ledger, delivery);
+  // It is parked on one endpoint, and waits to retry another.
+  else if (state === State.parked && data.actions?.some(({ retryAt }) => retryAt)) endWait(ledger, delivery);
+  else return undefined;
+  return "started";
+}
+
+export const owedRetryHooks: CommitHooks = {
+  closing(ledger, state) {
+    const owed = owedRetries.get(state);
+    if (!owed) return;
+    const { rows } = ledger.page(state.tenantId, state.id);
+    const left = owed.filter((seq) => {
+      const current = rows.get(rowKey({ seq, side: LANE }))?.current;
+      if (current?.state !== State.timed) return current !== null;
+      endWait(ledger, current);
+      return false;
+    });
+    owedRetries.set(state, left.length > 0 ? left : undefined);
+  },
+};
+
+/** Ends a message's wait for a retry or a delay. If there is none to end, the refusal says what it waits for. */
+export async function retryNow(caller: Caller, ref: MessageRef): Promise<"started" | "queued"> {
+  const { services, scope } = caller;
+  const places = await locate(caller, ref);
+  const states = await statesBehind(caller, places.flatMap(waitingSighting));
+  return services.committer.commit({
+    tenantId: scope.tenantId,
+    queueId: places[0]?.queueId ?? 0,
+    apply(ledger) {
+      const rows = places.flatMap((place) => {
+        const { message, shadow } = rowsAt(ledger, place);
+        return [shadow ?? [], message ?? []].flat();
+      });
+      const results = rows.map((row) => {
+        // Retrying one of a message's rows can change the other.
+        const latest = ledger.latest(row);
+        return latest && retry(ledger, latest);
+      });
+      const retried = new Map(rows.filter((_, index) => results[index]).map((row) => [row.queueId, row]));
+      for (const row of retried.values()) ledger.record(row, { type: "retryRequested", by: scope.actor.name });
+      if (retried.size > 0) return results.includes("started") ? "started" : "queued";
+      const [row] = rows;
+      if (!row) throw noLongerWaits();
+      const { summary } = explainWait(ledger.catalog(scope.tenantId), ledger.queue(row), row, states);
+      throw new Refusal("conflict", `There is nothing to retry now. ${summary}`);
+    },
+  });
+}

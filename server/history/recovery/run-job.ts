@@ -1,0 +1,126 @@
+import type { Ledger } from "../../engine/commit/ledger.ts";
+import type { Engine } from "../../engine/engine.ts";
+import type { Services } from "../../interfaces/api/services.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { type Page, scanPage } from "../search/scan.ts";
+import {
+  changeProgress,
+  type Job,
+  type JobKey,
+  type Progress,
+  progressSlot,
+  putAway,
+  RECOVERY_JOBS,
+  readJobs,
+} from "./job.ts";
+import { perform, scanOf } from "./task.ts";
+
+const MAX_BATCH = 1000;
+/** A job may be this far ahead of its pace, so that a small one ends at once. */
+const BURST_MS = 1000;
+/** How long a job waits for a quota, or a queue that is full or inhibited, before it tries again. */
+const HINDERED_MS = 2000;
+/** After this long a job goes to the back of pg-boss's queue, so that a slow one holds up no other. */
+const TURN_MS = 5000;
+
+function hindered(now: number, waiting: string): Pick<Progress, "waiting" | "paidAt"> {
+  return { waiting, paidAt: now + BURST_MS + HINDERED_MS };
+}
+
+function applyPage(ledger: Ledger, { task, ...job }: Job, { found, nextCursor }: Page, before: Progress): Progress {
+  const after = { ...before, cursor: nextCursor, waiting: undefined };
+  for (const item of found) {
+    const hindrance = perform(ledger, job, task, item);
+    if (hindrance?.code === "queue_full" || hindrance?.code === "put_inhibited")
+      return { ...after, cursor: item.cursor, ...hindered(ledger.now, hindrance.message) };
+    after.note = hindrance?.message ?? after.note;
+    after[hindrance ? "skipped" : "done"]++;
+  }
+  const paidAt = Math.max(before.paidAt, ledger.now) + ((after.done - before.done) * 1000) / task.perSecond;
+  return { ...after, paidAt, status: nextCursor ? "running" : "done" };
+}
+
+/** Undefined if someone else has put the job away. */
+async function runBatch(engine: Engine, job: Job): Promise<Progress | undefined> {
+  const { tenantId, queueId, task } = job;
+  const { cursor } = job.progress;
+  const limit = Math.min(MAX_BATCH, Math.ceil(task.perSecond / 10));
+  const catalog = await engine.catalogs.fresh(tenantId);
+  const page = await scanPage(engine.pool, catalog, { ...scanOf(job, task), cursor, limit });
+  const bytes = task.kind === "replay" ? page.found.reduce((sum, { message }) => sum + (message?.size ?? 0), 0) : 0;
+  try {
+    if (task.kind === "replay") engine.allowance.spend(tenantId, page.found.length, bytes);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const waiting = hindered(engine.clock.now(), error.message);
+    return changeProgress(engine, job, (before) => before && { ...before, ...waiting });
+  }
+  return engine.committer.commit({
+    tenantId,
+    queueId,
+    weight: page.found.length + 1,
+    bytes,
+    apply(ledger) {
+      const state = ledger.state({ tenantId, id: queueId });
+      const before = progressSlot(job.id).get(state);
+      // It was cancelled, or this batch has been done by another worker or by a commit whose answer was lost.
+      if (before?.status !== "running" || before.cursor !== cursor) return before;
+      const after = applyPage(ledger, job, page, before);
+      progressSlot(job.id).set(state, after);
+      return after;
+    },
+  });
+}
+
+function waitOf({ clock }: Engine, { paidAt }: Progress): number {
+  return Math.floor(paidAt - BURST_MS - clock.now()) + 1;
+}
+
+/** Runs at most `batches`, until the job ends or must wait for its pace. Gives its progress if it is still running. */
+export async function advanceJob(engine: Engine, key: JobKey, batches: number): Promise<Progress | undefined> {
+  const [job] = await readJobs(engine, key.tenantId, { where: { id: key.id } });
+  if (!job) return undefined;
+  for (let left = batches; left > 0 && job.progress.status === "running" && waitOf(engine, job.progress) <= 0; left--) {
+    const progress = await runBatch(engine, job);
+    if (!progress) return undefined;
+    job.progress = progress;
+  }
+  if (job.progress.status === "running") return job.progress;
+  await putAway(engine, job);
+}
+
+function sleep({ clock, stopping }: Engine, milliseconds: number): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      cancel();
+      stopping.removeEventListener("abort", wake);
+      resolve();
+    };
+    const cancel = clock.after(stopping.aborted ? 0 : milliseconds, wake);
+    stopping.addEventListener("abort", wake);
+  });
+}
+
+/** Runs a job at its pace until it ends, which gives true, or until `end` or shutdown. */
+export async function runJobUntil(engine: Engine, key: JobKey, end: number): Promise<boolean> {
+  const { clock, stopping, activity } = engine;
+  while (clock.now() < end && !stopping.aborted) {
+    const progress = await activity.track(advanceJob(engine, key, 1));
+    if (!progress) return true;
+    const wait = waitOf(engine, progress);
+    if (wait > 0) await sleep(engine, wait);
+  }
+  return false;
+}
+
+/** One pg-boss job is one turn. If its worker dies, pg-boss gives the turn again. */
+export async function takeTurn(services: Services, key: JobKey): Promise<void> {
+  const { clock, boss, log } = services;
+  try {
+    if (await runJobUntil(services, key, clock.now() + TURN_MS)) return;
+  } catch (error) {
+    // Thrown, it would also fail the turns that were fetched with it.
+    log.warn({ err: error, job: key.id }, "a job's batch failed, and is left to its next turn");
+  }
+  await boss.send(RECOVERY_JOBS, key);
+}

@@ -1,0 +1,41 @@
+import { deadLetter, isDeadLetterQueue } from "../../engine/messages/dead-letter.ts";
+import { type Delivery, State } from "../../engine/messages/delivery.ts";
+import type { Caller } from "../../interfaces/api/save.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { locate, type MessageRef, noLongerWaits, rowsAt } from "./locate.ts";
+
+/** Where it holds something up: in a dead-letter queue only if it waits nowhere else. */
+function choosePlace({ catalog }: Caller, places: Delivery[]): Delivery {
+  const live = places.filter(({ queueId }) => {
+    const queue = catalog.byId("queue", queueId);
+    return queue && !isDeadLetterQueue(catalog, queue);
+  });
+  const choices = live.length > 0 ? live : places;
+  const names = new Set(choices.map(({ queueId }) => `"${catalog.byId("queue", queueId)?.name}"`));
+  if (names.size > 1) {
+    const message = `queue: the message waits in ${[...names].join(" and ")}, so say in which to skip it`;
+    throw new Refusal("invalid_request", message, { field: "queue" });
+  }
+  return choices[0] as Delivery;
+}
+
+/** Gives up on a message so that those behind it can go. It is dead-lettered, and so can be redriven. */
+export async function skipMessage(caller: Caller, ref: MessageRef): Promise<void> {
+  const place = choosePlace(caller, await locate(caller, ref));
+  const by = caller.scope.actor.name;
+  await caller.services.committer.commit({
+    tenantId: place.tenantId,
+    queueId: place.queueId,
+    apply(ledger) {
+      const { message, shadow } = rowsAt(ledger, place);
+      // While a peek trigger is still at work, it is that which is skipped, and the message stays for its readers.
+      const skipped = shadow ?? message;
+      if (!skipped) throw noLongerWaits();
+      if (skipped.state === State.stuck) throw new Refusal("conflict", "The message is already set aside.");
+      if (skipped.data.transfer !== undefined)
+        throw new Refusal("conflict", "Its channel has sent it, so it may have arrived. Let the channel confirm it.");
+      ledger.record(skipped, { type: "skipped", by });
+      deadLetter(ledger, skipped, "skipped", `${by} skipped it.`);
+    },
+  });
+}

@@ -1,0 +1,52 @@
+import type { Ledger } from "../../engine/commit/ledger.ts";
+import type { QueueKey } from "../../engine/commit/query.ts";
+import type { Delivery } from "../../engine/messages/delivery.ts";
+import type { Criteria } from "../search/criteria.ts";
+import { timeRange } from "../search/criteria.ts";
+import type { Found, Scan } from "../search/scan.ts";
+import { byArrival, byEnding } from "../search/walks.ts";
+import { rowsAt } from "./locate.ts";
+import { covers, type Hindrance, redriveDelivery, type Warrant } from "./redrive.ts";
+import { replayMessage } from "./replay.ts";
+
+/** Each ends at the last message that existed when it began, so that it never meets its own results. */
+export type Task = Warrant & { criteria: Criteria; perSecond: number } & (
+    | { kind: "purge" | "redrive"; lastSeq: number }
+    | { kind: "replay"; lastEnding: [at: number, id: number] }
+  );
+
+export function scanOf(queue: QueueKey, task: Task): Omit<Scan, "limit"> {
+  const { criteria } = task;
+  if (task.kind === "replay") {
+    const first = Math.min(Math.max(0, timeRange(criteria).from), task.lastEnding[0]);
+    const walks = [byEnding(queue, [first, 0], task.lastEnding)];
+    return { walks, criteria, admits: ({ state }) => state !== "erased", read: "bodies" };
+  }
+  const admits = ({ delivery }: Found): boolean => {
+    const letter = delivery?.data.deadLetter;
+    return task.kind === "purge" || (letter !== undefined && covers(task, letter));
+  };
+  return { walks: [byArrival(queue, task.lastSeq)], criteria, admits, read: "nothing" };
+}
+
+const GONE: Hindrance = { code: "conflict", message: "The message left the queue meanwhile." };
+
+function purgeDelivery(ledger: Ledger, seen: Delivery, by: string): Hindrance | undefined {
+  const { message, shadow } = rowsAt(ledger, seen);
+  if (!message) return GONE;
+  if (shadow) ledger.remove(shadow);
+  ledger.remove(message);
+  ledger.record(message, { type: "purged", by }, true);
+}
+
+/** Does the task's work on one message that its scan found. */
+export function perform(
+  ledger: Ledger,
+  queue: QueueKey,
+  task: Task,
+  { delivery, message }: Found,
+): Hindrance | undefined {
+  if (task.kind === "replay") return message ? replayMessage(ledger, queue, message, task.by) : GONE;
+  if (!delivery) return GONE;
+  return task.kind === "purge" ? purgeDelivery(ledger, delivery, task.by) : redriveDelivery(ledger, delivery, task);
+}

@@ -1,0 +1,71 @@
+import { z } from "zod";
+import type { Catalog } from "../../catalog/catalog.ts";
+import { Name, text } from "../../catalog/names.ts";
+import type { DeadLetterReason } from "../../engine/messages/delivery.ts";
+import type { Message } from "../../engine/messages/message.ts";
+import { compileExpression } from "../../expressions/compile.ts";
+import type { Conditions } from "../../expressions/conditions.ts";
+import { MessageState, type Sighting } from "./sighting.ts";
+
+const Instant = z.iso.datetime({ offset: true, error: "must be a time such as 2026-01-15T09:30:00Z" });
+
+export const Reason = z.enum([
+  "retriesExhausted",
+  "ruleError",
+  "backout",
+  "expired",
+  "unmatched",
+  "loop",
+  "undeliverable",
+  "skipped",
+] satisfies DeadLetterReason[]);
+
+export const StateChoice = z.enum(["waiting", "retained", "any", ...MessageState.options]);
+
+/** Picks messages. All that is given must hold. */
+export const Criteria = z.strictObject({
+  label: text(249).min(1).optional(),
+  correlationId: text(256).min(1).optional(),
+  group: text(128).min(1).optional(),
+  from: Instant.optional().describe("From this time on: of arrival if the message waits, else of leaving the queue."),
+  to: Instant.optional().describe("Before this time."),
+  filter: text(4096).optional().describe("A CEL condition, as in a rule."),
+  reason: Reason.optional().describe("Only dead letters with this reason."),
+  origin: Name.optional().describe("Only dead letters from this queue."),
+});
+export type Criteria = z.infer<typeof Criteria> & { state?: z.infer<typeof StateChoice> };
+
+export function timeRange({ from, to }: Criteria): { from: number; to: number } {
+  return { from: from ? Date.parse(from) : 0, to: to ? Date.parse(to) : Number.MAX_SAFE_INTEGER };
+}
+
+/** Tests what can be told without reading the message. */
+export function sightingTest(catalog: Catalog, criteria: Criteria): (sighting: Sighting) => boolean {
+  const { state: wanted = "any", reason, origin } = criteria;
+  const { from, to } = timeRange(criteria);
+  return ({ state, at, delivery }) => {
+    const letter = delivery?.data.deadLetter;
+    return (
+      ["any", state, delivery ? "waiting" : "retained"].includes(wanted) &&
+      at >= from &&
+      at < to &&
+      (!reason || letter?.reason === reason) &&
+      (!origin || (letter !== undefined && catalog.byId("queue", letter.queueId)?.name === origin))
+    );
+  };
+}
+
+const PROPERTIES = ["label", "correlationId", "group"] as const;
+
+export function asksProperties(criteria: Criteria): boolean {
+  return PROPERTIES.some((name) => criteria[name] !== undefined);
+}
+
+export function hasProperties(message: Message, criteria: Criteria): boolean {
+  return PROPERTIES.every((name) => (criteria[name] ?? message[name]) === message[name]);
+}
+
+export function compileFilter({ filter }: Criteria): Conditions | undefined {
+  if (filter === undefined) return undefined;
+  return [{ source: filter, program: compileExpression(filter, { field: "filter", offset: 0 }) }];
+}

@@ -1,0 +1,180 @@
+import { z } from "zod";
+import type { Definition } from "../../catalog/kinds.ts";
+import { MAIN_MANAGER, Name } from "../../catalog/names.ts";
+import { RuleDraft } from "../../delivery/rules/check-draft.ts";
+import { triggersUsing } from "../../delivery/rules/define-rule.ts";
+import { compileDraft, Trial, tryDraft } from "../../delivery/rules/try-draft.ts";
+import { MAX_BODY_BYTES, MessageId, newMessageId, publicId } from "../../engine/messages/message.ts";
+import { openQueue } from "../../engine/messages/open-queue.ts";
+import { bodyTooLarge, lowerCased } from "../../engine/messages/put-messages.ts";
+import { subjectOf } from "../../engine/messages/subject-of.ts";
+import { BatchMessage, putOf } from "../../engine/queues/batch-message.ts";
+import type { Route } from "../../engine/routing/resolve-name.ts";
+import type { Subject } from "../../expressions/subject.ts";
+import type { Caller } from "../../interfaces/api/save.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { SMALL_BYTES } from "../../platform/room.ts";
+import { Turn } from "../../platform/turn.ts";
+import { findMessage } from "./find-messages.ts";
+import { type Found, scanPage } from "./scan.ts";
+import { MessageState, stayOf } from "./sighting.ts";
+import { byArrivalBackwards, byEnding, LATEST } from "./walks.ts";
+
+/** Each reads at most 8 MiB of bodies. */
+const MAX_PAGES = 8;
+/** Every result repeats the conditions, so 500 of them could come to hundreds of megabytes. */
+const MAX_RESULT_CHARACTERS = 8 * 2 ** 20;
+/** One page of bodies, and the results. */
+const ROOM_BYTES = 16 * 2 ** 20;
+
+export const DryRunInput = RuleDraft.extend({
+  name: Name.optional().describe("The saved rule to compare with. It gives what the draft leaves out."),
+  messageId: MessageId.optional(),
+  sample: BatchMessage.optional(),
+  queue: Name.optional().describe("Alone, the queue whose last messages are tried. With a sample, where it is put."),
+  manager: Name.default(MAIN_MANAGER),
+  last: z.int().min(1).max(500).default(50),
+  state: z.enum(["any", "waiting", "retained"]).default("any"),
+});
+type DryRunInput = z.infer<typeof DryRunInput>;
+
+const Change = z.enum(["none", "nowMatches", "noLongerMatches", "nowFails", "action"]);
+
+const Result = Trial.extend({
+  id: z.string().optional().describe("Absent for a sample."),
+  label: z.string(),
+  state: MessageState.optional(),
+  saved: Trial.optional().describe("What the saved version does."),
+  change: Change.optional(),
+});
+type Result = z.infer<typeof Result>;
+
+export const DryRun = z.object({
+  results: z.array(Result),
+  matched: z.int(),
+  errors: z.int(),
+  changed: z.int(),
+  savedVersion: z.int().optional(),
+});
+
+type Case = Pick<Result, "id" | "state"> & { subject: Subject };
+
+function caseOf({ catalog }: Caller, { message, ...sighting }: Found): Case[] {
+  if (!message || message.properties.erasedAt !== undefined) return [];
+  const subject = subjectOf(catalog, message, stayOf(sighting, message));
+  return [{ id: publicId(message.id), state: sighting.state, subject }];
+}
+
+function sampleCase(
+  { catalog, services }: Caller,
+  sample: z.infer<typeof BatchMessage>,
+  route: Route | undefined,
+  source: string,
+): Case {
+  const { body, label = null, correlationId = null, group = null, headers, ...options } = putOf(sample);
+  if (body.length > MAX_BODY_BYTES) throw bodyTooLarge();
+  const sentAt = services.clock.now();
+  const queueId = route?.queue.id ?? 0;
+  const priority = options.priority ?? (route?.via[0] ?? route?.queue)?.settings.defaultPriority ?? 3;
+  const { contentType = "application/octet-stream", appSpecific, replyTo } = options;
+  const properties = {
+    queueId,
+    sentAt,
+    source,
+    contentType,
+    priority,
+    appSpecific,
+    replyTo,
+    headers: headers && lowerCased(headers),
+  };
+  const message = { id: newMessageId(sentAt), label, correlationId, group, properties, body };
+  return { subject: subjectOf(catalog, message, { queueId, arrivedAt: sentAt, data: {} }) };
+}
+
+/** The newest first, and those that wait before those that have left. A page at a time, to bound memory. */
+async function* lastMessages(
+  caller: Caller,
+  queue: Definition<"queue">,
+  { last, state }: DryRunInput,
+): AsyncGenerator<Case[]> {
+  const key = { tenantId: queue.tenantId, queueId: queue.id };
+  const walks = [byArrivalBackwards(key), byEnding(key, [LATEST, 0], [0, 0])];
+  const scan = {
+    walks: walks.slice(state === "retained" ? 1 : 0, state === "waiting" ? 1 : 2),
+    criteria: {},
+    read: "bodies" as const,
+    makeRoom: caller.roomForAnswer,
+  };
+  let cursor: string | null | undefined;
+  for (let page = 0, limit = last; page < MAX_PAGES && limit > 0 && cursor !== null; page++) {
+    const { found, nextCursor } = await scanPage(caller.services.pool, caller.catalog, { ...scan, cursor, limit });
+    const cases = found.flatMap((it) => caseOf(caller, it));
+    yield cases;
+    limit -= cases.length;
+    cursor = nextCursor;
+  }
+}
+
+async function* casesOf(caller: Caller, input: DryRunInput): AsyncGenerator<Case[]> {
+  const { messageId, sample, queue: name, manager } = input;
+  const route = name ? openQueue(caller.catalog, caller.scope, { name, manager }, "peek") : undefined;
+  if (messageId && !sample) yield caseOf(caller, (await findMessage(caller, messageId)).found);
+  else if (sample && !messageId) yield [sampleCase(caller, sample, route, manager)];
+  else if (route && !sample) yield* lastMessages(caller, route.queue, input);
+  else throw new Refusal("invalid_request", "Give one of messageId, sample and queue, to say what to try the rule on.");
+}
+
+function changeBetween(saved: Trial, draft: Trial): z.infer<typeof Change> {
+  if (saved.verdict === draft.verdict) return saved.digest === draft.digest ? "none" : "action";
+  return ({ match: "nowMatches", noMatch: "noLongerMatches", error: "nowFails" } as const)[draft.verdict];
+}
+
+/** Takes all the room at the first need: runs that each held some and waited for more would wait for one another. */
+function roomTakenOnce({ roomForAnswer }: Caller): (bytes: number) => Promise<void> {
+  let taken: Promise<void> | undefined;
+  return async (bytes) => {
+    if (bytes > SMALL_BYTES) taken ??= roomForAnswer?.(ROOM_BYTES);
+    await taken;
+  };
+}
+
+/** Tries a draft, and the saved rule beside it. Nothing is called, put or recorded. */
+export async function dryRun(caller: Caller, input: DryRunInput): Promise<z.infer<typeof DryRun>> {
+  const { name = "" } = input;
+  const drafted = input.conditions !== undefined || input.action !== undefined;
+  // A rule that is being written has a name before it is saved.
+  const rule = name && !drafted ? caller.catalog.get("rule", { name }) : caller.catalog.find("rule", name);
+  if (rule) caller.scope.require("peek");
+  const { conditions = rule?.settings.conditions, action = rule?.settings.action } = input;
+  const draft = compileDraft({ conditions, action });
+  const before = rule && compileDraft(rule.settings);
+  const triggers = triggersUsing(caller.catalog, name);
+
+  const results: Result[] = [];
+  const makeRoom = roomTakenOnce(caller);
+  let characters = 0;
+  for await (const cases of casesOf({ ...caller, roomForAnswer: makeRoom }, input)) {
+    const turn = new Turn();
+    for (const { subject, ...message } of cases) {
+      if (turn.isOver) await turn.next();
+      const { queue, manager } = subject.facts;
+      const trigger = triggers.find((it) => it.settings.queue === queue && it.manager === manager);
+      const names = { rule: name, trigger: trigger?.name ?? "" };
+      const trial = tryDraft(draft, subject, names);
+      const saved = before && tryDraft(before, subject, names);
+      const change = saved && changeBetween(saved, trial);
+      results.push({ ...message, label: subject.facts.label, ...trial, saved, change });
+      characters += JSON.stringify(results.at(-1)).length;
+      if (characters > MAX_RESULT_CHARACTERS) break;
+      await makeRoom(characters);
+    }
+    if (characters > MAX_RESULT_CHARACTERS) break;
+  }
+  return {
+    results,
+    matched: results.filter(({ verdict }) => verdict === "match").length,
+    errors: results.filter(({ verdict }) => verdict === "error").length,
+    changed: results.filter(({ change = "none" }) => change !== "none").length,
+    savedVersion: rule?.revision,
+  };
+}

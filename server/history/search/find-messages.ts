@@ -1,0 +1,87 @@
+import { z } from "zod";
+import type { Definition } from "../../catalog/kinds.ts";
+import { LANE, READERS, State } from "../../engine/messages/delivery.ts";
+import { MessageId, publicId } from "../../engine/messages/message.ts";
+import { readStates } from "../../engine/messages/read-states.ts";
+import type { QueuePermission } from "../../identity/tenants/grants.ts";
+import type { Caller } from "../../interfaces/api/save.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { Criteria, StateChoice, timeRange } from "./criteria.ts";
+import { type Found, type Page, scanPage } from "./scan.ts";
+import { EndedState, type Sighting, sightingsOf } from "./sighting.ts";
+import { byArrival, byDueTime, byEnding, byMessage, byPlace, keyOfSearch, LAST_ID, type Walk } from "./walks.ts";
+
+export const Search = Criteria.extend({
+  id: MessageId.optional(),
+  state: StateChoice.default("any"),
+  bodies: z.boolean().default(true).describe("With false, bodies are left out."),
+  cursor: z.string().max(100).nullish(),
+  limit: z.int().min(1).max(1000).default(50),
+});
+export type Search = z.infer<typeof Search>;
+
+export function mayOnQueue({ catalog, scope }: Caller, permission: QueuePermission, queueId: number): boolean {
+  const queue = catalog.byId("queue", queueId);
+  return queue !== undefined && scope.allows(permission, queue);
+}
+
+/** A message in queues that the caller may not use is answered like one that does not exist. */
+export function noSuchMessage(id: string): Refusal {
+  return new Refusal("not_found", `There is no message ${publicId(id)}. Its retention may have ended.`);
+}
+
+async function walksOfQueue({ services }: Caller, queue: Definition<"queue">, search: Search): Promise<Walk[]> {
+  const key = { tenantId: queue.tenantId, queueId: queue.id };
+  const { state } = search;
+  const { from, to } = timeRange(search);
+  const retained = from < to ? [byEnding(key, [Math.max(0, to), 0], [Math.max(0, from), 0])] : [];
+  if (state === "retained" || EndedState.safeParse(state).success) return retained;
+  if (state === "delayed" || state === "retrying" || state === "leased") return [byDueTime(key)];
+  if (state === "unmatched") return [byPlace(key, READERS)];
+  const ready = [byPlace(key, READERS), byPlace(key, LANE)];
+  if (state === "ready") return ready;
+
+  // No index holds just the rest, so the counts say whether a walk past the ready ones would find any.
+  const counts = (await readStates(services.pool, queue.tenantId, [queue.id])).get(queue.id);
+  const onlyReady = counts && counts.ready[LANE] === 0 && counts.ready[READERS] === counts.depth;
+  const skipped = (onlyReady || (state === "stuck" && counts?.stuck === 0)) && !search.cursor?.startsWith("arrival");
+  const rest = skipped ? [] : [byArrival(key, undefined, (delivery) => delivery.state !== State.ready)];
+  if (state === "waiting") return [...ready, ...rest];
+  return state === "any" ? [...ready, ...rest, ...retained] : rest;
+}
+
+/** A message's id begins with when it was put, which is no later than any time that a search compares. */
+function firstIdAfter({ to }: Search): string {
+  return to ? Math.max(0, Date.parse(to)).toString(16).padStart(12, "0").padEnd(32, "0") : LAST_ID;
+}
+
+/** One page of a queue's messages or, with no queue, of those in all that the caller may peek. */
+export async function findMessages(
+  caller: Caller,
+  queue: Definition<"queue"> | undefined,
+  search: Search,
+): Promise<Page> {
+  const { services, catalog } = caller;
+  const { cursor, limit, bodies } = search;
+  const walks =
+    queue && !keyOfSearch(search)
+      ? await walksOfQueue(caller, queue, search)
+      : [byMessage(catalog.tenantId, search, firstIdAfter(search))];
+  return scanPage(services.pool, catalog, {
+    walks,
+    criteria: search,
+    admits: ({ queueId }) => (queue ? queueId === queue.id : mayOnQueue(caller, "peek", queueId)),
+    read: bodies ? "bodies" : "properties",
+    cursor: walks.length > 0 ? cursor : null,
+    limit,
+    makeRoom: caller.roomForAnswer,
+  });
+}
+
+/** A message with its body, as seen where it now is, and all its places that the caller may peek. */
+export async function findMessage(caller: Caller, id: string): Promise<{ found: Found; places: Sighting[] }> {
+  const [found] = (await findMessages(caller, undefined, { id, state: "any", bodies: true, limit: 1 })).found;
+  if (!found) throw noSuchMessage(id);
+  const places = (await sightingsOf(caller.services.pool, caller.scope.tenantId, [id])).get(id) ?? [];
+  return { found, places: places.filter(({ queueId }) => mayOnQueue(caller, "peek", queueId)) };
+}

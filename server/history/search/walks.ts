@@ -1,0 +1,149 @@
+import type pg from "pg";
+import type { QueueKey } from "../../engine/commit/query.ts";
+import { DELIVERY_COLUMNS, type Delivery, dueAtOf, type Side } from "../../engine/messages/delivery.ts";
+import { hexOf } from "../../engine/messages/message.ts";
+import { readByIndex } from "./read-by-index.ts";
+import {
+  ENDING_COLUMNS,
+  type Ending,
+  endedSighting,
+  IS_LAST_STAY,
+  type Sighting,
+  sightingsOf,
+  waitingSighting,
+} from "./sighting.ts";
+
+/** Where a walk stands in its index: two numbers, or a message's id. */
+export type Position = [number, number] | [string];
+
+/** One index entry. */
+export interface Stop {
+  position: Position;
+  sightings: Sighting[];
+}
+
+/** A way through one index, which costs the same wherever it stands. */
+export interface Walk {
+  name: string;
+  start: Position;
+  read(pool: pg.Pool, after: Position, limit: number): Promise<Stop[]>;
+}
+
+export const LATEST = Number.MAX_SAFE_INTEGER;
+
+/** `rest` continues the WHERE clause, and sees the position as $3 and $4. */
+function deliveryWalk(
+  name: string,
+  { tenantId, queueId }: QueueKey,
+  rest: string,
+  positionOf: (delivery: Delivery) => Position,
+  keep: (delivery: Delivery) => boolean = () => true,
+): Walk {
+  const sql = `select ${DELIVERY_COLUMNS} from delivery d where d.tenant_id = $1 and d.queue_id = $2 and ${rest} limit $5`;
+  return {
+    name,
+    start: [0, 0],
+    async read(pool, after, limit) {
+      const deliveries = await readByIndex<Delivery>(pool, sql, [tenantId, queueId, ...after, limit]);
+      return deliveries.map((delivery) => ({
+        position: positionOf(delivery),
+        sightings: keep(delivery) ? waitingSighting(delivery) : [],
+      }));
+    },
+  };
+}
+
+/** Those that can be taken, in the order in which they will be. */
+export function byPlace(queue: QueueKey, side: Side): Walk {
+  const rest = "d.side = $3::int8 and d.place > $4 order by d.place";
+  const walk = deliveryWalk(`place${side}`, queue, rest, ({ place }) => [side, place as number]);
+  return { ...walk, start: [side, 0] };
+}
+
+export function byArrival(queue: QueueKey, lastSeq = LATEST, keep?: (delivery: Delivery) => boolean): Walk {
+  const rest = `(d.seq, d.side) > ($3, $4::int8) and d.seq <= ${lastSeq} order by d.seq, d.side`;
+  return deliveryWalk("arrival", queue, rest, ({ seq, side }) => [seq, side], keep);
+}
+
+export function byArrivalBackwards(queue: QueueKey): Walk {
+  const rest = "(d.seq, d.side) < ($3, $4::int8) order by d.seq desc, d.side desc";
+  return { ...deliveryWalk("arrival", queue, rest, ({ seq, side }) => [seq, side]), start: [LATEST, 0] };
+}
+
+/** Those that time will change, the soonest first. */
+export function byDueTime(queue: QueueKey): Walk {
+  const rest = "d.due_at >= $3 and (d.due_at > $3 or d.seq * 2 + d.side > $4) order by d.due_at, d.seq, d.side";
+  return deliveryWalk("due", queue, rest, (it) => [dueAtOf(it) as number, it.seq * 2 + it.side]);
+}
+
+/** Those that left the queue between two positions, each a time and an event's id. */
+export function byEnding({ tenantId, queueId }: QueueKey, start: [number, number], end: [number, number]): Walk {
+  const [after, upTo, order] = (end[0] - start[0] || end[1] - start[1]) >= 0 ? [">", "<=", "asc"] : ["<", ">=", "desc"];
+  const sql = `
+    select ${ENDING_COLUMNS}, ${IS_LAST_STAY} as last from event e
+    where e.tenant_id = $1 and e.queue_id = $2 and e.ended and (e.at, e.id) ${after} ($3, $4) and (e.at, e.id) ${upTo} ($5, $6)
+    order by e.at ${order}, e.id ${order} limit $7`;
+  return {
+    name: "ending",
+    start,
+    async read(pool, position, limit) {
+      const values = [tenantId, queueId, ...position, ...end, limit];
+      const endings = await readByIndex<Ending & { last: boolean }>(pool, sql, values);
+      return endings.map((it) => ({ position: [it.at, it.id], sightings: it.last ? [endedSighting(it)] : [] }));
+    },
+  };
+}
+
+export interface MessageKeys {
+  id?: string;
+  correlationId?: string;
+  group?: string;
+  label?: string;
+}
+
+/** The most selective first. */
+const KEY_COLUMNS = { id: "id", correlationId: "correlation_id", group: "group_key", label: "label" } as const;
+
+export function keyOfSearch(keys: MessageKeys): { column: string; value: string } | undefined {
+  for (const [field, column] of Object.entries(KEY_COLUMNS)) {
+    const value = keys[field as keyof MessageKeys];
+    if (value !== undefined) return { column, value };
+  }
+}
+
+export const LAST_ID = "f".repeat(32);
+
+/** The ids of the tenant's messages that have the most selective of these keys, the newest first. */
+export async function messageIdsBefore(
+  pool: pg.Pool,
+  tenantId: number,
+  keys: MessageKeys,
+  before: string,
+  limit: number,
+): Promise<string[]> {
+  const key = keyOfSearch(keys);
+  // As a range, the key stays in the ORDER BY, so that the primary key is no rival to the key's own index.
+  const order = key && key.column !== "id" ? `m.${key.column} desc, ` : "";
+  const having = key && `and m.${key.column} >= $4 and m.${key.column} <= $4`;
+  const earlier = key && order ? `(m.${key.column}, m.id) < ($4, $2)` : "m.id < $2";
+  const rows = await readByIndex<{ id: string }>(
+    pool,
+    `select ${hexOf("m.id")} as id from message m where m.tenant_id = $1 and ${earlier} ${having ?? ""}
+     order by ${order} m.id desc limit $3`,
+    [tenantId, before, limit, ...(key ? [key.value] : [])],
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** All of a tenant's messages, or those with a key, wherever they are. */
+export function byMessage(tenantId: number, keys: MessageKeys, before = LAST_ID): Walk {
+  return {
+    name: "message",
+    start: [before],
+    async read(pool, [after], limit) {
+      const ids = await messageIdsBefore(pool, tenantId, keys, after as string, limit);
+      const sightings = await sightingsOf(pool, tenantId, ids);
+      return ids.map((id) => ({ position: [id], sightings: sightings.get(id) ?? [] }));
+    },
+  };
+}

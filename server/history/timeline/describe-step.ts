@@ -1,0 +1,178 @@
+import { describeTriggeringStep } from "../../delivery/programs/describe-step.ts";
+import { type Message, publicId } from "../../engine/messages/message.ts";
+import type { AttemptStep, Step } from "../../engine/messages/steps.ts";
+import { isoTime } from "../../platform/clock.ts";
+import type { Happening } from "./timeline-event.ts";
+import type { Viewer } from "./viewer.ts";
+
+type Of<Type extends Happening["type"]> = Extract<Happening, { type: Type }>;
+
+const MADE_AS = {
+  forward: "Forwarded",
+  reply: "Put as a reply",
+  command: "Queued as a command",
+  replay: "Replayed",
+  triggerEvent: "Put as a trigger message",
+  report: "Put as a report",
+  journal: "Copied",
+  deadLetter: "Dead-lettered",
+  redrive: "Redriven",
+  channel: "Transferred",
+};
+const WAITS = { paused: "is paused", breaker: "keeps failing, and its breaker is open", limit: "is at its limit" };
+const BACKOUTS = {
+  released: "Released by its reader",
+  leaseExpired: "Its lease ran out",
+  rolledBack: "Its transaction was rolled back",
+};
+const BY_HAND = { retryRequested: "Retried", skipped: "Skipped", purged: "Purged", erased: "Erased" };
+const CONSUMERS = {
+  reader: "Acknowledged by its reader.",
+  trigger: "Removed, since all its actions had succeeded.",
+  monitor: "Taken by a monitor.",
+  channel: "Taken by a channel.",
+};
+
+function timeOf(at: number | undefined): string | undefined {
+  return at === undefined ? undefined : isoTime(at);
+}
+
+function sentences(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(" ");
+}
+
+function nextTry(retryAt: number | undefined): string | undefined {
+  return retryAt === undefined ? undefined : `Next try at ${isoTime(retryAt)}.`;
+}
+
+function channelArrival(viewer: Viewer, queueId: number, step: { channel: number; fromManager: string }): Happening {
+  const { fromManager } = step;
+  const channel = viewer.name("channel", step.channel);
+  const summary = `Arrived for ${viewer.mention(queueId)} from the manager "${fromManager}" over the channel "${channel}".`;
+  return { type: "arrived", summary, cause: "channel", from: null, channel, fromManager };
+}
+
+/** The first arrival has no step of its own. */
+export function describeFirstArrival(viewer: Viewer, { properties }: Message): Happening {
+  const { queueId, parent, by, notBefore, crossing, probe } = properties;
+  if (crossing) return channelArrival(viewer, queueId, crossing);
+  const delayedUntil = timeOf(notBefore);
+  const verb = parent ? MADE_AS[parent.relation] : probe ? "Put as a route probe" : "Put";
+  const preposition = parent?.relation === "forward" || parent?.relation === "replay" ? "to" : "on";
+  const summary = sentences(
+    `${verb} ${preposition} ${viewer.mention(queueId)}${by ? ` by ${by}` : ""}.`,
+    delayedUntil && `Delayed until ${delayedUntil}.`,
+  );
+  return { type: "arrived", summary, cause: parent?.relation ?? "put", from: null, by, delayedUntil };
+}
+
+export function describeAttempt(viewer: Viewer, step: AttemptStep): Of<"attempt"> {
+  const { type, number, webhookId, delivered, url, status, cause, detail, response, responseHeaders, retryAt } = step;
+  const endpoint = viewer.name("endpoint", step.endpoint);
+  const answer = status ? `was answered with ${status}` : `had no answer (${cause})`;
+  return {
+    ...{ type, endpoint, number, webhookId, delivered, url, status, cause, detail, response, responseHeaders },
+    ...viewer.action(step),
+    summary: sentences(`Attempt ${number} to "${endpoint}" ${answer}.`, detail, nextTry(retryAt)),
+    durationMs: step.ms,
+    retryAt: timeOf(retryAt),
+  };
+}
+
+/** Words one stored step. Verdicts and attempts need the rule's version, and are worded with it. */
+export function describeStep(
+  viewer: Viewer,
+  queueId: number,
+  step: Exclude<Step, { type: "evaluated" | "attempt" }>,
+): Happening {
+  switch (step.type) {
+    case "arrived": {
+      const origin = step.from === undefined || step.from === queueId ? "" : ` from ${viewer.mention(step.from)}`;
+      const summary = `Arrived on ${viewer.mention(queueId)}: ${MADE_AS[step.cause].toLowerCase()}${origin}.`;
+      return { type: step.type, summary, cause: step.cause, from: viewer.queue(step.from) };
+    }
+    case "transferredIn":
+      return channelArrival(viewer, queueId, step);
+    case "waiting": {
+      const endpoint = viewer.name("endpoint", step.endpoint);
+      const summary = sentences(`Waited because the endpoint "${endpoint}" ${WAITS[step.cause]}.`, step.detail);
+      return { type: step.type, summary, ...viewer.action(step), endpoint, cause: step.cause };
+    }
+    case "sent": {
+      const action = viewer.action(step);
+      const what = { forward: "Forwarded", reply: "Its reply went", command: "A command went", replay: "Replayed" };
+      const summary = `${what[step.as]} to ${viewer.mention(step.to)}${action.rule ? ` by the rule "${action.rule}"` : ""}.`;
+      const to = viewer.queue(step.to);
+      const childId = to && step.child ? publicId(step.child) : null;
+      return { type: step.type, summary, ...action, as: step.as, to, childId };
+    }
+    case "actionFailed": {
+      const action = viewer.action(step);
+      const summary = sentences(`The action of the rule "${action.rule}" failed.`, step.detail, nextTry(step.retryAt));
+      return { type: step.type, summary, ...action, detail: step.detail, retryAt: timeOf(step.retryAt) };
+    }
+    case "unmatched":
+      return { type: step.type, summary: "No rule matched, so it stays for a reader." };
+    case "received": {
+      const until = isoTime(step.until);
+      return { type: step.type, summary: `Received by ${step.by}, with a lease until ${until}.`, by: step.by, until };
+    }
+    case "backedOut": {
+      const { type, cause, backoutCount, detail, until } = step;
+      const summary = sentences(`${BACKOUTS[cause]}; its backout count is ${backoutCount}.`, detail, nextTry(until));
+      return { type, summary, cause, backoutCount, until: timeOf(until) };
+    }
+    case "retryRequested":
+    case "skipped":
+    case "purged":
+    case "erased":
+      return { type: step.type, summary: `${BY_HAND[step.type]} by ${step.by}.`, by: step.by };
+    case "redriven": {
+      const summary = `Redriven to ${viewer.mention(step.to)} by ${step.by}.`;
+      return { type: step.type, summary, by: step.by, to: viewer.queue(step.to) };
+    }
+    case "consumed":
+      return { type: step.type, summary: CONSUMERS[step.by], by: step.by };
+    case "discarded": {
+      const why = step.cause === "probe" ? "the probe has reached its destination" : "no rule matched";
+      return { type: step.type, summary: `Discarded, since ${why}.`, cause: step.cause };
+    }
+    case "deadLettered": {
+      const { type, reason, detail, copy = false } = step;
+      const summary = `${copy ? "A copy was dead-lettered" : "Dead-lettered"} to ${viewer.mention(step.to)}. ${detail}`;
+      return { type, summary, reason, detail, copy, to: viewer.queue(step.to) };
+    }
+    case "stuck":
+      return { ...step, summary: `It failed in a dead-letter queue, and stays there. ${step.detail}` };
+    case "transferred": {
+      const { type, toManager, hops } = step;
+      const channel = viewer.name("channel", step.channel);
+      const summary = `Sent to the manager "${toManager}" over the channel "${channel}".`;
+      return { type, summary, channel, toManager, hops };
+    }
+    case "reported": {
+      const { type, conflict = false } = step;
+      const summary = conflict
+        ? "A conflict was reported, since this manager's report queue is not the one on the message."
+        : "The hop was reported.";
+      return { type, summary, conflict, childId: publicId(step.child) };
+    }
+    case "reportReceived": {
+      const { event, manager, nextManager, hops, at, outcome } = step.sighting;
+      const ending = outcome === "deadLettered" ? ", which dead-lettered it" : "";
+      return {
+        ...{ type: "hop", event, nextManager, hops, outcome },
+        summary:
+          event === "sent" ? `Sent from "${manager}" to "${nextManager}".` : `Received by "${manager}"${ending}.`,
+        onManager: manager,
+        reportedAt: isoTime(at),
+        childId: publicId(step.child),
+      };
+    }
+    default: {
+      const event = describeTriggeringStep(viewer.catalog, step);
+      const hidden = step.type === "triggerEvent" && !viewer.queue(step.to);
+      return hidden && event.type === "triggerEvent" ? { ...event, initiationQueue: "" } : event;
+    }
+  }
+}

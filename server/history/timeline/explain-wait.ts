@@ -1,0 +1,92 @@
+import { z } from "zod";
+import type { Catalog } from "../../catalog/catalog.ts";
+import type { Definition } from "../../catalog/kinds.ts";
+import { watchOf } from "../../catalog/watch.ts";
+import { channelStatus } from "../../delivery/channels/channel-status.ts";
+import { sendersOf } from "../../delivery/channels/find-channels.ts";
+import { type Delivery, LANE, State } from "../../engine/messages/delivery.ts";
+import { Time } from "../../engine/messages/message-view.ts";
+import type { QueueState } from "../../engine/messages/queue-state.ts";
+import { isoTime } from "../../platform/clock.ts";
+import { Place } from "./timeline-event.ts";
+
+export const Wait = Place.extend({
+  cause: z.enum([
+    ...(["delayed", "retry", "group", "serialized", "endpoint", "unmatched", "leased"] as const),
+    ...(["channel", "stuck", "deadLetter", "inhibited", "triggers", "reader"] as const),
+  ]),
+  summary: z.string(),
+  since: Time.describe("When it arrived on this queue."),
+  until: Time.nullable(),
+  expiresAt: Time.nullable(),
+  endpoint: z.string().optional(),
+  channel: z.string().optional(),
+});
+export type Wait = z.infer<typeof Wait>;
+
+type Reason = Pick<Wait, "cause" | "summary" | "endpoint" | "channel"> & { until?: string | null };
+type States = ReadonlyMap<number, QueueState>;
+
+function timed(cause: Wait["cause"], words: string, at: number): Reason {
+  return { cause, summary: `${words} ${isoTime(at)}.`, until: isoTime(at) };
+}
+
+function forChannel(catalog: Catalog, queue: Definition<"queue">, { data }: Delivery, states: States): Reason {
+  const senders = sendersOf(catalog, queue).map((sender) => ({ ...sender, ...channelStatus(catalog, sender, states) }));
+  const sender = senders.find(({ state }) => state !== "stopped" && state !== "inactive") ?? senders[0];
+  const sent = data.transfer === undefined ? "" : "It is in a batch that the receiver has not yet confirmed. ";
+  if (!sender) return { cause: "channel", summary: `${sent}No sender channel serves this transmission queue.` };
+  const summary = `${sent}It waits for the channel "${sender.name}". ${sender.summary}`;
+  return { cause: "channel", summary, channel: sender.name, until: sender.retryAt };
+}
+
+function reasonOf(catalog: Catalog, queue: Definition<"queue">, delivery: Delivery, states: States): Reason {
+  const { state, side, group, parkedOn, seq, data } = delivery;
+  if (state === State.stuck) return { cause: "stuck", summary: "It failed here. Retry, redrive or purge it." };
+  if (data.leasedUntil !== undefined) return timed("leased", "A reader has it, until", data.leasedUntil);
+  if (parkedOn !== null) {
+    const endpoint = catalog.byId("endpoint", parkedOn);
+    const failing = data.actions?.some(({ waiting }) => waiting === "breaker");
+    const why = endpoint?.settings.paused ? "is paused" : failing ? "keeps failing" : "is at its limit";
+    const summary = `It waits for the endpoint "${endpoint?.name}", which ${why}. Waiting costs no attempt.`;
+    return { cause: "endpoint", summary, endpoint: endpoint?.name };
+  }
+  if (state === State.timed && data.notBefore !== undefined) {
+    return data.actions?.length || data.backoutCount
+      ? timed("retry", "Its next try is at", data.notBefore)
+      : timed("delayed", "It is delayed until", data.notBefore);
+  }
+  if (state === State.blocked && data.transfer === undefined)
+    return { cause: "group", summary: `It is behind an earlier message of the group "${group}".` };
+  if (side === LANE) {
+    const { head = 0 } = states.get(queue.id) ?? {};
+    return watchOf(catalog, queue).serialized && head !== 0 && head !== seq
+      ? { cause: "serialized", summary: "The trigger is serialized, and an earlier message has not finished." }
+      : { cause: "triggers", summary: "The queue's triggers are working on it, or will next." };
+  }
+  if (!queue.settings.receiveEnabled) return { cause: "inhibited", summary: "Receives from the queue are inhibited." };
+  if (queue.settings.type === "transmission") return forChannel(catalog, queue, delivery, states);
+  if (data.deadLetter) return { cause: "deadLetter", summary: `It is a dead letter. ${data.deadLetter.detail}` };
+  if (data.unmatched)
+    return { cause: "unmatched", summary: "No rule matched, so it waits for a reader or a new rule." };
+  return { cause: "reader", summary: "It is ready for a reader." };
+}
+
+/** Why a delivery is still on its queue. `states` has the queue's, and those of the channels that serve it. */
+export function explainWait(
+  catalog: Catalog,
+  queue: Definition<"queue">,
+  delivery: Delivery,
+  states: States,
+): Omit<Wait, "messageId"> {
+  const { until = null, ...reason } = reasonOf(catalog, queue, delivery, states);
+  const { expiresAt } = delivery.data;
+  return {
+    ...reason,
+    until,
+    queue: queue.name,
+    manager: queue.manager,
+    since: isoTime(delivery.arrivedAt),
+    expiresAt: expiresAt === undefined ? null : isoTime(expiresAt),
+  };
+}

@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { TriggeringEvent } from "../../delivery/programs/describe-step.ts";
+import { Time } from "../../engine/messages/message-view.ts";
+import { ConditionExplanation } from "../../expressions/explain.ts";
+
+const summary = z.string().describe("What happened, in a sentence.");
+/** Null for a queue that the caller may not peek. */
+const OtherQueue = z.object({ queue: z.string(), manager: z.string() }).nullable();
+const Action = { trigger: z.string().nullable(), rule: z.string().nullable() };
+const childId = z.string().nullable().describe("The message that this made, if it made a new one.");
+
+export const Outcome = z.enum(["delivered", "passedOn", "deadLettered", "discarded"]);
+
+function happening<Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type>; summary: z.ZodString } & Shape> {
+  return z.object({ type: z.literal(type), summary, ...shape }) as never;
+}
+
+export const Happening = z.discriminatedUnion("type", [
+  happening("arrived", {
+    cause: z.enum([
+      ...(["put", "forward", "reply", "command", "replay", "triggerEvent"] as const),
+      ...(["report", "journal", "deadLetter", "redrive", "channel"] as const),
+    ]),
+    from: OtherQueue,
+    by: z.string().optional(),
+    delayedUntil: Time.optional(),
+    channel: z.string().optional(),
+    fromManager: z.string().optional(),
+  }),
+  happening("verdict", {
+    trigger: z.string(),
+    rule: z.string(),
+    version: z.int(),
+    result: z.enum(["matched", "notMatched", "error"]),
+    conditions: z.array(ConditionExplanation).describe("With the values that they saw. Empty after an erasure."),
+  }),
+  happening("attempt", {
+    ...Action,
+    endpoint: z.string(),
+    number: z.int(),
+    webhookId: z.string(),
+    delivered: z.boolean(),
+    durationMs: z.number(),
+    url: z.string(),
+    request: z
+      .object({ headers: z.record(z.string(), z.string()), body: z.string(), size: z.int() })
+      .optional()
+      .describe("Built again from the rule's version, without the signature and the endpoint's own headers."),
+    status: z.int().optional(),
+    cause: z.string().optional().describe("If no answer came: dns, refused, tls, timeout and so on."),
+    detail: z.string().optional(),
+    response: z.string().optional(),
+    responseHeaders: z.record(z.string(), z.string()).optional(),
+    retryAt: Time.optional(),
+  }),
+  happening("waiting", {
+    ...Action,
+    endpoint: z.string(),
+    cause: z.enum(["paused", "breaker", "limit"]),
+    until: Time.optional().describe("When the wait ended."),
+  }),
+  happening("sent", { ...Action, as: z.enum(["forward", "reply", "command", "replay"]), to: OtherQueue, childId }),
+  happening("actionFailed", { ...Action, detail: z.string(), retryAt: Time.optional() }),
+  happening("unmatched", {}),
+  happening("received", { by: z.string(), until: Time }),
+  happening("backedOut", {
+    cause: z.enum(["released", "leaseExpired", "rolledBack"]),
+    backoutCount: z.int(),
+    until: Time.optional(),
+  }),
+  happening("retryRequested", { by: z.string() }),
+  happening("skipped", { by: z.string() }),
+  happening("purged", { by: z.string() }),
+  happening("erased", { by: z.string() }),
+  happening("redriven", { by: z.string(), to: OtherQueue }),
+  happening("consumed", { by: z.enum(["reader", "trigger", "monitor", "channel"]) }),
+  happening("discarded", { cause: z.enum(["unmatched", "probe"]) }),
+  happening("deadLettered", { reason: z.string(), detail: z.string(), to: OtherQueue, copy: z.boolean() }),
+  happening("stuck", { reason: z.string(), detail: z.string() }),
+  happening("transferred", { channel: z.string(), toManager: z.string(), hops: z.int() }),
+  happening("reported", { childId, conflict: z.boolean() }),
+  happening("hop", {
+    event: z.enum(["sent", "received"]),
+    onManager: z.string().describe("The manager of another tenant or installation that reported it."),
+    nextManager: z.string().nullable(),
+    hops: z.int(),
+    reportedAt: Time.describe("By that manager's clock."),
+    outcome: Outcome.optional(),
+    childId,
+  }),
+  ...TriggeringEvent.options,
+]);
+export type Happening = z.infer<typeof Happening>;
+
+export const Place = z.object({ messageId: z.string(), manager: z.string(), queue: z.string() });
+
+export const TimelineEvent = z.intersection(Happening, Place.extend({ at: Time }));
+export type TimelineEvent = z.infer<typeof TimelineEvent>;

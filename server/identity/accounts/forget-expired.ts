@@ -1,0 +1,9 @@
+import type { Platform } from "../../platform/platform.ts";
+
+export async function forgetExpired({ prisma, clock }: Platform): Promise<void> {
+  const past = { lt: new Date(clock.now()) };
+  await prisma.attemptCount.deleteMany({ where: { resetsAt: past } });
+  await prisma.link.deleteMany({ where: { expiresAt: past } });
+  await prisma.session.deleteMany({ where: { expiresAt: past } });
+  await prisma.verification.deleteMany({ where: { expiresAt: past } });
+}

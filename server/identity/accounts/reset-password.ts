@@ -1,0 +1,52 @@
+import { Refusal } from "../../platform/errors.ts";
+import type { User } from "../../platform/generated/client.ts";
+import { sendMail } from "../../platform/mail.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { hashPassword } from "./credentials.ts";
+import { limitAttempts, networkOf } from "./limit-attempts.ts";
+import { createLink, findLink, useUpLink } from "./links.ts";
+
+export async function findPerson({ prisma }: Platform, email: string): Promise<User> {
+  const person = await prisma.user.findUnique({ where: { email } });
+  if (!person) throw new Refusal("not_found", `There is no account for ${email}.`);
+  return person;
+}
+
+async function mailResetLink(platform: Platform, email: string): Promise<void> {
+  if ((await platform.prisma.user.count({ where: { email } })) === 0) return;
+  const link = await createLink(platform, platform.prisma, "reset-password", { email });
+  await sendMail(platform, {
+    to: email,
+    subject: "Reset your Signalbox password",
+    text: `Choose a new password here:\n\n${link}\n\nThe link works once, for an hour. If you did not ask for it, do nothing.\n`,
+  });
+}
+
+/** Neither the answer nor the time that it takes says whether the account exists. */
+export async function requestPasswordReset(platform: Platform, email: string, address: string): Promise<void> {
+  if (!platform.config.smtpUrl) {
+    throw new Refusal("conflict", "This installation sends no mail. Ask its operator to reset your password.");
+  }
+  await limitAttempts(platform, [
+    [`reset from ${networkOf(address)}`, 30],
+    [`reset of ${email}`, 5],
+  ]);
+  platform.activity
+    .track(mailResetLink(platform, email))
+    .catch((error: unknown) => platform.log.warn({ err: error }, "a password reset could not be mailed"));
+}
+
+/** Ends every session of the account, and every other link to reset it. Two-factor stays as it was. */
+export async function resetPassword(platform: Platform, token: string, password: string): Promise<void> {
+  const link = await findLink(platform, "reset-password", token);
+  const { id, email } = await findPerson(platform, link.email);
+  const hash = await hashPassword(password);
+  await platform.prisma.$transaction(async (transaction) => {
+    await useUpLink(transaction, link);
+    await transaction.link.deleteMany({ where: { email, purpose: link.purpose } });
+    await transaction.account.updateMany({ where: { userId: id }, data: { password: hash } });
+    await transaction.session.deleteMany({ where: { userId: id } });
+    // A sign-in that has passed the old password and waits for its code.
+    await transaction.verification.deleteMany({ where: { value: id } });
+  });
+}

@@ -1,0 +1,55 @@
+import pg from "pg";
+import type { Platform } from "../../platform/platform.ts";
+import { advanceSettingsVersion } from "../tenants/advance-settings-version.ts";
+
+/** Bodies of 4 MiB are deleted chunk by chunk, so a batch is kept small enough to take seconds at worst. */
+const BATCH_ROWS = 1000;
+
+/** Definitions go last, because rows of other tables cascade from them, and would go unbatched. */
+const OWNED_TABLES = `
+  select table_name as name from information_schema.columns
+  where table_schema = current_schema() and column_name = 'tenant_id' order by table_name = 'definition'`;
+
+async function emptyTable({ pool, stopping }: Platform, name: string, tenantId: number): Promise<void> {
+  const table = pg.escapeIdentifier(name);
+  const batch = `delete from ${table} where ctid = any(array(select ctid from ${table} where tenant_id = $1 limit ${BATCH_ROWS}))`;
+  for (let deleted: number | null = 1; deleted && !stopping.aborted; ) {
+    deleted = (await pool.query(batch, [tenantId])).rowCount;
+  }
+}
+
+/** Removes what tenants that are being deleted still own. It can be cut short and run again, in any process. */
+export async function finishDeletions(platform: Platform): Promise<void> {
+  const { prisma, pool, stopping, log } = platform;
+  for (const { id, name } of await prisma.tenant.findMany({ where: { deleting: true } })) {
+    const { rows: tables } = await pool.query<{ name: string }>(OWNED_TABLES);
+    // Twice, for what work that was under way wrote behind the first pass.
+    for (const table of [...tables, ...tables]) await emptyTable(platform, table.name, id);
+    if (stopping.aborted) return;
+    await prisma.tenant.deleteMany({ where: { id } });
+    log.info({ tenant: name }, "a tenant was deleted");
+  }
+}
+
+/** From the answer on, nobody can reach the tenant and no commit can touch it. Its rows go in the background. */
+export async function deleteTenant(platform: Platform, tenantId: number, by: string): Promise<void> {
+  const { prisma, notices, activity, log } = platform;
+  const where = { tenantId };
+  const { name } = await prisma.$transaction(
+    async (transaction) => {
+      await advanceSettingsVersion(transaction, tenantId);
+      await transaction.membership.deleteMany({ where });
+      await transaction.link.deleteMany({ where });
+      await transaction.token.deleteMany({ where });
+      // This waits for the commits that hold a queue, and leaves the sweep nothing to start a lane for.
+      await transaction.queueState.deleteMany({ where });
+      return transaction.tenant.update({ where: { id: tenantId }, data: { deleting: true, suspended: true } });
+    },
+    { timeout: 60_000 },
+  );
+  log.info({ tenant: name, by }, "deleting a tenant");
+  notices.publish("settings", [tenantId]);
+  activity
+    .track(finishDeletions(platform))
+    .catch((error: unknown) => log.warn({ err: error }, "deleting a tenant failed"));
+}

@@ -1,0 +1,64 @@
+import { Refusal } from "../../platform/errors.ts";
+import { type Grant, type Permission, patternCovers, type QueueName, type Role, rolePermissions } from "./grants.ts";
+
+export interface Actor {
+  type: "user" | "token" | "system";
+  id: string;
+  name: string;
+}
+
+interface Allowance {
+  queues: string;
+  permissions: readonly Permission[];
+}
+
+/** Who is acting, in which tenant, with what permissions. Operations require one, and only authorisation makes one. */
+export class Scope {
+  readonly tenantId: number;
+  readonly actor: Actor;
+  readonly #allowances: readonly Allowance[];
+
+  private constructor(tenantId: number, actor: Actor, allowances: readonly Allowance[]) {
+    this.tenantId = tenantId;
+    this.actor = actor;
+    this.#allowances = allowances;
+  }
+
+  static ofToken(token: { id: string; name: string; tenantId: number; grants: Grant[] }): Scope {
+    return new Scope(token.tenantId, { type: "token", id: token.id, name: token.name }, token.grants);
+  }
+
+  static ofMember(tenantId: number, user: { id: string; email: string }, role: Role): Scope {
+    const allowance = { queues: "*", permissions: rolePermissions[role] };
+    return new Scope(tenantId, { type: "user", id: user.id, name: user.email }, [allowance]);
+  }
+
+  /** For work that was authorised when it was set up (a source, a replay), and for the operator's commands. */
+  static ofSystem(tenantId: number, name: string): Scope {
+    return new Scope(tenantId, { type: "system", id: name, name }, [
+      { queues: "*", permissions: rolePermissions.owner },
+    ]);
+  }
+
+  /** With no queue, whether the permission holds across the tenant. */
+  allows(permission: Permission, queue?: QueueName): boolean {
+    return this.#allowances.some(
+      (given) => given.permissions.includes(permission) && patternCovers(given.queues, queue),
+    );
+  }
+
+  /** Whether the permission holds on any queue at all. */
+  allowsSomewhere(permission: Permission): boolean {
+    return this.#allowances.some((given) => given.permissions.includes(permission));
+  }
+
+  require(permission: Permission, queue?: QueueName): void {
+    if (!this.allows(permission, queue)) throw this.refusal(permission, queue);
+  }
+
+  refusal(permission: Permission, queue?: QueueName): Refusal {
+    const who = this.actor.type === "token" ? `The token "${this.actor.name}"` : "Your role";
+    const where = queue ? `on the queue "${queue.name}"` : "across the tenant";
+    return new Refusal("forbidden", `${who} lacks the "${permission}" permission ${where}.`);
+  }
+}

@@ -1,0 +1,75 @@
+import { LRUCache } from "lru-cache";
+import { Refusal } from "../../platform/errors.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { digestOf } from "../../platform/secrets.ts";
+import type { Grant } from "./grants.ts";
+import { Scope } from "./scope.ts";
+
+interface Known {
+  scope: Scope;
+  expiresAt: number;
+  usedAt: number;
+}
+
+const LAST_USE_PRECISION_MS = 60_000;
+
+export function invalidToken(): Refusal {
+  return new Refusal("unauthenticated", "The API token is not valid. It may be mistyped or revoked.");
+}
+
+/**
+ * Turns tokens into scopes. A token never changes, so an entry never goes stale. Whether the token is still
+ * unrevoked is part of the tenant's settings, which every request checks.
+ */
+export class TokenCache {
+  readonly #platform: Platform;
+  readonly #known = new LRUCache<string, Known>({ max: 10_000 });
+
+  constructor(platform: Platform) {
+    this.#platform = platform;
+    // So that a revoked token is soon refused at the door, and cannot spend the tenant's put rate.
+    platform.notices.on("settings", (tenantIds) => {
+      for (const [key, { scope }] of [...this.#known]) if (tenantIds.includes(scope.tenantId)) this.#known.delete(key);
+    });
+  }
+
+  /** With no wait, if the token has been seen before. */
+  recognise(authorization: string | undefined): Scope | undefined {
+    const known = authorization ? this.#known.get(authorization) : undefined;
+    return known && this.#use(known);
+  }
+
+  async authenticate(authorization: string | undefined): Promise<Scope> {
+    if (!authorization) throw new Refusal("unauthenticated", "Send an API token as `Authorization: Bearer TOKEN`.");
+    return this.recognise(authorization) ?? this.#use(await this.#load(authorization));
+  }
+
+  #use(known: Known): Scope {
+    const { clock, prisma, activity } = this.#platform;
+    const now = clock.now();
+    if (now >= known.expiresAt) throw new Refusal("unauthenticated", "The API token has expired.");
+    if (now - known.usedAt > LAST_USE_PRECISION_MS) {
+      known.usedAt = now;
+      const update = prisma.token.updateMany({
+        where: { id: known.scope.actor.id },
+        data: { lastUsedAt: new Date(now) },
+      });
+      activity.track(update).catch(() => undefined);
+    }
+    return known.scope;
+  }
+
+  async #load(authorization: string): Promise<Known> {
+    const digest = digestOf(authorization.replace(/^bearer +/i, ""));
+    const token = await this.#platform.prisma.token.findUnique({ where: { digest } });
+    if (!token) throw invalidToken();
+    const scope = Scope.ofToken({ ...token, grants: token.grants as Grant[] });
+    const known = {
+      scope,
+      expiresAt: token.expiresAt?.getTime() ?? Number.POSITIVE_INFINITY,
+      usedAt: token.lastUsedAt?.getTime() ?? 0,
+    };
+    this.#known.set(authorization, known);
+    return known;
+  }
+}

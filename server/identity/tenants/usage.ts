@@ -1,0 +1,30 @@
+import { z } from "zod";
+import type { Tenant } from "../../platform/generated/client.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { Quotas } from "./quotas.ts";
+import { storedBytes } from "./stored-bytes.ts";
+
+export const Usage = z.object({
+  quotas: Quotas,
+  storedBytes: z.number(),
+  objects: z.number(),
+  waiting: z.number().describe("Messages in all queues now."),
+  arrived: z.number().describe("Messages that have ever reached a queue. The difference of two readings is a rate."),
+  at: z.iso.datetime(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export async function usageOf({ prisma, pool, clock }: Platform, { id, quotas }: Tenant): Promise<Usage> {
+  const { rows } = await pool.query<{ waiting: number; arrived: number }>(
+    "select sum(depth)::int8 as waiting, sum((data->>'arrived')::int8)::int8 as arrived from queue_state where tenant_id = $1",
+    [id],
+  );
+  return {
+    quotas: Quotas.parse(quotas),
+    storedBytes: await storedBytes(pool, id),
+    objects: await prisma.definition.count({ where: { tenantId: id, deleted: false } }),
+    waiting: rows[0]?.waiting ?? 0,
+    arrived: rows[0]?.arrived ?? 0,
+    at: new Date(clock.now()).toISOString(),
+  };
+}

@@ -1,0 +1,149 @@
+import { initTRPC } from "@trpc/server";
+import { MAIN_MANAGER } from "../../catalog/names.ts";
+import type { Person } from "../../identity/accounts/create-auth.ts";
+import type { Permission, QueuePermission } from "../../identity/tenants/grants.ts";
+import type { Scope } from "../../identity/tenants/scope.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { problemOf } from "./problem.ts";
+import type { Services } from "./services.ts";
+
+export interface Context {
+  services: Services;
+  /** Refuses a request that has no valid credentials. */
+  authenticate(): Promise<Scope>;
+  /** Refuses a request that has no session. */
+  person(): Promise<Person>;
+  /** The caller's IP address. */
+  address(): string;
+  /** Aborted when the caller hangs up. */
+  gone(): AbortSignal;
+  /** Where a connection carries the answer: waits until this many bytes may be loaded for it, or refuses. */
+  roomForAnswer?(bytes: number, undo?: Undo): Promise<void>;
+  /** Where one answer carries many queries' outputs: refuses the one that would make it too large. */
+  admitOutput?(output: unknown): void;
+}
+
+/** Takes back a change whose answer finds no room, at once or when its size as JSON is known. */
+export type Undo = () => Promise<unknown>;
+
+export type RestRoute = `${"GET" | "PUT" | "PATCH" | "POST" | "DELETE"} /v1/${string}`;
+
+interface Options {
+  /** The operation checks the settings version in its own commit, so no query is spent on that beforehand. */
+  commits?: boolean;
+  /** The status of success over REST, if not 200. */
+  status?: number;
+  /** Over REST, a body that is not JSON is the text of this input field. */
+  textField?: string;
+}
+
+export interface Meta extends Options {
+  /** Path parameters, the query and the JSON body together make the input. */
+  rest?: RestRoute;
+  summary: string;
+  permission: Permission | "none";
+  /**
+   * Where the permission must hold: across the tenant, on the queue that `name` names, or on what the operation touches.
+   * With no permission, who may call: any member or token, anybody signed in, an operator, or anyone at all.
+   */
+  reach: "tenant" | "queue" | "checkedByOperation" | "member" | "person" | "operator" | "anyone";
+}
+
+const t = initTRPC
+  .context<Context>()
+  .meta<Meta>()
+  .create({
+    isDev: false,
+    errorFormatter({ shape, error }) {
+      const problem = problemOf(error);
+      return { ...shape, message: problem.detail, data: { ...shape.data, httpStatus: problem.status, problem } };
+    },
+  });
+
+export const { router } = t;
+
+/** tRPC's client adds `direction` to the input of every paged query, and strict schemas would refuse it. */
+const base = t.procedure.use(async ({ ctx, type, getRawInput, next }) => {
+  const input = (await getRawInput()) as { direction?: unknown } | null | undefined;
+  if (input?.direction === "forward") delete input.direction;
+  const result = await next({ getRawInput: async () => input });
+  if (result.ok && type === "query") ctx.admitOutput?.(result.data);
+  return result;
+});
+
+const authorised = base.use(async ({ ctx, meta, getRawInput, next }) => {
+  if (!meta) throw new Refusal("forbidden", "The procedure states no permission.");
+  const { permission, reach, commits } = meta;
+  const scope = await ctx.authenticate();
+  const { catalogs } = ctx.services;
+  const catalog = commits ? catalogs.cached(scope.tenantId) : await catalogs.fresh(scope.tenantId);
+  if (!commits) catalog.admit(scope);
+  if (permission === "none") return next({ ctx: { scope, catalog } });
+  if (reach === "tenant") scope.require(permission);
+  else if (!scope.allowsSomewhere(permission)) throw scope.refusal(permission);
+  if (reach === "queue") {
+    const { name, manager = MAIN_MANAGER } = ((await getRawInput()) ?? {}) as { name?: unknown; manager?: unknown };
+    // Anything but strings is refused by the input's schema next.
+    if (typeof name === "string" && typeof manager === "string") scope.require(permission, { name, manager });
+  }
+  return next({ ctx: { scope, catalog } });
+});
+
+type Authorised = typeof authorised;
+
+/** Needs the permission across the tenant. */
+export function permitted(
+  permission: Permission,
+  rest: RestRoute | undefined,
+  summary: string,
+  options?: Options,
+): Authorised {
+  return authorised.meta({ permission, reach: "tenant", rest, summary, ...options });
+}
+
+/** Needs the permission on the queue that the input's `name` and `manager` name. */
+export function permittedOnQueue(
+  permission: QueuePermission,
+  rest: RestRoute,
+  summary: string,
+  options?: Options,
+): Authorised {
+  return authorised.meta({ permission, reach: "queue", rest, summary, ...options });
+}
+
+/** Needs the permission on some queue. The operation itself must check, or filter by, each queue that it touches. */
+export function permittedSomewhere(
+  permission: QueuePermission,
+  rest: RestRoute,
+  summary: string,
+  options?: Options,
+): Authorised {
+  return authorised.meta({ permission, reach: "checkedByOperation", rest, summary, ...options });
+}
+
+/** Open to every member and token of the tenant. */
+export function forMember(rest: RestRoute | undefined, summary: string): Authorised {
+  return authorised.meta({ permission: "none", reach: "member", rest, summary });
+}
+
+const personal = base.use(async ({ ctx, meta, next }) => {
+  const signedIn = await ctx.person();
+  if (meta?.reach === "operator" && !signedIn.operator) {
+    throw new Refusal("forbidden", "Only an operator of this installation can do this.");
+  }
+  return next({ ctx: { signedIn } });
+});
+
+/** Needs a session, and no tenant. */
+export function forPerson(summary: string): typeof personal {
+  return personal.meta({ permission: "none", reach: "person", summary });
+}
+
+export function forOperator(summary: string): typeof personal {
+  return personal.meta({ permission: "none", reach: "operator", summary });
+}
+
+/** Needs no credentials. */
+export function forAnyone(summary: string): typeof t.procedure {
+  return t.procedure.meta({ permission: "none", reach: "anyone", summary });
+}

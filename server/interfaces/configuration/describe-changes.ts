@@ -1,0 +1,82 @@
+import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
+import type { Catalog } from "../../catalog/catalog.ts";
+import type { Change, Draft } from "../../catalog/draft.ts";
+import { type Entry, keyOf, settingsSchemas } from "../../catalog/kinds.ts";
+import { byCreation, isBuiltIn } from "./export-configuration.ts";
+import type { Item } from "./read-configuration.ts";
+import { type Fields, withoutDefaults } from "./without-defaults.ts";
+
+const FieldChange = z.object({
+  field: z.string(),
+  before: z.string().nullable().describe("As JSON. Null if there is none, or if it is secret."),
+  after: z.string().nullable(),
+});
+
+export const ObjectChange = z.object({
+  action: z.enum(["create", "update", "delete"]),
+  kind: z.string(),
+  name: z.string(),
+  manager: z.string().nullable(),
+  fields: z.array(FieldChange),
+  messages: z.int().describe("How many messages would be lost with a queue."),
+});
+export type ObjectChange = z.infer<typeof ObjectChange>;
+
+function isGroup(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function fieldChanges(before: unknown, after: unknown, path: string[] = []): z.infer<typeof FieldChange>[] {
+  if (isDeepStrictEqual(before, after)) return [];
+  if (!isGroup(after) || !(isGroup(before) || before === undefined)) {
+    return [{ field: path.join("."), before: JSON.stringify(before) ?? null, after: JSON.stringify(after) ?? null }];
+  }
+  const keys = new Set([...Object.keys(before ?? {}), ...Object.keys(after)]);
+  return [...keys].flatMap((key) => fieldChanges(before?.[key], after[key], [...path, key]));
+}
+
+function fieldsOf({ before, after }: Change): ObjectChange["fields"] {
+  if (!after) return [];
+  if (!before) return fieldChanges({}, withoutDefaults(settingsSchemas[after.kind], after.settings));
+  const secrets = before.sealed === after.sealed ? [] : [{ field: "secrets", before: null, after: null }];
+  return [...fieldChanges(before.settings, after.settings), ...secrets];
+}
+
+/** System queues come and go with their manager, and are listed only if there is more to say. */
+export function describeChanges(changes: Change[], messagesLost: (entry: Entry) => number): ObjectChange[] {
+  return changes.flatMap((change) => {
+    const entry = (change.after ?? change.before) as Entry;
+    const action = !change.before ? "create" : change.after ? "update" : "delete";
+    const fields = fieldsOf(change);
+    const messages = messagesLost(entry);
+    if (fields.length === 0 && messages === 0 && (isBuiltIn(entry) || action === "update")) return [];
+    return { action, kind: entry.kind, name: entry.name, manager: entry.manager || null, fields, messages };
+  });
+}
+
+function secretNotes(catalog: Catalog, { section, input, unset }: Item): string[] {
+  const variable = unset.get("secret");
+  if (!variable || catalog.find(section.kind, input.name, input.manager)) return [];
+  const outcome = section.kind === "endpoint" ? "gets a new signing secret" : "has no secret, and accepts nothing yet";
+  return [`${variable} is not set, so the ${section.kind} "${input.name}" ${outcome}.`];
+}
+
+/** Making a trigger again to move it would make it act on waiting messages a second time. */
+function orderNotes(catalog: Catalog, draft: Draft, items: Item[]): string[] {
+  const triggers = items
+    .filter(({ section }) => section.kind === "trigger")
+    .map(({ input }) => draft.get("trigger", input));
+  const byQueue = Map.groupBy(triggers, ({ settings, manager }) => keyOf("queue", settings.queue, manager));
+  return [...byQueue].flatMap(([queue, listed]) => {
+    const existing = listed.flatMap(({ name, manager }) => catalog.find("trigger", name, manager) ?? []);
+    const names = existing.sort(byCreation).map(({ name }) => name);
+    if (names.every((name, index) => listed[index]?.name === name)) return [];
+    return `The triggers on ${queue} run in order of creation, not as listed: ${names.join(", ")}, then any new ones.`;
+  });
+}
+
+/** Where the result is not quite what the file says. */
+export function notesOn(catalog: Catalog, draft: Draft, items: Item[]): string[] {
+  return [...items.flatMap((item) => secretNotes(catalog, item)), ...orderNotes(catalog, draft, items)];
+}

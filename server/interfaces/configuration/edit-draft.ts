@@ -1,0 +1,71 @@
+import type { Draft } from "../../catalog/draft.ts";
+import { type Kind, keyOf } from "../../catalog/kinds.ts";
+import { MAIN_MANAGER, parseAddress } from "../../catalog/names.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { isBuiltIn } from "./export-configuration.ts";
+import { type Configuration, Faults, type Item } from "./read-configuration.ts";
+import { SECTIONS } from "./sections.ts";
+
+function idOf(kind: Kind, name: string, manager?: string): string {
+  return `${kind} ${keyOf(kind, name, manager)}`;
+}
+
+function defineAll(draft: Draft, { file, items }: Configuration): void {
+  const faults = new Faults(file);
+  let section: Item["section"] | undefined;
+  for (const item of items) {
+    // What refers to an object that was refused would only be refused in its turn.
+    if (item.section !== section) faults.refuseAny();
+    section = item.section;
+    try {
+      section.define(draft, item.input);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const { field = "" } = error.details;
+      const variable = item.unset.get(field);
+      const keys = field.split(".").map((key) => (/^\d+$/.test(key) ? Number(key) : key));
+      faults.add(
+        [...item.path, ...keys],
+        variable ? `${field}: the environment variable ${variable} is not set.` : error,
+      );
+    }
+  }
+  faults.refuseAny();
+}
+
+/** What the file asks for: its items, the managers that they are on, and those managers' own report queues. */
+function wantedBy(draft: Draft, items: Item[]): Set<string> {
+  const wanted = new Set<string>();
+  const managers = new Set<string>();
+  for (const { section, input } of items) {
+    wanted.add(idOf(section.kind, input.name, input.manager));
+    if (section.kind === "manager") managers.add(input.name);
+    // An export leaves main out when it has its defaults, so a file that does not list it asks for those.
+    else if (input.manager && input.manager !== MAIN_MANAGER) managers.add(input.manager);
+  }
+  for (const manager of managers) {
+    wanted.add(idOf("manager", manager));
+    const { reportQueue } = draft.get("manager", { name: manager }).settings;
+    const reports = reportQueue ? parseAddress(reportQueue, manager) : undefined;
+    if (reports?.manager === manager) wanted.add(idOf("queue", reports.name, manager));
+  }
+  return wanted;
+}
+
+/** Gives the number of objects that are not in the file and were kept. */
+export function editDraft(draft: Draft, configuration: Configuration, prune: boolean): number {
+  defineAll(draft, configuration);
+  const wanted = wantedBy(draft, configuration.items);
+  let kept = 0;
+  for (const section of SECTIONS.toReversed()) {
+    for (const entry of draft.all(section.kind)) {
+      const { kind, name, manager } = entry;
+      if (wanted.has(idOf(kind, name, manager))) continue;
+      if (!prune) kept += Number(!isBuiltIn(entry));
+      // An export leaves out what is built in and has its defaults, so that is what pruning makes of it.
+      else if (isBuiltIn(entry)) section.define(draft, section.input.parse(manager ? { name, manager } : { name }));
+      else section.remove(draft, { name, manager });
+    }
+  }
+  return kept;
+}

@@ -1,0 +1,87 @@
+import { crc32 } from "node:zlib";
+import { stringify } from "yaml";
+import type { Catalog } from "../../catalog/catalog.ts";
+import { type Definition, type Entry, keyOf } from "../../catalog/kinds.ts";
+import { MAIN_MANAGER, SYSTEM_QUEUES } from "../../catalog/names.ts";
+import { Turn } from "../../platform/turn.ts";
+import { FILE_VERSION } from "./file-schema.ts";
+import { fieldAt, withField } from "./secret-references.ts";
+import { SECTIONS, type Section } from "./sections.ts";
+import { type Fields, withoutDefaults } from "./without-defaults.ts";
+
+const ITEMS_AT_ONCE = 500;
+
+/** What every tenant or manager has, and nobody can delete. */
+export function isBuiltIn({ kind, name }: Entry): boolean {
+  return (kind === "manager" && name === MAIN_MANAGER) || (kind === "queue" && SYSTEM_QUEUES.includes(name));
+}
+
+export function byCreation(a: Definition, b: Definition): number {
+  return a.createdVersion - b.createdVersion;
+}
+
+/** By code unit, which does not depend on the machine's language. */
+function compare(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
+}
+
+/** A queue's triggers run in order of creation, so they keep it. */
+function inFileOrder(a: Definition, b: Definition): number {
+  const byManager = compare(a.manager, b.manager);
+  if (a.kind !== "trigger") return byManager || compare(a.name, b.name);
+  const queueOf = (trigger: Definition): string => (trigger as Definition<"trigger">).settings.queue;
+  return byManager || compare(queueOf(a), queueOf(b)) || byCreation(a, b);
+}
+
+function stemOf({ kind, manager, name }: Entry): string {
+  const parts = ["signalbox", kind, manager === MAIN_MANAGER ? "" : manager, name];
+  return parts.filter(Boolean).join("_").replace(/\W/g, "_").toUpperCase();
+}
+
+/** `a.b` and `a-b` would share a variable, so such names get a checksum. */
+function variableStems(entries: Entry[]): (entry: Entry) => string {
+  const sharing = Map.groupBy(entries, stemOf);
+  return (entry) => {
+    const stem = stemOf(entry);
+    if (sharing.get(stem)?.length === 1) return stem;
+    return `${stem}_${crc32(keyOf(entry.kind, entry.name, entry.manager))
+      .toString(16)
+      .toUpperCase()}`;
+  };
+}
+
+async function exportSection(section: Section, entries: Definition[]): Promise<string> {
+  const stem = variableStems(section.secrets.length > 0 ? entries : []);
+  const itemOf = (entry: Entry): Fields[] => {
+    const { name, manager } = entry;
+    const settings = withoutDefaults(section.input, entry.settings);
+    if (isBuiltIn(entry) && Object.keys(settings).length === 0) return [];
+    let item: Fields = { name, ...(manager && manager !== MAIN_MANAGER && { manager }), ...settings };
+    for (const path of section.secrets) {
+      // The schema knows which credential goes with the object's type of authentication.
+      if (!fieldAt(withoutDefaults(section.input, withField(entry.settings, path, true)), path)) continue;
+      item = withField(item, path, { env: `${stem(entry)}_${path.split(".").at(-1)?.toUpperCase()}` });
+    }
+    return [item];
+  };
+  let text = "";
+  const turn = new Turn();
+  entries.sort(inFileOrder);
+  for (let from = 0; from < entries.length; from += ITEMS_AT_ONCE) {
+    const items = entries.slice(from, from + ITEMS_AT_ONCE).flatMap(itemOf);
+    if (items.length === 0) continue;
+    const written = stringify({ [section.key]: items }, { lineWidth: 0, aliasDuplicateObjects: false });
+    text += text ? written.slice(written.indexOf("\n") + 1) : `\n${written}`;
+    if (turn.isOver) await turn.next();
+  }
+  return text;
+}
+
+/** The same settings give the same text, on any tenant. It holds no secret. */
+export async function exportConfiguration(catalog: Catalog): Promise<string> {
+  // Taken before the first await, since the catalog advances in place.
+  const snapshot = SECTIONS.map((section) => ({ section, entries: catalog.all(section.kind) }));
+  let text = `version: ${FILE_VERSION}\n`;
+  for (const { section, entries } of snapshot) text += await exportSection(section, entries);
+  return text;
+}

@@ -1,0 +1,52 @@
+import type { z } from "zod";
+import type { Draft } from "../../catalog/draft.ts";
+import type { Kind } from "../../catalog/kinds.ts";
+import { defineManager, ManagerInput } from "../../catalog/managers/define-manager.ts";
+import { deleteManager } from "../../catalog/managers/delete-manager.ts";
+import type { ManagerRef } from "../../catalog/refs.ts";
+import { ChannelInput, defineChannel, deleteChannel } from "../../delivery/channels/define-channel.ts";
+import { defineEndpoint, EndpointInput } from "../../delivery/endpoints/define-endpoint.ts";
+import { deleteEndpoint } from "../../delivery/endpoints/delete-endpoint.ts";
+import { defineProcess, deleteProcess, ProcessInput } from "../../delivery/programs/define-process.ts";
+import { defineRule, deleteRule, RuleInput } from "../../delivery/rules/define-rule.ts";
+import { defineTrigger, deleteTrigger, TriggerInput } from "../../delivery/triggers/define-trigger.ts";
+import { defineQueue, deleteQueue, QueueInput } from "../../engine/queues/define-queue.ts";
+import { AlertInput, defineAlert, deleteAlert } from "../../health/alerts/define-alert.ts";
+import { defineSource, deleteSource, SourceInput } from "../sources/define-source.ts";
+
+/** One list of a configuration file. An item is the input of that kind's PUT. */
+export interface Section {
+  key: string;
+  kind: Kind;
+  input: z.ZodObject;
+  define(draft: Draft, input: object): unknown;
+  remove(draft: Draft, ref: ManagerRef): void;
+  /** The fields that hold secrets, as dotted paths. */
+  secrets: string[];
+}
+
+function section<Input extends z.ZodObject>(
+  key: string,
+  kind: Kind,
+  input: Input,
+  define: (draft: Draft, input: z.output<Input>) => unknown,
+  remove: Section["remove"],
+  secrets: string[] = [],
+): Section {
+  return { key, kind, input, define: define as Section["define"], remove, secrets };
+}
+
+const CREDENTIALS = ["auth.password", "auth.token", "auth.value"];
+
+/** In an order in which each refers only to earlier ones. */
+export const SECTIONS: Section[] = [
+  section("managers", "manager", ManagerInput, defineManager, deleteManager),
+  section("queues", "queue", QueueInput, defineQueue, deleteQueue),
+  section("endpoints", "endpoint", EndpointInput, defineEndpoint, deleteEndpoint, ["secret", ...CREDENTIALS]),
+  section("rules", "rule", RuleInput, defineRule, deleteRule),
+  section("triggers", "trigger", TriggerInput, defineTrigger, deleteTrigger),
+  section("processes", "process", ProcessInput, defineProcess, deleteProcess),
+  section("channels", "channel", ChannelInput, defineChannel, deleteChannel),
+  section("sources", "source", SourceInput, defineSource, deleteSource, ["secret"]),
+  section("alerts", "alert", AlertInput, defineAlert, deleteAlert),
+];

@@ -1,0 +1,165 @@
+import type { FastifyReply, FastifyRequest, onErrorAsyncHookHandler, preParsingHookHandler } from "fastify";
+import { Refusal } from "../../platform/errors.ts";
+import { noRoom, Room, SHARE_BYTES, SMALL_BYTES } from "../../platform/room.ts";
+import type { Undo } from "../api/procedures.ts";
+import { noRoute } from "./send-problem.ts";
+
+declare module "fastify" {
+  interface FastifyContextConfig {
+    /** Whose share a large body or answer counts against. It refuses a stranger. By default a route is one share. */
+    shareOf?(request: FastifyRequest, reply: FastifyReply): Promise<string>;
+  }
+}
+
+/** A connection that holds room and moves nothing for this long is closed. */
+const STALL_MS = 30_000;
+
+/** What one request holds of a room, until it is answered or its connection ends. */
+class Claim {
+  readonly #room: Room;
+  readonly #share: string;
+  #bytes = 0;
+  #asked = 0;
+  #ended: boolean;
+  /** What a handler has loaded stays in memory until it is done, even if its caller has hung up. */
+  #working: boolean;
+
+  constructor(room: Room, share: string, reply: FastifyReply, working: boolean) {
+    this.#working = working;
+    this.#room = room;
+    this.#share = share;
+    // The answer to a pipelined request is not told that its connection has ended.
+    const { socket } = reply.request.raw;
+    const end = (): void => {
+      socket.off("close", end);
+      this.#ended = true;
+      this.resize(this.#bytes);
+    };
+    this.#ended = socket.destroyed || reply.raw.closed;
+    socket.once("close", end);
+    reply.raw.once("close", end);
+  }
+
+  async take(bytes: number): Promise<void> {
+    this.#asked += bytes;
+    // It would only wait for itself.
+    if (this.#asked > SHARE_BYTES)
+      throw new Refusal("too_large", "The batch asks for too many large messages. Make this call on its own.");
+    await this.#room.take(this.#share, bytes);
+    this.#bytes += bytes;
+    if (!this.#ended) return;
+    this.resize(this.#bytes - bytes);
+    throw noRoom();
+  }
+
+  endWork(): void {
+    this.#working = false;
+    this.resize(this.#bytes);
+  }
+
+  /** What has waited its turn may be larger in JSON, which can spell one byte in six. */
+  fits(bytes: number): boolean {
+    const room = this.#room;
+    return this.#bytes > 0 ? room.stretches(this.#share, this.#bytes, bytes) : room.fits(this.#share, bytes);
+  }
+
+  resize(bytes: number): void {
+    const change = (this.#ended && !this.#working ? 0 : bytes) - this.#bytes;
+    this.#bytes += change;
+    this.#room.add(this.#share, change);
+  }
+}
+
+async function claimOn(room: Room, reply: FastifyReply, working = false): Promise<Claim> {
+  const { request } = reply;
+  if (request.is404) throw noRoute(request);
+  const { config } = request.routeOptions;
+  return new Claim(room, (await config.shareOf?.(request, reply)) ?? config.url, reply, working);
+}
+
+/** A tRPC batch may hold other calls, which stand. */
+async function dropAnswer(undos: Undo[]): Promise<never> {
+  await Promise.all(undos.map((undo) => undo()));
+  const message = "Too many large answers are on their way at once. The received messages have gone back; try again.";
+  throw new Refusal("overloaded", message, { retryAfterSeconds: 1 });
+}
+
+/** Bounds the memory that large bodies and large answers take, however many there are and however slowly they move. */
+export class BackPressure {
+  readonly #bodies = new Room();
+  readonly #answers = new Room();
+  readonly #answerClaims = new WeakMap<FastifyReply, Promise<Claim>>();
+  readonly #undos = new WeakMap<FastifyReply, Undo[]>();
+
+  /** Stops reading a body once it proves large, until there is room for all of it. TCP then holds the sender back. */
+  readonly paceBody: preParsingHookHandler = (request, reply, payload, done) => {
+    const { headers, raw } = request;
+    const declared = Number(headers["content-length"]);
+    const large = declared > SMALL_BYTES || headers["transfer-encoding"] !== undefined;
+    done(null, payload);
+    // Fastify reads no body of a GET, and discards one that it has refused.
+    if (!large || raw.listenerCount("data") === 0) return;
+
+    let received = 0;
+    const makeRoom = async (): Promise<void> => {
+      const claim = await claimOn(this.#bodies, reply);
+      await claim.take(declared || request.routeOptions.bodyLimit);
+      if (raw.readableEnded) return claim.resize(received);
+      raw.socket.setTimeout(STALL_MS);
+      raw.once("end", () => {
+        if (!reply.sent) raw.socket.setTimeout(0);
+        claim.resize(received);
+      });
+      raw.resume();
+    };
+    raw.on("data", ({ length }: Buffer) => {
+      received += length;
+      if (received <= SMALL_BYTES || received - length > SMALL_BYTES || reply.sent) return;
+      raw.pause();
+      // Fastify's reader then lets go of what it has, and answers with the refusal.
+      makeRoom().catch((error: unknown) => raw.listenerCount("error") > 0 && raw.emit("error", error));
+    });
+  };
+
+  /** For an answer whose size is known before it is loaded. */
+  async roomForAnswer(reply: FastifyReply, bytes: number, undo?: Undo): Promise<void> {
+    if (bytes > SMALL_BYTES) {
+      await this.#answerClaim(reply)
+        .then((claim) => claim.take(bytes))
+        .catch(async (refusal: unknown) => {
+          await undo?.();
+          throw refusal;
+        });
+    }
+    if (undo) this.#undos.set(reply, [...(this.#undos.get(reply) ?? []), undo]);
+  }
+
+  /** A handler ends either here or in `countAnswer`. */
+  readonly noteFailure: onErrorAsyncHookHandler = async (_request, reply) => {
+    (await this.#answerClaims.get(reply)?.catch(() => undefined))?.endWork();
+  };
+
+  /** Counts a large answer until it has been read. One that does not fit is dropped, if it changed nothing or can be undone. */
+  async countAnswer(reply: FastifyReply, text: string): Promise<string | Buffer> {
+    if (text.length <= SMALL_BYTES && !this.#answerClaims.has(reply)) return text;
+    const claim = await this.#answerClaim(reply).catch(() => undefined);
+    claim?.endWork();
+    if (text.length <= SMALL_BYTES) return text;
+    // As bytes it waits outside the JavaScript heap.
+    const bytes = Buffer.from(text);
+    if (claim?.fits(bytes.length) === false) {
+      if (reply.request.method === "GET") throw noRoom();
+      const undos = this.#undos.get(reply);
+      if (undos) return dropAnswer(undos);
+    }
+    claim?.resize(bytes.length);
+    reply.request.raw.socket.setTimeout(STALL_MS);
+    return bytes;
+  }
+
+  #answerClaim(reply: FastifyReply): Promise<Claim> {
+    const claim = this.#answerClaims.get(reply) ?? claimOn(this.#answers, reply, !reply.sent);
+    this.#answerClaims.set(reply, claim);
+    return claim;
+  }
+}

@@ -1,0 +1,33 @@
+import type { FastifyReply, FastifyRequest } from "fastify";
+import { memberScope, signedInPerson } from "../../identity/accounts/sessions.ts";
+import type { Scope } from "../../identity/tenants/scope.ts";
+import type { Context } from "../api/procedures.ts";
+import type { Services } from "../api/services.ts";
+
+/** A request asks once before its body is read, and once for each procedure that it calls. */
+const memberScopes = new WeakMap<FastifyRequest, Promise<Scope>>();
+
+function authenticate(services: Services, request: FastifyRequest): Promise<Scope> {
+  const { authorization } = request.headers;
+  if (authorization) return services.tokens.authenticate(authorization);
+  const scope =
+    memberScopes.get(request) ??
+    signedInPerson(services, request).then((person) => memberScope(services, request, person));
+  memberScopes.set(request, scope);
+  return scope;
+}
+
+export function contextOf(services: Services, request: FastifyRequest, reply: FastifyReply): Context {
+  return {
+    services,
+    authenticate: () => authenticate(services, request),
+    person: () => signedInPerson(services, request),
+    address: () => request.ip,
+    gone() {
+      const controller = new AbortController();
+      if (reply.raw.closed) controller.abort();
+      else reply.raw.once("close", () => reply.raw.writableEnded || controller.abort());
+      return controller.signal;
+    },
+  };
+}

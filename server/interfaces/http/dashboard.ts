@@ -1,0 +1,53 @@
+import { randomBytes } from "node:crypto";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { packageRoot } from "../../platform/package-root.ts";
+
+export type PageHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+async function loadNext(): Promise<PageHandler> {
+  const { default: next } = await import("next");
+  const app = next({ dev: false, dir: packageRoot, quiet: true });
+  await app.prepare();
+  return app.getRequestHandler();
+}
+
+/** Styles may be inline, because menus, charts and the editor place themselves with them. Scripts may not. */
+function contentSecurityPolicy(nonce: string): string {
+  return [
+    "default-src 'self'",
+    `script-src 'nonce-${nonce}' 'strict-dynamic'`,
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' data: blob:",
+    "font-src 'self' data:",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    "frame-ancestors 'none'",
+  ].join("; ");
+}
+
+function protect(request: IncomingMessage, response: ServerResponse): void {
+  const nonce = randomBytes(16).toString("base64");
+  const policy = contentSecurityPolicy(nonce);
+  // Next.js takes the nonce for its scripts from the request.
+  Object.assign(request.headers, { "content-security-policy": policy, "x-nonce": nonce });
+  response
+    .setHeader("content-security-policy", policy)
+    .setHeader("x-content-type-options", "nosniff")
+    .setHeader("x-frame-options", "DENY")
+    // The address of a page can hold a one-time link's token.
+    .setHeader("referrer-policy", "same-origin")
+    .setHeader("permissions-policy", "camera=(), microphone=(), geolocation=()")
+    // Browsers heed it only over HTTPS.
+    .setHeader("strict-transport-security", "max-age=31536000");
+}
+
+/** Next.js is loaded at the first page, so that a process that only moves messages starts sooner and stays smaller. */
+export function dashboardPages(): PageHandler {
+  let loaded: Promise<PageHandler> | undefined;
+  return async (request, response) => {
+    protect(request, response);
+    loaded ??= loadNext();
+    await (await loaded)(request, response);
+  };
+}

@@ -1,0 +1,48 @@
+import { Refusal } from "../../platform/errors.ts";
+import { closesCollection, endOfString, opensCollection, QUOTE } from "../../platform/scan-json.ts";
+
+const MAX_NESTING = 64;
+/** The largest batch, with every property and header set, has about 80,000. */
+const MAX_VALUES = 200_000;
+
+const COMMA = 0x2c;
+
+/** Before parsing, since 32 MiB of `{},` would make 11 million objects. */
+function checkShape(text: string): void {
+  let depth = 0;
+  let values = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    const opens = opensCollection(code);
+    if (code === QUOTE) at = endOfString(text, at);
+    else if (closesCollection(code)) depth--;
+    else if (opens && ++depth > MAX_NESTING)
+      throw new Refusal("invalid_json", `The body is nested more than ${MAX_NESTING} deep.`);
+    else if ((opens || code === COMMA) && ++values > MAX_VALUES)
+      throw new Refusal("too_large", `The body has more than ${MAX_VALUES} JSON values. Split the request.`);
+  }
+}
+
+/** Schemas pass over this key, so its value would be lost without a word. */
+export function reservedKey(): Refusal {
+  return new Refusal("invalid_request", "__proto__ cannot be the name of a field, a parameter or a header.");
+}
+
+function checkKeys(value: unknown): void {
+  if (typeof value !== "object" || value === null) return;
+  if (Object.hasOwn(value, "__proto__")) throw reservedKey();
+  for (const inner of Object.values(value)) checkKeys(inner);
+}
+
+/** A request's JSON, within the limits. No text is an empty object. */
+export function parseJson(text: string): unknown {
+  checkShape(text);
+  let value: unknown;
+  try {
+    value = /\S/.test(text) ? JSON.parse(text) : {};
+  } catch (error) {
+    throw new Refusal("invalid_json", `The body is not valid JSON: ${(error as SyntaxError).message}`);
+  }
+  checkKeys(value);
+  return value;
+}

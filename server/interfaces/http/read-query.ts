@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { Refusal } from "../../platform/errors.ts";
+import { reservedKey } from "./parse-json.ts";
+
+type Convert = (text: string) => unknown;
+type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+const asText: Convert = (text) => text;
+
+/** Text that is not of the type stays text, and the schema then refuses it by name. */
+const converters: Record<string, Convert> = {
+  boolean: (text) => (/^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : text),
+  number: (text) => (/^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(text) ? Number(text) : text),
+};
+
+function typeOf(schema: JsonSchema): string {
+  const type = [schema.type ?? schema.anyOf?.[0]?.type].flat()[0] ?? "string";
+  return type === "integer" ? "number" : type;
+}
+
+/** Gives the values of a query string the types that the schema's fields have. */
+export function queryReader(schema: z.ZodType): (query: unknown) => Record<string, unknown> {
+  const { properties = {} } = z.toJSONSchema(schema, { io: "input", unrepresentable: "any" });
+  const types = new Map(Object.entries(properties).map(([key, field]) => [key, typeOf(field as JsonSchema)]));
+  return (query) =>
+    Object.fromEntries(
+      Object.entries(query as Record<string, string | string[]>).map(([key, value]) => {
+        const type = types.get(key) ?? "string";
+        if (key === "__proto__") throw reservedKey();
+        if (type === "array") return [key, [value].flat()];
+        if (Array.isArray(value))
+          throw new Refusal("invalid_request", `${key}: is given more than once in the URL`, { field: key });
+        return [key, (converters[type] ?? asText)(value)];
+      }),
+    );
+}

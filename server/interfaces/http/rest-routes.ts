@@ -1,0 +1,66 @@
+import type { AnyRouter } from "@trpc/server";
+import type { FastifyInstance, FastifyRequest } from "fastify";
+import { Refusal } from "../../platform/errors.ts";
+import { describeProcedures, type ProcedureInfo } from "../api/describe-procedures.ts";
+import type { Services } from "../api/services.ts";
+import type { BackPressure } from "./back-pressure.ts";
+import { contextOf } from "./context.ts";
+import { byTenant, procedureContext } from "./procedure-route.ts";
+import { jsonObjectOf, textOf } from "./read-body.ts";
+import { queryReader } from "./read-query.ts";
+
+function inputReader({ input, meta }: ProcedureInfo): (request: FastifyRequest) => object | undefined {
+  if (!input) return () => undefined;
+  const readQuery = queryReader(input);
+  return (request) => {
+    const asText = meta.textField !== undefined && !request.headers["content-type"]?.includes("json");
+    const body = asText ? { [meta.textField as string]: textOf(request) } : jsonObjectOf(request);
+    const addressed = { ...readQuery(request.query), ...readQuery(request.params) };
+    for (const [field, value] of Object.entries(addressed)) {
+      if (Object.hasOwn(body, field) && (body as Record<string, unknown>)[field] !== value) {
+        throw new Refusal("invalid_request", `${field}: the body and the URL give different values`, { field });
+      }
+    }
+    return { ...body, ...addressed };
+  };
+}
+
+/** Serves every procedure that names a REST route. */
+export function addRestRoutes(
+  http: FastifyInstance,
+  services: Services,
+  router: AnyRouter,
+  pressure: BackPressure,
+): void {
+  for (const info of describeProcedures(router)) {
+    const { meta, path, type, procedure } = info;
+    if (!meta.rest) continue;
+    const [method = "", url = ""] = meta.rest.split(" ");
+    const readInput = inputReader(info);
+    http.route({
+      method,
+      url,
+      config: byTenant(services),
+      // Before the body is read, so that a stranger cannot make us hold one.
+      onRequest: async (request, reply) => void (await contextOf(services, request, reply).authenticate()),
+      async handler(request, reply) {
+        const input = readInput(request);
+        const ctx = procedureContext(services, pressure, request, reply);
+        const output: unknown = await procedure({
+          path,
+          type,
+          ctx,
+          getRawInput: async () => input,
+          signal: undefined,
+          batchIndex: 0,
+        });
+        const isText = typeof output === "string";
+        const answer = await pressure.countAnswer(reply, isText ? output : JSON.stringify(output));
+        return reply
+          .code(meta.status ?? 200)
+          .type(isText ? "text/plain; charset=utf-8" : "application/json; charset=utf-8")
+          .send(answer);
+      },
+    });
+  }
+}

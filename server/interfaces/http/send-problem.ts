@@ -1,0 +1,40 @@
+import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
+import type { Logger } from "pino";
+import { Refusal } from "../../platform/errors.ts";
+import { problemOf } from "../api/problem.ts";
+
+/** Fastify's own refusals, in our words. */
+function translated(error: FastifyError, request: FastifyRequest): unknown {
+  if (error.code === "FST_ERR_CTP_BODY_TOO_LARGE") {
+    const limit = request.routeOptions.bodyLimit;
+    const size = limit < 2 ** 20 ? `${limit / 1024} KiB` : `${limit / 2 ** 20} MiB`;
+    return new Refusal("too_large", `The body is larger than this route's limit of ${size} (${limit} bytes).`);
+  }
+  if (error.statusCode === 415)
+    return new Refusal("unsupported_media_type", "The Content-Type header is not a valid media type.");
+  return error.statusCode !== undefined && error.statusCode < 500
+    ? new Refusal("invalid_request", error.message)
+    : error;
+}
+
+export function noRoute({ method, url }: FastifyRequest): Refusal {
+  const path = url.split("?")[0];
+  return new Refusal("not_found", `There is no route ${method} ${path}. In a name, write / as %2F and % as %25.`);
+}
+
+export function sendProblem(
+  log: Logger,
+  error: FastifyError | Refusal,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): void {
+  const problem = problemOf(error instanceof Refusal ? error : translated(error, request));
+  if (problem.code === "internal")
+    log.error({ err: error.cause ?? error, route: request.routeOptions.url }, "a request failed");
+  if (problem.retryAfterSeconds) reply.header("retry-after", problem.retryAfterSeconds);
+  if (problem.code === "unauthenticated") reply.header("www-authenticate", "Bearer");
+  // The rest of a refused body is read and dropped. Closing on a client that is still sending would lose it the answer.
+  reply.removeHeader("connection");
+  request.raw.resume();
+  void reply.code(problem.status).type("application/problem+json").send(JSON.stringify(problem));
+}

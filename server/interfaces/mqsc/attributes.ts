@@ -1,0 +1,129 @@
+import { DEAD_LETTER_QUEUE } from "../../catalog/names.ts";
+import { ManagerSettings } from "../../catalog/settings/manager.ts";
+import { CommandError, excerpt, type Parameter, soleValue } from "./command.ts";
+
+/** How an MQSC attribute stands for one setting, in both directions. */
+export interface Attribute {
+  /** The setting's dotted path. */
+  field: string;
+  read(parameter: Parameter): unknown;
+  /** Without `show`, the attribute is another spelling of one that is shown. */
+  show?(value: unknown): string;
+}
+
+const LARGEST = 999_999_999;
+const IBM_DEAD_LETTER_QUEUE = "SYSTEM.DEAD.LETTER.QUEUE";
+
+const plainly = (value: unknown): string => String(value ?? "");
+
+function text(field: string): Attribute {
+  return { field, read: soleValue, show: plainly };
+}
+
+/** Blank is none. */
+function optional(field: string): Attribute {
+  return { field, read: (parameter) => soleValue(parameter) || null, show: plainly };
+}
+
+function queueName(field: string, blank: string | null = null): Attribute {
+  const read = (parameter: Parameter): string | null => {
+    const name = soleValue(parameter);
+    return name === IBM_DEAD_LETTER_QUEUE ? DEAD_LETTER_QUEUE : name || blank;
+  };
+  return { field, read, show: plainly };
+}
+
+function wholeNumber(parameter: Parameter): number {
+  const value = soleValue(parameter);
+  if (/^\d+$/.test(value) && Number(value) <= LARGEST) return Number(value);
+  throw new CommandError(
+    parameter,
+    `${parameter.name} must be a whole number up to ${LARGEST}, not "${excerpt(value)}".`,
+  );
+}
+
+function count(field: string): Attribute {
+  return { field, read: wholeNumber, show: plainly };
+}
+
+function choice(field: string, meanings: Record<string, unknown>): Attribute {
+  const choices = new Map(Object.entries(meanings));
+  const read = (parameter: Parameter): unknown => {
+    const value = soleValue(parameter).toUpperCase();
+    if (choices.has(value)) return choices.get(value);
+    const allowed = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(choices.keys());
+    throw new CommandError(parameter, `${parameter.name} must be ${allowed}, not "${excerpt(value)}".`);
+  };
+  return { field, read, show: (value) => [...choices].find(([, meaning]) => meaning === value)?.[0] ?? "" };
+}
+
+function flag(field: string, meaning: boolean): Attribute {
+  const read = (parameter: Parameter): boolean => {
+    if (parameter.values) throw new CommandError(parameter, `${parameter.name} takes no value.`);
+    return meaning;
+  };
+  return { field, read };
+}
+
+const { triggerInterval: interval } = ManagerSettings.shape;
+
+const TRIGINT: Attribute = {
+  field: "triggerInterval",
+  read(parameter) {
+    const milliseconds = wholeNumber(parameter);
+    // 0 is valid in MQSC, and means as soon as can be.
+    return milliseconds === LARGEST ? undefined : Math.max(milliseconds / 1000, interval.unwrap().minValue ?? 0);
+  },
+  show: (seconds) => String(Math.round(Number(seconds) * 1000)),
+};
+
+const DESCR = text("description");
+const PERMITTED = { ENABLED: true, DISABLED: false };
+const anyQueue = { DESCR, PUT: choice("putEnabled", PERMITTED), DEFPRTY: count("defaultPriority") };
+const GET = choice("receiveEnabled", PERMITTED);
+
+export const ATTRIBUTES = {
+  local: {
+    ...anyQueue,
+    GET,
+    USAGE: choice("type", { NORMAL: "local", XMITQ: "transmission" }),
+    MSGDLVSQ: choice("order", { PRIORITY: "priority", FIFO: "fifo" }),
+    MAXDEPTH: count("maxDepth"),
+    BOTHRESH: count("backoutThreshold"),
+    BOQNAME: queueName("backoutQueue"),
+    TRIGGER: { ...flag("triggering.enabled", true), show: (enabled: unknown) => (enabled ? "YES" : "NO") },
+    NOTRIGGER: flag("triggering.enabled", false),
+    TRIGTYPE: choice("triggering.type", { FIRST: "first", EVERY: "every", DEPTH: "depth", NONE: "none" }),
+    TRIGDPTH: count("triggering.depth"),
+    TRIGMPRI: count("triggering.minPriority"),
+    TRIGDATA: text("triggering.data"),
+    PROCESS: optional("triggering.process"),
+    INITQ: optional("triggering.initiationQueue"),
+  },
+  remote: {
+    ...anyQueue,
+    RNAME: optional("remoteQueue"),
+    RQMNAME: optional("remoteManager"),
+    XMITQ: optional("transmissionQueue"),
+  },
+  alias: { ...anyQueue, GET, TARGET: queueName("target") },
+  process: { DESCR, APPLICID: optional("program"), USERDATA: text("userData"), ENVRDATA: text("environmentData") },
+  channel: {
+    DESCR,
+    CHLTYPE: choice("type", { SDR: "sender", RCVR: "receiver" }),
+    XMITQ: optional("transmissionQueue"),
+    CONNAME: text("connectionName"),
+    BATCHSZ: count("batchSize"),
+    DISCINT: count("disconnectInterval"),
+    SHORTRTY: count("shortRetries"),
+    SHORTTMR: count("shortRetryInterval"),
+    LONGRTY: count("longRetries"),
+    LONGTMR: count("longRetryInterval"),
+  },
+  manager: {
+    DESCR,
+    DEADQ: queueName("deadLetterQueue", DEAD_LETTER_QUEUE),
+    DEFXMITQ: optional("defaultTransmissionQueue"),
+    TRIGINT,
+  },
+} satisfies Record<string, Record<string, Attribute>>;

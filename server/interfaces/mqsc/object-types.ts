@@ -1,0 +1,174 @@
+import { isDeepStrictEqual } from "node:util";
+import type { z } from "zod";
+import type { Draft } from "../../catalog/draft.ts";
+import type { Entry, Kind, Lookup } from "../../catalog/kinds.ts";
+import { defineManager, ManagerInput } from "../../catalog/managers/define-manager.ts";
+import type { ManagerRef } from "../../catalog/refs.ts";
+import { type QueueSettings, Triggering } from "../../catalog/settings/queue.ts";
+import { ChannelInput, defineChannel, deleteChannel } from "../../delivery/channels/define-channel.ts";
+import { defineEndpoint, EndpointInput } from "../../delivery/endpoints/define-endpoint.ts";
+import { deleteEndpoint } from "../../delivery/endpoints/delete-endpoint.ts";
+import { usersOf } from "../../delivery/endpoints/endpoint-users.ts";
+import { defineProcess, deleteProcess, ProcessInput } from "../../delivery/programs/define-process.ts";
+import { defineQueue, deleteQueue, QueueInput } from "../../engine/queues/define-queue.ts";
+import { invalidInput, Refusal } from "../../platform/errors.ts";
+import { ATTRIBUTES, type Attribute } from "./attributes.ts";
+import { SKIPPED } from "./skipped-attributes.ts";
+
+/** An object's settings by their dotted paths. What is absent takes its default. */
+export type Fields = Record<string, unknown>;
+
+export interface ObjectType {
+  kind: Kind;
+  attributes: Record<string, Attribute>;
+  skipped: string[];
+  /** Those of a new object. */
+  initial: Fields;
+  fieldsOf(lookup: Lookup, entry: Entry): Fields;
+  /** Changes the draft only if it does not throw. */
+  save(draft: Draft, ref: ManagerRef, fields: Fields): void;
+  remove?(draft: Draft, ref: ManagerRef): void;
+}
+
+function inputOf<Input extends z.ZodObject>(input: Input, fields: Fields, ref: { name: string }): z.output<Input> {
+  const parsed = input.safeParse({ ...fields, ...ref });
+  if (!parsed.success) throw invalidInput(parsed.error);
+  return parsed.data;
+}
+
+const TRIGGERING = "triggering.";
+/** In MQSC every local queue has trigger attributes, off until TRIGGER, and `depth` must be enabled again by hand. */
+const UNTRIGGERED = Triggering.parse({ enabled: false, rearm: "manual" });
+
+function triggeringFields(triggering: Triggering): Fields {
+  return Object.fromEntries(Object.entries(triggering).map(([key, value]) => [TRIGGERING + key, value]));
+}
+
+function saveQueue(draft: Draft, ref: ManagerRef, fields: Fields): void {
+  const settings: Fields = {};
+  const triggering: Fields = { ...UNTRIGGERED };
+  for (const [key, value] of Object.entries(fields)) {
+    if (key.startsWith(TRIGGERING)) triggering[key.slice(TRIGGERING.length)] = value;
+    else settings[key] = value;
+  }
+  if (!isDeepStrictEqual(triggering, UNTRIGGERED)) settings.triggering = triggering;
+  // LIKE hands a backout queue its own name, and a blank RQMNAME means this manager.
+  if (settings.backoutQueue === ref.name) settings.backoutQueue = null;
+  if (settings.type === "remote") settings.remoteManager ??= ref.manager;
+  defineQueue(draft, inputOf(QueueInput, settings, ref));
+}
+
+function queueType(type: "local" | "remote" | "alias"): ObjectType {
+  return {
+    kind: "queue",
+    attributes: ATTRIBUTES[type],
+    skipped: SKIPPED[type],
+    initial: { type },
+    fieldsOf(_, entry) {
+      const { triggering, ...settings } = entry.settings as QueueSettings;
+      return { ...settings, ...triggeringFields(triggering ?? UNTRIGGERED) };
+    },
+    save: saveQueue,
+    remove: deleteQueue,
+  };
+}
+
+const IS_URL = /^https?:\/\//i;
+
+/** Endpoints belong to the whole tenant, so the one that a URL in APPLICID stands for carries the manager's name. */
+function ownEndpoint({ name, manager }: ManagerRef): string {
+  return `mqsc.${manager}.${name}`;
+}
+
+/** Names may hold dots, so B.C on A and C on A.B would share an endpoint, and each would change the other's URL. */
+function refuseSharedEndpoint(draft: Draft, ref: ManagerRef): void {
+  const name = ownEndpoint(ref);
+  const owner = usersOf(draft, name).find(
+    (user) => user.kind === "process" && user.manager !== ref.manager && ownEndpoint(user) === name,
+  );
+  if (!owner) return;
+  const message = `program: the endpoint "${name}" belongs to the process "${owner.name}" on "${owner.manager}". Rename one of the two.`;
+  throw new Refusal("conflict", message, { field: "program" });
+}
+
+function dropUnusedEndpoint(draft: Draft, ref: ManagerRef): void {
+  const name = ownEndpoint(ref);
+  if (draft.find("endpoint", name) && usersOf(draft, name).length === 0) deleteEndpoint(draft, { name });
+}
+
+function saveProcess(draft: Draft, ref: ManagerRef, fields: Fields): void {
+  const input = inputOf(ProcessInput, fields, ref);
+  const url = input.program;
+  if (url && IS_URL.test(url)) {
+    refuseSharedEndpoint(draft, ref);
+    const name = ownEndpoint(ref);
+    const kept = draft.find("endpoint", name)?.settings;
+    const endpoint = EndpointInput.safeParse({ ...kept, name, url });
+    if (!endpoint.success) {
+      throw new Refusal("invalid_request", `program: ${endpoint.error.issues[0]?.message}`, { field: "program" });
+    }
+    defineEndpoint(draft, endpoint.data);
+    defineProcess(draft, { ...input, endpoint: name, program: null });
+  } else {
+    defineProcess(draft, url ? { ...input, endpoint: null } : input);
+    dropUnusedEndpoint(draft, ref);
+  }
+}
+
+const PROCESS: ObjectType = {
+  kind: "process",
+  attributes: ATTRIBUTES.process,
+  skipped: SKIPPED.process,
+  initial: { mqtmc2: true },
+  fieldsOf(lookup, entry) {
+    const { settings } = entry as Entry<"process">;
+    const own = settings.endpoint === ownEndpoint(entry) && lookup.find("endpoint", settings.endpoint);
+    return own ? { ...settings, endpoint: null, program: own.settings.url } : settings;
+  },
+  save: saveProcess,
+  remove(draft, ref) {
+    deleteProcess(draft, ref);
+    dropUnusedEndpoint(draft, ref);
+  },
+};
+
+const CHANNEL: ObjectType = {
+  kind: "channel",
+  attributes: ATTRIBUTES.channel,
+  skipped: SKIPPED.channel,
+  initial: {},
+  fieldsOf: (_, { settings }) => settings,
+  save: (draft, ref, fields) => defineChannel(draft, inputOf(ChannelInput, fields, ref)),
+  remove: deleteChannel,
+};
+
+const QMGR: ObjectType = {
+  kind: "manager",
+  attributes: ATTRIBUTES.manager,
+  skipped: SKIPPED.manager,
+  initial: {},
+  fieldsOf: (_, { settings }) => settings,
+  save: (draft, { name }, fields) => defineManager(draft, inputOf(ManagerInput, fields, { name })),
+};
+
+export const OBJECT_TYPES = {
+  QLOCAL: queueType("local"),
+  QREMOTE: queueType("remote"),
+  QALIAS: queueType("alias"),
+  PROCESS,
+  CHANNEL,
+  QMGR,
+};
+
+export type TypeName = keyof typeof OBJECT_TYPES;
+
+export function isTypeName(type: string): type is TypeName {
+  return Object.hasOwn(OBJECT_TYPES, type);
+}
+
+const QUEUE_TYPES = { local: "QLOCAL", transmission: "QLOCAL", remote: "QREMOTE", alias: "QALIAS" } as const;
+
+export function typeNameOf({ kind, settings }: Entry): TypeName {
+  if (kind === "queue") return QUEUE_TYPES[(settings as QueueSettings).type];
+  return kind === "process" ? "PROCESS" : kind === "channel" ? "CHANNEL" : "QMGR";
+}

@@ -1,0 +1,90 @@
+import { changeSettings, previewSettings } from "../../catalog/change-settings.ts";
+import type { Draft } from "../../catalog/draft.ts";
+import { Refusal } from "../../platform/errors.ts";
+import type { Caller } from "../api/save.ts";
+import { type Command, CommandError, titleOf } from "./command.ts";
+import type { CommandResult, Outcome } from "./report.ts";
+
+/** Changes the draft only if it does not throw. */
+export type Edit = (draft: Draft) => Outcome;
+
+interface Pending {
+  result: CommandResult;
+  edit: Edit;
+}
+
+/** Bounds how long one save holds the event loop and the tenant's lock. */
+const EDITS_A_SAVE = 500;
+
+export function failure(error: unknown): Outcome & { line?: number } {
+  if (!(error instanceof Refusal)) throw error;
+  return { outcome: "failed", message: error.message, ...(error instanceof CommandError && { line: error.line }) };
+}
+
+function attempt(edit: Edit, draft: Draft): Outcome {
+  try {
+    return edit(draft);
+  } catch (error) {
+    return failure(error);
+  }
+}
+
+/** One run of a script. It saves runs of definitions together, or in a dry run gathers them all in one draft. */
+export class Session {
+  readonly caller: Caller;
+  readonly manager: string;
+  readonly results: CommandResult[] = [];
+  /** In a dry run, the queues that CLEAR would have emptied. */
+  readonly cleared = new Set<string>();
+  objectsDisplayed = 0;
+  readonly #rehearsal: Draft | undefined;
+  #pending: Pending[] = [];
+
+  private constructor(caller: Caller, manager: string, rehearsal: Draft | undefined) {
+    this.caller = caller;
+    this.manager = manager;
+    this.#rehearsal = rehearsal;
+  }
+
+  static async open(caller: Caller, manager: string, dryRun: boolean): Promise<Session> {
+    const rehearsal = dryRun ? await previewSettings(caller.services, caller.scope, (draft) => draft) : undefined;
+    return new Session(caller, manager, rehearsal);
+  }
+
+  get dryRun(): boolean {
+    return this.#rehearsal !== undefined;
+  }
+
+  async change<T>(edit: (draft: Draft) => T): Promise<T> {
+    return this.#rehearsal ? edit(this.#rehearsal) : changeSettings(this.caller.services, this.caller.scope, edit);
+  }
+
+  async record(command: Command, step: Outcome | Edit): Promise<void> {
+    const result: CommandResult = { line: command.line, command: titleOf(command), outcome: "done" };
+    this.results.push(result);
+    if (typeof step !== "function") Object.assign(result, step);
+    else if (this.#pending.push({ result, edit: step }) >= EDITS_A_SAVE) await this.settled();
+  }
+
+  /** The settings after every command so far, to read. */
+  async settled(): Promise<Draft> {
+    await this.#save(this.#pending.splice(0));
+    return this.#rehearsal ?? previewSettings(this.caller.services, this.caller.scope, (draft) => draft);
+  }
+
+  /** A save can be refused as a whole, for a quota or a queue's messages. Halving finds the commands to blame. */
+  async #save(batch: Pending[]): Promise<void> {
+    if (batch.length === 0) return;
+    let outcomes: Outcome[];
+    try {
+      outcomes = await this.change((draft) => batch.map(({ edit }) => attempt(edit, draft)));
+    } catch (error) {
+      outcomes = [failure(error)];
+      if (batch.length > 1) {
+        await this.#save(batch.slice(0, batch.length >> 1));
+        return this.#save(batch.slice(batch.length >> 1));
+      }
+    }
+    for (const [index, { result }] of batch.entries()) Object.assign(result, outcomes[index]);
+  }
+}

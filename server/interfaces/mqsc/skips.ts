@@ -1,0 +1,84 @@
+import { SYSTEM_QUEUES } from "../../catalog/names.ts";
+import { type Command, excerpt, type Parameter, titleOf } from "./command.ts";
+import { isTypeName, OBJECT_TYPES } from "./object-types.ts";
+import { type NotReady, Tally } from "./report.ts";
+import { consequenceOf } from "./skipped-attributes.ts";
+import { words } from "./vocabulary.ts";
+
+const OTHER_CHANNEL_TYPES = words("SVR RQSTR CLNTCONN SVRCONN CLUSSDR CLUSRCVR AMQP MQTT");
+const NAMED_OBJECTS = 3;
+
+export function isIbmObject(name: string): boolean {
+  return name.startsWith("SYSTEM.") && !SYSTEM_QUEUES.includes(name);
+}
+
+function givenValue({ parameters }: Command, keyword: string): string {
+  return parameters.get(keyword)?.values?.[0]?.toUpperCase() ?? "";
+}
+
+/** Decides which valid commands have no meaning here, and keeps count of all that is left out. */
+export class Skips {
+  readonly commands = new Tally();
+  readonly attributes = new Tally();
+  /** So that a later ALTER or START of a skipped object is skipped for the same reason. */
+  readonly #objects = new Map<string, string>();
+  readonly #consequences = new Map<string, { consequence: string; places: string[] }>();
+
+  /** Counts the command if it is one to skip. */
+  skips(command: Command, isSupported: boolean): boolean {
+    const { verb, type } = command;
+    const variety = isSupported ? this.#varietyOf(command) : "";
+    if (variety === undefined) return false;
+    this.commands.add(`${verb} ${type}${variety}`);
+    if (verb === "ALTER" && command.name.startsWith("SYSTEM.DEF")) {
+      this.#note("ALTER of SYSTEM.DEF* objects", "New objects take Signalbox's defaults: use LIKE.", command);
+    }
+    return true;
+  }
+
+  /** Counts the command's attributes that have no meaning here. */
+  noteAttributes(command: Command): void {
+    if (!isTypeName(command.type)) return;
+    const { skipped } = OBJECT_TYPES[command.type];
+    for (const parameter of command.parameters.values()) {
+      if (!skipped.includes(parameter.name)) continue;
+      this.attributes.add(parameter.name);
+      const consequence = consequenceOf(parameter);
+      if (consequence) this.#note(written(parameter), consequence, command, parameter.line);
+    }
+  }
+
+  notReady(): NotReady[] {
+    return [...this.#consequences].map(([attribute, { consequence, places }]) => {
+      const more = places.length > NAMED_OBJECTS ? ` and ${places.length - NAMED_OBJECTS} more` : "";
+      const where = places.slice(0, NAMED_OBJECTS).join(", ") + more;
+      return { kind: "attribute", message: `${attribute} was skipped in ${where}. ${consequence}` };
+    });
+  }
+
+  #varietyOf(command: Command): string | undefined {
+    const { verb, type, name } = command;
+    // A dump defines the system queues too, with limits that would only harm ours.
+    if (verb === "DEFINE" ? name.startsWith("SYSTEM.") : verb !== "DISPLAY" && isIbmObject(name)) return "(SYSTEM.*)";
+    const key = `${type} ${name}`;
+    const channelType = givenValue(command, "CHLTYPE");
+    if (verb === "DISPLAY") return this.#objects.get(key);
+    if (OTHER_CHANNEL_TYPES.includes(channelType)) {
+      // A client connection shares its name with the channel that it calls.
+      if (channelType === "CLNTCONN") return " CHLTYPE(CLNTCONN)";
+      this.#objects.set(key, ` CHLTYPE(${channelType})`);
+    } else if (givenValue(command, "TARGTYPE") === "TOPIC") this.#objects.set(key, " TARGTYPE(TOPIC)");
+    else if (verb === "DEFINE") this.#objects.delete(key);
+    return this.#objects.get(key);
+  }
+
+  #note(attribute: string, consequence: string, command: Command, line = command.line): void {
+    const known = this.#consequences.get(attribute) ?? { consequence, places: [] };
+    known.places.push(`${titleOf(command)} on line ${line}`);
+    this.#consequences.set(attribute, known);
+  }
+}
+
+function written({ name, values }: Parameter): string {
+  return values ? `${name}(${excerpt(values.join(","))})` : name;
+}

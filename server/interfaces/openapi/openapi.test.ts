@@ -1,0 +1,89 @@
+import { createHmac } from "node:crypto";
+import { Validator } from "@seriousme/openapi-schema-validator";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { expect, test } from "vitest";
+import { bodySchema, operationsOf } from "../../../client/reference/operations.ts";
+import { exampleCall } from "../../../components/reference/example-call.ts";
+import { createWorld } from "../../../test/world.ts";
+
+const loadDocument = async (world) => (await fetch(`${world.url}/v1/openapi.json`)).json();
+
+/** Makes calls, and holds each request that succeeds, and every answer, to what the document says of it. */
+function checkedClient(world, document) {
+  const formats = { "date-time": /^\d{4}-\d\d-\d\dT[\d:.]+Z$/, email: /@/, uri: (text) => URL.canParse(text) };
+  const ajv = new Ajv2020({ strict: false, formats });
+  const faults = (schema, value) =>
+    ajv.validate({ ...schema, components: document.components }, value) ? "" : ajv.errorsText();
+  const operations = operationsOf(document);
+  const succeeded = new Set();
+  async function call(id, path, body, headers) {
+    const operation = operations.find(({ operationId }) => operationId === id);
+    const answer = await world.rest(operation.method, path, body, headers);
+    const { content } = operation.responses[answer.status < 400 ? answer.status : "default"];
+    expect(faults(content[answer.headers.get("content-type").split(";")[0]].schema, answer.body), id).toBe("");
+    if (answer.status >= 400) return answer.body;
+    if (typeof body === "object") expect(faults(bodySchema(operation), body), id).toBe("");
+    succeeded.add(id);
+    return answer.body;
+  }
+  return { call, operations, succeeded };
+}
+
+test("the document is valid OpenAPI 3.1, and needs no token", async () => {
+  await using world = await createWorld();
+  const document = await loadDocument(world);
+  const validator = new Validator();
+
+  expect(await validator.validate(structuredClone(document))).toEqual({ valid: true });
+  expect(validator.version).toBe("3.1");
+  for (const { path, parameters } of operationsOf(document)) {
+    const declared = parameters.filter((it) => it.in === "path").map(({ name }) => `{${name}}`);
+    expect(declared.toSorted(), path).toEqual((path.match(/\{\w+\}/g) ?? []).toSorted());
+  }
+});
+
+test("real answers, and refusals, are as the document says for every operation", async () => {
+  await using world = await createWorld();
+  const { call, operations, succeeded } = checkedClient(world, await loadDocument(world));
+  const objects = {
+    managers: {},
+    queues: { triggering: { type: "depth", depth: 100 } },
+    endpoints: { url: world.receiver.url },
+    rules: { conditions: ["json.total > 100"], action: { type: "webhook", endpoint: "NAME" } },
+    triggers: { queue: "NAME", rules: ["NAME"] },
+    processes: { endpoint: "NAME" },
+    channels: { type: "receiver" },
+    sources: { queue: "NAME", provider: "hmac", secret: "secret" },
+  };
+  const made = {};
+  for (const [kind, body] of Object.entries(objects)) made[kind] = await call(`${kind}.put`, `/v1/${kind}/NAME`, body);
+  world.receiver.answer(503);
+  const { id } = await call("messages.put", "/v1/queues/NAME/messages?label=big", '{"total":120}');
+  const signature = { "x-signature": createHmac("sha256", "secret").update("hi").digest("hex") };
+  await call("sources.accept", new URL(made.sources.url).pathname, "hi", signature);
+  await world.advance(60);
+  const { messages } = await call("readers.receive", "/v1/queues/NAME/receive", {});
+  const receipts = messages.map(({ receipt }) => receipt);
+  await call("readers.extend", "/v1/queues/NAME/extend", { receipts });
+  await call("readers.release", "/v1/queues/NAME/release", { receipts });
+  expect(await call("readers.ack", "/v1/queues/NAME/ack", { receipts })).toMatchObject({ stale: receipts });
+  const { job } = await call("recovery.replay", "/v1/queues/NAME/replay", { from: "2000-01-01T00:00:00Z" });
+
+  // The reference page's own examples call the rest: reads first, and deletions last, in reverse.
+  const byMethod = (...methods) => operations.filter(({ method }) => methods.includes(method));
+  for (const operation of [...byMethod("GET"), ...byMethod("PATCH", "POST", "PUT"), ...byMethod("DELETE").reverse()]) {
+    if (succeeded.has(operation.operationId)) continue;
+    const { path, body } = exampleCall(operation);
+    await call(
+      operation.operationId,
+      path.replace("messages/ID", `messages/${id}`).replace("jobs/ID", `jobs/${job.id}`),
+      body,
+    );
+  }
+
+  const kinds = Object.keys(objects).flatMap((kind) =>
+    ["put", "get", "list", "patch"].map((verb) => `${kind}.${verb}`),
+  );
+  const others = ["messages.put", "sources.accept", "queues.send", "browsing.peek", "tracing.timeline", "recovery.job"];
+  expect([...kinds, ...others].filter((name) => !succeeded.has(name))).toEqual([]);
+});

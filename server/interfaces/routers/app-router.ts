@@ -1,0 +1,48 @@
+import { router } from "../api/procedures.ts";
+import { accountsRouter } from "./accounts.ts";
+import { alertsRouter } from "./alerts.ts";
+import { browsingRouter } from "./browsing.ts";
+import { channelsRouter } from "./channels.ts";
+import { configurationRouter } from "./configuration.ts";
+import { endpointsRouter } from "./endpoints.ts";
+import { inboxRouter } from "./inbox.ts";
+import { listenRouter } from "./listen.ts";
+import { managersRouter } from "./managers.ts";
+import { monitoringRouter } from "./monitoring.ts";
+import { mqscRouter } from "./mqsc.ts";
+import { operatorRouter } from "./operator.ts";
+import { processesRouter } from "./processes.ts";
+import { queuesRouter } from "./queues.ts";
+import { readersRouter } from "./readers.ts";
+import { recoveryRouter } from "./recovery.ts";
+import { rulesRouter } from "./rules.ts";
+import { sourcesRouter } from "./sources.ts";
+import { tracingRouter } from "./tracing.ts";
+import { triggeringRouter } from "./triggering.ts";
+import { triggersRouter } from "./triggers.ts";
+
+export const appRouter = router({
+  queues: queuesRouter,
+  readers: readersRouter,
+  browsing: browsingRouter,
+  recovery: recoveryRouter,
+  endpoints: endpointsRouter,
+  rules: rulesRouter,
+  triggers: triggersRouter,
+  processes: processesRouter,
+  triggering: triggeringRouter,
+  managers: managersRouter,
+  channels: channelsRouter,
+  tracing: tracingRouter,
+  sources: sourcesRouter,
+  mqsc: mqscRouter,
+  configuration: configurationRouter,
+  alerts: alertsRouter,
+  monitoring: monitoringRouter,
+  listen: listenRouter,
+  inbox: inboxRouter,
+  accounts: accountsRouter,
+  operator: operatorRouter,
+});
+
+export type AppRouter = typeof appRouter;

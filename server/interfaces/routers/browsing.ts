@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { NextCursor } from "../../catalog/listing.ts";
+import { MAIN_MANAGER, Name } from "../../catalog/names.ts";
+import { ManagerRef } from "../../catalog/refs.ts";
+import { MessageId } from "../../engine/messages/message.ts";
+import { openQueue } from "../../engine/messages/open-queue.ts";
+import { BrowsedView, browsedViews, Standing, standingOf, statesBehind } from "../../history/search/browsed-view.ts";
+import { StateChoice } from "../../history/search/criteria.ts";
+import { findMessage, findMessages, Search } from "../../history/search/find-messages.ts";
+import { DeadLetterGroups, deadLetterQueues, groupDeadLetters } from "../../history/search/group-dead-letters.ts";
+import { permittedOnQueue, permittedSomewhere, router } from "../api/procedures.ts";
+
+const Page = z.object({
+  messages: z.array(BrowsedView),
+  nextCursor: NextCursor.describe("A page may be short, or empty, before the end. Go on until this is null."),
+});
+
+export const browsingRouter = router({
+  peek: permittedOnQueue("peek", "GET /v1/queues/:name/messages", "Peek at a queue's messages, or search them")
+    .input(Search.extend({ ...ManagerRef.shape, state: StateChoice.default("waiting") }))
+    .output(Page)
+    .query(async ({ ctx, input }) => {
+      const { queue } = openQueue(ctx.catalog, ctx.scope, input, "peek");
+      const { found, nextCursor } = await findMessages(ctx, queue, input);
+      return { messages: browsedViews(ctx.catalog, found, input.bodies, await statesBehind(ctx, found)), nextCursor };
+    }),
+
+  search: permittedSomewhere("peek", "GET /v1/messages", "Search the messages of all queues, the newest first")
+    .input(Search)
+    .output(Page)
+    .query(async ({ ctx, input }) => {
+      const { found, nextCursor } = await findMessages(ctx, undefined, input);
+      return { messages: browsedViews(ctx.catalog, found, input.bodies, await statesBehind(ctx, found)), nextCursor };
+    }),
+
+  get: permittedSomewhere("peek", "GET /v1/messages/:id", "Show a message, and where it waits or is retained")
+    .input(z.strictObject({ id: MessageId }))
+    .output(BrowsedView.extend({ places: z.array(Standing.extend({ queue: z.string(), manager: z.string() })) }))
+    .query(async ({ ctx, input }) => {
+      const { found, places } = await findMessage(ctx, input.id);
+      const states = await statesBehind(ctx, places);
+      return {
+        ...(browsedViews(ctx.catalog, [found], true, states)[0] as BrowsedView),
+        places: places.map((place) => {
+          const { name = "", manager = "" } = ctx.catalog.byId("queue", place.queueId) ?? {};
+          return { queue: name, manager, ...standingOf(ctx.catalog, place, states) };
+        }),
+      };
+    }),
+
+  deadLetters: permittedSomewhere("peek", "GET /v1/dead-letters", "Group dead letters by reason and origin")
+    .input(
+      z.strictObject({
+        queue: Name.optional().describe("By default, every dead-letter and backout queue."),
+        manager: Name.optional(),
+      }),
+    )
+    .output(DeadLetterGroups)
+    .query(({ ctx, input: { queue, manager } }) => {
+      const { catalog, scope } = ctx;
+      const queues = queue
+        ? [openQueue(catalog, scope, { name: queue, manager: manager ?? MAIN_MANAGER }, "peek").queue]
+        : catalog
+            .derived(deadLetterQueues)
+            .filter((it) => scope.allows("peek", it) && (manager ?? it.manager) === it.manager);
+      return groupDeadLetters(ctx, queues);
+    }),
+});

@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { changeSettings } from "../../catalog/change-settings.ts";
+import { Deleted, ListInput, NextCursor, pageOf } from "../../catalog/listing.ts";
+import { TenantRef } from "../../catalog/refs.ts";
+import { defineEndpoint, EndpointInput } from "../../delivery/endpoints/define-endpoint.ts";
+import { deleteEndpoint } from "../../delivery/endpoints/delete-endpoint.ts";
+import { EndpointHealth } from "../../delivery/endpoints/endpoint-health.ts";
+import {
+  EndpointSummary,
+  EndpointView,
+  endpointSummaries,
+  endpointView,
+} from "../../delivery/endpoints/endpoint-view.ts";
+import { recentAttempts, ShownAttempt } from "../../delivery/endpoints/recent-attempts.ts";
+import { resetBreaker } from "../../delivery/endpoints/reset-breaker.ts";
+import { revealSecret } from "../../delivery/endpoints/reveal-secret.ts";
+import { Rotation, rotateSecret } from "../../delivery/endpoints/rotate-secret.ts";
+import { sendTest, TestCall, TestResult } from "../../delivery/endpoints/send-test.ts";
+import { Time } from "../../engine/messages/message-view.ts";
+import { applyPatch, patchOf } from "../api/patch.ts";
+import { permitted, router } from "../api/procedures.ts";
+import { remove, save } from "../api/save.ts";
+
+const Secret = z.object({ secret: z.string() });
+
+export const endpointsRouter = router({
+  list: permitted("peek", "GET /v1/endpoints", "List endpoints")
+    .input(ListInput)
+    .output(z.object({ endpoints: z.array(EndpointSummary), nextCursor: NextCursor }))
+    .query(async ({ ctx, input }) => {
+      const { items, nextCursor } = pageOf(ctx.catalog, "endpoint", input);
+      return { endpoints: await endpointSummaries(ctx, items), nextCursor };
+    }),
+
+  get: permitted("peek", "GET /v1/endpoints/:name", "Show an endpoint's settings, health and users")
+    .input(TenantRef)
+    .output(EndpointView)
+    .query(({ ctx, input }) => endpointView(ctx, ctx.catalog.get("endpoint", input))),
+
+  put: permitted("manage", "PUT /v1/endpoints/:name", "Create or replace an endpoint, keeping its secrets")
+    .input(EndpointInput)
+    .output(EndpointView.extend({ secret: z.string().optional().describe("Given only when the endpoint is new.") }))
+    .mutation(async ({ ctx, input }) => {
+      const created = await changeSettings(ctx.services, ctx.scope, (draft) => defineEndpoint(draft, input));
+      return { ...(await endpointView(ctx, ctx.catalog.get("endpoint", input))), ...created };
+    }),
+
+  patch: permitted("manage", "PATCH /v1/endpoints/:name", "Change some of an endpoint's settings, or pause it")
+    .input(patchOf(EndpointInput))
+    .output(EndpointView)
+    .mutation(async ({ ctx, input }) => {
+      const endpoint = await save(ctx, "endpoint", input, (draft) =>
+        defineEndpoint(draft, applyPatch(EndpointInput, draft.get("endpoint", input).settings, input)),
+      );
+      return endpointView(ctx, endpoint);
+    }),
+
+  delete: permitted("manage", "DELETE /v1/endpoints/:name", "Delete an endpoint that nothing uses")
+    .input(TenantRef)
+    .output(Deleted)
+    .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteEndpoint(draft, input))),
+
+  revealSecret: permitted("manage", "POST /v1/endpoints/:name/secret/reveal", "Show the signing secret, and audit that")
+    .input(TenantRef)
+    .output(Secret)
+    .mutation(({ ctx, input }) => revealSecret(ctx.services, ctx.scope, input)),
+
+  rotateSecret: permitted("manage", "POST /v1/endpoints/:name/secret/rotate", "Replace the secret, with an overlap")
+    .input(Rotation)
+    .output(Secret.extend({ overlapEndsAt: Time }))
+    .mutation(({ ctx, input }) => changeSettings(ctx.services, ctx.scope, (draft) => rotateSecret(draft, input))),
+
+  test: permitted("manage", "POST /v1/endpoints/:name/test", "Make one signed call, and show the answer")
+    .input(TestCall)
+    .output(TestResult)
+    .mutation(({ ctx, input }) => sendTest(ctx.services, ctx.scope, input)),
+
+  attempts: permitted("peek", "GET /v1/endpoints/:name/attempts", "List the last 50 calls, or the last 50 that failed")
+    .input(TenantRef.extend({ failed: z.boolean().default(false) }))
+    .output(z.object({ attempts: z.array(ShownAttempt) }))
+    .query(async ({ ctx, input }) => {
+      const endpoint = ctx.catalog.get("endpoint", input);
+      await ctx.services.dispatcher.attempts.save();
+      return { attempts: await recentAttempts(ctx.services, endpoint, input.failed ? "failures" : "attempts") };
+    }),
+
+  health: permitted("peek", "GET /v1/endpoints/:name/health", "Show an endpoint's breaker and counters")
+    .input(TenantRef)
+    .output(EndpointHealth)
+    .query(async ({ ctx, input }) => (await endpointView(ctx, ctx.catalog.get("endpoint", input))).health),
+
+  resetBreaker: permitted("manage", "POST /v1/endpoints/:name/breaker/reset", "Resume without waiting for a probe")
+    .input(TenantRef)
+    .output(z.object({ wasOpen: z.boolean() }))
+    .mutation(({ ctx, input }) => resetBreaker(ctx.services, ctx.scope, input)),
+});

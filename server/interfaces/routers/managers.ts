@@ -1,0 +1,48 @@
+import { z } from "zod";
+import { Deleted, flatten, ListInput, NextCursor, pageOf, Stamped } from "../../catalog/listing.ts";
+import { defineManager, ManagerInput } from "../../catalog/managers/define-manager.ts";
+import { deleteManager } from "../../catalog/managers/delete-manager.ts";
+import { TenantRef } from "../../catalog/refs.ts";
+import { ManagerSettings } from "../../catalog/settings/manager.ts";
+import { applyPatch, patchOf } from "../api/patch.ts";
+import { permitted, router } from "../api/procedures.ts";
+import { remove, save } from "../api/save.ts";
+
+const ManagerView = z.object({ ...Stamped.shape, ...ManagerSettings.shape });
+
+export const managersRouter = router({
+  list: permitted("peek", "GET /v1/managers", "List managers")
+    .input(ListInput)
+    .output(z.object({ managers: z.array(ManagerView), nextCursor: NextCursor }))
+    .query(({ ctx, input }) => {
+      const { items, nextCursor } = pageOf(ctx.catalog, "manager", input);
+      return { managers: items.map(flatten), nextCursor };
+    }),
+
+  get: permitted("peek", "GET /v1/managers/:name", "Show a manager")
+    .input(TenantRef)
+    .output(ManagerView)
+    .query(({ ctx, input }) => flatten(ctx.catalog.get("manager", input))),
+
+  put: permitted("manage", "PUT /v1/managers/:name", "Create or replace a manager, keeping its queues")
+    .input(ManagerInput)
+    .output(ManagerView)
+    .mutation(async ({ ctx, input }) =>
+      flatten(await save(ctx, "manager", input, (draft) => defineManager(draft, input))),
+    ),
+
+  patch: permitted("manage", "PATCH /v1/managers/:name", "Change some of a manager's settings")
+    .input(patchOf(ManagerInput))
+    .output(ManagerView)
+    .mutation(async ({ ctx, input }) => {
+      const manager = await save(ctx, "manager", input, (draft) =>
+        defineManager(draft, applyPatch(ManagerInput, draft.get("manager", input).settings, input)),
+      );
+      return flatten(manager);
+    }),
+
+  delete: permitted("manage", "DELETE /v1/managers/:name", "Delete a manager that has only its system queues")
+    .input(TenantRef)
+    .output(Deleted)
+    .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteManager(draft, input))),
+});

@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { Deleted } from "../../catalog/listing.ts";
+import { Name } from "../../catalog/names.ts";
+import { Time } from "../../engine/messages/message-view.ts";
+import { ById, Email } from "../../identity/accounts/credentials.ts";
+import { invite, withdrawInvitation } from "../../identity/accounts/invitations.ts";
+import { changeMember } from "../../identity/accounts/members.ts";
+import { Role } from "../../identity/tenants/grants.ts";
+import { Scope } from "../../identity/tenants/scope.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { forPerson, permitted, router } from "../api/procedures.ts";
+
+const Invitee = z.object({ id: z.string(), email: z.string(), role: Role });
+
+export const membersRouter = router({
+  list: permitted("admin", undefined, "List the members and the open invitations")
+    .input(z.strictObject({}))
+    .output(
+      z.object({
+        members: z.array(Invitee.extend({ twoFactorEnabled: z.boolean(), joinedAt: Time })),
+        invitations: z.array(Invitee.extend({ expiresAt: Time })),
+      }),
+    )
+    .query(async ({ ctx: { services, scope } }) => {
+      const { prisma, clock } = services;
+      const { tenantId } = scope;
+      const members = await prisma.membership.findMany({
+        where: { tenantId },
+        include: { user: true },
+        orderBy: { user: { email: "asc" } },
+      });
+      const links = await prisma.link.findMany({
+        where: { tenantId, expiresAt: { gt: new Date(clock.now()) } },
+        orderBy: { email: "asc" },
+      });
+      return {
+        members: members.map(({ user, role, createdAt }) => ({
+          ...user,
+          role: Role.parse(role),
+          joinedAt: createdAt.toISOString(),
+        })),
+        invitations: links.map(({ id, email, role, expiresAt }) => ({
+          id,
+          email,
+          role: Role.parse(role),
+          expiresAt: expiresAt.toISOString(),
+        })),
+      };
+    }),
+
+  invite: permitted("admin", undefined, "Invite somebody")
+    .input(z.strictObject({ email: Email, role: Role }))
+    .output(z.object({ link: z.string().nullable().describe("Only if it could not be mailed.") }))
+    .mutation(({ ctx, input }) => invite(ctx.services, ctx.scope, input)),
+
+  withdrawInvitation: permitted("admin", undefined, "Withdraw an invitation")
+    .input(ById)
+    .output(Deleted)
+    .mutation(async ({ ctx, input }) => {
+      await withdrawInvitation(ctx.services, ctx.scope, input.id);
+      return { deleted: true };
+    }),
+
+  setRole: permitted("admin", undefined, "Change a member's role")
+    .input(ById.extend({ role: Role }))
+    .output(z.void())
+    .mutation(({ ctx, input }) => changeMember(ctx.services, ctx.scope, input.id, input.role)),
+
+  remove: permitted("admin", undefined, "Remove a member")
+    .input(ById)
+    .output(z.void())
+    .mutation(({ ctx, input }) => changeMember(ctx.services, ctx.scope, input.id, null)),
+
+  leave: forPerson("Leave a tenant")
+    .input(z.strictObject({ name: Name }))
+    .output(z.void())
+    .mutation(async ({ ctx: { services, signedIn }, input: { name } }) => {
+      const membership = await services.prisma.membership.findFirst({
+        where: { userId: signedIn.id, tenant: { name } },
+      });
+      if (!membership) throw new Refusal("not_found", `You are not a member of "${name}".`);
+      const scope = Scope.ofMember(membership.tenantId, signedIn, Role.parse(membership.role));
+      await changeMember(services, scope, signedIn.id, null);
+    }),
+});

@@ -1,0 +1,60 @@
+import { z } from "zod";
+import { Deleted, ListInput, NextCursor } from "../../catalog/listing.ts";
+import { Name } from "../../catalog/names.ts";
+import { Time } from "../../engine/messages/message-view.ts";
+import { changeTenant, TenantChange } from "../../identity/operator/change-tenant.ts";
+import { deleteTenant } from "../../identity/operator/delete-tenant.ts";
+import { findTenant } from "../../identity/operator/find-tenant.ts";
+import { Usage, usageOf } from "../../identity/tenants/usage.ts";
+import { forOperator, router } from "../api/procedures.ts";
+
+const TenantView = Usage.extend({
+  name: z.string(),
+  state: z.enum(["active", "suspended", "deleting"]),
+  owners: z.array(z.string()),
+  createdAt: Time,
+});
+
+export const operatorRouter = router({
+  tenants: forOperator("List the tenants, with their usage")
+    .input(ListInput.extend({ limit: z.int().min(1).max(100).default(25) }))
+    .output(z.object({ tenants: z.array(TenantView), nextCursor: NextCursor }))
+    .query(async ({ ctx: { services }, input: { search = "", cursor, limit } }) => {
+      const found = await services.prisma.tenant.findMany({
+        // Apart, because `mode` would also make the cursor ignore case, which the order does not.
+        where: {
+          AND: [
+            { name: { gt: cursor ?? "" } },
+            { name: { contains: search.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } },
+          ],
+        },
+        include: { memberships: { where: { role: "owner" }, include: { user: true } } },
+        orderBy: { name: "asc" },
+        take: limit + 1,
+      });
+      const tenants: z.infer<typeof TenantView>[] = [];
+      for (const tenant of found.slice(0, limit)) {
+        tenants.push({
+          ...(await usageOf(services, tenant)),
+          name: tenant.name,
+          state: tenant.deleting ? "deleting" : tenant.suspended ? "suspended" : "active",
+          owners: tenant.memberships.map(({ user }) => user.email),
+          createdAt: tenant.createdAt.toISOString(),
+        });
+      }
+      return { tenants, nextCursor: found.length > limit ? (tenants.at(-1)?.name ?? null) : null };
+    }),
+
+  changeTenant: forOperator("Change a tenant's quotas, or suspend or resume it")
+    .input(TenantChange)
+    .output(z.void())
+    .mutation(({ ctx, input }) => changeTenant(ctx.services, ctx.signedIn.email, input)),
+
+  deleteTenant: forOperator("Delete a tenant and all that it owns")
+    .input(z.strictObject({ name: Name }))
+    .output(Deleted)
+    .mutation(async ({ ctx: { services, signedIn }, input }) => {
+      await deleteTenant(services, (await findTenant(services, input.name)).id, signedIn.email);
+      return { deleted: true };
+    }),
+});

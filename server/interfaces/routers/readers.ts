@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { backOut } from "../../engine/messages/back-out.ts";
+import { consume } from "../../engine/messages/consume.ts";
+import { LeaseSeconds, ReceivedMessage, ReceiveInput, receiveMessages } from "../../engine/readers/receive-messages.ts";
+import { Receipts, settleLeases } from "../../engine/readers/settle-leases.ts";
+import { compiled } from "../api/compiled.ts";
+import { permittedOnQueue, router } from "../api/procedures.ts";
+
+const Settled = z.object({ count: z.int() });
+
+export const readersRouter = router({
+  receive: permittedOnQueue("receive", "POST /v1/queues/:name/receive", "Lease messages, waiting for them if need be", {
+    commits: true,
+  })
+    .input(compiled(ReceiveInput))
+    .output(compiled(z.object({ messages: z.array(ReceivedMessage) })))
+    .mutation(async ({ ctx, input }) => ({
+      messages: await receiveMessages(ctx.services, ctx.scope, input, ctx.gone(), ctx.roomForAnswer),
+    })),
+
+  ack: permittedOnQueue("receive", "POST /v1/queues/:name/ack", "Remove leased messages", { commits: true })
+    .input(compiled(Receipts))
+    .output(Settled)
+    .mutation(({ ctx, input }) =>
+      settleLeases(ctx.services, ctx.scope, input, (ledger, delivery) => consume(ledger, delivery, "reader")),
+    ),
+
+  release: permittedOnQueue("receive", "POST /v1/queues/:name/release", "Give leased messages back", { commits: true })
+    .input(
+      Receipts.extend({
+        delaySeconds: z
+          .number()
+          .min(0)
+          .max(7 * 86_400)
+          .default(0),
+      }),
+    )
+    .output(Settled)
+    .mutation(({ ctx, input }) =>
+      settleLeases(ctx.services, ctx.scope, input, (ledger, delivery) => {
+        const until = input.delaySeconds > 0 ? Math.ceil(ledger.now + input.delaySeconds * 1000) : undefined;
+        backOut(ledger, delivery, { cause: "released", until });
+      }),
+    ),
+
+  extend: permittedOnQueue("receive", "POST /v1/queues/:name/extend", "Renew leases, counted from now", {
+    commits: true,
+  })
+    .input(Receipts.extend({ leaseSeconds: LeaseSeconds }))
+    .output(Settled)
+    .mutation(({ ctx, input }) =>
+      settleLeases(ctx.services, ctx.scope, input, (ledger, delivery) => {
+        ledger.update(delivery, {
+          data: { ...delivery.data, leasedUntil: Math.ceil(ledger.now + input.leaseSeconds * 1000) },
+        });
+      }),
+    ),
+});

@@ -1,0 +1,97 @@
+import { z } from "zod";
+import type { Definition } from "../../catalog/kinds.ts";
+import { Deleted, flatten, ListInput, NextCursor, pageOf, Stamped } from "../../catalog/listing.ts";
+import { TenantRef } from "../../catalog/refs.ts";
+import { RuleSettings } from "../../catalog/settings/rule.ts";
+import { checkDraft, DraftError, RuleDraft } from "../../delivery/rules/check-draft.ts";
+import { defineRule, deleteRule, RuleInput, triggersUsing } from "../../delivery/rules/define-rule.ts";
+import { listVersions, settingsAt, VersionPage, VersionsInput } from "../../delivery/rules/list-versions.ts";
+import { functions, variables } from "../../expressions/vocabulary.ts";
+import { DryRun, DryRunInput, dryRun } from "../../history/search/dry-run.ts";
+import { applyPatch, patchOf } from "../api/patch.ts";
+import { permitted, permittedSomewhere, router } from "../api/procedures.ts";
+import { type Caller, remove, save } from "../api/save.ts";
+
+const RuleView = z.object({
+  ...Stamped.shape,
+  ...RuleSettings.shape,
+  version: z.int(),
+  triggers: z.array(z.object({ name: z.string(), manager: z.string() })),
+});
+
+function ruleView({ catalog }: Caller, rule: Definition<"rule">): z.infer<typeof RuleView> {
+  const triggers = triggersUsing(catalog, rule.name).map(({ name, manager }) => ({ name, manager }));
+  return { ...flatten(rule), version: rule.revision, triggers };
+}
+
+const Term = z.object({ name: z.string(), type: z.string(), description: z.string() });
+
+export const rulesRouter = router({
+  list: permitted("peek", "GET /v1/rules", "List rules")
+    .input(ListInput)
+    .output(z.object({ rules: z.array(RuleView), nextCursor: NextCursor }))
+    .query(({ ctx, input }) => {
+      const { items, nextCursor } = pageOf(ctx.catalog, "rule", input);
+      return { rules: items.map((rule) => ruleView(ctx, rule)), nextCursor };
+    }),
+
+  get: permitted("peek", "GET /v1/rules/:name", "Show a rule")
+    .input(TenantRef)
+    .output(RuleView)
+    .query(({ ctx, input }) => ruleView(ctx, ctx.catalog.get("rule", input))),
+
+  put: permitted("manage", "PUT /v1/rules/:name", "Create a rule, or replace it with a new version")
+    .input(RuleInput)
+    .output(RuleView)
+    .mutation(async ({ ctx, input }) =>
+      ruleView(ctx, await save(ctx, "rule", input, (draft) => defineRule(draft, input))),
+    ),
+
+  patch: permitted("manage", "PATCH /v1/rules/:name", "Change part of a rule, as a new version")
+    .input(patchOf(RuleInput))
+    .output(RuleView)
+    .mutation(async ({ ctx, input }) => {
+      const rule = await save(ctx, "rule", input, (draft) =>
+        defineRule(draft, applyPatch(RuleInput, draft.get("rule", input).settings, input)),
+      );
+      return ruleView(ctx, rule);
+    }),
+
+  delete: permitted("manage", "DELETE /v1/rules/:name", "Delete a rule that no trigger uses")
+    .input(TenantRef)
+    .output(Deleted)
+    .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteRule(draft, input))),
+
+  versions: permitted("peek", "GET /v1/rules/:name/versions", "List a rule's versions, the newest first")
+    .input(VersionsInput)
+    .output(VersionPage)
+    .query(({ ctx, input }) => listVersions(ctx, input)),
+
+  rollback: permitted("manage", "POST /v1/rules/:name/rollback", "Save an earlier version of a rule as its newest")
+    .input(TenantRef.extend({ version: z.int().min(1) }))
+    .output(RuleView)
+    .mutation(async ({ ctx, input: { name, version } }) => {
+      const settings = await settingsAt(ctx, name, version);
+      return ruleView(ctx, await save(ctx, "rule", { name }, (draft) => defineRule(draft, { name, ...settings })));
+    }),
+
+  check: permitted("peek", "POST /v1/rules/check", "Find the faults in a draft's conditions and templates")
+    .input(RuleDraft)
+    .output(z.object({ errors: z.array(DraftError) }))
+    .mutation(({ ctx, input }) => ({ errors: checkDraft(ctx.catalog, input) })),
+
+  dryRun: permittedSomewhere("peek", "POST /v1/rules/dry-run", "Try a draft rule on messages, with no side effect")
+    .input(DryRunInput)
+    .output(DryRun)
+    .mutation(({ ctx, input }) => dryRun(ctx, input)),
+
+  vocabulary: permittedSomewhere("peek", "GET /v1/vocabulary", "List the variables and functions of conditions")
+    .input(z.strictObject({}))
+    .output(
+      z.object({
+        variables: z.array(Term),
+        functions: z.array(Term.extend({ style: z.enum(["function", "method", "either"]) })),
+      }),
+    )
+    .query(() => ({ variables: [...variables], functions: [...functions] })),
+});

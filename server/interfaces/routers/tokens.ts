@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { Deleted } from "../../catalog/listing.ts";
+import { Time } from "../../engine/messages/message-view.ts";
+import { ById } from "../../identity/accounts/credentials.ts";
+import { createToken } from "../../identity/tenants/create-token.ts";
+import { FULL_ACCESS, Grant } from "../../identity/tenants/grants.ts";
+import { revokeToken, tokensSeenBy } from "../../identity/tenants/revoke-token.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { permitted, router } from "../api/procedures.ts";
+
+/** Every process holds the ids of a tenant's tokens. */
+const MAX_TOKENS = 5000;
+
+const NewToken = z.strictObject({
+  name: z
+    .string()
+    .trim()
+    .min(1)
+    .max(128)
+    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "must be one line of text"),
+  grants: z.array(Grant).min(1).max(100).default(FULL_ACCESS),
+  expiresInDays: z.int().min(1).max(3650).nullable().default(null),
+});
+
+const TokenView = z.object({
+  id: z.string(),
+  name: z.string(),
+  lastFour: z.string(),
+  grants: z.array(Grant),
+  createdBy: z.string().nullable(),
+  expiresAt: Time.nullable(),
+  lastUsedAt: Time.nullable(),
+});
+
+/** A token that could make another would outlive its own expiry and revocation. So this is for people only. */
+const forDevelopers = (summary: string): ReturnType<typeof permitted> =>
+  permitted("manage", undefined, summary).use(async ({ ctx, next }) => {
+    await ctx.person();
+    return next();
+  });
+
+export const tokensRouter = router({
+  list: forDevelopers("List API tokens")
+    .input(z.strictObject({}))
+    .output(z.object({ tokens: z.array(TokenView) }))
+    .query(async ({ ctx: { services, scope } }) => {
+      const tokens = await services.prisma.token.findMany({
+        where: tokensSeenBy(scope),
+        orderBy: { createdAt: "desc" },
+      });
+      const makers = await services.prisma.user.findMany({
+        where: { id: { in: tokens.flatMap(({ createdBy }) => createdBy ?? []) } },
+      });
+      const emails = new Map(makers.map(({ id, email }) => [id, email]));
+      return {
+        tokens: tokens.map((token) => ({
+          ...token,
+          grants: token.grants as Grant[],
+          createdBy: emails.get(token.createdBy ?? "") ?? null,
+          expiresAt: token.expiresAt?.toISOString() ?? null,
+          lastUsedAt: token.lastUsedAt?.toISOString() ?? null,
+        })),
+      };
+    }),
+
+  create: forDevelopers("Make an API token, which is shown only in this answer")
+    .input(NewToken)
+    .output(z.object({ id: z.string(), token: z.string() }))
+    .mutation(({ ctx: { services, scope, catalog }, input: { expiresInDays, ...wanted } }) => {
+      if (catalog.tenant.tokenIds.size >= MAX_TOKENS) {
+        throw new Refusal("conflict", `A tenant can have ${MAX_TOKENS} tokens. Revoke some first.`);
+      }
+      const expiresAt = expiresInDays ? new Date(services.clock.now() + expiresInDays * 86_400_000) : null;
+      return createToken(services, scope, { ...wanted, expiresAt });
+    }),
+
+  revoke: forDevelopers("Revoke an API token")
+    .input(ById)
+    .output(Deleted)
+    .mutation(async ({ ctx, input }) => {
+      await revokeToken(ctx.services, ctx.scope, input.id);
+      return { deleted: true };
+    }),
+});

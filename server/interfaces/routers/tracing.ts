@@ -1,0 +1,22 @@
+import { z } from "zod";
+import { Address } from "../../catalog/names.ts";
+import { ManagerRef } from "../../catalog/refs.ts";
+import { MessageId, publicId } from "../../engine/messages/message.ts";
+import { sendProbe } from "../../history/timeline/send-probe.ts";
+import { Timeline, timelineOf } from "../../history/timeline/timeline.ts";
+import { permittedSomewhere, router } from "../api/procedures.ts";
+
+export const tracingRouter = router({
+  timeline: permittedSomewhere("peek", "GET /v1/messages/:id/timeline", "Show where a message went, and why")
+    .input(z.strictObject({ id: MessageId }))
+    .output(Timeline)
+    .query(({ ctx, input }) => timelineOf(ctx, input.id)),
+
+  probe: permittedSomewhere("send", "POST /v1/queues/:name/trace", "Send a route probe to a queue", { status: 201 })
+    .input(ManagerRef.extend({ name: Address }))
+    .output(z.object({ id: z.string(), local: z.boolean().describe("The queue is on this manager: there is no hop.") }))
+    .mutation(async ({ ctx, input }) => {
+      const { id, local } = await sendProbe(ctx.services, ctx.scope, input);
+      return { id: publicId(id), local };
+    }),
+});

@@ -1,9 +1,0 @@
-import type { SettingsHost } from "../catalog/change-settings.ts";
-import type { Allowance } from "./allowance.ts";
-import type { Committer } from "./commit/committer.ts";
-
-/** What an operation on messages needs. */
-export interface Engine extends SettingsHost {
-  committer: Committer;
-  allowance: Allowance;
-}
