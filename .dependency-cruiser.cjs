@@ -1,36 +1,43 @@
-/** The server's layers, lowest first. All other folders are features, which sit between `api` and `http`. */
-const below = [
-  ["platform"],
-  ["tenants"],
-  ["catalog"],
-  ["expressions", "routing", "cloudevents"],
-  ["messages"],
-  ["lanes", "webhooks"],
+/** The server's layers, lowest first. Each imports only from itself and those before it, types included. */
+const layers = [
+  "platform",
+  "identity",
+  "expressions",
+  "catalog",
+  "engine",
+  "delivery",
+  "history",
+  "health",
+  "interfaces",
 ];
 const tests = "\\.test\\.ts$";
 
-const layers = below.map((folders, index) => ({
-  name: `layer-${folders[0]}`,
-  severity: "error",
-  from: { path: `^server/(${folders.join("|")})/`, pathNot: tests },
-  to: {
-    path: "^server/",
-    pathNot: `^server/(${below
-      .slice(0, index + 1)
-      .flat()
-      .join("|")})/`,
-  },
-}));
-
 module.exports = {
   forbidden: [
-    ...layers,
+    ...layers.map((layer, index) => ({
+      name: `layer-${layer}`,
+      severity: "error",
+      from: { path: `^server/${layer}/`, pathNot: tests },
+      to: { path: "^server/", pathNot: `^server/(${layers.slice(0, index + 1).join("|")})/` },
+    })),
+    {
+      name: "every-server-folder-is-a-layer",
+      severity: "error",
+      from: {},
+      to: { path: "^server/[^/]+/", pathNot: `^server/(${layers.join("|")})/` },
+    },
+    {
+      name: "the-server-stands-alone",
+      severity: "error",
+      from: { path: "^(server|common)/", pathNot: tests },
+      to: { path: "^(app|components|bin|cli|client)/" },
+    },
     {
       name: "only-types-from-the-server",
       severity: "error",
       from: {
-        path: "^(app|components|client|cli)/",
-        pathNot: [tests, "^cli/(admin/|start\\.ts|open-|objects/own-document\\.ts)"],
+        path: "^(app|components|client|common|cli)/",
+        pathNot: [tests, "^cli/(admin/|private-postgres/|start\\.ts|open-|objects/own-document\\.ts)"],
       },
       to: { path: "^server/", dependencyTypesNot: ["type-only"] },
     },

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Installation } from "../server/platform/config.ts";
 import { defaultDataDirectory, openDataDirectory } from "../server/platform/data-directory.ts";
-import { startPrivatePostgres } from "../server/platform/private-postgres/start-private-postgres.ts";
+import { startPrivatePostgres } from "./private-postgres/start-private-postgres.ts";
 
 export interface OpenInstallation extends Installation, AsyncDisposable {
   /** Where the server notes its address, for the links that admin commands print. */

@@ -1,4 +1,4 @@
-import { DEFAULT_TOLERANCE_SECONDS, faultOfClaim, standardClaim } from "./check-signature.ts";
+import { DEFAULT_TOLERANCE_SECONDS, faultOfClaim, standardClaim } from "../common/check-signature.ts";
 import { SignalboxError } from "./signalbox-error.ts";
 
 export interface Webhook {

@@ -15,11 +15,13 @@ import { Waiters } from "./engine/readers/waiters.ts";
 import { startAlerts } from "./health/alerts/start-alerts.ts";
 import { startMonitoring } from "./health/start-monitoring.ts";
 import { startRecovery } from "./history/recovery/start-recovery.ts";
-import { startAccounts } from "./identity/accounts/start-accounts.ts";
 import { TokenCache } from "./identity/tenants/token-cache.ts";
+import { startAccounts } from "./interfaces/accounts/start-accounts.ts";
 import type { StartFeature } from "./interfaces/api/feature.ts";
 import type { Services } from "./interfaces/api/services.ts";
 import { createHttpServer } from "./interfaces/http/create-http-server.ts";
+import { addMetricsRoutes } from "./interfaces/http/metrics-routes.ts";
+import { addTransferRoute } from "./interfaces/http/transfer-route.ts";
 import { startOpenApi } from "./interfaces/openapi/start-open-api.ts";
 import { appRouter } from "./interfaces/routers/app-router.ts";
 import { startSources } from "./interfaces/sources/start-sources.ts";
@@ -33,7 +35,9 @@ const features: StartFeature[] = [
   startAccounts,
   startTriggers,
   startTriggering,
-  startChannels,
+  (services) => startChannels(services, services.lanes),
+  (services, http) => addTransferRoute(http, services),
+  (services, http) => addMetricsRoutes(http, services),
   startRecovery,
   startSources,
   startAlerts,
@@ -51,14 +55,13 @@ export interface Server {
 async function createServices(config: Config, clock: Clock, stopping: AbortSignal): Promise<Services> {
   const platform = createPlatform(config, clock, stopping);
   const settings = { ...platform, catalogs: new Catalogs(platform) };
-  const engine: Engine = { ...settings, committer: new Committer(settings), allowance: new Allowance(settings) };
-  engine.committer.use(takeUpHooks);
   const boss = await startBoss(platform);
+  const engine: Engine = { ...settings, boss, committer: new Committer(settings), allowance: new Allowance(settings) };
+  engine.committer.use(takeUpHooks);
   const lanes = new Lanes(engine, boss);
   const outbound = new OutboundClient(platform);
   return {
     ...engine,
-    boss,
     lanes,
     outbound,
     sweep: new Sweep(engine, lanes, boss),

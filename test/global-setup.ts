@@ -3,8 +3,8 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
+import { startPrivatePostgres } from "../cli/private-postgres/start-private-postgres.ts";
 import { migrate } from "../server/platform/migrate.ts";
-import { startPrivatePostgres } from "../server/platform/private-postgres/start-private-postgres.ts";
 
 type Stop = () => Promise<void>;
 

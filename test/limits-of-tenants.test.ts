@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { changeTenant } from "../server/identity/operator/change-tenant.ts";
+import { changeTenant } from "../server/catalog/change-tenant.ts";
 import { type CappedServer, startCappedServer } from "./capped-server.ts";
 import { expectProblem, MiB, many, x } from "./limit-checks.ts";
 import type { RestAnswer, TenantClient } from "./tenant-client.ts";

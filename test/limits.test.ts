@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { changeTenant } from "../server/identity/operator/change-tenant.ts";
+import { changeTenant } from "../server/catalog/change-tenant.ts";
 import type { Problem } from "../server/interfaces/api/problem.ts";
 import { type CappedServer, startCappedServer } from "./capped-server.ts";
 import { expectProblem, MiB, many, x } from "./limit-checks.ts";

@@ -2,7 +2,7 @@ import { createTRPCClient, httpLink, type TRPCClient } from "@trpc/client";
 import { createPerson } from "../server/identity/accounts/create-person.ts";
 import { hashPassword } from "../server/identity/accounts/credentials.ts";
 import type { Role } from "../server/identity/tenants/grants.ts";
-import type { AuthPath } from "../server/interfaces/http/auth-routes.ts";
+import type { AuthPath } from "../server/interfaces/accounts/auth-routes.ts";
 import type { AppRouter } from "../server/interfaces/routers/app-router.ts";
 import { totpCode } from "./totp.ts";
 import type { World } from "./world.ts";

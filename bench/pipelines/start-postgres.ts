@@ -1,5 +1,5 @@
 import pg from "pg";
-import { startPrivatePostgres } from "../../server/platform/private-postgres/start-private-postgres.ts";
+import { startPrivatePostgres } from "../../cli/private-postgres/start-private-postgres.ts";
 import type { Store } from "./pipeline.ts";
 
 /** Every pipeline on PostgreSQL gets a cluster of its own, with the settings that Signalbox ships. */

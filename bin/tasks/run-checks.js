@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { progress, root, tool } from "../step.js";
 import { runVisibly } from "./tally.js";
 
-const SOURCES = ["app", "components", "server", "client", "cli"];
+const SOURCES = ["app", "components", "server", "client", "common", "cli"];
 
 /** Each runs if its configuration file is there. */
 const CHECKS = [

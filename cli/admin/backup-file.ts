@@ -5,8 +5,8 @@ import { Readable, type Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { z } from "zod";
-import { findPostgres } from "../../server/platform/private-postgres/find-postgres.ts";
 import { withConnection } from "../../server/platform/with-connection.ts";
+import { findPostgres } from "../private-postgres/find-postgres.ts";
 
 /** A backup is this as one line of JSON, and then pg_dump's custom format. */
 export const BackupHeader = z.object({

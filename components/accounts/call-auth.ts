@@ -1,4 +1,4 @@
-import type { AuthPath } from "../../server/interfaces/http/auth-routes.ts";
+import type { AuthPath } from "../../server/interfaces/accounts/auth-routes.ts";
 import { paths } from "../shell/paths.ts";
 import { forgetTenant } from "./tab-tenant.ts";
 

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { Time } from "../engine/messages/message-view.ts";
-import { isoTime } from "../platform/clock.ts";
+import { isoTime, Time } from "../platform/clock.ts";
 import type { Catalog } from "./catalog.ts";
 import { type Definition, type Kind, keyOf } from "./kinds.ts";
 import { Name } from "./names.ts";

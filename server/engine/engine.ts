@@ -1,3 +1,4 @@
+import type { PgBoss } from "pg-boss";
 import type { SettingsHost } from "../catalog/change-settings.ts";
 import type { Committer } from "./commit/committer.ts";
 import type { Allowance } from "./messages/allowance.ts";
@@ -6,4 +7,5 @@ import type { Allowance } from "./messages/allowance.ts";
 export interface Engine extends SettingsHost {
   committer: Committer;
   allowance: Allowance;
+  boss: PgBoss;
 }

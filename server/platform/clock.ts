@@ -1,3 +1,5 @@
+import { z } from "zod";
+
 export type Cancel = () => void;
 
 /** All product time goes through this, so that a test can live through three days at once. */
@@ -18,3 +20,6 @@ export const systemClock: Clock = {
 export function isoTime(epochMilliseconds: number): string {
   return new Date(epochMilliseconds).toISOString();
 }
+
+/** A time in an answer, in ISO 8601. */
+export const Time = z.string().meta({ format: "date-time" });

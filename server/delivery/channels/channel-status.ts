@@ -1,9 +1,8 @@
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
-import { Time } from "../../engine/messages/message-view.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
-import { isoTime } from "../../platform/clock.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { type Run, runOf, streamSlot } from "./channel-state.ts";
 import { type Channel, isPaired, partnerOf, transmissionQueueOf } from "./find-channels.ts";

@@ -5,7 +5,7 @@ import type { Engine } from "../../engine/engine.ts";
 import { recordAudit } from "../../identity/tenants/audit.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
-import type { Services } from "../../interfaces/api/services.ts";
+import type { CallHost } from "../webhooks/call-endpoint.ts";
 import { isActive, type Run, runOf, runSlot, streamSlot } from "./channel-state.ts";
 import { type Channel, requireType, transmissionQueueOf } from "./find-channels.ts";
 import { linkOf } from "./link.ts";
@@ -62,7 +62,7 @@ export const Ping = z.object({
 });
 
 /** Asks a sender's receiver for an answer, and changes nothing at either end. */
-export async function pingChannel(services: Services, scope: Scope, ref: QueueName): Promise<z.infer<typeof Ping>> {
+export async function pingChannel(services: CallHost, scope: Scope, ref: QueueName): Promise<z.infer<typeof Ping>> {
   scope.require("manage");
   const catalog = await services.catalogs.fresh(scope.tenantId);
   const sender = requireType(catalog.get("channel", ref), "sender");

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { text } from "../../catalog/names.ts";
-import type { Services } from "../../interfaces/api/services.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { OutboundResponse } from "../../platform/outbound/exchange.ts";
+import type { CallHost } from "../webhooks/call-endpoint.ts";
 import { type Pairing, pairingOf } from "./credentials.ts";
 import { type Channel, partnerOf } from "./find-channels.ts";
 import type { Batch, Parcel, Receipt } from "./parcel.ts";
@@ -54,7 +54,7 @@ function answerOf({ status, body }: OutboundResponse): Answer {
   return { kind: "setback", detail: `The receiver answered ${status}. ${advice}`, busy };
 }
 
-function httpLink({ outbound, vault }: Services, sender: Channel, queueId: number, pairing: Pairing): Link {
+function httpLink({ outbound, vault }: CallHost, sender: Channel, queueId: number, pairing: Pairing): Link {
   const url = new URL(pairing.url);
   url.pathname = url.pathname.replace(/\/$/, "") + TRANSFER_PATH;
   const headers = { authorization: `Bearer ${pairing.credential}`, "content-type": TRANSFER_TYPE };
@@ -75,7 +75,7 @@ function httpLink({ outbound, vault }: Services, sender: Channel, queueId: numbe
   };
 }
 
-function localLink(services: Services, receiver: Channel): Link {
+function localLink(services: CallHost, receiver: Channel): Link {
   return (batch) =>
     receiveBatch(services, receiver, batch).then(
       (receipt) => ({ kind: "receipt", ...receipt }),
@@ -87,7 +87,7 @@ function localLink(services: Services, receiver: Channel): Link {
 }
 
 /** Undefined while the sender is unpaired. `queueId` is the transmission queue's. */
-export function linkOf(services: Services, catalog: Catalog, sender: Channel, queueId: number): Link | undefined {
+export function linkOf(services: CallHost, catalog: Catalog, sender: Channel, queueId: number): Link | undefined {
   const pairing = pairingOf(services.vault, sender);
   if (pairing) return httpLink(services, sender, queueId, pairing);
   const partner = partnerOf(catalog, sender);

@@ -1,8 +1,9 @@
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import type { Lane } from "../../engine/lanes/lane.ts";
+import type { Lanes } from "../../engine/lanes/lanes.ts";
 import { loadMessages } from "../../engine/messages/load-messages.ts";
-import type { Services } from "../../interfaces/api/services.ts";
+import type { CallHost } from "../webhooks/call-endpoint.ts";
 import { confirmBatch, type Sent } from "./confirm-batch.ts";
 import { partnerOf } from "./find-channels.ts";
 import { type Answer, type Link, linkOf, type Setback } from "./link.ts";
@@ -25,11 +26,11 @@ interface Connection {
 
 /** Empties a transmission queue over a link. While one batch travels, the last is removed and the next numbered. */
 class Transfer {
-  readonly #services: Services;
+  readonly #services: CallHost;
   readonly #session: Session;
   readonly #connection: Connection;
 
-  constructor(services: Services, session: Session, connection: Connection) {
+  constructor(services: CallHost, session: Session, connection: Connection) {
     this.#services = services;
     this.#session = session;
     this.#connection = connection;
@@ -137,7 +138,7 @@ class Transfer {
   }
 }
 
-async function connect(services: Services, lane: Lane): Promise<(() => Promise<"idle" | "over">) | undefined> {
+async function connect(services: CallHost, lane: Lane): Promise<(() => Promise<"idle" | "over">) | undefined> {
   const { tenantId, id } = lane;
   const opened = await services.committer.commit({
     tenantId,
@@ -168,8 +169,8 @@ async function linger(lane: Lane): Promise<boolean> {
   return woken;
 }
 
-export function runSenderLanes(services: Services): void {
-  const { committer, activity, lanes } = services;
+export function runSenderLanes(services: CallHost, lanes: Lanes): void {
+  const { committer, activity } = services;
   const running = new Map<number, Lane>();
   committer.observe(({ id, laneWanted }) => {
     if (laneWanted) running.get(id)?.onWake(true);

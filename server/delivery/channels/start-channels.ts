@@ -1,13 +1,12 @@
-import type { StartFeature } from "../../interfaces/api/feature.ts";
-import { addTransferRoute } from "../../interfaces/http/transfer-route.ts";
+import type { Lanes } from "../../engine/lanes/lanes.ts";
 import { serveTriggerMessages } from "../programs/serve-trigger-messages.ts";
+import type { CallHost } from "../webhooks/call-endpoint.ts";
 import { initiateChannel } from "./initiator.ts";
 import { runSenderLanes } from "./sender-lane.ts";
 import { channelHooks } from "./tend-channel.ts";
 
-export const startChannels: StartFeature = (services, http) => {
-  services.committer.use(channelHooks);
-  serveTriggerMessages(services, initiateChannel);
-  runSenderLanes(services);
-  if (services.config.role !== "worker") addTransferRoute(http, services);
-};
+export function startChannels(host: CallHost, lanes: Lanes): void {
+  host.committer.use(channelHooks);
+  serveTriggerMessages(host, initiateChannel);
+  runSenderLanes(host, lanes);
+}

@@ -2,9 +2,10 @@ import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
 import { flatten, Stamped } from "../../catalog/listing.ts";
 import { EndpointSettings } from "../../catalog/settings/endpoint.ts";
-import { Time } from "../../engine/messages/message-view.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
-import { isoTime } from "../../platform/clock.ts";
+import type { Caller } from "../../engine/caller.ts";
+import type { Engine } from "../../engine/engine.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
+import type { Dispatcher } from "../webhooks/dispatcher.ts";
 import { openSecrets } from "../webhooks/endpoint-secrets.ts";
 import { EndpointHealth, readHealth } from "./endpoint-health.ts";
 import { usersOf } from "./endpoint-users.ts";
@@ -19,7 +20,7 @@ export const EndpointView = EndpointSummary.extend({
 });
 
 export async function endpointSummaries(
-  { services, catalog }: Caller,
+  { services, catalog }: Caller<Engine & { dispatcher: Dispatcher }>,
   endpoints: Endpoint[],
 ): Promise<z.infer<typeof EndpointSummary>[]> {
   await services.dispatcher.attempts.save();
@@ -27,7 +28,10 @@ export async function endpointSummaries(
   return endpoints.map((endpoint) => ({ ...flatten(endpoint), health: healthOf(endpoint) }));
 }
 
-export async function endpointView(caller: Caller, endpoint: Endpoint): Promise<z.infer<typeof EndpointView>> {
+export async function endpointView(
+  caller: Caller<Engine & { dispatcher: Dispatcher }>,
+  endpoint: Endpoint,
+): Promise<z.infer<typeof EndpointView>> {
   const { vault, clock } = caller.services;
   const [summary] = await endpointSummaries(caller, [endpoint]);
   const overlaps = openSecrets(vault, endpoint).retiring.filter(({ until }) => until > clock.now());

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
 import { publicId } from "../../engine/messages/message.ts";
-import { Time } from "../../engine/messages/message-view.ts";
-import { isoTime } from "../../platform/clock.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 import type { LoggedAttempt } from "../webhooks/attempt-log.ts";
 

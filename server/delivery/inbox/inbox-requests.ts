@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
-import { Time } from "../../engine/messages/message-view.ts";
-import { isoTime } from "../../platform/clock.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 
 /** With the five minutes between clean-ups, no body is stored for an hour. */

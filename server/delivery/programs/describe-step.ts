@@ -1,10 +1,13 @@
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { publicId } from "../../engine/messages/message.ts";
-import { Time } from "../../engine/messages/message-view.ts";
-import { RUN_OUTCOMES, type TriggeringStep } from "../../engine/messages/triggering-steps.ts";
-import { isoTime } from "../../platform/clock.ts";
-import { FIRING_CAUSES, type FiringCause } from "./trigger-event.ts";
+import {
+  FIRING_CAUSES,
+  type FiringCause,
+  RUN_OUTCOMES,
+  type TriggeringStep,
+} from "../../engine/messages/triggering-steps.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 
 const run = { summary: z.string(), monitor: z.string(), program: z.string(), number: z.int() };
 

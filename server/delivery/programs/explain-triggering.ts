@@ -4,17 +4,17 @@ import type { Definition } from "../../catalog/kinds.ts";
 import { describeMissing } from "../../catalog/missing.ts";
 import { DEFAULT_INITIATION_QUEUE } from "../../catalog/names.ts";
 import { watchOf } from "../../catalog/watch.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { publicId } from "../../engine/messages/message.ts";
-import { Time } from "../../engine/messages/message-view.ts";
 import { type QueueState, stateFrom } from "../../engine/messages/queue-state.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
-import { isoTime } from "../../platform/clock.ts";
+import { FIRING_CAUSES } from "../../engine/messages/triggering-steps.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import { memorySlot, underSettings } from "./memory.ts";
 import { MonitorView, monitorsOf } from "./monitors.ts";
 import { openUntil } from "./open-for-input.ts";
 import { type Setup, setupOf } from "./setup.ts";
-import { type Arming, depthOf, FIRING_CAUSES } from "./trigger-event.ts";
+import { type Arming, depthOf } from "./trigger-event.ts";
 import { countWaiting } from "./waiting-messages.ts";
 
 const Condition = z.object({

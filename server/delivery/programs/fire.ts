@@ -5,11 +5,10 @@ import type { Delivery, DeliveryData } from "../../engine/messages/delivery.ts";
 import { enqueue } from "../../engine/messages/enqueue.ts";
 import { type Command, type Message, newMessageId } from "../../engine/messages/message.ts";
 import { COPY_BUDGET } from "../../engine/messages/route-to.ts";
-import type { TriggeringType } from "../../engine/messages/triggering-steps.ts";
+import type { FiringCause, TriggeringType } from "../../engine/messages/triggering-steps.ts";
 import type { LastFiring } from "./memory.ts";
 import type { TriggerMessageHandler } from "./serve-trigger-messages.ts";
 import type { Setup } from "./setup.ts";
-import type { FiringCause } from "./trigger-event.ts";
 import { mqtmc2, type TriggerMessage } from "./trigger-message.ts";
 
 /** A trigger message gets this part of its message's copy budget, so that forwarding it back cannot double at each hop. */

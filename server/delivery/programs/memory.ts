@@ -1,6 +1,7 @@
 import { slot } from "../../engine/messages/slot.ts";
+import type { FiringCause } from "../../engine/messages/triggering-steps.ts";
 import type { Setup } from "./setup.ts";
-import type { Arming, FiringCause } from "./trigger-event.ts";
+import type { Arming } from "./trigger-event.ts";
 
 export interface LastFiring {
   at: number;

@@ -4,12 +4,11 @@ import type { Definition } from "../../catalog/kinds.ts";
 import { text } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import type { Engine } from "../../engine/engine.ts";
-import { Time } from "../../engine/messages/message-view.ts";
 import { guessQueueId, openQueue } from "../../engine/messages/open-queue.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { slot } from "../../engine/messages/slot.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
-import { isoTime } from "../../platform/clock.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import { readersUntil } from "./open-for-input.ts";
 
 /** A monitor announces itself at least every 15 seconds. */

@@ -1,6 +1,7 @@
-import type { StartFeature } from "../../interfaces/api/feature.ts";
+import type { Engine } from "../../engine/engine.ts";
 import { handlersOf } from "./serve-trigger-messages.ts";
 import { triggeringHooks } from "./triggering-hooks.ts";
 
-export const startTriggering: StartFeature = (services) =>
-  services.committer.use(triggeringHooks(handlersOf(services)));
+export function startTriggering(engine: Engine): void {
+  engine.committer.use(triggeringHooks(handlersOf(engine)));
+}

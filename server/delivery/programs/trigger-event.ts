@@ -1,16 +1,5 @@
 import type { Triggering } from "../../catalog/settings/queue.ts";
-
-/** What made a queue fire. */
-export const FIRING_CAUSES = [
-  "arrival",
-  "changed",
-  "monitorOpened",
-  "readerLeft",
-  "interval",
-  "maxWait",
-  "waiting",
-] as const;
-export type FiringCause = (typeof FIRING_CAUSES)[number];
+import type { FiringCause } from "../../engine/messages/triggering-steps.ts";
 
 /** What holds a queue back is mostly lifted by a commit that looks at it. This covers the rest, such as a full initiation queue. */
 const LOOK_AGAIN_MS = 60_000;

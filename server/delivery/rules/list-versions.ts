@@ -2,8 +2,8 @@ import { z } from "zod";
 import { NextCursor } from "../../catalog/listing.ts";
 import { TenantRef } from "../../catalog/refs.ts";
 import { RuleSettings } from "../../catalog/settings/rule.ts";
-import { Time } from "../../engine/messages/message-view.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
+import type { Caller } from "../../engine/caller.ts";
+import { Time } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { ruleAtVersion } from "./rule-version.ts";
 

@@ -2,12 +2,9 @@ import { isUtf8 } from "node:buffer";
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { formatAddress } from "../../catalog/names.ts";
-import { isoTime } from "../../platform/clock.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import type { Delivery } from "./delivery.ts";
 import { type Message, MessageClass, publicId } from "./message.ts";
-
-/** A time in an answer, in ISO 8601. */
-export const Time = z.string().meta({ format: "date-time" });
 
 export const MessageView = z.object({
   id: z.string(),

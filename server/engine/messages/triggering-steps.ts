@@ -1,4 +1,14 @@
-import type { FiringCause } from "../../delivery/programs/trigger-event.ts";
+/** What made a queue fire. */
+export const FIRING_CAUSES = [
+  "arrival",
+  "changed",
+  "monitorOpened",
+  "readerLeft",
+  "interval",
+  "maxWait",
+  "waiting",
+] as const;
+export type FiringCause = (typeof FIRING_CAUSES)[number];
 
 export type TriggeringType = "first" | "every" | "depth";
 

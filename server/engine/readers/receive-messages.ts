@@ -2,8 +2,8 @@ import { z } from "zod";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { Role } from "../../identity/tenants/grants.ts";
 import { Scope } from "../../identity/tenants/scope.ts";
-import type { Context } from "../../interfaces/api/procedures.ts";
 import { Refusal } from "../../platform/errors.ts";
+import type { RoomForAnswer } from "../caller.ts";
 import type { Ledger } from "../commit/ledger.ts";
 import type { Engine } from "../engine.ts";
 import { READERS } from "../messages/delivery.ts";
@@ -62,7 +62,7 @@ export async function receiveMessages(
   scope: Scope,
   input: ReceiveInput,
   gone?: AbortSignal,
-  roomForAnswer?: Context["roomForAnswer"],
+  roomForAnswer?: RoomForAnswer,
 ): Promise<ReceivedMessage[]> {
   const { committer, catalogs, clock, waiters, stopping } = host;
   const { tenantId } = scope;

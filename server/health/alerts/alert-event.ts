@@ -2,8 +2,7 @@ import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
 import { MAIN_MANAGER } from "../../catalog/names.ts";
 import { AlertSettings } from "../../catalog/settings/alert.ts";
-import { Time } from "../../engine/messages/message-view.ts";
-import { isoTime } from "../../platform/clock.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import type { Mail } from "../../platform/mail.ts";
 import { Concern } from "../status/concern.ts";
 

@@ -2,9 +2,8 @@ import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
 import { flatten, Stamped } from "../../catalog/listing.ts";
 import { AlertSettings } from "../../catalog/settings/alert.ts";
-import { Time } from "../../engine/messages/message-view.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
-import { isoTime } from "../../platform/clock.ts";
+import type { Caller } from "../../engine/caller.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import { FiringAlert, firingAlerts } from "../status/firing-alerts.ts";
 import { AlertEvent } from "./alert-event.ts";
 

@@ -1,5 +1,5 @@
+import type { CallHost } from "../../delivery/webhooks/call-endpoint.ts";
 import { callEndpoint } from "../../delivery/webhooks/call-endpoint.ts";
-import type { Services } from "../../interfaces/api/services.ts";
 import { rowsOf, type Statement } from "../../platform/database.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { sendMail } from "../../platform/mail.ts";
@@ -54,7 +54,7 @@ const giveUpForDeleted: Statement = {
 
 /** Gives the cause of a failure. It goes past the endpoint's breaker and limits, which may be what it tells of. */
 async function attempt(
-  services: Services,
+  services: CallHost,
   { tenantId, via, recipient, key, event }: Notification,
 ): Promise<string | null> {
   if (via === "mail") {
@@ -81,7 +81,7 @@ async function attempt(
 }
 
 /** Gives whether it was taken. */
-async function send(services: Services, notification: Notification): Promise<boolean> {
+async function send(services: CallHost, notification: Notification): Promise<boolean> {
   const { id, at, attempts } = notification;
   const error = await attempt(services, notification);
   const now = services.clock.now();
@@ -94,7 +94,7 @@ async function send(services: Services, notification: Notification): Promise<boo
 }
 
 /** One check can give a recipient two notifications, so at one for each check it would fall ever further behind. */
-async function sendWithThoseBehind(services: Services, first: Notification): Promise<void> {
+async function sendWithThoseBehind(services: CallHost, first: Notification): Promise<void> {
   const { pool, clock, stopping } = services;
   let next: Notification | undefined = first;
   while (next && (await send(services, next)) && !stopping.aborted)
@@ -102,7 +102,7 @@ async function sendWithThoseBehind(services: Services, first: Notification): Pro
 }
 
 /** It does not wait for them, so that one that hangs holds up no other. */
-export async function sendNotifications(services: Services): Promise<void> {
+export async function sendNotifications(services: CallHost): Promise<void> {
   const { pool, clock, activity, log, stopping } = services;
   if (stopping.aborted) return;
   await rowsOf(pool, giveUpForDeleted);
@@ -113,6 +113,6 @@ export async function sendNotifications(services: Services): Promise<void> {
   }
 }
 
-export async function forgetNotifications({ prisma, clock }: Services): Promise<void> {
+export async function forgetNotifications({ prisma, clock }: CallHost): Promise<void> {
   await prisma.alertNotification.deleteMany({ where: { at: { lt: clock.now() - KEPT_MS } } });
 }

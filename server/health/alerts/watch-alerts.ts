@@ -4,12 +4,12 @@ import type { Definition } from "../../catalog/kinds.ts";
 import type { AlertSettings } from "../../catalog/settings/alert.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { patternCovers } from "../../identity/tenants/grants.ts";
+import { inTurn } from "../../platform/periodic.ts";
 import { randomId } from "../../platform/secrets.ts";
 import { catalogIfAny } from "../status/catalog-if-any.ts";
 import type { Finding } from "../status/concern.ts";
 import { absentMonitors, deadLetters, downEndpoints, oldMessages, troubledChannels } from "../status/find-concerns.ts";
 import { stampOf } from "../status/firing-alerts.ts";
-import { inTurn } from "../status/periodic.ts";
 import { type AlertEvent, alertEvent } from "./alert-event.ts";
 import { type Incident, reviewIncidents } from "./review-incidents.ts";
 

@@ -18,8 +18,11 @@ import {
   TracerProvider,
 } from "@opentelemetry/sdk-trace";
 import type { FastifyInstance, FastifyRequest } from "fastify";
+import type { Dispatcher } from "../../delivery/webhooks/dispatcher.ts";
+import type { Engine } from "../../engine/engine.ts";
 import { publicId } from "../../engine/messages/message.ts";
-import type { Services } from "../../interfaces/api/services.ts";
+
+export type TracedHost = Engine & { dispatcher: Dispatcher };
 
 const UNTRACED_ROUTES = new Set(["/healthz", "/readyz", "/metrics"]);
 const propagator = new W3CTraceContextPropagator();
@@ -58,7 +61,7 @@ function traceRequests(tracer: Tracer, http: FastifyInstance): void {
 }
 
 /** It wraps the dispatcher from outside, so that delivery has no code for tracing to pay for while it is off. */
-function traceWebhooks(tracer: Tracer, { dispatcher, catalogs }: Services): void {
+function traceWebhooks(tracer: Tracer, { dispatcher, catalogs }: TracedHost): void {
   const send = dispatcher.send.bind(dispatcher);
   dispatcher.send = async (call) => {
     const outcome = await send(call);
@@ -80,7 +83,7 @@ function traceWebhooks(tracer: Tracer, { dispatcher, catalogs }: Services): void
 }
 
 /** The provider is not made global, or libraries would add spans of their own, with whole URLs in them. */
-export function startTraces(services: Services, http: FastifyInstance): void {
+export function startTraces(services: TracedHost, http: FastifyInstance): void {
   const named = resourceFromAttributes({ "service.name": "signalbox", "signalbox.role": services.config.role });
   const provider = new TracerProvider({
     resource: defaultResource()

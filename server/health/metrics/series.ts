@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { MAIN_MANAGER, Name } from "../../catalog/names.ts";
-import { Time } from "../../engine/messages/message-view.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { resolveForReading } from "../../engine/routing/resolve-name.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
-import { isoTime } from "../../platform/clock.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import { Rates, ratesOf } from "./rates.ts";
 import { COUNTER_SUMS, type Counters, sampledUpTo, WHOLE_TENANT } from "./steps.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
-import { Time } from "../../engine/messages/message-view.ts";
+import { Time } from "../../platform/clock.ts";
 
 /** Something that needs attention, and the object where it can be mended. */
 export const Concern = z.object({

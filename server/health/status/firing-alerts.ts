@@ -1,8 +1,7 @@
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
-import { Time } from "../../engine/messages/message-view.ts";
-import { isoTime } from "../../platform/clock.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { Concern } from "./concern.ts";
 

@@ -4,7 +4,7 @@ import { type Definition, keyOf } from "../../catalog/kinds.ts";
 import { Name } from "../../catalog/names.ts";
 import { holdsMessages } from "../../catalog/settings/queue.ts";
 import { transmissionQueueOf } from "../../delivery/channels/find-channels.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { lastMinute, ratesOf } from "../metrics/rates.ts";
 import { findConcerns } from "./find-concerns.ts";
 import { maySee } from "./may-see.ts";

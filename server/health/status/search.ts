@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { type Definition, type Kind, settingsSchemas } from "../../catalog/kinds.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { maySee } from "./may-see.ts";
 
 const KINDS = Object.keys(settingsSchemas) as [Kind, ...Kind[]];

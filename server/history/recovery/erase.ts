@@ -1,8 +1,8 @@
+import type { Caller } from "../../engine/caller.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { hexOf, publicId } from "../../engine/messages/message.ts";
 import { recordAudit } from "../../identity/tenants/audit.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
 import { digestOf } from "../../platform/secrets.ts";
 import { noSuchMessage } from "../search/find-messages.ts";
 import { readByIndex } from "../search/read-by-index.ts";

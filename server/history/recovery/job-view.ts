@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
 import { MAIN_MANAGER, Name } from "../../catalog/names.ts";
-import { Time } from "../../engine/messages/message-view.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
+import { Time } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { Criteria, StateChoice } from "../search/criteria.ts";
 import { mayOnQueue } from "../search/find-messages.ts";

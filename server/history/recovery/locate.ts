@@ -1,7 +1,7 @@
+import type { Caller } from "../../engine/caller.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import { type Delivery, type DeliveryKey, LANE, READERS } from "../../engine/messages/delivery.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { mayOnQueue, noSuchMessage } from "../search/find-messages.ts";
 import { deliveriesOf, sightingsOf } from "../search/sighting.ts";

@@ -1,12 +1,12 @@
 import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
 import { formatAddress } from "../../catalog/names.ts";
 import { watchOf } from "../../catalog/watch.ts";
+import type { Caller } from "../../engine/caller.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import { type DeadLetter, type Delivery, LANE, State } from "../../engine/messages/delivery.ts";
 import { placeOnSide } from "../../engine/messages/enqueue.ts";
 import { refuseRoute } from "../../engine/messages/put-messages.ts";
 import { routeTo, sendAlong } from "../../engine/messages/route-to.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
 import type { ErrorCode } from "../../platform/errors.ts";
 import { mayOnQueue } from "../search/find-messages.ts";
 import { deliveriesOf } from "../search/sighting.ts";

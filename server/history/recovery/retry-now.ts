@@ -1,10 +1,10 @@
+import type { Caller } from "../../engine/caller.ts";
 import type { CommitHooks } from "../../engine/commit/hooks.ts";
 import { type Ledger, rowKey } from "../../engine/commit/ledger.ts";
 import { type Delivery, LANE, READERS, State } from "../../engine/messages/delivery.ts";
 import { makeReady } from "../../engine/messages/make-ready.ts";
 import { slot } from "../../engine/messages/slot.ts";
 import { offerToTriggers } from "../../engine/messages/take-up.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { statesBehind } from "../search/browsed-view.ts";
 import { waitingSighting } from "../search/sighting.ts";

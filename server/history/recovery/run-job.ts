@@ -1,6 +1,5 @@
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import type { Engine } from "../../engine/engine.ts";
-import type { Services } from "../../interfaces/api/services.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { type Page, scanPage } from "../search/scan.ts";
 import {
@@ -114,7 +113,7 @@ export async function runJobUntil(engine: Engine, key: JobKey, end: number): Pro
 }
 
 /** One pg-boss job is one turn. If its worker dies, pg-boss gives the turn again. */
-export async function takeTurn(services: Services, key: JobKey): Promise<void> {
+export async function takeTurn(services: Engine, key: JobKey): Promise<void> {
   const { clock, boss, log } = services;
   try {
     if (await runJobUntil(services, key, clock.now() + TURN_MS)) return;

@@ -1,6 +1,6 @@
+import type { Caller } from "../../engine/caller.ts";
 import { deadLetter, isDeadLetterQueue } from "../../engine/messages/dead-letter.ts";
 import { type Delivery, State } from "../../engine/messages/delivery.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { locate, type MessageRef, noLongerWaits, rowsAt } from "./locate.ts";
 

@@ -1,5 +1,5 @@
+import type { Engine } from "../../engine/engine.ts";
 import { enforceRetention } from "../../engine/retention/retention.ts";
-import type { StartFeature } from "../../interfaces/api/feature.ts";
 import { onSchedule } from "../../platform/boss.ts";
 import { coalesce } from "../../platform/coalesce.ts";
 import { type JobKey, RECOVERY_JOBS } from "./job.ts";
@@ -10,7 +10,7 @@ const JOBS_AT_ONCE = 8;
 /** Left to itself, pg-boss looks for a dead worker's jobs only once a minute. */
 const SUPERVISE_MS = 10_000;
 
-export const startRecovery: StartFeature = async (services) => {
+export async function startRecovery(services: Engine): Promise<void> {
   const { boss, committer, config, activity, stopping } = services;
   committer.use(owedRetryHooks);
   await boss.createQueue(RECOVERY_JOBS, {
@@ -27,4 +27,4 @@ export const startRecovery: StartFeature = async (services) => {
   const interval = setInterval(supervise, SUPERVISE_MS);
   stopping.addEventListener("abort", () => clearInterval(interval));
   await onSchedule(boss, "retention", "* * * * *", () => activity.track(enforceRetention(services)));
-};
+}

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
-import { MessageView, messageView, Time } from "../../engine/messages/message-view.ts";
+import type { Caller } from "../../engine/caller.ts";
+import { MessageView, messageView } from "../../engine/messages/message-view.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
-import { isoTime } from "../../platform/clock.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import { explainWait } from "../timeline/explain-wait.ts";
 import type { Found } from "./scan.ts";
 import { MessageState, type Sighting, stayOf } from "./sighting.ts";

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { LANE, READERS, State } from "../../engine/messages/delivery.ts";
 import { MessageId, publicId } from "../../engine/messages/message.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import type { QueuePermission } from "../../identity/tenants/grants.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { Criteria, StateChoice, timeRange } from "./criteria.ts";
 import { type Found, type Page, scanPage } from "./scan.ts";

@@ -1,12 +1,11 @@
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { isDeadLetterQueue } from "../../engine/messages/dead-letter.ts";
 import type { DeadLetter } from "../../engine/messages/delivery.ts";
-import { Time } from "../../engine/messages/message-view.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
-import { isoTime } from "../../platform/clock.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import { Reason } from "./criteria.ts";
 import { readByIndex } from "./read-by-index.ts";
 

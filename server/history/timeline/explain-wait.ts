@@ -5,9 +5,8 @@ import { watchOf } from "../../catalog/watch.ts";
 import { channelStatus } from "../../delivery/channels/channel-status.ts";
 import { sendersOf } from "../../delivery/channels/find-channels.ts";
 import { type Delivery, LANE, State } from "../../engine/messages/delivery.ts";
-import { Time } from "../../engine/messages/message-view.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
-import { isoTime } from "../../platform/clock.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import { Place } from "./timeline-event.ts";
 
 export const Wait = Place.extend({

@@ -1,8 +1,8 @@
+import type { Caller } from "../../engine/caller.ts";
 import { DELIVERY_COLUMNS, type Delivery } from "../../engine/messages/delivery.ts";
 import { loadMessages, type MessageKey } from "../../engine/messages/load-messages.ts";
 import type { Message } from "../../engine/messages/message.ts";
 import type { Step } from "../../engine/messages/steps.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
 import { type Queryable, rowsOf, type Statement } from "../../platform/database.ts";
 
 /** Together they bound one timeline: a put can lead to 1,000 copies, and a retry policy to thousands of attempts. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { TriggeringEvent } from "../../delivery/programs/describe-step.ts";
-import { Time } from "../../engine/messages/message-view.ts";
 import { ConditionExplanation } from "../../expressions/explain.ts";
+import { Time } from "../../platform/clock.ts";
 
 const summary = z.string().describe("What happened, in a sentence.");
 /** Null for a queue that the caller may not peek. */

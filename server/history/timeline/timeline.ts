@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { sendersOf } from "../../delivery/channels/find-channels.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { MessageClass, publicId } from "../../engine/messages/message.ts";
 import { MessageView, messageView } from "../../engine/messages/message-view.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { RuleExplainer } from "./explain-rules.ts";
 import { explainWait, Wait } from "./explain-wait.ts";

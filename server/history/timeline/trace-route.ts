@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { Time } from "../../engine/messages/message-view.ts";
 import type { Crossing, Sighting } from "../../engine/messages/route-steps.ts";
-import { isoTime } from "../../platform/clock.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import type { History } from "./load-history.ts";
 import { Outcome } from "./timeline-event.ts";
 import type { Viewer } from "./viewer.ts";

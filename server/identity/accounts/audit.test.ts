@@ -2,10 +2,10 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { findPostgres } from "../../../cli/private-postgres/find-postgres.ts";
 import { totpKey } from "../../../test/totp.ts";
 import { PASSWORD, signedIn, tokenIn, turnOnTwoFactor, Visitor } from "../../../test/visitor.ts";
 import { createWorld } from "../../../test/world.ts";
-import { findPostgres } from "../../platform/private-postgres/find-postgres.ts";
 import { createLink } from "./links.ts";
 
 test("the audit log gives actor, before and after, by filter and cursor", async () => {

@@ -3,8 +3,8 @@ import { MailServer } from "../../../test/mail-server.ts";
 import { totpCode } from "../../../test/totp.ts";
 import { PASSWORD, refused, signedIn, tokenIn, turnOnTwoFactor, Visitor } from "../../../test/visitor.ts";
 import { createWorld } from "../../../test/world.ts";
+import { createSetupLink } from "../../interfaces/accounts/set-up.ts";
 import { networkOf } from "./limit-attempts.ts";
-import { createSetupLink } from "./set-up.ts";
 
 test("a set-up link makes one operator, who becomes owner of the tenant that already exists", async () => {
   await using world = await createWorld();

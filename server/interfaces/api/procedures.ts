@@ -1,5 +1,6 @@
 import { initTRPC } from "@trpc/server";
 import { MAIN_MANAGER } from "../../catalog/names.ts";
+import type { RoomForAnswer } from "../../engine/caller.ts";
 import type { Person } from "../../identity/accounts/create-auth.ts";
 import type { Permission, QueuePermission } from "../../identity/tenants/grants.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
@@ -17,14 +18,11 @@ export interface Context {
   address(): string;
   /** Aborted when the caller hangs up. */
   gone(): AbortSignal;
-  /** Where a connection carries the answer: waits until this many bytes may be loaded for it, or refuses. */
-  roomForAnswer?(bytes: number, undo?: Undo): Promise<void>;
+  /** Set where a connection carries the answer. */
+  roomForAnswer?: RoomForAnswer;
   /** Where one answer carries many queries' outputs: refuses the one that would make it too large. */
   admitOutput?(output: unknown): void;
 }
-
-/** Takes back a change whose answer finds no room, at once or when its size as JSON is known. */
-export type Undo = () => Promise<unknown>;
 
 export type RestRoute = `${"GET" | "PUT" | "PATCH" | "POST" | "DELETE"} /v1/${string}`;
 

@@ -1,17 +1,7 @@
-import type { Catalog } from "../../catalog/catalog.ts";
 import { changeSettings } from "../../catalog/change-settings.ts";
 import type { Draft } from "../../catalog/draft.ts";
 import type { Definition, Kind, Ref } from "../../catalog/kinds.ts";
-import type { Scope } from "../../identity/tenants/scope.ts";
-import type { Context } from "./procedures.ts";
-import type { Services } from "./services.ts";
-
-/** The context of an authorised procedure. */
-export interface Caller extends Pick<Context, "roomForAnswer"> {
-  services: Services;
-  scope: Scope;
-  catalog: Catalog;
-}
+import type { Caller } from "../../engine/caller.ts";
 
 /** Makes a change of settings, and gives the object as it then is. */
 export async function save<K extends Kind>(

@@ -1,4 +1,3 @@
-import type { PgBoss } from "pg-boss";
 import type { Dispatcher } from "../../delivery/webhooks/dispatcher.ts";
 import type { Engine } from "../../engine/engine.ts";
 import type { Lanes } from "../../engine/lanes/lanes.ts";
@@ -11,7 +10,6 @@ import type { OutboundClient } from "../../platform/outbound/outbound-client.ts"
 /** All that a feature can use. */
 export interface Services extends Engine {
   tokens: TokenCache;
-  boss: PgBoss;
   lanes: Lanes;
   sweep: Sweep;
   outbound: OutboundClient;

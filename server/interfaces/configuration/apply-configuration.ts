@@ -3,9 +3,9 @@ import { changeSettings, previewSettings, refuseOverQuota } from "../../catalog/
 import type { Draft } from "../../catalog/draft.ts";
 import { type Entry, keyOf } from "../../catalog/kinds.ts";
 import { holdsMessages } from "../../catalog/settings/queue.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import { Refusal } from "../../platform/errors.ts";
-import type { Caller } from "../api/save.ts";
 import { describeChanges, notesOn, ObjectChange } from "./describe-changes.ts";
 import { editDraft } from "./edit-draft.ts";
 import { emptyQueue } from "./empty-queue.ts";

@@ -1,9 +1,9 @@
 import type { Ref } from "../../catalog/kinds.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { readJobs } from "../../history/recovery/job.ts";
 import { runJobUntil } from "../../history/recovery/run-job.ts";
 import { PurgeInput, purgeQueue } from "../../history/recovery/start-job.ts";
 import { Refusal } from "../../platform/errors.ts";
-import type { Caller } from "../api/save.ts";
 
 const FULL_SPEED = PurgeInput.shape.perSecond.unwrap().maxValue;
 

@@ -1,7 +1,7 @@
 import type { FastifyReply, FastifyRequest, onErrorAsyncHookHandler, preParsingHookHandler } from "fastify";
+import type { Undo } from "../../engine/caller.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { noRoom, Room, SHARE_BYTES, SMALL_BYTES } from "../../platform/room.ts";
-import type { Undo } from "../api/procedures.ts";
 import { noRoute } from "./send-problem.ts";
 
 declare module "fastify" {

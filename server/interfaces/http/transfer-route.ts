@@ -26,6 +26,7 @@ async function authenticate({ catalogs, vault }: Engine, request: FastifyRequest
 
 /** The receiving end of channels from other tenants. */
 export function addTransferRoute(http: FastifyInstance, engine: Engine): void {
+  if (engine.config.role === "worker") return;
   const senders = new WeakMap<FastifyRequest, Sender>();
   http.post(TRANSFER_PATH, {
     config: { shareOf: async (request) => `channels of ${(senders.get(request) as Sender).receiver.tenantId}` },

@@ -2,10 +2,10 @@ import { z } from "zod";
 import { MAIN_MANAGER, Name } from "../../catalog/names.ts";
 import { listenQueue } from "../../delivery/webhooks/hold-for-listener.ts";
 import { signedHeaders, targetOf, urlWithPath } from "../../delivery/webhooks/target.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { loadMessages } from "../../engine/messages/load-messages.ts";
 import { MessageId } from "../../engine/messages/message.ts";
 import { Refusal } from "../../platform/errors.ts";
-import type { Caller } from "../api/save.ts";
 
 export const HeldCallRef = z.strictObject({
   name: Name,

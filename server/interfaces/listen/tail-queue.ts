@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ManagerRef } from "../../catalog/refs.ts";
+import type { Caller } from "../../engine/caller.ts";
 import type { QueueKey } from "../../engine/commit/query.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
@@ -7,7 +8,6 @@ import { BrowsedView, browsedViews } from "../../history/search/browsed-view.ts"
 import { Criteria } from "../../history/search/criteria.ts";
 import { scanPage } from "../../history/search/scan.ts";
 import { byArrival, byEnding, LATEST, type Walk } from "../../history/search/walks.ts";
-import type { Caller } from "../api/save.ts";
 
 const PAGE_MESSAGES = 500;
 

@@ -4,9 +4,9 @@ import { type Definition, type Entry, type Kind, settingsSchemas } from "../../c
 import { describeMissing } from "../../catalog/missing.ts";
 import { isPaired, sendersOf, transmissionQueueOf, triggeredSender } from "../../delivery/channels/find-channels.ts";
 import { initiationQueueIds, unmonitoredQueues } from "../../delivery/programs/unmonitored-queues.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
-import type { Caller } from "../api/save.ts";
 import { typeNameOf } from "./object-types.ts";
 import type { NotReady } from "./report.ts";
 

@@ -2,9 +2,10 @@ import { z } from "zod";
 import { defineManager, ManagerInput } from "../../catalog/managers/define-manager.ts";
 import { describeMissing } from "../../catalog/missing.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
+import type { CallHost } from "../../delivery/webhooks/call-endpoint.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { Turn } from "../../platform/turn.ts";
-import type { Caller } from "../api/save.ts";
 import type { Command } from "./command.ts";
 import { controlChannel } from "./control-channel.ts";
 import { defineObject } from "./define-object.ts";
@@ -92,7 +93,7 @@ async function runCommand(command: Command, session: Session, skips: Skips): Pro
 }
 
 export async function runScript(
-  caller: Caller,
+  caller: Caller<CallHost>,
   { manager, script, dryRun }: z.infer<typeof ScriptInput>,
 ): Promise<Report> {
   const commands = await readScript(script);

@@ -1,7 +1,8 @@
 import { changeSettings, previewSettings } from "../../catalog/change-settings.ts";
 import type { Draft } from "../../catalog/draft.ts";
+import type { CallHost } from "../../delivery/webhooks/call-endpoint.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { Refusal } from "../../platform/errors.ts";
-import type { Caller } from "../api/save.ts";
 import { type Command, CommandError, titleOf } from "./command.ts";
 import type { CommandResult, Outcome } from "./report.ts";
 
@@ -31,7 +32,7 @@ function attempt(edit: Edit, draft: Draft): Outcome {
 
 /** One run of a script. It saves runs of definitions together, or in a dry run gathers them all in one draft. */
 export class Session {
-  readonly caller: Caller;
+  readonly caller: Caller<CallHost>;
   readonly manager: string;
   readonly results: CommandResult[] = [];
   /** In a dry run, the queues that CLEAR would have emptied. */
@@ -40,13 +41,13 @@ export class Session {
   readonly #rehearsal: Draft | undefined;
   #pending: Pending[] = [];
 
-  private constructor(caller: Caller, manager: string, rehearsal: Draft | undefined) {
+  private constructor(caller: Caller<CallHost>, manager: string, rehearsal: Draft | undefined) {
     this.caller = caller;
     this.manager = manager;
     this.#rehearsal = rehearsal;
   }
 
-  static async open(caller: Caller, manager: string, dryRun: boolean): Promise<Session> {
+  static async open(caller: Caller<CallHost>, manager: string, dryRun: boolean): Promise<Session> {
     const rehearsal = dryRun ? await previewSettings(caller.services, caller.scope, (draft) => draft) : undefined;
     return new Session(caller, manager, rehearsal);
   }

@@ -24,10 +24,11 @@ import {
 } from "../../delivery/channels/credentials.ts";
 import { ChannelInput, defineChannel, deleteChannel } from "../../delivery/channels/define-channel.ts";
 import type { Channel } from "../../delivery/channels/find-channels.ts";
-import { Time } from "../../engine/messages/message-view.ts";
+import type { Caller } from "../../engine/caller.ts";
+import { Time } from "../../platform/clock.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
-import { type Caller, remove } from "../api/save.ts";
+import { remove } from "../api/save.ts";
 
 const CredentialView = z.object({
   id: z.string(),

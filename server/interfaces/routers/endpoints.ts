@@ -16,7 +16,7 @@ import { resetBreaker } from "../../delivery/endpoints/reset-breaker.ts";
 import { revealSecret } from "../../delivery/endpoints/reveal-secret.ts";
 import { Rotation, rotateSecret } from "../../delivery/endpoints/rotate-secret.ts";
 import { sendTest, TestCall, TestResult } from "../../delivery/endpoints/send-test.ts";
-import { Time } from "../../engine/messages/message-view.ts";
+import { Time } from "../../platform/clock.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
 import { remove, save } from "../api/save.ts";

@@ -3,8 +3,8 @@ import { Email, Password } from "../../identity/accounts/credentials.ts";
 import { acceptInvitation, readInvitation } from "../../identity/accounts/invitations.ts";
 import { findLink } from "../../identity/accounts/links.ts";
 import { requestPasswordReset, resetPassword } from "../../identity/accounts/reset-password.ts";
-import { hasOperator, NewAccount, requireSetupLink, setUp, signUp } from "../../identity/accounts/set-up.ts";
 import { Role } from "../../identity/tenants/grants.ts";
+import { hasOperator, NewAccount, requireSetupLink, setUp, signUp } from "../accounts/set-up.ts";
 import { forAnyone, forPerson, router } from "../api/procedures.ts";
 
 const ByLink = z.strictObject({ token: z.string().max(200) });

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { Deleted } from "../../catalog/listing.ts";
 import { Name } from "../../catalog/names.ts";
-import { Time } from "../../engine/messages/message-view.ts";
 import { ById, Email } from "../../identity/accounts/credentials.ts";
 import { invite, withdrawInvitation } from "../../identity/accounts/invitations.ts";
 import { changeMember } from "../../identity/accounts/members.ts";
 import { Role } from "../../identity/tenants/grants.ts";
 import { Scope } from "../../identity/tenants/scope.ts";
+import { Time } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { forPerson, permitted, router } from "../api/procedures.ts";
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { changeTenant, TenantChange } from "../../catalog/change-tenant.ts";
 import { Deleted, ListInput, NextCursor } from "../../catalog/listing.ts";
 import { Name } from "../../catalog/names.ts";
-import { Time } from "../../engine/messages/message-view.ts";
-import { changeTenant, TenantChange } from "../../identity/operator/change-tenant.ts";
 import { deleteTenant } from "../../identity/operator/delete-tenant.ts";
 import { findTenant } from "../../identity/operator/find-tenant.ts";
 import { Usage, usageOf } from "../../identity/tenants/usage.ts";
+import { Time } from "../../platform/clock.ts";
 import { forOperator, router } from "../api/procedures.ts";
 
 const TenantView = Usage.extend({

@@ -5,9 +5,10 @@ import { Deleted, flatten, ManagerListInput, NextCursor, pageOf, Stamped } from 
 import { ManagerRef } from "../../catalog/refs.ts";
 import { ProcessSettings } from "../../catalog/settings/process.ts";
 import { defineProcess, deleteProcess, ProcessInput } from "../../delivery/programs/define-process.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
-import { type Caller, remove, save } from "../api/save.ts";
+import { remove, save } from "../api/save.ts";
 
 const ProcessView = z.object({
   ...Stamped.shape,

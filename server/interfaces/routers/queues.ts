@@ -5,6 +5,7 @@ import { Address } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { QueueSettings } from "../../catalog/settings/queue.ts";
 import { enableAgain } from "../../delivery/programs/enable-again.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { publicId } from "../../engine/messages/message.ts";
 import { putMessages } from "../../engine/messages/put-messages.ts";
 import { MAX_BATCH_MESSAGES } from "../../engine/messages/put-options.ts";
@@ -14,7 +15,7 @@ import { QueueView, queueView, queueViews } from "../../engine/queues/queue-view
 import { compiled } from "../api/compiled.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permittedOnQueue, permittedSomewhere, router } from "../api/procedures.ts";
-import { type Caller, remove, save } from "../api/save.ts";
+import { remove, save } from "../api/save.ts";
 
 async function saveQueue(
   caller: Caller,

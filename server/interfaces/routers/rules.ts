@@ -6,11 +6,12 @@ import { RuleSettings } from "../../catalog/settings/rule.ts";
 import { checkDraft, DraftError, RuleDraft } from "../../delivery/rules/check-draft.ts";
 import { defineRule, deleteRule, RuleInput, triggersUsing } from "../../delivery/rules/define-rule.ts";
 import { listVersions, settingsAt, VersionPage, VersionsInput } from "../../delivery/rules/list-versions.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { functions, variables } from "../../expressions/vocabulary.ts";
 import { DryRun, DryRunInput, dryRun } from "../../history/search/dry-run.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, permittedSomewhere, router } from "../api/procedures.ts";
-import { type Caller, remove, save } from "../api/save.ts";
+import { remove, save } from "../api/save.ts";
 
 const RuleView = z.object({
   ...Stamped.shape,

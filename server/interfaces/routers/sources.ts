@@ -3,9 +3,10 @@ import type { Definition } from "../../catalog/kinds.ts";
 import { Deleted, flatten, ManagerListInput, NextCursor, pageOf, Stamped } from "../../catalog/listing.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { SourceSettings } from "../../catalog/settings/source.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
-import { type Caller, remove, save } from "../api/save.ts";
+import { remove, save } from "../api/save.ts";
 import { defineSource, deleteSource, SourceInput } from "../sources/define-source.ts";
 import { sourceUrl } from "../sources/source-url.ts";
 

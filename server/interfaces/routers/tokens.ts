@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { Deleted } from "../../catalog/listing.ts";
-import { Time } from "../../engine/messages/message-view.ts";
 import { ById } from "../../identity/accounts/credentials.ts";
 import { createToken } from "../../identity/tenants/create-token.ts";
 import { FULL_ACCESS, Grant } from "../../identity/tenants/grants.ts";
 import { revokeToken, tokensSeenBy } from "../../identity/tenants/revoke-token.ts";
+import { Time } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { permitted, router } from "../api/procedures.ts";
 

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import { z } from "zod";
-import { faultOfClaim } from "../../../client/check-signature.ts";
+import { faultOfClaim } from "../../../common/check-signature.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { publicId } from "../../engine/messages/message.ts";

@@ -1,4 +1,4 @@
-import { type Claim, standardClaim } from "../../../client/check-signature.ts";
+import { type Claim, standardClaim } from "../../../common/check-signature.ts";
 import type { SourceSettings } from "../../catalog/settings/source.ts";
 
 export interface Incoming {

@@ -1,8 +1,8 @@
 import type pg from "pg";
-import type { Cancel } from "../../platform/clock.ts";
-import { coalesce } from "../../platform/coalesce.ts";
-import { inTransaction } from "../../platform/in-transaction.ts";
-import type { Platform } from "../../platform/platform.ts";
+import type { Cancel } from "./clock.ts";
+import { coalesce } from "./coalesce.ts";
+import { inTransaction } from "./in-transaction.ts";
+import type { Platform } from "./platform.ts";
 
 const TURN_LOCK = 7402;
 

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { runProgram } from "../../../bin/run-program.js";
+import { runProgram } from "../../bin/run-program.js";
 
 export const SOCKET_FILE = ".s.PGSQL.5432";
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { Name } from "../../catalog/names.ts";
-import type { Platform } from "../../platform/platform.ts";
-import { advanceSettingsVersion } from "../tenants/advance-settings-version.ts";
-import { recordAudit } from "../tenants/audit.ts";
-import { Quotas } from "../tenants/quotas.ts";
-import { Scope } from "../tenants/scope.ts";
-import { findTenant } from "./find-tenant.ts";
+import { findTenant } from "../identity/operator/find-tenant.ts";
+import { advanceSettingsVersion } from "../identity/tenants/advance-settings-version.ts";
+import { recordAudit } from "../identity/tenants/audit.ts";
+import { Quotas } from "../identity/tenants/quotas.ts";
+import { Scope } from "../identity/tenants/scope.ts";
+import type { Platform } from "../platform/platform.ts";
+import { Name } from "./names.ts";
 
 export const TenantChange = z.strictObject({
   name: Name,

@@ -5,7 +5,7 @@ import { type AuditEntry, AuditFilter, readAudit } from "../../identity/tenants/
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { invalidInput } from "../../platform/errors.ts";
 import type { Services } from "../api/services.ts";
-import { contextOf } from "./context.ts";
+import { contextOf } from "../http/context.ts";
 
 const ExportRequest = AuditFilter.extend({ format: z.enum(["jsonl", "csv"]).default("jsonl") });
 

@@ -4,7 +4,7 @@ import { authOf } from "../../identity/accounts/auth-of.ts";
 import { limitAttempts, networkOf } from "../../identity/accounts/limit-attempts.ts";
 import { requireOwnOrigin } from "../../identity/accounts/sessions.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { jsonObjectOf } from "./read-body.ts";
+import { jsonObjectOf } from "../http/read-body.ts";
 
 /** All of Better Auth that is served. Accounts are made, and passwords reset, by Signalbox's own links. */
 const AUTH_PATHS = [

@@ -1,7 +1,7 @@
 import { globSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isExecutable, pathDirectories, runProgram } from "../../../bin/run-program.js";
-import { provideCondaPackage } from "../../../bin/tool-cache.js";
+import { isExecutable, pathDirectories, runProgram } from "../../bin/run-program.js";
+import { provideCondaPackage } from "../../bin/tool-cache.js";
 
 const OLDEST_MAJOR = 15;
 const MAJOR_TO_INSTALL = 18;

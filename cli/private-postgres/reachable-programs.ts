@@ -2,9 +2,9 @@ import { hash } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
 import { cp, mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { runProgram } from "../../../bin/run-program.js";
-import { provideCondaPackage, SYSTEM_CACHE } from "../../../bin/tool-cache.js";
-import { withLock } from "../../../bin/with-lock.js";
+import { runProgram } from "../../bin/run-program.js";
+import { provideCondaPackage, SYSTEM_CACHE } from "../../bin/tool-cache.js";
+import { withLock } from "../../bin/with-lock.js";
 import { majorOf } from "./find-postgres.ts";
 
 export type Account = { uid: number; gid: number };

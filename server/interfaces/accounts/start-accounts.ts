@@ -1,9 +1,9 @@
-import type { StartFeature } from "../../interfaces/api/feature.ts";
-import { addAuditExportRoute } from "../../interfaces/http/audit-export-route.ts";
-import { addAuthRoutes } from "../../interfaces/http/auth-routes.ts";
+import { forgetExpired } from "../../identity/accounts/forget-expired.ts";
+import { finishDeletions } from "../../identity/operator/delete-tenant.ts";
 import { onSchedule } from "../../platform/boss.ts";
-import { finishDeletions } from "../operator/delete-tenant.ts";
-import { forgetExpired } from "./forget-expired.ts";
+import type { StartFeature } from "../api/feature.ts";
+import { addAuditExportRoute } from "./audit-export-route.ts";
+import { addAuthRoutes } from "./auth-routes.ts";
 import { createSetupLink } from "./set-up.ts";
 
 export const startAccounts: StartFeature = async (services, http) => {

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { Time } from "../../engine/messages/message-view.ts";
-import type { Caller } from "../../interfaces/api/save.ts";
-import { Grant, Role, rolePermissions } from "../tenants/grants.ts";
-import { AuditEntry } from "../tenants/read-audit.ts";
+import type { Caller } from "../../engine/caller.ts";
+import { Grant, Role, rolePermissions } from "../../identity/tenants/grants.ts";
+import { AuditEntry } from "../../identity/tenants/read-audit.ts";
+import { Time } from "../../platform/clock.ts";
 
 export const Identity = z.object({
   tenant: z.string(),

@@ -1,8 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { closeSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { runProgram } from "../../../bin/run-program.js";
-import { isRoot } from "../../../bin/tool-cache.js";
+import { runProgram } from "../../bin/run-program.js";
+import { isRoot } from "../../bin/tool-cache.js";
 import { type Account, reachableBy } from "./reachable-programs.ts";
 
 /**
