@@ -8,6 +8,7 @@ import { createPool, type Pool } from "./database.ts";
 import { PrismaClient } from "./generated/client.ts";
 import { Notices } from "./notices.ts";
 import { Vault } from "./secrets.ts";
+import { Threads } from "./threads.ts";
 
 /** What one process has, below any feature. */
 export interface Platform {
@@ -22,6 +23,7 @@ export interface Platform {
   enginePool: Pool;
   notices: Notices;
   vault: Vault;
+  threads: Threads;
   activity: Activity;
   /** Aborted when the process begins to shut down. */
   stopping: AbortSignal;
@@ -46,11 +48,12 @@ export function createPlatform(config: Config, clock: Clock, stopping: AbortSign
     prisma: new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions: { maxWait: 10_000, timeout: 30_000 } }),
     notices: new Notices(host),
     vault: new Vault(config.secret),
+    threads: new Threads(),
   };
 }
 
-export async function closePlatform({ notices, prisma, pool, enginePool }: Platform): Promise<void> {
+export async function closePlatform({ notices, prisma, pool, enginePool, threads }: Platform): Promise<void> {
   await notices.stop();
   await prisma.$disconnect();
-  await Promise.all([pool.end(), enginePool.end()]);
+  await Promise.all([pool.end(), enginePool.end(), threads.close()]);
 }

@@ -1,0 +1,84 @@
+import { availableParallelism } from "node:os";
+import { Piscina } from "piscina";
+import { type ErrorCode, type ErrorDetails, Refusal } from "./errors.ts";
+
+/** At least two, so that one is always left for a tenant other than the busiest. */
+const THREADS = Math.max(2, Math.min(availableParallelism(), 8));
+const THREADS_PER_TENANT = THREADS >> 1;
+/** A thread takes a few hundred milliseconds to load its modules, so it is kept for the next piece of work. */
+const IDLE_MS = 60_000;
+
+/** A function that a worker thread can run. Input and output are copied, and a Buffer arrives as a Uint8Array. */
+export interface ThreadTask<Input, Output> {
+  moduleUrl: string;
+  run: (input: Input) => Output | Promise<Output>;
+}
+
+/** `run` must be exported under its own name from the module at `moduleUrl`, which is usually `import.meta.url`. */
+export function threadTask<Input, Output>(
+  moduleUrl: string,
+  run: (input: Input) => Output | Promise<Output>,
+): ThreadTask<Input, Output> {
+  return { moduleUrl, run };
+}
+
+type Answer = { output: unknown } | { refusal: [ErrorCode, string, ErrorDetails] };
+
+/** Where a worker thread begins. An error loses its class when it is copied, so a refusal travels as a value. */
+export async function runInThread(job: { moduleUrl: string; name: string; input: unknown }): Promise<Answer> {
+  try {
+    return { output: await (await import(job.moduleUrl))[job.name](job.input) };
+  } catch (error) {
+    if (error instanceof Refusal) return { refusal: [error.code, error.message, error.details] };
+    throw error;
+  }
+}
+
+/** Runs costly work off the event loop. Tenants take turns, and none has more than half of the threads. */
+export class Threads {
+  #pool: Piscina | undefined;
+  /** The tenant that was served last comes last. */
+  readonly #tenants = new Map<number, { running: number; waiting: (() => void)[] }>();
+  #running = 0;
+
+  async run<Input, Output>(tenantId: number, task: ThreadTask<Input, Output>, input: Input): Promise<Output> {
+    const tenant = this.#tenants.get(tenantId) ?? { running: 0, waiting: [] };
+    this.#tenants.set(tenantId, tenant);
+    await new Promise<void>((start) => {
+      tenant.waiting.push(start);
+      this.#startNext();
+    });
+    try {
+      this.#pool ??= new Piscina({
+        ...{ filename: import.meta.url, name: runInThread.name },
+        ...{ minThreads: 0, maxThreads: THREADS, idleTimeout: IDLE_MS },
+        // Where cores are few, the event loop and PostgreSQL go first.
+        niceIncrement: 10,
+      });
+      const answer: Answer = await this.#pool.run({ moduleUrl: task.moduleUrl, name: task.run.name, input });
+      if ("refusal" in answer) throw new Refusal(...answer.refusal);
+      return answer.output as Output;
+    } finally {
+      this.#running--;
+      if (--tenant.running + tenant.waiting.length === 0) this.#tenants.delete(tenantId);
+      this.#startNext();
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.#pool?.destroy();
+  }
+
+  #startNext(): void {
+    if (this.#running >= THREADS) return;
+    for (const [tenantId, tenant] of this.#tenants) {
+      if (tenant.running >= THREADS_PER_TENANT || tenant.waiting.length === 0) continue;
+      this.#running++;
+      tenant.running++;
+      this.#tenants.delete(tenantId);
+      this.#tenants.set(tenantId, tenant);
+      tenant.waiting.shift()?.();
+      return;
+    }
+  }
+}
