@@ -10,7 +10,6 @@ import { Lanes } from "./engine/lanes/lanes.ts";
 import { Sweep } from "./engine/lanes/sweep.ts";
 import { Allowance } from "./engine/messages/allowance.ts";
 import { MessageLoader } from "./engine/messages/message-loader.ts";
-import { takeUpHooks } from "./engine/messages/take-up.ts";
 import { Waiters } from "./engine/readers/waiters.ts";
 import { startAlerts } from "./health/alerts/start-alerts.ts";
 import { startMonitoring } from "./health/start-monitoring.ts";
@@ -57,7 +56,6 @@ async function createServices(config: Config, clock: Clock, stopping: AbortSigna
   const settings = { ...platform, catalogs: new Catalogs(platform) };
   const boss = await startBoss(platform);
   const engine: Engine = { ...settings, boss, committer: new Committer(settings), allowance: new Allowance(settings) };
-  engine.committer.use(takeUpHooks);
   const lanes = new Lanes(engine, boss);
   const outbound = new OutboundClient(platform);
   return {

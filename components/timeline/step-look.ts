@@ -52,6 +52,7 @@ export const waitLooks: Record<Wait["cause"], { title: string; tone: Tone }> = {
   deadLetter: { title: "Dead letter", tone: "danger" },
   inhibited: { title: "Receives inhibited", tone: "warning" },
   triggers: { title: "In progress", tone: "accent" },
+  command: { title: "Waits for its command", tone: "accent" },
   reader: { title: "Ready for a reader", tone: "accent" },
 };
 

@@ -5,10 +5,11 @@ import type { Platform } from "./platform.ts";
 
 /**
  * - `lane`: these lanes have work. `readable`: readers can take something from these queues.
- * - `due`: these queues need tending now. `settings`: these tenants changed their settings.
+ * - `arrivals`: these queues have arrival rows. `lanesHeld`: a worker's process id, and how many lanes it holds.
+ * - `due`: these queues need a commit now. `settings`: these tenants changed their settings.
  * - `endpoint`: the breaker or the limits of these endpoints changed.
  */
-export type Topic = "lane" | "readable" | "due" | "settings" | "endpoint";
+export type Topic = "lane" | "arrivals" | "lanesHeld" | "readable" | "due" | "settings" | "endpoint";
 
 const CHANNEL = "signalbox";
 /** A payload holds 8,000 bytes, and an id with its comma at most 11. */

@@ -2,6 +2,7 @@ import type { Definition } from "../../catalog/kinds.ts";
 import { formatAddress } from "../../catalog/names.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import { consume } from "../../engine/messages/consume.ts";
+import { beginSettling } from "../../engine/readers/transfers.ts";
 import { runOf, runSlot, streamSlot } from "./channel-state.ts";
 import type { Channel } from "./find-channels.ts";
 import { type Numbered, readInDoubt } from "./number-batch.ts";
@@ -25,9 +26,9 @@ export function confirmBatch(ledger: Ledger, sender: Channel, queue: Definition<
 
   const parcels = new Map(sent.parcels.map((parcel) => [parcel.number, parcel]));
   const whole = receipt.last >= sent.last && parcels.size === sent.deliveries.length;
-  const trusted = whole && sent.disturbed === state.disturbed;
+  const trusted = whole && sent.outsideChanges === state.outsideChanges;
   const { deliveries } = trusted ? sent : readInDoubt(ledger, queue, batch);
-  if (trusted) ledger.page(queue.tenantId, queue.id).settling = new Set(deliveries.map(({ seq }) => seq));
+  if (trusted) beginSettling(ledger, deliveries);
   let confirmed = 0;
   for (const delivery of deliveries) {
     const parcel = parcels.get(delivery.data.transfer as number);
@@ -50,11 +51,11 @@ export function confirmBatch(ledger: Ledger, sender: Channel, queue: Definition<
     confirmed++;
   }
   if (confirmed === deliveries.length)
-    streamSlot.set(state, { ...stream, inDoubt: stream.inDoubt.filter((other) => other !== batch) });
+    streamSlot.set(ledger, state, { ...stream, inDoubt: stream.inDoubt.filter((other) => other !== batch) });
   if (confirmed === 0) return;
   const own = ledger.state(sender);
   const run = runOf(own, sender);
-  runSlot.set(own, {
+  runSlot.set(ledger, own, {
     ...run,
     failures: 0,
     error: undefined,

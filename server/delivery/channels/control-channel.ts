@@ -9,7 +9,7 @@ import type { CallHost } from "../webhooks/call-endpoint.ts";
 import { isActive, type Run, runOf, runSlot, streamSlot } from "./channel-state.ts";
 import { type Channel, requireType, transmissionQueueOf } from "./find-channels.ts";
 import { linkOf } from "./link.ts";
-import { started } from "./tend-channel.ts";
+import { started } from "./review-channel.ts";
 
 type Change = (run: Run, ledger: Ledger, channel: Channel) => Run;
 
@@ -23,7 +23,7 @@ async function changeRun(engine: Engine, scope: Scope, ref: QueueName, change: C
     apply(ledger) {
       const channel = ledger.catalog(tenantId).get("channel", ref);
       const state = ledger.state(channel);
-      runSlot.set(state, change(runOf(state, channel), ledger, channel));
+      runSlot.set(ledger, state, change(runOf(state, channel), ledger, channel));
     },
   });
   const subject = keyOf("channel", ref.name, ref.manager);
@@ -37,7 +37,7 @@ export function startChannel(engine: Engine, scope: Scope, ref: QueueName & { re
       return isActive(run) ? run : { ...run, mode: "inactive", since: ledger.now };
     const queue = ref.resend ? transmissionQueueOf(ledger.catalog(channel.tenantId), channel) : undefined;
     const stream = queue && streamSlot.get(ledger.state(queue));
-    if (stream) streamSlot.set(ledger.state(queue), { ...stream, receiver: undefined });
+    if (stream) streamSlot.set(ledger, ledger.state(queue), { ...stream, receiver: undefined });
     return run.mode === "running" && !stream ? run : started(run, ledger.now);
   };
   return changeRun(engine, scope, ref, start, "started");

@@ -1,8 +1,9 @@
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import { arriveAsDeadLetter } from "../../engine/messages/dead-letter.ts";
-import type { DeadLetterReason } from "../../engine/messages/delivery.ts";
+import type { DeadLetterReason } from "../../engine/messages/delivery-data.ts";
 import type { Arrival } from "../../engine/messages/enqueue.ts";
+import { countTowards } from "../../engine/messages/totals.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
 
 export interface Unplaceable {
@@ -19,7 +20,7 @@ export function deadLetterUnplaced(
   { reason, detail }: Unplaceable,
 ): void {
   const { tenantId, id: queueId } = queue;
-  ledger.state(queue).deadLettered++;
+  countTowards(ledger, { tenantId, queueId }, "deadLettered");
   ledger.record(
     { tenantId, queueId, messageId: arrival.messageId },
     { type: "deadLettered", reason, detail, to: queueId },

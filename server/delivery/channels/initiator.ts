@@ -1,7 +1,7 @@
 import type { TriggerMessageHandler } from "../programs/serve-trigger-messages.ts";
 import { runOf, runSlot } from "./channel-state.ts";
 import { triggeredSender } from "./find-channels.ts";
-import { started, tendChannel } from "./tend-channel.ts";
+import { reviewChannel, started } from "./review-channel.ts";
 
 /** The channel initiator takes every transmission queue's trigger message, and starts its sender if that is inactive. */
 export const initiateChannel: TriggerMessageHandler = (ledger, { tenantId }, triggerMessage) => {
@@ -12,8 +12,8 @@ export const initiateChannel: TriggerMessageHandler = (ledger, { tenantId }, tri
   if (!sender) return true;
   const state = ledger.state(sender);
   const run = runOf(state, sender);
-  if (run.mode === "inactive") runSlot.set(state, started(run, ledger.now));
+  if (run.mode === "inactive") runSlot.set(ledger, state, started(run, ledger.now));
   // This may be the end of the commit, when the channel's own hook has already run.
-  tendChannel(ledger, sender);
+  reviewChannel(ledger, sender);
   return true;
 };

@@ -3,17 +3,17 @@ import type { Ledger } from "../../engine/commit/ledger.ts";
 import { deliveryQuery, type QueueKey } from "../../engine/commit/query.ts";
 import { takeReady } from "../../engine/commit/take-ready.ts";
 import { deadLetter, expire } from "../../engine/messages/dead-letter.ts";
-import { type Delivery, hasExpired, READERS, State } from "../../engine/messages/delivery.ts";
+import { type Delivery, hasExpired, READERS, STATE_CODES } from "../../engine/messages/delivery.ts";
 import { MAX_BODY_BYTES } from "../../engine/messages/message.ts";
-import { continueTakeUp } from "../../engine/messages/take-up.ts";
+import { holdForTransfer } from "../../engine/readers/transfers.ts";
 import { type Span, type Stream, streamSlot } from "./channel-state.ts";
 
 /** Deliveries whose numbers are committed, in the order of those numbers. */
 export interface Numbered {
   last: number;
   deliveries: Delivery[];
-  /** While the queue's count of disturbances is still this, the deliveries are as they are here. */
-  disturbed?: number;
+  /** While the queue's count of outside changes is still this, the deliveries are as they are here. */
+  outsideChanges?: number;
 }
 
 const inSpan = deliveryQuery<QueueKey & { from: number; to: number }>(
@@ -25,7 +25,7 @@ const inSpan = deliveryQuery<QueueKey & { from: number; to: number }>(
 const behindHead = deliveryQuery<QueueKey & { group: string; limit: number }>(
   "behind-group-head",
   { group: "text", limit: "int4" },
-  `d.side = ${READERS} and d.group_key = k."group" and d.state = ${State.blocked} order by d.seq limit k."limit"`,
+  `d.side = ${READERS} and d.group_key = k."group" and d.state = ${STATE_CODES.blocked} order by d.seq limit k."limit"`,
 );
 
 function spansOf(deliveries: Delivery[]): Span[] {
@@ -70,30 +70,16 @@ function followersOf(ledger: Ledger, heads: Delivery[], room: number, bytes: num
   return followers;
 }
 
-/** A lease with no end: a message that may have arrived can neither expire nor go to a reader. */
-function hold(ledger: Ledger, delivery: Delivery, transfer: number): Delivery {
-  const state = delivery.state === State.blocked ? State.blocked : State.leased;
-  const { lease } = delivery.data;
-  return ledger.update(delivery, { state, data: { ...delivery.data, transfer, lease: lease && lease + 1 } });
-}
-
 /** Takes the next messages in the queue's order, and gives each its number. Undefined when there are none. */
 export function numberBatch(ledger: Ledger, queue: Definition<"queue">, size: number): Numbered | undefined {
   const state = ledger.state(queue);
   const stream = streamSlot.get(state);
-  continueTakeUp(ledger, state);
-  if (!stream || state.takenUpTo !== null || !queue.settings.receiveEnabled) return undefined;
+  if (!stream || !queue.settings.receiveEnabled) return undefined;
 
   const taken: Delivery[] = [];
-  for (const ready of takeReady(
-    ledger,
-    { tenantId: queue.tenantId, queueId: queue.id },
-    READERS,
-    size,
-    MAX_BODY_BYTES,
-  )) {
+  for (const ready of takeReady(ledger, queue, READERS, { count: size, bytes: MAX_BODY_BYTES })) {
     // It is in doubt already, and has since become its group's head.
-    if (ready.data.transfer !== undefined) hold(ledger, ready, ready.data.transfer);
+    if (ready.data.transfer !== undefined) holdForTransfer(ledger, ready, ready.data.transfer);
     else if (hasExpired(ready, ledger.now)) expire(ledger, ready);
     else if (!ready.data.destination) deadLetter(ledger, ready, "undeliverable", "It has no destination.");
     else taken.push(ready);
@@ -105,7 +91,11 @@ export function numberBatch(ledger: Ledger, queue: Definition<"queue">, size: nu
   const ordered = followers.length > 0 ? [...taken, ...followers].sort((a, b) => a.seq - b.seq) : taken;
 
   let last = stream.numbered;
-  const deliveries = ordered.map((delivery) => hold(ledger, delivery, ++last));
-  streamSlot.set(state, { ...stream, numbered: last, inDoubt: [...stream.inDoubt, { last, spans: spansOf(ordered) }] });
-  return { last, deliveries, disturbed: state.disturbed };
+  const deliveries = ordered.map((delivery) => holdForTransfer(ledger, delivery, ++last));
+  streamSlot.set(ledger, state, {
+    ...stream,
+    numbered: last,
+    inDoubt: [...stream.inDoubt, { last, spans: spansOf(ordered) }],
+  });
+  return { last, deliveries, outsideChanges: state.outsideChanges };
 }

@@ -1,7 +1,7 @@
 import { formatAddress } from "../../catalog/names.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import { deadLetterQueueOf } from "../../engine/messages/dead-letter.ts";
-import type { DeliveryData } from "../../engine/messages/delivery.ts";
+import type { DeliveryData } from "../../engine/messages/delivery-data.ts";
 import type { HopOutcome } from "../../engine/messages/route-steps.ts";
 import { MAX_HOPS, routeTo, sendAlong } from "../../engine/messages/route-to.ts";
 import type { Route } from "../../engine/routing/resolve-name.ts";
@@ -9,7 +9,7 @@ import { deadLetterUnplaced, type Unplaceable } from "./dead-letter-unplaced.ts"
 import type { Channel } from "./find-channels.ts";
 import type { Parcel } from "./parcel.ts";
 import { isTraced, reportHop } from "./report-hop.ts";
-import { stampOf } from "./reports.ts";
+import { reportAddressOf } from "./reports.ts";
 
 /** `passing`: the queue is full or inhibited, which may end. */
 export type Placement = Route | ({ kind: "unplaceable"; passing?: boolean } & Unplaceable);
@@ -57,7 +57,7 @@ export function placeParcel(
   const data: DeliveryData = { hops, budget };
   if (ttlMs !== undefined) data.expiresAt = Math.ceil(ledger.now + ttlMs);
   if (isTraced(message)) {
-    data.reportTo = stampOf(catalog, manager, parcel.reportTo);
+    data.reportTo = reportAddressOf(catalog, manager, parcel.reportTo);
     const sighting = { manager, nextManager: null, hops, targetQueue, outcome, at: ledger.now };
     reportHop(ledger, on, message, data.reportTo, { event: "received", ...sighting });
   }

@@ -125,10 +125,10 @@ export function receiveBatch(
         const others = positions.filter((other) => other !== before);
         const own = others.filter((other) => foreign && other.credential === position.credential);
         const forgotten = own.slice(STREAMS_PER_CREDENTIAL - 1);
-        positionsSlot.set(state, [position, ...others.filter((other) => !forgotten.includes(other))]);
+        positionsSlot.set(ledger, state, [position, ...others.filter((other) => !forgotten.includes(other))]);
         const since = run.mode === "running" ? run.since : ledger.now;
         const progress = { peer: fromManager, transferredAt: ledger.now, messages: run.messages + placed };
-        runSlot.set(state, { ...run, ...progress, mode: "running", since });
+        runSlot.set(ledger, state, { ...run, ...progress, mode: "running", since });
       }
       return { receiver: identity, manager, last: position.last, busy };
     },

@@ -40,7 +40,11 @@ function reportQueueOf(catalog: Catalog, manager: string): QueueName | undefined
 }
 
 /** The report queue that a traced message carries onwards: the one that it has, else this manager's. */
-export function stampOf(catalog: Catalog, manager: string, stamped: QueueName | undefined): QueueName | undefined {
+export function reportAddressOf(
+  catalog: Catalog,
+  manager: string,
+  stamped: QueueName | undefined,
+): QueueName | undefined {
   return stamped ?? reportQueueOf(catalog, manager);
 }
 

@@ -10,11 +10,8 @@ import { type Answer, type Link, linkOf, type Setback } from "./link.ts";
 import type { Numbered } from "./number-batch.ts";
 import type { Parcel, Receipt } from "./parcel.ts";
 import { isTraced } from "./report-hop.ts";
-import { stampOf } from "./reports.ts";
+import { reportAddressOf } from "./reports.ts";
 import { nextBatch, noteGreeting, noteSetback, openStream, type Session } from "./sender-session.ts";
-
-/** An idle lane stays this long, so that a trickle of puts does not pay for a job and a greeting each. */
-const LINGER_MS = 3000;
 
 type Loaded = Omit<Sent, "at" | "receipt">;
 
@@ -96,7 +93,9 @@ class Transfer {
       const message = messages[index];
       const { transfer: number, destination, hops = 0, budget, expiresAt } = data;
       if (!message || !number || !destination) return [];
-      const reportTo = isTraced(message) ? stampOf(catalogs.cached(tenantId), manager, data.reportTo) : undefined;
+      const reportTo = isTraced(message)
+        ? reportAddressOf(catalogs.cached(tenantId), manager, data.reportTo)
+        : undefined;
       const ttlMs = expiresAt && Math.max(0, expiresAt - clock.now());
       return { number, message, destination, hops, budget, reportTo, ttlMs };
     });
@@ -156,15 +155,15 @@ async function connect(services: CallHost, lane: Lane): Promise<(() => Promise<"
   return opened && greeting && (() => opened.pump(greeting));
 }
 
-/** Gives whether the lane was woken in time. */
-async function linger(lane: Lane): Promise<boolean> {
+/** Gives whether the lane was woken before it wound down. */
+async function awaitWork(lane: Lane): Promise<boolean> {
   const { promise, resolve } = Promise.withResolvers<boolean>();
   const leave = (): void => resolve(false);
-  const timer = setTimeout(leave, LINGER_MS);
   lane.onWake = () => resolve(true);
   lane.windDown.addEventListener("abort", leave);
+  lane.noteIdle();
   const woken = !lane.windDown.aborted && (await promise);
-  clearTimeout(timer);
+  lane.noteBusy();
   lane.windDown.removeEventListener("abort", leave);
   return woken;
 }
@@ -180,7 +179,7 @@ export function runSenderLanes(services: CallHost, lanes: Lanes): void {
     try {
       const pump = await activity.track(connect(services, lane));
       while (pump && (await activity.track(pump())) === "idle") {
-        if (!committer.lastSeen(lane.id)?.laneWanted && !(await linger(lane))) break;
+        if (!committer.lastSeen(lane.id)?.laneWanted && !(await awaitWork(lane))) break;
       }
     } finally {
       running.delete(lane.id);

@@ -36,13 +36,13 @@ export function noteSetback(ledger: Ledger, session: Session, { detail: error, b
   const run = runOf(state, session.sender);
   const failures = busy ? 0 : run.failures + 1;
   if (failures > shortRetries + longRetries) {
-    runSlot.set(state, { ...run, mode: "stopped", since: ledger.now, failures, error, gaveUp: true });
+    runSlot.set(ledger, state, { ...run, mode: "stopped", since: ledger.now, failures, error, gaveUp: true });
     return;
   }
   const interval = busy ? 0 : failures <= shortRetries ? shortRetryInterval : longRetryInterval;
   const retryAt = ledger.now + Math.max(SHORTEST_RETRY_SECONDS, interval) * 1000;
   const since = run.mode === "retrying" ? run.since : ledger.now;
-  runSlot.set(state, { ...run, mode: "retrying", since, failures, error, retryAt });
+  runSlot.set(ledger, state, { ...run, mode: "retrying", since, failures, error, retryAt });
 }
 
 /** Takes the transmission queue for this sender, and gives the id of its stream. */
@@ -61,7 +61,7 @@ export function openStream(
   const rival = sendersOf(catalog, queue).find(({ id }) => id === stream.channel && id !== sender.id);
   if (rival && isActive(runOf(ledger.state(rival), rival)))
     return void noteSetback(ledger, session, { detail: `The channel "${rival.name}" is serving "${name}".` });
-  streamSlot.set(state, { ...stream, channel: sender.id });
+  streamSlot.set(ledger, state, { ...stream, channel: sender.id });
   return { queue, stream: stream.id };
 }
 
@@ -78,11 +78,15 @@ export function noteGreeting(ledger: Ledger, session: Session, queue: Definition
     return false;
   }
   // The receiver is ahead if this database was restored from a backup, and would take new messages for repeats.
-  streamSlot.set(held, { ...stream, receiver: receipt.receiver, numbered: Math.max(stream.numbered, receipt.last) });
+  streamSlot.set(ledger, held, {
+    ...stream,
+    receiver: receipt.receiver,
+    numbered: Math.max(stream.numbered, receipt.last),
+  });
   const state = ledger.state(session.sender);
   const run = runOf(state, session.sender);
   const since = run.mode === "running" ? run.since : ledger.now;
-  runSlot.set(state, { ...run, mode: "running", since, retryAt: undefined, peer: receipt.manager });
+  runSlot.set(ledger, state, { ...run, mode: "running", since, retryAt: undefined, peer: receipt.manager });
   return true;
 }
 
@@ -102,6 +106,6 @@ export function nextBatch(
   const inDoubt = stream.inDoubt.find(({ last }) => last > after);
   const batch = inDoubt ? readInDoubt(ledger, queue, inDoubt) : numberBatch(ledger, current, sender.settings.batchSize);
   // With nothing to send, reaching the receiver is all the success that there can be.
-  if (!batch && stream.inDoubt.length === 0) runSlot.set(state, { ...run, failures: 0, error: undefined });
+  if (!batch && stream.inDoubt.length === 0) runSlot.set(ledger, state, { ...run, failures: 0, error: undefined });
   return batch ?? "idle";
 }

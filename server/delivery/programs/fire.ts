@@ -1,7 +1,8 @@
 import type { Definition } from "../../catalog/kinds.ts";
-import { BUILT_IN } from "../../catalog/watch.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
-import type { Delivery, DeliveryData } from "../../engine/messages/delivery.ts";
+import type { Delivery } from "../../engine/messages/delivery.ts";
+import type { DeliveryData } from "../../engine/messages/delivery-data.ts";
+import { BUILT_IN } from "../../engine/messages/delivery-data.ts";
 import { enqueue } from "../../engine/messages/enqueue.ts";
 import { type Command, type Message, newMessageId } from "../../engine/messages/message.ts";
 import { COPY_BUDGET } from "../../engine/messages/route-to.ts";

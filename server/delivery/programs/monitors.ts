@@ -59,7 +59,7 @@ export function announceMonitor({ committer, catalogs }: Engine, scope: Scope, i
       const connectedAt = known.find((monitor) => monitor.id === id)?.connectedAt ?? ledger.now;
       const all = known.filter((monitor) => monitor.id !== id);
       if (!leaving) all.push({ id, host, concurrency, running, connectedAt, seenAt: ledger.now });
-      presences.set(state, all.length > 0 ? all.slice(-MAX_LISTED) : undefined);
+      presences.set(ledger, state, all.length > 0 ? all.slice(-MAX_LISTED) : undefined);
     },
   });
 }

@@ -5,9 +5,11 @@ import { type QueueKey, query } from "../../engine/commit/query.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { consume } from "../../engine/messages/consume.ts";
 import { deadLetter } from "../../engine/messages/dead-letter.ts";
-import { type Delivery, State } from "../../engine/messages/delivery.ts";
+import type { Delivery } from "../../engine/messages/delivery.ts";
 import type { Command, MessageProperties } from "../../engine/messages/message.ts";
+import { countTowards } from "../../engine/messages/totals.ts";
 import { RUN_OUTCOMES } from "../../engine/messages/triggering-steps.ts";
+import { returnLease } from "../../engine/readers/lease-messages.ts";
 import { settleLeases } from "../../engine/readers/settle-leases.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { Refusal } from "../../platform/errors.ts";
@@ -71,10 +73,10 @@ export async function reportRunEnd(engine: Engine, scope: Scope, input: z.infer<
   const output = input.output.slice(-KEPT_OUTPUT).toWellFormed().replaceAll("\0", "\uFFFD");
   let mistaken = false;
   await onRun(engine, scope, input, (ledger, delivery, command) => {
-    const { leasedUntil: _lease, failedRuns = 0, ...data } = delivery.data;
+    const { failedRuns = 0 } = delivery.data;
     // A monitor that was pointed at an application's queue must not dead-letter all that it holds.
     if (!command && !isInitiationQueue(ledger.catalog(delivery.tenantId), delivery.queueId)) {
-      ledger.update(delivery, { state: State.ready, data });
+      returnLease(ledger, delivery);
       ledger.afterCommit(() => (mistaken = true));
       return;
     }
@@ -92,14 +94,10 @@ export async function reportRunEnd(engine: Engine, scope: Scope, input: z.infer<
       retryAt,
     };
     ledger.record(delivery, step);
-    if (failed) ledger.state(ledger.queue(delivery)).failedAttempts++;
+    if (failed) countTowards(ledger, delivery, "failedAttempts");
 
-    if (outcome === "stopped") ledger.update(delivery, { state: State.ready, data: { ...data, failedRuns } });
-    else if (retryAt !== undefined)
-      ledger.update(delivery, {
-        state: State.timed,
-        data: { ...data, failedRuns: failedRuns + 1, notBefore: retryAt },
-      });
+    if (outcome === "stopped") returnLease(ledger, delivery);
+    else if (retryAt !== undefined) returnLease(ledger, delivery, { failedRuns: failedRuns + 1, notBefore: retryAt });
     // `first` fires again by itself, so its failures would only fill the dead-letter queue.
     else if (!failed || command?.origin.triggering === "first") consume(ledger, delivery, "monitor");
     else {

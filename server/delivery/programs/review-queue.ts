@@ -1,6 +1,8 @@
 import type { Ledger } from "../../engine/commit/ledger.ts";
-import { type Delivery, LANE, READERS } from "../../engine/messages/delivery.ts";
+import type { Delivery } from "../../engine/messages/delivery.ts";
 import { MAX_HOPS, routeTo } from "../../engine/messages/route-to.ts";
+import { rowsAt } from "../../engine/messages/sides.ts";
+import { noteReader } from "../../engine/readers/presence.ts";
 import { fire } from "./fire.ts";
 import { type LastFiring, memorySlot, underSettings } from "./memory.ts";
 import { openUntil } from "./open-for-input.ts";
@@ -19,10 +21,7 @@ function deliverable(ledger: Ledger, { queue, faults, initiationName, initiation
 /** A monitor holds the trigger message for as long as the process runs. */
 function pending(ledger: Ledger, tenantId: number, last: LastFiring | undefined): boolean {
   const key = last?.queued && { tenantId, ...last.queued };
-  if (!key) return false;
-  return [ledger.find({ ...key, side: READERS }), ledger.find({ ...key, side: LANE })].some(
-    (it) => it && !it.data.shadow,
-  );
+  return key !== undefined && rowsAt(ledger, key).message !== undefined;
 }
 
 /** Applies the decision to one queue. Looking twice changes nothing, so every commit that may concern it looks. */
@@ -35,10 +34,10 @@ export function reviewQueue(
   const { queue, triggering } = setup;
   const { tenantId } = queue;
   const catalog = ledger.catalog(tenantId);
-  const { state, stored } = ledger.page(tenantId, queue.id);
+  const [state, stored] = [ledger.state(queue), ledger.storedState(queue)];
   if (!stored) return;
   // A lease that ran out ends like any other, with time for the reader to come back.
-  if (stored.state.leased > 0 && state.leased === 0) state.readAt = ledger.now;
+  if (stored.leased > 0 && state.leased === 0) noteReader(ledger, queue);
 
   const arrival = typeof event === "object" ? event : undefined;
   const count = countWaiting(state, triggering.minPriority);
@@ -60,9 +59,9 @@ export function reviewQueue(
     oldestAt: () => oldest()?.arrivedAt ?? ledger.now,
   });
   // Before firing, since a chain of initiation queues can lead back here.
-  memorySlot.set(state, { ...memory, arming }, dueAt);
+  memorySlot.set(ledger, state, { ...memory, arming }, dueAt);
   const delivery = cause && (cause === "arrival" ? arrival : oldest());
   if (!cause || !delivery || (delivery.data.hops ?? 0) > MAX_HOPS) return;
   const last = fire(ledger, handlers, setup, { cause, count, delivery });
-  memorySlot.set(state, { ...memory, arming, last }, dueAt);
+  memorySlot.set(ledger, state, { ...memory, arming, last }, dueAt);
 }

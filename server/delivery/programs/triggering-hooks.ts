@@ -2,8 +2,6 @@ import type { Definition } from "../../catalog/kinds.ts";
 import { watchOf } from "../../catalog/watch.ts";
 import type { CommitHooks } from "../../engine/commit/hooks.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
-import { type Delivery, LANE, READERS } from "../../engine/messages/delivery.ts";
-import { placeOnSide } from "../../engine/messages/enqueue.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { memorySlot } from "./memory.ts";
 import { readersUntil } from "./open-for-input.ts";
@@ -12,28 +10,16 @@ import type { TriggerMessageHandler } from "./serve-trigger-messages.ts";
 import { initiationKeys, needsMonitor, setupOf, setupsServedBy } from "./setup.ts";
 import { counts } from "./waiting-messages.ts";
 
-/** A trigger message for the built-in monitor, new or redriven, goes to the lane, though no trigger watches the queue. */
-function handToBuiltInMonitor(ledger: Ledger, delivery: Delivery): void {
-  const { offered, ...data } = delivery.data;
-  const catalog = ledger.catalog(delivery.tenantId);
-  if (delivery.side !== READERS || !data.actions?.some(({ trigger }) => catalog.byId("process", trigger))) return;
-  const shadow = offered === undefined ? undefined : ledger.find({ ...delivery, side: LANE });
-  if (shadow) ledger.remove(shadow);
-  ledger.remove(delivery);
-  placeOnSide(ledger, delivery, LANE, data);
-}
-
 /** Whether this plan is the first to see a monitor: a reader, or a retrieving trigger. */
 function monitorOpened(ledger: Ledger, queue: Definition<"queue">, state: QueueState): boolean {
-  const before = ledger.page(queue.tenantId, queue.id).stored?.state ?? state;
-  if (watchOf(ledger.catalog(queue.tenantId), queue).retrieving) return before.stamp !== state.stamp;
+  const before = ledger.storedState(queue) ?? state;
+  if (watchOf(ledger.catalog(queue.tenantId), queue).retrieving) return before.fingerprint !== state.fingerprint;
   return readersUntil(before) <= ledger.now && readersUntil(state) > ledger.now;
 }
 
 export function triggeringHooks(handlers: TriggerMessageHandler[]): CommitHooks {
   return {
     arrived(ledger, queue, delivery) {
-      if (delivery.data.actions) handToBuiltInMonitor(ledger, delivery);
       if (!queue.settings.triggering) return;
       const setup = setupOf(ledger.catalog(queue.tenantId), queue);
       if (setup?.type && counts(delivery, setup.triggering.minPriority)) reviewQueue(ledger, handlers, setup, delivery);
@@ -44,7 +30,7 @@ export function triggeringHooks(handlers: TriggerMessageHandler[]): CommitHooks 
       const queue = catalog.byId("queue", state.id);
       const setup = queue && setupOf(catalog, queue);
       if (setup?.type) reviewQueue(ledger, handlers, setup);
-      else if (memorySlot.get(state)) memorySlot.set(state, undefined);
+      else if (memorySlot.get(state)) memorySlot.set(ledger, state, undefined);
 
       // The same commit looks at these queues, so a put that found no monitor is either before it, and seen, or after.
       if (!queue || catalog.derivedFor(initiationKeys, queue).length === 0) return;

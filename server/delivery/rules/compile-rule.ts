@@ -15,13 +15,15 @@ export interface CompiledRule {
   label?: Template;
   headers: [name: string, value: Template][];
   args: Template[];
+  /** Whether it has any condition or template, and so might read the body. */
+  hasExpressions: boolean;
 }
 
 function compile({ conditions, action, stop }: RuleSettings): CompiledRule {
   const template = (source: string | undefined, place: Place, field: string): Template | undefined =>
     source === undefined ? undefined : compileTemplate(source, place, `action.${field}`);
   const webhook = action.type === "webhook" ? action : undefined;
-  return {
+  const rule: Omit<CompiledRule, "hasExpressions"> = {
     conditions: compileConditions(conditions),
     action,
     stop,
@@ -36,6 +38,11 @@ function compile({ conditions, action, stop }: RuleSettings): CompiledRule {
     args: (action.type === "command" ? action.args : []).map((source, index) =>
       compileTemplate(source, "argument", `action.args.${index}`),
     ),
+  };
+  const { body, path, label, headers, args } = rule;
+  return {
+    ...rule,
+    hasExpressions: Boolean(body ?? path ?? label) || conditions.length + headers.length + args.length > 0,
   };
 }
 

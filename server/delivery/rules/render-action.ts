@@ -13,7 +13,7 @@ export interface Content {
   args: string[];
 }
 
-const UNCHANGED: Content = { kind: "content", args: [] };
+export const UNCHANGED: Content = { kind: "content", args: [] };
 
 export function renderAction(
   rule: CompiledRule,

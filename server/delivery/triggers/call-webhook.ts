@@ -1,11 +1,15 @@
 import type { Definition } from "../../catalog/kinds.ts";
 import type { RetryPolicy } from "../../catalog/settings/retry-policy.ts";
-import { BUILT_IN } from "../../catalog/watch.ts";
-import type { ActionProgress } from "../../engine/messages/delivery.ts";
+import type { Action } from "../../catalog/settings/rule.ts";
+import { hasExpired } from "../../engine/messages/delivery.ts";
+import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
+import { BUILT_IN } from "../../engine/messages/delivery-data.ts";
 import { publicId } from "../../engine/messages/message.ts";
+import { asCloudEvent } from "../cloudevents/as-cloud-event.ts";
 import type { Content } from "../rules/render-action.ts";
 import type { Outcome, WebhookCall } from "../webhooks/outcome.ts";
 import { retryDelayMs } from "../webhooks/retry-delay.ts";
+import type { PassHost } from "./pass.ts";
 import { failForGood, type Pass } from "./pass.ts";
 import { propertyHeaders } from "./property-headers.ts";
 
@@ -20,7 +24,7 @@ export function nextDelayMs(
   return retryDelayMs(policy, Math.min(failures, policy.delaysSeconds.length) || 1, retryAfterMs) ?? 1000;
 }
 
-export function webhookCall(
+function webhookCall(
   { delivery, message, subject }: Pass,
   action: ActionProgress,
   endpoint: Definition<"endpoint">,
@@ -44,7 +48,7 @@ export function webhookCall(
 }
 
 /** Writes a call's outcome into the pass. */
-export function noteOutcome(
+function noteOutcome(
   pass: Pass,
   action: ActionProgress,
   call: WebhookCall,
@@ -52,15 +56,14 @@ export function noteOutcome(
   transactional: boolean,
 ): void {
   if (outcome.kind === "abandoned") {
-    pass.abandoned = true;
+    pass.interrupted = true;
     return;
   }
   const { trigger, rule, version }: Partial<ActionProgress> = action.version === BUILT_IN ? {} : action;
   const endpoint = pass.catalog.byId("endpoint", call.endpoint.id) ?? call.endpoint;
   if (outcome.kind === "waiting") {
     const { cause, attempt } = outcome;
-    if (cause === "limit") pass.waitsFor.unshift(endpoint.id);
-    else pass.waitsFor.push(endpoint.id);
+    pass.waitsFor.set(action, endpoint.id);
     const detail = attempt?.status ? `The endpoint answered ${attempt.status}.` : undefined;
     if (action.waiting !== cause || detail)
       pass.steps.push({ type: "waiting", trigger, rule, endpoint: endpoint.id, cause, detail });
@@ -69,9 +72,11 @@ export function noteOutcome(
   }
 
   const { attempt } = outcome;
+  pass.waitsFor.delete(action);
   action.attempts++;
   action.waiting = undefined;
   action.retryAt = undefined;
+  action.failedAt = outcome.kind === "failed" ? endpoint.id : undefined;
   if (outcome.kind === "delivered") {
     const response = call.wantResponse ? outcome.response : undefined;
     if (response)
@@ -100,4 +105,27 @@ export function noteOutcome(
     retryAt: action.retryAt,
     ...attempt,
   });
+}
+
+export interface WebhookAction {
+  endpoint: Definition<"endpoint">;
+  content: Content;
+  cloudEvent?: Extract<Action, { type: "webhook" }>["cloudEvent"];
+  transactional: boolean;
+}
+
+/** Makes one action's call, if it is still wanted when its endpoint has room, and notes the outcome in the pass. */
+export async function callWebhook(
+  { dispatcher, clock }: PassHost,
+  pass: Pass,
+  action: ActionProgress,
+  { endpoint, content, cloudEvent, transactional }: WebhookAction,
+  unwanted: () => boolean,
+): Promise<void> {
+  // Asked only of a call that has had to wait: one that begins at once was in time.
+  const abandoned = (): boolean => unwanted() || hasExpired(pass.delivery, clock.now());
+  const call = webhookCall(pass, action, endpoint, content, abandoned);
+  if (cloudEvent) Object.assign(call, asCloudEvent(cloudEvent, pass.subject.facts, call));
+  const outcome = unwanted() ? ({ kind: "abandoned" } as const) : await dispatcher.send(call);
+  noteOutcome(pass, action, call, outcome, transactional);
 }

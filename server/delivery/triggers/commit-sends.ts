@@ -1,6 +1,7 @@
 import { DEFAULT_RETRY_POLICY } from "../../catalog/settings/retry-policy.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
-import type { ActionProgress, Delivery } from "../../engine/messages/delivery.ts";
+import type { Delivery } from "../../engine/messages/delivery.ts";
+import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
 import { newMessageId } from "../../engine/messages/message.ts";
 import { COPY_BUDGET, MAX_HOPS, routeTo, sendAlong } from "../../engine/messages/route-to.ts";
 import type { Route } from "../../engine/routing/resolve-name.ts";
@@ -41,17 +42,28 @@ function routesOf(
   ledger.record(delivery, actionFailedStep(action, detail));
 }
 
+/** A command's action is not done until its program has exited. Across a channel no word of that comes back. */
+function isAwaited({ as }: Send, { destination }: Route): boolean {
+  return as === "command" && !destination;
+}
+
 function put(
   ledger: Ledger,
   delivery: Delivery,
   send: Send,
   action: ActionProgress,
-  route: Route,
-  budget: number,
+  { route, budget, transactional }: { route: Route; budget: number; transactional: boolean },
 ): void {
   const { as, child } = send;
   const { hops = 0, expiresAt, reportTo } = delivery.data;
-  const data = { hops: hops + 1, budget, reportTo, expiresAt: as === "forward" ? expiresAt : undefined };
+  const awaitedBy = isAwaited(send, route) ? { queueId: delivery.queueId, seq: delivery.seq } : undefined;
+  const data = {
+    hops: hops + 1,
+    budget,
+    reportTo,
+    awaitedBy,
+    expiresAt: as === "forward" || awaitedBy ? expiresAt : undefined,
+  };
   const { trigger, rule } = action;
   const to = route.queue.id;
   if (!child) {
@@ -62,15 +74,14 @@ function put(
   }
   const id = newMessageId(ledger.now);
   const properties = { ...child.properties, queueId: to, sentAt: ledger.now, source: route.queue.manager };
+  // It is the whole transaction that is tried again.
+  if (awaitedBy && transactional && properties.command)
+    properties.command = { ...properties.command, retryDelaysSeconds: [] };
   ledger.record(delivery, { type: "sent", as, trigger, rule, to, child: id });
   ledger.store(delivery.tenantId, { ...child, id, properties });
-  sendAlong(ledger, route, {
-    messageId: id,
-    priority: delivery.priority,
-    size: child.body.length,
-    group: child.group,
-    data,
-  });
+  const arrival = { messageId: id, priority: delivery.priority, size: child.body.length, group: child.group, data };
+  const { seq } = sendAlong(ledger, route, arrival);
+  if (awaitedBy) action.command = { queueId: to, seq };
 }
 
 /** Makes all of these sends or none, and notes the result in their actions. */
@@ -88,7 +99,7 @@ export function commitSends(
   });
   if (routed.some(({ routes }) => !routes)) return;
   for (const { send, action, routes = [] } of routed) {
-    for (const route of routes) put(ledger, delivery, send, action, route, share);
-    Object.assign(action, { status: "done", retryAt: undefined, reply: undefined });
+    for (const route of routes) put(ledger, delivery, send, action, { route, budget: share, transactional });
+    Object.assign(action, { status: action.command ? "pending" : "done", retryAt: undefined, reply: undefined });
   }
 }

@@ -1,76 +1,60 @@
-import { BUILT_IN, type WatchingTrigger } from "../../catalog/watch.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
+import { noteProgress } from "../../engine/lanes/settle-claim.ts";
 import { consume } from "../../engine/messages/consume.ts";
 import { deadLetter, deadLetterCopy } from "../../engine/messages/dead-letter.ts";
-import { type ActionProgress, type Delivery, READERS } from "../../engine/messages/delivery.ts";
-import { placeOnSide } from "../../engine/messages/enqueue.ts";
+import type { Delivery } from "../../engine/messages/delivery.ts";
+import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
+import { BUILT_IN, isForBuiltInMonitor, isRetrieved } from "../../engine/messages/delivery-data.ts";
+import { endStay } from "../../engine/messages/end-stay.ts";
+import { leaveForReaders, retireShadow } from "../../engine/messages/sides.ts";
 import { budgetShare } from "./commit-sends.ts";
 import type { Pass } from "./pass.ts";
 
-function retrieves({ trigger }: WatchingTrigger): boolean {
-  return trigger.settings.processing !== "peek";
+/** Whether the action's success removes the message, and its failure dead-letters it. */
+export function retrieves({ triggers }: Pass, action: ActionProgress): boolean {
+  const own = triggers.find(({ trigger }) => trigger.id === action.trigger);
+  return own ? own.trigger.settings.processing !== "peek" : action.version === BUILT_IN;
 }
 
-/** Remembers on the message itself which peek triggers have acted, so that none does so twice. */
-function retireShadow(ledger: Ledger, shadow: Delivery, actions: ActionProgress[]): void {
-  ledger.remove(shadow);
-  const original = actions.length > 0 ? ledger.find({ ...shadow, side: READERS }) : undefined;
-  if (original) ledger.update(original, { data: { ...original.data, actions } });
+function leaveUnmatched(ledger: Ledger, delivery: Delivery, { triggers }: Pass): void {
+  const policies = triggers.flatMap(({ trigger: { settings } }) =>
+    settings.processing === "peek" ? [] : settings.unmatched,
+  );
+  if (policies.includes("deadLetter")) deadLetter(ledger, delivery, "unmatched", "No rule matched it.");
+  else if (policies.includes("discard")) endStay(ledger, delivery, { type: "discarded", cause: "unmatched" });
+  else if (policies.length === 0 || delivery.data.unmatched) leaveForReaders(ledger, delivery);
+  else {
+    ledger.record(delivery, { type: "unmatched" });
+    leaveForReaders(ledger, noteProgress(ledger, delivery, { unmatched: true }));
+  }
 }
 
-function leaveUnmatched(
-  ledger: Ledger,
-  delivery: Delivery,
-  { triggers, watch }: Pass,
-  actions: ActionProgress[],
-): void {
-  const policies = triggers.filter(retrieves).map(({ trigger }) => trigger.settings.unmatched);
-  const { resumed: _resumed, notBefore: _wait, ...data } = delivery.data;
-  if (policies.includes("deadLetter")) {
-    deadLetter(ledger, ledger.update(delivery, { data: { ...data, actions } }), "unmatched", "No rule matched it.");
-    return;
-  }
-  ledger.remove(delivery);
-  if (policies.includes("discard")) {
-    ledger.record(delivery, { type: "discarded", cause: "unmatched" }, true);
-    return;
-  }
-  const unmatched = watch.retrieving || undefined;
-  placeOnSide(ledger, delivery, READERS, {
-    ...data,
-    actions: actions.length > 0 ? actions : undefined,
-    offered: watch.stamp,
-    unmatched,
-  });
-  if (unmatched) ledger.record(delivery, { type: "unmatched" });
+export function consumeForTriggers(ledger: Ledger, delivery: Delivery): void {
+  const by = isForBuiltInMonitor(delivery.data) ? "monitor" : "trigger";
+  consume(ledger, delivery, by, budgetShare(ledger, delivery, delivery.data.actions ?? []));
 }
 
 /** Ends the lane's part in a delivery, once none of the enabled triggers' actions, `live`, has anything left to do. */
-export function finishDelivery(
-  ledger: Ledger,
-  delivery: Delivery,
-  pass: Pass,
-  actions: ActionProgress[],
-  live: ActionProgress[],
-): void {
-  const retrieved = (action: ActionProgress): boolean =>
-    pass.triggers.some((it) => it.trigger.id === action.trigger && retrieves(it));
+export function finishDelivery(ledger: Ledger, delivery: Delivery, pass: Pass, live: ActionProgress[]): void {
   const failed = live.filter(({ status }) => status === "failed");
-  const fatal = failed.find(retrieved)?.failure;
+  const fatal = failed.find((action) => retrieves(pass, action))?.failure;
   if (fatal) {
-    deadLetter(ledger, ledger.update(delivery, { data: { ...delivery.data, actions } }), fatal.reason, fatal.detail);
+    deadLetter(ledger, delivery, fatal.reason, fatal.detail);
     return;
   }
   const peekFailure = failed[0]?.failure;
   if (peekFailure) {
-    const copy = { ...delivery, data: { ...delivery.data, actions: structuredClone(actions) } };
-    deadLetterCopy(ledger, copy, peekFailure.reason, peekFailure.detail);
+    deadLetterCopy(
+      ledger,
+      { ...delivery, data: structuredClone(delivery.data) },
+      peekFailure.reason,
+      peekFailure.detail,
+    );
     // The copy carries them from here.
     for (const action of failed) action.status = "done";
   }
-  if (delivery.data.shadow) retireShadow(ledger, delivery, actions);
-  else if (live.some(retrieved)) {
-    const by = live.some(({ version }) => version === BUILT_IN) ? "monitor" : "trigger";
-    consume(ledger, delivery, by, budgetShare(ledger, delivery, actions));
-  } else leaveUnmatched(ledger, delivery, pass, actions);
+  if (delivery.data.shadow) retireShadow(ledger, delivery);
+  else if (live.some((action) => retrieves(pass, action)) || isRetrieved(delivery.data))
+    consumeForTriggers(ledger, delivery);
+  else leaveUnmatched(ledger, delivery, pass);
 }

@@ -1,70 +1,56 @@
 import type { Definition } from "../../catalog/kinds.ts";
-import type { RuleSettings } from "../../catalog/settings/rule.ts";
 import type { WatchingTrigger } from "../../catalog/watch.ts";
-import type { ActionProgress } from "../../engine/messages/delivery.ts";
-import { ERRED, MATCHED, type StoredVerdict } from "../../engine/messages/steps.ts";
-import { evaluateConditions } from "../../expressions/conditions.ts";
+import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
+import type { StoredVerdict } from "../../engine/messages/steps.ts";
+import { ERRED, MATCHED } from "../../engine/messages/steps.ts";
 import { compileRule } from "../rules/compile-rule.ts";
-import { actionFailedStep, failForGood, type Pass } from "./pass.ts";
+import type { RuleToEvaluate } from "./evaluate-rules.ts";
+import { evaluateInThread, isLarge, verdictOf } from "./evaluate-rules.ts";
+import type { Pass, PassHost } from "./pass.ts";
+import { giveUp, settingsOf } from "./pass.ts";
 
-/** The rule versions that the delivery's unfinished actions matched, by action. */
-export type MatchedVersions = ReadonlyMap<ActionProgress, RuleSettings> | undefined;
-
-const UNTRIED = { retryAt: undefined, failure: undefined, reply: undefined };
-
-/** Which of the trigger's rules are to be evaluated now. */
-function rulesToEvaluate(
-  { delivery, watch }: Pass,
-  { rules }: WatchingTrigger,
-  own: ActionProgress[],
-  now: number,
-): Definition<"rule">[] {
-  if (own.length === 0) return delivery.data.offered === watch.stamp ? [] : rules;
-  if (own.some(({ status, retryAt = 0 }) => status === "rolledBack" && retryAt <= now)) return rules;
-  return rules.filter(({ id }) => own.some(({ rule, version }) => rule === id && version === 0));
-}
+const UNTRIED = { retryAt: undefined, failure: undefined, reply: undefined, holdsLaterRules: undefined };
 
 /** One trigger's turn at a message. */
-export interface Matching {
-  trigger: Definition<"trigger">;
+interface Matching {
+  watching: WatchingTrigger;
   /** Those that the trigger has not yet decided, in order. */
   rules: Definition<"rule">[];
   /** The trigger's actions from earlier passes. */
   earlier: ActionProgress[];
-  verdicts: StoredVerdict[];
 }
 
-/** The caller goes through the rules itself, so that it can let other work run between them. */
-export function beginMatching(pass: Pass, watching: WatchingTrigger, now: number): Matching {
-  const { trigger } = watching;
-  const earlier = pass.actions.filter((action) => action.trigger === trigger.id);
-  const rules = rulesToEvaluate(pass, watching, earlier, now);
-  if (earlier.length > 0) {
-    const superseded = ({ status, version, retryAt = 0 }: ActionProgress): boolean =>
-      version === 0 || (status === "rolledBack" && retryAt <= now);
-    pass.actions = pass.actions.filter((action) => !(earlier.includes(action) && superseded(action)));
-  }
-  const verdicts: StoredVerdict[] = [];
-  if (rules.length > 0) {
-    const { arrivedAt, data } = pass.delivery;
-    const { backoutCount, hops } = data;
-    pass.steps.push({ type: "evaluated", trigger: trigger.id, at: now, verdicts, arrivedAt, backoutCount, hops });
-  }
-  return { trigger, rules, earlier, verdicts };
+/** Whether its rule is to be evaluated again: a redrive asks for that, and so does a transaction's next try. */
+function isSuperseded({ status, version, retryAt = 0 }: ActionProgress, now: number): boolean {
+  return version === 0 || (status === "rolledBack" && retryAt <= now);
+}
+
+function matchingOf({ delivery, watch, actions }: Pass, watching: WatchingTrigger, now: number): Matching {
+  const { trigger, rules } = watching;
+  const earlier = actions.filter((action) => action.trigger === trigger.id);
+  if (earlier.length === 0)
+    return { watching, earlier, rules: delivery.data.offered === watch.fingerprint ? [] : rules };
+  const again = earlier.filter((action) => isSuperseded(action, now));
+  const everyUndecided = again.some(({ status, holdsLaterRules }) => status === "rolledBack" || holdsLaterRules);
+  const isDue = ({ id }: Definition<"rule">): boolean => {
+    const action = earlier.find(({ rule }) => rule === id);
+    return action ? again.includes(action) : everyUndecided;
+  };
+  return { watching, earlier, rules: rules.filter(isDue) };
 }
 
 /** Leaves an action in the pass if the rule matches. Returns whether the trigger's later rules are to be skipped. */
-export function matchRule(
+function matchRule(
   pass: Pass,
-  { trigger, earlier, verdicts }: Matching,
+  { watching, earlier }: Matching,
   rule: Definition<"rule">,
-  matched: MatchedVersions,
+  verdicts: StoredVerdict[],
 ): boolean {
+  const { trigger } = watching;
   const before = earlier.length > 0 ? earlier.find((action) => action.rule === rule.id) : undefined;
-  const kept = before && matched?.get(before);
-  const version = kept ? before.version : rule.revision;
-  const { conditions, copies, stop } = compileRule(kept ?? rule.settings);
-  const verdict = evaluateConditions(conditions, pass.subject, { trigger: trigger.name, rule: rule.name });
+  const version = before?.version || rule.revision;
+  const compiled = compileRule(settingsOf(pass, rule, before));
+  const verdict = verdictOf(pass, compiled, { trigger: trigger.name, rule: rule.name });
   verdicts.push([
     rule.id,
     version,
@@ -72,13 +58,68 @@ export function matchRule(
   ]);
   if (verdict.kind === "noMatch") return false;
 
+  const { copies, stop } = compiled;
+  const retrieves = trigger.settings.processing !== "peek" || undefined;
   const action: ActionProgress = before
-    ? Object.assign(before, { version, status: "pending", copies }, UNTRIED)
-    : { trigger: trigger.id, rule: rule.id, version, status: "pending", copies, attempts: 0, failures: 0 };
+    ? Object.assign(before, { version, status: "pending", copies, retrieves }, UNTRIED)
+    : { trigger: trigger.id, rule: rule.id, version, status: "pending", copies, retrieves, attempts: 0, failures: 0 };
   pass.actions.push(action);
-  if (verdict.kind === "match") return stop;
-  const detail = `Condition ${verdict.condition + 1} of the rule "${rule.name}" could not be evaluated. ${verdict.message}`;
-  failForGood(action, "ruleError", detail);
-  pass.steps.push(actionFailedStep(action, detail));
-  return false;
+  if (verdict.kind === "error") {
+    const held = stop ? " The rules that it might have stopped wait for a redrive." : "";
+    const detail = `Condition ${verdict.condition + 1} of the rule "${rule.name}" could not be evaluated. ${verdict.message}${held}`;
+    action.holdsLaterRules = stop || undefined;
+    giveUp(pass, action, "ruleError", detail);
+  }
+  return stop;
+}
+
+/** The rules that are to be tested, and those of earlier passes whose content is still to be built. */
+function rulesToEvaluate(pass: Pass, { watching: { trigger }, rules, earlier }: Matching): RuleToEvaluate[] {
+  const unfinished = earlier.flatMap((it) => (it.status === "pending" && pass.catalog.byId("rule", it.rule)) || []);
+  return [...rules, ...unfinished.filter(({ id }) => !rules.some((rule) => rule.id === id))].map((rule, index) => ({
+    names: { trigger: trigger.name, rule: rule.name },
+    settings: settingsOf(
+      pass,
+      rule,
+      earlier.find((action) => action.rule === rule.id),
+    ),
+    test: index < rules.length,
+  }));
+}
+
+/** Evaluates the rules that the pass's triggers have not yet decided. It lets other work run between costly ones. */
+export async function matchRules(host: PassHost, pass: Pass): Promise<void> {
+  const { delivery } = pass;
+  const now = host.clock.now();
+  const matchings = pass.triggers.map((watching) => matchingOf(pass, watching, now));
+  if (isLarge(pass))
+    await evaluateInThread(
+      host,
+      pass,
+      matchings.map((matching) => rulesToEvaluate(pass, matching)),
+    );
+  for (const matching of matchings) {
+    const { watching, rules, earlier } = matching;
+    if (earlier.length > 0)
+      pass.actions = pass.actions.filter((it) => !(earlier.includes(it) && isSuperseded(it, now)));
+    if (rules.length === 0) continue;
+    const verdicts: StoredVerdict[] = [];
+    const {
+      arrivedAt,
+      data: { backoutCount, hops },
+    } = delivery;
+    pass.steps.push({
+      type: "evaluated",
+      trigger: watching.trigger.id,
+      at: now,
+      verdicts,
+      arrivedAt,
+      backoutCount,
+      hops,
+    });
+    for (const rule of rules) {
+      if (host.turns.overrun) await host.turns.pause(delivery);
+      if (matchRule(pass, matching, rule, verdicts)) break;
+    }
+  }
 }

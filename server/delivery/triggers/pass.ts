@@ -1,9 +1,24 @@
 import type { Catalog } from "../../catalog/catalog.ts";
+import type { Definition } from "../../catalog/kinds.ts";
+import type { RuleSettings } from "../../catalog/settings/rule.ts";
 import type { Watch, WatchingTrigger } from "../../catalog/watch.ts";
-import type { ActionProgress, DeadLetterReason, Delivery } from "../../engine/messages/delivery.ts";
+import type { Engine } from "../../engine/engine.ts";
+import { causeOf, isTransient } from "../../engine/lanes/run-claim.ts";
+import type { Delivery } from "../../engine/messages/delivery.ts";
+import type { ActionProgress, DeadLetterReason } from "../../engine/messages/delivery-data.ts";
+import { belongsWithReaders } from "../../engine/messages/delivery-data.ts";
 import type { Message } from "../../engine/messages/message.ts";
 import type { Step } from "../../engine/messages/steps.ts";
+import { subjectOf } from "../../engine/messages/subject-of.ts";
 import type { Subject } from "../../expressions/subject.ts";
+import type { Dispatcher } from "../webhooks/dispatcher.ts";
+import type { Evaluated } from "./evaluate-rules.ts";
+import type { Turns } from "./turns.ts";
+
+export interface PassHost extends Engine {
+  dispatcher: Dispatcher;
+  turns: Turns;
+}
 
 /** A put that an action asks for. It is made in the commit that settles the pass. */
 export interface Send {
@@ -22,15 +37,50 @@ export interface Pass {
   subject: Subject;
   catalog: Catalog;
   watch: Watch;
-  /** Those of the watch that act on this delivery: for a shadow, only the peek triggers. */
+  /** Those of the watch that act on this delivery. */
   triggers: WatchingTrigger[];
   actions: ActionProgress[];
+  /** The rule versions that the unfinished actions of earlier passes matched. */
+  matchedVersions: ReadonlyMap<ActionProgress, RuleSettings> | undefined;
+  /** What a worker thread has made of a large body, by `keyOfRule`. */
+  evaluated: ReadonlyMap<string, Evaluated> | undefined;
   steps: Step[];
   sends: Send[];
-  /** The endpoints that actions wait for, the one that should have room soonest first. */
-  waitsFor: number[];
-  /** It stopped early, because the lane did or someone else changed the queue. */
-  abandoned: boolean;
+  /** The endpoint that each waiting action waits for. */
+  waitsFor: Map<ActionProgress, number>;
+  /** It stopped early, because the lane did, a trigger was disabled or someone else changed the queue. */
+  interrupted: boolean;
+  /** An error of Signalbox's own. The calls that were made before it still count. */
+  fault: string | undefined;
+}
+
+function triggersFor({ data }: Delivery, watch: Watch): WatchingTrigger[] {
+  if (data.shadow) return watch.triggers.filter(({ trigger }) => trigger.settings.processing === "peek");
+  return belongsWithReaders(data, watch) ? [] : watch.triggers;
+}
+
+export function beginPass(catalog: Catalog, delivery: Delivery, message: Message, watch: Watch): Pass {
+  return {
+    delivery,
+    message,
+    subject: subjectOf(catalog, message, delivery),
+    catalog,
+    watch,
+    triggers: triggersFor(delivery, watch),
+    actions: delivery.data.actions?.map((action) => ({ ...action })) ?? [],
+    matchedVersions: undefined,
+    evaluated: undefined,
+    steps: [],
+    sends: [],
+    waitsFor: new Map(),
+    interrupted: false,
+    fault: undefined,
+  };
+}
+
+/** The settings that an action goes by: those of the rule version that matched. */
+export function settingsOf({ matchedVersions }: Pass, rule: Definition<"rule">, action?: ActionProgress): RuleSettings {
+  return (action && action.version !== rule.revision && matchedVersions?.get(action)) || rule.settings;
 }
 
 /** Ends an action with no retry. */
@@ -40,4 +90,17 @@ export function failForGood(action: ActionProgress, reason: DeadLetterReason, de
 
 export function actionFailedStep({ trigger, rule, retryAt }: ActionProgress, detail: string): Step {
   return { type: "actionFailed", trigger, rule, detail, retryAt };
+}
+
+export function giveUp(pass: Pass, action: ActionProgress, reason: DeadLetterReason, detail: string): void {
+  failForGood(action, reason, detail);
+  pass.steps.push(actionFailedStep(action, detail));
+}
+
+/** Stops the pass. An outage is no fault of the message's, and only interrupts it. */
+export function noteFault({ log }: PassHost, pass: Pass, error: unknown): void {
+  pass.interrupted = true;
+  if (isTransient(error)) return;
+  log.error({ err: error, queue: pass.delivery.queueId }, "a pass failed");
+  pass.fault = causeOf(error);
 }

@@ -1,5 +1,5 @@
 import type { Definition } from "../../catalog/kinds.ts";
-import type { ActionProgress } from "../../engine/messages/delivery.ts";
+import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
 import { type Message, type MessageProperties, publicId } from "../../engine/messages/message.ts";
 import type { CompiledRule } from "../rules/compile-rule.ts";
 import type { Content } from "../rules/render-action.ts";

@@ -1,42 +1,53 @@
-import { watchOf } from "../../catalog/watch.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
+import type { Settlement } from "../../engine/lanes/claim.ts";
+import { noteProgress, retryAfterFault, setWaiting } from "../../engine/lanes/settle-claim.ts";
 import { backOut } from "../../engine/messages/back-out.ts";
 import { expire } from "../../engine/messages/dead-letter.ts";
-import { type ActionProgress, type Delivery, hasExpired, State } from "../../engine/messages/delivery.ts";
+import type { Delivery } from "../../engine/messages/delivery.ts";
+import { hasExpired } from "../../engine/messages/delivery.ts";
+import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
+import { awaitsCommand, BUILT_IN, isForBuiltInMonitor, isOpen } from "../../engine/messages/delivery-data.ts";
+import { watchAt } from "../../engine/messages/sides.ts";
+import { countTowards } from "../../engine/messages/totals.ts";
+import { withdrawUnwantedCommands } from "./await-commands.ts";
 import { commitSends } from "./commit-sends.ts";
-import { finishDelivery } from "./finish-delivery.ts";
+import { finishDelivery, retrieves } from "./finish-delivery.ts";
 import type { Pass, Send } from "./pass.ts";
 
 /** A delivery can be parked on one endpoint only. If it waits for others too, it looks at them this often. */
 const OTHER_ENDPOINTS_MS = 30_000;
 
-function isOpen({ status }: ActionProgress): boolean {
-  return status === "pending" || status === "rolledBack";
+/** The actions of the triggers that took part in the pass. The others' triggers are disabled, and they only wait. */
+function liveActions({ triggers, delivery }: Pass, actions: ActionProgress[]): ActionProgress[] {
+  const monitored = isForBuiltInMonitor(delivery.data);
+  return actions.filter(
+    (action) =>
+      (monitored && action.version === BUILT_IN) || triggers.some(({ trigger }) => trigger.id === action.trigger),
+  );
 }
 
 function transactionalTriggers({ triggers }: Pass): number[] {
   return triggers.flatMap(({ trigger }) => (trigger.settings.processing === "transactional" ? trigger.id : []));
 }
 
-/** A transaction's sends are made only in the commit that removes the message, so after all else has ended. */
-function makeSends(
-  ledger: Ledger,
-  delivery: Delivery,
-  pass: Pass,
-  actions: ActionProgress[],
-  live: ActionProgress[],
-): void {
+/**
+ * A transaction's forwards and replies are made only in the commit that removes the message, so after all else has
+ * ended. Its commands are among the things that must end first.
+ */
+function makeSends(ledger: Ledger, delivery: Delivery, pass: Pass, actions: ActionProgress[]): void {
   const transactional = transactionalTriggers(pass);
   const actionOf = (send: Send): ActionProgress => actions[send.action] as ActionProgress;
-  const deferred = pass.sends.filter((send) => transactional.includes(actionOf(send).trigger));
-  for (const send of pass.sends) if (!deferred.includes(send)) commitSends(ledger, delivery, [send], actions, false);
-  const held = deferred.map(actionOf);
-  const hindered = live.some(
+  const inTransaction = (send: Send): boolean => transactional.includes(actionOf(send).trigger);
+  const last = pass.sends.filter((send) => inTransaction(send) && send.as !== "command");
+  for (const send of pass.sends)
+    if (!last.includes(send)) commitSends(ledger, delivery, [send], actions, inTransaction(send));
+  const held = last.map(actionOf);
+  const hindered = liveActions(pass, actions).some(
     (action) =>
       (isOpen(action) && !held.includes(action)) ||
       (action.status === "failed" && transactional.includes(action.trigger)),
   );
-  if (deferred.length > 0 && !hindered) commitSends(ledger, delivery, deferred, actions, true);
+  if (last.length > 0 && !hindered) commitSends(ledger, delivery, last, actions, true);
 }
 
 /** One failed action undoes its whole transaction. Returns the action that failed in this pass and will be retried. */
@@ -58,50 +69,77 @@ function wait(
   ledger: Ledger,
   delivery: Delivery,
   pass: Pass,
-  actions: ActionProgress[],
   open: ActionProgress[],
   rolledBack?: ActionProgress,
 ): void {
-  const { resumed: _resumed, passes = 0, ...rest } = delivery.data;
   const times = open.flatMap(({ retryAt, waiting }) => (retryAt === undefined || waiting ? [] : retryAt));
-  if (new Set(pass.waitsFor).size > 1) times.push(ledger.now + OTHER_ENDPOINTS_MS);
-  const notBefore = times.length > 0 ? Math.min(...times) : undefined;
-  const data = { ...rest, actions, passes: passes + 1, offered: pass.watch.stamp, notBefore };
-  const [parkedOn] = pass.waitsFor;
+  if (new Set(pass.waitsFor.values()).size > 1) times.push(ledger.now + OTHER_ENDPOINTS_MS);
+  const retryAt = times.length > 0 ? Math.min(...times) : undefined;
   if (rolledBack) {
-    backOut(ledger, ledger.update(delivery, { data }), {
-      cause: "rolledBack",
-      until: notBefore,
-      detail: rolledBack.failure?.detail,
-    });
-  } else if (parkedOn !== undefined) ledger.update(delivery, { state: State.parked, parkedOn, data });
-  else ledger.update(delivery, { state: State.timed, data: { ...data, notBefore: notBefore ?? ledger.now } });
+    backOut(ledger, delivery, { cause: "rolledBack", until: retryAt, detail: rolledBack.failure?.detail });
+    return;
+  }
+  // One that is only at its limit should have room soonest.
+  const waits = [...pass.waitsFor];
+  const parkedOn = (waits.find(([{ waiting }]) => waiting === "limit") ?? waits[0])?.[1];
+  if (parkedOn !== undefined) setWaiting(ledger, delivery, { state: "parked", parkedOn }, retryAt);
+  else if (awaitsCommand(delivery.data)) setWaiting(ledger, delivery, { state: "awaitingCommand" }, retryAt);
+  else setWaiting(ledger, delivery, { state: "scheduled" }, retryAt ?? ledger.now);
 }
 
-/** Commits a pass: its history, its puts, and what becomes of the delivery. `delivery` is the row as it now is. */
-export function settlePass(ledger: Ledger, delivery: Delivery, pass: Pass): void {
-  const queue = ledger.queue(delivery);
-  const state = ledger.state(queue);
+/** Writes the pass's history and makes its puts. Gives its actions as that leaves them. */
+function recordPass(ledger: Ledger, delivery: Delivery, pass: Pass): ActionProgress[] {
+  const sameVerdict = delivery.data.unmatched && pass.actions.length === (delivery.data.actions?.length ?? 0);
   for (const step of pass.steps) {
-    ledger.record(delivery, step);
-    if (step.type === "attempt" && !step.delivered) state.failedAttempts++;
+    if (step.type !== "evaluated" || !sameVerdict) ledger.record(delivery, step);
+    if (step.type === "attempt" && !step.delivered) countTowards(ledger, delivery, "failedAttempts");
   }
-  // The plan may be made again, so the pass itself must stay as it is.
-  const actions = pass.actions.map((action) => ({ ...action }));
-  const live = actions.filter((action) => pass.triggers.some(({ trigger }) => trigger.id === action.trigger));
-  if (pass.sends.length > 0) makeSends(ledger, delivery, pass, actions, live);
-  const rolledBack = pass.watch.serialized ? rollBack(pass, live) : undefined;
-  const open = live.filter(isOpen);
-  const outdated =
-    watchOf(ledger.catalog(queue.tenantId), queue).stamp !== pass.watch.stamp ||
-    delivery.data.shadow !== pass.delivery.data.shadow;
+  // Copies, since the commit may be planned again. A command may have ended during the pass, which the row then says.
+  const stored = ({ trigger, rule }: ActionProgress): ActionProgress | undefined =>
+    delivery.data.actions?.find((other) => other.trigger === trigger && other.rule === rule);
+  const actions = pass.actions.map((action) => ({ ...((action.command && stored(action)) ?? action) }));
+  if (pass.sends.length > 0) makeSends(ledger, delivery, pass, actions);
+  return actions;
+}
 
-  if (!rolledBack && (pass.abandoned || outdated)) {
-    const { passes = 0, offered, ...rest } = delivery.data;
-    const evaluated = !outdated && (pass.steps.length > 0 || offered === pass.watch.stamp);
-    const data = { ...rest, actions, passes: passes + 1, offered: evaluated ? pass.watch.stamp : undefined };
-    const again = ledger.update(delivery, { data });
-    if (pass.abandoned && hasExpired(again, ledger.now)) expire(ledger, again);
-  } else if (open.length > 0) wait(ledger, delivery, pass, actions, open, rolledBack);
-  else finishDelivery(ledger, delivery, pass, actions, live);
+/** Commits what a pass has done so far. */
+export function savePass(ledger: Ledger, delivery: Delivery, pass: Pass): void {
+  noteProgress(ledger, delivery, { actions: recordPass(ledger, delivery, pass) });
+}
+
+/** Commits a pass: its history, its puts, and what becomes of the delivery. `stored` is the row as it now is. */
+export function settlePass(ledger: Ledger, stored: Delivery, pass: Pass): void {
+  const actions = recordPass(ledger, stored, pass);
+  const commandEnded = actions.some(({ command }, index) => !command && pass.actions[index]?.command);
+  const watch = watchAt(ledger, stored);
+  withdrawUnwantedCommands(ledger, stored, actions, watch);
+  const live = liveActions(pass, actions);
+  const rolledBack = pass.watch.serialized ? rollBack(pass, live) : undefined;
+  // A shadow's pass leaves out the retrieving triggers, so it does not count for a message that has taken its place.
+  const sameRow = stored.data.shadow === pass.delivery.data.shadow;
+  const delivery = noteProgress(ledger, stored, {
+    actions: actions.length > 0 ? actions : undefined,
+    offered: sameRow && pass.triggers.length > 0 ? pass.watch.fingerprint : stored.data.offered,
+    unmatched: stored.data.unmatched && !actions.some(({ retrieves }) => retrieves) ? true : undefined,
+    resumed: undefined,
+  });
+
+  const open = actions.filter((action) => action.command || (isOpen(action) && live.includes(action)));
+  const outdated = !sameRow || watch.fingerprint !== pass.watch.fingerprint;
+  // Calls that have been made decide the outcome, whatever has changed or expired since they began.
+  const decided = sameRow && open.length === 0 && live.some((action) => retrieves(pass, action));
+  if (pass.fault !== undefined && !decided) retryAfterFault(ledger, delivery, pass.fault);
+  else if (!decided && !rolledBack && (outdated || pass.interrupted || commandEnded)) {
+    // It stays ready, and so comes back to the lane.
+    if (pass.interrupted && hasExpired(delivery, ledger.now)) expire(ledger, delivery);
+  } else if (open.length > 0) wait(ledger, delivery, pass, open, rolledBack);
+  else finishDelivery(ledger, delivery, pass, live);
+}
+
+export function settlementOf(pass: Pass, settle: typeof settlePass): Settlement {
+  return {
+    bytes: pass.sends.length > 0 ? pass.delivery.size : 0,
+    apply: (ledger, current) => settle(ledger, current, pass),
+    callsMade: () => pass.steps.flatMap((step) => (step.type === "attempt" ? { ...step, retryAt: undefined } : [])),
+  };
 }

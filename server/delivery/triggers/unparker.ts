@@ -1,34 +1,11 @@
 import type { Committer } from "../../engine/commit/committer.ts";
-import type { Operation } from "../../engine/commit/operation.ts";
-import { deliveryQuery, type QueueKey } from "../../engine/commit/query.ts";
-import { State } from "../../engine/messages/delivery.ts";
+import type { QueueKey } from "../../engine/commit/query.ts";
+import { unpark } from "../../engine/lanes/unpark.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
-import type { PassHost } from "./run-pass.ts";
+import type { PassHost } from "./pass.ts";
 
 /** A commit of this many takes a few milliseconds. */
 const STEP = 200;
-
-const parkedOn = deliveryQuery<QueueKey & { endpoint: number; limit: number }>(
-  "parked-on",
-  { endpoint: "int4", limit: "int4" },
-  `d.parked_on >= k.endpoint and d.parked_on <= k.endpoint order by d.parked_on, d.seq limit k."limit"`,
-);
-
-function unpark(queue: QueueKey, endpoint: number, limit: number): Operation<void> {
-  return {
-    ...queue,
-    weight: limit,
-    apply(ledger) {
-      for (const delivery of ledger.read(parkedOn, { ...queue, endpoint, limit }) ?? []) {
-        if (ledger.changed(delivery)) continue;
-        ledger.update(delivery, {
-          state: State.ready,
-          data: { ...delivery.data, notBefore: undefined, resumed: true },
-        });
-      }
-    },
-  };
-}
 
 async function unparkInSteps(committer: Committer, queue: QueueKey, endpoint: number, count: number): Promise<void> {
   for (let left = count; left > 0; left -= STEP) await committer.commit(unpark(queue, endpoint, Math.min(left, STEP)));

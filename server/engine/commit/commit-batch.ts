@@ -1,15 +1,21 @@
 import type pg from "pg";
 import type { Queryable } from "../../platform/database.ts";
+import { Refusal } from "../../platform/errors.ts";
 import { nextDueAt } from "../messages/queue-state.ts";
+import { holderElsewhere, readArrivals } from "./arrival-rows.ts";
 import type { CommitContext } from "./commit-context.ts";
-import type { Page } from "./ledger.ts";
-import { makePlan, type Plan } from "./make-plan.ts";
+import type { Planned } from "./make-plan.ts";
+import { makePlan } from "./make-plan.ts";
 import type { Pending } from "./operation.ts";
+import type { QueuePlan } from "./queue-plan.ts";
 import { Snapshot } from "./snapshot.ts";
-import { pageChanged, writePlan } from "./write-plan.ts";
+import type { Written } from "./write-plan.ts";
+import { writePlan } from "./write-plan.ts";
 
-/** How long one lost guess makes a queue worth locking first. */
-const CONTENDED_MS = 1000;
+/** Each failed try locks more queues or loads newer settings, so only a fault or a storm of changes needs this many. */
+const MOST_TRIES = 50;
+/** The write's way of saying that another process has just used one of its idempotency keys. */
+const KEY_TAKEN = "23502";
 
 /** Given the operations whose queue someone else has locked. */
 export type SetAside = (batch: Pending[]) => void;
@@ -18,28 +24,35 @@ interface Attempt {
   batch: Pending[];
   /** Queue ids with their tenants. When empty, nothing is locked before the write. */
   locks: Map<number, number>;
+  /** Queues that have refused an arrival row, and so must be planned on. */
+  direct: Set<number>;
 }
 
-function announce(context: CommitContext, batch: Pending[], plan: Plan, changed: Page[]): void {
-  for (const { stored, state, rows } of changed) {
-    if (stored) context.ownWrites.advance(stored.state, rows);
-    state.revision++;
-    const newest = context.cache.get(state.id)?.state.revision ?? 0;
-    if (state.revision > newest) context.cache.set(state.id, { state, dueAt: nextDueAt(state) });
+export function databaseUnavailable(): Refusal {
+  const message = "The database is unavailable, so the request may or may not have taken effect. Try again.";
+  return new Refusal("unavailable", message, { retryAfterSeconds: 1 });
+}
+
+function announce(context: CommitContext, batch: Pending[], planned: Planned, written: Written): void {
+  const { plan, handOvers, failures, results } = planned;
+  for (const [id, address] of written.addresses) {
+    const { stored, state, rows } = plan.queues.get(id) as QueuePlan;
+    if (stored) context.ownWrites.advance(stored.state, written.revision, rows);
+    state.revision = written.revision;
+    context.cache.set(id, { state, address, dueAt: nextDueAt(state) });
   }
-  for (const effect of plan.ledger.effects) effect();
+  for (const effect of plan.effects) effect();
   // The lanes go first: a webhook is on its way before its put is answered.
-  for (const [{ state }, handed] of plan.handed) {
-    context.claimants.get(state.id)?.accept(handed, plan.ledger.messages, state);
-    for (const observer of context.observers) observer(state);
-  }
+  for (const handOver of handOvers) context.claimants.get(handOver.state.id)?.accept(handOver);
+  if (plan.arrivals.size > 0) context.notices.publish("arrivals", [...plan.arrivals.keys()]);
+  for (const { state } of plan.queues.values()) for (const observer of context.observers) observer(state);
   batch.forEach((pending, index) => {
-    if (plan.failures.has(pending)) pending.reject(plan.failures.get(pending));
-    else pending.resolve(plan.results[index]);
+    if (failures.has(pending)) pending.reject(failures.get(pending));
+    else pending.resolve(results[index]);
   });
 }
 
-/** Returns whether it committed. If not, `attempt.locks` has gained the queues that were stale. */
+/** Returns whether it committed. If not, `attempt` has learnt what to do differently. */
 async function planAndWrite(
   context: CommitContext,
   attempt: Attempt,
@@ -47,28 +60,37 @@ async function planAndWrite(
   database: Queryable,
   end?: () => Promise<unknown>,
 ): Promise<boolean> {
-  const plan = await makePlan(context, database, snapshot, attempt.batch);
-  const { pages } = plan.ledger;
-  const changed = [...pages.values()].filter(pageChanged);
-  const [stale] = await Promise.all([writePlan(database, plan.ledger, changed), end?.()]).catch((error: unknown) => {
+  // Asked for now, which spares the whole batch a rehearsal.
+  for (const [queueId, tenantId] of new Map(
+    attempt.batch.map(({ operation }) => [operation.queueId, operation.tenantId]),
+  )) {
+    const expected = context.receiving.has(queueId) && context.claimants.has(queueId) && context.cache.has(queueId);
+    const stored = expected ? snapshot.state(tenantId, queueId) : undefined;
+    if (stored) readArrivals(snapshot, stored.state);
+  }
+  const planned = await makePlan(context, database, snapshot, attempt.batch);
+  const { queues } = planned.plan;
+  const [outcome] = await Promise.all([writePlan(database, planned.plan), end?.()]).catch((error: unknown) => {
     // The write may have happened.
-    for (const id of pages.keys()) {
-      context.cache.delete(id);
-      context.claimants.get(id)?.doubt();
-    }
+    for (const id of queues.keys()) context.cache.delete(id);
     throw error;
   });
-  if (!stale) {
-    announce(context, attempt.batch, plan, changed);
+  if (outcome.kind === "written") {
+    announce(context, attempt.batch, planned, outcome);
     return true;
   }
-  for (const id of stale.queues) {
+  for (const id of outcome.queues) {
     context.cache.delete(id);
     // A change of settings also moves a queue's revision, and is no sign of a rival.
-    if (stale.tenants.length === 0) context.contended.set(id, performance.now() + CONTENDED_MS);
-    attempt.locks.set(id, (pages.get(id) as Page).state.tenantId);
+    if (outcome.tenants.length === 0) context.contended.add(id);
+    attempt.locks.set(id, (queues.get(id) as QueuePlan).state.tenantId);
   }
-  await snapshot.reload(stale.tenants);
+  for (const id of outcome.withArrivals) context.receiving.add(id);
+  for (const id of outcome.refusedArrivals) {
+    context.cache.delete(id);
+    attempt.direct.add(id);
+  }
+  await snapshot.reload(outcome.tenants);
   return false;
 }
 
@@ -78,7 +100,7 @@ async function underLocks(
   client: pg.PoolClient,
   setAside?: SetAside,
 ): Promise<boolean> {
-  const snapshot = new Snapshot(context.cache, context.catalogs);
+  const snapshot = new Snapshot(context, attempt.direct);
   const [, missed] = await Promise.all([
     client.query("begin"),
     snapshot.loadStates(client, attempt.locks, setAside ? "skip" : "wait"),
@@ -95,33 +117,36 @@ async function underLocks(
 }
 
 /**
- * Commits `attempt.batch` and answers each operation. The first try trusts the cached states and takes one round trip.
+ * Commits `work.batch` and answers each operation. The first try trusts the cached states and takes one round trip.
  * Queues that prove stale are locked for the next. With `setAside`, it never waits for a lock.
  */
 export async function commitBatch(
   context: CommitContext,
-  attempt: { batch: Pending[] },
+  work: { batch: Pending[] },
   setAside?: SetAside,
 ): Promise<void> {
-  const locks = new Map<number, number>();
-  const now = performance.now();
-  for (const { operation } of context.contended.size > 0 ? attempt.batch : []) {
-    if ((context.contended.get(operation.queueId) ?? 0) > now) locks.set(operation.queueId, operation.tenantId);
-    else context.contended.delete(operation.queueId);
+  const attempt = Object.assign(work, { locks: new Map<number, number>(), direct: new Set<number>() });
+  for (const { operation } of attempt.batch) {
+    const { tenantId, queueId, refusable } = operation;
+    if (context.contended.has(queueId) && !(refusable && holderElsewhere(context, queueId)))
+      attempt.locks.set(queueId, tenantId);
   }
-  const locking = Object.assign(attempt, { locks });
-  for (let committed = false; !committed; ) {
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
     const client = await context.enginePool.connect();
     try {
-      committed =
-        locks.size === 0
-          ? await planAndWrite(context, locking, new Snapshot(context.cache, context.catalogs), client)
-          : await underLocks(context, locking, client, setAside);
+      const committed =
+        attempt.locks.size === 0
+          ? await planAndWrite(context, attempt, new Snapshot(context, attempt.direct), client)
+          : await underLocks(context, attempt, client, setAside);
+      client.release();
+      if (committed) return;
     } catch (error) {
       // Closing the connection ends its transaction, whatever state that is in.
       client.release(true);
-      throw error;
+      const { code, table } = error as pg.DatabaseError;
+      if (code !== KEY_TAKEN || table !== "idempotency_key") throw error;
     }
-    client.release();
   }
+  context.log.error({ tries: MOST_TRIES }, "a commit found its queues or settings changed at every try");
+  for (const pending of attempt.batch) pending.reject(databaseUnavailable());
 }

@@ -1,14 +1,19 @@
+import { LRUCache } from "lru-cache";
 import type { SettingsHost } from "../../catalog/change-settings.ts";
 import type { Activity } from "../../platform/activity.ts";
 import { isOutage } from "../../platform/database.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { adoptSettings } from "../messages/adopt-settings.ts";
 import type { QueueState } from "../messages/queue-state.ts";
+import { takeInArrivals } from "./arrival-rows.ts";
 import { chooseBatch, heavyTenants } from "./choose-batch.ts";
-import { commitBatch } from "./commit-batch.ts";
+import type { Claimant } from "./claimant.ts";
+import { commitBatch, databaseUnavailable } from "./commit-batch.ts";
 import type { CommitContext, Observer } from "./commit-context.ts";
-import type { Claimant, CommitHooks } from "./hooks.ts";
+import type { CommitHooks } from "./hooks.ts";
 import type { Operation, Pending } from "./operation.ts";
 import { OwnWrites } from "./own-writes.ts";
+import { RecentQueues } from "./recent-queues.ts";
 
 /** One commit at a time makes the largest groups. Another starts beside it only once it has taken this long. */
 const PATIENCE_MS = 5;
@@ -17,11 +22,8 @@ const MAX_COMMITS = 2;
 const MAX_LOCK_WAITS = 4;
 const MAX_PENDING_BYTES = 256 * 1024 * 1024;
 const MAX_PENDING_OPERATIONS = 50_000;
-
-export function databaseUnavailable(): Refusal {
-  const message = "The database is unavailable, so the request may or may not have taken effect. Try again.";
-  return new Refusal("unavailable", message, { retryAfterSeconds: 1 });
-}
+/** About 50 MB. A queue whose state has been forgotten costs its next commit one more read. */
+const MOST_CACHED_STATES = 50_000;
 
 /** Tenants with much waiting commit on one track, and the rest on another, so that a backlog delays only its owner. */
 interface Track {
@@ -43,10 +45,19 @@ export class Committer {
   #scheduled = false;
   #impatience: NodeJS.Timeout | undefined;
 
-  constructor({ catalogs, clock, enginePool, log, activity }: SettingsHost) {
-    this.#activity = activity;
-    const shared = { hooks: [], observers: [], claimants: new Map(), cache: new Map(), contended: new Map() };
-    this.#context = { catalogs, clock, enginePool, log, ownWrites: new OwnWrites(), ...shared };
+  constructor(host: SettingsHost) {
+    const { catalogs, clock, enginePool, log, notices, processId } = host;
+    this.#activity = host.activity;
+    this.#context = {
+      ...{ catalogs, clock, enginePool, log, notices, processId },
+      ...{ hooks: [], observers: [], claimants: new Map(), ownWrites: new OwnWrites() },
+      ...{ contended: new RecentQueues(), receiving: new RecentQueues() },
+      cache: new LRUCache({ maxSize: MOST_CACHED_STATES, sizeCalculation: () => 1 }),
+      bringUpToDate(plan, queue) {
+        adoptSettings(plan, queue);
+        takeInArrivals(plan, queue);
+      },
+    };
   }
 
   get claimants(): Map<number, Claimant> {
@@ -64,6 +75,11 @@ export class Committer {
   /** The queue's state as this process last saw it. */
   lastSeen(queueId: number): QueueState | undefined {
     return this.#context.cache.get(queueId)?.state;
+  }
+
+  /** Says that the queue has arrival rows, which spares its next commit a wrong guess. */
+  expectArrivals(queueId: number): void {
+    this.#context.receiving.add(queueId);
   }
 
   /** Resolves once the operation is on disk. */

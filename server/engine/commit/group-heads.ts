@@ -1,66 +1,124 @@
-import { type Delivery, READERS, State } from "../messages/delivery.ts";
+import type { Delivery, Side } from "../messages/delivery.ts";
+import { LANE, READERS } from "../messages/delivery.ts";
+import { awaitsCommand } from "../messages/delivery-data.ts";
 import { makeReady } from "../messages/make-ready.ts";
-import type { Ledger, Page } from "./ledger.ts";
+import { awaitsEarlierMessages, awaitsReview } from "../messages/queue-state.ts";
 import { groupKey } from "./own-writes.ts";
-import { deliveryQuery, type QueueKey } from "./query.ts";
+import type { Plan } from "./plan.ts";
+import type { Query, QueueKey } from "./query.ts";
+import { deliveryQuery } from "./query.ts";
+import type { QueuePlan } from "./queue-plan.ts";
 
-const frontOfGroup = deliveryQuery<QueueKey & { side: number; group: string; limit: number }>(
-  "front-of-group",
-  { side: "int4", group: "text", limit: "int4" },
-  `d.side = k.side and d.group_key = k."group" order by d.state, d.seq limit k."limit"`,
-);
+type GroupKey = QueueKey & { side: number; group: string; limit: number };
 
+function frontQuery(name: string, condition: string): Query<GroupKey, Delivery> {
+  const rest = `d.side = k.side and d.group_key = k."group" ${condition} order by d.state, d.seq limit k."limit"`;
+  return deliveryQuery(name, { side: "int4", group: "text", limit: "int4" }, rest);
+}
+
+const frontOfGroup = frontQuery("front-of-group", "");
+const frontWithoutShadows = frontQuery("front-without-shadows", "and d.data->'shadow' is null");
+
+/** What a plan has done to one group on one side. */
 interface Group {
   member: Delivery;
   /** The plan's own view of the members that it changed. */
   current: Delivery[];
   storedChanged: number;
-  mayLackHead: boolean;
+  /** A member has joined or left. */
+  reshaped: boolean;
 }
 
-function groupsOf(page: Page): Map<string, Group> {
+function groupsOf({ rows }: QueuePlan): Map<string, Group> {
   const groups = new Map<string, Group>();
   const groupOf = (member: Delivery): Group => {
     const key = groupKey(member);
-    const group = groups.get(key) ?? { member, current: [], storedChanged: 0, mayLackHead: false };
+    const group = groups.get(key) ?? { member, current: [], storedChanged: 0, reshaped: false };
     groups.set(key, group);
     return group;
   };
-  for (const { stored, current } of page.rows.values()) {
+  for (const { stored, current } of rows.values()) {
     if (stored?.group) {
       const group = groupOf(stored);
       group.storedChanged++;
-      group.mayLackHead ||= current?.group !== stored.group || current.state === State.blocked;
+      group.reshaped ||= current?.group !== stored.group || current.data.shadow !== stored.data.shadow;
     }
     if (current?.group) {
       const group = groupOf(current);
       group.current.push(current);
-      group.mayLackHead ||= current.state === State.blocked;
+      group.reshaped ||= current.state === "blocked";
     }
   }
   return groups;
 }
 
-/** Whether nobody has begun on a group's head, so that an earlier member that has changed sides can go before it. */
-function canYield({ side, state, data }: Delivery): boolean {
-  return side === READERS ? state !== State.leased : state === State.timed && !data.passes;
+/** Enough of a group's members on one side to include its head and its earliest. Undefined in a rehearsal. */
+function frontMembers(
+  plan: Plan,
+  member: Delivery,
+  changes: Group | undefined,
+  front = frontOfGroup,
+): Delivery[] | undefined {
+  const { tenantId, queueId, side } = member;
+  const { current = [], storedChanged = 0 } = changes ?? {};
+  const before = plan.storedState({ tenantId, id: queueId });
+  if (before && plan.context.ownWrites.groupSize(before, groupKey(member)) === storedChanged) return current;
+  const stored = plan.read(front, { tenantId, queueId, side, group: member.group as string, limit: storedChanged + 2 });
+  return stored && [...stored.filter((delivery) => !plan.changed(delivery)), ...current];
 }
 
-/** Keeps the rule that exactly one delivery of each group on each side is not blocked. Members join blocked. */
-export function appointGroupHeads(ledger: Ledger, page: Page): void {
-  for (const [key, { member, current, storedChanged, mayLackHead }] of groupsOf(page)) {
-    if (!mayLackHead) continue;
-    const { tenantId, queueId, side } = member;
-    const asked = { tenantId, queueId, side, group: member.group as string, limit: storedChanged + 1 };
-    const stored = ledger.storedGroupSize(page, key) === storedChanged ? [] : ledger.read(frontOfGroup, asked);
-    if (!stored) continue;
-    const front = stored.find((delivery) => !ledger.changed(delivery));
-    const members = front ? [front, ...current] : current;
-    if (members.length === 0) continue;
+function across(member: Delivery): Delivery {
+  return { ...member, side: member.side === LANE ? READERS : LANE };
+}
+
+/** Someone outside has the message, so it stays its group's head until they are done with it. */
+function isOut({ state, data }: Delivery): boolean {
+  return state === "leased" || state === "inTransit" || awaitsCommand(data);
+}
+
+/**
+ * Keeps the rule that exactly one delivery of each group on each side is not blocked, and that it is the earliest.
+ * Members join blocked.
+ */
+export function appointGroupHeads(plan: Plan, queue: QueuePlan): void {
+  const groups = groupsOf(queue);
+  for (const group of groups.values()) {
+    const members = group.reshaped ? frontMembers(plan, group.member, group) : undefined;
+    if (!members?.length) continue;
     const earliest = members.reduce((first, other) => (first.seq < other.seq ? first : other));
-    const head = members.find(({ state }) => state !== State.blocked);
-    if (head && (head === earliest || !canYield(head))) continue;
-    if (head) ledger.update(head, { state: State.blocked });
-    makeReady(ledger, earliest);
+    const head = members.find(({ state }) => state !== "blocked");
+    if (head && (head === earliest || isOut(head))) continue;
+    if (head) plan.update(head, { state: "blocked" });
+    makeReady(plan, earliest);
   }
+  // What a deferred head waits for may have come over, or left. Whoever takes the head looks again.
+  const appointed = queue.state.deferred > 0 ? groupsOf(queue) : undefined;
+  for (const { member, reshaped } of appointed ? groups.values() : []) {
+    const other = across(member);
+    const members = reshaped ? frontMembers(plan, other, appointed?.get(groupKey(other))) : undefined;
+    const deferred = members?.find(({ state }) => state === "deferred");
+    if (deferred) makeReady(plan, deferred);
+  }
+}
+
+/**
+ * Of ready deliveries that are about to be taken, gives those that may be. After a change of triggers a group can have
+ * members on both sides, and one that would overtake an earlier member is deferred.
+ */
+export function keepGroupOrder(plan: Plan, queue: QueuePlan, side: Side, taken: Delivery[]): Delivery[] {
+  const { state } = queue;
+  const mayOvertake = side === LANE ? awaitsEarlierMessages(state) : !state.retrieving && state.withLane > 0;
+  if (!mayOvertake) return taken;
+  const groups = groupsOf(queue);
+  return taken.filter((delivery) => {
+    if (!delivery.group || (side === LANE && delivery.seq === state.head)) return true;
+    const other = across(delivery);
+    const comesOver = ({ data }: Delivery): boolean =>
+      side === LANE ? awaitsReview(state, delivery.seq) || (state.retrieving && !data.unmatched) : !data.shadow;
+    const front = side === LANE ? frontOfGroup : frontWithoutShadows;
+    const members = frontMembers(plan, other, groups.get(groupKey(other)), front);
+    if (!members?.some((member) => member.seq < delivery.seq && comesOver(member))) return true;
+    plan.update(delivery, { state: "deferred" });
+    return false;
+  });
 }

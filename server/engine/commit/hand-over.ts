@@ -1,43 +1,122 @@
-import { watchOf } from "../../catalog/watch.ts";
-import { type Delivery, LANE, READERS, State } from "../messages/delivery.ts";
-import type { Claimant } from "./hooks.ts";
-import { type Ledger, type Page, rowKey } from "./ledger.ts";
-import { lowered } from "./take-ready.ts";
+import { including, nextTurn, REWOUND, turnOf } from "../messages/cursors.ts";
+import type { Delivery } from "../messages/delivery.ts";
+import { hasExpired, LANE, placeOf, READERS } from "../messages/delivery.ts";
+import { hasLaneDeliveries, newToken } from "../messages/queue-state.ts";
+import { watchAt } from "../messages/sides.ts";
+import type { Amount, Claimant, HandOver } from "./claimant.ts";
+import { keepGroupOrder } from "./group-heads.ts";
+import type { Plan } from "./plan.ts";
+import type { QueuePlan } from "./queue-plan.ts";
+import { takeReady } from "./take-ready.ts";
 
-const NO_ROOM = { count: 0, bytes: 0 };
+/** A larger read would hold up the event loop. */
+const MOST_READ = 250;
 
-function chooseHead(ledger: Ledger, { state }: Page, lane: Claimant, handed: Delivery[]): void {
-  const queue = ledger.catalog(state.tenantId).byId("queue", state.id);
-  if (!queue || state.takenUpTo !== null || !watchOf(ledger.catalog(state.tenantId), queue).serialized) return;
-  let first = lane.firstWaiting();
-  for (const other of handed) if (!first || (other.place as number) < (first.place as number)) first = other;
-  if (first && (first.place as number) < (state.floors[LANE][0] ?? Number.POSITIVE_INFINITY)) state.head = first.seq;
+/** Works out what one commit gives to the lane that runs in this process. */
+class Offer {
+  readonly deliveries = new Map<number, Delivery>();
+  readonly restart: boolean;
+  readonly #plan: Plan;
+  readonly #queue: QueuePlan;
+  readonly #lane: Claimant;
+  readonly #room: Amount;
+
+  constructor(plan: Plan, queue: QueuePlan, lane: Claimant, room: Amount) {
+    this.#plan = plan;
+    this.#queue = queue;
+    this.#lane = lane;
+    this.restart = !queue.laneIsInStep;
+    this.#room = { count: room.count + queue.released.size, bytes: room.bytes };
+    if (!this.restart) return;
+    queue.state.cursors[LANE] = REWOUND;
+    this.#room.count += lane.waiting().length;
+  }
+
+  make(): void {
+    const { state, rows } = this.#queue;
+    const [lane, room] = [this.#lane, this.#room];
+    if (!hasLaneDeliveries(state)) return;
+    const worthwhile = room.bytes > 0 && room.count >= lane.worthReading();
+    // A serialized lane may be full of later messages, and still needs the first.
+    const lacksFirst = this.#needsHead() && !this.#first();
+    if (worthwhile || lacksFirst) {
+      const wanted = { count: Math.max(1, Math.min(room.count, MOST_READ)), bytes: room.bytes };
+      for (const delivery of takeReady(this.#plan, state, LANE, wanted)) this.#give(delivery);
+    }
+    const firstUnclaimed = nextTurn(state.cursors[LANE], state.fifo);
+    for (const { current } of rows.values()) {
+      if (current?.state !== "ready" || current.side !== LANE || room.count <= 0 || room.bytes <= 0) continue;
+      if (turnOf(placeOf(current), state.fifo) < firstUnclaimed) this.#give(current);
+    }
+    const given = [...this.deliveries.values()];
+    const allowed = keepGroupOrder(this.#plan, this.#queue, LANE, given);
+    if (allowed.length === given.length) return;
+    this.deliveries.clear();
+    for (const delivery of allowed) this.deliveries.set(delivery.seq, delivery);
+  }
+
+  /** On a serialized queue the commit names the one message that may begin, so that only it is repeated after a crash. */
+  chooseHead(): void {
+    const { state } = this.#queue;
+    if (this.#needsHead()) state.head = this.#first()?.seq ?? 0;
+    const { tenantId, id: queueId, head } = state;
+    if (head === 0 || state.headWaits || this.keeps(head)) return;
+    const found = this.#plan.find({ tenantId, queueId, seq: head, side: LANE });
+    if (found) this.#give(found);
+  }
+
+  /** Whether the lane will have this delivery after the commit. */
+  keeps(seq: number): boolean {
+    if (this.deliveries.has(seq)) return true;
+    return !this.#queue.released.has(seq) && (this.restart ? this.#lane.hasBegun(seq) : this.#lane.holds(seq));
+  }
+
+  #give(delivery: Delivery): void {
+    if (this.keeps(delivery.seq)) return;
+    this.deliveries.set(delivery.seq, delivery);
+    this.#room.count--;
+    this.#room.bytes -= delivery.size;
+  }
+
+  #needsHead(): boolean {
+    const { state, released } = this.#queue;
+    return state.serialized && state.head === 0 && hasLaneDeliveries(state) && this.#lane.running === released.size;
+  }
+
+  /** The first of the lane's claims, if no unclaimed delivery can be before it. */
+  #first(): Delivery | undefined {
+    const { cursors, fifo } = this.#queue.state;
+    let first: Delivery | undefined;
+    let turn = nextTurn(cursors[LANE], fifo);
+    for (const delivery of [...(this.restart ? [] : this.#lane.waiting()), ...this.deliveries.values()]) {
+      const own = turnOf(placeOf(delivery), fifo);
+      if (own < turn && !hasExpired(delivery, this.#plan.now)) [first, turn] = [delivery, own];
+    }
+    return first;
+  }
 }
 
 /**
  * Every delivery that the plan leaves ready is either handed to the lane that runs in this process, or put within
- * reach of a later claim by lowering the floors. Returns what is handed.
+ * reach of the cursors. Gives what the lane is to be told, if it runs here.
  */
-export function handOver(ledger: Ledger, page: Page, claimant: Claimant | undefined): Delivery[] {
-  const { state, rows, claimed, settling } = page;
-  const { floors } = state;
-  const lane = claimant?.epoch === state.epoch ? claimant : undefined;
-  const handed = claimed.filter((delivery) => !rows.has(rowKey(delivery)));
-  let { count, bytes } = lane && state.takenUpTo === null ? lane.room() : NO_ROOM;
-  count += (lane ? (settling?.size ?? 0) : 0) - handed.length;
-
+export function handOver(plan: Plan, queue: QueuePlan): HandOver | undefined {
+  const { state, rows, lane } = queue;
+  const room = lane?.room();
+  const offer = lane && room && new Offer(plan, queue, lane, room);
+  offer?.make();
   for (const { current } of rows.values()) {
-    if (current?.state !== State.ready) continue;
-    const place = current.place as number;
-    const aheadOfUnclaimed = place < (floors[LANE][0] ?? Number.POSITIVE_INFINITY);
-    if (current.side === LANE && aheadOfUnclaimed && count > 0 && bytes > 0) {
-      handed.push(current);
-      count--;
-      bytes -= current.size;
-    } else floors[current.side] = lowered(floors[current.side], place);
+    if (current?.state !== "ready" || (current.side === LANE && offer?.keeps(current.seq))) continue;
+    state.cursors[current.side] = including(state.cursors[current.side], placeOf(current));
   }
-  if (state.ready[LANE] === 0) floors[LANE] = [];
-  if (state.ready[READERS] === 0) floors[READERS] = [];
-  if (lane && state.head === 0 && !lane.mayLackClaims()) chooseHead(ledger, page, lane, handed);
-  return handed;
+  if (state.ready[LANE] === 0) state.cursors[LANE] = [];
+  if (state.ready[READERS] === 0) state.cursors[READERS] = [];
+  offer?.chooseHead();
+  if (!plan.context.claimants.has(state.id)) return undefined;
+
+  const restart = !queue.laneIsInStep;
+  const deliveries = [...(offer?.deliveries.values() ?? [])];
+  if (lane && deliveries.length + queue.settling.size > 0) state.claimsToken = newToken();
+  const watch = watchAt(plan, { tenantId: state.tenantId, queueId: state.id });
+  return { deliveries, restart, state, watch, now: plan.now, messages: plan.messages };
 }

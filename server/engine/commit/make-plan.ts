@@ -1,30 +1,33 @@
 import type { Queryable } from "../../platform/database.ts";
-import type { Delivery } from "../messages/delivery.ts";
+import type { HandOver } from "./claimant.ts";
 import type { CommitContext } from "./commit-context.ts";
 import { appointGroupHeads } from "./group-heads.ts";
 import { handOver } from "./hand-over.ts";
-import { Ledger, type Page } from "./ledger.ts";
 import type { Pending } from "./operation.ts";
+import { Plan } from "./plan.ts";
 import type { Snapshot } from "./snapshot.ts";
 
-export interface Plan {
-  ledger: Ledger;
+/** Each rehearsal loads one more level of what the plan depends on. No real operation is nearly this deep. */
+const MOST_REHEARSALS = 100;
+
+export interface Planned {
+  plan: Plan;
   /** In the order of the batch. */
   results: unknown[];
   failures: Map<Pending, unknown>;
-  handed: Map<Page, Delivery[]>;
+  handOvers: HandOver[];
 }
 
-function close(context: CommitContext, ledger: Ledger): Plan["handed"] {
-  for (const page of ledger.pages.values()) if (page.rows.size > 0) appointGroupHeads(ledger, page);
-  const { writes } = ledger;
-  for (const { stored, state } of ledger.pages.values()) {
-    if (stored) for (const hook of ledger.hooks) hook.closing?.(ledger, state);
+/** The steps that follow a batch's operations, in their order. */
+function close(plan: Plan): HandOver[] {
+  for (const queue of plan.queues.values()) if (queue.rows.size > 0) appointGroupHeads(plan, queue);
+  const rowsChanged = (): number => plan.queues.values().reduce((sum, { replacements }) => sum + replacements, 0);
+  const before = rowsChanged();
+  for (const { stored, state } of plan.queues.values()) {
+    if (stored) for (const hook of plan.context.hooks) hook.closing?.(plan, state);
   }
-  if (ledger.writes !== writes) for (const page of ledger.pages.values()) appointGroupHeads(ledger, page);
-  const handed: Plan["handed"] = new Map();
-  for (const [id, page] of ledger.pages) handed.set(page, handOver(ledger, page, context.claimants.get(id)));
-  return handed;
+  if (rowsChanged() !== before) for (const queue of plan.queues.values()) appointGroupHeads(plan, queue);
+  return [...plan.queues.values()].flatMap((queue) => (queue.stored && handOver(plan, queue)) || []);
 }
 
 /** Applies the batch's operations in order, as often as it takes to know all that they ask for. */
@@ -33,30 +36,32 @@ export async function makePlan(
   database: Queryable,
   snapshot: Snapshot,
   batch: Pending[],
-): Promise<Plan> {
-  // Those that failed half-way. The plan is made again without them.
-  const spoilt = new Map<Pending, unknown>();
-  for (;;) {
-    const ledger = new Ledger(snapshot, context);
-    const failures = new Map(spoilt);
-    const spoiltBefore = spoilt.size;
+): Promise<Planned> {
+  // Those that threw after changing something. The plan is made again without them, which undoes what they did.
+  const undone = new Map<Pending, unknown>();
+  for (let rehearsals = 0; rehearsals < MOST_REHEARSALS; ) {
+    if (snapshot.lacking) {
+      rehearsals++;
+      await snapshot.supply(database);
+    }
+    const plan = new Plan(snapshot, context);
+    const failures = new Map(undone);
+    const undoneBefore = undone.size;
     const results = batch.map((pending) => {
-      if (spoilt.has(pending)) return undefined;
-      const { writes } = ledger;
+      if (undone.has(pending)) return undefined;
+      const { writes } = plan;
       try {
-        return pending.operation.apply(ledger);
+        return pending.operation.apply(plan);
       } catch (error) {
         failures.set(pending, error);
-        if (ledger.writes !== writes && !snapshot.lacking && spoilt.size === spoiltBefore) spoilt.set(pending, error);
+        // Only the first: what a later one saw included this one's changes.
+        if (plan.writes !== writes && !snapshot.lacking && undone.size === undoneBefore) undone.set(pending, error);
         return undefined;
       }
     });
-    if (spoilt.size > spoiltBefore) {
-      if (snapshot.lacking) await snapshot.supply(database);
-      continue;
-    }
-    const handed = close(context, ledger);
-    if (!snapshot.lacking) return { ledger, results, failures, handed };
-    await snapshot.supply(database);
+    if (undone.size > undoneBefore) continue;
+    const handOvers = close(plan);
+    if (!snapshot.lacking) return { plan, results, failures, handOvers };
   }
+  throw new Error(`A commit still lacked rows after ${MOST_REHEARSALS} reads.`);
 }

@@ -1,4 +1,4 @@
-import type { Ledger } from "./ledger.ts";
+import type { Ledger, StateKey } from "./ledger.ts";
 
 /** One change to messages. It happens whole or not at all, together with whatever else is waiting. */
 export interface Operation<T> {
@@ -18,4 +18,9 @@ export interface Pending {
   operation: Operation<unknown>;
   resolve(value: unknown): void;
   reject(error: unknown): void;
+}
+
+/** Only uses the queue, which takes in its arrival rows and new settings, runs the hooks, and supplies its lane. */
+export function touchQueue({ tenantId, id }: StateKey): Operation<void> {
+  return { tenantId, queueId: id, apply: (ledger) => void ledger.state({ tenantId, id }) };
 }

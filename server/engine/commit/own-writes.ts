@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { type Delivery, State } from "../messages/delivery.ts";
+import type { Delivery } from "../messages/delivery.ts";
 import { holdsNothing, type QueueState } from "../messages/queue-state.ts";
 
 /** Leases and groups, in all of a process's queues. Beyond this they are read from the database. */
@@ -49,12 +49,12 @@ export class OwnWrites {
   }
 
   /** After a commit that has changed the queue from `before`. */
-  advance(before: QueueState, changes: Changes): void {
+  advance(before: QueueState, revision: number, changes: Changes): void {
     let known = this.#at(before);
     if (known) this.#queues.delete(before.id);
     for (const [key, { stored, current }] of changes) {
       // An action's progress can hold a whole reply.
-      const leased = current?.state === State.leased && !current.data.actions && !current.data.deadLetter;
+      const leased = current?.state === "leased" && !current.data.actions && !current.data.deadLetter;
       if (!known && !leased && !current?.group) continue;
       known ??= { revision: 0, leases: new Map(), groupSizes: holdsNothing(before) ? new Map() : undefined };
       if (leased) known.leases.set(key, current);
@@ -63,7 +63,7 @@ export class OwnWrites {
       if (known.groupSizes && current?.group) resize(known.groupSizes, current, 1);
     }
     if (!known || sizeOf(known) === 0) return;
-    known.revision = before.revision + 1;
+    known.revision = revision;
     this.#queues.set(before.id, known);
   }
 

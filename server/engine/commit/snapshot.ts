@@ -1,6 +1,7 @@
 import type { Catalogs } from "../../catalog/catalogs.ts";
 import type { Queryable } from "../../platform/database.ts";
 import { Refusal } from "../../platform/errors.ts";
+import type { CommitContext } from "./commit-context.ts";
 import type { Query, QueueKey } from "./query.ts";
 import { type LockMode, loadStates, type StoredState } from "./stored-state.ts";
 
@@ -11,7 +12,9 @@ type AnyQuery = Query<QueueKey, unknown>;
  * so if that revision still stands at the write, they were all current.
  */
 export class Snapshot {
-  readonly #cache: Map<number, StoredState>;
+  /** Queues that may not be given an arrival row in this attempt. */
+  readonly direct: ReadonlySet<number>;
+  readonly #cache: CommitContext["cache"];
   readonly #catalogs: Catalogs;
   /** Null where the row is gone, with its tenant. */
   readonly #states = new Map<number, StoredState | null>();
@@ -21,7 +24,8 @@ export class Snapshot {
   #lackingStates = new Map<number, number>();
   #lackingRows = new Map<AnyQuery, Map<string, QueueKey>>();
 
-  constructor(cache: Map<number, StoredState>, catalogs: Catalogs) {
+  constructor({ cache, catalogs }: CommitContext, direct: ReadonlySet<number>) {
+    this.direct = direct;
     this.#cache = cache;
     this.#catalogs = catalogs;
   }
@@ -56,9 +60,10 @@ export class Snapshot {
   /** Returns the queues that it could not get. */
   async loadStates(database: Queryable, queues: Map<number, number>, lock: LockMode): Promise<number[]> {
     for (const stored of await loadStates(database, queues, lock)) {
-      const { id, revision } = stored.state;
+      const { id } = stored.state;
       this.#states.set(id, stored);
-      if (revision >= (this.#cache.get(id)?.state.revision ?? 0)) this.#cache.set(id, stored);
+      // Even if it is older than the cached one: a database that has failed over can go back in time.
+      this.#cache.set(id, stored);
     }
     return [...queues.keys()].filter((id) => !this.#states.has(id));
   }

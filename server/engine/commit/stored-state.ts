@@ -6,6 +6,11 @@ import { type QueueData, type QueueState, stateFrom } from "../messages/queue-st
 export interface StoredState {
   state: QueueState;
   dueAt: number | null;
+  /**
+   * Where this version of the row is, as a `ctid`. While any snapshot is held open, PostgreSQL keeps every old version
+   * of the row, and a look-up by key would walk over them all.
+   */
+  address: string;
 }
 
 const lockClauses = { none: "", skip: "for no key update skip locked", wait: "for no key update" };
@@ -16,6 +21,7 @@ interface Row {
   id: number;
   revision: number;
   dueAt: number | null;
+  address: string;
   data: Partial<QueueData>;
 }
 
@@ -26,14 +32,15 @@ export async function loadStates(
   lock: LockMode,
 ): Promise<StoredState[]> {
   const text = `
-    select s.tenant_id as "tenantId", s.id, s.revision, s.due_at as "dueAt", s.data
+    select s.tenant_id as "tenantId", s.id, s.revision, s.due_at as "dueAt", s.address, s.data
     from unnest($1::int[], $2::int[]) k(tenant_id, id),
-      lateral (select * from queue_state s where s.tenant_id = k.tenant_id and s.id = k.id limit 1 ${lockClauses[lock]}) s`;
+      lateral (select *, ctid::text as address from queue_state s where s.tenant_id = k.tenant_id and s.id = k.id limit 1 ${lockClauses[lock]}) s`;
   const ids = [...queues.keys()].sort((a, b) => a - b);
   const values = [array.int4(ids.map((id) => queues.get(id))), array.int4(ids)];
   const rows = await rowsOf<Row>(database, { name: `load-states-${lock}`, text }, values);
-  return rows.map(({ tenantId, id, revision, dueAt, data }) => ({
+  return rows.map(({ tenantId, id, revision, dueAt, address, data }) => ({
     state: stateFrom(tenantId, id, revision, data),
     dueAt,
+    address,
   }));
 }

@@ -1,28 +1,53 @@
-import { array, asScalars, type Column } from "../../platform/binary-array.ts";
-import { type Queryable, rowsOf } from "../../platform/database.ts";
-import { type Delivery, dueAtOf } from "../messages/delivery.ts";
-import { hasLaneWork, hasParked, nextDueAt, type QueueState, serialise } from "../messages/queue-state.ts";
-import type { IdempotencyKey, Ledger, Page } from "./ledger.ts";
-import { type Part, writeStatement } from "./write.sql.ts";
+import type { Column } from "../../platform/binary-array.ts";
+import { array, asScalars } from "../../platform/binary-array.ts";
+import type { Queryable } from "../../platform/database.ts";
+import { rowsOf } from "../../platform/database.ts";
+import { hasParked } from "../messages/counts.ts";
+import type { Delivery } from "../messages/delivery.ts";
+import { DEFERRED_MARK, dueAtOf, placeOf, STATE_CODES } from "../messages/delivery.ts";
+import type { IdempotencyKey } from "../messages/idempotency-keys.ts";
+import { hasLaneWork, nextDueAt, serialise } from "../messages/queue-state.ts";
+import { deepestFor } from "./arrival-rows.ts";
+import type { Plan } from "./plan.ts";
+import type { QueuePlan } from "./queue-plan.ts";
+import type { Part } from "./write.sql.ts";
+import { writeStatement } from "./write.sql.ts";
 
-/** What had changed since the plan read it. */
-export interface Stale {
-  queues: number[];
-  tenants: number[];
+export interface Written {
+  kind: "written";
+  /** The new revision of each state that changed, and where its row now is. */
+  revision: number;
+  addresses: [id: number, address: string][];
 }
 
-export function pageChanged({ stored, state, rows, keys }: Page): boolean {
-  return (
-    rows.size > 0 ||
-    keys !== undefined ||
-    stored?.dueAt !== nextDueAt(state) ||
-    serialise(stored.state) !== serialise(state)
-  );
+/** Nothing was written, because of these queues and tenants. */
+export interface Stale {
+  kind: "stale";
+  /** They had changed since the plan read them. */
+  queues: number[];
+  tenants: number[];
+  /** They have arrival rows that the plan did not look for. */
+  withArrivals: number[];
+  /** They cannot be given an arrival row now. */
+  refusedArrivals: number[];
+}
+
+/**
+ * From the time and not from a count, so that a database that has failed over and lost commits never gives a revision
+ * a second meaning.
+ */
+function nextRevision(changed: QueuePlan[]): number {
+  const micros = Date.now() * 1000 + Math.floor(Math.random() * 1000);
+  return changed.reduce((next, { state }) => Math.max(next, state.revision + 1), micros);
 }
 
 function dataOf({ data }: Delivery): string | null {
   for (const _ in data) return JSON.stringify(data);
   return null;
+}
+
+function parkedOnOf(delivery: Delivery): number | null {
+  return delivery.state === "parked" ? delivery.parkedOn : delivery.state === "deferred" ? DEFERRED_MARK : null;
 }
 
 function keyColumns(rows: Delivery[]): Column[] {
@@ -38,38 +63,32 @@ function deliveryColumns(rows: Delivery[]): Column[] {
   return [
     ...keyColumns(rows),
     array.uuid(rows.map((row) => row.messageId)),
-    array.int4(rows.map((row) => row.state)),
+    array.int4(rows.map((row) => STATE_CODES[row.state])),
     array.int4(rows.map((row) => row.priority)),
     array.int4(rows.map((row) => row.size)),
     array.int8(rows.map((row) => row.arrivedAt)),
-    array.int8(rows.map((row) => row.place)),
+    array.int8(rows.map((row) => (row.state === "ready" ? placeOf(row) : null))),
     array.text(rows.map((row) => row.group)),
     array.int8(rows.map(dueAtOf)),
-    array.int4(rows.map((row) => row.parkedOn)),
+    array.int4(rows.map(parkedOnOf)),
     array.text(rows.map(dataOf)),
   ];
 }
 
-/** Sends the plan, and gives nothing if it is committed. `changed` are the pages whose state row is to be written. */
-export async function writePlan(database: Queryable, ledger: Ledger, changed: Page[]): Promise<Stale | undefined> {
+/** Sends the plan as one statement. */
+export async function writePlan(database: Queryable, plan: Plan): Promise<Written | Stale> {
+  const used = [...plan.queues.values()];
+  const changed = used.filter((queue) => queue.changed);
+  const revision = nextRevision(changed);
   const [inserted, updated, removed]: [Delivery[], Delivery[], Delivery[]] = [[], [], []];
-  const keys: (IdempotencyKey & { key: string; state: QueueState })[] = [];
-  for (const page of changed) {
-    for (const { stored, current } of page.rows.values()) {
+  for (const { rows } of changed) {
+    for (const { stored, current } of rows.values()) {
       if (current) (stored ? updated : inserted).push(current);
       else if (stored) removed.push(stored);
     }
-    for (const [key, used] of page.keys ?? []) keys.push({ ...used, key, state: page.state });
   }
 
-  const guarded = [...ledger.pages.values()].map((page) => page.state);
-  const values = [
-    array.int4(guarded.map((state) => state.tenantId)),
-    array.int4(guarded.map((state) => state.id)),
-    array.int8(guarded.map((state) => state.revision)),
-    array.int4([...ledger.tenantVersions.keys()]),
-    array.int4([...ledger.tenantVersions.values()]),
-  ];
+  const values: Column[] = [];
   const parts: Part[] = [];
   const add = <Row>(part: Part, rows: Row[], columns: (rows: Row[]) => Column[]): void => {
     if (rows.length === 0) return;
@@ -77,41 +96,69 @@ export async function writePlan(database: Queryable, ledger: Ledger, changed: Pa
     values.push(...columns(rows));
   };
 
-  add(
-    "states",
-    changed.map((page) => page.state),
-    (rows) => [
-      array.int4(rows.map((row) => row.tenantId)),
-      array.int4(rows.map((row) => row.id)),
-      array.int4(rows.map((row) => row.depth)),
-      array.int8(rows.map(nextDueAt)),
-      array.bool(rows.map(hasLaneWork)),
-      array.bool(rows.map(hasParked)),
-      array.text(rows.map(serialise)),
-    ],
-  );
+  add("queues", used, (rows) => [
+    array.int4(rows.map(({ state }) => state.tenantId)),
+    array.int4(rows.map(({ state }) => state.id)),
+    array.text(rows.map(({ stored }) => stored?.address)),
+    array.int8(rows.map(({ state }) => state.revision)),
+    array.int8(rows.map(({ state, arrivalsTaken }) => (arrivalsTaken ? null : state.arrivalsFrom))),
+  ]);
+  add("tenants", [...plan.tenantVersions], (rows) => [
+    array.int4(rows.map(([id]) => id)),
+    array.int4(rows.map(([, version]) => version)),
+  ]);
+  add("arrivals", [...plan.arrivals.values()], (rows) => [
+    array.int4(rows.map(({ queue }) => queue.tenantId)),
+    array.int4(rows.map(({ queue }) => queue.id)),
+    array.int4(rows.map(({ queue }) => queue.revision)),
+    array.int4(rows.map(({ holder }) => holder)),
+    array.int8(rows.map(deepestFor)),
+    array.int4(rows.map(({ puts }) => puts.length)),
+    array.int4(rows.map(({ storedBytes }) => storedBytes)),
+    array.text(rows.map(({ puts }) => JSON.stringify(puts))),
+  ]);
+  add("states", changed, (rows) => [
+    array.text(rows.map(({ stored }) => stored?.address)),
+    array.int8(rows.map(() => revision)),
+    array.int4(rows.map(({ state }) => state.depth)),
+    array.int8(rows.map(({ state }) => nextDueAt(state))),
+    array.bool(rows.map(({ state }) => hasLaneWork(state))),
+    array.bool(rows.map(({ state }) => hasParked(state))),
+    array.int4(rows.map(({ state }) => state.holder?.process)),
+    array.int8(rows.map(({ state }) => state.arrivalsFrom)),
+    array.text(rows.map(({ state }) => serialise(state))),
+  ]);
+  const taken = changed.flatMap(({ state, arrivalsTaken = [] }) => arrivalsTaken.map((xact) => ({ state, xact })));
+  add("takenIn", taken, (rows) => [
+    array.int4(rows.map(({ state }) => state.tenantId)),
+    array.int4(rows.map(({ state }) => state.id)),
+    array.int8(rows.map(({ xact }) => xact)),
+  ]);
   add("inserted", inserted, deliveryColumns);
   add("updated", updated, deliveryColumns);
   add("removed", removed, keyColumns);
-  add("events", ledger.events, (rows) => [
+  add("events", plan.events, (rows) => [
     array.int4(rows.map((row) => row.tenantId)),
     array.uuid(rows.map((row) => row.messageId)),
     array.int4(rows.map((row) => row.queueId)),
-    array.int8(rows.map(() => ledger.now)),
+    array.int8(rows.map(() => plan.now)),
     array.bool(rows.map((row) => row.ended)),
     array.text(rows.map((row) => JSON.stringify(row.steps))),
   ]);
+  // In one order, so that two processes that use the same keys cannot deadlock.
+  const keys = [...plan.keys.keys()].sort().map((name) => plan.keys.get(name) as IdempotencyKey);
   add("keys", keys, (rows) => [
-    array.int4(rows.map((row) => row.state.tenantId)),
-    array.int4(rows.map((row) => row.state.id)),
+    array.int4(rows.map((row) => row.tenantId)),
+    array.int4(rows.map((row) => row.queueId)),
     array.text(rows.map((row) => row.key)),
     array.uuid(rows.map((row) => row.messageId)),
     array.text(rows.map((row) => row.digest)),
     array.int8(rows.map((row) => row.expiresAt)),
+    array.int4(rows.map((row) => row.queueVersion)),
   ]);
   // The bodies go last, or `pg` would copy them again as its buffer grows.
-  add("messages", [...ledger.messages.values()], (rows) => [
-    array.int4(ledger.messageTenants),
+  add("messages", [...plan.messages.values()], (rows) => [
+    array.int4(plan.messageTenants),
     array.uuid(rows.map((row) => row.id)),
     array.text(rows.map((row) => row.label)),
     array.text(rows.map((row) => row.correlationId)),
@@ -121,6 +168,7 @@ export async function writePlan(database: Queryable, ledger: Ledger, changed: Pa
   ]);
 
   const scalars = asScalars(values);
-  const [stale] = await rowsOf<Stale>(database, writeStatement(parts, scalars !== undefined), scalars ?? values);
-  return stale;
+  const statement = writeStatement(parts, scalars !== undefined);
+  const [{ answer }] = (await rowsOf(database, statement, scalars ?? values)) as [{ answer: Written | Stale }];
+  return answer.kind === "written" ? { ...answer, revision } : answer;
 }

@@ -1,20 +1,40 @@
 import type { Statement } from "../../platform/database.ts";
+import { IDEMPOTENCY_MS } from "../messages/idempotency-keys.ts";
 
 const DELIVERY_COLUMNS =
   "tenant_id, queue_id, seq, side, message_id, state, priority, size, arrived_at, place, group_key, due_at, parked_on, data";
 const DELIVERY_TYPES = "int4 int4 int8 int4 uuid int4 int4 int4 int8 int8 text int8 int4 text";
 const DELIVERY_VALUES = DELIVERY_COLUMNS.replace("data", "data::json");
 
-/** Each part names its array parameters' types, and reads them as `rows`. */
+/** With more than this waiting to be taken in, the lane's holder is behind or gone, and puts stop adding to it. */
+const MOST_ARRIVALS_WAITING = 5000;
+
+/** Each part names its array parameters' types, and reads them as `rows`. Some only add to the guard. */
 const parts = {
-  states: {
-    types: "int4 int4 int4 int8 bool bool text",
+  queues: { types: "int4 int4 text int8 int8" },
+  tenants: { types: "int4 int4" },
+  arrivals: {
+    types: "int4 int4 int4 int4 int8 int4 int4 text",
     sql: (rows: string): string => `
-      update queue_state s set revision = s.revision + 1, depth = n.depth, due_at = n.due_at,
-        lane_work = n.lane_work, parked = n.parked, data = n.data::json
-      from ${rows} n(tenant_id, id, depth, due_at, lane_work, parked, data),
-        lateral (select ctid from queue_state f where f.tenant_id = n.tenant_id and f.id = n.id limit 1) found
-      where s.ctid = found.ctid and (select holds from guard)`,
+      insert into arrival (tenant_id, queue_id, xact, count, bytes, puts)
+      select tenant_id, id, pg_current_xact_id()::text::int8, count, bytes, puts::json
+      from ${rows} n(tenant_id, id, revision, holder, deepest, count, bytes, puts) where (select holds from guard)`,
+  },
+  states: {
+    types: "text int8 int4 int8 bool bool int4 int8 text",
+    sql: (rows: string): string => `
+      update queue_state s set revision = n.revision, depth = n.depth, due_at = n.due_at, lane_work = n.lane_work,
+        parked = n.parked, holder = n.holder, arrivals_from = n.arrivals_from, data = n.data::json
+      from ${rows} n(address, revision, depth, due_at, lane_work, parked, holder, arrivals_from, data)
+      where s.ctid = n.address::tid and (select holds from guard)
+      returning json_build_array(s.id, s.ctid) as address`,
+  },
+  takenIn: {
+    types: "int4 int4 int8",
+    sql: (rows: string): string => `
+      delete from arrival where (select holds from guard) and ctid = any(array(
+        select (select ctid from arrival a where (a.tenant_id, a.queue_id, a.xact) = (n.tenant_id, n.queue_id, n.xact))
+        from ${rows} n(tenant_id, queue_id, xact)))`,
   },
   messages: {
     types: "int4 uuid text text text text bytea",
@@ -52,43 +72,83 @@ const parts = {
       select tenant_id, message_id, queue_id, at, ended, data::json
       from ${rows} n(tenant_id, message_id, queue_id, at, ended, data) where (select holds from guard)`,
   },
+  // Processes that write arrival rows share no revision, so the primary key is what keeps a key from being used twice:
+  // to replace one that is still in use sets a column to null, which fails the whole statement.
   keys: {
-    types: "int4 int4 text uuid text int8",
+    types: "int4 int4 text uuid text int8 int4",
     sql: (rows: string): string => `
-      insert into idempotency_key (tenant_id, queue_id, key, message_id, digest, expires_at)
+      insert into idempotency_key as old (tenant_id, queue_id, key, message_id, digest, expires_at, queue_version)
       select * from ${rows} n where (select holds from guard)
-      on conflict (tenant_id, queue_id, key) do update
-        set message_id = excluded.message_id, digest = excluded.digest, expires_at = excluded.expires_at`,
+      on conflict (tenant_id, queue_id, key) do update set
+        message_id = case when old.expires_at <= excluded.expires_at - ${IDEMPOTENCY_MS}
+          or old.queue_version <> excluded.queue_version then excluded.message_id end,
+        digest = excluded.digest, expires_at = excluded.expires_at, queue_version = excluded.queue_version`,
   },
-};
+} satisfies Record<string, { types: string; sql?: (rows: string) => string }>;
 
 export type Part = keyof typeof parts;
 
+/** The guard. Each check gives the ids that fail it, out of the rows of one part. See `Stale`. */
+const checks: Record<string, { part: Part; sql: (rows: string, lock: string) => string }> = {
+  queues: {
+    part: "queues",
+    sql: (rows, lock) => `
+      select id from ${rows} q(tenant_id, id, address, revision) where revision is distinct from (
+        select revision from queue_state s where s.ctid = q.address::tid and s.id + 0 = q.id ${lock})`,
+  },
+  tenants: {
+    part: "tenants",
+    sql: (rows) => `
+      select id from ${rows} t(id, version)
+      where version is distinct from (select settings_version from tenant where tenant.id = t.id)`,
+  },
+  withArrivals: {
+    part: "queues",
+    sql: (rows) => `
+      select id from ${rows} q(tenant_id, id, address, revision, arrivals_from) where (
+        select true from arrival a where a.tenant_id = q.tenant_id and a.queue_id = q.id and a.xact >= q.arrivals_from limit 1)`,
+  },
+  // The lock on the definition makes a deletion of the queue wait, and so see these messages.
+  // A cursor beyond every transaction comes from a backup of another cluster, and would hide the row.
+  refusedArrivals: {
+    part: "arrivals",
+    sql: (rows) => `
+      select id from ${rows} n(tenant_id, id, revision, holder, deepest) where (
+        select s.holder = n.holder and s.depth + waiting.count <= n.deepest and waiting.count <= ${MOST_ARRIVALS_WAITING}
+          and s.arrivals_from <= pg_snapshot_xmax(pg_current_snapshot())::text::int8
+          and (select d.revision = n.revision and not d.deleted from definition d where d.id = n.id for share skip locked)
+        from queue_state s, lateral (
+          select coalesce(sum(a.count), 0) as count from arrival a
+          where a.tenant_id = s.tenant_id and a.queue_id = s.id and a.xact >= s.arrivals_from) waiting
+        where s.tenant_id = n.tenant_id and s.id = n.id) is not true`,
+  },
+};
+
 /**
- * The guard takes $1 to $5: the queues with the revisions that the plan saw, and the tenants with their versions.
  * Arrays are unnested in a select list, which streams them. In FROM, each would first be copied to a store of its own.
  * With `single`, each part has one row, given as plain values, which cost less to set up than arrays.
  */
 function compose(names: Part[], single: boolean): string {
   let parameter = 0;
   const column = (type: string): string => (single ? `$${++parameter}::${type}` : `unnest($${++parameter}::${type}[])`);
-  const rows = (types: string): string => `(select ${types.split(" ").map(column).join(", ")})`;
-  const [queues, tenants] = [rows("int4 int4 int8"), rows("int4 int4")];
-  const writes = names.map((name) => `, ${name} as (${parts[name].sql(rows(parts[name].types))})`);
+  const rows = new Map(names.map((name) => [name, `(select ${parts[name].types.split(" ").map(column).join(", ")})`]));
+  const writes = [...rows].flatMap(([name, own]) => {
+    const part = parts[name];
+    return "sql" in part ? `, "${name}" as (${part.sql(own)})` : [];
+  });
+  const lock = writes.length > 0 ? "for no key update skip locked" : "";
+  const failing = Object.entries(checks).map(([name, { part, sql }]) => {
+    const own = rows.get(part);
+    return `${own ? `array(${sql(own, lock)})` : "'{}'::int[]"} as "${name}"`;
+  });
+  const holds = Object.keys(checks).map((name) => `"${name}" = '{}'`);
+  const addresses = rows.has("states") ? "array(select address from states)" : "'[]'::json";
   return `
-    with stale as materialized (
-      select array(
-        select id from ${queues} q(tenant_id, id, revision)
-        where revision is distinct from (
-          select revision from queue_state s where s.tenant_id = q.tenant_id and s.id = q.id
-          ${names.length > 0 ? "for no key update skip locked" : ""})
-      ) as queues, array(
-        select id from ${tenants} t(id, version)
-        where version is distinct from (select settings_version from tenant where tenant.id = t.id)
-      ) as tenants
-    ), guard as (select queues = '{}' and tenants = '{}' as holds from stale)
+    with stale as materialized (select 'stale' as kind, ${failing.join(", ")}),
+      guard as (select ${holds.join(" and ")} as holds from stale)
     ${writes.join("")}
-    select queues, tenants from stale where not (select holds from guard)`;
+    select case when (select holds from guard) then json_build_object('kind', 'written', 'addresses', ${addresses})
+      else (select to_json(stale) from stale) end as answer`;
 }
 
 const composed = new Map<string, Statement>();

@@ -1,35 +1,36 @@
 import type { Job } from "pg-boss";
+import type { Ledger, StateKey } from "../commit/ledger.ts";
 import type { Operation } from "../commit/operation.ts";
-import { LANE } from "../messages/delivery.ts";
-import { REWOUND } from "../messages/queue-state.ts";
-
-export interface LaneKey {
-  tenantId: number;
-  id: number;
-}
+import { planOf } from "../commit/plan.ts";
+import { newToken } from "../messages/queue-state.ts";
 
 /** Fences off the previous holder, and gives back all that it had claimed. Returns the new epoch. */
-export function beginHold(lane: LaneKey, process: number, job: Job<LaneKey>): Operation<number> {
+export function beginHold(lane: StateKey, process: number, job: Job<StateKey>): Operation<number> {
   return {
     tenantId: lane.tenantId,
     queueId: lane.id,
     apply(ledger) {
-      ledger.catalog(lane.tenantId);
-      const state = ledger.state(lane);
+      const state = planOf(ledger).edit(lane);
       state.holder = { process, jobId: job.id, retryCount: job.retryCount };
-      state.floors[LANE] = REWOUND;
+      // The new holder knows no token, so its first commit reads from the start.
+      state.claimsToken = newToken();
       return ++state.epoch;
     },
   };
 }
 
-export function endHold(lane: LaneKey, epoch: number): Operation<void> {
+export function endHold(lane: StateKey, epoch: number): Operation<void> {
   return {
     tenantId: lane.tenantId,
     queueId: lane.id,
     apply(ledger) {
-      const state = ledger.state(lane);
+      const state = planOf(ledger).edit(lane);
       if (state.epoch === epoch) state.holder = null;
     },
   };
+}
+
+/** For a feature that has its own kind of lane: whether that lane should run. */
+export function setLaneWanted(ledger: Ledger, lane: StateKey, wanted: boolean): void {
+  planOf(ledger).edit(lane).laneWanted = wanted;
 }

@@ -1,17 +1,70 @@
+import type { Cancel, Clock } from "../../platform/clock.ts";
+import type { StateKey } from "../commit/ledger.ts";
+
+/** A lane outlives its last work by this long, so that a steady trickle never waits for a job to be fetched. */
+const LINGER_MS = 10_000;
+/** A lane that is given up finishes its calls before another worker may begin, so one with a slow call stays. */
+const SLOW_MS = 1000;
+
 /** One worker's hold on a queue with triggers, or on a sender channel. No other worker runs it meanwhile. */
-export interface Lane {
+export class Lane implements StateKey {
   readonly tenantId: number;
   /** The queue's or the channel's id. */
   readonly id: number;
   /** A commit on the lane's behalf must find this epoch in its state, or change nothing. */
   readonly epoch: number;
-  /** Aborted when the lane should finish what it has begun, and return. */
-  readonly windDown: AbortSignal;
   /** False once another worker may have taken over, so that nothing new may begin. */
-  isHeld(): boolean;
+  readonly isHeld: () => boolean;
   /** Set by the handler. Called when there may be work; `unseen` if another process may have changed the state. */
-  onWake: (unseen: boolean) => void;
+  onWake: (unseen: boolean) => void = () => undefined;
+  /** Set by the handler: when the oldest work that is under way began. */
+  workingSince: () => number | undefined = () => undefined;
+  readonly #clock: Clock;
+  readonly #stop: AbortController;
+  #idleSince: number | undefined;
+  #cancelLinger: Cancel | undefined;
+
+  constructor(hold: StateKey & Pick<Lane, "epoch" | "isHeld">, clock: Clock, stop: AbortController) {
+    this.tenantId = hold.tenantId;
+    this.id = hold.id;
+    this.epoch = hold.epoch;
+    this.isHeld = hold.isHeld;
+    this.#clock = clock;
+    this.#stop = stop;
+    stop.signal.addEventListener("abort", () => this.#cancelLinger?.());
+  }
+
+  /** Aborted when the lane should finish what it has begun, and return. */
+  get windDown(): AbortSignal {
+    return this.#stop.signal;
+  }
+
+  /** Whether it can go to another worker without a long pause. */
+  get movable(): boolean {
+    const now = this.#clock.now();
+    return !this.windDown.aborted && now - (this.workingSince() ?? now) < SLOW_MS;
+  }
+
+  stop(): void {
+    this.#stop.abort();
+  }
+
+  noteBusy(): void {
+    this.#idleSince = undefined;
+  }
+
+  /** Winds the lane down after a while, unless it is busy again by then. */
+  noteIdle(): void {
+    if (this.windDown.aborted) return;
+    this.#idleSince ??= this.#clock.now();
+    this.#cancelLinger ??= this.#clock.after(this.#idleSince + LINGER_MS - this.#clock.now(), () => {
+      this.#cancelLinger = undefined;
+      if (this.#idleSince === undefined) return;
+      if (this.#clock.now() - this.#idleSince >= LINGER_MS) this.stop();
+      else this.noteIdle();
+    });
+  }
 }
 
-/** Returns when the lane is idle, or has been asked to wind down. */
+/** Returns when the lane has wound down, or has nothing more to do. */
 export type LaneHandler = (lane: Lane) => Promise<void>;

@@ -1,11 +1,12 @@
 import type { Job, PgBoss } from "pg-boss";
 import { coalesce } from "../../platform/coalesce.ts";
 import { Refusal } from "../../platform/errors.ts";
+import type { StateKey } from "../commit/ledger.ts";
 import type { Engine } from "../engine.ts";
 import { hasLaneWork, type QueueState } from "../messages/queue-state.ts";
-import { tendQueue } from "../messages/tend-queue.ts";
-import { beginHold, endHold, type LaneKey } from "./hold-lane.ts";
-import type { Lane, LaneHandler } from "./lane.ts";
+import { runTimers } from "../messages/run-timers.ts";
+import { beginHold, endHold } from "./hold-lane.ts";
+import { Lane, type LaneHandler } from "./lane.ts";
 
 export const LANE_JOBS = "lanes";
 const HEARTBEAT_SECONDS = 10;
@@ -17,11 +18,13 @@ const FETCH_BATCH = 500;
 /** While places are scarce, each tenant is served up to this many lanes before any gets more. */
 const FAIR_SHARE = 50;
 const TIME_SLICE_MS = 5000;
+/** Long enough for lanes to wind down, and for another worker to fetch their jobs. */
+const SHARING_MS = 1500;
 /** A job expires however often it is touched, so a lane changes jobs well before that. */
 const JOB_EXPIRY_SECONDS = 23 * 3600;
 
 interface Held {
-  job: Job<LaneKey>;
+  job: Job<StateKey>;
   stop: AbortController;
   since: number;
   touchedAt: number;
@@ -35,13 +38,15 @@ export class Lanes {
   readonly #boss: PgBoss;
   readonly #handlers = new Map<"queue" | "channel", LaneHandler>();
   readonly #held = new Map<number, Held>();
-  readonly #wanted = new Map<number, LaneKey>();
+  readonly #wanted = new Map<number, StateKey>();
   readonly #insertJobs: () => Promise<void>;
   readonly #fetchJobs: () => Promise<void>;
   /** Batched touches deadlock with batched deletes, so both are done by this one chain. */
   readonly #maintainJobs: () => Promise<void>;
-  #finished: Job<LaneKey>[] = [];
+  #finished: Job<StateKey>[] = [];
   #touchDue = false;
+  /** Until then it leaves new jobs to other workers, having just given some up. */
+  #sharingUntil = 0;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(engine: Engine, boss: PgBoss) {
@@ -53,7 +58,13 @@ export class Lanes {
     engine.committer.observe((state) => this.#afterCommit(state));
     engine.notices.on("lane", (ids) => {
       for (const id of ids) this.#held.get(id)?.lane?.onWake(true);
-      if (ids.length === 0) void this.#fetchJobs();
+      if (ids.length === 0 && performance.now() >= this.#sharingUntil) void this.#fetchJobs();
+    });
+    engine.notices.on("arrivals", (ids) => {
+      for (const id of ids) if (this.#held.has(id)) this.#takeArrivals(id);
+    });
+    engine.notices.on("lanesHeld", ([process, count = 0]) => {
+      if (process !== engine.processId) this.#shareWith(count);
     });
   }
 
@@ -81,6 +92,8 @@ export class Lanes {
     this.#timer = setInterval(() => {
       this.#touchDue = true;
       void this.#maintainJobs();
+      const { notices, processId, stopping } = this.#engine;
+      if (!stopping.aborted) notices.publish("lanesHeld", [processId, this.#held.size]);
     }, TOUCH_INTERVAL_MS);
   }
 
@@ -93,13 +106,35 @@ export class Lanes {
   }
 
   /** Makes sure that the lane runs somewhere. `revision` is that of the state in which it was seen to have work. */
-  wake(lane: LaneKey, revision: number): void {
+  wake(lane: StateKey, revision: number): void {
     const held = this.#held.get(lane.id);
-    if (held) held.lane?.onWake(revision > (this.#engine.committer.lastSeen(lane.id)?.revision ?? -1));
+    if (held) held.lane?.onWake(revision !== this.#engine.committer.lastSeen(lane.id)?.revision);
     else {
       this.#wanted.set(lane.id, { tenantId: lane.tenantId, id: lane.id });
       void this.#insertJobs();
     }
+  }
+
+  /** Takes the jobs that no other worker has taken, even just after giving some up. */
+  fetch(): Promise<void> {
+    return this.#fetchJobs();
+  }
+
+  #takeArrivals(id: number): void {
+    this.#engine.committer.expectArrivals(id);
+    this.#held.get(id)?.lane?.onWake(true);
+  }
+
+  /**
+   * Each worker tells the others how many lanes it holds. One that holds clearly more gives up a third of the
+   * difference, which evens them out in a few rounds and does not overshoot when several give at once.
+   */
+  #shareWith(theirs: number): void {
+    const staying = [...this.#held.values()].filter(({ stop }) => !stop.signal.aborted);
+    if (staying.length - theirs < 2 || performance.now() < this.#sharingUntil) return;
+    const leaving = staying.filter(({ lane }) => lane?.movable).slice(0, Math.ceil((staying.length - theirs) / 3));
+    for (const { stop } of leaving) stop.abort();
+    if (leaving.length > 0) this.#sharingUntil = performance.now() + SHARING_MS;
   }
 
   #afterCommit(state: QueueState): void {
@@ -130,9 +165,11 @@ export class Lanes {
     const batchSize = Math.min(room, FETCH_BATCH);
     const askedAt = performance.now();
     const jobs =
-      room > FETCH_BATCH ? [] : await this.#boss.fetch<LaneKey>(LANE_JOBS, { batchSize, groupConcurrency: FAIR_SHARE });
+      room > FETCH_BATCH
+        ? []
+        : await this.#boss.fetch<StateKey>(LANE_JOBS, { batchSize, groupConcurrency: FAIR_SHARE });
     if (jobs.length < batchSize)
-      jobs.push(...(await this.#boss.fetch<LaneKey>(LANE_JOBS, { batchSize: batchSize - jobs.length })));
+      jobs.push(...(await this.#boss.fetch<StateKey>(LANE_JOBS, { batchSize: batchSize - jobs.length })));
     for (const job of jobs) this.#hold(job, askedAt);
     if (jobs.length === batchSize) void this.#fetchJobs();
   }
@@ -143,7 +180,7 @@ export class Lanes {
     for (const { stop } of served.take(FETCH_BATCH)) stop.abort();
   }
 
-  #hold(job: Job<LaneKey>, askedAt: number): void {
+  #hold(job: Job<StateKey>, askedAt: number): void {
     // Our own earlier hold, whose job was taken from it and has come back.
     const previous = this.#held.get(job.data.id);
     previous?.stop.abort();
@@ -159,7 +196,7 @@ export class Lanes {
   }
 
   async #run(held: Held, previous: Held | undefined): Promise<void> {
-    const { committer, catalogs, activity, processId, log } = this.#engine;
+    const { committer, catalogs, activity, clock, processId, log } = this.#engine;
     const key = held.job.data;
     let epoch = 0;
     let failed = false;
@@ -168,7 +205,7 @@ export class Lanes {
     try {
       epoch = await committer.commit(beginHold(key, processId, held.job));
       const isHeld = (): boolean => performance.now() - held.touchedAt < HOLD_MS;
-      held.lane = { ...key, epoch, windDown: held.stop.signal, isHeld, onWake: () => undefined };
+      held.lane = new Lane({ ...key, epoch, isHeld }, clock, held.stop);
       const handler = this.#handlers.get(catalogs.cached(key.tenantId).byId("channel", key.id) ? "channel" : "queue");
       const running = handler?.(held.lane);
       // A lane that only waits is not activity. It reports its own work.
@@ -179,12 +216,13 @@ export class Lanes {
       // A refusal here is an outage, which is logged already, or a deleted tenant.
       if (!(error instanceof Refusal)) log.warn({ err: error, lane: key.id }, "a lane failed");
     }
+    held.stop.abort();
     await committer.commit(endHold(key, epoch)).catch(() => undefined);
     this.#finished.push(held.job);
     await this.#maintainJobs();
     if (this.#held.get(key.id) === held) this.#held.delete(key.id);
     // Work that came while the job was going could not insert another, so look once more. A failure waits for the sweep.
-    if (!failed) await committer.commit(tendQueue({ tenantId: key.tenantId, queueId: key.id })).catch(() => undefined);
+    if (!failed) await committer.commit(runTimers(key)).catch(() => undefined);
     if (this.#held.size >= MAX_LANES - FETCH_BATCH) void this.#fetchJobs();
     activity.end();
   }

@@ -4,8 +4,11 @@ import type { Statement } from "../../platform/database.ts";
 export const findWork: Statement = {
   name: "sweep",
   text: `
-    select tenant_id as "tenantId", id, revision, coalesce(due_at <= $1, false) as due, lane_work as "laneWork",
-      data->'holder' as holder, case when parked then data->'parked' end as parked,
+    with found as (
+      select *, id in (select queue_id from arrival) as arriving from queue_state
+    )
+    select tenant_id as "tenantId", id, revision, coalesce(due_at <= $1, false) or arriving as due,
+      lane_work as "laneWork", data->'holder' as holder, case when parked then data->'parked' end as parked,
       now() - pg_postmaster_start_time() > interval '3 seconds' as "presenceKnown"
-    from queue_state where due_at <= $1 or lane_work or parked`,
+    from found where due_at <= $1 or lane_work or parked or arriving`,
 };

@@ -3,10 +3,10 @@ import type { Cancel } from "../../platform/clock.ts";
 import { coalesce } from "../../platform/coalesce.ts";
 import { rowsOf } from "../../platform/database.ts";
 import { Refusal } from "../../platform/errors.ts";
+import type { StateKey } from "../commit/ledger.ts";
 import type { Engine } from "../engine.ts";
 import { nextDueAt, type QueueState } from "../messages/queue-state.ts";
-import { tendQueue } from "../messages/tend-queue.ts";
-import type { LaneKey } from "./hold-lane.ts";
+import { isHeldElsewhere, runTimers } from "../messages/run-timers.ts";
 import { LANE_JOBS, type Lanes } from "./lanes.ts";
 import { findWork } from "./sweep.sql.ts";
 
@@ -14,7 +14,7 @@ const SWEEP_INTERVAL_MS = 1000;
 /** A timer this near is kept in memory, so that it fires on time rather than at the next sweep. */
 const NEAR_MS = 60_000;
 
-export interface Swept extends LaneKey {
+export interface Swept extends StateKey {
   revision: number;
   due: boolean;
   laneWork: boolean;
@@ -32,7 +32,7 @@ export class Sweep {
   readonly #boss: PgBoss;
   readonly #listeners: ((found: Swept[]) => Promise<void>)[] = [];
   readonly #timers = new Map<number, { dueAt: number; cancel: Cancel }>();
-  readonly #tending = new Set<number>();
+  readonly #serving = new Set<number>();
 
   constructor(engine: Engine, lanes: Lanes, boss: PgBoss) {
     this.#engine = engine;
@@ -58,61 +58,66 @@ export class Sweep {
   }
 
   #setTimer(state: QueueState): void {
-    const { clock, stopping } = this.#engine;
-    const dueAt = nextDueAt(state);
+    const { clock, stopping, processId } = this.#engine;
+    const dueAt = isHeldElsewhere(state, processId) ? null : nextDueAt(state);
     if (dueAt === null || stopping.aborted || dueAt >= (this.#timers.get(state.id)?.dueAt ?? Number.POSITIVE_INFINITY))
       return;
     const { tenantId, id } = state;
     const wait = dueAt - clock.now();
-    if (wait <= 0) this.#tend({ tenantId, id });
+    if (wait <= 0) this.#serve({ tenantId, id });
     else if (wait < NEAR_MS) {
       this.#timers.get(id)?.cancel();
       const cancel = clock.after(wait, () => {
         this.#timers.delete(id);
-        this.#tend({ tenantId, id });
+        this.#serve({ tenantId, id });
       });
       this.#timers.set(id, { dueAt, cancel });
     }
   }
 
-  #tend({ tenantId, id }: LaneKey): void {
-    if (this.#tending.has(id)) return;
-    this.#tending.add(id);
+  #serve({ tenantId, id }: StateKey): void {
+    if (this.#serving.has(id)) return;
+    this.#serving.add(id);
     const { committer, log } = this.#engine;
-    committer.commit(tendQueue({ tenantId, queueId: id })).then(
+    committer.commit(runTimers({ tenantId, id })).then(
       () => {
-        this.#tending.delete(id);
+        this.#serving.delete(id);
         const state = committer.lastSeen(id);
         if (state) this.#setTimer(state);
       },
       (error: unknown) => {
-        this.#tending.delete(id);
-        if (!(error instanceof Refusal)) log.warn({ err: error, queue: id }, "tending a queue failed");
+        this.#serving.delete(id);
+        if (!(error instanceof Refusal)) log.warn({ err: error, queue: id }, "a queue's timers failed");
       },
     );
   }
 
   async #sweep(): Promise<void> {
-    const { pool, clock, stopping } = this.#engine;
+    const { pool, clock, stopping, processId } = this.#engine;
     if (stopping.aborted) return;
     const found = await rowsOf<Swept>(pool, findWork, [clock.now()]);
-    for (const queue of found) if (queue.due) this.#tend(queue);
-    const withWork = found.filter(({ laneWork }) => laneWork);
+    for (const queue of found) if (queue.due && !isHeldElsewhere(queue, processId)) this.#serve(queue);
+    // A holder runs its queue's timers, so it must be replaced if it has died, even with no other work.
+    const withWork = found.filter((queue) => queue.laneWork || (queue.due && isHeldElsewhere(queue, processId)));
     const elsewhere = withWork.filter(({ id }) => !this.#lanes.holds(id));
     try {
       if (elsewhere.length > 0) await this.#rescue(elsewhere);
     } finally {
       for (const lane of withWork) this.#lanes.wake(lane, lane.revision);
     }
+    if (elsewhere.length > 0) await this.#lanes.fetch();
     for (const listener of this.#listeners) await listener(found);
   }
 
   /** Frees the jobs of a process that died, at once, and of one that froze, when its heartbeat is overdue. */
   async #rescue(lanes: Swept[]): Promise<void> {
     const { notices, processId } = this.#engine;
-    const holders = lanes.flatMap(({ holder, presenceKnown }) => (holder && presenceKnown ? [holder] : []));
-    const live = holders.length > 0 ? await notices.liveProcesses() : undefined;
-    const orphaned = holders.filter(({ process }) => process !== processId && !live?.has(process));
+    const held = lanes.flatMap(({ id, holder, presenceKnown }) => (holder && presenceKnown ? { id, ...holder } : []));
+    const live = held.length > 0 ? await notices.liveProcesses() : undefined;
+    // A database that has gone back in time can name this process as the holder of a lane that it has left.
+    const orphaned = held.filter(({ id, process }) =>
+      process === processId ? !this.#lanes.holds(id) : !live?.has(process),
+    );
     const jobs = orphaned.map(({ jobId, retryCount }) => ({ id: jobId, retryCount }));
     if (jobs.length > 0) await this.#boss.fail(LANE_JOBS, jobs);
     await this.#boss.supervise(LANE_JOBS);

@@ -1,18 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type pg from "pg";
 import { inTransaction } from "../../platform/in-transaction.ts";
-import { DELIVERY_COLUMNS, type Delivery, dueAtOf, LANE, READERS, rankOf, State } from "./delivery.ts";
-import {
-  type Counts,
-  emptyCounts,
-  hasLaneWork,
-  hasParked,
-  nextDueAt,
-  type QueueData,
-  type QueueState,
-  stateFrom,
-  tally,
-} from "./queue-state.ts";
+import type { Counts } from "./counts.ts";
+import { emptyCounts, hasParked, tally } from "./counts.ts";
+import { rankOf } from "./cursors.ts";
+import { DELIVERY_COLUMNS, type Delivery, dueAtOf, LANE, placeOf } from "./delivery.ts";
+import { hasLaneWork, nextDueAt, type QueueData, type QueueState, stateFrom } from "./queue-state.ts";
 
 const PAGE = 20_000;
 
@@ -27,17 +20,21 @@ interface StateRow {
   data: Partial<QueueData>;
 }
 
-function faultOf(state: QueueState, delivery: Delivery & { stored: boolean }): string | undefined {
-  const { place, side, seq } = delivery;
+type Checked = Delivery & { stored: boolean; place: number | null; dueAt: number | null };
+
+function faultOf(state: QueueState, delivery: Checked): string | undefined {
+  const { place, side, seq, dueAt } = delivery;
   if (!delivery.stored) return "has no message";
   if (seq > state.lastSeq) return "is past the last sequence number";
-  if ((place !== null) !== (delivery.state === State.ready)) return "has a place that does not fit its state";
-  if ((dueAtOf(delivery) ?? Number.POSITIVE_INFINITY) < (state.deliveriesDueAt ?? Number.POSITIVE_INFINITY))
+  if (place !== (delivery.state === "ready" ? placeOf(delivery) : null))
+    return "has a place that does not fit its state";
+  if (dueAt !== dueAtOf(delivery)) return "has a due time that does not fit its state";
+  // What a lane has claimed is behind its cursors and off the timer. Its next holder starts from the beginning.
+  if (side === LANE && (delivery.state === "ready" || delivery.state === "blocked")) return undefined;
+  if (dueAt !== null && dueAt < (state.deliveriesDueAt ?? Number.POSITIVE_INFINITY))
     return "is due before the queue's timer";
-  const reachable =
-    place === null || state.floors[side].some((floor) => rankOf(floor) === rankOf(place) && floor <= place);
-  // A lane's claims are behind its floors, and its next holder starts from the beginning.
-  if (side === READERS && !reachable) return "is stranded behind the readers' floors";
+  const reachable = place === null || state.cursors[side].some((own) => rankOf(own) === rankOf(place) && own <= place);
+  if (!reachable) return "is stranded behind the readers' cursors";
 }
 
 async function checkQueue(client: pg.ClientBase, row: StateRow): Promise<string[]> {
@@ -47,8 +44,9 @@ async function checkQueue(client: pg.ClientBase, row: StateRow): Promise<string[
   const heads = new Map<string, number>();
   let headWaits = false;
   for (let after: Pick<Delivery, "seq" | "side"> | undefined = { seq: 0, side: LANE }; after; ) {
-    const { rows }: pg.QueryResult<Delivery & { stored: boolean }> = await client.query(
-      `select ${DELIVERY_COLUMNS}, exists(select from message m where m.tenant_id = d.tenant_id and m.id = d.message_id) as stored
+    const { rows }: pg.QueryResult<Checked> = await client.query(
+      `select ${DELIVERY_COLUMNS}, d.place, d.due_at as "dueAt",
+         exists(select from message m where m.tenant_id = d.tenant_id and m.id = d.message_id) as stored
        from delivery d where d.tenant_id = $1 and d.queue_id = $2 and (d.seq, d.side) > ($3, $4) order by d.seq, d.side limit ${PAGE}`,
       [row.tenantId, row.id, after.seq, after.side],
     );
@@ -57,8 +55,8 @@ async function checkQueue(client: pg.ClientBase, row: StateRow): Promise<string[
       const fault = faultOf(state, delivery);
       if (fault && faults.length < 20) faults.push(`delivery ${delivery.seq} ${fault}`);
       const group = `${delivery.side} ${delivery.group}`;
-      if (delivery.group) heads.set(group, (heads.get(group) ?? 0) + Number(delivery.state !== State.blocked));
-      headWaits ||= delivery.side === LANE && delivery.seq === state.head && delivery.state !== State.ready;
+      if (delivery.group) heads.set(group, (heads.get(group) ?? 0) + Number(delivery.state !== "blocked"));
+      headWaits ||= delivery.side === LANE && delivery.seq === state.head && delivery.state !== "ready";
     }
     after = rows.length === PAGE ? rows.at(-1) : undefined;
   }

@@ -1,6 +1,8 @@
 import { JOURNAL_QUEUE } from "../../catalog/names.ts";
 import type { Ledger } from "../commit/ledger.ts";
+import { planOf } from "../commit/plan.ts";
 import type { Delivery } from "./delivery.ts";
+import { endStay } from "./end-stay.ts";
 import { enqueue } from "./enqueue.ts";
 
 /** Ends a delivery well. `budget` is what is left for the journal's copy, where other copies have shared it. */
@@ -11,9 +13,8 @@ export function consume(
   budget = delivery.data.budget,
 ): void {
   const queue = ledger.queue(delivery);
-  const state = ledger.state(queue);
-  ledger.remove(delivery);
-  ledger.record(delivery, { type: "consumed", by }, true);
+  const state = planOf(ledger).edit(queue);
+  endStay(ledger, delivery, { type: "consumed", by });
   state.consumed++;
   state.consumedMs += Math.max(0, ledger.now - delivery.arrivedAt);
   if (!queue.settings.journal || queue.name === JOURNAL_QUEUE) return;

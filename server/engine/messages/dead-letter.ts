@@ -2,10 +2,14 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { DEAD_LETTER_QUEUE } from "../../catalog/names.ts";
 import type { Ledger } from "../commit/ledger.ts";
+import { planOf } from "../commit/plan.ts";
 import { resolveForReading } from "../routing/resolve-name.ts";
-import { type DeadLetter, type DeadLetterReason, type Delivery, State } from "./delivery.ts";
+import type { Delivery } from "./delivery.ts";
+import type { DeadLetter, DeadLetterReason } from "./delivery-data.ts";
+import { endStay } from "./end-stay.ts";
 import { type Arrival, enqueue } from "./enqueue.ts";
 import { MAX_HOPS } from "./route-to.ts";
+import { countTowards } from "./totals.ts";
 
 function localQueue(
   catalog: Catalog,
@@ -55,8 +59,10 @@ function sendLetter(ledger: Ledger, delivery: Delivery, reason: DeadLetterReason
       ? localQueue(catalog, queue.settings.backoutQueue, queue.manager)
       : undefined;
   const target = backout ?? deadLetterQueueOf(catalog, queue.manager);
-  ledger.state(queue).deadLettered++;
-  ledger.record(delivery, { type: "deadLettered", reason, detail, to: target.id, copy }, !copy);
+  countTowards(ledger, delivery, "deadLettered");
+  const step = { type: "deadLettered", reason, detail, to: target.id, copy } as const;
+  if (copy) ledger.record(delivery, step);
+  else endStay(ledger, delivery, step);
   const letter = {
     reason,
     detail,
@@ -83,16 +89,16 @@ export function deadLetterCopy(ledger: Ledger, delivery: Delivery, reason: DeadL
 /** Moves a delivery to its backout queue or the dead-letter queue. What fails in a dead-letter queue stays there. */
 export function deadLetter(ledger: Ledger, delivery: Delivery, reason: DeadLetterReason, detail: string): void {
   if (delivery.data.shadow) {
-    ledger.remove(delivery);
+    endStay(ledger, delivery, { type: "discarded", cause: "failed", reason, detail });
     deadLetterCopy(ledger, delivery, reason, detail);
+  } else if (delivery.data.awaitedBy) {
+    // The message that waits for this one takes over the failure, so that there is one dead letter to redrive.
+    endStay(ledger, delivery, { type: "discarded", cause: "failed", reason, detail });
   } else if (inDeadLetterQueue(ledger, delivery)) {
-    const { expiresAt: _expires, leasedUntil: _lease, notBefore: _delay, ...data } = delivery.data;
-    ledger.update(delivery, { state: State.stuck, group: null, data });
+    const { expiresAt: _expires, notBefore: _delay, retryAt: _retry, ...data } = delivery.data;
+    planOf(ledger).update(delivery, { state: "stuck", group: null, data });
     ledger.record(delivery, { type: "stuck", reason, detail });
-  } else {
-    ledger.remove(delivery);
-    sendLetter(ledger, delivery, reason, detail);
-  }
+  } else sendLetter(ledger, delivery, reason, detail);
 }
 
 export function expire(ledger: Ledger, delivery: Delivery): void {

@@ -1,4 +1,5 @@
-import type { Ledger } from "../commit/ledger.ts";
+import type { Ledger, StateKey } from "../commit/ledger.ts";
+import { planOf } from "../commit/plan.ts";
 import { type QueueKey, query } from "../commit/query.ts";
 
 const stillStored = query<QueueKey & { id: string }, { erased: boolean }>(
@@ -14,4 +15,11 @@ const stillStored = query<QueueKey & { id: string }, { erased: boolean }>(
  */
 export function isIntact(ledger: Ledger, { tenantId, queueId }: QueueKey, id: string): boolean {
   return ledger.read(stillStored, { tenantId, queueId, id })?.[0]?.erased === false;
+}
+
+/** Makes everyone who has read a message of this queue or channel, and not yet committed, look at it again. */
+export function invalidateReads(ledger: Ledger, key: StateKey): void {
+  const plan = planOf(ledger);
+  plan.edit(key);
+  plan.open(key.tenantId, key.id).noteOutsideChange();
 }

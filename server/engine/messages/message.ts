@@ -63,14 +63,14 @@ const ID_PREFIX = "msg_";
 const entropy = Buffer.alloc(4096);
 let entropyUsed = entropy.length;
 let counter = 0;
-let stampedAt = -1;
-let stamp = "";
+let prefixedAt = -1;
+let prefix = "";
 
 /** Time, a counter, then 64 random bits: ids sort by time, so the index that they go into grows at one end. */
 export function newMessageId(now: number): string {
-  if (now !== stampedAt) {
-    stampedAt = now;
-    stamp = Math.floor(now).toString(16).padStart(12, "0");
+  if (now !== prefixedAt) {
+    prefixedAt = now;
+    prefix = Math.floor(now).toString(16).padStart(12, "0");
     counter = 0;
   }
   if (entropyUsed === entropy.length) {
@@ -79,7 +79,7 @@ export function newMessageId(now: number): string {
   }
   entropy.writeUInt16BE(counter++ & 0xffff, entropyUsed);
   entropyUsed += 16;
-  return stamp + entropy.toString("hex", entropyUsed - 16, entropyUsed - 6);
+  return prefix + entropy.toString("hex", entropyUsed - 16, entropyUsed - 6);
 }
 
 export function publicId(id: string): string {

@@ -3,15 +3,18 @@ import type { QueueName } from "../../identity/tenants/grants.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { digestOf } from "../../platform/secrets.ts";
-import type { IdempotencyKey, Ledger } from "../commit/ledger.ts";
-import { type QueueKey, query } from "../commit/query.ts";
+import { arrivalRowFor } from "../commit/arrival-rows.ts";
+import type { Ledger } from "../commit/ledger.ts";
+import { planOf } from "../commit/plan.ts";
 import type { Engine } from "../engine.ts";
 import { requireSend } from "../routing/require-send.ts";
 import { type Route, resolveName } from "../routing/resolve-name.ts";
-import type { DeliveryData } from "./delivery.ts";
-import { hexOf, MAX_BODY_BYTES, type Message, type MessageProperties, newMessageId } from "./message.ts";
+import type { DeliveryData } from "./delivery-data.ts";
+import type { Arrival } from "./enqueue.ts";
+import { applyKeys } from "./idempotency-keys.ts";
+import { MAX_BODY_BYTES, type Message, type MessageProperties, newMessageId } from "./message.ts";
 import type { PutOptions } from "./put-options.ts";
-import { routeTo, sendAlong } from "./route-to.ts";
+import { openRoute, routeTo, sendAlong } from "./route-to.ts";
 
 export interface Put extends PutOptions {
   body: Buffer;
@@ -21,15 +24,6 @@ export interface Put extends PutOptions {
 
 /** `name` may be QUEUE@MANAGER. */
 export type PutTarget = QueueName;
-
-const IDEMPOTENCY_MS = 24 * 3600 * 1000;
-
-const storedKey = query<QueueKey & { key: string }, IdempotencyKey>(
-  "idempotency-key",
-  { key: "text" },
-  `select ${hexOf("message_id")} as "messageId", digest, expires_at as "expiresAt" from idempotency_key i
-   where i.tenant_id = k.tenant_id and i.queue_id = k.queue_id and i.key = k.key limit 1`,
-);
 
 export function bodyTooLarge(): Refusal {
   return new Refusal("too_large", `A message's body can be at most 4 MiB (${MAX_BODY_BYTES} bytes).`);
@@ -43,7 +37,7 @@ export function lowerCased(headers: Record<string, string>): Record<string, stri
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
 }
 
-function store(ledger: Ledger, scope: Scope, route: Route, put: Put, id: string): void {
+function store(ledger: Ledger, scope: Scope, route: Route, put: Put, id: string): Arrival {
   const { queue, via, destination } = route;
   const { body, replyTo, delaySeconds, ttlSeconds } = put;
   const priority = put.priority ?? (via[0] ?? queue).settings.defaultPriority;
@@ -75,38 +69,7 @@ function store(ledger: Ledger, scope: Scope, route: Route, put: Put, id: string)
     body,
   };
   ledger.store(queue.tenantId, message);
-  sendAlong(ledger, route, { messageId: id, priority, size: body.length, group, data });
-}
-
-/** Gives each put whose key is in use the id of the earlier message, and returns the keys that are new. */
-function applyKeys(
-  ledger: Ledger,
-  route: Route,
-  puts: Put[],
-  digests: string[],
-  ids: string[],
-): Map<string, IdempotencyKey> {
-  const { tenantId, id: queueId } = route.queue;
-  const fresh = new Map<string, IdempotencyKey>();
-  puts.forEach(({ idempotencyKey }, index) => {
-    if (idempotencyKey === undefined) return;
-    // Many destinations share a transmission queue.
-    const key = route.destination ? `${formatAddress(route.destination)} ${idempotencyKey}` : idempotencyKey;
-    const digest = digests[index] as string;
-    const earlier =
-      fresh.get(key) ??
-      ledger.page(tenantId, queueId).keys?.get(key) ??
-      ledger.read(storedKey, { tenantId, queueId, key })?.[0];
-    if (!earlier || earlier.expiresAt <= ledger.now) {
-      fresh.set(key, { messageId: ids[index] as string, digest, expiresAt: ledger.now + IDEMPOTENCY_MS });
-    } else if (earlier.digest === digest) ids[index] = earlier.messageId;
-    else
-      throw new Refusal(
-        "idempotency_conflict",
-        `The idempotency key "${idempotencyKey}" was used with a different body.`,
-      );
-  });
-  return fresh;
+  return { messageId: id, priority, size: body.length, group, data };
 }
 
 /** Stores all of the messages or none, and gives their ids once they are on disk. */
@@ -123,7 +86,9 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
   engine.allowance.spend(tenantId, puts.length, bytes);
   const newIds = puts.map(() => newMessageId(now));
   const keyed = puts.some((put) => put.idempotencyKey !== undefined);
-  const digests = keyed ? puts.map((put) => (put.idempotencyKey === undefined ? "" : digestOf(put.body))) : [];
+  const keyedPuts = (keyed ? puts : []).map(({ idempotencyKey: key, body }) =>
+    key === undefined ? undefined : { key, digest: digestOf(body) },
+  );
   const guess = resolveName(engine.catalogs.cached(tenantId), target.manager, target.name);
 
   return engine.committer.commit({
@@ -133,6 +98,7 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
     bytes,
     refusable: true,
     apply(ledger) {
+      const plan = planOf(ledger);
       const catalog = ledger.catalog(tenantId);
       catalog.admit(scope);
       requireSend(catalog, scope, target.manager, target.name);
@@ -140,20 +106,22 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
 
       const ids = keyed ? [...newIds] : newIds;
       const named = keyed ? resolveName(catalog, target.manager, target.name) : undefined;
-      const keys = named?.kind === "route" ? applyKeys(ledger, named, puts, digests, ids) : undefined;
+      const keys = named?.kind === "route" ? applyKeys(plan, named, keyedPuts, ids) : undefined;
       const count = keyed ? ids.filter((id, index) => id === newIds[index]).length : ids.length;
       // A repeat is answered even if the queue has since filled.
       if (count === 0) return ids;
 
-      const route = routeTo(ledger, tenantId, target.manager, target.name, count);
+      const open = openRoute(catalog, target.manager, target.name);
+      const row = open.kind === "route" ? arrivalRowFor(plan, open.queue, count) : undefined;
+      const route = row ? open : routeTo(ledger, tenantId, target.manager, target.name, count);
       if (route.kind === "noRoute") throw refuseRoute(route);
       puts.forEach((put, index) => {
-        if (ids[index] === newIds[index]) store(ledger, scope, route, put, ids[index] as string);
+        if (ids[index] !== newIds[index]) return;
+        const arrival = store(ledger, scope, route, put, ids[index] as string);
+        if (row) row.puts.push({ ...arrival, arrivedAt: ledger.now });
+        else sendAlong(ledger, route, arrival);
       });
-      for (const [key, used] of keys ?? []) {
-        const page = ledger.page(tenantId, route.queue.id);
-        page.keys = (page.keys ?? new Map()).set(key, used);
-      }
+      for (const [name, used] of keys ?? []) plan.keys.set(name, used);
       return ids;
     },
   });

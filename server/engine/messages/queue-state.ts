@@ -1,22 +1,9 @@
-import { type Delivery, LANE, RANK_SPAN, RANKS, State } from "./delivery.ts";
-
-/** Kept in step with the deliveries by `tally`, so that nothing ever counts rows. */
-export interface Counts {
-  depth: number;
-  bytes: number;
-  /** Messages that are ready or only behind their group, by priority. */
-  waiting: number[];
-  /** Ready deliveries on each side. */
-  ready: [number, number];
-  /** Messages, not shadows, on the lane's side. */
-  withLane: number;
-  timed: number;
-  leased: number;
-  stuck: number;
-  unmatched: number;
-  /** By endpoint id. Replaced, never changed in place. */
-  parked: Readonly<Record<number, number>>;
-}
+import type { Watch } from "../../catalog/watch.ts";
+import type { Counts } from "./counts.ts";
+import { emptyCounts, hasParked } from "./counts.ts";
+import type { Cursors } from "./cursors.ts";
+import { nextTurn } from "./cursors.ts";
+import { LANE, RANK_SPAN, READERS } from "./delivery.ts";
 
 /** They only rise. Rates are their differences. */
 export interface Totals {
@@ -31,80 +18,68 @@ export interface Totals {
   deadLettered: number;
 }
 
-export interface QueueData extends Counts, Totals {
-  lastSeq: number;
-  /**
-   * For each side, at most one place per rank, ascending: no unclaimed ready delivery of that rank is before it,
-   * and a rank that is absent has none. So a claim never walks over the dead index entries of a drained backlog.
-   */
-  floors: [readonly number[], readonly number[]];
-  /** No delivery is due before this. */
-  deliveriesDueAt: number | null;
-  /** Rises when the lane gets a new owner, which fences off the old one. */
+/** The settings that the deliveries are arranged for. */
+interface Adopted extends Pick<Watch, "fingerprint" | "retrieving" | "serialized"> {
+  fifo: boolean;
+  /** Set while the messages that waited through a change of triggers are being looked at again. */
+  review: Review | null;
+}
+
+export interface Review {
+  /** Random, so that a step of an earlier review is never taken for one of this. */
+  id: number;
+  /** The sequence numbers that are left: those after `after`, up to and including `upTo`. */
+  after: number;
+  upTo: number;
+}
+
+interface LaneState {
+  /** Rises when the lane gets a new holder, which fences off the old one. */
   epoch: number;
   holder: { process: number; jobId: string; retryCount: number } | null;
-  /** Rises when anyone else changes a delivery that the queue's lane or channel may hold. */
-  disturbed: number;
-  /** On a serialized queue: the one message that has begun, and whether it waits for a retry or an endpoint. */
+  /**
+   * A new random number with every change to what the lane has claimed. A lane that knows another number has missed
+   * a change: someone else made it, its answer was lost, or the database has gone back in time.
+   */
+  claimsToken: number;
+  /** Rises when anyone else changes a delivery that a lane may be working on. */
+  outsideChanges: number;
+  /** On a serialized queue: the one message that has begun, and whether it is waiting for something. */
   head: number;
   headWaits: boolean;
-  /** The triggers' stamp, and how far the waiting messages have been offered to them; null when all have. */
-  stamp: number;
-  takenUpTo: number | null;
+  /** Set by a feature that has its own kind of lane, while that lane should run. */
+  laneWanted: boolean;
+}
+
+export interface QueueData extends Counts, Totals, Adopted, LaneState {
+  lastSeq: number;
+  cursors: [Cursors, Cursors];
+  /** No delivery is due before this, but for those that the lane has claimed. */
+  deliveriesDueAt: number | null;
+  /** Every arrival row from a transaction before this one has been taken in. */
+  arrivalsFrom: number;
   /** Until when receives wait here, by process id, and when a reader was last here. Replaced, never changed in place. */
   waiters: Readonly<Record<number, number>>;
   readAt: number;
-  /** Set by a feature that has its own kind of lane, while that lane should run. */
-  laneWanted: boolean;
   /** What features keep under the queue's lock, by feature. See `slot.ts`. */
   slots: Readonly<Record<string, { value: unknown; dueAt?: number }>>;
 }
 
-export interface QueueState extends QueueData {
+/** Only the engine's transitions get this form. */
+export interface WritableState extends QueueData {
   tenantId: number;
   id: number;
   revision: number;
 }
 
-export function emptyCounts(): Counts {
-  const waiting = Array.from({ length: RANKS }, () => 0);
-  return {
-    depth: 0,
-    bytes: 0,
-    waiting,
-    ready: [0, 0],
-    withLane: 0,
-    timed: 0,
-    leased: 0,
-    stuck: 0,
-    unmatched: 0,
-    parked: {},
-  };
-}
+export type QueueState = { readonly [Field in keyof WritableState]: Readonly<WritableState[Field]> };
 
 const EMPTY: QueueData = {
   ...emptyCounts(),
-  arrived: 0,
-  arrivedBytes: 0,
-  storedBytes: 0,
-  consumed: 0,
-  consumedMs: 0,
-  failedAttempts: 0,
-  deadLettered: 0,
-  lastSeq: 0,
-  floors: [[], []],
-  deliveriesDueAt: null,
-  epoch: 0,
-  holder: null,
-  disturbed: 0,
-  head: 0,
-  headWaits: false,
-  stamp: 0,
-  takenUpTo: null,
-  waiters: {},
-  readAt: 0,
-  laneWanted: false,
-  slots: {},
+  ...{ arrived: 0, arrivedBytes: 0, storedBytes: 0, consumed: 0, consumedMs: 0, failedAttempts: 0, deadLettered: 0 },
+  ...{ fingerprint: 0, retrieving: false, serialized: false, fifo: false, review: null },
+  ...{ epoch: 0, holder: null, claimsToken: 0, outsideChanges: 0, head: 0, headWaits: false, laneWanted: false },
+  ...{ lastSeq: 0, cursors: [[], []], deliveriesDueAt: null, arrivalsFrom: 0, waiters: {}, readAt: 0, slots: {} },
 };
 
 export function stateFrom(tenantId: number, id: number, revision: number, data: Partial<QueueData>): QueueState {
@@ -128,53 +103,59 @@ export function serialise(state: QueueState): string {
   return `{${json}}`;
 }
 
-export function copyOf(state: QueueState): QueueState {
-  const { waiting, ready, floors } = state;
-  return { ...state, waiting: waiting.slice(), ready: [ready[0], ready[1]], floors: [floors[0], floors[1]] };
+export function copyOf(state: QueueState): WritableState {
+  const { waiting, ready, cursors } = state;
+  return { ...state, waiting: waiting.slice(), ready: [ready[0], ready[1]], cursors: [cursors[0], cursors[1]] };
 }
 
-/** Adds (+1) or takes away (-1) one delivery. */
-export function tally(counts: Counts, delivery: Delivery, sign: 1 | -1): void {
-  const { state, side, parkedOn, data } = delivery;
-  if (state === State.ready) counts.ready[side] += sign;
-  else if (state === State.timed) counts.timed += sign;
-  else if (state === State.leased) counts.leased += sign;
-  else if (state === State.stuck) counts.stuck += sign;
-  else if (parkedOn !== null) {
-    const { [parkedOn]: count = 0, ...others } = counts.parked;
-    counts.parked = count + sign === 0 ? others : { ...others, [parkedOn]: count + sign };
-  }
-  if (data.shadow) return;
-  counts.depth += sign;
-  counts.bytes += sign * delivery.size;
-  if (side === LANE) counts.withLane += sign;
-  if (data.unmatched) counts.unmatched += sign;
-  if ((state === State.ready || state === State.blocked) && data.notBefore === undefined) {
-    counts.waiting[delivery.priority] = (counts.waiting[delivery.priority] ?? 0) + sign;
-  }
+/** A number that no other commit will have chosen. */
+export function newToken(): number {
+  return Math.ceil(Math.random() * 2 ** 30);
 }
 
-/** Floors from which a claim finds every ready delivery. */
-export const REWOUND: readonly number[] = Array.from({ length: RANKS }, (_, rank) => rank * RANK_SPAN);
+/** Whether a review has yet to look at some message up to this sequence number. */
+export function awaitsReview({ review }: QueueState, seq: number): boolean {
+  return review !== null && review.after < Math.min(seq, review.upTo);
+}
+
+/** Whether a serialized queue must not begin a message, because an earlier one may yet come to the lane. */
+export function awaitsEarlierMessages(state: QueueState): boolean {
+  return state.review !== null || (state.retrieving && state.leasedUnseen > 0);
+}
+
+/** Whether the lane has, or could claim, a delivery to begin. */
+export function hasLaneDeliveries(state: QueueState): boolean {
+  if (state.ready[LANE] === 0 || state.headWaits) return false;
+  return !state.serialized || state.head !== 0 || !awaitsEarlierMessages(state);
+}
 
 export function hasLaneWork(state: QueueState): boolean {
-  return state.laneWanted || (state.ready[LANE] > 0 && state.takenUpTo === null && !state.headWaits);
+  return state.laneWanted || state.review !== null || hasLaneDeliveries(state);
 }
 
-export function hasParked(state: Counts): boolean {
-  for (const _ in state.parked) return true;
-  return false;
+/** Whether a reader must leave this message, since earlier ones are still on their way back from the lane. */
+export function isBehindReturning(state: QueueState, seq: number): boolean {
+  return !state.retrieving && state.withLane > 0 && awaitsReview(state, seq);
+}
+
+/** Whether a receive might find something. */
+export function isReadable(state: QueueState): boolean {
+  if (state.ready[READERS] === 0 || (state.retrieving && state.unmatched === 0)) return false;
+  return !state.review || !isBehindReturning(state, nextTurn(state.cursors[READERS], state.fifo) % RANK_SPAN);
+}
+
+/** Deliveries that wait for time or for something outside the queue. */
+export function hasResting(state: QueueState): boolean {
+  return state.scheduled + state.deferred + state.awaitingCommand > 0 || hasParked(state);
 }
 
 /** Not even a shadow. A blocked delivery always has a head that is counted. */
-export function holdsNothing(state: Counts): boolean {
-  const { depth, ready, timed, stuck } = state;
-  return depth + ready[0] + ready[1] + timed + stuck === 0 && !hasParked(state);
+export function holdsNothing(state: QueueState): boolean {
+  return state.depth + state.ready[LANE] + state.stuck === 0 && !hasResting(state);
 }
 
-/** When the queue next needs tending. */
+/** When the queue's next timer is due. */
 export function nextDueAt(state: QueueState): number | null {
-  if (state.takenUpTo !== null) return 0;
   let dueAt = state.deliveriesDueAt;
   for (const name in state.slots) {
     const slotDueAt = state.slots[name]?.dueAt;

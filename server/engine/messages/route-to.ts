@@ -1,3 +1,4 @@
+import type { Catalog } from "../../catalog/catalog.ts";
 import type { Ledger } from "../commit/ledger.ts";
 import { type NoRoute, type Route, resolveName } from "../routing/resolve-name.ts";
 import type { Delivery } from "./delivery.ts";
@@ -7,7 +8,17 @@ export const MAX_HOPS = 30;
 /** How many copies may descend from one put. */
 export const COPY_BUDGET = 1000;
 
-/** Where `count` messages put to `address` on `manager` would go now, or why they would be refused. */
+/** Where a message put to `address` on `manager` would go now, full or not, or why it would be refused. */
+export function openRoute(catalog: Catalog, manager: string, address: string): Route | NoRoute {
+  const route = resolveName(catalog, manager, address);
+  if (route.kind === "noRoute") return route;
+  const { queue, via } = route;
+  const inhibited = queue.settings.putEnabled ? via.find(({ settings }) => !settings.putEnabled) : queue;
+  if (!inhibited) return route;
+  return { kind: "noRoute", code: "put_inhibited", message: `Puts to "${inhibited.name}" are inhibited.` };
+}
+
+/** The same for `count` messages, which the queue must have room for. */
 export function routeTo(
   ledger: Ledger,
   tenantId: number,
@@ -15,18 +26,13 @@ export function routeTo(
   address: string,
   count = 1,
 ): Route | NoRoute {
-  const route = resolveName(ledger.catalog(tenantId), manager, address);
+  const route = openRoute(ledger.catalog(tenantId), manager, address);
   if (route.kind === "noRoute") return route;
-  const { queue, via } = route;
-  const inhibited = queue.settings.putEnabled ? via.find(({ settings }) => !settings.putEnabled) : queue;
-  if (inhibited)
-    return { kind: "noRoute", code: "put_inhibited", message: `Puts to "${inhibited.name}" are inhibited.` };
+  const { queue } = route;
   const { depth } = ledger.state(queue);
-  if (depth + count > queue.settings.maxDepth) {
-    const message = `The queue "${queue.name}" is full: it holds ${depth} of at most ${queue.settings.maxDepth} messages.`;
-    return { kind: "noRoute", code: "queue_full", message };
-  }
-  return route;
+  if (depth + count <= queue.settings.maxDepth) return route;
+  const message = `The queue "${queue.name}" is full: it holds ${depth} of at most ${queue.settings.maxDepth} messages.`;
+  return { kind: "noRoute", code: "queue_full", message };
 }
 
 export function sendAlong(ledger: Ledger, { queue, destination }: Route, arrival: Arrival): Delivery {

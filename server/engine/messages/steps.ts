@@ -1,4 +1,4 @@
-import type { DeadLetterReason } from "./delivery.ts";
+import type { DeadLetterReason, Failure } from "./delivery-data.ts";
 import type { RouteStep } from "./route-steps.ts";
 import type { TriggeringStep } from "./triggering-steps.ts";
 
@@ -63,7 +63,9 @@ export type Step =
   | { type: "retryRequested" | "skipped" | "purged" | "erased"; by: string }
   | { type: "redriven"; by: string; to: number }
   | { type: "consumed"; by: "reader" | "trigger" | "monitor" | "channel" }
-  | { type: "discarded"; cause: "unmatched" | "probe" }
+  | { type: "discarded"; cause: "unmatched" | "probe" | "withdrawn" }
+  /** Of a command, whose failure goes to the message that it was run for. */
+  | ({ type: "discarded"; cause: "failed" } & Failure)
   | { type: "deadLettered"; reason: DeadLetterReason; detail: string; to: number; copy?: boolean }
   | { type: "stuck"; reason: DeadLetterReason; detail: string }
   | TriggeringStep

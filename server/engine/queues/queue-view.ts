@@ -61,13 +61,13 @@ export async function queueViews(
   return queues.map((queue, index) => {
     const holder = holders[index] ?? queue;
     const state = states.get(holder.id) ?? stateFrom(tenantId, holder.id, 0, {});
-    const { depth, bytes, leased, timed, stuck, unmatched, arrived, consumed, failedAttempts, deadLettered } = state;
-    const { triggers, serialized } = watchOf(catalog, holder);
+    const { depth, bytes, leased, scheduled, stuck, arrived, consumed, failedAttempts, deadLettered } = state;
+    const { triggers, serialized, retrieving } = watchOf(catalog, holder);
     return {
       ...flatten(queue),
-      ...{ depth, bytes, leased, stuck, unmatched, serialized },
+      ...{ depth, bytes, leased, scheduled, stuck, serialized },
       system: SYSTEM_QUEUES.includes(queue.name),
-      scheduled: timed,
+      unmatched: retrieving ? state.unmatched : 0,
       parked: Object.values(state.parked).reduce((sum, count) => sum + count, 0),
       oldestAt: oldest.get(holder.id) ?? null,
       enabledTriggers: triggers.length,

@@ -1,10 +1,10 @@
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Ledger } from "../commit/ledger.ts";
-import { type Delivery, READERS, State } from "../messages/delivery.ts";
+import { type Delivery, READERS } from "../messages/delivery.ts";
 
 /** Names one lease of one delivery. */
 export function receiptOf({ queueId, seq, data }: Delivery): string {
-  return `rcp_${queueId}_${seq}_${data.lease}`;
+  return `rcp_${queueId}_${seq}_${data.receipt}`;
 }
 
 /** The delivery, if the receipt is for this queue and its lease still runs. */
@@ -13,6 +13,6 @@ export function findLeased(ledger: Ledger, queue: Definition<"queue">, receipt: 
   const delivery = seq
     ? ledger.find({ tenantId: queue.tenantId, queueId: queue.id, seq: Number(seq), side: READERS })
     : undefined;
-  const current = delivery?.state === State.leased && (delivery.data.leasedUntil ?? 0) > ledger.now;
+  const current = delivery?.state === "leased" && delivery.leasedUntil > ledger.now;
   return current && receiptOf(delivery) === receipt ? delivery : undefined;
 }

@@ -82,7 +82,7 @@ export async function receiveMessages(
             return { deliveries: [], more: true, queueId, ends: false };
           const leased = look(ledger, member?.scope ?? scope, input, gone?.aborted ? 0 : input.max);
           const ends = leased.deliveries.length > 0 || gone?.aborted || (last && !leased.more);
-          waiters.declare(ledger.state({ tenantId, id: leased.queueId }), ledger.now, ends ? waiter : undefined);
+          waiters.declare(ledger, { tenantId, id: leased.queueId }, ends ? waiter : undefined);
           // At once, or a commit that is planned before this call resumes would declare it again.
           if (ends) ledger.afterCommit(() => waiters.leave(queueId, waiter));
           return { ...leased, ends };

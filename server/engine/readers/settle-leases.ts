@@ -6,6 +6,7 @@ import type { Ledger } from "../commit/ledger.ts";
 import type { Engine } from "../engine.ts";
 import type { Delivery } from "../messages/delivery.ts";
 import { guessQueueId, openQueue } from "../messages/open-queue.ts";
+import { noteReader } from "./presence.ts";
 import { findLeased } from "./receipt.ts";
 
 export const Receipts = ManagerRef.extend({ receipts: z.array(z.string().max(64)).min(1).max(1000) });
@@ -28,7 +29,7 @@ export async function settleLeases(
     weight: receipts.length,
     apply(ledger) {
       const { queue } = openQueue(ledger.catalog(tenantId), scope, input, "receive");
-      ledger.state(queue).readAt = ledger.now;
+      noteReader(ledger, queue);
       return receipts.filter((receipt) => {
         const delivery = findLeased(ledger, queue, receipt);
         if (delivery) settle(ledger, delivery);

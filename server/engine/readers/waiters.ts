@@ -1,7 +1,9 @@
 import type { Cancel } from "../../platform/clock.ts";
+import type { Ledger, StateKey } from "../commit/ledger.ts";
+import { planOf } from "../commit/plan.ts";
 import type { Engine } from "../engine.ts";
 import { READERS } from "../messages/delivery.ts";
-import type { QueueState } from "../messages/queue-state.ts";
+import { isReadable } from "../messages/queue-state.ts";
 
 /** A notice can be lost, so one of a queue's waiting receives looks again this often. */
 const LOOK_AGAIN_MS = 2000;
@@ -40,8 +42,9 @@ export class Waiters {
   constructor(engine: Engine) {
     this.#engine = engine;
     const { committer, notices, processId, stopping } = engine;
-    committer.observe(({ id, ready, waiters }) => {
-      if (ready[READERS] === 0) return;
+    committer.observe((state) => {
+      if (!isReadable(state)) return;
+      const { id, waiters } = state;
       const elsewhere = Object.keys(waiters).some((process) => Number(process) !== processId);
       if (elsewhere || this.#lines.has(id)) notices.publish("readable", [id], elsewhere ? "everywhere" : "here");
     });
@@ -86,12 +89,13 @@ export class Waiters {
   }
 
   /** Writes in the queue's state until when this process has a receive waiting, leaving out one that is ending. */
-  declare(state: QueueState, now: number, ending?: Waiter): void {
+  declare(ledger: Ledger, queue: StateKey, ending?: Waiter): void {
+    const state = planOf(ledger).edit(queue);
     let until = 0;
     for (const waiter of this.#lines.get(state.id)?.waiters.keys() ?? [])
       if (waiter !== ending) until = Math.max(until, waiter.until);
     const all = Object.entries({ ...state.waiters, [this.#engine.processId]: until });
-    state.waiters = Object.fromEntries(all.filter(([, time]) => time > now));
+    state.waiters = Object.fromEntries(all.filter(([, time]) => time > ledger.now));
   }
 
   /** Until it is worth looking again. The waiter must have joined. */

@@ -1,5 +1,6 @@
 import type { Caller } from "../../engine/caller.ts";
 import type { Engine } from "../../engine/engine.ts";
+import { removeForGood } from "../../engine/messages/end-stay.ts";
 import { hexOf, publicId } from "../../engine/messages/message.ts";
 import { recordAudit } from "../../identity/tenants/audit.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
@@ -8,7 +9,6 @@ import { noSuchMessage } from "../search/find-messages.ts";
 import { readByIndex } from "../search/read-by-index.ts";
 import { deliveriesOf } from "../search/sighting.ts";
 import { keyOfSearch, LAST_ID, type MessageKeys, messageIdsBefore } from "../search/walks.ts";
-import { rowsAt } from "./locate.ts";
 import { scrubMessages } from "./scrub-messages.ts";
 
 const BATCH = 500;
@@ -46,13 +46,7 @@ async function removeDeliveries({ pool, committer }: Engine, { tenantId, actor }
       queueId: deliveries[0]?.queueId ?? 0,
       weight: deliveries.length,
       apply(ledger) {
-        for (const seen of deliveries) {
-          const { message, shadow } = rowsAt(ledger, seen);
-          if (shadow) ledger.remove(shadow);
-          if (!message) continue;
-          ledger.remove(message);
-          ledger.record(message, { type: "erased", by: actor.name }, true);
-        }
+        for (const seen of deliveries) removeForGood(ledger, seen, { type: "erased", by: actor.name });
       },
     });
   }

@@ -71,7 +71,7 @@ export function changeProgress(
     apply(ledger) {
       const state = ledger.state({ tenantId, id: queueId });
       const progress = change(progressSlot(id).get(state));
-      progressSlot(id).set(state, progress);
+      progressSlot(id).set(ledger, state, progress);
       return progress;
     },
   });

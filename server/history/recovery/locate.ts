@@ -1,6 +1,5 @@
 import type { Caller } from "../../engine/caller.ts";
-import type { Ledger } from "../../engine/commit/ledger.ts";
-import { type Delivery, type DeliveryKey, LANE, READERS } from "../../engine/messages/delivery.ts";
+import type { Delivery } from "../../engine/messages/delivery.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { mayOnQueue, noSuchMessage } from "../search/find-messages.ts";
@@ -11,12 +10,6 @@ export interface MessageRef {
   /** Needed only where the message waits in several queues. */
   queue?: string;
   manager: string;
-}
-
-/** A message's two rows in a queue as they now are. It may have changed sides since it was seen. */
-export function rowsAt(ledger: Ledger, seen: DeliveryKey): { message?: Delivery; shadow?: Delivery } {
-  const rows = [ledger.find({ ...seen, side: LANE }), ledger.find({ ...seen, side: READERS })];
-  return { message: rows.find((row) => row && !row.data.shadow), shadow: rows.find((row) => row?.data.shadow) };
 }
 
 /** One delivery for each place where the message waits and the caller may receive. Refuses if there is none. */

@@ -3,14 +3,16 @@ import { formatAddress } from "../../catalog/names.ts";
 import { watchOf } from "../../catalog/watch.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
-import { type DeadLetter, type Delivery, LANE, State } from "../../engine/messages/delivery.ts";
-import { placeOnSide } from "../../engine/messages/enqueue.ts";
+import type { Delivery } from "../../engine/messages/delivery.ts";
+import type { DeadLetter } from "../../engine/messages/delivery-data.ts";
+import { endStay } from "../../engine/messages/end-stay.ts";
 import { refuseRoute } from "../../engine/messages/put-messages.ts";
 import { routeTo, sendAlong } from "../../engine/messages/route-to.ts";
+import { enqueueShadow, rowsAt } from "../../engine/messages/sides.ts";
 import type { ErrorCode } from "../../platform/errors.ts";
 import { mayOnQueue } from "../search/find-messages.ts";
 import { deliveriesOf } from "../search/sighting.ts";
-import { locate, type MessageRef, rowsAt } from "./locate.ts";
+import { locate, type MessageRef } from "./locate.ts";
 import { reopenActions } from "./reopen-actions.ts";
 
 /** What a caller was allowed when they asked, which a job goes by later. */
@@ -46,7 +48,7 @@ export function covers(
 /** The message itself never left, so only the peek triggers get it back. It takes no room in the queue. */
 function restoreShadow(ledger: Ledger, delivery: Delivery, letter: DeadLetter): Delivery | Hindrance {
   const queue = ledger.queue({ ...delivery, queueId: letter.queueId });
-  const { triggers, stamp } = watchOf(ledger.catalog(queue.tenantId), queue);
+  const { triggers, fingerprint } = watchOf(ledger.catalog(queue.tenantId), queue);
   const open = letter.actions?.filter(({ status }) => status !== "done") ?? [];
   const peeking = triggers.flatMap(({ trigger }) => (trigger.settings.processing === "peek" ? trigger.id : []));
   if (queue.deleted || peeking.length === 0 || open.some(({ trigger }) => !peeking.includes(trigger))) {
@@ -56,14 +58,8 @@ function restoreShadow(ledger: Ledger, delivery: Delivery, letter: DeadLetter): 
     };
   }
   const { group, firstSeq, actions } = letter;
-  const seq = ++ledger.state(queue).lastSeq;
-  const data = {
-    shadow: true,
-    firstSeq,
-    actions: reopenActions(actions),
-    offered: open.length > 0 ? stamp : undefined,
-  };
-  return placeOnSide(ledger, { ...delivery, queueId: queue.id, seq, group, arrivedAt: ledger.now }, LANE, data);
+  const data = { firstSeq, actions: reopenActions(actions), offered: open.length > 0 ? fingerprint : undefined };
+  return enqueueShadow(ledger, queue, { ...delivery, group, data });
 }
 
 function restoreMessage(
@@ -92,13 +88,12 @@ export function redriveDelivery(ledger: Ledger, seen: Delivery, warrant: Warrant
   const letter = delivery?.data.deadLetter;
   if (!delivery || !letter) return NOT_A_DEAD_LETTER;
   if (!covers(warrant, letter)) return FORBIDDEN;
-  if (delivery.state === State.leased) return { code: "conflict", message: "A reader has the dead letter." };
+  if (delivery.state === "leased") return { code: "conflict", message: "A reader has the dead letter." };
   const placed = letter.shadow
     ? restoreShadow(ledger, delivery, letter)
     : restoreMessage(ledger, delivery, letter, warrant);
   if ("code" in placed) return placed;
-  ledger.remove(delivery);
-  ledger.record(delivery, { type: "redriven", by: warrant.by, to: placed.queueId }, true);
+  endStay(ledger, delivery, { type: "redriven", by: warrant.by, to: placed.queueId });
   ledger.record(placed, { type: "arrived", cause: "redrive", from: delivery.queueId });
 }
 

@@ -1,15 +1,15 @@
 import type { Caller } from "../../engine/caller.ts";
 import type { CommitHooks } from "../../engine/commit/hooks.ts";
 import { type Ledger, rowKey } from "../../engine/commit/ledger.ts";
-import { type Delivery, LANE, READERS, State } from "../../engine/messages/delivery.ts";
-import { makeReady } from "../../engine/messages/make-ready.ts";
+import { type Delivery, LANE, READERS } from "../../engine/messages/delivery.ts";
+import { endWait, unstick } from "../../engine/messages/make-ready.ts";
+import { offerToTriggers, rowsAt } from "../../engine/messages/sides.ts";
 import { slot } from "../../engine/messages/slot.ts";
-import { offerToTriggers } from "../../engine/messages/take-up.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { statesBehind } from "../search/browsed-view.ts";
 import { waitingSighting } from "../search/sighting.ts";
 import { explainWait } from "../timeline/explain-wait.ts";
-import { locate, type MessageRef, noLongerWaits, rowsAt } from "./locate.ts";
+import { locate, type MessageRef, noLongerWaits } from "./locate.ts";
 import { reopenActions } from "./reopen-actions.ts";
 
 /** They are written with every commit of their queue. */
@@ -19,17 +19,15 @@ const MAX_OWED = 100;
 const owedRetries = slot<number[]>("owedRetries");
 
 /** The extra attempt is not taken from the retry policy's, so pressing never hastens a dead letter. */
-function endWait(ledger: Ledger, delivery: Delivery): void {
+function retryAtOnce(ledger: Ledger, delivery: Delivery): void {
   const actions = delivery.data.actions?.map(({ retryAt, ...action }) =>
     retryAt === undefined ? action : { ...action, failures: Math.max(0, action.failures - 1) },
   );
-  makeReady(ledger, ledger.update(delivery, { data: { ...delivery.data, actions, notBefore: ledger.now } }));
+  endWait(ledger, delivery, actions);
 }
 
-function unstick(ledger: Ledger, delivery: Delivery): void {
-  const { offered: _offered, actions, ...rest } = delivery.data;
-  const data = { ...rest, actions: reopenActions(actions), backoutCount: rest.deadLetter?.backoutCount };
-  const ready = ledger.update(delivery, { state: State.ready, data });
+function retryStuck(ledger: Ledger, delivery: Delivery): void {
+  const ready = unstick(ledger, delivery, reopenActions(delivery.data.actions));
   if (ready.side === READERS) offerToTriggers(ledger, ready);
 }
 
@@ -40,19 +38,20 @@ function owe(ledger: Ledger, delivery: Delivery): void {
     const message = `${MAX_OWED} retries in this queue already wait for attempts that are under way. Let those end first.`;
     throw new Refusal("conflict", message);
   }
-  owedRetries.set(state, [...owed, delivery.seq]);
+  owedRetries.set(ledger, state, [...owed, delivery.seq]);
 }
 
 function retry(ledger: Ledger, delivery: Delivery): "started" | "queued" | undefined {
   const { state, side, data } = delivery;
-  if (state === State.ready && side === LANE) {
+  if (state === "ready" && side === LANE) {
     owe(ledger, delivery);
     return "queued";
   }
-  if (state === State.stuck) unstick(ledger, delivery);
-  else if (state === State.timed) endWait(ledger, delivery);
-  // It is parked on one endpoint, and waits to retry another.
-  else if (state === State.parked && data.actions?.some(({ retryAt }) => retryAt)) endWait(ledger, delivery);
+  if (state === "stuck") retryStuck(ledger, delivery);
+  else if (state === "scheduled") retryAtOnce(ledger, delivery);
+  // It waits for one endpoint or for a command, and to retry another action.
+  else if ((state === "parked" || state === "awaitingCommand") && data.actions?.some(({ retryAt }) => retryAt))
+    retryAtOnce(ledger, delivery);
   else return undefined;
   return "started";
 }
@@ -61,14 +60,14 @@ export const owedRetryHooks: CommitHooks = {
   closing(ledger, state) {
     const owed = owedRetries.get(state);
     if (!owed) return;
-    const { rows } = ledger.page(state.tenantId, state.id);
+    const rows = ledger.changes(state);
     const left = owed.filter((seq) => {
       const current = rows.get(rowKey({ seq, side: LANE }))?.current;
-      if (current?.state !== State.timed) return current !== null;
-      endWait(ledger, current);
+      if (current?.state !== "scheduled") return current !== null;
+      retryAtOnce(ledger, current);
       return false;
     });
-    owedRetries.set(state, left.length > 0 ? left : undefined);
+    owedRetries.set(ledger, state, left.length > 0 ? left : undefined);
   },
 };
 

@@ -65,7 +65,7 @@ async function runBatch(engine: Engine, job: Job): Promise<Progress | undefined>
       // It was cancelled, or this batch has been done by another worker or by a commit whose answer was lost.
       if (before?.status !== "running" || before.cursor !== cursor) return before;
       const after = applyPage(ledger, job, page, before);
-      progressSlot(job.id).set(state, after);
+      progressSlot(job.id).set(ledger, state, after);
       return after;
     },
   });

@@ -1,4 +1,5 @@
 import type { Engine } from "../../engine/engine.ts";
+import { invalidateReads } from "../../engine/messages/is-intact.ts";
 import { hexOf } from "../../engine/messages/message.ts";
 import { type Step, scrubStep } from "../../engine/messages/steps.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
@@ -74,7 +75,7 @@ export async function scrubMessages(
       const queueIds = [...new Set(events.map(({ queueId }) => queueId))];
       const transmitted = queueIds.some((id) => catalog.byId("queue", id)?.settings.type === "transmission");
       const channelIds = transmitted ? catalog.all("channel").map(({ id }) => id) : [];
-      for (const id of [...queueIds, ...channelIds]) ledger.state({ tenantId, id }).disturbed++;
+      for (const id of [...queueIds, ...channelIds]) invalidateReads(ledger, { tenantId, id });
     },
   });
 }

@@ -1,8 +1,9 @@
 import type { Caller } from "../../engine/caller.ts";
 import { deadLetter, isDeadLetterQueue } from "../../engine/messages/dead-letter.ts";
-import { type Delivery, State } from "../../engine/messages/delivery.ts";
+import type { Delivery } from "../../engine/messages/delivery.ts";
+import { rowsAt } from "../../engine/messages/sides.ts";
 import { Refusal } from "../../platform/errors.ts";
-import { locate, type MessageRef, noLongerWaits, rowsAt } from "./locate.ts";
+import { locate, type MessageRef, noLongerWaits } from "./locate.ts";
 
 /** Where it holds something up: in a dead-letter queue only if it waits nowhere else. */
 function choosePlace({ catalog }: Caller, places: Delivery[]): Delivery {
@@ -31,7 +32,7 @@ export async function skipMessage(caller: Caller, ref: MessageRef): Promise<void
       // While a peek trigger is still at work, it is that which is skipped, and the message stays for its readers.
       const skipped = shadow ?? message;
       if (!skipped) throw noLongerWaits();
-      if (skipped.state === State.stuck) throw new Refusal("conflict", "The message is already set aside.");
+      if (skipped.state === "stuck") throw new Refusal("conflict", "The message is already set aside.");
       if (skipped.data.transfer !== undefined)
         throw new Refusal("conflict", "Its channel has sent it, so it may have arrived. Let the channel confirm it.");
       ledger.record(skipped, { type: "skipped", by });

@@ -1,11 +1,11 @@
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import type { QueueKey } from "../../engine/commit/query.ts";
 import type { Delivery } from "../../engine/messages/delivery.ts";
+import { removeForGood } from "../../engine/messages/end-stay.ts";
 import type { Criteria } from "../search/criteria.ts";
 import { timeRange } from "../search/criteria.ts";
 import type { Found, Scan } from "../search/scan.ts";
 import { byArrival, byEnding } from "../search/walks.ts";
-import { rowsAt } from "./locate.ts";
 import { covers, type Hindrance, redriveDelivery, type Warrant } from "./redrive.ts";
 import { replayMessage } from "./replay.ts";
 
@@ -32,11 +32,7 @@ export function scanOf(queue: QueueKey, task: Task): Omit<Scan, "limit"> {
 const GONE: Hindrance = { code: "conflict", message: "The message left the queue meanwhile." };
 
 function purgeDelivery(ledger: Ledger, seen: Delivery, by: string): Hindrance | undefined {
-  const { message, shadow } = rowsAt(ledger, seen);
-  if (!message) return GONE;
-  if (shadow) ledger.remove(shadow);
-  ledger.remove(message);
-  ledger.record(message, { type: "purged", by }, true);
+  return removeForGood(ledger, seen, { type: "purged", by }) ? undefined : GONE;
 }
 
 /** Does the task's work on one message that its scan found. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { Name, text } from "../../catalog/names.ts";
-import type { DeadLetterReason } from "../../engine/messages/delivery.ts";
+import type { DeadLetterReason } from "../../engine/messages/delivery-data.ts";
 import type { Message } from "../../engine/messages/message.ts";
 import { compileExpression } from "../../expressions/compile.ts";
 import type { Conditions } from "../../expressions/conditions.ts";

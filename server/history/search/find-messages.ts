@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Caller } from "../../engine/caller.ts";
-import { LANE, READERS, State } from "../../engine/messages/delivery.ts";
+import type { Side } from "../../engine/messages/delivery.ts";
+import { LANE, READERS } from "../../engine/messages/delivery.ts";
 import { MessageId, publicId } from "../../engine/messages/message.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import type { QueuePermission } from "../../identity/tenants/grants.ts";
@@ -37,15 +38,19 @@ async function walksOfQueue({ services }: Caller, queue: Definition<"queue">, se
   const retained = from < to ? [byEnding(key, [Math.max(0, to), 0], [Math.max(0, from), 0])] : [];
   if (state === "retained" || EndedState.safeParse(state).success) return retained;
   if (state === "delayed" || state === "retrying" || state === "leased") return [byDueTime(key)];
-  if (state === "unmatched") return [byPlace(key, READERS)];
-  const ready = [byPlace(key, READERS), byPlace(key, LANE)];
+  const inTurn = (side: Side): Walk =>
+    queue.settings.order === "fifo"
+      ? { ...byArrival(key, undefined, (it) => it.state === "ready" && it.side === side), name: `turn${side}` }
+      : byPlace(key, side);
+  if (state === "unmatched") return [inTurn(READERS)];
+  const ready = [inTurn(READERS), inTurn(LANE)];
   if (state === "ready") return ready;
 
   // No index holds just the rest, so the counts say whether a walk past the ready ones would find any.
   const counts = (await readStates(services.pool, queue.tenantId, [queue.id])).get(queue.id);
   const onlyReady = counts && counts.ready[LANE] === 0 && counts.ready[READERS] === counts.depth;
   const skipped = (onlyReady || (state === "stuck" && counts?.stuck === 0)) && !search.cursor?.startsWith("arrival");
-  const rest = skipped ? [] : [byArrival(key, undefined, (delivery) => delivery.state !== State.ready)];
+  const rest = skipped ? [] : [byArrival(key, undefined, (delivery) => delivery.state !== "ready")];
   if (state === "waiting") return [...ready, ...rest];
   return state === "any" ? [...ready, ...rest, ...retained] : rest;
 }

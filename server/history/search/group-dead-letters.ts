@@ -3,7 +3,7 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { isDeadLetterQueue } from "../../engine/messages/dead-letter.ts";
-import type { DeadLetter } from "../../engine/messages/delivery.ts";
+import type { DeadLetter } from "../../engine/messages/delivery-data.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import { Reason } from "./criteria.ts";

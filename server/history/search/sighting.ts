@@ -1,6 +1,6 @@
 import type pg from "pg";
 import { z } from "zod";
-import { DELIVERY_COLUMNS, type Delivery, LANE, State } from "../../engine/messages/delivery.ts";
+import { DELIVERY_COLUMNS, type Delivery, READERS } from "../../engine/messages/delivery.ts";
 import { hexOf, type Message } from "../../engine/messages/message.ts";
 import type { Stay } from "../../engine/messages/message-view.ts";
 import { readByIndex } from "./read-by-index.ts";
@@ -54,18 +54,18 @@ export const IS_LAST_STAY = `
 
 function stateOf({ state, side, data }: Delivery): MessageState {
   switch (state) {
-    case State.ready:
-      return data.unmatched ? "unmatched" : "ready";
-    case State.timed:
-      return (side === LANE && data.passes) || data.lease ? "retrying" : "delayed";
-    case State.leased:
+    case "ready":
+      return data.unmatched && side === READERS ? "unmatched" : "ready";
+    case "scheduled":
+      return data.retryAt !== undefined || data.lease ? "retrying" : "delayed";
+    case "inTransit":
       return "leased";
-    case State.parked:
+    case "awaitingCommand":
       return "parked";
-    case State.stuck:
-      return "stuck";
-    case State.blocked:
+    case "deferred":
       return "blocked";
+    default:
+      return state;
   }
 }
 

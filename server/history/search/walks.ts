@@ -1,6 +1,6 @@
 import type pg from "pg";
 import type { QueueKey } from "../../engine/commit/query.ts";
-import { DELIVERY_COLUMNS, type Delivery, dueAtOf, type Side } from "../../engine/messages/delivery.ts";
+import { DELIVERY_COLUMNS, type Delivery, dueAtOf, placeOf, type Side } from "../../engine/messages/delivery.ts";
 import { hexOf } from "../../engine/messages/message.ts";
 import { readByIndex } from "./read-by-index.ts";
 import {
@@ -56,7 +56,7 @@ function deliveryWalk(
 /** Those that can be taken, in the order in which they will be. */
 export function byPlace(queue: QueueKey, side: Side): Walk {
   const rest = "d.side = $3::int8 and d.place > $4 order by d.place";
-  const walk = deliveryWalk(`place${side}`, queue, rest, ({ place }) => [side, place as number]);
+  const walk = deliveryWalk(`place${side}`, queue, rest, (delivery) => [side, placeOf(delivery)]);
   return { ...walk, start: [side, 0] };
 }
 

@@ -5,6 +5,12 @@ import { isoTime } from "../../platform/clock.ts";
 import type { Happening } from "./timeline-event.ts";
 import type { Viewer } from "./viewer.ts";
 
+const DISCARD_CAUSES = {
+  probe: "the probe has reached its destination",
+  unmatched: "no rule matched",
+  withdrawn: "the message that it was to be run for no longer needs it",
+};
+
 type Of<Type extends Happening["type"]> = Extract<Happening, { type: Type }>;
 
 const MADE_AS = {
@@ -134,8 +140,9 @@ export function describeStep(
     case "consumed":
       return { type: step.type, summary: CONSUMERS[step.by], by: step.by };
     case "discarded": {
-      const why = step.cause === "probe" ? "the probe has reached its destination" : "no rule matched";
-      return { type: step.type, summary: `Discarded, since ${why}.`, cause: step.cause };
+      const { type, cause } = step;
+      if (cause !== "failed") return { type, summary: `Discarded, since ${DISCARD_CAUSES[cause]}.`, cause };
+      return { type, summary: `Its failure went back to the message that it was run for. ${step.detail}`, cause };
     }
     case "deadLettered": {
       const { type, reason, detail, copy = false } = step;

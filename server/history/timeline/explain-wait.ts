@@ -4,7 +4,7 @@ import type { Definition } from "../../catalog/kinds.ts";
 import { watchOf } from "../../catalog/watch.ts";
 import { channelStatus } from "../../delivery/channels/channel-status.ts";
 import { sendersOf } from "../../delivery/channels/find-channels.ts";
-import { type Delivery, LANE, State } from "../../engine/messages/delivery.ts";
+import { type Delivery, LANE, waitsUntil } from "../../engine/messages/delivery.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import { Place } from "./timeline-event.ts";
@@ -12,7 +12,7 @@ import { Place } from "./timeline-event.ts";
 export const Wait = Place.extend({
   cause: z.enum([
     ...(["delayed", "retry", "group", "serialized", "endpoint", "unmatched", "leased"] as const),
-    ...(["channel", "stuck", "deadLetter", "inhibited", "triggers", "reader"] as const),
+    ...(["channel", "stuck", "deadLetter", "inhibited", "triggers", "reader", "command"] as const),
   ]),
   summary: z.string(),
   since: Time.describe("When it arrived on this queue."),
@@ -40,22 +40,28 @@ function forChannel(catalog: Catalog, queue: Definition<"queue">, { data }: Deli
 }
 
 function reasonOf(catalog: Catalog, queue: Definition<"queue">, delivery: Delivery, states: States): Reason {
-  const { state, side, group, parkedOn, seq, data } = delivery;
-  if (state === State.stuck) return { cause: "stuck", summary: "It failed here. Retry, redrive or purge it." };
-  if (data.leasedUntil !== undefined) return timed("leased", "A reader has it, until", data.leasedUntil);
-  if (parkedOn !== null) {
-    const endpoint = catalog.byId("endpoint", parkedOn);
+  const { state, side, group, seq, data } = delivery;
+  if (state === "stuck") return { cause: "stuck", summary: "It failed here. Retry, redrive or purge it." };
+  if (state === "leased") return timed("leased", "A reader has it, until", delivery.leasedUntil);
+  if (state === "awaitingCommand") {
+    const queueId = data.actions?.find(({ command }) => command)?.command?.queueId ?? 0;
+    const summary = `It waits for a monitor on "${catalog.byId("queue", queueId)?.name}" to run its command to the end.`;
+    return { cause: "command", summary };
+  }
+  if (state === "parked") {
+    const endpoint = catalog.byId("endpoint", delivery.parkedOn);
     const failing = data.actions?.some(({ waiting }) => waiting === "breaker");
     const why = endpoint?.settings.paused ? "is paused" : failing ? "keeps failing" : "is at its limit";
     const summary = `It waits for the endpoint "${endpoint?.name}", which ${why}. Waiting costs no attempt.`;
     return { cause: "endpoint", summary, endpoint: endpoint?.name };
   }
-  if (state === State.timed && data.notBefore !== undefined) {
-    return data.actions?.length || data.backoutCount
-      ? timed("retry", "Its next try is at", data.notBefore)
-      : timed("delayed", "It is delayed until", data.notBefore);
+  const until = waitsUntil(delivery);
+  if (state === "scheduled" && until !== undefined) {
+    return data.retryAt !== undefined || data.backoutCount
+      ? timed("retry", "Its next try is at", until)
+      : timed("delayed", "It is delayed until", until);
   }
-  if (state === State.blocked && data.transfer === undefined)
+  if (state === "deferred" || (state === "blocked" && data.transfer === undefined))
     return { cause: "group", summary: `It is behind an earlier message of the group "${group}".` };
   if (side === LANE) {
     const { head = 0 } = states.get(queue.id) ?? {};
@@ -66,7 +72,7 @@ function reasonOf(catalog: Catalog, queue: Definition<"queue">, delivery: Delive
   if (!queue.settings.receiveEnabled) return { cause: "inhibited", summary: "Receives from the queue are inhibited." };
   if (queue.settings.type === "transmission") return forChannel(catalog, queue, delivery, states);
   if (data.deadLetter) return { cause: "deadLetter", summary: `It is a dead letter. ${data.deadLetter.detail}` };
-  if (data.unmatched)
+  if (data.unmatched && watchOf(catalog, queue).retrieving)
     return { cause: "unmatched", summary: "No rule matched, so it waits for a reader or a new rule." };
   return { cause: "reader", summary: "It is ready for a reader." };
 }

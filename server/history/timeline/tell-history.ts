@@ -1,4 +1,4 @@
-import type { DeadLetter } from "../../engine/messages/delivery.ts";
+import type { DeadLetter } from "../../engine/messages/delivery-data.ts";
 import { publicId } from "../../engine/messages/message.ts";
 import { subjectOf } from "../../engine/messages/subject-of.ts";
 import type { Subject } from "../../expressions/subject.ts";

@@ -77,7 +77,7 @@ export const Happening = z.discriminatedUnion("type", [
   happening("erased", { by: z.string() }),
   happening("redriven", { by: z.string(), to: OtherQueue }),
   happening("consumed", { by: z.enum(["reader", "trigger", "monitor", "channel"]) }),
-  happening("discarded", { cause: z.enum(["unmatched", "probe"]) }),
+  happening("discarded", { cause: z.enum(["unmatched", "probe", "withdrawn", "failed"]) }),
   happening("deadLettered", { reason: z.string(), detail: z.string(), to: OtherQueue, copy: z.boolean() }),
   happening("stuck", { reason: z.string(), detail: z.string() }),
   happening("transferred", { channel: z.string(), toManager: z.string(), hops: z.int() }),

@@ -1,6 +1,6 @@
 import { TRPCError } from "@trpc/server";
 import { ZodError, z } from "zod";
-import { databaseUnavailable } from "../../engine/commit/committer.ts";
+import { databaseUnavailable } from "../../engine/commit/commit-batch.ts";
 import { isOutage } from "../../platform/database.ts";
 import { type ErrorCode, errorStatus, invalidInput, Refusal } from "../../platform/errors.ts";
 

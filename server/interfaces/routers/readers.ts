@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { backOut } from "../../engine/messages/back-out.ts";
 import { consume } from "../../engine/messages/consume.ts";
+import { extendLease } from "../../engine/readers/lease-messages.ts";
 import { LeaseSeconds, ReceivedMessage, ReceiveInput, receiveMessages } from "../../engine/readers/receive-messages.ts";
 import { Receipts, settleLeases } from "../../engine/readers/settle-leases.ts";
 import { compiled } from "../api/compiled.ts";
@@ -49,10 +50,8 @@ export const readersRouter = router({
     .input(Receipts.extend({ leaseSeconds: LeaseSeconds }))
     .output(Settled)
     .mutation(({ ctx, input }) =>
-      settleLeases(ctx.services, ctx.scope, input, (ledger, delivery) => {
-        ledger.update(delivery, {
-          data: { ...delivery.data, leasedUntil: Math.ceil(ledger.now + input.leaseSeconds * 1000) },
-        });
-      }),
+      settleLeases(ctx.services, ctx.scope, input, (ledger, delivery) =>
+        extendLease(ledger, delivery, input.leaseSeconds),
+      ),
     ),
 });

@@ -1,5 +1,6 @@
 import type { Engine } from "../../engine/engine.ts";
 import { MessageLoader } from "../../engine/messages/message-loader.ts";
+import type { Amount } from "../commit/claimant.ts";
 
 const LANE_COUNT = 1000;
 const LANE_BYTES = 32 * 1024 * 1024;
@@ -8,21 +9,16 @@ const PROCESS_BYTES = 128 * 1024 * 1024;
 /** What a lane may hold however much the others do, so that none is starved. */
 const ASSURED_COUNT = 16;
 
-export interface Holding {
-  count: number;
-  bytes: number;
-}
-
 /** Bounds what all of a process's lanes hold in memory, and reads their messages together. */
 export class Holdings {
-  readonly total: Holding = { count: 0, bytes: 0 };
+  readonly total: Amount = { count: 0, bytes: 0 };
   readonly loader: MessageLoader;
 
   constructor(engine: Engine) {
     this.loader = new MessageLoader(engine.enginePool, 1);
   }
 
-  roomFor(own: Holding): Holding {
+  roomFor(own: Amount): Amount {
     const { count, bytes } = this.total;
     const assuredBytes = own.count < ASSURED_COUNT && bytes < 2 * PROCESS_BYTES ? 65_536 - own.bytes : 0;
     return {

@@ -1,0 +1,84 @@
+import { tally } from "../messages/counts.ts";
+import type { Delivery } from "../messages/delivery.ts";
+import { dueAtOf, LANE, READERS } from "../messages/delivery.ts";
+import type { WritableState } from "../messages/queue-state.ts";
+import { copyOf, newToken, nextDueAt, serialise, stateFrom } from "../messages/queue-state.ts";
+import type { Claimant } from "./claimant.ts";
+import type { Row, StateKey } from "./ledger.ts";
+import { rowKey } from "./ledger.ts";
+import type { StoredState } from "./stored-state.ts";
+
+/** All that a plan does to one queue. */
+export class QueuePlan {
+  readonly stored: StoredState | undefined;
+  readonly state: WritableState;
+  /** By `rowKey`. */
+  readonly rows = new Map<number, Row>();
+  /** Sequence numbers of the deliveries that the lane that works on them is changing. */
+  readonly settling = new Set<number>();
+  /** Those of them that the lane lets go of. */
+  readonly released = new Set<number>();
+  /** By side: the ready deliveries that were asked for and read, and the next to give. */
+  readonly supplies: { asked: number; next: number; rows: (Delivery & { limit: number })[] | undefined }[] = [];
+  /** The transactions whose arrival rows the plan has taken in. Undefined if it has not looked for any. */
+  arrivalsTaken: number[] | undefined;
+  /** How many changes to deliveries it has seen. */
+  replacements = 0;
+  readonly #claimant: Claimant | undefined;
+
+  constructor({ tenantId, id }: StateKey, stored: StoredState | undefined, claimant: Claimant | undefined) {
+    this.stored = stored;
+    this.state = copyOf(stored?.state ?? stateFrom(tenantId, id, 0, {}));
+    this.#claimant = claimant;
+  }
+
+  /** The queue's lane, if it runs in this process. */
+  get lane(): Claimant | undefined {
+    return this.#claimant?.epoch === this.state.epoch ? this.#claimant : undefined;
+  }
+
+  /** Whether the lane runs here, and knows exactly what it has claimed. */
+  get laneIsInStep(): boolean {
+    return this.lane?.token === this.state.claimsToken;
+  }
+
+  get changed(): boolean {
+    const { stored, state } = this;
+    if (this.rows.size > 0 || this.arrivalsTaken?.length) return true;
+    return stored?.dueAt !== nextDueAt(state) || serialise(stored.state) !== serialise(state);
+  }
+
+  /** Every change to a delivery comes through here, which keeps the state's counts, timer and head in step. */
+  replace(before: Delivery | null, after: Delivery | null): void {
+    const { state } = this;
+    const key = (before ?? after) as Delivery;
+    const row = this.rows.get(rowKey(key));
+    this.replacements++;
+    if (before) {
+      tally(state, before, -1);
+      if (!row && !this.settling.has(key.seq) && this.#mayBeInUse(before)) this.noteOutsideChange();
+    }
+    if (after) {
+      tally(state, after, 1);
+      const dueAt = dueAtOf(after);
+      if (dueAt !== null && dueAt < (state.deliveriesDueAt ?? Number.POSITIVE_INFINITY)) state.deliveriesDueAt = dueAt;
+    }
+    if (key.side === LANE && key.seq === state.head) {
+      if (!after || after.state === "stuck" || after.state === "blocked") state.head = 0;
+      state.headWaits = state.head !== 0 && after?.state !== "ready";
+    }
+    if (row) row.current = after;
+    else this.rows.set(rowKey(key), { stored: before, current: after });
+  }
+
+  /** The lane makes no further call for what it has claimed, and reads the queue again. */
+  noteOutsideChange(): void {
+    this.state.outsideChanges++;
+    this.state.claimsToken = newToken();
+  }
+
+  #mayBeInUse({ side, state, seq, data }: Delivery): boolean {
+    if (side === READERS) return data.transfer !== undefined;
+    return this.laneIsInStep ? this.lane?.holds(seq) === true : state === "ready" || state === "blocked";
+  }
+}

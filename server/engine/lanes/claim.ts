@@ -1,0 +1,48 @@
+import type { Watch } from "../../catalog/watch.ts";
+import type { Ledger } from "../commit/ledger.ts";
+import type { Delivery } from "../messages/delivery.ts";
+import type { Message } from "../messages/message.ts";
+import type { Step } from "../messages/steps.ts";
+
+/** A delivery that a lane has in its hands, from the hand-over until its last settle. */
+export interface Claim {
+  /** As the lane last knew it. */
+  delivery: Delivery;
+  readonly message: Message | Promise<Message | undefined>;
+  /** False once the lane has missed a change, so that the stored row may differ. */
+  trusted: boolean;
+  /** The queue's count of outside changes when it was claimed. */
+  readonly outsideChanges: number;
+  /** When the lane began on it. From then on a call may be under way, and only a person can take it from the lane. */
+  begunAt?: number;
+}
+
+/** What the lane's work has made of a delivery. It is applied inside a commit, which may be planned more than once. */
+export interface Settlement {
+  /** The body bytes that it may store. */
+  bytes?: number;
+  /** `current` is the row as it now is. */
+  apply(ledger: Ledger, current: Delivery): void;
+  /** What history is still to say if the delivery has moved on without the lane. */
+  callsMade?(): Step[];
+}
+
+/** One claim, as its worker sees it. */
+export interface Work {
+  readonly delivery: Delivery;
+  readonly message: Message;
+  /** The triggers as they were in the commit that let it begin. */
+  readonly watch: Watch;
+  /** Whether no further call may be made: the lane is stopping, or someone else has changed the queue. */
+  interrupted(): boolean;
+  /** Commits what has been done so far, and keeps the claim. Gives the row, unless it has moved on. */
+  save(settlement: Settlement): Promise<Delivery | undefined>;
+}
+
+/** What a feature does with the messages that a queue's lane gives it. */
+export interface LaneWorker {
+  /** Changes nothing in the database, except through `work.save`. */
+  process(work: Work): Promise<Settlement>;
+  /** For a review: whether a trigger that has not acted on the message would now. It makes no call. */
+  wouldAct(delivery: Delivery, message: Message, watch: Watch): Promise<boolean>;
+}

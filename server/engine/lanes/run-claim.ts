@@ -1,0 +1,108 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { isOutage } from "../../platform/database.ts";
+import { Refusal } from "../../platform/errors.ts";
+import type { HandOver } from "../commit/claimant.ts";
+import type { Engine } from "../engine.ts";
+import { expire } from "../messages/dead-letter.ts";
+import type { Delivery } from "../messages/delivery.ts";
+import { hasExpired } from "../messages/delivery.ts";
+import type { Claim, LaneWorker, Settlement } from "./claim.ts";
+import type { Lane } from "./lane.ts";
+import { retryAfterFault, setAside, settleClaim } from "./settle-claim.ts";
+
+export const RETRY_PAUSE_MS = 250;
+/** How often a settle is tried while the process is shutting down and the database is away. */
+const LAST_TRIES = 20;
+/** How often a settle is tried that fails for another reason than an outage. */
+const FAULTY_TRIES = 3;
+
+export interface ClaimHost {
+  engine: Engine;
+  lane: Lane;
+  worker: LaneWorker;
+  interrupted(claim: Claim): boolean;
+  /** Called with the commit of the last settle, before that commit's hand-over. */
+  release(claim: Claim): void;
+}
+
+/** Whether waiting may mend it. */
+export function isTransient(error: unknown): boolean {
+  return error instanceof Refusal ? error.code === "unavailable" : isOutage(error);
+}
+
+export function causeOf(error: unknown): string {
+  return (error instanceof Error ? error.message : String(error)).slice(0, 300).toWellFormed().replaceAll("\0", "");
+}
+
+/** Waits out an outage, so that a call that has been made is not made again. */
+async function commit(
+  host: ClaimHost,
+  claim: Claim,
+  settlement: Settlement,
+  final: boolean,
+): Promise<Delivery | undefined> {
+  const { engine, lane } = host;
+  const settling = { claim, settlement, final, repeat: false };
+  for (let lastTries = LAST_TRIES, faultyTries = FAULTY_TRIES; ; ) {
+    try {
+      return await engine.committer.commit({
+        tenantId: lane.tenantId,
+        queueId: lane.id,
+        bytes: settlement.bytes,
+        apply(ledger) {
+          const left = settleClaim(ledger, lane, settling);
+          if (final) ledger.afterCommit(() => host.release(claim));
+          return left;
+        },
+      });
+    } catch (error) {
+      settling.repeat = true;
+      if (!isTransient(error)) {
+        if (--faultyTries === 0) throw error;
+      } else if (engine.stopping.aborted && --lastTries === 0) throw error;
+      else await pause(RETRY_PAUSE_MS);
+    }
+  }
+}
+
+async function work(
+  host: ClaimHost,
+  claim: Claim,
+  { watch, now }: Pick<HandOver, "watch" | "now">,
+): Promise<Settlement> {
+  const { delivery } = claim;
+  if (hasExpired(delivery, now)) return { apply: expire };
+  try {
+    const message = claim.message instanceof Promise ? await claim.message : claim.message;
+    if (!message) throw new Error("Its body is no longer stored.");
+    const save = async (settlement: Settlement): Promise<Delivery | undefined> => {
+      const saved = await commit(host, claim, settlement, false);
+      claim.delivery = saved ?? claim.delivery;
+      return saved;
+    };
+    return await host.worker.process({ delivery, message, watch, save, interrupted: () => host.interrupted(claim) });
+  } catch (error) {
+    // Left as it is, it comes back with the next hand-over.
+    if (isTransient(error)) return pause(RETRY_PAUSE_MS, { apply: () => undefined });
+    host.engine.log.error({ err: error, lane: host.lane.id }, "processing a message failed");
+    return { apply: (ledger, current) => retryAfterFault(ledger, current, causeOf(error)) };
+  }
+}
+
+/** Does the work on one claim and commits the outcome. If even setting it aside fails, the lane starts afresh. */
+export async function runClaim(host: ClaimHost, claim: Claim, begun: Pick<HandOver, "watch" | "now">): Promise<void> {
+  const { engine, lane } = host;
+  try {
+    const settlement = await work(host, claim, begun);
+    await commit(host, claim, settlement, true).catch((error: unknown) => {
+      if (error instanceof Refusal) throw error;
+      engine.log.error({ err: error, lane: lane.id }, "settling a message failed, so it is set aside");
+      return commit(host, claim, { apply: (ledger, current) => setAside(ledger, current, causeOf(error)) }, true);
+    });
+  } catch (error) {
+    // A refusal here is an outage, which is logged already, or a deleted tenant.
+    if (!(error instanceof Refusal)) engine.log.error({ err: error, lane: lane.id }, "a lane's commit failed");
+    lane.stop();
+    host.release(claim);
+  }
+}

@@ -1,0 +1,83 @@
+import type { Ledger } from "../commit/ledger.ts";
+import { planOf } from "../commit/plan.ts";
+import { deadLetter } from "../messages/dead-letter.ts";
+import type { Delivery, Status } from "../messages/delivery.ts";
+import type { TriggerProgress } from "../messages/delivery-data.ts";
+import { scrubStep } from "../messages/steps.ts";
+import type { Claim, Settlement } from "./claim.ts";
+import type { Lane } from "./lane.ts";
+
+const MOST_FAULTS = 3;
+const FAULT_DELAY_MS = 1000;
+
+export interface Settling {
+  claim: Claim;
+  settlement: Settlement;
+  /** Whether the lane lets go of the claim. */
+  final: boolean;
+  /** An earlier try may have committed. */
+  repeat: boolean;
+}
+
+/**
+ * Applies a settlement, at most once however often it is tried. While the lane has missed nothing, the claimed row is
+ * trusted, and settling needs no read. Gives the row as it is left, if it is still the one that was claimed.
+ */
+export function settleClaim(
+  ledger: Ledger,
+  lane: Lane,
+  { claim, settlement, final, repeat }: Settling,
+): Delivery | undefined {
+  const plan = planOf(ledger);
+  const queue = plan.open(lane.tenantId, lane.id);
+  const { delivery } = claim;
+  const fenced = queue.state.epoch !== lane.epoch;
+  const trusted = claim.trusted && queue.laneIsInStep && !repeat;
+  const found = fenced ? undefined : trusted ? plan.latest(delivery) : plan.find(delivery);
+  // After a failover, another message can have the same sequence number.
+  const current = found?.messageId === delivery.messageId && found.state !== "stuck" ? found : undefined;
+  const { passes = 0 } = delivery.data;
+  plan.writes++;
+  if (!fenced) queue.settling.add(delivery.seq);
+  if (!fenced && final) queue.released.add(delivery.seq);
+
+  if (current && (current.data.passes ?? 0) === passes) {
+    settlement.apply(plan, plan.update(current, { data: { ...current.data, passes: passes + 1 } }));
+    return plan.latest(current);
+  }
+  // The calls were made, and its history should say so. If it is gone, it may have been erased.
+  for (const step of repeat ? [] : (settlement.callsMade?.() ?? []))
+    plan.record(delivery, current ? step : scrubStep(step));
+  // Whatever is ready under this number goes back to the lane, or within reach of its cursors.
+  if (final && found?.state === "ready") plan.update(found, {});
+  return repeat && current?.data.passes === passes + 1 ? current : undefined;
+}
+
+export function noteProgress(ledger: Ledger, delivery: Delivery, progress: TriggerProgress): Delivery {
+  return planOf(ledger).update(delivery, { data: { ...delivery.data, ...progress } });
+}
+
+export type LaneWait = Extract<Status, { state: "scheduled" | "parked" | "awaitingCommand" }>;
+
+/** Sets a delivery aside until its retry is due, its endpoint has room or its command has ended. */
+export function setWaiting(ledger: Ledger, delivery: Delivery, wait: LaneWait, retryAt?: number): void {
+  // An earlier member of its group has come over meanwhile. It is looked at again when that one is done.
+  if (delivery.state !== "blocked") planOf(ledger).update(delivery, { ...wait, data: { ...delivery.data, retryAt } });
+}
+
+export function setAside(ledger: Ledger, delivery: Delivery, cause: string): void {
+  deadLetter(ledger, delivery, "undeliverable", `Signalbox failed to process it: ${cause}`);
+}
+
+/** After an error of Signalbox's own. The delivery is tried a few times more, and is then dead-lettered with the cause. */
+export function retryAfterFault(ledger: Ledger, delivery: Delivery, cause: string): void {
+  const faults = (delivery.data.faults ?? 0) + 1;
+  if (faults >= MOST_FAULTS) setAside(ledger, delivery, cause);
+  else
+    setWaiting(
+      ledger,
+      noteProgress(ledger, delivery, { faults }),
+      { state: "scheduled" },
+      ledger.now + faults * FAULT_DELAY_MS,
+    );
+}

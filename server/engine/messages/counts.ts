@@ -1,0 +1,65 @@
+import type { Delivery } from "./delivery.ts";
+import { isWaiting, LANE, RANKS } from "./delivery.ts";
+
+/** Kept in step with the deliveries by `tally`, so that nothing ever counts rows. */
+export interface Counts {
+  depth: number;
+  bytes: number;
+  /** Messages that wait only for their turn, by priority. */
+  waiting: number[];
+  /** Ready deliveries on each side. */
+  ready: [number, number];
+  /** Messages, not shadows, on the lane's side. */
+  withLane: number;
+  scheduled: number;
+  deferred: number;
+  awaitingCommand: number;
+  /** By a reader, or in transit. */
+  leased: number;
+  /** Leased messages that a retrieving trigger is to have if their reader gives them back. */
+  leasedUnseen: number;
+  stuck: number;
+  unmatched: number;
+  /** By endpoint id. Replaced, never changed in place. */
+  parked: Readonly<Record<number, number>>;
+}
+
+export function emptyCounts(): Counts {
+  return {
+    depth: 0,
+    bytes: 0,
+    waiting: Array.from({ length: RANKS }, () => 0),
+    ready: [0, 0],
+    withLane: 0,
+    scheduled: 0,
+    deferred: 0,
+    awaitingCommand: 0,
+    leased: 0,
+    leasedUnseen: 0,
+    stuck: 0,
+    unmatched: 0,
+    parked: {},
+  };
+}
+
+/** Adds (+1) or takes away (-1) one delivery. */
+export function tally(counts: Counts, delivery: Delivery, sign: 1 | -1): void {
+  const { state, side, data } = delivery;
+  if (state === "ready") counts.ready[side] += sign;
+  else if (state === "parked") {
+    const { [delivery.parkedOn]: count = 0, ...others } = counts.parked;
+    counts.parked = count + sign === 0 ? others : { ...others, [delivery.parkedOn]: count + sign };
+  } else if (state !== "blocked") counts[state === "inTransit" ? "leased" : state] += sign;
+  if (data.shadow) return;
+  counts.depth += sign;
+  counts.bytes += sign * delivery.size;
+  if (side === LANE) counts.withLane += sign;
+  else if (data.unmatched) counts.unmatched += sign;
+  else if (state === "leased") counts.leasedUnseen += sign;
+  if (isWaiting(delivery)) counts.waiting[delivery.priority] = (counts.waiting[delivery.priority] ?? 0) + sign;
+}
+
+export function hasParked({ parked }: Pick<Counts, "parked">): boolean {
+  for (const _ in parked) return true;
+  return false;
+}

@@ -1,0 +1,135 @@
+import type { QueueName } from "../../identity/tenants/grants.ts";
+
+export type DeadLetterReason =
+  "retriesExhausted" | "ruleError" | "backout" | "expired" | "unmatched" | "loop" | "undeliverable" | "skipped";
+
+export interface Failure {
+  reason: DeadLetterReason;
+  detail: string;
+}
+
+/** How far one matched rule's action has come. */
+export interface ActionProgress {
+  trigger: number;
+  rule: number;
+  /** The rule version that matched. 0 asks for the rule to be evaluated again as it now is. */
+  version: number;
+  /** `rolledBack`: its transaction failed, and the trigger's rules are to run again. */
+  status: "pending" | "done" | "failed" | "rolledBack";
+  /** Its trigger was a retrieving one when the rule matched. */
+  retrieves?: boolean;
+  /** How many copies of the message it makes, which share the budget. */
+  copies: number;
+  /** What it last waited for, so that history says so once. */
+  waiting?: string;
+  /** Numbers the attempts, and never falls. */
+  attempts: number;
+  /** Failures that count against the retry policy. A redrive clears them. */
+  failures: number;
+  retryAt?: number;
+  /** The id of the endpoint that its last attempt failed at. */
+  failedAt?: number;
+  failure?: Failure;
+  /** Its rule has `stop` and could not be evaluated, so the trigger's later rules wait for a redrive. */
+  holdsLaterRules?: boolean;
+  /** Where its command waits for a monitor, or runs. */
+  command?: { queueId: number; seq: number };
+  /** How its command failed, until a pass has decided what follows from that. */
+  commandFailure?: Failure;
+  /** A webhook's response, in base64, until it is on the reply queue. */
+  reply?: { contentType: string; body: string };
+}
+
+export interface DeadLetter extends Failure {
+  queueId: number;
+  backoutCount?: number;
+  /** What a redrive restores. */
+  group: string | null;
+  actions?: ActionProgress[];
+  firstSeq?: number;
+  shadow?: boolean;
+  destination?: QueueName;
+}
+
+/** Where a message has been and where it is going. */
+interface Journey {
+  /** The end of a delay, which the sender or a reader asked for. */
+  notBefore?: number;
+  expiresAt?: number;
+  backoutCount?: number;
+  hops?: number;
+  /** How many more copies may descend from this one. */
+  budget?: number;
+  /** The sequence number before a redrive, which keeps `webhook-id` the same. */
+  firstSeq?: number;
+  deadLetter?: DeadLetter;
+  /** On a transmission queue: where it is going. */
+  destination?: QueueName;
+  /** Its number in a transfer, committed before it is sent. */
+  transfer?: number;
+  /** Where a traced message's reports go. */
+  reportTo?: QueueName;
+  /** The delivery, on the lane's side, that waits for this one to end and takes over its failure. */
+  awaitedBy?: { queueId: number; seq: number };
+}
+
+/** What the queue's triggers have done with a message. */
+export interface TriggerProgress {
+  actions?: ActionProgress[];
+  /** When the first of the actions is to be tried again. */
+  retryAt?: number;
+  /** The fingerprint of the triggers that have seen it. */
+  offered?: number;
+  /** Retrieving triggers have seen it, and left it for readers. */
+  unmatched?: boolean;
+  /** It was parked, and its endpoint expects it. */
+  resumed?: boolean;
+  /** Counts the lane's settles, so that one that is repeated after a lost answer is recognised. */
+  passes?: number;
+  /** Passes that ended in an error of Signalbox's own. */
+  faults?: number;
+}
+
+interface ReaderProgress {
+  /** How often it has been leased. */
+  lease?: number;
+  /** A random number, which tells the latest lease's receipt from any other. */
+  receipt?: number;
+  /** On an initiation queue: the runs of its command that have failed. */
+  failedRuns?: number;
+}
+
+/** What only some deliveries have. It is stored as JSON. */
+export interface DeliveryData extends Journey, TriggerProgress, ReaderProgress {
+  /** A copy for peek triggers to act on, whatever becomes of the message itself. */
+  shadow?: boolean;
+}
+
+/**
+ * Stands for the rule's version in the one action of a trigger message whose process has an endpoint. The lane makes
+ * that call as the built-in monitor. The action's `trigger` is then the process's id, and its `rule` the endpoint's.
+ */
+export const BUILT_IN = -1;
+
+export function isForBuiltInMonitor({ actions, shadow }: DeliveryData): boolean {
+  return !shadow && actions?.some(({ version }) => version === BUILT_IN) === true;
+}
+
+export function isOpen({ status }: ActionProgress): boolean {
+  return status === "pending" || status === "rolledBack";
+}
+
+/** Whether retrieving triggers have done all that they matched, so that no reader may have it, whatever changes next. */
+export function isRetrieved({ actions = [] }: DeliveryData): boolean {
+  const own = actions.filter(({ retrieves }) => retrieves);
+  return own.length > 0 && own.every(({ status }) => status === "done");
+}
+
+/** Whether a delivery on the lane's side is a message that the lane has no more business with. */
+export function belongsWithReaders(data: DeliveryData, { retrieving }: { retrieving: boolean }): boolean {
+  return !retrieving && !data.shadow && !isForBuiltInMonitor(data) && !isRetrieved(data);
+}
+
+export function awaitsCommand({ actions }: DeliveryData): boolean {
+  return actions?.some(({ command }) => command) ?? false;
+}

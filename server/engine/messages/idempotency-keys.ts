@@ -1,0 +1,56 @@
+import { formatAddress } from "../../catalog/names.ts";
+import { Refusal } from "../../platform/errors.ts";
+import type { Plan } from "../commit/plan.ts";
+import type { QueueKey } from "../commit/query.ts";
+import { query } from "../commit/query.ts";
+import type { Route } from "../routing/resolve-name.ts";
+import { hexOf } from "./message.ts";
+
+export const IDEMPOTENCY_MS = 24 * 3600 * 1000;
+
+export interface IdempotencyKey extends QueueKey {
+  key: string;
+  messageId: string;
+  digest: string;
+  expiresAt: number;
+  /** The settings version at which the queue was made. A queue that is made again keeps its id, but not its keys. */
+  queueVersion: number;
+}
+
+const storedKey = query<QueueKey & { key: string }, IdempotencyKey>(
+  "idempotency-key",
+  { key: "text" },
+  `select ${hexOf("message_id")} as "messageId", digest, expires_at as "expiresAt", queue_version as "queueVersion"
+   from idempotency_key i where i.tenant_id = k.tenant_id and i.queue_id = k.queue_id and i.key = k.key limit 1`,
+);
+
+/** A put's key, with the digest of its body. */
+export interface KeyedPut {
+  key: string;
+  digest: string;
+}
+
+/** Gives each put whose key is in use the id of the earlier message, and returns the keys that are new, by name. */
+export function applyKeys(
+  plan: Plan,
+  { queue, destination }: Route,
+  puts: (KeyedPut | undefined)[],
+  ids: string[],
+): Map<string, IdempotencyKey> {
+  const { tenantId, id: queueId, createdVersion: queueVersion } = queue;
+  const fresh = new Map<string, IdempotencyKey>();
+  puts.forEach((put, index) => {
+    if (!put) return;
+    // Many destinations share a transmission queue.
+    const key = destination ? `${formatAddress(destination)} ${put.key}` : put.key;
+    const name = `${queueId} ${key}`;
+    const earlier =
+      fresh.get(name) ?? plan.keys.get(name) ?? plan.snapshot.rows(storedKey, { tenantId, queueId, key })?.[0];
+    if (!earlier || earlier.expiresAt <= plan.now || earlier.queueVersion !== queueVersion) {
+      const use = { messageId: ids[index] as string, digest: put.digest, expiresAt: plan.now + IDEMPOTENCY_MS };
+      fresh.set(name, { tenantId, queueId, key, queueVersion, ...use });
+    } else if (earlier.digest === put.digest) ids[index] = earlier.messageId;
+    else throw new Refusal("idempotency_conflict", `The idempotency key "${put.key}" was used with a different body.`);
+  });
+  return fresh;
+}
