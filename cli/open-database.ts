@@ -1,11 +1,23 @@
 import { join } from "node:path";
 import type { Installation } from "../server/platform/config.ts";
 import { defaultDataDirectory, openDataDirectory } from "../server/platform/data-directory.ts";
+import { encodingFault } from "../server/platform/postgres/fitness.ts";
+import { VARIABLES } from "../server/platform/postgres/read-url.ts";
+import { withConnection } from "../server/platform/with-connection.ts";
 import { startPrivatePostgres } from "./private-postgres/start-private-postgres.ts";
 
 export interface OpenInstallation extends Installation, AsyncDisposable {
   /** Where the server notes its address, for the links that admin commands print. */
   urlFile: string;
+}
+
+/** A new installation is refused in such a database. One that is there already has to open, to be moved. */
+function warnOfEncoding(url: string, warn: (line: string) => void): Promise<void> {
+  return withConnection(url, async (client) => {
+    const fault = await encodingFault(client);
+    if (fault && (await client.query("select where to_regclass('secret_check') is not null")).rowCount)
+      warn(`${fault} Some text cannot be stored: make a backup, and restore it into a UTF8 database.`);
+  });
 }
 
 /** The secret, and the database as it is: DATABASE_URL's, or the data directory's own. */
@@ -15,6 +27,9 @@ export async function openDatabase(
 ): Promise<OpenInstallation> {
   const { path, secret } = await openDataDirectory(dataDir ?? defaultDataDirectory());
   const given = process.env.DATABASE_URL;
+  if (given && onProgress) await warnOfEncoding(given, onProgress);
+  // They are meant for some other database, and could lead connections away from the private one.
+  if (!given) for (const variable of Object.values(VARIABLES)) delete process.env[variable];
   const { url, stop } = given
     ? { url: given, stop: async () => undefined }
     : await startPrivatePostgres({ dataDirectory: path, onProgress });

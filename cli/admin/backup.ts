@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { open, rename, rm, stat } from "node:fs/promises";
+import pg from "pg";
 import { checkSecret } from "../../server/platform/check-secret.ts";
+import { schemasFor } from "../../server/platform/postgres/schema.ts";
 import { openDatabase } from "../open-database.ts";
 import type { AdminOptions } from "./admin-commands.ts";
 import { type BackupHeader, describeDatabase, runTool } from "./backup-file.ts";
@@ -11,7 +13,8 @@ export async function backupCommand(path: string, options: AdminOptions): Promis
   requireInstallation(options.dataDir);
   await using installation = await openDatabase(options.dataDir);
   const { databaseUrl: url, secret } = installation;
-  const { major, used } = await describeDatabase(url);
+  const database = await describeDatabase(url);
+  const { major, schema, used } = database;
   if (!used) throw new Error("The database is empty, so there is nothing to back up.");
   await checkSecret(installation);
   // Moved into place when it is whole, so that a failure never spoils the last good backup.
@@ -20,13 +23,20 @@ export async function backupCommand(path: string, options: AdminOptions): Promis
     await using file = await open(draft, "wx", 0o600).catch(({ code }: NodeJS.ErrnoException) => {
       throw new Error(`Cannot write ${path} (${code}). Its folder must exist and be writable.`);
     });
-    const header: BackupHeader = { signalboxBackup: 1, madeAt: new Date().toISOString(), postgres: major, secret };
+    const header: BackupHeader = {
+      signalboxBackup: 1,
+      madeAt: new Date().toISOString(),
+      postgres: major,
+      schema,
+      secret,
+    };
     await file.write(`${JSON.stringify(header)}\n`);
     const dump = file.createWriteStream({ flush: true });
-    await runTool("pg_dump", { url, major, dump }, [
+    await runTool("pg_dump", { ...database, dump }, [
       "--format=custom",
       "--compress=1",
-      "--exclude-table-data=inbox_request",
+      ...schemasFor(schema).map((name) => `--schema=${pg.escapeIdentifier(name)}`),
+      `--exclude-table-data=${pg.escapeIdentifier(schema)}.inbox_request`,
     ]);
     await rename(draft, path);
   } finally {

@@ -19,6 +19,8 @@ const QUEUE_SETTINGS: Settings = {
   unix_socket_permissions: "0700",
   port: 5432,
   fsync: "on",
+  // There, fsync leaves data in the drive's cache, and only this method writes it out.
+  ...(process.platform === "darwin" && { wal_sync_method: "fsync_writethrough" }),
   max_connections: 200,
   shared_buffers: "256MB",
   // Queue rows are short-lived: rare checkpoints write few of them, and frequent vacuums keep their tables small.

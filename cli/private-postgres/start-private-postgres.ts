@@ -25,7 +25,7 @@ const NOT_UP = new Set([undefined, "ENOENT", "ECONNREFUSED", "ECONNRESET", "EPIP
 export async function startPrivatePostgres(options: Options): Promise<PrivatePostgres> {
   const target = await provideCluster(resolve(options.dataDirectory), options.onProgress);
   const socket = await openSocketDirectory(target.cluster);
-  const url = `postgresql://${SUPERUSER}@localhost:5432/postgres?host=${encodeURIComponent(socket.path)}`;
+  const url = `postgresql://${SUPERUSER}@localhost:${options.settings?.port ?? 5432}/postgres?host=${encodeURIComponent(socket.path)}`;
   let stopping: Promise<void> | undefined;
   let membership = enter();
 

@@ -1,14 +1,35 @@
-import { PgBoss } from "pg-boss";
+import pg from "pg";
+import { type ConstructorOptions, PgBoss } from "pg-boss";
+import type { Queryable } from "./database.ts";
 import type { Platform } from "./platform.ts";
+import { bossSchemaFor, schemaOf } from "./postgres/schema.ts";
+
+function optionsFor(database: Queryable | pg.Client, schema: string): ConstructorOptions {
+  return {
+    db: { executeSql: (text, values) => database.query(text, values) },
+    schema: pg.escapeIdentifier(bossSchemaFor(schema)),
+    createSchema: false,
+    registerInstance: false,
+  };
+}
+
+/** Makes or upgrades pg-boss's tables. The indexes that an upgrade asks for are left to the workers. */
+export async function migrateBoss(client: pg.Client, schema: string): Promise<void> {
+  const boss = new PgBoss({ ...optionsFor(client, schema), supervise: false, schedule: false });
+  // What fails in the background here is tried again, and logged, by a worker.
+  boss.on("error", () => undefined);
+  await boss.start();
+  await boss.stop({ graceful: false });
+}
 
 export async function startBoss({ pool, config, log }: Platform): Promise<PgBoss> {
   const works = config.role !== "web";
   const boss = new PgBoss({
-    db: { executeSql: (text, values) => pool.query(text, values) },
-    migrate: false,
+    ...optionsFor(pool, await schemaOf(pool)),
+    // The tables are up to date already, but pg-boss builds indexes only in an instance that may migrate.
+    migrate: works,
     supervise: works,
     schedule: works,
-    registerInstance: false,
     // The sweep asks for lanes to be supervised only when one with work is not running here.
     monitorIntervalSeconds: 1,
   });

@@ -1,6 +1,8 @@
 import type { Socket } from "node:net";
 import pg from "pg";
 import type { Logger } from "pino";
+import { Connection, type ConnectionOptions, Unreachable } from "./postgres/connection.ts";
+import { prepareSession, type Session } from "./postgres/session.ts";
 
 /** A named statement, which each connection prepares once. */
 export interface Statement {
@@ -22,13 +24,17 @@ export const ONLY_INDEXES = ["seqscan", "bitmapscan", "hashjoin", "mergejoin", "
   (method) => `enable_${method}=off`,
 );
 
-const PINNED_PLANS = [
-  "plan_cache_mode=force_generic_plan",
-  ...ONLY_INDEXES,
-  // A frozen process must not keep a queue locked.
-  "idle_in_transaction_session_timeout=5s",
-  "statement_timeout=10s",
-];
+const SESSIONS = {
+  engine: {
+    settings: {
+      plan_cache_mode: "force_generic_plan",
+      ...Object.fromEntries(ONLY_INDEXES.map((setting) => setting.split("="))),
+    },
+    // A frozen process must not keep a queue locked.
+    timeouts: { idle_in_transaction_session_timeout: 5000, statement_timeout: 10_000 },
+  },
+  general: { settings: {}, timeouts: { idle_in_transaction_session_timeout: 30_000 } },
+} satisfies Record<string, Session>;
 
 /** For the engine, longer than its statement timeout, so it is met only when a connection has died silently. */
 const MOST_SILENCE_MS = { engine: 12_000, general: 60_000 };
@@ -43,25 +49,27 @@ export interface Pool extends pg.Pool {
 }
 
 export function createPool(url: string, log: Logger, kind: "engine" | "general"): Pool {
-  const settings = ["jit=off", ...(kind === "engine" ? PINNED_PLANS : ["idle_in_transaction_session_timeout=30s"])];
-  const pool = new pg.Pool({
-    connectionString: url,
-    application_name: `signalbox ${kind}`,
-    options: settings.map((setting) => `-c ${setting}`).join(" "),
-    max: 10,
+  const { settings, timeouts } = SESSIONS[kind];
+  const options: ConnectionOptions = {
+    url,
+    name: `signalbox ${kind}`,
     types,
     // Lets BEGIN travel with the first statement, and COMMIT with the last.
     pipeline: kind === "engine",
-    keepAlive: true,
-    keepAliveInitialDelayMillis: 10_000,
+    // The mark lets the readiness check see that a session is still the one that was prepared.
+    prepare: (connection) =>
+      prepareSession(connection, { timeouts, settings: { ...settings, "signalbox.pool": kind } }),
+  };
+  const pool = new pg.Pool({
+    Client: Connection.bind(null, options),
+    max: 10,
     connectionTimeoutMillis: 10_000,
     idleTimeoutMillis: 300_000,
   });
   const clients = new Set<pg.PoolClient>();
   pool.on("error", (error) => log.debug({ err: error }, "an idle database connection ended"));
-  // A connection that dies while it is checked out fails its next query. Unheard, the event would end the process.
   pool.on("connect", (client) => {
-    clients.add(client.on("error", () => undefined));
+    clients.add(client);
     const socket = socketOf(client);
     socket.on("timeout", () => socket.destroy(new Error("The database gave no answer before the timeout.")));
   });
@@ -99,11 +107,12 @@ export function rowsOf<Row extends object>(
 /** Whether the database, and not the request, is at fault: it is unreachable, restarting, full or too slow. */
 export function isOutage(error: unknown): boolean {
   if (!(error instanceof Error)) return false;
+  if (error instanceof Unreachable) return true;
   if (error instanceof pg.DatabaseError) return /^(08|25|40|53|57|58)/.test(error.code ?? "");
   const code = (error as NodeJS.ErrnoException).code ?? "";
   return (
     /^(ECONN|EPIPE|ETIMEDOUT|ENOENT|EHOSTUNREACH|ENOTFOUND|EAI_AGAIN|P100|P1017|P2024|P2028)/.test(code) ||
-    /connection (terminated|error)|timeout|not queryable|the database system is|terminating connection|no space left/i.test(
+    /cannot reach the database|connection (terminated|error)|timeout|not queryable|the database system is|terminating connection|no space left/i.test(
       error.message,
     )
   );

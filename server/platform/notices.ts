@@ -1,7 +1,10 @@
 import { EventEmitter } from "node:events";
-import pg from "pg";
+import type pg from "pg";
 import { coalesce } from "./coalesce.ts";
 import type { Platform } from "./platform.ts";
+import { Connection } from "./postgres/connection.ts";
+import { CHANNEL, lockSpace } from "./postgres/schema.ts";
+import { prepareSession } from "./postgres/session.ts";
 
 /**
  * - `lane`: these lanes have work. `readable`: readers can take something from these queues.
@@ -10,12 +13,11 @@ import type { Platform } from "./platform.ts";
  */
 export type Topic = "lane" | "readable" | "due" | "settings" | "endpoint";
 
-const CHANNEL = "signalbox";
 /** A payload holds 8,000 bytes, and an id with its comma at most 11. */
 const IDS_PER_NOTIFY = 700;
 const PROBE_INTERVAL_MS = 1000;
 const PROBE_TIMEOUT_MS = 4000;
-const PRESENCE_LOCK = 7401;
+const PRESENCE_LOCK = lockSpace("presence");
 
 type Host = Pick<Platform, "config" | "log" | "activity" | "pool" | "enginePool" | "processId">;
 
@@ -72,9 +74,8 @@ export class Notices {
   async liveProcesses(): Promise<Set<number>> {
     const { rows } = await this.#host.pool.query<{ id: number }>(
       `select objid::int8 as id from pg_locks
-       where locktype = 'advisory' and classid = $1 and objsubid = 2
+       where locktype = 'advisory' and classid = ${PRESENCE_LOCK} and objsubid = 2
          and database = (select oid from pg_database where datname = current_database())`,
-      [PRESENCE_LOCK],
     );
     return new Set(rows.map((row) => row.id));
   }
@@ -89,8 +90,8 @@ export class Notices {
     this.#unsent.clear();
     await this.#host.pool.query({
       name: "notify",
-      text: "select pg_notify($1, payload) from unnest($2::text[]) payload",
-      values: [CHANNEL, payloads],
+      text: `select pg_notify(${CHANNEL}, payload) from unnest($1::text[]) payload`,
+      values: [payloads],
     });
   }
 
@@ -103,12 +104,12 @@ export class Notices {
         for (const pool of [this.#host.pool, this.#host.enginePool]) pool.dropConnections();
     });
     if (this.#client || !this.#timer) return;
-    const client = new pg.Client({
-      connectionString: this.#host.config.databaseUrl,
-      application_name: "signalbox notices",
-      connectionTimeoutMillis: 5000,
+    const client = await new Connection({
+      url: this.#host.config.databaseUrl,
+      name: "signalbox notices",
       query_timeout: PROBE_TIMEOUT_MS,
-    });
+      prepare: prepareSession,
+    }).connect();
     client.on("error", () => {
       if (this.#client === client) this.#drop();
     });
@@ -117,10 +118,10 @@ export class Notices {
       if (sender !== this.#host.processId) this.#emitter.emit(topic, ids);
     });
     try {
-      await client.connect();
+      const { rows } = await client.query<{ channel: string }>(`select ${CHANNEL} as channel`);
       // Shared, because the server may still hold the lock of a connection that died silently.
       await client.query(
-        `listen ${CHANNEL}; select pg_advisory_lock_shared(${PRESENCE_LOCK}, ${this.#host.processId})`,
+        `listen ${rows[0]?.channel}; select pg_advisory_lock_shared(${PRESENCE_LOCK}, ${this.#host.processId})`,
       );
     } catch (error) {
       client.connection.stream.destroy();

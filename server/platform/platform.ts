@@ -7,6 +7,7 @@ import type { Config } from "./config.ts";
 import { createPool, type Pool } from "./database.ts";
 import { PrismaClient } from "./generated/client.ts";
 import { Notices } from "./notices.ts";
+import { schemaOf } from "./postgres/schema.ts";
 import { Vault } from "./secrets.ts";
 import { Threads } from "./threads.ts";
 
@@ -35,6 +36,12 @@ function describeError(error: unknown): object {
   return { message, code, stack };
 }
 
+/** Prisma names the schema in every statement, and only the database can say which the URL means. */
+function prismaAdapter(pool: Pool): Pick<PrismaPg, "provider" | "adapterName" | "connect"> {
+  const { provider, adapterName } = new PrismaPg(pool);
+  return { provider, adapterName, connect: async () => new PrismaPg(pool, { schema: await schemaOf(pool) }).connect() };
+}
+
 export function createPlatform(config: Config, clock: Clock, stopping: AbortSignal): Platform {
   const log = pino({ level: config.logLevel, base: null, serializers: { err: describeError } }, process.stderr);
   const pool = createPool(config.databaseUrl, log, "general");
@@ -45,7 +52,10 @@ export function createPlatform(config: Config, clock: Clock, stopping: AbortSign
     clock,
     stopping,
     // The defaults, 2 s for a connection and 5 s in all, refuse work that a busy pool would still get done.
-    prisma: new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions: { maxWait: 10_000, timeout: 30_000 } }),
+    prisma: new PrismaClient({
+      adapter: prismaAdapter(pool),
+      transactionOptions: { maxWait: 10_000, timeout: 30_000 },
+    }),
     notices: new Notices(host),
     vault: new Vault(config.secret),
     threads: new Threads(),
