@@ -145,6 +145,7 @@ export async function startAwkwardServer(settings: Settings = {}) {
     /** PostgreSQL's own, not the pooler's. */
     port,
     cluster,
+    binDirectory: postgres.binDirectory,
     file,
     startPooler,
     /** A database that another program uses, with an empty schema for Signalbox. It sorts text as English does. */

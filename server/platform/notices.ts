@@ -107,6 +107,7 @@ export class Notices {
     const client = await new Connection({
       url: this.#host.config.databaseUrl,
       name: "signalbox notices",
+      connectSeconds: 5,
       query_timeout: PROBE_TIMEOUT_MS,
       prepare: prepareSession,
     }).connect();

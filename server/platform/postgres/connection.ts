@@ -3,9 +3,6 @@ import { guardLogin } from "./guard-login.ts";
 import { readUrl, splitOptions, type UrlParameters } from "./read-url.ts";
 import { type Route, routesOf } from "./routes.ts";
 
-/** For each host, unless the URL has a `connect_timeout`. */
-const CONNECT_SECONDS = 10;
-
 const WANTED_SERVER: Record<string, string> = {
   "read-write": "select current_setting('transaction_read_only') = 'off' as fits",
   primary: "select not pg_is_in_recovery() as fits",
@@ -15,6 +12,8 @@ export interface ConnectionOptions extends Pick<pg.ClientConfig, "types" | "pipe
   url: string;
   /** Shown in `pg_stat_activity`, unless the URL has an `application_name`. */
   name: string;
+  /** For each host, unless the URL has a `connect_timeout`. By default 10. */
+  connectSeconds?: number;
   /** Runs on the new connection before anything else, within the time allowed for connecting. */
   prepare?: (connection: Connection) => Promise<void>;
 }
@@ -31,7 +30,7 @@ function reasonOf({ message, code }: NodeJS.ErrnoException): string {
  * `verify-full`, and never falls back. Once connected this is an ordinary client, with nothing added to a query.
  */
 export class Connection extends pg.Client {
-  readonly parameters: UrlParameters;
+  parameters: UrlParameters = {};
   /** The host that answered. */
   route: Route | undefined;
   readonly #options: ConnectionOptions;
@@ -39,7 +38,6 @@ export class Connection extends pg.Client {
   constructor(options: ConnectionOptions) {
     super({ sslnegotiation: "postgres" });
     this.#options = options;
-    this.parameters = {};
   }
 
   override connect(): Promise<this>;
@@ -52,7 +50,7 @@ export class Connection extends pg.Client {
 
   async #open(): Promise<this> {
     // Read each time, so that renewed certificates and passwords are used without a restart.
-    Object.assign(this.parameters, readUrl(this.#options.url));
+    this.parameters = readUrl(this.#options.url);
     const failures: string[] = [];
     for (const route of routesOf(this.parameters)) {
       const reasons = new Set<string>();
@@ -73,7 +71,8 @@ export class Connection extends pg.Client {
     this.#reset(attempt);
     const { connection, parameters } = this;
     guardLogin(this, parameters);
-    const seconds = Number(parameters.connect_timeout) > 0 ? Number(parameters.connect_timeout) : CONNECT_SECONDS;
+    const given = Number(parameters.connect_timeout);
+    const seconds = given > 0 ? given : (this.#options.connectSeconds ?? 10);
     let final = true;
     connection.once("connect", () => {
       final = false;
