@@ -87,8 +87,8 @@ async function stored(): Promise<Record<string, string[]>> {
   await world.runUntilIdle();
   // Both are written in the background: a token's last use, and an endpoint's recent calls.
   const {
-    "public.token": _tokens,
-    "public.endpoint_state": _calls,
+    token: _tokens,
+    endpoint_state: _calls,
     ...rows
   } = await tenantRows(world.services.pool, world.scope.tenantId);
   const tokens = await world.services.prisma.token.findMany({ where: { tenantId: world.scope.tenantId } });

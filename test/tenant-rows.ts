@@ -3,7 +3,7 @@ import type pg from "pg";
 /** Every row that a tenant has, as text, by table. Tables in which it has none are left out. */
 export async function tenantRows(pool: pg.Pool, tenantId: number): Promise<Record<string, string[]>> {
   const { rows: tables } = await pool.query<{ name: string }>(
-    "select format('%I.%I', table_schema, table_name) as name from information_schema.columns where column_name = 'tenant_id'",
+    "select quote_ident(table_name) as name from information_schema.columns where table_schema = current_schema() and column_name = 'tenant_id'",
   );
   const selects = tables.map(
     ({ name }) => `select '${name}' as name, t::text as row from ${name} t where tenant_id = $1`,
