@@ -46,7 +46,7 @@ test("the URL's options hold beside ours, and of two timeouts the shorter", asyn
 
 test("a login that is refused is an outage, through Prisma too", async () => {
   await using database = await createEmptyDatabase();
-  const { platform } = open(withParameter(database.url, "dbname=missing"));
+  const { platform } = open(withParameter(database.adminUrl, "dbname=missing"));
 
   for (const query of [platform.pool.query("select"), platform.prisma.tenant.count()])
     expect(await query.catch(isOutage)).toBe(true);
