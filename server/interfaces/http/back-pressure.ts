@@ -1,7 +1,9 @@
 import type { FastifyReply, FastifyRequest, onErrorAsyncHookHandler, preParsingHookHandler } from "fastify";
 import type { Undo } from "../../engine/caller.ts";
+import { codingsOf, type Decoded } from "../../platform/content-coding.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { noRoom, Room, SHARE_BYTES, SMALL_BYTES } from "../../platform/room.ts";
+import { bytesOf } from "./read-body.ts";
 import { noRoute } from "./send-problem.ts";
 
 declare module "fastify" {
@@ -11,7 +13,7 @@ declare module "fastify" {
   }
 }
 
-/** A connection that holds room and moves nothing for this long is closed. */
+/** A connection whose large body or answer moves nothing for this long is closed. */
 const STALL_MS = 30_000;
 
 /** What one request holds of a room, until it is answered or its connection ends. */
@@ -52,6 +54,11 @@ class Claim {
     throw noRoom();
   }
 
+  beginWork(): void {
+    if (this.#ended) throw noRoom();
+    this.#working = true;
+  }
+
   endWork(): void {
     this.#working = false;
     this.resize(this.#bytes);
@@ -88,6 +95,7 @@ async function dropAnswer(undos: Undo[]): Promise<never> {
 export class BackPressure {
   readonly #bodies = new Room();
   readonly #answers = new Room();
+  readonly #bodyClaims = new WeakMap<FastifyReply, Promise<Claim>>();
   readonly #answerClaims = new WeakMap<FastifyReply, Promise<Claim>>();
   readonly #undos = new WeakMap<FastifyReply, Undo[]>();
 
@@ -100,17 +108,16 @@ export class BackPressure {
     // Fastify reads no body of a GET, and discards one that it has refused.
     if (!large || raw.listenerCount("data") === 0) return;
 
+    raw.socket.setTimeout(STALL_MS);
+    raw.once("end", () => reply.sent || raw.socket.setTimeout(0));
     let received = 0;
     const makeRoom = async (): Promise<void> => {
-      const claim = await claimOn(this.#bodies, reply);
-      await claim.take(declared || request.routeOptions.bodyLimit);
-      if (raw.readableEnded) return claim.resize(received);
-      raw.socket.setTimeout(STALL_MS);
-      raw.once("end", () => {
-        if (!reply.sent) raw.socket.setTimeout(0);
-        claim.resize(received);
-      });
-      raw.resume();
+      // The size of a compressed body is known only once it is decoded.
+      const coded = codingsOf(headers) !== undefined;
+      const claim = await this.#bodyClaim(reply, (!coded && declared) || request.routeOptions.bodyLimit);
+      const shrink = (): void => void (coded || claim.resize(received));
+      if (raw.readableEnded) shrink();
+      else raw.once("end", shrink).resume();
     };
     raw.on("data", ({ length }: Buffer) => {
       received += length;
@@ -120,6 +127,16 @@ export class BackPressure {
       makeRoom().catch((error: unknown) => raw.listenerCount("error") > 0 && raw.emit("error", error));
     });
   };
+
+  /** Keeps room for the largest body that the route takes while `decode` runs, and then for what it gave. */
+  async withRoomToDecode(reply: FastifyReply, decode: () => Promise<Decoded>): Promise<Decoded> {
+    const claim = await this.#bodyClaim(reply, reply.request.routeOptions.bodyLimit);
+    claim.beginWork();
+    const decoded = await decode().finally(() => claim.endWork());
+    // The bytes that were sent stay in memory too.
+    claim.resize(decoded.bytes.length + bytesOf(reply.request).length);
+    return decoded;
+  }
 
   /** For an answer whose size is known before it is loaded. */
   async roomForAnswer(reply: FastifyReply, bytes: number, undo?: Undo): Promise<void> {
@@ -155,6 +172,14 @@ export class BackPressure {
     claim?.resize(bytes.length);
     reply.request.raw.socket.setTimeout(STALL_MS);
     return bytes;
+  }
+
+  /** A request takes room for its body only once, since one that held some and waited for more could wait for itself. */
+  #bodyClaim(reply: FastifyReply, bytes: number): Promise<Claim> {
+    const taken =
+      this.#bodyClaims.get(reply) ?? claimOn(this.#bodies, reply).then((claim) => claim.take(bytes).then(() => claim));
+    this.#bodyClaims.set(reply, taken);
+    return taken;
   }
 
   #answerClaim(reply: FastifyReply): Promise<Claim> {
