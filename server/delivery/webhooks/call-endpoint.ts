@@ -1,5 +1,6 @@
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Engine } from "../../engine/engine.ts";
+import { decodeText } from "../../platform/media-type.ts";
 import type { OutboundResponse, OutboundResult, ResponseHeaders } from "../../platform/outbound/exchange.ts";
 import type { OutboundClient } from "../../platform/outbound/outbound-client.ts";
 import { answerInInbox } from "./answer-in-inbox.ts";
@@ -39,13 +40,15 @@ function storableHeaders(headers: ResponseHeaders, target: Target): Record<strin
 function judge(answer: OutboundResponse, attempt: Attempt, target: Target, wantResponse: boolean): CallResult {
   const { status, headers, body } = answer;
   attempt.status = status;
-  if (body.length > 0) attempt.response = storable(body.toString("utf8", 0, SEARCHED_BYTES), target, KEPT_CHARACTERS);
+  const contentType = first(headers["content-type"]) ?? "application/octet-stream";
+  if (body.length > 0)
+    attempt.response = storable(decodeText(body.subarray(0, SEARCHED_BYTES), contentType), target, KEPT_CHARACTERS);
   if (status < 300) {
     if (!wantResponse) return { kind: "delivered", attempt };
-    const contentType = first(headers["content-type"]) ?? "application/octet-stream";
     if (!answer.truncated) return { kind: "delivered", attempt, response: { contentType, body } };
     attempt.cause = "reply";
-    attempt.detail = "The response cannot be a reply: it was cut off, or is larger than 4 MiB.";
+    attempt.detail =
+      "The response cannot be a reply: it was cut off, could not be decompressed, or is larger than 4 MiB.";
   } else if (status < 400) {
     attempt.detail = "Redirects are not followed. Set the endpoint's URL to the final address.";
   }

@@ -9,7 +9,7 @@ export interface OutboundResponse {
   status: number;
   headers: ResponseHeaders;
   body: Buffer;
-  /** The body was too long, too slow or cut off. The status still stands. */
+  /** The body was too long, too slow, cut off or could not be decoded. The status still stands. */
   truncated: boolean;
 }
 
@@ -56,7 +56,9 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseError(_controller: unknown, error: Error): void {
-    this.#finish(this.#response ?? transportFailure(error));
+    // Undici miscounts a Content-Length that has spaces after it, and then fails an answer that has all come.
+    if (this.#bytes === Number(this.#response?.headers["content-length"])) this.onResponseEnd();
+    else this.#finish(this.#response ?? transportFailure(error));
   }
 
   #timeOut(seconds: number): void {

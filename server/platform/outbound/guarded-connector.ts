@@ -1,7 +1,10 @@
 import type { LookupAddress } from "node:dns";
-import { isIP, type LookupFunction } from "node:net";
+import { isIP, type Socket } from "node:net";
+import { promisify } from "node:util";
 import { buildConnector } from "undici";
 import { type Network, refusedRange } from "./address-guard.ts";
+import { connectToFirst } from "./connect-to-first.ts";
+import { mendAnswers } from "./mend-answers.ts";
 import { ConnectFailure } from "./transport-failure.ts";
 
 export type Resolver = (hostname: string) => Promise<LookupAddress[]>;
@@ -17,22 +20,27 @@ function blocked(host: string, address: string, allowed: Network[]): ConnectFail
   );
 }
 
+async function usableAddresses(hostname: string, allowed: Network[], resolve: Resolver): Promise<string[]> {
+  const found = isIP(hostname) ? [{ address: hostname }] : await resolve(hostname).catch(() => []);
+  const usable = found.map(({ address }) => address).filter((address) => !refusedRange(address, allowed));
+  if (usable.length > 0) return usable;
+  if (found[0]) throw blocked(hostname, found[0].address, allowed);
+  throw new ConnectFailure("dns", `The name ${hostname} does not resolve.`);
+}
+
 /** The socket is given the very addresses that were checked, so a name cannot change its answer in between. */
 export function guardedConnector(allowed: Network[], resolve: Resolver): buildConnector.connector {
-  const lookup: LookupFunction = (hostname, _options, callback) => {
-    const noAddress = (): void => callback(new ConnectFailure("dns", `The name ${hostname} does not resolve.`), []);
-    resolve(hostname).then((found) => {
-      const usable = found.filter(({ address }) => !refusedRange(address, allowed));
-      if (usable.length > 0) callback(null, usable);
-      else if (found[0]) callback(blocked(hostname, found[0].address, allowed), []);
-      else noAddress();
-    }, noAddress);
-  };
-  const connect = buildConnector({ lookup, autoSelectFamily: true, allowH2: false, timeout: CONNECT_TIMEOUT_MS });
+  const startTls = promisify(buildConnector({ allowH2: false, timeout: CONNECT_TIMEOUT_MS }));
+  async function connect(options: buildConnector.Options): Promise<Socket> {
+    const secure = options.protocol === "https:";
+    const addresses = await usableAddresses(options.hostname, allowed, resolve);
+    const socket = await connectToFirst(addresses, Number(options.port) || (secure ? 443 : 80), CONNECT_TIMEOUT_MS);
+    return secure ? ((await startTls({ ...options, httpSocket: socket })) as Socket) : socket;
+  }
   return (options, callback) => {
-    const { hostname } = options;
-    // Node looks up names only.
-    if (!isIP(hostname) || !refusedRange(hostname, allowed)) connect(options, callback);
-    else queueMicrotask(() => callback(blocked(hostname, hostname, allowed), null));
+    connect(options).then(
+      (socket) => callback(null, mendAnswers(socket)),
+      (error: Error) => callback(error, null),
+    );
   };
 }

@@ -21,6 +21,9 @@ const KNOWN_CODES: [codes: RegExp, cause: FailureCause, detail: string][] = [
   [/^(EHOST|ENET|EADDR)/, "unreachable", "There is no route to the host"],
   [/^(ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)/, "timeout", "The host did not accept the connection in time"],
   [/^(ECONN|EPIPE|UND_ERR_(SOCKET|DESTROYED|CLOSED))/, "reset", "The connection was closed before an answer came"],
+  [/^ERR_TLS_CERT_ALTNAME/, "tls", "The host's certificate is for another name"],
+  [/^CERT_(HAS_EXPIRED|NOT_YET_VALID)/, "tls", "The host's certificate has expired, or is not valid yet"],
+  [/SELF_SIGNED|^UNABLE_TO_(GET_ISSUER|VERIFY)/, "tls", "The host's certificates do not lead to a trusted authority"],
   [/CERT|TLS|SSL|SIGNATURE|ISSUER|^EPROTO/, "tls", "The TLS handshake failed"],
 ];
 
