@@ -24,6 +24,13 @@ export const openBreaker: Statement = {
     returning 1`,
 };
 
+export const putOffProbe: Statement = {
+  name: "put-off-probe",
+  text: `
+    update endpoint_state set probe_at = $3, breaker_cause = $4
+    where endpoint_id = $1 and breaker_key = $2 and probe_at < $3 returning 1`,
+};
+
 /** Putting the next probe off to $4 keeps other processes from probing, and lets them if this one dies. */
 export const claimProbe: Statement = {
   name: "claim-probe",

@@ -7,10 +7,12 @@ import {
   closeBreaker,
   failProbe,
   openBreaker,
+  putOffProbe,
   readAllBreakers,
   readBreakers,
 } from "./breaker-state.sql.ts";
-import type { Attempt } from "./outcome.ts";
+import { requestedWaitMs } from "./outage.ts";
+import type { CallResult } from "./outcome.ts";
 
 type Endpoint = Definition<"endpoint">;
 
@@ -41,13 +43,11 @@ export function breakerKey({ createdVersion, settings }: Endpoint): string {
   return digestOf(`${createdVersion} ${settings.url}`);
 }
 
-/** Whether the receiver is down. Any other answer, even a refusal, shows that it is up. */
-export function showsOutage({ status }: Attempt): boolean {
-  return status === undefined || status >= 500;
-}
-
-function causeOf({ status, detail }: Attempt): string {
-  return detail ?? `The endpoint answered ${status}.`;
+function causeOf(result: CallResult): string {
+  const { status, detail } = result.attempt;
+  const waitMs = requestedWaitMs(result);
+  const asked = waitMs ? `, and asked for no calls for ${Math.ceil(waitMs / 1000)} s` : "";
+  return detail ?? `The endpoint answered ${status}${asked}.`;
 }
 
 /**
@@ -82,11 +82,17 @@ export class Breakers {
     return breaker?.key === key ? breaker : undefined;
   }
 
-  open({ id, tenantId }: Endpoint, key: string, attempt: Attempt): void {
-    const [cause, openedAt] = [causeOf(attempt), this.#platform.clock.now()];
-    const probeAt = openedAt + FIRST_PROBE_MS;
-    this.#open.set(id, { endpointId: id, key, cause, openedAt, probeAt, failedProbes: 0 });
-    void this.#write(id, openBreaker, [key, tenantId, cause, openedAt, probeAt]);
+  /** Opens the breaker. If the receiver has asked for a wait, no probe comes sooner, even if it was open already. */
+  open({ id, tenantId }: Endpoint, key: string, result: CallResult): void {
+    const [cause, now] = [causeOf(result), this.#platform.clock.now()];
+    const waitMs = requestedWaitMs(result) ?? 0;
+    const probeAt = now + Math.max(FIRST_PROBE_MS, waitMs);
+    const known = this.find(id, key);
+    // The calls that were under way together all ask for much the same wait, which is written only once.
+    if (known && probeAt <= known.probeAt + FIRST_PROBE_MS) return;
+    this.#open.set(id, { endpointId: id, key, openedAt: now, failedProbes: 0, ...known, cause, probeAt });
+    if (!known) void this.#write(id, openBreaker, [key, tenantId, cause, now, probeAt]);
+    if (waitMs > 0) void this.#write(id, putOffProbe, [key, probeAt, cause]);
   }
 
   /** Whether this process, of all that ask, may make the probe that is due. */
@@ -95,9 +101,12 @@ export class Breakers {
     return this.#write(endpointId, claimProbe, [key, now, now + timeoutMs + PROBE_GRACE_MS]);
   }
 
-  failProbe({ endpointId, key, failedProbes }: OpenBreaker, attempt: Attempt): Promise<boolean> {
+  failProbe({ endpointId, key, failedProbes }: OpenBreaker, result: CallResult): Promise<boolean> {
+    const { at, ms } = result.attempt;
     const interval = Math.min(FIRST_PROBE_MS * 2 ** (failedProbes + 1), LONGEST_PROBE_INTERVAL_MS);
-    return this.#write(endpointId, failProbe, [key, attempt.at + interval, causeOf(attempt)]);
+    const waitMs = requestedWaitMs(result);
+    const probeAt = waitMs ? at + ms + Math.max(FIRST_PROBE_MS, waitMs) : at + interval;
+    return this.#write(endpointId, failProbe, [key, probeAt, causeOf(result)]);
   }
 
   close(endpointId: number, key: string): Promise<boolean> {

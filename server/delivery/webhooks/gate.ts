@@ -4,10 +4,11 @@ import type { Definition } from "../../catalog/kinds.ts";
 import { Alarm } from "./alarm.ts";
 import type { AttemptLog } from "./attempt-log.ts";
 import { Backlog } from "./backlog.ts";
-import { type Breakers, breakerKey, type OpenBreaker, showsOutage } from "./breakers.ts";
+import { type Breakers, breakerKey, type OpenBreaker } from "./breakers.ts";
 import { type CallHost, callEndpoint } from "./call-endpoint.ts";
 import { Limits, type Pools } from "./limits.ts";
-import type { CallResult, Outcome, WaitCause, WebhookCall } from "./outcome.ts";
+import { FailureStreak, requestedWaitMs, showsOutage } from "./outage.ts";
+import type { Attempt, CallResult, Outcome, WaitCause, WebhookCall } from "./outcome.ts";
 import { pauseGoneEndpoint } from "./pause-gone-endpoint.ts";
 import { WaitingCalls } from "./waiting-calls.ts";
 
@@ -21,7 +22,6 @@ export interface GateServices {
   offerRoom(tenantId: number, endpointId: number): void;
 }
 
-const FAILURES_TO_OPEN = 5;
 /** More than an endpoint takes in the second that they would wait. */
 const MOST_WAITING = 10_000;
 
@@ -33,8 +33,7 @@ export class Gate {
   readonly #waiting: WaitingCalls;
   readonly #backlog = new Backlog();
   readonly #probeAlarm: Alarm;
-  /** The messages that have failed since the last answer. */
-  readonly #failing = new Set<string>();
+  readonly #failing = new FailureStreak();
   #endpoint: Endpoint;
   #breakerKey: string;
   #pausing: Promise<void> | undefined;
@@ -152,9 +151,9 @@ export class Gate {
     this.#backlog.cancelReservations();
   }
 
-  #park(cause: WaitCause): Outcome {
+  #park(cause: WaitCause, attempt?: Attempt): Outcome {
     this.#backlog.listening = true;
-    return { kind: "waiting", cause };
+    return { kind: "waiting", cause, attempt };
   }
 
   #shut(): WaitCause | undefined {
@@ -189,7 +188,7 @@ export class Gate {
   #start(call: WebhookCall): Promise<Outcome> {
     const breaker = this.#breaker;
     this.limits.take();
-    return breaker ? this.#probe(call, breaker) : this.#call(call);
+    return breaker ? this.#probe(call, breaker) : this.#call(call, false);
   }
 
   /** A failed probe costs its message an attempt. Otherwise one that always fails would keep the breaker open. */
@@ -202,9 +201,9 @@ export class Gate {
         this.limits.release();
         return this.#park("breaker");
       }
-      const outcome = await this.#call(call);
-      const attempt = "attempt" in outcome ? outcome.attempt : undefined;
-      if (attempt && showsOutage(attempt)) await breakers.failProbe(breaker, attempt);
+      const outcome = await this.#call(call, true);
+      if (outcome.kind === "failed" && (showsOutage(outcome.attempt) || requestedWaitMs(outcome) !== undefined))
+        await breakers.failProbe(breaker, outcome);
       else await breakers.close(breaker.endpointId, breaker.key);
       return outcome;
     } finally {
@@ -214,13 +213,18 @@ export class Gate {
     }
   }
 
-  async #call(call: WebhookCall): Promise<Outcome> {
+  async #call(call: WebhookCall, isProbe: boolean): Promise<Outcome> {
     const endpoint = this.#endpoint;
     const key = this.#breakerKey;
     try {
       const result = await callEndpoint(this.#services.host, endpoint, call);
       this.#services.attempts.record(endpoint, call.messageId, result);
-      if (key === this.#breakerKey) this.#learn(call.messageId, result);
+      const toldToWait = !isProbe && requestedWaitMs(result) !== undefined;
+      if (key === this.#breakerKey && (toldToWait || this.#endsInOutage(call.messageId, result))) {
+        this.#services.breakers.open(endpoint, key, result);
+        this.review();
+      }
+      if (toldToWait) return this.#park("breaker", result.attempt);
       return result.attempt.status === 410 ? this.#pause(endpoint, result) : result;
     } finally {
       this.limits.release();
@@ -228,16 +232,13 @@ export class Gate {
     }
   }
 
-  #learn(messageId: string, { attempt }: CallResult): void {
-    if (this.#breaker) return;
+  /** Counts a call, and says whether the breaker should now open. */
+  #endsInOutage(messageId: string, { attempt }: CallResult): boolean {
+    if (this.#breaker) return false;
     const down = showsOutage(attempt);
     this.limits.pace.record(attempt, !down);
-    if (!down) {
-      if (this.#failing.size > 0) this.#failing.clear();
-    } else if (this.#failing.add(messageId).size >= FAILURES_TO_OPEN) {
-      this.#services.breakers.open(this.#endpoint, this.#breakerKey, attempt);
-      this.review();
-    }
+    if (!down) this.#failing.clear();
+    return down && this.#failing.add(messageId, attempt);
   }
 
   async #pause(endpoint: Endpoint, { attempt }: CallResult): Promise<Outcome> {

@@ -1,7 +1,7 @@
 import type { RetryPolicy } from "../../catalog/settings/retry-policy.ts";
 
 const JITTER = 0.1;
-const MAX_RETRY_AFTER_MS = 6 * 3_600_000;
+export const MAX_RETRY_AFTER_MS = 6 * 3_600_000;
 
 /** The wait after an action's `failures`-th failure, counted from 1, or null when its retries are used up. */
 export function retryDelayMs(policy: RetryPolicy, failures: number, retryAfterMs = 0): number | null {

@@ -19,7 +19,11 @@ const MADE_AS = {
   redrive: "Redriven",
   channel: "Transferred",
 };
-const WAITS = { paused: "is paused", breaker: "keeps failing, and its breaker is open", limit: "is at its limit" };
+const WAITS = {
+  paused: "is paused",
+  breaker: "is failing or overloaded, and its breaker is open",
+  limit: "is at its limit",
+};
 const BACKOUTS = {
   released: "Released by its reader",
   leaseExpired: "Its lease ran out",

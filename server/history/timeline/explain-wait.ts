@@ -46,7 +46,7 @@ function reasonOf(catalog: Catalog, queue: Definition<"queue">, delivery: Delive
   if (parkedOn !== null) {
     const endpoint = catalog.byId("endpoint", parkedOn);
     const failing = data.actions?.some(({ waiting }) => waiting === "breaker");
-    const why = endpoint?.settings.paused ? "is paused" : failing ? "keeps failing" : "is at its limit";
+    const why = endpoint?.settings.paused ? "is paused" : failing ? "is failing or overloaded" : "is at its limit";
     const summary = `It waits for the endpoint "${endpoint?.name}", which ${why}. Waiting costs no attempt.`;
     return { cause: "endpoint", summary, endpoint: endpoint?.name };
   }
