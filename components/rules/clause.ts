@@ -1,4 +1,4 @@
-/** A condition as the form shows it. `path` is a field of the body, such as `items[0].sku`, or a header's name. */
+/** A condition as the form shows it. `path` is a field of the body, such as `items[0].sku`, or the name of a header or a form's field. */
 export interface Clause {
   property: Property;
   path: string;
@@ -11,6 +11,7 @@ type Holds = "text" | "optionalText" | "number" | "anything";
 const propertyTable = {
   json: { label: "JSON field", holds: "anything", example: "customer.country" },
   xml: { label: "XML element", holds: "anything", example: "order.total" },
+  form: { label: "Form field", holds: "anything", example: "command" },
   headers: { label: "Header", holds: "optionalText", example: "x-region" },
   text: { label: "Body text", holds: "text" },
   label: { label: "Label", holds: "text" },
@@ -87,7 +88,7 @@ const reserved =
 
 function stepsOf({ property, path }: Pick<Clause, "property" | "path">): Step[] {
   if (!properties[property].example) return [];
-  if (property === "headers") return [path];
+  if (property === "headers" || property === "form") return [path];
   return [...path.matchAll(/\[(\d{1,9})\]|(?:(?!\[\d{1,9}\])[^.])+/g)].map(([key, position]) =>
     position ? Number(position) : key,
   );

@@ -3,6 +3,7 @@ import { distance } from "fastest-levenshtein";
 import { evaluateAll, mapLiteral, memberOf } from "./collections.ts";
 import { type Evaluation, type Program, variableReaders } from "./evaluation.ts";
 import { findFunction, matchesConstant } from "./functions.ts";
+import { refuseInvalidText } from "./invalid-text.ts";
 import { choice, comprehension, junction } from "./logic.ts";
 import { type Operator, operators } from "./operators.ts";
 import { compileRegex } from "./regex.ts";
@@ -16,6 +17,7 @@ const stepsPerFailure = 20;
 /** An inner loop over the message, not over the outer item, is quadratic. At a higher price it is stopped sooner. */
 const quadraticSurcharge = 4;
 const loopNames = new Set(["exists", "all", "exists_one", "filter", "map"]);
+const bodyFormats = new Set(["json", "xml", "form"]);
 const typeNames = new Set(["bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"]);
 const nullable = new Set<string>(variables.filter(({ type }) => type.endsWith("null")).map(({ name }) => name));
 
@@ -45,22 +47,35 @@ class Compiler {
     this.#watcher = watcher;
   }
 
-  compile(node: Node | undefined, watched = true): Program {
+  /** `use` says what becomes of the value: it is read, only tested or looped over, or only a step of a longer path. */
+  compile(node: Node | undefined, use: "read" | "opened" | "step" = "read"): Program {
     if (!node) throw this.#syntax.refuse(this.#syntax.root, "The expression is incomplete");
     if (this.#depth++ > maxDepth) {
       throw this.#syntax.refuse(node, `An expression can chain at most ${maxDepth} operations`);
     }
     if (node.exprKind.case !== "constExpr" && node.exprKind.case !== "identExpr") this.#steps++;
-    const program = this.#translate(node);
+    const translated = this.#translate(node);
+    const checked = use === "read" && this.#mayBeOfBody(node);
+    const program = checked ? refuseInvalidText(translated, this.#syntax.textOf(node)) : translated;
     this.#depth--;
     const watcher = this.#watcher;
-    if (!watcher || !watched || !this.#isWorthShowing(node)) return program;
+    if (!watcher || use === "step" || !this.#isWorthShowing(node)) return program;
     const expression = this.#syntax.textOf(node);
     return (evaluation) => {
       const value = program(evaluation);
       if (!(value instanceof Failure)) watcher(expression, value);
       return value;
     };
+  }
+
+  /** Whether the node is a path that begins at the parsed body, or at a loop's item. */
+  #mayBeOfBody(node: Node | undefined): boolean {
+    const kind = node && this.#syntax.written(node);
+    if (kind?.case === "selectExpr") return this.#mayBeOfBody(kind.value.operand);
+    if (kind?.case === "callExpr") return kind.value.function === "_[_]" && this.#mayBeOfBody(kind.value.args[0]);
+    return (
+      kind?.case === "identExpr" && (bodyFormats.has(kind.value.name) || this.#loopVariables.includes(kind.value.name))
+    );
   }
 
   #isWorthShowing(node: Node): boolean {
@@ -142,7 +157,7 @@ class Compiler {
   }
 
   #member(node: Node, containerNode: Node | undefined, keyNode: Node | string | undefined): Program {
-    const container = this.compile(containerNode, false);
+    const container = this.compile(containerNode, "step");
     const key = this.#keyInto(containerNode, keyNode);
     const absent = new Failure("absent", this.#syntax.textOf(node));
     return (evaluation) => {
@@ -221,7 +236,7 @@ class Compiler {
   }
 
   #has(field: Node | undefined): Program {
-    const program = this.compile(field);
+    const program = this.compile(field, "opened");
     const nullIsUnset = nullable.has(this.#messageVariable(field));
     return (evaluation) => {
       const value = program(evaluation);
@@ -235,7 +250,7 @@ class Compiler {
       throw this.#syntax.refuse(node, `Begin with a name for the item, as in ${name}(item, …)`);
     }
     const readsBefore = this.#messageReads;
-    const range = this.compile(rangeNode);
+    const range = this.compile(rangeNode, "opened");
     const startsOver = this.#loopVariables.length > 0 && this.#messageReads > readsBefore;
     const slot = this.#loopVariables.push(variable.exprKind.value.name) - 1;
     const stepsBefore = this.#steps;

@@ -33,6 +33,8 @@ function timestamp(milliseconds: number, budget: Budget): Value {
 const readers: Record<(typeof variables)[number]["name"], Program> = {
   json: ({ subject }) => subject.json,
   xml: ({ subject }) => subject.xml,
+  form: ({ subject }) => subject.form,
+  query: ({ subject }) => subject.query,
   text: ({ subject }) => subject.text,
   body: ({ subject }) => subject.body,
   size: ({ subject }) => BigInt(subject.size),

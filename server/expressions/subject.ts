@@ -1,9 +1,9 @@
-import { MIMEType } from "node:util";
-import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
-import { LRUCache } from "lru-cache";
-import { readJson } from "./read-json.ts";
-import { readXml } from "./read-xml.ts";
+import { Body } from "./body.ts";
+import { readUrlEncoded } from "./read-form.ts";
 import type { Result } from "./values.ts";
+
+/** The header in which a message from a source has the query of the URL that was called. */
+export const QUERY_HEADER = "query-string";
 
 export interface MessageFacts {
   id: string;
@@ -35,60 +35,21 @@ export interface Names {
 }
 
 /** One message, shared by every rule that looks at it, so its body is decoded and parsed at most once. */
-export class Subject {
+export class Subject extends Body {
   readonly facts: MessageFacts;
-  #text: string | undefined;
-  #json: Result | undefined;
-  #xml: Result | undefined;
+  #query: Result | undefined;
 
   constructor(facts: MessageFacts) {
+    super(facts.body, facts.contentType);
     this.facts = facts;
   }
 
-  get body(): Buffer {
-    return this.facts.body;
-  }
-
-  get size(): number {
-    return this.facts.body.length;
-  }
-
-  get text(): string {
-    this.#text ??= legacyHookDecode(this.body, encodings.memo(this.facts.contentType) || "utf-8");
-    return this.#text;
-  }
-
-  get json(): Result {
-    if (this.#json === undefined) this.#json = readJson(this.text);
-    return this.#json;
-  }
-
-  get xml(): Result {
-    this.#xml ??= readXml(this.#xmlSource());
-    return this.#xml;
-  }
-
-  /** RFC 7303: an XML declaration names the charset when the content type does not. */
-  #xmlSource(): string {
-    const label = /^<\?xml[^>]{1,60}encoding\s*=\s*["']([\w-]+)/.exec(this.text)?.[1];
-    // .NET writes `utf-16` there whatever it saves, and real UTF-16 has a byte order mark.
-    if (!label || /^utf/i.test(label) || encodings.memo(this.facts.contentType)) return this.text;
-    return legacyHookDecode(this.body, normalizeEncoding(label) ?? "utf-8");
+  get query(): Result {
+    this.#query ??= readUrlEncoded(this.facts.headers[QUERY_HEADER] ?? "", (bytes) => Buffer.from(bytes).toString());
+    return this.#query;
   }
 }
 
 export function createSubject(facts: MessageFacts): Subject {
   return new Subject(facts);
 }
-
-/** The encoding that each content type declares, or "". Parsing one costs as much as parsing a small body. */
-const encodings = new LRUCache<string, string>({
-  max: 500,
-  memoMethod: (contentType): string => {
-    try {
-      return normalizeEncoding(new MIMEType(contentType).params.get("charset") ?? "") ?? "";
-    } catch {
-      return "";
-    }
-  },
-});

@@ -2,6 +2,8 @@
 export const variables = [
   { name: "json", type: "dyn", description: "The body read as JSON" },
   { name: "xml", type: "xml", description: "The body read as XML, starting above the root element" },
+  { name: "form", type: "map", description: "The body read as a form, by field name" },
+  { name: "query", type: "map", description: "The query of the URL at which a source was called, by name" },
   { name: "text", type: "string", description: "The body as text" },
   { name: "body", type: "bytes", description: "The body's bytes" },
   { name: "size", type: "int", description: "The body's length in bytes" },
