@@ -1,13 +1,15 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 import { readJson } from "../../expressions/read-json.ts";
 import type { MessageFacts } from "../../expressions/subject.ts";
 import { Failure } from "../../expressions/values.ts";
 import { isoTime } from "../../platform/clock.ts";
+import { mediaTypeOf } from "../../platform/media-type.ts";
 import {
   ATTRIBUTE_PREFIX,
   type Attributes,
   attributeHeaders,
   attributesOfHeaders,
+  encodedForHttp,
   faultOfAttributes,
   isStructured,
   STRUCTURED_TYPE,
@@ -36,7 +38,10 @@ function unwrapped({ data, dataBase64, dataType = "application/json" }: Envelope
 
 /** JSON is spliced in as it is, so that its numbers and its order are untouched. */
 function dataMember(contentType: string, body: Buffer): string {
-  const text = isUtf8(body) ? body.toString() : undefined;
+  const { encoding = "utf-8" } = mediaTypeOf(contentType);
+  // A receiver reads `data` as UTF-8, so bytes that mean something else in their own charset go as they are.
+  const sameInUtf8 = encoding === "utf-8" ? isUtf8(body) : !encoding.startsWith("utf-16") && isAscii(body);
+  const text = sameInUtf8 ? body.toString() : undefined;
   if (text !== undefined && isJson(contentType)) {
     if (!(readJson(text) instanceof Failure)) return `"data":${text}`;
   } else if (text !== undefined && /^text\/|[/+]xml\b/i.test(contentType)) return `"data":${JSON.stringify(text)}`;
@@ -51,7 +56,7 @@ function ownAttributes({ id, manager, queue, label, sentAt }: MessageFacts): Att
 /** A webhook's headers and body as a CloudEvent. A message that came as an event keeps its attributes. */
 export function asCloudEvent(mode: "binary" | "structured", facts: MessageFacts, { headers, body }: Request): Request {
   const contentType = headers["content-type"] ?? facts.contentType;
-  const read = isStructured(contentType) ? readEnvelope(body) : undefined;
+  const read = isStructured(contentType) ? readEnvelope(body, contentType) : undefined;
   const envelope = typeof read === "object" ? read : undefined;
   const others = Object.fromEntries(Object.entries(headers).filter(([name]) => !name.startsWith(ATTRIBUTE_PREFIX)));
   if (envelope && mode === "structured") return { headers: others, body };
@@ -61,7 +66,8 @@ export function asCloudEvent(mode: "binary" | "structured", facts: MessageFacts,
   if (mode === "binary") {
     // A body that only claims to be an envelope must not be taken for one.
     const [type, data] = envelope ? unwrapped(envelope) : [read ? "application/octet-stream" : contentType, body];
-    return { headers: { ...attributeHeaders(attributes), ...headers, "content-type": type }, body: data };
+    const own = Object.entries(attributeHeaders(attributes)).map(([name, value]) => [name, encodedForHttp(value)]);
+    return { headers: { ...others, ...Object.fromEntries(own), "content-type": type }, body: data };
   }
   const head = JSON.stringify({ ...attributes, datacontenttype: contentType }).slice(0, -1);
   return {

@@ -9,14 +9,22 @@ export function isStructured(contentType: string | undefined): boolean {
   return contentType !== undefined && /^application\/cloudevents\+json\s*(;|$)/i.test(contentType);
 }
 
-/** The HTTP binding percent-encodes spaces, quotes, percent signs and all that is not printable ASCII. */
+/**
+ * Attributes as a message's headers, which conditions compare with plain text. Only percent signs and control
+ * characters are percent-encoded, so that a value means the same as one that a sender has encoded in full.
+ */
 export function attributeHeaders(attributes: Attributes): Record<string, string> {
   return Object.fromEntries(
     Object.entries(attributes).map(([name, value]) => [
       ATTRIBUTE_PREFIX + name,
-      `${value}`.toWellFormed().replace(/[^\x21-\x7e]|["%]/gu, encodeURIComponent),
+      `${value}`.toWellFormed().replace(/[%\p{Cc}]/gu, encodeURIComponent),
     ]),
   );
+}
+
+/** A message's `ce-` header as the HTTP binding sends it, with spaces, quotes and all but ASCII percent-encoded too. */
+export function encodedForHttp(header: string): string {
+  return header.replace(/[^\x21-\x7e]|"/gu, encodeURIComponent);
 }
 
 export function attributesOfHeaders(headers: Record<string, string>): Attributes {

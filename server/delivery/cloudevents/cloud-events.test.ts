@@ -85,6 +85,43 @@ test("an event that lacks an attribute, or is not JSON, is refused with the caus
   expect(await world.depth("events")).toBe(0);
 });
 
+test("an attribute reads the same however it was written, and is sent as the binding says", async () => {
+  await using world = await createWorld();
+  const subject = 'Zoë "a b" 5%';
+  await deliverAs(world, undefined, [`headers["ce-subject"] == 'Zoë "a b" 5%25'`]);
+  const { headers, body } = HTTP.binary(order);
+  const encoded = "Zo%C3%AB%20%22a%20b%22%205%25";
+  const spellings = [encoded, subject, Buffer.from(subject).toString("latin1"), '"Zo%c3%ab \\"a b\\" 5%25"'];
+
+  for (const spelling of spellings) await put(world, { headers: { ...headers, "ce-subject": spelling }, body });
+  await put(world, HTTP.structured(order.cloneWith({ subject })));
+  await world.runUntilIdle();
+  expect(world.receiver.requests.map(({ headers }) => headers["ce-subject"])).toEqual(Array(5).fill(encoded));
+
+  await deliverAs(world, "structured");
+  await put(world, { headers: { ...headers, "ce-subject": '"a b"' }, body });
+  expect(JSON.parse((await world.receiver.received(6)).text).subject).toBe("a b");
+});
+
+test("an event that could only be misread is refused, and one in a declared charset is not", async () => {
+  await using world = await createWorld();
+  await world.queue("events");
+  const { headers, body } = HTTP.binary(order);
+  const structured = async (members, parameters = "") => {
+    const envelope = JSON.stringify({ specversion: "1.0", id: "1", source: "/s", type: "t", ...members });
+    const type = `application/cloudevents+json${parameters}`;
+    return (await put(world, { headers: { "content-type": type }, body: Buffer.from(envelope, "latin1") })).body.detail;
+  };
+
+  const overlong = await put(world, { headers: { ...headers, "ce-subject": "%C0%A0" }, body });
+  expect(overlong.body.detail).toContain("ce-subject is not percent-encoded UTF-8");
+  expect(await structured({ subject: "Köln" })).toContain("not valid UTF-8");
+  expect(await structured({ data_base64: "{}" })).toContain("must be Base64");
+  expect(await structured({ data_base64: "AA==", data: 1 })).toContain("both data and data_base64");
+  await structured({ subject: "Köln" }, "; charset=iso-8859-1");
+  expect(await world.drain("events")).toMatchObject([{ headers: { "ce-subject": "Köln" } }]);
+});
+
 test("trace context travels from the put to the webhook", async () => {
   await using world = await createWorld();
   await deliverAs(world, undefined);

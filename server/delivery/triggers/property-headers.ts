@@ -1,9 +1,10 @@
 import { MAIN_MANAGER } from "../../catalog/names.ts";
 import type { MessageFacts } from "../../expressions/subject.ts";
 import { isoTime } from "../../platform/clock.ts";
+import { ATTRIBUTE_PREFIX, encodedForHttp } from "../cloudevents/attributes.ts";
 
-/** Trace context and CloudEvents attributes mean something only under their own names. */
-const PASSED_AS_THEY_ARE = /^(traceparent|tracestate|ce-.+)$/;
+/** Like CloudEvents attributes, these mean something only under their own names. */
+const TRACE_CONTEXT = /^(traceparent|tracestate)$/;
 
 /** Percent-encodes, as UTF-8, what a header cannot hold. `decodeURIComponent` gives the text back. */
 function encoded(value: string): string {
@@ -42,7 +43,8 @@ export function propertyHeaders(facts: MessageFacts, attempt: number): Record<st
   if (facts.deadLetter) headers["signalbox-dead-letter-reason"] = facts.deadLetter.reason;
   for (const name in facts.headers) {
     const value = facts.headers[name] as string;
-    if (PASSED_AS_THEY_ARE.test(name)) headers[name] = value.replace(/[^\x20-\x7e]/gu, encodeURIComponent);
+    if (name.startsWith(ATTRIBUTE_PREFIX)) headers[name] = encodedForHttp(value);
+    else if (TRACE_CONTEXT.test(name)) headers[name] = value.replace(/[^\x20-\x7e]/gu, encodeURIComponent);
     else headers[`signalbox-header-${name}`] = encoded(value);
   }
   return headers;

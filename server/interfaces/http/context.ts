@@ -4,6 +4,13 @@ import type { Scope } from "../../identity/tenants/scope.ts";
 import type { Context } from "../api/procedures.ts";
 import type { Services } from "../api/services.ts";
 
+declare module "fastify" {
+  interface FastifyRequest {
+    /** Who is asking, once the request has been authenticated. */
+    scope: Scope | undefined;
+  }
+}
+
 /** A request asks once before its body is read, and once for each procedure that it calls. */
 const memberScopes = new WeakMap<FastifyRequest, Promise<Scope>>();
 
@@ -20,7 +27,10 @@ function authenticate(services: Services, request: FastifyRequest): Promise<Scop
 export function contextOf(services: Services, request: FastifyRequest, reply: FastifyReply): Context {
   return {
     services,
-    authenticate: () => authenticate(services, request),
+    async authenticate() {
+      request.scope = await authenticate(services, request);
+      return request.scope;
+    },
     person: () => signedInPerson(services, request),
     address: () => request.ip,
     gone() {

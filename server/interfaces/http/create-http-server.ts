@@ -3,7 +3,9 @@ import { type FastifyError, type FastifyInstance, fastify } from "fastify";
 import type { Services } from "../api/services.ts";
 import { BackPressure } from "./back-pressure.ts";
 import { dashboardPages } from "./dashboard.ts";
+import { bodyDecoder } from "./decode-body.ts";
 import { addHealthRoutes } from "./health-routes.ts";
+import { hideNearNames } from "./hide-near-names.ts";
 import { addPutRoute } from "./put-route.ts";
 import { MAX_REQUEST_BYTES } from "./read-body.ts";
 import { HEADERS_SECONDS, MAX_HEADER_BYTES, REQUEST_SECONDS, refuseConnection } from "./refuse-connection.ts";
@@ -11,12 +13,28 @@ import { addRestRoutes } from "./rest-routes.ts";
 import { noRoute, sendProblem } from "./send-problem.ts";
 import { addTrpcRoute } from "./trpc-route.ts";
 
+/**
+ * A proxy that sends a request on a connection just as we close it answers 502, so it must be the one to close.
+ * Google Cloud's load balancers keep an idle connection for 600 s, and Cloudflare for 900 s.
+ */
+const KEEP_ALIVE_SECONDS = 920;
+
+/** Node closes only the connections that are idle when it stops listening, and would wait for the others to time out. */
+function closeConnectionsOnceAnswered(http: FastifyInstance): void {
+  let timer: NodeJS.Timeout | undefined;
+  http.addHook("preClose", async () => {
+    timer = setInterval(() => http.server.closeIdleConnections(), 50);
+  });
+  http.addHook("onClose", async () => clearInterval(timer));
+}
+
 /** One port for messages, REST, tRPC and the dashboard. A worker serves only its health. */
 export function createHttpServer(services: Services, router: AnyRouter): FastifyInstance {
   const { log, config } = services;
   const http = fastify({
     bodyLimit: MAX_REQUEST_BYTES,
     trustProxy: config.trustProxy,
+    keepAliveTimeout: KEEP_ALIVE_SECONDS * 1000,
     requestTimeout: REQUEST_SECONDS * 1000,
     // Longer than any name, so that a bad one is refused by its rule rather than by a 404.
     routerOptions: { maxParamLength: MAX_HEADER_BYTES },
@@ -33,10 +51,16 @@ export function createHttpServer(services: Services, router: AnyRouter): Fastify
   // A body is bytes until a route says otherwise: signatures and messages need them untouched.
   http.removeAllContentTypeParsers();
   http.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
-  http.setErrorHandler<FastifyError>((error, request, reply) => sendProblem(log, error, request, reply));
+  http.decorateRequest("scope", undefined);
+  http.setErrorHandler<FastifyError>((error, request, reply) => {
+    hideNearNames(error, request);
+    sendProblem(log, error, request, reply);
+  });
   const pressure = new BackPressure();
   http.addHook("preParsing", pressure.paceBody);
+  http.addHook("preValidation", bodyDecoder(pressure));
   http.addHook("onError", pressure.noteFailure);
+  closeConnectionsOnceAnswered(http);
   addHealthRoutes(http, services);
   if (config.role === "worker") return http;
 

@@ -7,19 +7,13 @@ import { MAX_BODY_BYTES, publicId } from "../../engine/messages/message.ts";
 import { putMessages } from "../../engine/messages/put-messages.ts";
 import { PutOptions } from "../../engine/messages/put-options.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
-import { invalidInput } from "../../platform/errors.ts";
+import { invalidInput, Refusal } from "../../platform/errors.ts";
+import { headerText } from "../../platform/header-text.ts";
 import type { Services } from "../api/services.ts";
 import { reservedKey } from "./parse-json.ts";
 import { byTenant } from "./procedure-route.ts";
 import { bytesOf } from "./read-body.ts";
 import { queryReader } from "./read-query.ts";
-
-declare module "fastify" {
-  interface FastifyRequest {
-    /** Of a put, from the moment that its headers have been read. */
-    scope: Scope | undefined;
-  }
-}
 
 export const PutRequest = PutOptions.extend({ ...ManagerRef.shape, name: Address });
 const compiledRequest = z.compile(PutRequest, { strict: true });
@@ -31,12 +25,13 @@ const RESERVED_HEADER = `${HEADER_PREFIX}__proto__`;
 function messageHeaders(request: FastifyRequest): Record<string, string> | undefined {
   const { headers } = request;
   let own = eventHeaders(headers, bytesOf(request));
+  if (typeof own === "string") throw new Refusal("invalid_request", `The request is not a valid CloudEvent: ${own}.`);
   for (const name in headers) {
     const prefixed = name.startsWith(HEADER_PREFIX);
     if (prefixed || name === "traceparent" || name === "tracestate") {
       if (name === RESERVED_HEADER) throw reservedKey();
       own ??= {};
-      own[prefixed ? name.slice(HEADER_PREFIX.length) : name] = `${headers[name]}`;
+      own[prefixed ? name.slice(HEADER_PREFIX.length) : name] = headerText(headers[name] ?? "");
     }
   }
   return own;
@@ -48,7 +43,6 @@ function messageHeaders(request: FastifyRequest): Record<string, string> | undef
  */
 export function addPutRoute(http: FastifyInstance, services: Services): void {
   const { tokens } = services;
-  http.decorateRequest("scope", undefined);
   http.route<{ Params: { name: string } }>({
     method: "POST",
     url: "/v1/queues/:name/messages",
@@ -65,9 +59,10 @@ export function addPutRoute(http: FastifyInstance, services: Services): void {
     },
     handler(request, reply) {
       const { headers, query, params } = request;
+      const key = headers["idempotency-key"];
       const parsed = compiledRequest.safeParse({
         contentType: headers["content-type"],
-        idempotencyKey: headers["idempotency-key"],
+        idempotencyKey: key && headerText(key),
         headers: messageHeaders(request),
         ...readQuery(query),
         name: params.name,

@@ -5,6 +5,7 @@ import { Refusal } from "../../platform/errors.ts";
 import { problemOf } from "../api/problem.ts";
 import type { Services } from "../api/services.ts";
 import type { BackPressure } from "./back-pressure.ts";
+import { hideNearNames } from "./hide-near-names.ts";
 import { parseJson } from "./parse-json.ts";
 import { byTenant, procedureContext } from "./procedure-route.ts";
 import { textOf } from "./read-body.ts";
@@ -47,6 +48,7 @@ export function addTrpcRoute(
           admitOutput: info.isBatchCall ? batchAnswerLimit() : undefined,
         }),
         onError({ error, path }) {
+          hideNearNames(error, request);
           if (problemOf(error).code === "internal")
             services.log.error({ err: error.cause ?? error, path }, "a request failed");
         },
