@@ -22,8 +22,22 @@ export const providers: Record<Source["provider"], Provider> = {
   github: {
     label: "GitHub",
     registration:
-      "In the repository's or organisation's settings, open Webhooks and add one with this payload URL. Set its content type to application/json.",
+      "In the repository's or organisation's settings, open Webhooks and add one with this payload URL. Either content type will do.",
     secret: "Make up a long random secret, and type it both into GitHub's form and here.",
+    signsTime: false,
+  },
+  slack: {
+    label: "Slack",
+    registration:
+      "Save the secret here first. Then, in the app's settings, give this as the request URL of its events, slash commands or interactivity.",
+    secret: "The app's Basic Information page shows its signing secret.",
+    signsTime: true,
+  },
+  shopify: {
+    label: "Shopify",
+    registration:
+      "In the shop's settings, open Notifications, then Webhooks, and create one with this URL. An app can subscribe with it too.",
+    secret: "That page shows the key with which webhooks are signed. An app's are signed with its client secret.",
     signsTime: false,
   },
   "standard-webhooks": {

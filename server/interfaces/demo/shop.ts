@@ -76,7 +76,7 @@ export class Shop {
       "webhook-timestamp": timestamp,
       "webhook-signature": `v1,${signature}`,
     };
-    await acceptRequest(this.#services, source, headers, Buffer.from(body));
+    await acceptRequest(this.#services, source, { headers, query: "", body: Buffer.from(body) });
   }
 
   /** Once depth triggering has called the billing endpoint, reads the invoices, and the reports with them. */

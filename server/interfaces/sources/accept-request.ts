@@ -1,5 +1,4 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import { z } from "zod";
 import { faultOfClaim } from "../../../common/check-signature.ts";
 import type { Definition } from "../../catalog/kinds.ts";
@@ -7,10 +6,12 @@ import type { Engine } from "../../engine/engine.ts";
 import { publicId } from "../../engine/messages/message.ts";
 import { type Put, putMessages } from "../../engine/messages/put-messages.ts";
 import { PutOptions } from "../../engine/messages/put-options.ts";
-import { readJson } from "../../expressions/read-json.ts";
-import { Failure, isJsonObject, type Result } from "../../expressions/values.ts";
+import { Body } from "../../expressions/body.ts";
+import { isJsonObject, type Result } from "../../expressions/values.ts";
 import { Scope } from "../../identity/tenants/scope.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { headerText } from "../../platform/header-text.ts";
+import { mediaTypeOf } from "../../platform/media-type.ts";
 import { digestOf } from "../../platform/secrets.ts";
 import { sourceSecret } from "./define-source.ts";
 import { keptHeaders } from "./kept-headers.ts";
@@ -20,57 +21,94 @@ export const Accepted = z.object({
   id: z.string().nullable().describe("The event's message. Null for a repeat whose bytes differ from the first."),
 });
 
-function incoming(headers: IncomingHttpHeaders, body: Buffer): Incoming {
-  let json: Result | undefined;
+export interface SourceRequest {
+  headers: IncomingHttpHeaders;
+  /** Without the question mark. */
+  query: string;
+  body: Buffer;
+  /** The body as it was sent, if that was compressed. */
+  coded?: Buffer;
+}
+
+function incoming({ headers, body }: SourceRequest): Incoming {
+  const contentType = headers["content-type"] ?? "";
+  const content = new Body(body, contentType);
   return {
-    header: (name) => headers[name.toLowerCase()]?.toString(),
-    field(name) {
-      json ??= readJson(legacyHookDecode(body, "utf-8"));
-      const value = json instanceof Failure || !isJsonObject(json) ? undefined : json[name];
+    header(name) {
+      const value = headers[name.toLowerCase()];
+      return value && headerText(value);
+    },
+    field(...path) {
+      const { json } = content;
+      if (!isJsonObject(json)) return content.formField(path.join("."));
+      const value = path.reduce<Result | undefined>((it, name) => (isJsonObject(it) ? it[name] : undefined), json);
       return ["string", "number", "bigint"].includes(typeof value) ? `${value}` : undefined;
     },
+    size: body.length,
+    isForm: mediaTypeOf(contentType).essence === "application/x-www-form-urlencoded",
   };
 }
 
-function verify({ vault, clock }: Engine, source: Definition<"source">, request: Incoming, body: Buffer): void {
+function verify({ vault, clock }: Engine, source: Definition<"source">, request: Incoming, sent: SourceRequest): void {
   const { settings } = source;
   const provider = providers[settings.provider];
   const secret = sourceSecret(vault, source);
   if (!secret) throw new Refusal("invalid_signature", "The source has no secret yet. Give it the provider's.");
   const claim = provider.claim(secret, request, settings);
-  const fault = claim
-    ? faultOfClaim(claim, body, clock.now(), settings.toleranceSeconds)
-    : `The request needs ${provider.needs(settings)}.`;
-  if (fault) throw new Refusal("invalid_signature", fault);
+  if (!claim) throw new Refusal("invalid_signature", `The request needs ${provider.needs(settings)}.`);
+  const faultOf = (bytes: Buffer): string | undefined =>
+    faultOfClaim(claim, bytes, clock.now(), settings.toleranceSeconds);
+  // Some providers sign what they then compress, and others what they have compressed.
+  const fault = faultOf(sent.body);
+  if (fault && (!sent.coded || faultOf(sent.coded))) throw new Refusal("invalid_signature", fault);
 }
 
-/** Puts a provider's request on the source's queue, if it is signed and its event is new. */
+/** What the caller of a source is told of its queue. The engine's own words name the tenant's objects. */
+const QUEUE_FAULTS: Partial<Record<Refusal["code"], string>> = {
+  not_found: "The source's queue does not exist.",
+  no_route: "There is no route to the source's queue.",
+  put_inhibited: "Puts to the source's queue are inhibited.",
+  queue_full: "The source's queue is full.",
+};
+
+async function putEvent(engine: Engine, source: Definition<"source">, put: Put): Promise<string | null> {
+  const { settings, manager, tenantId } = source;
+  try {
+    const scope = Scope.ofSystem(tenantId, `source ${source.name}`);
+    const [id] = await putMessages(engine, scope, { name: settings.queue, manager }, [put]);
+    return publicId(id as string);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (error.code === "idempotency_conflict") return null;
+    throw new Refusal(error.code, QUEUE_FAULTS[error.code] ?? error.message, error.details);
+  }
+}
+
+/** Puts a provider's request on the source's queue, if it is signed and its event is new. Text is a plain answer. */
 export async function acceptRequest(
   engine: Engine,
   source: Definition<"source">,
-  headers: IncomingHttpHeaders,
-  body: Buffer,
-): Promise<z.infer<typeof Accepted>> {
-  const { settings, manager, tenantId } = source;
-  const request = incoming(headers, body);
-  verify(engine, source, request, body);
-  const event = providers[settings.provider].event(request, settings);
+  sent: SourceRequest,
+): Promise<z.infer<typeof Accepted> | string> {
+  const { settings } = source;
+  const { headers, query, body } = sent;
+  const provider = providers[settings.provider];
+  const request = incoming(sent);
+  if (provider.isUnsignedCheck?.(request)) return "";
+  verify(engine, source, request, sent);
+  const challenge = provider.challenge?.(request);
+  if (challenge !== undefined) return challenge;
+  const event = provider.event(request, settings);
+  const identity = event.identity ?? event.id;
   const { label, correlationId, contentType } = PutOptions.shape;
-  const put: Put = {
+  const id = await putEvent(engine, source, {
     body,
-    headers: keptHeaders(headers),
+    headers: keptHeaders(headers, query, body),
     // A verified event is kept even if a property does not fit, since the provider could not mend it.
     contentType: contentType.safeParse(headers["content-type"]).data,
     label: label.safeParse(event.type).data,
     correlationId: correlationId.safeParse(event.id).data,
-    idempotencyKey: event.id ? `source ${source.id} ${digestOf(event.id)}` : undefined,
-  };
-  try {
-    const scope = Scope.ofSystem(tenantId, `source ${source.name}`);
-    const [id] = await putMessages(engine, scope, { name: settings.queue, manager }, [put]);
-    return { id: publicId(id as string) };
-  } catch (error) {
-    if (error instanceof Refusal && error.code === "idempotency_conflict") return { id: null };
-    throw error;
-  }
+    idempotencyKey: identity ? `source ${source.id} ${digestOf(identity)}` : undefined,
+  });
+  return provider.showsAnswer?.(request) ? "" : { id };
 }

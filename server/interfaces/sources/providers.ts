@@ -3,20 +3,48 @@ import type { SourceSettings } from "../../catalog/settings/source.ts";
 
 export interface Incoming {
   header(name: string): string | undefined;
-  /** A top-level field of a JSON body. */
-  field(name: string): string | undefined;
+  /** A field of a JSON body, by the names that lead to it, or of a form. */
+  field(...path: string[]): string | undefined;
+  /** Whether the body is a form. */
+  isForm: boolean;
+  size: number;
+}
+
+export interface ProviderEvent {
+  id?: string;
+  type?: string;
+  /** What a repeat is known by, where several events can share an id. */
+  identity?: string;
 }
 
 interface Provider {
   /** Names what a request must have to be checked at all. */
   needs(settings: SourceSettings): string;
   claim(secret: string, request: Incoming, settings: SourceSettings): Claim | undefined;
-  event(request: Incoming, settings: SourceSettings): { id?: string; type?: string };
+  event(request: Incoming, settings: SourceSettings): ProviderEvent;
+  /** The answer to a signed request by which the provider only checks the URL. */
+  challenge?(request: Incoming): string | undefined;
+  /** Whether the request is such a check that comes with no signature. It is asked before anything is verified. */
+  isUnsignedCheck?(request: Incoming): boolean;
+  /** Whether a person would be shown the body of our answer, which then has none. */
+  showsAnswer?(request: Incoming): boolean;
 }
 
+/** While a secret is being changed, a provider lists a signature for each: `v1=…,v1=…`. Each word is tried as one. */
 function plainClaim(key: string, value: string | undefined, encoding: "hex" | "base64"): Claim | undefined {
   if (value === undefined) return undefined;
-  return { key, signatures: [Buffer.from(value.replace(/^(hmac-)?(sha\d+|v\d)[= ]/i, ""), encoding)] };
+  // Base64 can end in "=" too, but has nothing after it.
+  const words = value.split(/[\s,;:"]+/).map((word) => word.replace(/^[\w-]+=(?=[^=])/, ""));
+  return { key, signatures: words.map((word) => Buffer.from(word, encoding)) };
+}
+
+function urlVerification({ field }: Incoming): string | undefined {
+  return field("type") === "url_verification" ? field("challenge") : undefined;
+}
+
+/** Shopify's newer subscriptions send the same headers without the `X-`. */
+function shopifyHeader({ header }: Incoming, name: string): string | undefined {
+  return header(`x-shopify-${name}`) ?? header(`shopify-${name}`);
 }
 
 /** Svix, which the standard grew out of, sends the same headers under its own name. */
@@ -40,6 +68,33 @@ export const providers: Record<SourceSettings["provider"], Provider> = {
     claim: (key, { header }) => plainClaim(key, header("x-hub-signature-256"), "hex"),
     event: ({ header }) => ({ id: header("x-github-delivery"), type: header("x-github-event") }),
   },
+  slack: {
+    needs: () => "the headers X-Slack-Signature and X-Slack-Request-Timestamp",
+    claim(key, { header }) {
+      const timestamp = header("x-slack-request-timestamp");
+      const claim = plainClaim(key, header("x-slack-signature"), "hex");
+      return claim && timestamp ? { ...claim, prefix: `v0:${timestamp}:`, timestamp } : undefined;
+    },
+    event: ({ field }) => ({
+      id: field("event_id"),
+      type: field("event", "type") ?? field("type") ?? field("command"),
+    }),
+    challenge: urlVerification,
+    // Slack checks a slash command's certificate so. The size keeps a stranger from having a large body parsed.
+    isUnsignedCheck: ({ size, field }) => size < 256 && field("ssl_check") === "1",
+    // Slash commands and clicks come as forms, and events as JSON.
+    showsAnswer: ({ isForm }) => isForm,
+  },
+  shopify: {
+    needs: () => "an X-Shopify-Hmac-Sha256 header",
+    claim: (key, request) => plainClaim(key, shopifyHeader(request, "hmac-sha256"), "base64"),
+    event(request) {
+      const id = shopifyHeader(request, "event-id") ?? shopifyHeader(request, "webhook-id");
+      const type = shopifyHeader(request, "topic");
+      // One action in a shop can send several topics with one event id.
+      return { id, type, identity: id && `${type} ${id}` };
+    },
+  },
   "standard-webhooks": {
     needs: () => "the headers webhook-id, webhook-timestamp and webhook-signature",
     claim: (secret, request) => standardClaim(secret, standardHeader(request)),
@@ -54,5 +109,6 @@ export const providers: Record<SourceSettings["provider"], Provider> = {
     event: ({ header, field }, { hmac: { eventIdHeader, eventIdField } }) => ({
       id: (eventIdHeader && header(eventIdHeader)) || (eventIdField && field(eventIdField)) || undefined,
     }),
+    challenge: urlVerification,
   },
 };
