@@ -40,7 +40,7 @@ test("a form's fields read the same in either format", async () => {
 test.each([
   ["in its charset", "city=K%F6ln", `${FORM}; charset=ISO-8859-1`],
   ["unescaped", "city=Köln", FORM],
-  ["from a file", "\ufeffcity=K%c3%b6ln\r\n", FORM],
+  ["from a file", "\ufeffcity=K%c3%b6ln \r\n\r\n", FORM],
   ["among empty fields and stray signs", "&a&b=5%&c==%zz&&city=K%C3%B6ln", FORM],
 ])("a field is read %s", (_, body, contentType) => {
   expect(verdict('form.city == "Köln"', body, contentType)).toEqual(match);

@@ -48,8 +48,8 @@ function unescapeBytes(escaped: string): Buffer {
 
 /** Reads `a=1&b=2`, as a form's body or a URL's query holds it. */
 export function readUrlEncoded(text: string, decode: Decode, encoding?: string): Result {
-  // A real line break would be escaped, so one at the end is a file's.
-  const pairs = text.replace(/\r?\n$/, "").split("&", maxFormFields + 1);
+  // A value's own spaces and line breaks are escaped, so those around the form come from the file that held it.
+  const pairs = text.trim().split("&", maxFormFields + 1);
   if (pairs.length > maxFormFields) return tooManyFields;
   // Characters that were sent unescaped, against the standard, have been decoded already, and are unescaped as UTF-8.
   const plain = (part: string): string => decode(unescapeBytes(part), /[^\0-\x7f]/.test(part) ? undefined : encoding);

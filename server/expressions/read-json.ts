@@ -14,10 +14,25 @@ export function readJson(text: string): Result {
     const value: Value = JSON.parse(text);
     return longIntegers.length === 0 ? value : restoreIntegers(value, JSON.parse(quote(text, longIntegers)));
   } catch (error) {
-    // V8's message quotes the body, which must not outlive an erased message in its timeline.
-    const place = /\(line \d+ column \d+\)$/.exec(String(error))?.[0].slice(1, -1);
-    return new Failure("absent", `json (the body is not JSON${place ? `: see ${place}` : ""})`);
+    const cause = text.trim() === "" ? "it is empty" : causeOf(String(error));
+    return new Failure("absent", `json (the body is not JSON${cause ? `: ${cause}` : ""})`);
   }
+}
+
+/** The usual reasons why text is almost JSON, by what V8 says when it gives no place. */
+const nearMisses: [complaint: RegExp, cause: string][] = [
+  [/^SyntaxError: Unexpected end/, "it is cut off"],
+  [/^SyntaxError: Unexpected token '[NI]', .*(NaN|Infinity)/s, "it has NaN or Infinity, which JSON lacks"],
+  [/^SyntaxError: Unexpected token '[/#]'/, "it has a comment"],
+  [/^SyntaxError: Unexpected token '`'/, "it has backticks, as around code in Markdown"],
+  [/^SyntaxError: Unexpected token '['‘“]'/, 'it has quotes other than "'],
+  [/^SyntaxError: Unexpected token '[\],]'/, "it has a comma too many"],
+];
+
+/** V8's own message quotes the body, which must not outlive an erased message in its timeline. */
+function causeOf(complaint: string): string | undefined {
+  const place = /\((line \d+ column \d+)\)$/.exec(complaint)?.[1];
+  return place ? `see ${place}` : nearMisses.find(([pattern]) => pattern.test(complaint))?.[1];
 }
 
 function isDigit(code: number): boolean {

@@ -104,7 +104,7 @@ export function typeOf(value: Value): string {
 
 export function noOverload(name: string, operands: readonly Value[]): Failure {
   const shown = name.replace(/^[_@]|_$/g, "");
-  const types = operands.map(typeOf);
+  const types = operands.map((operand) => (operand === null ? "null" : typeOf(operand)));
   const mixed = types.includes("string") && (types.includes("int") || types.includes("double"));
   const advice = mixed ? ". Convert with double(…) or string(…)" : "";
   return failed(`${shown} cannot be applied to ${types.join(" and ")}${advice}`);
