@@ -30,6 +30,9 @@ interface Provider {
   showsAnswer?(request: Incoming): boolean;
 }
 
+/** A check of the URL is small, so a larger body need not be parsed to see whether it is one. */
+const MAX_CHECK_BYTES = 1024;
+
 /** While a secret is being changed, a provider lists a signature for each: `v1=…,v1=…`. Each word is tried as one. */
 function plainClaim(key: string, value: string | undefined, encoding: "hex" | "base64"): Claim | undefined {
   if (value === undefined) return undefined;
@@ -38,8 +41,8 @@ function plainClaim(key: string, value: string | undefined, encoding: "hex" | "b
   return { key, signatures: words.map((word) => Buffer.from(word, encoding)) };
 }
 
-function urlVerification({ field }: Incoming): string | undefined {
-  return field("type") === "url_verification" ? field("challenge") : undefined;
+function urlVerification({ size, field }: Incoming): string | undefined {
+  return size <= MAX_CHECK_BYTES && field("type") === "url_verification" ? field("challenge") : undefined;
 }
 
 /** Shopify's newer subscriptions send the same headers without the `X-`. */
@@ -80,8 +83,8 @@ export const providers: Record<SourceSettings["provider"], Provider> = {
       type: field("event", "type") ?? field("type") ?? field("command"),
     }),
     challenge: urlVerification,
-    // Slack checks a slash command's certificate so. The size keeps a stranger from having a large body parsed.
-    isUnsignedCheck: ({ size, field }) => size < 256 && field("ssl_check") === "1",
+    // Slack checks a slash command's certificate so.
+    isUnsignedCheck: ({ size, field }) => size <= MAX_CHECK_BYTES && field("ssl_check") === "1",
     // Slash commands and clicks come as forms, and events as JSON.
     showsAnswer: ({ isForm }) => isForm,
   },
