@@ -18,6 +18,7 @@ test("webhooks made while the machine is away arrive later, in order, and are si
   await world.api.triggers.put.mutate({ name: "all", queue: "orders", serialized: true, rules: ["all"] });
   const [id] = await world.put("orders", { body: "first", label: "Zoë" }, "second");
   await world.advance(8 * 3600);
+  world.receiver.respond = ({ response }) => response.writeContinue() ?? 200;
 
   await using after = new CommandLine(world, args);
   await after.said("  200  ", 2);
@@ -27,6 +28,7 @@ test("webhooks made while the machine is away arrive later, in order, and are si
   expect(world.receiver.bodies).toEqual(["first", "second"]);
   expect(path).toBe("/hooks/orders");
   expect(headers).toMatchObject({
+    "content-length": "5",
     "signalbox-message-id": id,
     "signalbox-label": "Zo%C3%AB",
     "webhook-signature": new Webhook(secret).sign(headers["webhook-id"], new Date(world.clock.now()), "first"),

@@ -1,5 +1,6 @@
+import http from "node:http";
+import https from "node:https";
 import { setTimeout } from "node:timers/promises";
-import { request } from "undici";
 import { bytesOf, type Message, type Signalbox, SignalboxError } from "../../client/index.ts";
 import { connect } from "../connect.ts";
 import { UsageError } from "../exit-codes.ts";
@@ -36,6 +37,20 @@ async function holdWebhooks({ api }: Signalbox, name: string, url: string, takeO
   return queue.name;
 }
 
+/** Gives the status. It uses Node's own client, since undici and `fetch` fail at an unrequested "100 Continue". */
+function post(url: string, headers: string[], body: Uint8Array, signal: AbortSignal): Promise<number> {
+  return new Promise((resolve, reject) => {
+    const { request } = url.startsWith("https:") ? https : http;
+    // Node adds no header to a list of names and values.
+    const all = ["host", new URL(url).host, "content-length", `${body.length}`, ...headers];
+    request(url, { method: "POST", headers: all, signal }, (response) =>
+      resolve(response.resume().statusCode as number),
+    )
+      .on("error", reject)
+      .end(body);
+  });
+}
+
 /** Gives the status. While nothing listens at the URL it waits, which costs the webhook no attempt. */
 async function deliver(
   client: Signalbox,
@@ -47,9 +62,7 @@ async function deliver(
   for (let tries = 0; ; tries++) {
     const { url, headers } = await client.api.listen.sign.mutate({ name, messageId: held.id, url: to });
     try {
-      const { statusCode, body } = await request(url, { method: "POST", headers, body: bytesOf(held), signal });
-      await body.dump();
-      return statusCode;
+      return await post(url, headers, bytesOf(held), signal);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "ECONNREFUSED") throw error;
       if (tries === 0) tell(`Nothing listens at ${to} yet. Waiting for it.`);
