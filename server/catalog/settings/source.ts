@@ -8,7 +8,11 @@ const HmacScheme = z.strictObject({
   algorithm: z.enum(["sha1", "sha256", "sha512"]).default("sha256"),
   encoding: z.enum(["hex", "base64"]).default("hex"),
   eventIdHeader: HeaderName.nullable().default(null).describe("The header that holds the event's id."),
-  eventIdField: text(128).min(1).nullable().default(null).describe("Or the top-level JSON or form field that holds it."),
+  eventIdField: text(128)
+    .min(1)
+    .nullable()
+    .default(null)
+    .describe("Or the top-level JSON or form field that holds it."),
 });
 
 export const SourceSettings = z.strictObject({
