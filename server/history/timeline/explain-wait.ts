@@ -51,7 +51,7 @@ function reasonOf(catalog: Catalog, queue: Definition<"queue">, delivery: Delive
   if (state === "parked") {
     const endpoint = catalog.byId("endpoint", delivery.parkedOn);
     const failing = data.actions?.some(({ waiting }) => waiting === "breaker");
-    const why = endpoint?.settings.paused ? "is paused" : failing ? "keeps failing" : "is at its limit";
+    const why = endpoint?.settings.paused ? "is paused" : failing ? "is failing or overloaded" : "is at its limit";
     const summary = `It waits for the endpoint "${endpoint?.name}", which ${why}. Waiting costs no attempt.`;
     return { cause: "endpoint", summary, endpoint: endpoint?.name };
   }
