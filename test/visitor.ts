@@ -80,9 +80,12 @@ export function refused(code: string): object {
   return { data: { problem: { code } } };
 }
 
-export async function turnOnTwoFactor(visitor: Visitor): Promise<{ secret: string; backupCodes: string[] }> {
+export async function turnOnTwoFactor(
+  visitor: Visitor,
+): Promise<{ secret: string; backupCodes: string[]; firstCode: string }> {
   const { totpURI, backupCodes } = await (await visitor.auth("two-factor/enable", { password: PASSWORD })).json();
   const secret = new URL(totpURI).searchParams.get("secret") ?? "";
-  await visitor.auth("two-factor/verify-totp", { code: await totpCode(secret) });
-  return { secret, backupCodes };
+  const firstCode = await totpCode(secret);
+  await visitor.auth("two-factor/verify-totp", { code: firstCode });
+  return { secret, backupCodes, firstCode };
 }

@@ -1,6 +1,17 @@
 import type { AuthPath } from "../../server/interfaces/accounts/auth-routes.ts";
+import type { Problem } from "../api/problem.ts";
 import { paths } from "../shell/paths.ts";
 import { forgetTenant } from "./tab-tenant.ts";
+
+/** `field` names the input to go back to. */
+export class AuthRefusal extends Error {
+  readonly field: string | undefined;
+
+  constructor({ detail, field }: Problem) {
+    super(detail);
+    this.field = field;
+  }
+}
 
 /** Rejects with the cause, in words that a form can show. */
 export async function callAuth<Answer>(path: AuthPath, body: object = {}): Promise<Answer> {
@@ -14,13 +25,13 @@ export async function callAuth<Answer>(path: AuthPath, body: object = {}): Promi
       `Signalbox did not answer (HTTP ${response.status}). Check any proxy in front of it, and try again.`,
     );
   });
-  if (!response.ok) throw new Error(answer.detail ?? answer.message);
+  if (!response.ok) throw new AuthRefusal(answer);
   return answer;
 }
 
 /** Resolves to whether a two-factor code is still needed. */
 export async function signIn({ email, password }: { email: string; password: string }): Promise<boolean> {
-  const answer = await callAuth<{ twoFactorRedirect?: true }>("sign-in/email", { email: email.trim(), password });
+  const answer = await callAuth<{ twoFactorRedirect?: true }>("sign-in/email", { email, password });
   return answer.twoFactorRedirect === true;
 }
 

@@ -10,19 +10,30 @@ import { StandalonePage } from "../shell/standalone-page.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { Form } from "../ui/form.tsx";
 import { useForm } from "../ui/use-form.ts";
-import { callAuth, signIn } from "./call-auth.ts";
+import { AuthRefusal, callAuth, signIn } from "./call-auth.ts";
 import { CodeField, EmailField, PasswordField } from "./credential-fields.tsx";
 import { ownUrl } from "./own-url.ts";
 
-function SecondFactor({ onDone, onCancel }: { onDone: () => void; onCancel: () => void }): ReactNode {
+interface SecondFactorProps {
+  onDone: () => void;
+  /** Back to the password, with the cause if no code can finish this sign-in. */
+  onBack: (cause?: string) => void;
+}
+
+function SecondFactor({ onDone, onBack }: SecondFactorProps): ReactNode {
   const form = useForm({ code: "" }, async (values) => {
     const code = values.code.replaceAll(" ", "");
-    await callAuth(/^\d+$/.test(code) ? "two-factor/verify-totp" : "two-factor/verify-backup-code", { code });
-    onDone();
+    try {
+      await callAuth(/^\d+$/.test(code) ? "two-factor/verify-totp" : "two-factor/verify-backup-code", { code });
+      onDone();
+    } catch (error) {
+      if (!(error instanceof AuthRefusal && error.field === "password")) throw error;
+      onBack(error.message);
+    }
   });
   return (
     <StandalonePage title="Two-factor authentication">
-      <Form form={form} submitLabel="Verify" onCancel={onCancel}>
+      <Form form={form} submitLabel="Verify" onCancel={() => onBack()}>
         <CodeField hint="From your authenticator app, or one of your backup codes." {...form.bind("code")} />
       </Form>
     </StandalonePage>
@@ -32,12 +43,19 @@ function SecondFactor({ onDone, onCancel }: { onDone: () => void; onCancel: () =
 export function SignIn(): ReactNode {
   const [{ next }] = useUrlState({ next: "" });
   const [needsCode, setNeedsCode] = useState(false);
+  const [setback, setSetback] = useState<string>();
   const options = useQuery(useTRPC().accounts.entry.options.queryOptions({})).data;
   const goOn = (): void => location.assign(ownUrl(next, location.origin));
-  const form = useForm({ email: "", password: "" }, async (values) =>
-    (await signIn(values)) ? setNeedsCode(true) : goOn(),
-  );
-  if (needsCode) return <SecondFactor onDone={goOn} onCancel={() => setNeedsCode(false)} />;
+  const form = useForm({ email: "", password: "" }, async (values) => {
+    setSetback(undefined);
+    return (await signIn(values)) ? setNeedsCode(true) : goOn();
+  });
+  const backToPassword = (cause?: string): void => {
+    form.set({ password: "" });
+    setSetback(cause);
+    setNeedsCode(false);
+  };
+  if (needsCode) return <SecondFactor onDone={goOn} onBack={backToPassword} />;
   const forgotten = (
     <Link className="link" href={paths.forgotPassword}>
       Forgot your password?
@@ -45,6 +63,7 @@ export function SignIn(): ReactNode {
   );
   return (
     <StandalonePage title="Sign in">
+      {setback && <Callout tone="danger">{setback}</Callout>}
       <Form form={form} submitLabel="Sign in" actions={forgotten}>
         <EmailField {...form.bind("email")} />
         <PasswordField {...form.bind("password")} />

@@ -24,7 +24,7 @@ type Me = Outputs["accounts"]["me"];
 
 function ChangePassword(): ReactNode {
   const form = useForm({ currentPassword: "", newPassword: "" }, async (values): Promise<void> => {
-    await callAuth("change-password", { ...values, revokeOtherSessions: true });
+    await callAuth("change-password", values);
     toast.success("Password changed");
     form.reset();
   });

@@ -5,6 +5,8 @@ import type { Platform } from "../../platform/platform.ts";
 import { deriveKey } from "../../platform/secrets.ts";
 import { PASSWORD_LENGTH } from "./credentials.ts";
 import { digestSessionTokens } from "./digest-session-tokens.ts";
+import { readPendingSignIn } from "./pending-sign-in.ts";
+import type { PendingSignIn } from "./second-factor.ts";
 
 const SESSION_SECONDS = 14 * 24 * 3600;
 
@@ -16,14 +18,17 @@ export interface Person {
 }
 
 export interface Auth {
-  handle(request: Request): Promise<Response>;
+  /** Posts to one of its routes. The caller has checked the origin. */
+  call(path: string, cookie: string, body: object): Promise<Response>;
   personOf(cookie: string): Promise<Person | undefined>;
+  pendingSignInOf(cookie: string): Promise<PendingSignIn | undefined>;
 }
 
 export function createAuth({ config, prisma, log }: Platform): Auth {
+  const { origin } = new URL(config.publicUrl);
   const auth = betterAuth({
     appName: "Signalbox",
-    baseURL: new URL(config.publicUrl).origin,
+    baseURL: origin,
     secret: deriveKey(config.secret, "sessions").toString("base64"),
     database: prismaAdapter(digestSessionTokens(prisma), { provider: "postgresql" }),
     telemetry: { enabled: false },
@@ -34,7 +39,8 @@ export function createAuth({ config, prisma, log }: Platform): Auth {
       enabled: true,
       disableSignUp: true,
       minPasswordLength: PASSWORD_LENGTH.min,
-      maxPasswordLength: PASSWORD_LENGTH.max,
+      // It counts UTF-16 units, of which a character can have two.
+      maxPasswordLength: 2 * PASSWORD_LENGTH.max,
     },
     user: { additionalFields: { operator: { type: "boolean", input: false } } },
     session: { expiresIn: SESSION_SECONDS, disableSessionRefresh: true },
@@ -46,10 +52,18 @@ export function createAuth({ config, prisma, log }: Platform): Auth {
       useSecureCookies: config.publicUrl.startsWith("https:"),
       ipAddress: { disableIpTracking: true },
     },
-    plugins: [twoFactor()],
+    plugins: [twoFactor(), { id: "pending-sign-in", endpoints: { readPendingSignIn } }],
   });
   return {
-    handle: auth.handler,
+    call(path, cookie, body) {
+      const headers = { origin, cookie, "content-type": "application/json" };
+      return auth.handler(
+        new Request(`${origin}/api/auth/${path}`, { method: "POST", headers, body: JSON.stringify(body) }),
+      );
+    },
+    async pendingSignInOf(cookie) {
+      return (await auth.api.readPendingSignIn({ headers: new Headers({ cookie }) })) ?? undefined;
+    },
     async personOf(cookie) {
       const { user } = (await auth.api.getSession({ headers: new Headers({ cookie }) })) ?? {};
       if (!user) return undefined;

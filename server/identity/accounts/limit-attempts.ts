@@ -6,6 +6,10 @@ import { deriveKey } from "../../platform/secrets.ts";
 
 const WINDOW_MS = 15 * 60_000;
 
+/** What is counted. A list goes from the general to the particular, so that `forgetAttempts` can name its beginning. */
+type Subject = string | string[];
+export type Limit = [subject: Subject, most: number];
+
 /** One subscriber holds a whole IPv6 /64. */
 export function networkOf(address: string): string {
   if (!ipaddr.isValid(address)) return address;
@@ -13,34 +17,66 @@ export function networkOf(address: string): string {
   return parsed.toByteArray().slice(0, 8).join(".");
 }
 
+/** A keyed digest, because people sometimes type their password where the address belongs. */
+function keyOf({ config }: Platform, subject: Subject): string {
+  const secret = deriveKey(config.secret, "attempts");
+  return [subject]
+    .flat()
+    .map((part) => createHmac("sha256", secret).update(part).digest("base64url"))
+    .join(".");
+}
+
+/** Counts one more in the subject's current quarter of an hour, in every process alike. */
+export async function countAttempt(platform: Platform, subject: Subject): Promise<{ count: number; resetsAt: Date }> {
+  const { prisma, clock } = platform;
+  const key = keyOf(platform, subject);
+  const now = clock.now();
+  await prisma.attemptCount.deleteMany({ where: { key, resetsAt: { lte: new Date(now) } } });
+  return prisma.attemptCount.upsert({
+    where: { key },
+    create: { key, count: 1, resetsAt: new Date(now + WINDOW_MS) },
+    update: { count: { increment: 1 } },
+  });
+}
+
+export async function wasAttempted(platform: Platform, subject: Subject): Promise<boolean> {
+  const where = { key: keyOf(platform, subject), resetsAt: { gt: new Date(platform.clock.now()) } };
+  return (await platform.prisma.attemptCount.count({ where })) > 0;
+}
+
+/** Ends the count of the subject, and of every subject that begins with it. */
+export async function forgetAttempts(platform: Platform, subject: Subject): Promise<void> {
+  await platform.prisma.attemptCount.deleteMany({ where: { key: { startsWith: keyOf(platform, subject) } } });
+}
+
+export function tooManyAttempts(waitMs: number, field?: string): Refusal {
+  const retryAfterSeconds = Math.ceil(waitMs / 1000);
+  const wait = `Try again in ${Math.ceil(retryAfterSeconds / 60)} minute(s).`;
+  return new Refusal("rate_limited", `There have been too many attempts. ${wait}`, { retryAfterSeconds, field });
+}
+
 /**
- * Counts an attempt against each limit in turn, in every process alike, and refuses at the first that is used up.
- * It counts beforehand, so that attempts made side by side gain nothing. Call the result to give the attempt back.
+ * Counts an attempt against each limit in turn, and refuses at the first that is used up. It counts beforehand, so that
+ * attempts made side by side gain nothing. Call the result to give the attempt back.
  */
 export async function limitAttempts(
-  { prisma, clock, config }: Platform,
-  limits: [subject: string, most: number][],
+  platform: Platform,
+  limits: Limit[],
+  refusal: (waitMs: number) => Refusal = tooManyAttempts,
 ): Promise<() => Promise<void>> {
-  const now = new Date(clock.now());
   const counted: string[] = [];
-  for (const [subject, most] of limits) {
-    // Keyed, because people sometimes type their password where the address belongs.
-    const key = createHmac("sha256", deriveKey(config.secret, "attempts")).update(subject).digest("base64url");
-    await prisma.attemptCount.deleteMany({ where: { key, resetsAt: { lte: now } } });
-    const { count, resetsAt } = await prisma.attemptCount.upsert({
-      where: { key },
-      create: { key, count: 1, resetsAt: new Date(now.getTime() + WINDOW_MS) },
-      update: { count: { increment: 1 } },
-    });
-    if (count > most) {
-      const retryAfterSeconds = Math.ceil((resetsAt.getTime() - now.getTime()) / 1000);
-      const wait = `Try again in ${Math.ceil(retryAfterSeconds / 60)} minute(s).`;
-      throw new Refusal("rate_limited", `There have been too many attempts. ${wait}`, { retryAfterSeconds });
-    }
-    counted.push(key);
-  }
-  return async () => {
+  const giveBack = async (): Promise<void> => {
     for (const key of counted)
-      await prisma.attemptCount.updateMany({ where: { key }, data: { count: { decrement: 1 } } });
+      await platform.prisma.attemptCount.updateMany({ where: { key }, data: { count: { decrement: 1 } } });
   };
+  for (const [subject, most] of limits) {
+    const { count, resetsAt } = await countAttempt(platform, subject);
+    counted.push(keyOf(platform, subject));
+    if (count > most) {
+      // It tried nothing. If it counted, one person who is locked out could use up the limit of their whole office.
+      await giveBack();
+      throw refusal(resetsAt.getTime() - platform.clock.now());
+    }
+  }
+  return giveBack;
 }

@@ -1,10 +1,11 @@
 import { Refusal } from "../../platform/errors.ts";
-import type { User } from "../../platform/generated/client.ts";
+import type { Prisma, User } from "../../platform/generated/client.ts";
 import { sendMail } from "../../platform/mail.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { hashPassword } from "./credentials.ts";
 import { limitAttempts, networkOf } from "./limit-attempts.ts";
 import { createLink, findLink, useUpLink } from "./links.ts";
+import { liftSignInLimits } from "./sign-in-limits.ts";
 
 export async function findPerson({ prisma }: Platform, email: string): Promise<User> {
   const person = await prisma.user.findUnique({ where: { email } });
@@ -36,17 +37,32 @@ export async function requestPasswordReset(platform: Platform, email: string, ad
     .catch((error: unknown) => platform.log.warn({ err: error }, "a password reset could not be mailed"));
 }
 
-/** Ends every session of the account, and every other link to reset it. Two-factor stays as it was. */
-export async function resetPassword(platform: Platform, token: string, password: string): Promise<void> {
+/** With a new password end the account's reset links, and sign-ins that passed the old one and wait for a code. */
+export async function endOtherWaysIn(
+  database: Prisma.TransactionClient,
+  { id, email }: Pick<User, "id" | "email">,
+): Promise<void> {
+  await database.link.deleteMany({ where: { email, purpose: "reset-password" } });
+  await database.verification.deleteMany({ where: { value: id } });
+}
+
+/** Ends every session of the account, and lets its owner in again. Two-factor stays on. */
+export async function resetPassword(
+  platform: Platform,
+  { token, password }: { token: string; password: string },
+  address: string,
+): Promise<void> {
   const link = await findLink(platform, "reset-password", token);
-  const { id, email } = await findPerson(platform, link.email);
+  const person = await findPerson(platform, link.email);
+  const where = { userId: person.id };
   const hash = await hashPassword(password);
   await platform.prisma.$transaction(async (transaction) => {
     await useUpLink(transaction, link);
-    await transaction.link.deleteMany({ where: { email, purpose: link.purpose } });
-    await transaction.account.updateMany({ where: { userId: id }, data: { password: hash } });
-    await transaction.session.deleteMany({ where: { userId: id } });
-    // A sign-in that has passed the old password and waits for its code.
-    await transaction.verification.deleteMany({ where: { value: id } });
+    await endOtherWaysIn(transaction, person);
+    await transaction.account.updateMany({ where, data: { password: hash } });
+    await transaction.session.deleteMany({ where });
+    // The count of wrong codes stays, so the next one locks again: the mailbox alone must not buy ten more guesses.
+    await transaction.twoFactor.updateMany({ where, data: { lockedUntil: null } });
   });
+  await liftSignInLimits(platform, address, person.email);
 }

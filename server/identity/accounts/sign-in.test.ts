@@ -105,7 +105,7 @@ test("with two-factor on, a password alone gives no session, and a backup code w
     return (await visitor.get("/v1/whoami")).status;
   };
   expect(await statusAfter("two-factor/verify-totp", "wrong")).toBe(401);
-  expect(await statusAfter("two-factor/verify-totp", await totpCode(secret))).toBe(200);
+  expect(await statusAfter("two-factor/verify-totp", await totpCode(secret, 1))).toBe(200);
   expect(await statusAfter("two-factor/verify-backup-code", backupCodes[0] as string)).toBe(200);
   expect(await statusAfter("two-factor/verify-backup-code", backupCodes[0] as string)).toBe(401);
 });

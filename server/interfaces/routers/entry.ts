@@ -72,5 +72,5 @@ export const entryRouter = router({
   reset: forAnyone("Choose a new password")
     .input(ByLink.extend({ password: Password }))
     .output(z.void())
-    .mutation(({ ctx, input }) => resetPassword(ctx.services, input.token, input.password)),
+    .mutation(({ ctx, input }) => resetPassword(ctx.services, input, ctx.address())),
 });
