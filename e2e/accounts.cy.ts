@@ -1,7 +1,7 @@
 import { totpCode } from "../test/totp.ts";
 import { checkBothThemes } from "./support/accessibility.ts";
 import { callApi, statusOf, webhookQueue } from "./support/api.ts";
-import { chooseAction, field, labelled, openTab, press, row, untilLive, visit } from "./support/controls.ts";
+import { chooseAction, confirm, field, labelled, openTab, press, row, untilLive, visit } from "./support/controls.ts";
 import { ownTeam } from "./support/team.ts";
 
 const team = ownTeam("accounts", beforeEach);
@@ -51,6 +51,40 @@ it("signs in, comes back to the page that was asked for, makes a token and revok
   openTab("Audit log");
   cy.contains("token.revoked").click();
   cy.contains("[role=dialog]", team.email);
+});
+
+it("shows what a demotion withdraws, keeps the token that is ticked, and names each token's maker in the audit log", () => {
+  const developer = { email: `developer@${team.tenant}.example`, password: team.password };
+  const tokens: Record<string, string> = {};
+  cy.signalbox(["admin", "add-member", team.tenant, developer.email, "--role", "developer", "--password-stdin"], {
+    input: developer.password,
+  });
+  cy.signIn(developer);
+  for (const name of ["laptop", "shop"]) {
+    const headers = { origin: Cypress.config("baseUrl") };
+    cy.request({ method: "POST", url: "/trpc/accounts.tokens.create", headers, body: { name } }).then(({ body }) => {
+      tokens[name] = body.result.data.token;
+    });
+  }
+  cy.signIn(team);
+  visit("/settings?tab=members");
+
+  labelled(`Role of ${developer.email}`).select("admin");
+  cy.contains("[role=dialog]", "Nothing is withdrawn.");
+  press("Cancel");
+  labelled(`Role of ${developer.email}`).should("have.value", "developer").select("viewer");
+  cy.contains("[role=dialog] li", "change settings");
+  field("Keep shop").click();
+  checkBothThemes();
+  confirm("Make viewer and revoke 1 token");
+  labelled(`Role of ${developer.email}`).should("have.value", "viewer");
+  cy.then(() => statusOf(tokens.laptop ?? "", "/whoami").should("equal", 401));
+  cy.then(() => callApi({ ...team, token: tokens.shop ?? "" }, "PUT /queues/orders", {}));
+
+  labelled(`Remove ${developer.email}`).click();
+  confirm("Remove member and revoke 1 token");
+  openTab("Audit log");
+  row("orders@main").should("contain", `made by ${developer.email}`);
 });
 
 it("invites a viewer by link, who can look, and change nothing but their own account", () => {
@@ -109,6 +143,14 @@ it("resets a password by the operator's link, turns on two-factor, and signs in 
 
   chooseFromAccountMenu(team.email, "Sign out");
   fillInSignIn(team.email, "a new password");
+  cy.intercept("/api/auth/two-factor/verify-totp").as("code");
+  for (let count = 0; count < 5; count++) {
+    cy.contains("button[type=submit]", "Verify").should("not.have.attr", "aria-disabled");
+    field("Code").clear().type("0{enter}");
+    cy.wait("@code");
+  }
+  cy.contains("That was 5 wrong codes.");
+  field("Password").type("a new password{enter}");
   cy.get<string>("@backupCodes").then((codes) => field("Code").type(`${codes.slice(0, 11)}{enter}`));
   cy.location("pathname").should("equal", "/");
   cy.request("/v1/whoami").its("body.role").should("equal", "owner");

@@ -68,7 +68,7 @@ function YourTenants({ tenants, mayCreateTenants }: Me): ReactNode {
         open={leaving !== ""}
         onOpenChange={() => setLeaving("")}
         title={`Leave ${leaving}?`}
-        description="You will need a new invitation to come back."
+        description="The API tokens that you made there are revoked, and your open invitations withdrawn. If a program needs one of those tokens, have an admin remove you and keep it. You will need a new invitation to come back."
         verb="Leave"
         onConfirm={() => leave.submit({ name: leaving })}
       />

@@ -22,10 +22,24 @@ import { SearchInput } from "../ui/search-input.tsx";
 
 type Entry = Outputs["accounts"]["audit"]["entries"][number];
 
+/** Tokens can share a name, and even a maker, so the end of the id is shown too. */
+function actorOf({ actor: { type, id, name, createdBy } }: Entry): ReactNode {
+  if (type !== "token") return name;
+  return (
+    <>
+      {name}{" "}
+      <span className="text-muted text-xs">
+        tok_…{id.slice(-6)}
+        {createdBy && `, made by ${createdBy}`}
+      </span>
+    </>
+  );
+}
+
 const columns: Column<Entry>[] = [
   { header: "Action", cell: ({ action }) => action },
   { header: "Subject", cell: ({ subject }) => subject },
-  { header: "By", hideBelow: "sm", cell: ({ actor }) => actor.name },
+  { header: "By", hideBelow: "sm", cell: actorOf },
   { header: "When", cell: ({ at }) => <RelativeTime at={at} /> },
 ];
 
@@ -38,10 +52,11 @@ function changedFields({ before, after }: Entry): string | undefined {
 
 function Details({ entry }: { entry: Entry }): ReactNode {
   const { subject, actor, at, before, after } = entry;
-  const by = `${actor.name} (${actor.type})`;
+  const token = actor.type === "token" && { "Token id": actor.id, "Token made by": actor.createdBy };
+  const by = { By: `${actor.name} (${actor.type})`, ...token };
   return (
     <div className="flex flex-col gap-4">
-      <DescriptionList items={{ Subject: subject, By: by, When: formatExactTime(at), Changed: changedFields(entry) }} />
+      <DescriptionList items={{ Subject: subject, ...by, When: formatExactTime(at), Changed: changedFields(entry) }} />
       {Object.entries({ Before: before, After: after })
         .filter(([, settings]) => settings)
         .map(([label, settings]) => (
@@ -70,7 +85,7 @@ export function AuditLog(): ReactNode {
   return (
     <Section title="Audit log" description="Who changed what, newest first." actions={exports}>
       <SearchInput
-        label="Filter by action, subject or actor"
+        label="Filter by action, subject, actor or token id"
         value={search}
         onChange={(text) => setUrl({ search: text })}
       />

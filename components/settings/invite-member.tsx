@@ -13,7 +13,7 @@ import { SecretOnce } from "../ui/secret-once.tsx";
 import { Select } from "../ui/select.tsx";
 import { useForm } from "../ui/use-form.ts";
 
-const meanings: Record<Role, string> = {
+export const meanings: Record<Role, string> = {
   owner: "Can do everything, including making owners and deleting the tenant.",
   admin: "Does what a developer does, manages members and all tokens, and reads the audit log.",
   developer: "Sends, receives, changes every object, and makes tokens.",

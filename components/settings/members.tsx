@@ -12,18 +12,17 @@ import { type Column, DataTable } from "../ui/data-table.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
-import { RemoveButton } from "../ui/remove-button.tsx";
 import { Select } from "../ui/select.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
+import { ChangeMember, type MemberChange } from "./change-member.tsx";
 import { InviteMember, rolesToGive } from "./invite-member.tsx";
 
 type Team = Outputs["accounts"]["members"]["list"];
 type Member = Team["members"][number];
 
 function MemberTable({ members, isOwner }: { members: Member[]; isOwner: boolean }): ReactNode {
-  const api = useTRPC().accounts.members;
-  const setRole = useAction(api.setRole.mutationOptions(), { success: "Role changed" });
-  const remove = useAction(api.remove.mutationOptions(), { success: "Member removed" });
+  const [change, propose] = useState<MemberChange & { email: string }>();
+  const close = (): void => propose(undefined);
   const roles = rolesToGive(isOwner);
   const columns: Column<Member>[] = [
     { header: "Email", cell: ({ email }) => email },
@@ -36,7 +35,7 @@ function MemberTable({ members, isOwner }: { members: Member[]; isOwner: boolean
             aria-label={`Role of ${email}`}
             options={roles}
             value={role}
-            onChange={(chosen) => setRole.run({ id, role: chosen })}
+            onChange={(chosen) => propose({ id, email, role: chosen })}
           />
         ) : (
           role
@@ -56,17 +55,30 @@ function MemberTable({ members, isOwner }: { members: Member[]; isOwner: boolean
       align: "right",
       cell: ({ id, email, role }) =>
         roles.includes(role) && (
-          <RemoveButton
-            verb="Remove"
-            noun="member"
-            name={email}
-            consequence="They lose access at once. API tokens that they made keep working until you revoke them."
-            onConfirm={() => remove.submit({ id })}
+          <IconButton
+            size="sm"
+            icon={Trash2}
+            label={`Remove ${email}`}
+            onClick={() => propose({ id, email, role: null })}
           />
         ),
     },
   ];
-  return <DataTable label="People" columns={columns} rows={members} rowKey={({ id }) => id} />;
+  return (
+    <>
+      <DataTable label="People" columns={columns} rows={members} rowKey={({ id }) => id} />
+      {change && (
+        <Dialog
+          open
+          onOpenChange={close}
+          title={change.role ? `Change the role of ${change.email}?` : `Remove ${change.email}?`}
+          description={change.role ? undefined : "They lose access at once."}
+        >
+          <ChangeMember id={change.id} role={change.role} roles={roles} onClose={close} />
+        </Dialog>
+      )}
+    </>
+  );
 }
 
 function Invitations({ invitations }: Pick<Team, "invitations">): ReactNode {

@@ -28,8 +28,24 @@ function expiry({ expiresAt }: Token): ReactNode {
   );
 }
 
+export function grantsOf({ grants }: Token): string {
+  return grants.map(({ queues, permissions }) => `${permissions.join(", ")} on ${queues}`).join("; ");
+}
+
+export function lastUseOf({ lastUsedAt }: Token): ReactNode {
+  return lastUsedAt ? <RelativeTime at={lastUsedAt} /> : "Never";
+}
+
 const columns: Column<Token>[] = [
-  { header: "Name", cell: ({ name }) => name },
+  {
+    header: "Name",
+    cell: ({ id, name }) => (
+      <>
+        {name}
+        <span className="block font-mono font-normal text-muted text-xs max-sm:hidden">{id}</span>
+      </>
+    ),
+  },
   {
     header: "Token",
     hideBelow: "md",
@@ -39,10 +55,10 @@ const columns: Column<Token>[] = [
     header: "Grants",
     hideBelow: "sm",
     className: "whitespace-normal",
-    cell: ({ grants }) => grants.map(({ queues, permissions }) => `${permissions.join(", ")} on ${queues}`).join("; "),
+    cell: grantsOf,
   },
   { header: "Made by", hideBelow: "xl", cell: ({ createdBy }) => createdBy ?? "The operator" },
-  { header: "Last used", cell: ({ lastUsedAt }) => (lastUsedAt ? <RelativeTime at={lastUsedAt} /> : "Never") },
+  { header: "Last used", cell: lastUseOf },
   { header: "Expires", cell: expiry },
 ];
 

@@ -37,7 +37,7 @@ test("the export has every entry, and its CSV holds no formula", async () => {
   const entry = {
     tenantId: world.scope.tenantId,
     at: new Date(),
-    actor: { type: "system", name: "test" },
+    actor: { type: "system", id: "test", name: "test" },
     action: "filler",
   };
   await world.services.prisma.auditEntry.createMany({

@@ -5,10 +5,12 @@ import type { Platform } from "../../platform/platform.ts";
 import { advanceSettingsVersion } from "../tenants/advance-settings-version.ts";
 import { recordAudit } from "../tenants/audit.ts";
 import { Role } from "../tenants/grants.ts";
+import { lockTenant } from "../tenants/lock-tenant.ts";
 import { Scope } from "../tenants/scope.ts";
 import type { Person } from "./create-auth.ts";
 import { createPerson } from "./create-person.ts";
 import { hashPassword } from "./credentials.ts";
+import { deleteInvitations } from "./delete-invitations.ts";
 import { limitAttempts } from "./limit-attempts.ts";
 import { createLink, findLink, useUpLink } from "./links.ts";
 import { addMember, requireRank } from "./members.ts";
@@ -22,12 +24,13 @@ interface Invitee {
 export function createInvitation(platform: Platform, scope: Scope, { email, role }: Invitee): Promise<string> {
   const { tenantId } = scope;
   return platform.prisma.$transaction(async (transaction) => {
-    await advanceSettingsVersion(transaction, tenantId);
-    requireRank(scope, role, (await transaction.link.findFirst({ where: { tenantId, email } }))?.role ?? null);
+    await lockTenant(transaction, scope);
+    const earlier = await transaction.link.findMany({ where: { tenantId, email } });
+    requireRank(scope, role, ...earlier.map((link) => link.role));
     if (await transaction.membership.count({ where: { tenantId, user: { email } } })) {
       throw new Refusal("conflict", `${email} is already a member.`, { field: "email" });
     }
-    await transaction.link.deleteMany({ where: { tenantId, email } });
+    await deleteInvitations(platform, transaction, scope, earlier);
     const record = { action: "invitation.created", subject: email, after: { role } };
     await recordAudit(transaction, scope, platform.clock.now(), record);
     return createLink(platform, transaction, "invitation", { tenantId, email, role, createdBy: scope.actor.id });
@@ -53,14 +56,13 @@ export async function invite(platform: Platform, scope: Scope, invitee: Invitee)
   }
 }
 
-export async function withdrawInvitation({ prisma, clock }: Platform, scope: Scope, id: string): Promise<void> {
-  await prisma.$transaction(async (transaction) => {
+export async function withdrawInvitation(platform: Platform, scope: Scope, id: string): Promise<void> {
+  await platform.prisma.$transaction(async (transaction) => {
+    await lockTenant(transaction, scope);
     const link = await transaction.link.findUnique({ where: { id, tenantId: scope.tenantId } });
     if (!link) throw new Refusal("not_found", "There is no such invitation.");
     requireRank(scope, link.role);
-    await useUpLink(transaction, link);
-    const record = { action: "invitation.withdrawn", subject: link.email, before: { role: link.role } };
-    await recordAudit(transaction, scope, clock.now(), record);
+    await deleteInvitations(platform, transaction, scope, [link]);
   });
 }
 
@@ -90,6 +92,8 @@ export async function acceptInvitation(
   }
   const passwordHash = "password" in by ? await hashPassword(by.password) : "";
   await platform.prisma.$transaction(async (transaction) => {
+    // The tenant's lock comes first, as in a withdrawal, so that only one of the two happens.
+    await advanceSettingsVersion(transaction, tenantId);
     await useUpLink(transaction, link);
     const person = "email" in by ? by : await createPerson(transaction, { email, passwordHash });
     await addMember(platform, transaction, Scope.ofMember(tenantId, person, role), person, role);

@@ -1,4 +1,5 @@
 import type { Prisma } from "../../platform/generated/client.ts";
+import type { Platform } from "../../platform/platform.ts";
 import type { Scope } from "./scope.ts";
 
 export interface AuditRecord {
@@ -25,4 +26,13 @@ export async function recordAudit(
       ...record,
     })),
   });
+}
+
+/** For a change that has been made outside any transaction of Prisma's, such as one in a queue. */
+export function recordDone(
+  { services, scope }: { services: Platform; scope: Scope },
+  action: string,
+  subjects: string[],
+): Promise<void> {
+  return recordAudit(services.prisma, scope, services.clock.now(), ...subjects.map((subject) => ({ action, subject })));
 }

@@ -1,8 +1,8 @@
 import type { Platform } from "../../platform/platform.ts";
 import { digestOf, randomId, randomSecret } from "../../platform/secrets.ts";
-import { advanceSettingsVersion } from "./advance-settings-version.ts";
 import { recordAudit } from "./audit.ts";
 import type { Grant } from "./grants.ts";
+import { lockTenant } from "./lock-tenant.ts";
 import type { Scope } from "./scope.ts";
 
 export interface NewToken {
@@ -20,7 +20,7 @@ export async function createToken(
   const id = randomId("tok");
   const token = randomSecret("sbx");
   await prisma.$transaction(async (transaction) => {
-    await advanceSettingsVersion(transaction, scope.tenantId);
+    await lockTenant(transaction, scope);
     await transaction.token.create({
       data: {
         ...wanted,
@@ -34,7 +34,7 @@ export async function createToken(
     await recordAudit(transaction, scope, clock.now(), {
       action: "token.created",
       subject: wanted.name,
-      after: wanted,
+      after: { id, ...wanted },
     });
   });
   return { id, token };

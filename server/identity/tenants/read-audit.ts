@@ -9,7 +9,7 @@ const Text = z
   .optional();
 
 export const AuditFilter = z.strictObject({
-  search: Text.describe("Text in the action, the subject or the actor's name."),
+  search: Text.describe("Words that are each in the action, the subject, the actor, or a token's id or maker."),
   from: z.iso.datetime({ offset: true }).optional(),
   to: z.iso.datetime({ offset: true }).optional(),
 });
@@ -25,7 +25,12 @@ export const AuditQuery = AuditFilter.extend({
 export const AuditEntry = z.object({
   id: z.string(),
   at: z.iso.datetime(),
-  actor: z.object({ type: z.enum(["user", "token", "system"]), id: z.string(), name: z.string() }),
+  actor: z.object({
+    type: z.enum(["user", "token", "system"]),
+    id: z.string(),
+    name: z.string(),
+    createdBy: z.string().optional().describe('Of a token: the address of the person who made it, or "operator".'),
+  }),
   action: z.string(),
   subject: z.string(),
   before: z.unknown(),
@@ -36,22 +41,34 @@ export type AuditEntry = z.infer<typeof AuditEntry>;
 interface Row extends Omit<AuditEntry, "at"> {
   at: Date;
   actor: Actor;
+  sealed: string | null;
+}
+
+/** What an entry's `sealed` holds: its settings as they were first written, where those held a secret. */
+export interface SealedSettings<Settings = unknown> {
+  before: Settings | null;
+  after: Settings | null;
 }
 
 /** Newest first. */
 export async function readAudit(
-  { pool }: Platform,
+  { pool, vault }: Platform,
   scope: Scope,
   { search = "", from, to, cursor, limit }: z.infer<typeof AuditQuery>,
 ): Promise<{ entries: AuditEntry[]; nextCursor: string | null }> {
   const { rows } = await pool.query<Row>(
-    `select id::text, at, actor, action, subject, before, after from audit_entry e
+    `select id::text, at, actor, action, subject, before, after, sealed from audit_entry e
      where tenant_id = $1 and ($2::int8 is null or id < $2)
        and ($3::timestamptz is null or at >= $3) and ($4::timestamptz is null or at < $4)
-       and strpos(lower(concat_ws(' ', action, subject, actor->>'name')), lower($5)) > 0
+       and not exists (select from unnest($5::text[]) word where strpos(lower(concat_ws(' ', action, subject,
+         actor->>'name', actor->>'id', actor->>'createdBy', before->>'id', after->>'id')), lower(word)) = 0)
      order by e.id desc limit $6`,
-    [scope.tenantId, cursor, from, to, search, limit + 1],
+    [scope.tenantId, cursor, from, to, search.match(/\S+/g) ?? [], limit + 1],
   );
-  const entries = rows.slice(0, limit).map((row) => ({ ...row, at: row.at.toISOString() }));
+  const entries = rows.slice(0, limit).map(({ sealed, at, ...row }) => ({
+    ...row,
+    at: at.toISOString(),
+    ...(sealed && vault.open<SealedSettings>(sealed)),
+  }));
   return { entries, nextCursor: rows.length > limit ? (entries.at(-1)?.id ?? null) : null };
 }

@@ -1,7 +1,9 @@
 import { Refusal } from "../../platform/errors.ts";
+import type { Prisma } from "../../platform/generated/client.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { advanceSettingsVersion } from "./advance-settings-version.ts";
 import { recordAudit } from "./audit.ts";
+import { describeTokens, type TokenView } from "./describe-tokens.ts";
+import { lockTenant } from "./lock-tenant.ts";
 import type { Scope } from "./scope.ts";
 
 /** Admins see every token of the tenant, and others those that they made. */
@@ -9,15 +11,24 @@ export function tokensSeenBy(scope: Scope): { tenantId: number; createdBy?: stri
   return { tenantId: scope.tenantId, createdBy: scope.allows("admin") ? undefined : scope.actor.id };
 }
 
-export async function revokeToken({ prisma, clock, notices }: Platform, scope: Scope, id: string): Promise<void> {
-  const { tenantId } = scope;
-  await prisma.$transaction(async (transaction) => {
-    await advanceSettingsVersion(transaction, tenantId);
-    const token = await transaction.token.findUnique({ where: { id, ...tokensSeenBy(scope) } });
-    if (!token) throw new Refusal("not_found", "There is no such token.");
-    await transaction.token.delete({ where: { id } });
-    const before = { grants: token.grants, expiresAt: token.expiresAt };
-    await recordAudit(transaction, scope, clock.now(), { action: "token.revoked", subject: token.name, before });
+/** Under the tenant's lock. Publish a "settings" notice afterwards, so that waiting receives end too. */
+export async function deleteTokens(
+  { clock }: Platform,
+  transaction: Prisma.TransactionClient,
+  scope: Scope,
+  tokens: TokenView[],
+): Promise<void> {
+  await transaction.token.deleteMany({ where: { id: { in: tokens.map(({ id }) => id) } } });
+  const records = tokens.map(({ name, ...before }) => ({ action: "token.revoked", subject: name, before }));
+  await recordAudit(transaction, scope, clock.now(), ...records);
+}
+
+export async function revokeToken(platform: Platform, scope: Scope, id: string): Promise<void> {
+  await platform.prisma.$transaction(async (transaction) => {
+    await lockTenant(transaction, scope);
+    const tokens = await describeTokens(transaction, { id, ...tokensSeenBy(scope) });
+    if (tokens.length === 0) throw new Refusal("not_found", "There is no such token.");
+    await deleteTokens(platform, transaction, scope, tokens);
   });
-  notices.publish("settings", [tenantId]);
+  platform.notices.publish("settings", [scope.tenantId]);
 }

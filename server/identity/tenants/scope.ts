@@ -5,6 +5,8 @@ export interface Actor {
   type: "user" | "token" | "system";
   id: string;
   name: string;
+  /** Of a token: the address of the person who made it, or "operator". */
+  createdBy?: string;
 }
 
 interface Allowance {
@@ -24,8 +26,9 @@ export class Scope {
     this.#allowances = allowances;
   }
 
-  static ofToken(token: { id: string; name: string; tenantId: number; grants: Grant[] }): Scope {
-    return new Scope(token.tenantId, { type: "token", id: token.id, name: token.name }, token.grants);
+  static ofToken(token: Omit<Actor, "type"> & { tenantId: number; grants: Grant[] }): Scope {
+    const { id, name, createdBy } = token;
+    return new Scope(token.tenantId, { type: "token", id, name, createdBy }, token.grants);
   }
 
   static ofMember(tenantId: number, user: { id: string; email: string }, role: Role): Scope {

@@ -61,9 +61,12 @@ export class TokenCache {
 
   async #load(authorization: string): Promise<Known> {
     const digest = digestOf(authorization.replace(/^bearer +/i, ""));
-    const token = await this.#platform.prisma.token.findUnique({ where: { digest } });
+    const { prisma } = this.#platform;
+    const token = await prisma.token.findUnique({ where: { digest } });
     if (!token) throw invalidToken();
-    const scope = Scope.ofToken({ ...token, grants: token.grants as Grant[] });
+    const maker = await prisma.user.findUnique({ where: { id: token.createdBy ?? "" } });
+    const createdBy = maker?.email ?? token.createdBy ?? undefined;
+    const scope = Scope.ofToken({ ...token, createdBy, grants: token.grants as Grant[] });
     const known = {
       scope,
       expiresAt: token.expiresAt?.getTime() ?? Number.POSITIVE_INFINITY,

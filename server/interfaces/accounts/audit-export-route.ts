@@ -16,7 +16,8 @@ function csvCell(text: string): string {
 
 function csvLine({ id, at, actor, action, subject, before, after }: AuditEntry): string {
   const changes = [before, after].map((settings) => (settings === null ? "" : JSON.stringify(settings)));
-  return `${[id, at, actor.type, actor.name, action, subject, ...changes].map(csvCell).join(",")}\r\n`;
+  const cells = [id, at, actor.type, actor.name, action, subject, ...changes, actor.id, actor.createdBy ?? ""];
+  return `${cells.map(csvCell).join(",")}\r\n`;
 }
 
 const formats = {
@@ -24,7 +25,7 @@ const formats = {
   // Without the byte order mark, Excel does not read UTF-8.
   csv: {
     type: "text/csv; charset=utf-8",
-    head: "\ufeffid,at,actor type,actor,action,subject,before,after\r\n",
+    head: "\ufeffid,at,actor type,actor,action,subject,before,after,actor id,token made by\r\n",
     line: csvLine,
   },
 };

@@ -6,7 +6,7 @@ import { Time } from "../../platform/clock.ts";
 
 export const Identity = z.object({
   tenant: z.string(),
-  actor: AuditEntry.shape.actor,
+  actor: AuditEntry.shape.actor.omit({ createdBy: true }),
   role: Role.nullable(),
   permissions: z.array(z.enum(rolePermissions.owner)).describe("Those that hold across the tenant."),
   grants: z.array(Grant).nullable(),

@@ -1,16 +1,32 @@
 import { z } from "zod";
 import { Deleted } from "../../catalog/listing.ts";
 import { Name } from "../../catalog/names.ts";
+import { changeMember, withdrawalsOf } from "../../identity/accounts/change-member.ts";
 import { ById, Email } from "../../identity/accounts/credentials.ts";
 import { invite, withdrawInvitation } from "../../identity/accounts/invitations.ts";
-import { changeMember } from "../../identity/accounts/members.ts";
-import { Role } from "../../identity/tenants/grants.ts";
+import { TokenView } from "../../identity/tenants/describe-tokens.ts";
+import { Role, rolePermissions } from "../../identity/tenants/grants.ts";
 import { Scope } from "../../identity/tenants/scope.ts";
 import { Time } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { forPerson, permitted, router } from "../api/procedures.ts";
+import { MAX_TOKENS } from "./tokens.ts";
 
 const Invitee = z.object({ id: z.string(), email: z.string(), role: Role });
+
+const MemberChange = ById.extend({
+  keepTokens: z
+    .array(ById.shape.id)
+    .max(MAX_TOKENS)
+    .default([])
+    .describe("Of the tokens that would end, those to keep."),
+});
+
+const Withdrawals = z.object({
+  permissions: z.array(z.enum(rolePermissions.owner)),
+  tokens: z.array(TokenView),
+  invitations: z.array(z.object({ email: z.string(), role: z.string().nullable() })),
+});
 
 export const membersRouter = router({
   list: permitted("admin", undefined, "List the members and the open invitations")
@@ -61,15 +77,20 @@ export const membersRouter = router({
       return { deleted: true };
     }),
 
+  withdrawals: permitted("admin", undefined, "Say what another role, or with none a removal, would take from a member")
+    .input(ById.extend({ role: Role.nullable() }))
+    .output(Withdrawals)
+    .query(({ ctx: { services, scope }, input }) => withdrawalsOf(services, services.prisma, scope, input)),
+
   setRole: permitted("admin", undefined, "Change a member's role")
-    .input(ById.extend({ role: Role }))
+    .input(MemberChange.extend({ role: Role }))
     .output(z.void())
-    .mutation(({ ctx, input }) => changeMember(ctx.services, ctx.scope, input.id, input.role)),
+    .mutation(({ ctx, input }) => changeMember(ctx.services, ctx.scope, input)),
 
   remove: permitted("admin", undefined, "Remove a member")
-    .input(ById)
+    .input(MemberChange)
     .output(z.void())
-    .mutation(({ ctx, input }) => changeMember(ctx.services, ctx.scope, input.id, null)),
+    .mutation(({ ctx, input }) => changeMember(ctx.services, ctx.scope, { ...input, role: null })),
 
   leave: forPerson("Leave a tenant")
     .input(z.strictObject({ name: Name }))
@@ -80,6 +101,6 @@ export const membersRouter = router({
       });
       if (!membership) throw new Refusal("not_found", `You are not a member of "${name}".`);
       const scope = Scope.ofMember(membership.tenantId, signedIn, Role.parse(membership.role));
-      await changeMember(services, scope, signedIn.id, null);
+      await changeMember(services, scope, { id: signedIn.id, role: null });
     }),
 });

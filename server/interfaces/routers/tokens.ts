@@ -2,14 +2,14 @@ import { z } from "zod";
 import { Deleted } from "../../catalog/listing.ts";
 import { ById } from "../../identity/accounts/credentials.ts";
 import { createToken } from "../../identity/tenants/create-token.ts";
+import { describeTokens, TokenView } from "../../identity/tenants/describe-tokens.ts";
 import { FULL_ACCESS, Grant } from "../../identity/tenants/grants.ts";
 import { revokeToken, tokensSeenBy } from "../../identity/tenants/revoke-token.ts";
-import { Time } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { permitted, router } from "../api/procedures.ts";
 
 /** Every process holds the ids of a tenant's tokens. */
-const MAX_TOKENS = 5000;
+export const MAX_TOKENS = 5000;
 
 const NewToken = z.strictObject({
   name: z
@@ -20,16 +20,6 @@ const NewToken = z.strictObject({
     .regex(/^[^\p{Cc}\p{Cs}]*$/u, "must be one line of text"),
   grants: z.array(Grant).min(1).max(100).default(FULL_ACCESS),
   expiresInDays: z.int().min(1).max(3650).nullable().default(null),
-});
-
-const TokenView = z.object({
-  id: z.string(),
-  name: z.string(),
-  lastFour: z.string(),
-  grants: z.array(Grant),
-  createdBy: z.string().nullable(),
-  expiresAt: Time.nullable(),
-  lastUsedAt: Time.nullable(),
 });
 
 /** A token that could make another would outlive its own expiry and revocation. So this is for people only. */
@@ -43,25 +33,7 @@ export const tokensRouter = router({
   list: forDevelopers("List API tokens")
     .input(z.strictObject({}))
     .output(z.object({ tokens: z.array(TokenView) }))
-    .query(async ({ ctx: { services, scope } }) => {
-      const tokens = await services.prisma.token.findMany({
-        where: tokensSeenBy(scope),
-        orderBy: { createdAt: "desc" },
-      });
-      const makers = await services.prisma.user.findMany({
-        where: { id: { in: tokens.flatMap(({ createdBy }) => createdBy ?? []) } },
-      });
-      const emails = new Map(makers.map(({ id, email }) => [id, email]));
-      return {
-        tokens: tokens.map((token) => ({
-          ...token,
-          grants: token.grants as Grant[],
-          createdBy: emails.get(token.createdBy ?? "") ?? null,
-          expiresAt: token.expiresAt?.toISOString() ?? null,
-          lastUsedAt: token.lastUsedAt?.toISOString() ?? null,
-        })),
-      };
-    }),
+    .query(async ({ ctx }) => ({ tokens: await describeTokens(ctx.services.prisma, tokensSeenBy(ctx.scope)) })),
 
   create: forDevelopers("Make an API token, which is shown only in this answer")
     .input(NewToken)
