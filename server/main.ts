@@ -1,6 +1,7 @@
 import type { AddressInfo } from "node:net";
 import { Catalogs } from "./catalog/catalogs.ts";
 import { startChannels } from "./delivery/channels/start-channels.ts";
+import { sealClearHeaders } from "./delivery/endpoints/seal-clear-headers.ts";
 import { startTriggering } from "./delivery/programs/start-triggering.ts";
 import { startTriggers } from "./delivery/triggers/start-triggers.ts";
 import { Dispatcher } from "./delivery/webhooks/dispatcher.ts";
@@ -32,6 +33,8 @@ import { OutboundClient } from "./platform/outbound/outbound-client.ts";
 import { closePlatform, createPlatform } from "./platform/platform.ts";
 
 const features: StartFeature[] = [
+  // First, since the others may call an endpoint.
+  sealClearHeaders,
   startAccounts,
   startTriggers,
   startTriggering,

@@ -104,7 +104,11 @@ export function RequestFields({
           />
         </Field>
       )}
-      <Field label="Headers" name="headers" hint="Sent with every call. They are not encrypted.">
+      <Field
+        label="Headers"
+        name="headers"
+        hint="Sent with every call. Values are stored encrypted, and viewers see [secret]."
+      >
         <KeyValueEditor noun="header" {...form.bind("headers")} />
       </Field>
     </>

@@ -3,6 +3,9 @@ import { createCipheriv, createDecipheriv, hash, hkdfSync, randomBytes } from "n
 const IV_BYTES = 12;
 const TAG_BYTES = 16;
 
+/** Stands where a secret is left out. */
+export const HIDDEN = "[secret]";
+
 export function deriveKey(secret: string, purpose: string): Buffer {
   return Buffer.from(hkdfSync("sha256", secret, "signalbox", purpose, 32));
 }

@@ -45,7 +45,8 @@ export const EndpointSettings = z.strictObject({
       error: (issue) => (issue.code === "invalid_key" ? issue.issues[0]?.message : undefined),
     })
     .refine((headers) => Object.keys(headers).length <= 50, "can hold at most 50 headers")
-    .default({}),
+    .default({})
+    .describe("Values are encrypted, and shown as [secret] without `manage`. Giving [secret] keeps the stored value."),
   auth: EndpointAuth.default({ type: "none" }),
   timeoutSeconds: z.number().min(0.1).max(300).default(30),
   retry: RetryPolicy.prefault({}),

@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { Draft } from "../../catalog/draft.ts";
 import { Name, text } from "../../catalog/names.ts";
 import { EndpointAuth, EndpointSettings, HeaderValue } from "../../catalog/settings/endpoint.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { type EndpointSecrets, openSecrets } from "../webhooks/endpoint-secrets.ts";
+import { hideValues, valuesToStore } from "./header-values.ts";
 import { newSigningSecret, SigningSecret } from "./signing-secret.ts";
 
 const [none, basic, bearer, header] = EndpointAuth.options;
@@ -63,16 +65,14 @@ export function defineEndpoint(draft: Draft, input: EndpointInput): { secret?: s
       throw new Refusal("invalid_request", `${field}: is needed for ${auth.type} authentication`, { field });
     refuseOtherOrigin(before.settings.url, settings.url, field);
   }
-  if (Object.keys(settings.headers).some((header) => header.toLowerCase() === "authorization")) {
-    const advice = 'set `auth` instead, such as {"type": "header", "name": "Authorization", "value": "…"}';
-    throw new Refusal("invalid_request", `headers: Authorization would be stored unencrypted; ${advice}`, {
-      field: "headers",
-    });
-  }
   const secret = givenSecret ?? kept?.secret ?? newSigningSecret();
-  const secrets: EndpointSecrets = { secret, retiring: kept?.secret === secret ? kept.retiring : [], credential };
+  const headers = valuesToStore(settings.headers, kept?.headers);
+  const retiring = kept?.secret === secret ? kept.retiring : [];
+  const secrets: EndpointSecrets = { secret, retiring, credential, headers };
   // Sealing gives new bytes each time, which would count as a change.
-  const unchanged = kept?.secret === secret && kept.credential === credential;
-  draft.put("endpoint", { name }, { ...settings, auth }, unchanged ? undefined : draft.vault.seal(secrets));
+  const unchanged =
+    kept?.secret === secret && kept.credential === credential && isDeepStrictEqual(kept.headers ?? {}, headers);
+  const shown = { ...settings, auth, headers: hideValues(headers) };
+  draft.put("endpoint", { name }, shown, unchanged ? undefined : draft.vault.seal(secrets));
   return before ? {} : { secret };
 }

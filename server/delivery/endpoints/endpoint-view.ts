@@ -9,6 +9,7 @@ import type { Dispatcher } from "../webhooks/dispatcher.ts";
 import { openSecrets } from "../webhooks/endpoint-secrets.ts";
 import { EndpointHealth, readHealth } from "./endpoint-health.ts";
 import { usersOf } from "./endpoint-users.ts";
+import { withHeaderValues } from "./header-values.ts";
 
 type Endpoint = Definition<"endpoint">;
 
@@ -20,12 +21,13 @@ export const EndpointView = EndpointSummary.extend({
 });
 
 export async function endpointSummaries(
-  { services, catalog }: Caller<Engine & { dispatcher: Dispatcher }>,
+  caller: Caller<Engine & { dispatcher: Dispatcher }>,
   endpoints: Endpoint[],
 ): Promise<z.infer<typeof EndpointSummary>[]> {
+  const { services, catalog } = caller;
   await services.dispatcher.attempts.save();
   const healthOf = await readHealth(services, catalog, endpoints);
-  return endpoints.map((endpoint) => ({ ...flatten(endpoint), health: healthOf(endpoint) }));
+  return endpoints.map((endpoint) => ({ ...flatten(withHeaderValues(caller, endpoint)), health: healthOf(endpoint) }));
 }
 
 export async function endpointView(

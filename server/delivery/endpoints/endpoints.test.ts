@@ -87,7 +87,7 @@ test("bad settings are refused with their cause", async () => {
     [{ url, headers: { Host: "other" } }, /Host.*is set by Signalbox/],
     [{ url, headers: { "Webhook-Id": "1" } }, /is set by Signalbox/],
     [{ url, headers: { "a b": "1" } }, /must be an HTTP header name/],
-    [{ url, headers: { Authorization: "Bearer x" } }, /stored unencrypted; set `auth`/],
+    [{ url, headers: { "X-Key": "[secret]" } }, /headers.X-Key: .*has none/],
     [{ url, auth: { type: "bearer" } }, /auth.token: is needed/],
     [{ url, auth: { type: "bearer", token: "a\nb" } }, /auth.token: must be printable/],
     [{ url, secret: "hunter2" }, /secret: must be whsec_/],

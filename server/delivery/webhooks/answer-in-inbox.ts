@@ -2,6 +2,7 @@ import type { Definition } from "../../catalog/kinds.ts";
 import { rowsOf, type Statement } from "../../platform/database.ts";
 import type { OutboundResult } from "../../platform/outbound/exchange.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { HIDDEN } from "../../platform/secrets.ts";
 
 /** The name can never resolve, so whatever else is given such a URL reaches nothing. */
 export const INBOX_HOST = "inbox.signalbox.invalid";
@@ -9,6 +10,13 @@ const KEPT_REQUESTS = 50;
 const KEPT_BYTES = 64 * 1024;
 const CREDENTIAL_HEADER = /authorization|cookie|password|secret|token|api-?key/;
 
+/** Finds a call's message in its `webhook-id`, which no rule or endpoint can set. PostgreSQL reads the pattern too. */
+export const MESSAGE_OF_CALL = /^msg_([0-9a-f]{32})/;
+
+/**
+ * $11 is the call's message, if it has one. Nothing is kept of one that has been erased. The lock makes an erasure
+ * either come first, or wait and then find this request.
+ */
 const recordRequest: Statement = {
   name: "record-inbox-request",
   text: `
@@ -16,22 +24,26 @@ const recordRequest: Statement = {
       insert into inbox as i (endpoint_id, tenant_id, created_version, calls) values ($1, $2, $3, 1)
       on conflict (endpoint_id) do update
         set calls = case when i.created_version = $3 then i.calls + 1 else 1 end, created_version = $3
-      returning calls)
-    insert into inbox_request (tenant_id, endpoint_id, place, created_version, number, at, status, path, headers, size, body)
-    select $2, $1, calls % ${KEPT_REQUESTS}, $3, calls, $4,
-      case when calls <= $5::float8 or random() < $6::float8 then 503 else 200 end, $7, $8, $9, $10
-    from counted
-    on conflict (tenant_id, endpoint_id, place) do update set created_version = $3, number = excluded.number,
-      at = $4, status = excluded.status, path = $7, headers = $8, size = $9, body = $10
-    returning status`,
+      returning calls, case when calls <= $5::float8 or random() < $6::float8 then 503 else 200 end as status
+    ), sent as (
+      select properties->'erasedAt' is not null as erased from message where tenant_id = $2 and id = $11::uuid for share
+    ), kept as (
+      insert into inbox_request (tenant_id, endpoint_id, place, created_version, number, at, status, path, headers, size, body)
+      select $2, $1, calls % ${KEPT_REQUESTS}, $3, calls, $4, status, $7, $8, $9, $10
+      from counted where (select erased from sent) is not true
+      on conflict (tenant_id, endpoint_id, place) do update set created_version = $3, number = excluded.number,
+        at = $4, status = excluded.status, path = $7, headers = $8, size = $9, body = $10
+    )
+    select status from counted`,
 };
 
-function withoutCredentials({ settings: { auth } }: Definition<"endpoint">, list: string[]): Record<string, string> {
-  const authName = auth.type === "header" ? auth.name.toLowerCase() : undefined;
+function withoutCredentials({ settings }: Definition<"endpoint">, list: string[]): Record<string, string> {
+  const { auth, headers } = settings;
+  const own = [...Object.keys(headers), ...(auth.type === "header" ? [auth.name] : [])].map((it) => it.toLowerCase());
   return Object.fromEntries(
     list.flatMap((name, index) => {
       if (index % 2 === 1) return [];
-      return [[name, name === authName || CREDENTIAL_HEADER.test(name) ? "[secret]" : (list[index + 1] as string)]];
+      return [[name, own.includes(name) || CREDENTIAL_HEADER.test(name) ? HIDDEN : (list[index + 1] as string)]];
     }),
   );
 }
@@ -43,9 +55,11 @@ export async function answerInInbox(
   { url, headers, body }: { url: URL; headers: string[]; body: Buffer },
 ): Promise<OutboundResult> {
   const asked = (name: string): number => Number(url.searchParams.get(name)) || 0;
+  const shown = withoutCredentials(endpoint, headers);
+  const messageId = MESSAGE_OF_CALL.exec(shown["webhook-id"] ?? "")?.[1] ?? null;
   const [recorded] = await rowsOf<{ status: number }>(pool, recordRequest, [
     ...[endpoint.id, endpoint.tenantId, endpoint.createdVersion, clock.now(), asked("failFirst"), asked("failShare")],
-    ...[url.pathname, JSON.stringify(withoutCredentials(endpoint, headers)), body.length, body.subarray(0, KEPT_BYTES)],
+    ...[url.pathname, JSON.stringify(shown), body.length, body.subarray(0, KEPT_BYTES), messageId],
   ]).catch(() => []);
   if (!recorded) return { kind: "failed", cause: "reset", detail: "The test inbox could not record the call." };
   const { status } = recorded;

@@ -10,6 +10,8 @@ export interface EndpointSecrets {
   retiring: { secret: string; until: number }[];
   /** The password, token or header value of its authentication. */
   credential?: string;
+  /** Its `headers` with their values. The settings have only the names. */
+  headers?: Record<string, string>;
 }
 
 export function openSecrets(vault: Vault, endpoint: Entry<"endpoint">): EndpointSecrets {

@@ -15,9 +15,11 @@ export interface Target {
   ownHeaders: Map<string, string>;
   /** `ownHeaders`, as names and values in turn. */
   headerList: string[];
-  /** Every spelling of a secret that a receiver might echo. */
+  /** Every spelling of a secret that a receiver might echo, the longest first, since one can hold another. */
   confidential: string[];
 }
+
+const SHORTEST_KEY = 8;
 
 const targets = new WeakMap<Definition<"endpoint">, Target>();
 
@@ -34,18 +36,25 @@ function authHeader({ auth }: EndpointSettings, credential = ""): [name: string,
   }
 }
 
+/** A header's value, and what follows a scheme such as "Bearer". Blanking a short one, such as "1", would garble answers. */
+function possibleKeys(value: string): string[] {
+  const whole = value.trim();
+  return [whole, whole.replace(/^\w+ +/, "")].filter((it) => it.length >= SHORTEST_KEY);
+}
+
 function describeTarget(vault: Vault, endpoint: Definition<"endpoint">): Target {
-  const { secret, retiring, credential } = openSecrets(vault, endpoint);
+  const { secret, retiring, credential, headers = {} } = openSecrets(vault, endpoint);
   const signing = [{ secret, until: Number.POSITIVE_INFINITY }, ...retiring].map((it) => ({
     base64: it.secret.slice(SECRET_PREFIX.length),
     until: it.until,
   }));
   const url = new URL(endpoint.settings.url);
   const ownHeaders = new Map([["user-agent", "Signalbox"]]);
-  for (const [name, value] of Object.entries(endpoint.settings.headers)) ownHeaders.set(name.toLowerCase(), value);
+  for (const [name, value] of Object.entries(headers)) ownHeaders.set(name.toLowerCase(), value);
   const auth = authHeader(endpoint.settings, credential);
   if (auth) ownHeaders.set(auth[0], auth[1] + auth[2]);
-  const secrets = [...signing.map((it) => it.base64), auth?.[2], credential].flatMap((it) => it || []);
+  const keys = Object.values(headers).flatMap(possibleKeys);
+  const secrets = [...signing.map((it) => it.base64), auth?.[2], credential, ...keys].flatMap((it) => it || []);
   const spellings = secrets.flatMap((it) => [it, JSON.stringify(it).slice(1, -1), it.replaceAll("/", "\\/")]);
   return {
     url,
@@ -54,7 +63,7 @@ function describeTarget(vault: Vault, endpoint: Definition<"endpoint">): Target 
     keys: signing.map(({ base64, until }) => ({ key: createSecretKey(base64, "base64"), until })),
     ownHeaders,
     headerList: [...ownHeaders].flat(),
-    confidential: [...new Set(spellings)],
+    confidential: [...new Set(spellings)].sort((a, b) => b.length - a.length),
   };
 }
 

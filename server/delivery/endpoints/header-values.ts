@@ -1,0 +1,32 @@
+import type { Definition, Entry } from "../../catalog/kinds.ts";
+import type { EndpointSettings } from "../../catalog/settings/endpoint.ts";
+import type { Caller } from "../../engine/caller.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { HIDDEN } from "../../platform/secrets.ts";
+import { openSecrets } from "../webhooks/endpoint-secrets.ts";
+
+type Headers = EndpointSettings["headers"];
+
+/** The names alone, which is all that an endpoint's settings hold. The values are among its sealed secrets. */
+export function hideValues(headers: Headers): Headers {
+  return Object.fromEntries(Object.keys(headers).map((name) => [name, HIDDEN]));
+}
+
+/** The values to store. One that is given as it is shown when hidden stays as it was, so settings can be sent back. */
+export function valuesToStore(given: Headers, stored: Headers = {}): Headers {
+  const toStore = ([name, value]: [string, string]): [string, string] => {
+    if (value !== HIDDEN) return [name, value];
+    if (Object.hasOwn(stored, name)) return [name, stored[name] as string];
+    const field = `headers.${name}`;
+    const message = `${field}: ${HIDDEN} keeps a stored value, and this header has none. Give its value.`;
+    throw new Refusal("invalid_request", message, { field });
+  };
+  return Object.fromEntries(Object.entries(given).map(toStore));
+}
+
+/** Any object as the caller may see it: an endpoint has its header values for those who may reveal its secret. */
+export function withHeaderValues<D extends Definition>({ services, scope }: Caller, definition: D): D {
+  if (definition.kind !== "endpoint" || !scope.allows("manage")) return definition;
+  const { headers = {} } = openSecrets(services.vault, definition as Entry<"endpoint">);
+  return { ...definition, settings: { ...definition.settings, headers } };
+}
