@@ -1,3 +1,4 @@
+import { eraseFromInboxes, eraseFromInboxesBy } from "../../delivery/inbox/erase-from-inboxes.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { hexOf, publicId } from "../../engine/messages/message.ts";
@@ -8,21 +9,22 @@ import { noSuchMessage } from "../search/find-messages.ts";
 import { readByIndex } from "../search/read-by-index.ts";
 import { deliveriesOf } from "../search/sighting.ts";
 import { keyOfSearch, LAST_ID, type MessageKeys, messageIdsBefore } from "../search/walks.ts";
+import { heldCallsOf } from "./held-calls.ts";
 import { rowsAt } from "./locate.ts";
 import { scrubMessages } from "./scrub-messages.ts";
 
 const BATCH = 500;
 
 /** The messages that actions and replays made from these. */
-async function childrenOf({ pool }: Engine, tenantId: number, ids: string[]): Promise<string[]> {
+async function childrenOf(engine: Engine, tenantId: number, ids: string[]): Promise<string[]> {
   const rows = await readByIndex<{ id: string }>(
-    pool,
+    engine.pool,
     `select step->>'child' as id from unnest($2::uuid[]) k(id),
        lateral (select data from event where tenant_id = $1 and message_id = k.id offset 0) e, json_array_elements(e.data) step
      where step->>'type' = 'sent' and step->>'child' is not null`,
     [tenantId, ids],
   );
-  return rows.map(({ id }) => id);
+  return [...rows.map(({ id }) => id), ...(await heldCallsOf(engine, tenantId, ids))];
 }
 
 async function unerased({ pool }: Engine, tenantId: number, ids: string[]): Promise<string[]> {
@@ -69,7 +71,7 @@ async function eraseFamilies(
   seen: Set<string>,
   dryRun: boolean,
 ): Promise<number> {
-  const fresh = ids.filter((id) => !seen.has(id));
+  const fresh = [...new Set(ids).difference(seen)];
   for (const id of fresh) seen.add(id);
   let count = 0;
   for (let from = 0; from < fresh.length; from += BATCH) {
@@ -78,11 +80,13 @@ async function eraseFamilies(
       eraseFamilies(engine, scope, await childrenOf(engine, scope.tenantId, batch), seen, dryRun);
     const own = await unerased(engine, scope.tenantId, batch);
     if (!dryRun) await removeDeliveries(engine, scope, batch);
+    if (!dryRun) await eraseFromInboxes(engine, scope.tenantId, batch);
     count += own.length + (await eraseChildren());
     if (dryRun || own.length === 0) continue;
     await scrubMessages(engine, scope, own);
-    // A channel's batch may have landed in between.
+    // A channel's batch may have landed in between, or a call in the test inbox.
     await removeDeliveries(engine, scope, own);
+    await eraseFromInboxes(engine, scope.tenantId, own);
     count += await eraseChildren();
   }
   return count;
@@ -93,16 +97,18 @@ export async function erase({ services, scope }: Caller, keys: MessageKeys, dryR
   const { pool, prisma, clock } = services;
   const seen = new Set<string>();
   let count = 0;
+  let leftInInboxes = 0;
   try {
     for (let before: string | undefined = LAST_ID; before; ) {
       const ids = await messageIdsBefore(pool, scope.tenantId, keys, before, BATCH);
       count += await eraseFamilies(services, scope, ids, seen, dryRun);
       before = ids[BATCH - 1];
     }
-    if (keys.id && seen.size === 0) throw noSuchMessage(keys.id);
+    if (!dryRun) leftInInboxes = await eraseFromInboxesBy(services, scope.tenantId, keys);
+    if (keys.id && seen.size + leftInInboxes === 0) throw noSuchMessage(keys.id);
     return count;
   } finally {
-    if (!dryRun && seen.size > 0) {
+    if (!dryRun && seen.size + leftInInboxes > 0) {
       const by = keys.group === undefined ? "correlationId" : "group";
       const subject = keys.id ? publicId(keys.id) : `${by} ${digestOf(keyOfSearch(keys)?.value ?? "")}`;
       await recordAudit(prisma, scope, clock.now(), { action: "message.erased", subject, after: { count } });

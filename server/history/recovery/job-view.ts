@@ -3,6 +3,7 @@ import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
 import { MAIN_MANAGER, Name } from "../../catalog/names.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
+import { recordDone } from "../../identity/tenants/audit.ts";
 import { Time } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { Criteria, StateChoice } from "../search/criteria.ts";
@@ -107,5 +108,6 @@ export async function cancelJob(caller: Caller, id: string): Promise<JobView> {
     before?.status === "running" ? { ...before, status: "cancelled" } : before,
   );
   if (progress) await putAway(services, { ...job, progress });
+  if (progress?.status === "cancelled") await recordDone(caller, "job.cancelled", [id]);
   return showJob(caller, id);
 }

@@ -19,21 +19,48 @@ export function rowsAt(ledger: Ledger, seen: DeliveryKey): { message?: Delivery;
   return { message: rows.find((row) => row && !row.data.shadow), shadow: rows.find((row) => row?.data.shadow) };
 }
 
-/** One delivery for each place where the message waits and the caller may receive. Refuses if there is none. */
-export async function locate(caller: Caller, { id, queue: name, manager }: MessageRef): Promise<Delivery[]> {
+/** Those of the messages that are or were in a queue where the caller may peek or receive. */
+async function knownTo(caller: Caller, ids: string[]): Promise<Set<string>> {
+  const sightings = await sightingsOf(caller.services.pool, caller.scope.tenantId, ids);
+  const seen = [...sightings.values()]
+    .flat()
+    .filter(({ queueId }) => mayOnQueue(caller, "peek", queueId) || mayOnQueue(caller, "receive", queueId));
+  return new Set(seen.map(({ messageId }) => messageId));
+}
+
+/** By message, the refusal for deliveries that the caller may not receive. It tells of no message or queue that they cannot see. */
+export async function outOfReach(caller: Caller, deliveries: Delivery[]): Promise<Map<string, Refusal>> {
+  if (deliveries.length === 0) return new Map();
+  const known = await knownTo(
+    caller,
+    deliveries.map(({ messageId }) => messageId),
+  );
+  const refusalFor = ({ queueId, data }: Delivery): Refusal => {
+    if (mayOnQueue(caller, "peek", queueId))
+      return caller.scope.refusal("receive", caller.catalog.byId("queue", queueId));
+    const queue = data.deadLetter ? "the queue that holds the dead letter" : "the queue where the message now waits";
+    return new Refusal("forbidden", `This needs the "receive" permission on ${queue}.`);
+  };
+  return new Map(deliveries.filter((it) => known.has(it.messageId)).map((it) => [it.messageId, refusalFor(it)]));
+}
+
+/**
+ * One delivery for each place where the message waits and the caller may receive. Refuses if there is none, or if the
+ * only `wanted` ones are out of the caller's reach.
+ */
+export async function locate(
+  caller: Caller,
+  { id, queue: name, manager }: MessageRef,
+  wanted: (delivery: Delivery) => boolean = () => true,
+): Promise<Delivery[]> {
   const { services, catalog, scope } = caller;
   const named = name ? openQueue(catalog, scope, { name, manager }, "receive").queue : undefined;
   const all = await deliveriesOf(services.pool, scope.tenantId, [id]);
   const inReach = all.filter(({ queueId }) => (named ? queueId === named.id : mayOnQueue(caller, "receive", queueId)));
+  const forbidden = !named && !inReach.some(wanted) && (await outOfReach(caller, all.filter(wanted))).get(id);
+  if (forbidden) throw forbidden;
   if (inReach.length > 0) return [...new Map(inReach.map((it) => [`${it.queueId} ${it.seq}`, it])).values()];
-
-  const seen = ((await sightingsOf(services.pool, scope.tenantId, [id])).get(id) ?? []).filter(
-    ({ queueId }) => mayOnQueue(caller, "peek", queueId) || mayOnQueue(caller, "receive", queueId),
-  );
-  const [first] = seen;
-  if (!first) throw noSuchMessage(id);
-  if (first.delivery && !named) throw scope.refusal("receive", catalog.byId("queue", first.queueId));
-  throw noLongerWaits();
+  throw (await knownTo(caller, [id])).has(id) ? noLongerWaits() : noSuchMessage(id);
 }
 
 export function noLongerWaits(): Refusal {

@@ -5,12 +5,14 @@ import type { Caller } from "../../engine/caller.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import { type DeadLetter, type Delivery, LANE, State } from "../../engine/messages/delivery.ts";
 import { placeOnSide } from "../../engine/messages/enqueue.ts";
+import { publicId } from "../../engine/messages/message.ts";
 import { refuseRoute } from "../../engine/messages/put-messages.ts";
 import { routeTo, sendAlong } from "../../engine/messages/route-to.ts";
+import { recordDone } from "../../identity/tenants/audit.ts";
 import type { ErrorCode } from "../../platform/errors.ts";
 import { mayOnQueue } from "../search/find-messages.ts";
 import { deliveriesOf } from "../search/sighting.ts";
-import { locate, type MessageRef, rowsAt } from "./locate.ts";
+import { locate, type MessageRef, outOfReach, rowsAt } from "./locate.ts";
 import { reopenActions } from "./reopen-actions.ts";
 
 /** What a caller was allowed when they asked, which a job goes by later. */
@@ -103,14 +105,17 @@ export function redriveDelivery(ledger: Ledger, seen: Delivery, warrant: Warrant
 }
 
 /** Gives what became of each, in their order. */
-function redriveAll(caller: Caller, letters: Delivery[]): Promise<(Hindrance | undefined)[]> {
+async function redriveAll(caller: Caller, letters: Delivery[]): Promise<(Hindrance | undefined)[]> {
   const warrant = warrantOf(caller);
-  return caller.services.committer.commit({
+  const results = await caller.services.committer.commit({
     tenantId: caller.scope.tenantId,
     queueId: letters[0]?.queueId ?? 0,
     weight: letters.length,
     apply: (ledger) => letters.map((letter) => redriveDelivery(ledger, letter, warrant)),
   });
+  const redriven = letters.filter((_, index) => !results[index]).map(({ messageId }) => publicId(messageId));
+  await recordDone(caller, "message.redriven", redriven);
+  return results;
 }
 
 function isLetter({ data }: Delivery): boolean {
@@ -119,7 +124,7 @@ function isLetter({ data }: Delivery): boolean {
 
 /** A message has a dead letter for each queue where it failed. Gives how many went back, and refuses if none did. */
 export async function redriveMessage(caller: Caller, ref: MessageRef): Promise<number> {
-  const results = await redriveAll(caller, (await locate(caller, ref)).filter(isLetter));
+  const results = await redriveAll(caller, (await locate(caller, ref, isLetter)).filter(isLetter));
   const redriven = results.filter((hindrance) => !hindrance).length;
   if (redriven === 0) throw refuseRoute(results[0] ?? NOT_A_DEAD_LETTER);
   return redriven;
@@ -137,8 +142,15 @@ export async function redriveMessages(
   const hindered = letters.flatMap(({ messageId }, index) =>
     results[index] ? { ...results[index], id: messageId } : [],
   );
-  return {
-    redriven: letters.length - hindered.length,
-    refused: [...hindered, ...unique.flatMap((id) => (known.has(id) ? [] : { ...NOT_A_DEAD_LETTER, id }))],
-  };
+  const forbidden = await outOfReach(
+    caller,
+    deliveries.filter((it) => isLetter(it) && !known.has(it.messageId)),
+  );
+  const others = unique
+    .filter((id) => !known.has(id))
+    .map((id) => {
+      const { code, message } = forbidden.get(id) ?? NOT_A_DEAD_LETTER;
+      return { id, code, message };
+    });
+  return { redriven: letters.length - hindered.length, refused: [...hindered, ...others] };
 }

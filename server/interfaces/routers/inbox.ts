@@ -2,6 +2,7 @@ import { z } from "zod";
 import { TenantRef } from "../../catalog/refs.ts";
 import { clearInbox, InboxRequest, inboxRequests } from "../../delivery/inbox/inbox-requests.ts";
 import { INBOX_HOST } from "../../delivery/webhooks/answer-in-inbox.ts";
+import { recordDone } from "../../identity/tenants/audit.ts";
 import { permitted, router } from "../api/procedures.ts";
 
 const Failures = z.strictObject({
@@ -35,6 +36,7 @@ export const inboxRouter = router({
     .output(z.object({ cleared: z.literal(true) }))
     .mutation(async ({ ctx, input }) => {
       await clearInbox(ctx.services, ctx.catalog.get("endpoint", input));
+      await recordDone(ctx, "endpoint.inboxCleared", [input.name]);
       return { cleared: true };
     }),
 });

@@ -17,6 +17,7 @@ import {
   Started,
 } from "../../history/recovery/start-job.ts";
 import { Criteria } from "../../history/search/criteria.ts";
+import { recordDone } from "../../identity/tenants/audit.ts";
 import { forMember, permitted, permittedOnQueue, permittedSomewhere, router } from "../api/procedures.ts";
 
 const MessageRef = z.strictObject({
@@ -42,7 +43,11 @@ export const recoveryRouter = router({
         retry: z.enum(["started", "queued"]).describe("Queued: after the attempt that is under way, if that fails."),
       }),
     )
-    .mutation(async ({ ctx, input }) => ({ retry: await retryNow(ctx, input) })),
+    .mutation(async ({ ctx, input }) => {
+      const retry = await retryNow(ctx, input);
+      await recordDone(ctx, "message.retried", [publicId(input.id)]);
+      return { retry };
+    }),
 
   skip: permittedSomewhere(
     "receive",
@@ -53,6 +58,7 @@ export const recoveryRouter = router({
     .output(z.object({ skipped: z.literal(true) }))
     .mutation(async ({ ctx, input }) => {
       await skipMessage(ctx, input);
+      await recordDone(ctx, "message.skipped", [publicId(input.id)]);
       return { skipped: true };
     }),
 
