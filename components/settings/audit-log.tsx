@@ -85,7 +85,7 @@ export function AuditLog(): ReactNode {
   return (
     <Section title="Audit log" description="Who changed what, newest first." actions={exports}>
       <SearchInput
-        label="Filter by action, subject, actor or token id"
+        label="Filter by action, subject or actor"
         value={search}
         onChange={(text) => setUrl({ search: text })}
       />

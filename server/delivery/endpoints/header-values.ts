@@ -1,4 +1,4 @@
-import type { Definition, Entry } from "../../catalog/kinds.ts";
+import type { Entry } from "../../catalog/kinds.ts";
 import type { EndpointSettings } from "../../catalog/settings/endpoint.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { Refusal } from "../../platform/errors.ts";
@@ -25,8 +25,10 @@ export function valuesToStore(given: Headers, stored: Headers = {}): Headers {
 }
 
 /** Any object as the caller may see it: an endpoint has its header values for those who may reveal its secret. */
-export function withHeaderValues<D extends Definition>({ services, scope }: Caller, definition: D): D {
-  if (definition.kind !== "endpoint" || !scope.allows("manage")) return definition;
-  const { headers = {} } = openSecrets(services.vault, definition as Entry<"endpoint">);
-  return { ...definition, settings: { ...definition.settings, headers } };
+export function withHeaderValues<E extends Entry>({ services, scope }: Caller, entry: E): E {
+  if (entry.kind !== "endpoint" || !scope.allows("manage")) return entry;
+  const endpoint = entry as Entry<"endpoint">;
+  // An export asks for every endpoint, and most have nothing to decrypt.
+  if (Object.keys(endpoint.settings.headers).length === 0) return entry;
+  return { ...entry, settings: { ...endpoint.settings, headers: openSecrets(services.vault, endpoint).headers ?? {} } };
 }

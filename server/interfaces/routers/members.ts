@@ -78,7 +78,7 @@ export const membersRouter = router({
     }),
 
   withdrawals: permitted("admin", undefined, "Say what another role, or with none a removal, would take from a member")
-    .input(ById.extend({ role: Role.nullable() }))
+    .input(ById.extend({ role: Role.nullable().default(null) }))
     .output(Withdrawals)
     .query(({ ctx: { services, scope }, input }) => withdrawalsOf(services, services.prisma, scope, input)),
 
