@@ -16,8 +16,6 @@ export interface ModelMessage {
   retryAt?: number;
   /** The trigger has begun it and waits for `retryAt`. */
   resting?: boolean;
-  /** The trigger has it as its group's head, so an earlier member that comes back waits behind it. */
-  leading?: boolean;
   /** The trigger has looked at it and left it for readers. */
   unmatched: boolean;
   place: "queue" | "dead" | "consumed";
@@ -44,8 +42,7 @@ export class QueueModel {
     if (trigger === this.trigger) return;
     this.trigger = trigger;
     this.#head = undefined;
-    if (trigger === "off") for (const message of this.waiting) message.leading = false;
-    for (const message of this.waiting) Object.assign(message, { unmatched: false, resting: false });
+    for (const message of this.waiting) message.resting = false;
   }
 
   receive(max: number, leaseSeconds: number): ModelMessage[] {
@@ -77,7 +74,7 @@ export class QueueModel {
     const side = this.waiting.filter(onSide);
     const headOf = (message: ModelMessage): ModelMessage | undefined => {
       const members = side.filter(({ group }) => group === message.group);
-      return members.find(({ leading, leasedUntil }) => leading || leasedUntil !== undefined) ?? members[0];
+      return members.find(({ leasedUntil }) => leasedUntil !== undefined) ?? members[0];
     };
     const heads = side.filter((message) => !message.group || headOf(message) === message);
     return heads
@@ -86,15 +83,21 @@ export class QueueModel {
   }
 
   #nextForTrigger(): ModelMessage | undefined {
-    const heads = this.#ready((message) => this.#withTrigger(message));
-    for (const head of heads) head.leading = true;
+    // A reader had these before the trigger was enabled, and may give them back.
+    const out = this.waiting.filter(({ leasedUntil, unmatched }) => leasedUntil !== undefined && !unmatched);
+    const overtakes = (message: ModelMessage): boolean =>
+      out.some(
+        (other) =>
+          message.group && other.group === message.group && this.waiting.indexOf(other) < this.waiting.indexOf(message),
+      );
+    const heads = this.#ready((message) => this.#withTrigger(message)).filter((message) => !overtakes(message));
     const ready = heads.filter(({ resting, retryAt = 0 }) => !resting || retryAt <= this.now);
-    return this.#head?.place === "queue" ? ready.find((message) => message === this.#head) : ready[0];
+    if (this.#head?.place === "queue") return ready.find((message) => message === this.#head);
+    return this.trigger === "serialized" && out.length > 0 ? undefined : ready[0];
   }
 
   #act(message: ModelMessage): void {
     message.unmatched = !message.matches;
-    message.leading = message.matches;
     if (message.unmatched) return;
     if (this.trigger === "serialized") this.#head = message;
     message.resting = true;
