@@ -22,10 +22,10 @@ export function numbered(count: number, from = 0): string[] {
 }
 
 /** Lets time pass, a second for each look, until the job has ended. */
-export async function finishJob(world: World, id = ""): Promise<void> {
+export async function finishJob(world: World, id = "", tenant: TenantClient = world): Promise<void> {
   const look = async (): Promise<string> => {
     world.clock.advance(1000);
-    return (await world.api.recovery.job.query({ id })).status;
+    return (await tenant.api.recovery.job.query({ id })).status;
   };
   await expect.poll(look, { interval: 20, timeout: 25_000 }).not.toBe("running");
   await world.runUntilIdle();

@@ -13,10 +13,14 @@ import { TenantClient } from "./tenant-client.ts";
 import { TestClock } from "./test-clock.ts";
 import { createDatabase } from "./test-database.ts";
 
+export const TEST_SECRET = "a secret that only tests use, long enough";
+
 interface Options {
   env?: Record<string, string>;
   /** Shared with another world, or "real" where outside programs take part. */
   clock?: TestClock | "real";
+  /** Changes the database before the first server starts. */
+  prepare?: (databaseUrl: string, receiverUrl: string) => Promise<void>;
 }
 
 /** One installation: a database, a server, a tenant and a receiver. When it ends, the stored invariants must hold. */
@@ -100,12 +104,14 @@ export class World extends TenantClient {
   }
 }
 
-async function assemble({ env, clock: given }: Options) {
+async function assemble({ env, clock: given, prepare }: Options) {
   const database = await createDatabase();
+  const receiver = await Receiver.start();
+  await prepare?.(database.url, receiver.url);
   const clock = given instanceof TestClock ? given : new TestClock();
   const start = async (role: ProcessRole, wanted?: number): Promise<Server> => {
     const port = wanted ?? (await freePort());
-    const installation = { databaseUrl: database.url, secret: "a secret that only tests use, long enough", role };
+    const installation = { databaseUrl: database.url, secret: TEST_SECRET, role };
     const environment = { SIGNALBOX_ALLOW_NETWORKS: "127.0.0.0/8", SIGNALBOX_LOG_LEVEL: "error", ...env };
     const config = readConfig({ ...installation, localUrl: `http://127.0.0.1:${port}` }, environment);
     return startServer(config, { host: "127.0.0.1", port }, given === "real" ? systemClock : clock);
@@ -113,7 +119,7 @@ async function assemble({ env, clock: given }: Options) {
   const server = await start("all");
   const scope = await createTenant(server.services, "acme", "test");
   const { token } = await createToken(server.services, scope, { name: "test", grants: FULL_ACCESS, expiresAt: null });
-  return { database, clock, start, servers: [server], scope, token, receiver: await Receiver.start() };
+  return { database, clock, start, servers: [server], scope, token, receiver };
 }
 
 export function createWorld(options: Options = {}): Promise<World> {
