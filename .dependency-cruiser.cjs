@@ -37,7 +37,7 @@ module.exports = {
       severity: "error",
       from: {
         path: "^(app|components|client|common|cli)/",
-        pathNot: [tests, "^cli/(admin/|private-postgres/|start\\.ts|open-|objects/own-document\\.ts)"],
+        pathNot: [tests, "^cli/(admin/|private-postgres/|processes/|start\\.ts|open-|objects/own-document\\.ts)"],
       },
       to: { path: "^server/", dependencyTypesNot: ["type-only"] },
     },

@@ -4,6 +4,8 @@ export default defineConfig({
   test: {
     include: ["{server,client,cli,components,bin,test}/**/*.test.ts"],
     globalSetup: "test/global-setup.ts",
+    // The servers that tests start are the same on a machine with many cores.
+    env: { SIGNALBOX_PROCESSES: "1" },
     // The default leaves a core free, and on two cores that runs one file at a time, though tests mostly wait.
     maxWorkers: "100%",
     // Only a hung test meets these: tests wait for events, and none measures time.

@@ -6,6 +6,11 @@ function parsePort(text: string): number {
   return Number(text);
 }
 
+function parseProcesses(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number, 1 or more.");
+  return Number(text);
+}
+
 export function addStartCommand(program: Command): void {
   program
     .command("start")
@@ -13,7 +18,12 @@ export function addStartCommand(program: Command): void {
     .addOption(new Option("--port <number>", "the port to listen on").default(3000).env("PORT").argParser(parsePort))
     .option("--host <address>", "the address to listen on", "127.0.0.1")
     .option("--data-dir <dir>", "where the secret and the private PostgreSQL are kept")
-    .addOption(new Option("--role <role>", "what this process does").choices(["all", "web", "worker"]).default("all"))
+    .addOption(new Option("--role <role>", "what the server does").choices(["all", "web", "worker"]).default("all"))
+    .addOption(
+      new Option("--processes <count>", "how many processes share the port (default: one for every two cores)")
+        .env("SIGNALBOX_PROCESSES")
+        .argParser(parseProcesses),
+    )
     .option("--demo", 'add the tenant "demo", with three managers and live traffic')
     // Loaded only here, so that the tenant commands start without the server.
     .action(async (options: StartOptions) => (await import("./start.ts")).start(options));

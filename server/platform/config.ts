@@ -23,6 +23,8 @@ export interface Installation {
 
 export interface Config extends Installation {
   role: ProcessRole;
+  /** Of the processes that one `signalbox start` runs, only one prints the link that makes the first account. */
+  printsSetupLink: boolean;
   /** Where people reach this installation, with no final slash. */
   publicUrl: string;
   allowNetworks: string[];
@@ -45,6 +47,7 @@ export function readConfig(
     databaseUrl: given.databaseUrl,
     secret: given.secret,
     role: given.role,
+    printsSetupLink: true,
     publicUrl: (env.SIGNALBOX_PUBLIC_URL ?? given.localUrl).replace(/\/+$/, ""),
     allowNetworks: env.SIGNALBOX_ALLOW_NETWORKS.split(/[\s,]+/).filter(Boolean),
     logLevel: env.SIGNALBOX_LOG_LEVEL,
