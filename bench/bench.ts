@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { MissingPeer } from "./machine/find-program.ts";
 import { type PipelineName, pipelines } from "./pipelines/catalogue.ts";
-import { startInstallation } from "./pipelines/installation.ts";
+import { type Layout, startInstallation } from "./pipelines/installation.ts";
 import type { Pipeline } from "./pipelines/pipeline.ts";
 import type { Tenant } from "./pipelines/tenant.ts";
 import type { Figures, Reading } from "./report/figures.ts";
@@ -15,6 +15,7 @@ export interface Settings {
   seconds: number;
   shrink: number;
   profile?: string;
+  against?: string;
 }
 
 export type Measure = (seconds: number) => Promise<Reading>;
@@ -45,8 +46,11 @@ export class Bench {
   }
 
   /** A tenant on a new installation. */
-  async freshTenant(label: string): Promise<Tenant> {
-    const installation = await startInstallation(this.resources, this.#profileFolder(label));
+  async freshTenant(label: string, layout?: Layout): Promise<Tenant> {
+    const installation = await startInstallation(this.resources, {
+      ...layout,
+      profileFolder: this.#profileFolder(label),
+    });
     this.versions.add(installation.databaseVersion);
     return await installation.createTenant("bench");
   }

@@ -4,7 +4,7 @@ import { Bench, type Settings } from "./bench.ts";
 import { pipelines } from "./pipelines/catalogue.ts";
 import { describeMachine } from "./report/describe-machine.ts";
 import { describeResult, table } from "./report/markdown.ts";
-import { comparisons, ON_REQUEST, scenarios } from "./scenarios/catalogue.ts";
+import { comparisons, ON_REQUEST, scaling, scenarios } from "./scenarios/catalogue.ts";
 import type { Result } from "./scenarios/scenario.ts";
 
 function namesOption(flags: string, known: string[], preset: string[]): Option {
@@ -23,18 +23,21 @@ function positive(text: string): number {
 }
 
 const names = Object.keys(scenarios);
-const usual = names.filter((name) => name !== ON_REQUEST);
+const usual = names.filter((name) => !ON_REQUEST.includes(name));
 const settings = new Command("npm run bench --")
   .description("Measures Signalbox and its peers on loopback, in turns. Prints Markdown; progress goes to stderr.")
-  .addOption(namesOption("--scenario <names>", names, usual))
+  .addOption(namesOption("--scenario <names>", [...names, "scaling"], usual))
   .addOption(namesOption("--pipeline <names>", Object.keys(pipelines), Object.keys(pipelines)))
   .option("--rounds <count>", "turns for each contender", (text) => Math.ceil(positive(text)), 3)
   .option("--seconds <seconds>", "length of a put-to-webhook turn; other turns are in proportion", positive, 5)
   .option("--shrink <factor>", "divide the large sizes by this, to try a scenario quickly", positive, 1)
+  .option("--against <folder>", "the checkout, with its packages installed, that other-checkout compares with")
   .option("--json <file>", "also write every reading to this file")
   .option("--profile <folder>", "run Signalbox under --cpu-prof, and keep the profiles here")
   .parse()
   .opts<Settings & { scenario: string[]; json?: string }>();
+
+if (settings.scenario.includes("scaling")) settings.scenario.push(...Object.keys(scaling));
 
 // Comparisons share their pipelines. Every other scenario measures Signalbox alone, on installations of its own.
 const chosen = Object.entries(scenarios).filter(

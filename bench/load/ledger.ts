@@ -7,6 +7,8 @@ const PATIENCE_MS = 60_000;
 export class Ledger {
   firstArrivalAt = 0;
   lastArrivalAt = 0;
+  /** Hears of each message when it first arrives. */
+  onArrival: ((id: number) => void) | undefined;
   readonly #waiting = new Set<number>();
   #issued = 0;
   #fault: Error | undefined;
@@ -14,6 +16,11 @@ export class Ledger {
 
   get waiting(): number {
     return this.#waiting.size;
+  }
+
+  /** The id of the latest message. */
+  get issued(): number {
+    return this.#issued;
   }
 
   issue(): number {
@@ -27,6 +34,7 @@ export class Ledger {
     if (!this.#waiting.delete(id)) return;
     this.lastArrivalAt = performance.now();
     this.firstArrivalAt ||= this.lastArrivalAt;
+    this.onArrival?.(id);
     if (this.#waiting.size === 0) this.#wake?.();
   }
 

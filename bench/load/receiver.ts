@@ -14,6 +14,7 @@ export interface Receiver {
   ledger: Ledger;
   /** The signing secret, which a pipeline may learn only after it has been given the URL. */
   secret: string;
+  onCall?: (head: string, socket: Socket) => void;
 }
 
 export async function startReceiver(resources: AsyncDisposableStack): Promise<Receiver> {
@@ -22,6 +23,7 @@ export async function startReceiver(resources: AsyncDisposableStack): Promise<Re
     const answer = (head: string, body: Buffer): void => {
       receiver.ledger.arrive(readOrderId(body));
       socket.write(ANSWER);
+      receiver.onCall?.(head, socket);
       if (calls++ % VERIFY_ONE_IN === 0) verify(receiver, head, body);
     };
     socket.on("data", readHttp(answer));

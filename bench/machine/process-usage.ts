@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 
 /** Linux reports CPU time to programs in hundredths of a second, whatever the kernel's own tick. */
 const MICROSECONDS_PER_TICK = 10_000;
@@ -25,6 +25,27 @@ export function residentMegabytes(pids: number[]): number {
   const kibibytes = (pid: number): number =>
     Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]);
   return (pids.reduce((sum, pid) => sum + kibibytes(pid), 0) * 1024) / 1e6;
+}
+
+/** The local ports of a process's TCP connections over IPv4. Undefined where there is no /proc. */
+export function portsOf(pid: number): Set<number> | undefined {
+  if (!isLinux) return undefined;
+  const files = new Set(readdirSync(`/proc/${pid}/fd`).flatMap((fd) => readLink(`/proc/${pid}/fd/${fd}`)));
+  // Column 1 is the local address and port, in hexadecimal, and column 9 is the socket's inode.
+  const sockets = readFileSync(`/proc/${pid}/net/tcp`, "utf8")
+    .split("\n")
+    .map((line) => line.trim().split(/ +/));
+  const own = sockets.filter((columns) => files.has(`socket:[${columns[9]}]`));
+  return new Set(own.map(([, local = ""]) => Number.parseInt(local.slice(-4), 16)));
+}
+
+function readLink(path: string): string[] {
+  try {
+    return [readlinkSync(path)];
+  } catch {
+    // It was closed after the listing.
+    return [];
+  }
 }
 
 function readTimes(pid: number): ProcessTimes[] {

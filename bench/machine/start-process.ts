@@ -14,7 +14,8 @@ export interface Program {
   env?: NodeJS.ProcessEnv;
   /** Where its output is kept, so that reading it costs the generator nothing. */
   folder: string;
-  isReady?: () => Promise<boolean>;
+  /** It is given what has been written to that output since the program started. */
+  isReady?: (said: string) => boolean | Promise<boolean>;
 }
 
 export interface Running {
@@ -26,6 +27,7 @@ export async function startProcess(resources: AsyncDisposableStack, program: Pro
   const name = basename(program.command);
   const logPath = join(program.folder, `${name}.log`);
   await using log = await open(logPath, "a");
+  const { size: saidBefore } = await log.stat();
   const child = spawn(program.command, program.args, {
     env: { ...process.env, ...program.env },
     stdio: ["ignore", log.fd, log.fd],
@@ -49,7 +51,7 @@ export async function startProcess(resources: AsyncDisposableStack, program: Pro
   resources.defer(stop);
 
   const deadline = Date.now() + START_TIMEOUT_MS;
-  while (program.isReady && !(await program.isReady())) {
+  while (program.isReady && !(await program.isReady((await readFile(logPath)).toString("utf8", saidBefore)))) {
     if (hasExited() || Date.now() > deadline) throw new Error(`${name} ${program.args.join(" ")} did not start.`);
     await sleep(50);
   }

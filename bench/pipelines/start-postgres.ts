@@ -3,8 +3,12 @@ import { startPrivatePostgres } from "../../cli/private-postgres/start-private-p
 import type { Store } from "./pipeline.ts";
 
 /** Every pipeline on PostgreSQL gets a cluster of its own, with the settings that Signalbox ships. */
-export async function startPostgres(resources: AsyncDisposableStack, folder: string): Promise<Store> {
-  const postgres = await startPrivatePostgres({ dataDirectory: folder });
+export async function startPostgres(
+  resources: AsyncDisposableStack,
+  folder: string,
+  settings?: Record<string, number>,
+): Promise<Store> {
+  const postgres = await startPrivatePostgres({ dataDirectory: folder, settings });
   resources.defer(() => postgres.stop());
 
   const client = new pg.Client(postgres.url);

@@ -5,7 +5,7 @@ export async function startSignalboxPipeline(
   resources: AsyncDisposableStack,
   profileFolder?: string,
 ): Promise<Pipeline> {
-  const installation = await startInstallation(resources, profileFolder);
+  const installation = await startInstallation(resources, { profileFolder });
   const tenant = await installation.createTenant("bench");
   await tenant.addWebhook();
   const orders = await tenant.addWatchedQueue("orders");

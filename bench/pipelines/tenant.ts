@@ -1,6 +1,6 @@
 import { SPREAD_SLOT, spreadName, type Target } from "../load/generator.ts";
 import { Ledger } from "../load/ledger.ts";
-import { startReceiver } from "../load/receiver.ts";
+import { type Receiver, startReceiver } from "../load/receiver.ts";
 import type { Installation } from "./installation.ts";
 import type { Route } from "./pipeline.ts";
 
@@ -33,12 +33,13 @@ export class Tenant {
   }
 
   /** Makes an endpoint, by default for a receiver of this tenant's own, and a rule that sends it large orders. */
-  async addWebhook(url?: string): Promise<void> {
+  async addWebhook(url?: string): Promise<Receiver> {
     const receiver = await startReceiver(this.#resources);
     const endpoint = await this.call<{ secret: string }>("PUT", `endpoints/${WEBHOOK}`, { url: url ?? receiver.url });
     receiver.secret = endpoint.secret;
     this.#ledger = receiver.ledger;
     await this.addRule(WEBHOOK, "json.total > 100");
+    return receiver;
   }
 
   async addRule(name: string, condition: string): Promise<void> {

@@ -2,19 +2,25 @@ import { backlogDrain } from "./backlog-drain.ts";
 import { batchPut } from "./batch-put.ts";
 import { bodySizes } from "./body-sizes.ts";
 import { channel } from "./channel.ts";
+import { costlyNeighbour } from "./costly-neighbour.ts";
 import { dashboard } from "./dashboard.ts";
 import { deepQueue } from "./deep-queue.ts";
+import { editOnBacklog } from "./edit-on-backlog.ts";
+import { expiringOverload } from "./expiring-overload.ts";
 import { fairness } from "./fairness.ts";
 import { features } from "./features.ts";
 import { idleLatency } from "./idle-latency.ts";
 import { idleQueues } from "./idle-queues.ts";
+import { otherCheckout, processes, slowCommits } from "./layouts.ts";
 import { manyGroups } from "./many-groups.ts";
 import { manyQueues } from "./many-queues.ts";
 import { manyRules } from "./many-rules.ts";
+import { openSnapshot } from "./open-snapshot.ts";
 import { programStart } from "./program-start.ts";
 import { putToWebhook } from "./put-to-webhook.ts";
 import { receiveAndAck } from "./receive-and-ack.ts";
 import type { Scenario } from "./scenario.ts";
+import { secondWorker } from "./second-worker.ts";
 import { serialized } from "./serialized.ts";
 import { tenMinutes } from "./ten-minutes.ts";
 import { waitingReaders } from "./waiting-readers.ts";
@@ -26,6 +32,19 @@ export const comparisons: Record<string, Scenario> = {
   "backlog-drain": backlogDrain,
   serialized,
   "receive-and-ack": receiveAndAck,
+};
+
+/** More processes, and loads that one must not let spread. `--scenario scaling` names them all. */
+export const scaling: Record<string, Scenario> = {
+  processes,
+  "slow-commits": slowCommits,
+  "other-checkout": otherCheckout,
+  "second-worker": secondWorker,
+  "edit-unmatched": (bench) => editOnBacklog(bench, "unmatched"),
+  "edit-parked": (bench) => editOnBacklog(bench, "parked"),
+  "costly-neighbour": costlyNeighbour,
+  "expiring-overload": expiringOverload,
+  "open-snapshot": openSnapshot,
 };
 
 export const scenarios: Record<string, Scenario> = {
@@ -44,7 +63,8 @@ export const scenarios: Record<string, Scenario> = {
   features,
   dashboard,
   "ten-minutes": tenMinutes,
+  ...scaling,
 };
 
-/** Runs only when it is named. */
-export const ON_REQUEST = "ten-minutes";
+/** These run only when they are named. */
+export const ON_REQUEST = ["ten-minutes", ...Object.keys(scaling)];
