@@ -1,39 +1,81 @@
-import { GROUPS, type Stream } from "./streams.ts";
+import type { Stream } from "./streams.ts";
 
-/** What the producers, the receiver and the readers saw of one stream. Signalbox has no part in keeping it. */
+/** A message was seen to leave Signalbox, or to be offered. `at` is in epoch milliseconds. */
+export type Sighting = { at: number; succeeded: boolean } & (
+  | { by: "webhook"; pid: number; attempt: number }
+  | { by: "reader" | "program" | "dead letter" }
+);
+
+/** A message that had been taken with success was seen again. */
+export interface Repeat {
+  number: number;
+  earlier: Sighting;
+  later: Sighting;
+}
+
+/** What the producers, the receiver, the readers and the programs saw of one stream. Signalbox has no part in it. */
 export class Account {
   readonly stream: Stream;
-  /** Messages are numbered from 0, and put in that order. */
-  acknowledged = 0;
-  /** For each message, when the receiver last answered it with success. */
-  readonly deliveredAt = new Map<number, number>();
-  /** For each call that came after a success, when that success was. */
-  readonly repeatedSuccesses: number[] = [];
-  readonly read = new Set<number>();
-  readonly disorder: string[] = [];
-  readonly #latest = new Map<number, number>();
+  /** Of the acknowledged messages, which are numbered from 0 and put in that order. */
+  readonly ids: string[] = [];
+  /** For a delayed message, the earliest time at which it may be seen. */
+  readonly notBefore = new Map<number, number>();
+  /** Acknowledged by a primary that was then replaced by a standby which lacked them. */
+  readonly lost = new Set<number>();
+  /** By number, in order of time. */
+  readonly sightings = new Map<number, Sighting[]>();
+  /** What readers got behind a peek trigger, which is owed beside its call and not instead of it. */
+  readonly readAfterPeek = new Set<number>();
+  readonly #taken = new Set<number>();
 
   constructor(stream: Stream) {
     this.stream = stream;
   }
 
-  get outstanding(): number {
-    const { webhook, read } = this.stream;
-    const { acknowledged } = this;
-    return (webhook ? acknowledged - this.deliveredAt.size : 0) + (read ? acknowledged - this.read.size : 0);
+  get acknowledged(): number {
+    return this.ids.length;
   }
 
-  noteCall(number: number, succeeds: boolean): void {
-    const earlier = this.deliveredAt.get(number);
-    if (earlier !== undefined) this.repeatedSuccesses.push(earlier);
-    const order = this.stream.webhook?.order;
-    // A call that a frozen worker had under way may arrive late. As a repeat, it is judged among the duplicates.
-    if (order && earlier === undefined) {
-      const [line, step] = order === "group" ? [number % GROUPS, GROUPS] : [0, 1];
-      const expected = (this.#latest.get(line) ?? line - step) + step;
-      if (number !== expected) this.disorder.push(`${this.stream.name}: ${number} came when ${expected} was next`);
-      if (succeeds) this.#latest.set(line, number);
-    }
-    if (succeeds) this.deliveredAt.set(number, performance.now());
+  get taken(): number {
+    return this.#taken.size;
   }
+
+  note(number: number, sighting: Sighting): void {
+    if (sighting.by === "reader" && this.stream.trigger?.processing === "peek") {
+      this.readAfterPeek.add(number);
+      return;
+    }
+    const sightings = [...(this.sightings.get(number) ?? []), sighting];
+    this.sightings.set(
+      number,
+      sightings.sort((a, b) => a.at - b.at),
+    );
+    if (sighting.succeeded) this.#taken.add(number);
+  }
+
+  /** The acknowledged messages that have not come out, though no failover lost them. */
+  missing(): number[] {
+    const { trigger, read } = this.stream;
+    if (!trigger && !read) return [];
+    const came = (number: number): boolean =>
+      this.#taken.has(number) && (trigger?.processing !== "peek" || this.readAfterPeek.has(number));
+    return [...this.ids.keys().filter((number) => !came(number) && !this.lost.has(number))];
+  }
+
+  *repeats(): Iterable<Repeat> {
+    for (const [number, sightings] of this.sightings) {
+      let earlier: Sighting | undefined;
+      for (const later of sightings) {
+        if (earlier) yield { number, earlier, later };
+        if (later.succeeded) earlier = later;
+      }
+    }
+  }
+}
+
+/** Such as "3–7, 9". The numbers must be in order. */
+export function describeNumbers(numbers: number[]): string {
+  const starts = numbers.filter((number, index) => numbers[index - 1] !== number - 1);
+  const ends = numbers.filter((number, index) => numbers[index + 1] !== number + 1);
+  return starts.map((start, index) => (start === ends[index] ? start : `${start}–${ends[index]}`)).join(", ");
 }

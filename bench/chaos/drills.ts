@@ -1,44 +1,40 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Account } from "./account.ts";
-import type { Fault } from "./faults.ts";
-import type { ChaosReceiver } from "./receiver.ts";
+import { freeze, kill } from "./faults.ts";
 import type { ServerProcess } from "./server-process.ts";
+import type { Site } from "./site.ts";
 
 /** Calls that were already on the wire when a worker was stopped arrive within this. */
 const ON_THE_WIRE_MS = 100;
 const WARM_MS = 3000;
 
-/** Times single faults of the worker that holds every lane, under load, with the other worker standing by. */
+/** Times single faults of a worker under load, with the other worker there to take over. */
 export async function runDrills(
   [holder, standby]: [ServerProcess, ServerProcess],
-  receiver: ChaosReceiver,
   accounts: Account[],
-  faults: Fault[],
+  site: Site,
 ): Promise<Record<string, string>> {
-  const repeats = (): number => accounts.reduce((sum, { repeatedSuccesses }) => sum + repeatedSuccesses.length, 0);
-  const timeResumption = async (kind: string, cause: () => unknown): Promise<string> => {
-    await sleep(WARM_MS);
-    const from = performance.now();
-    await cause();
+  const steady = accounts.filter(({ stream }) => stream.trigger && !stream.command && !stream.burst && !stream.read);
+  const repeats = (): number => steady.reduce((sum, account) => sum + [...account.repeats()].length, 0);
+  let from = 0;
+  const resumed = async (): Promise<string> => {
     await sleep(ON_THE_WIRE_MS);
-    const silent = new Map(
-      accounts.filter(({ stream }) => stream.webhook).map((account) => [account.stream.name, account.deliveredAt.size]),
-    );
-    while (accounts.some(({ stream, deliveredAt }) => silent.get(stream.name) === deliveredAt.size)) await sleep(10);
-    faults.push({ kind, excuses: true, from, until: performance.now() });
+    const silent = new Map(steady.map((account) => [account, account.taken]));
+    while (steady.some((account) => silent.get(account) === account.taken)) await sleep(10);
     return `${((performance.now() - from) / 1000).toFixed(1)} s`;
   };
+  const warmUp = (): Promise<number> => sleep(WARM_MS).then(() => (from = performance.now()));
 
-  receiver.misbehaves = false;
-  await sleep(WARM_MS);
+  await warmUp();
   await standby.start();
   await holder.end("SIGTERM");
   await holder.start();
   const duplicates = repeats();
-  const killed = await timeResumption("timed kill", () => standby.end("SIGKILL"));
+  await warmUp();
+  const killed = await kill(standby, site).then(resumed);
   await standby.start();
-  const frozen = await timeResumption("timed freeze", () => holder.signal("SIGSTOP"));
-  holder.signal("SIGCONT");
+  await warmUp();
+  const frozen = await freeze(holder, resumed);
   return {
     "Duplicates after SIGTERM under load": `${duplicates}`,
     "A killed worker's lanes resumed after": killed,

@@ -9,10 +9,16 @@ export interface FaultyProxy {
   stall(): void;
 }
 
-export async function startProxy(resources: AsyncDisposableStack, target: NetConnectOpts): Promise<FaultyProxy> {
+/** While there is no target, connections are refused. */
+export async function startProxy(
+  resources: AsyncDisposableStack,
+  target: () => NetConnectOpts | undefined,
+): Promise<FaultyProxy> {
   const pairs = new Set<[Socket, Socket]>();
   const port = await listen(resources, (near) => {
-    const far = connect(target);
+    const address = target();
+    if (!address) return void near.resetAndDestroy();
+    const far = connect(address);
     const pair: [Socket, Socket] = [near, far];
     pairs.add(pair);
     near.pipe(far).pipe(near);

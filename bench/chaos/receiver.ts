@@ -2,6 +2,7 @@ import { createServer, type ServerResponse } from "node:http";
 import { json } from "node:stream/consumers";
 import { listen } from "../machine/listen.ts";
 import type { Account } from "./account.ts";
+import { CALLER_HEADER } from "./name-caller.ts";
 import { chance, pick } from "./random.ts";
 
 /** One first attempt in this many is answered badly. */
@@ -56,10 +57,14 @@ export async function startReceiver(
         ? chance(seed, stream, body.n) * BAD_ANSWER_EVERY
         : 1;
     const bad = roll < 1 ? pick(misbehaviours, roll) : undefined;
-    account?.noteCall(body.n, bad?.succeeds ?? true);
+    const { [CALLER_HEADER]: pid, "signalbox-attempt": attempt } = request.headers;
+    if (!pid) throw new Error("A call did not say which process made it: see name-caller.ts.");
+    const succeeded = bad?.succeeds ?? true;
+    account?.note(body.n, { by: "webhook", at: Date.now(), succeeded, pid: Number(pid), attempt: Number(attempt) });
     receiver.onCall(stream);
     receiver.badAnswers += Number(roll < 1);
     if (bad) bad.answer(response);
+    else if (account?.stream.answerMs) setTimeout(() => response.end(), account.stream.answerMs(body.n));
     else response.end();
   });
   receiver.url = `http://127.0.0.1:${await listen(resources, (socket) => server.emit("connection", socket))}`;

@@ -1,51 +1,129 @@
-import type { Signalbox } from "../../client/index.ts";
-import type { Account } from "./account.ts";
-import type { Fault } from "./faults.ts";
-import type { Tenants } from "./streams.ts";
+import type { Signalbox, SignalboxError } from "../../client/index.ts";
+import { inParallel } from "../features/user.ts";
+import { type Account, describeNumbers } from "./account.ts";
+import { Explainer, type History } from "./explain.ts";
+import type { LostLane } from "./lost-lanes.ts";
+import type { Incident } from "./site.ts";
+import { linesOf, type Tenants } from "./streams.ts";
 
-/** A call is in flight from its start until its result is committed, which may wait on a receiver for its timeout. */
-const IN_FLIGHT_MS = 2000;
-/** A worker that has lost its lane finds out at its next commit. */
-const FENCED_MS = 1000;
+export const DEAD_LETTERS = "SYSTEM.DEAD.LETTER";
+const EXAMPLES = 3;
 
-export function excused(at: number, faults: Fault[]): boolean {
-  return faults.some(({ excuses, from, until }) => excuses && at >= from - IN_FLIGHT_MS && at <= until + FENCED_MS);
+export interface Findings {
+  /** Each promise that was broken. */
+  broken: string[];
+  /** How many repeats each cause explains. */
+  causes: Map<string, number>;
+  expired: number;
 }
 
-async function checkLanded(
+type Received = Awaited<ReturnType<Signalbox["receive"]>>[number];
+
+async function* receiveAll(
   client: Signalbox,
   queue: string,
-  manager: string | undefined,
-  count: number,
-): Promise<string[]> {
-  let next = 0;
+  manager?: string,
+): AsyncIterable<Received & { n: number }> {
   for (;;) {
-    const messages = await client.receive(queue, { manager, max: 1000, leaseSeconds: 3600 });
-    if (messages.length === 0) return next === count ? [] : [`${queue} holds ${next} messages of ${count}`];
-    for (const { body = "" } of messages) {
-      const { n } = JSON.parse(body);
-      if (n !== next++) return [`${queue} holds message ${n} where ${next - 1} belongs`];
-    }
+    const messages = await client.receive(queue, { manager, max: 1000, leaseSeconds: 3600, waitSeconds: 0 });
+    if (messages.length === 0) return;
+    for (const message of messages) yield { ...message, n: JSON.parse(message.body ?? "{}").n };
   }
 }
 
-/** Compares what was acknowledged with what came out, and gives each promise that was broken. */
-export async function reconcile(
-  accounts: Iterable<Account>,
-  mayRepeat: (succeededAt: number) => boolean,
-  tenants: Tenants,
-): Promise<string[]> {
-  const broken: string[] = [];
-  for (const { stream, acknowledged, outstanding, disorder, repeatedSuccesses } of accounts) {
-    if (outstanding !== 0)
-      broken.push(`${stream.name}: ${outstanding} of ${acknowledged} acknowledged messages never came`);
-    broken.push(...disorder.slice(0, 5));
-    const unexcused = repeatedSuccesses.filter((at) => !mayRepeat(at));
-    if (unexcused.length > 0)
-      broken.push(`${stream.name}: ${unexcused.length} calls were repeated though no fault was near the first`);
-    for (const { tenant, queue, manager } of stream.lands ?? [])
-      broken.push(...(await checkLanded(tenants[tenant], queue, manager, acknowledged)));
+function summary(what: string, examples: string[]): string[] {
+  return examples.length > 0 ? [`${examples.length} × ${what}, such as ${examples.slice(0, EXAMPLES).join("; ")}`] : [];
+}
+
+/** Only a message whose time to live has passed may be a dead letter. That is then its outcome. */
+async function noteDeadLetters(near: Signalbox, accounts: Account[], findings: Findings): Promise<void> {
+  const wrong: string[] = [];
+  for await (const { id, n, deadLetter, sentAt, arrivedAt } of receiveAll(near, DEAD_LETTERS)) {
+    const account = accounts.find(({ stream }) => stream.name === deadLetter?.queue);
+    const at = Date.parse(arrivedAt);
+    account?.note(n, { by: "dead letter", at, succeeded: true });
+    const expiresAt = Date.parse(sentAt) + (account?.stream.ttlSeconds ?? Number.POSITIVE_INFINITY) * 1000;
+    if (deadLetter?.reason === "expired" && at >= expiresAt) findings.expired++;
+    else wrong.push(`${id} from ${deadLetter?.queue} (${deadLetter?.reason}: ${deadLetter?.detail})`);
   }
-  const { depth } = await tenants.near.api.queues.get.query({ name: "SYSTEM.DEAD.LETTER" });
-  return depth > 0 ? [...broken, `${depth} messages were dead-lettered`] : broken;
+  findings.broken.push(...summary("dead-lettered without having expired", wrong));
+}
+
+/** No message may be seen before the one ahead of it in its line has been taken, or before its delay has passed. */
+function checkOrder({ stream, ids, lost, sightings, notBefore }: Account): string[] {
+  const lines = linesOf(stream);
+  const ahead = new Map<number, { number: number; takenAt: number }>();
+  const [misordered, early]: [string[], string[]] = [[], []];
+  for (const number of ids.keys()) {
+    const seen = sightings.get(number);
+    if (!seen?.[0] || lost.has(number)) continue;
+    if (seen[0].at < (notBefore.get(number) ?? 0)) early.push(`${number}`);
+    if (lines === 0) continue;
+    const before = ahead.get(number % lines);
+    if (before && seen[0].at < before.takenAt) misordered.push(`${number} before ${before.number}`);
+    ahead.set(number % lines, { number, takenAt: seen.find(({ succeeded }) => succeeded)?.at ?? 0 });
+  }
+  return [...summary("out of order", misordered), ...summary("seen before its delay had passed", early)];
+}
+
+async function checkLanded(tenants: Tenants, { stream, ids, lost }: Account): Promise<string[]> {
+  const expected = [...ids.keys().filter((number) => !lost.has(number))];
+  const broken: string[] = [];
+  for (const { tenant, queue, manager } of stream.lands ?? []) {
+    const numbers = await Array.fromAsync(receiveAll(tenants[tenant], queue, manager), ({ n }) => n);
+    const landed = numbers.filter((number) => !lost.has(number));
+    const wrong = expected.findIndex((number, index) => landed[index] !== number);
+    if (wrong >= 0) broken.push(`${queue} holds message ${landed[wrong] ?? "none"} where ${expected[wrong]} belongs`);
+    else if (landed.length > expected.length) broken.push(`${queue} holds ${landed.length} of ${expected.length}`);
+  }
+  return broken;
+}
+
+async function checkRepeats(
+  near: Signalbox,
+  account: Account,
+  explainer: Explainer,
+  causes: Findings["causes"],
+): Promise<string[]> {
+  const historyOf = (id: string): Promise<History> =>
+    near.api.tracing.timeline.query({ id }).then(
+      ({ events }) => events,
+      (error: SignalboxError) => (error.code === "not_found" ? [] : Promise.reject(error)),
+    );
+  const unexplained = new Map<string, string[]>();
+  await inParallel([...account.repeats()], async (repeat) => {
+    const { number, earlier, later } = repeat;
+    const history = await historyOf(`${account.ids[number]}`);
+    const cause = explainer.causeOf(repeat, history);
+    if (cause) return causes.set(cause, (causes.get(cause) ?? 0) + 1);
+    const what = earlier.by === later.by ? `repeated to a ${later.by}` : `two outcomes (${earlier.by}, ${later.by})`;
+    const examples = unexplained.get(what) ?? [];
+    examples.push(
+      `${number} after ${Math.round(later.at - earlier.at)} ms [${history.map(({ type }) => type).join(" ")}]`,
+    );
+    return unexplained.set(what, examples);
+  });
+  return [...unexplained].flatMap(([what, examples]) => summary(`${what} with no cause`, examples));
+}
+
+/** Compares what was acknowledged with what came out. */
+export async function reconcile(
+  accounts: Account[],
+  tenants: Tenants,
+  evidence: { incidents: Incident[]; lostLanes: LostLane[] },
+): Promise<Findings> {
+  const findings: Findings = { broken: [], causes: new Map(), expired: 0 };
+  await noteDeadLetters(tenants.near, accounts, findings);
+  for (const account of accounts) {
+    const missing = account.missing();
+    const explainer = new Explainer(account, evidence.incidents, evidence.lostLanes);
+    const broken = [
+      ...(missing.length > 0 ? [`${missing.length} never came: ${describeNumbers(missing).slice(0, 200)}`] : []),
+      ...checkOrder(account),
+      ...(await checkLanded(tenants, account)),
+      ...(await checkRepeats(tenants.near, account, explainer, findings.causes)),
+    ];
+    findings.broken.push(...broken.map((promise) => `${account.stream.name}: ${promise}`));
+  }
+  return findings;
 }

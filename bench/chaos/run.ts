@@ -1,165 +1,161 @@
-import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
-import { Command } from "commander";
-import { startPrivatePostgres } from "../../cli/private-postgres/start-private-postgres.ts";
 import { Signalbox } from "../../client/index.ts";
 import { temporaryFolder } from "../machine/temporary-folder.ts";
-import { COMMAND } from "../pipelines/installation.ts";
 import { Account } from "./account.ts";
+import { Changes } from "./changes.ts";
 import { runDrills } from "./drills.ts";
-import { causeFault, type Fault } from "./faults.ts";
+import { defineProbe, failOver, type Scene } from "./failover.ts";
+import { causeFault } from "./faults.ts";
+import { logLostLanes, readLostLanes } from "./lost-lanes.ts";
+import { readOptions } from "./options.ts";
+import { Pace } from "./pace.ts";
+import { Programs } from "./programs.ts";
 import { startReceiver } from "./receiver.ts";
-import { excused, reconcile } from "./reconcile.ts";
-import { ServerProcess, type Site } from "./server-process.ts";
-import { defineStreams, streams } from "./streams.ts";
+import { DEAD_LETTERS, reconcile } from "./reconcile.ts";
+import { ServerProcess } from "./server-process.ts";
+import { admin, type Site, startDatabase } from "./site.ts";
+import { defineStreams } from "./streams.ts";
 import { Traffic } from "./traffic.ts";
 
 /** Messages a second before the faults begin. */
 const DRILL_RATE = 2000;
 const PAUSE_MS = 500;
-/** Before every tenth fault. Without such spells nearly every call is near a fault, and any repeat would be excused. */
+/** Before the first fault and every tenth, so that changes of settings also meet an engine that is running freely. */
 const CALM_MS = 6000;
 /** The run gives up once nothing has arrived for this long. It is more than the trigger interval. */
 const PATIENCE_MS = 90_000;
 
-const { seed, ...wanted } = new Command("npm run chaos --")
-  .description("Runs two web and two worker processes under mixed load and faults, then checks that nothing was lost.")
-  .option("--seed <number>", "decides the faults and the receiver's bad answers", Number, 1)
-  .option("--faults <count>", "how many faults to cause", Number, 210)
-  .option("--messages <count>", "how many messages to put during the faults", Number, 1_000_000)
-  .option("--no-drills", "leave out the timed SIGTERM, kill and freeze")
-  .option("--allow-repeats", "accept any repeated call: on a busy machine, calls time out with no fault near", false)
-  .parse()
-  .opts<{ seed: number; faults: number; messages: number; drills: boolean; allowRepeats: boolean }>();
+const { seed, ...wanted } = readOptions();
 
-async function admin(site: Site, ...args: string[]): Promise<string> {
-  const env = { ...process.env, DATABASE_URL: site.databaseUrl };
-  return (
-    await promisify(execFile)(
-      process.execPath,
-      [COMMAND, "admin", ...args, "--json", "--data-dir", site.dataDirectory],
-      { env },
-    )
-  ).stdout;
+function tally(counts: Iterable<[string, number]>): string {
+  return Array.from(counts, ([name, count]) => `${count} × ${name}`).join(", ") || "none";
 }
 
-async function waitForRest(accounts: Account[], near: Signalbox): Promise<void> {
-  for (let least = Number.POSITIVE_INFINITY, since = 0; least > 0 && since < PATIENCE_MS; since += 200) {
-    await sleep(200);
-    const listed = await near.api.queues.list.query({}).catch(() => undefined);
-    const waiting = listed?.queues
-      .filter(({ name }) => !name.startsWith("copy-"))
-      .reduce((sum, { depth }) => sum + depth, 0);
-    const left = accounts.reduce((sum, { outstanding }) => sum + outstanding, waiting ?? Number.POSITIVE_INFINITY);
-    if (left < least) [least, since] = [left, 0];
+/** Gives the queues that still hold messages which should have gone. */
+async function waitForRest({ accounts, traffic, changes }: Scene): Promise<string[]> {
+  for (let least = Number.POSITIVE_INFINITY, since = Date.now(); ; await sleep(500)) {
+    await changes.restore();
+    const listed = await traffic.send<{ queues: { name: string; depth: number }[] }>("GET", "queues?limit=100");
+    const held =
+      listed?.queues.filter(({ name, depth }) => depth && !name.startsWith("copy-") && name !== DEAD_LETTERS) ?? [];
+    // What has expired is counted later, among the dead letters.
+    const missing = accounts.filter(({ stream }) => !stream.ttlSeconds).flatMap((account) => account.missing());
+    const left = held.reduce((sum, { depth }) => sum + depth, missing.length);
+    if (left < least) [least, since] = [left, Date.now()];
+    if (left === 0 || Date.now() - since > PATIENCE_MS)
+      return held.map(({ name, depth }) => `${name} still holds ${depth}`);
   }
 }
 
 async function run(): Promise<string[]> {
   await using resources = new AsyncDisposableStack();
-  const dataDirectory = join(await temporaryFolder(resources), "data");
-  const database = await startPrivatePostgres({ dataDirectory });
-  resources.defer(database.stop);
-  const site: Site = { dataDirectory, databaseUrl: database.url, complaints: [] };
-  const [nearToken, farToken] = [
+  const folder = await temporaryFolder(resources);
+  const dataDirectory = join(folder, "data");
+  // Databases are stopped after the processes that use them, also those that a failover starts later.
+  const databases = resources.use(new AsyncDisposableStack());
+  const database = await startDatabase(databases, dataDirectory);
+  const site: Site = { dataDirectory, database, replaced: [], fenced: false, incidents: [], complaints: [] };
+  const [token, farToken] = [
     JSON.parse(await admin(site, "create-tenant", "near")).token,
     JSON.parse(await admin(site, "create-tenant", "far")).token,
   ];
+  await logLostLanes(site);
   const create = (role: "web" | "worker"): Promise<ServerProcess> => ServerProcess.create(resources, site, role);
   const servers = await Promise.all([create("web"), create("web"), create("worker"), create("worker")]);
   const [web, otherWeb, worker, otherWorker] = servers;
-  await Promise.all([web, otherWeb, worker].map((server) => server.start()));
+  await Promise.all([web, otherWeb, worker, ...(wanted.drills ? [] : [otherWorker])].map((server) => server.start()));
 
-  const accounts = streams.map((stream) => new Account(stream));
-  const receiver = await startReceiver(
-    resources,
-    new Map(accounts.map((account) => [account.stream.name, account])),
-    seed,
-  );
+  const accounts = wanted.streams.map((stream) => new Account(stream));
+  const receiver = await startReceiver(resources, new Map(accounts.map((it) => [it.stream.name, it])), seed);
   const tenants = {
-    near: new Signalbox({ url: web.url, token: nearToken }),
+    near: new Signalbox({ url: web.url, token }),
     far: new Signalbox({ url: web.url, token: farToken }),
   };
-  await defineStreams(tenants, receiver.url, otherWeb.url);
+  const programs = new Programs(folder);
+  await defineStreams(tenants, { receiverUrl: receiver.url, farUrl: otherWeb.url, program: programs.path });
+  await defineProbe(tenants.near);
 
-  const traffic = new Traffic([web.url, otherWeb.url], nearToken);
+  const traffic = new Traffic([web.url, otherWeb.url], token);
   resources.defer(() => void Object.assign(traffic, { stopped: true }));
-  const faults: Fault[] = [];
-  // Messages fall due steadily, a second's worth at a time, up to the share of the fault at hand.
-  const pace = { due: 0, perSecond: DRILL_RATE, limit: Number.POSITIVE_INFINITY, done: false };
-  const pacer = setInterval(
-    () => Object.assign(pace, { due: Math.min(pace.limit, pace.due + pace.perSecond / 20) }),
-    50,
-  );
-  resources.defer(() => clearInterval(pacer));
-  const producers = accounts.map((account) =>
-    traffic.produce(
-      account,
-      () => pace.due * account.stream.share,
-      () => pace.done,
-    ),
-  );
+  const changes = new Changes(traffic, wanted.changes ? wanted.streams : [], seed);
+  const scene: Scene = { resources: databases, site, servers, accounts, traffic, changes, token };
   for (const account of accounts) {
     const readAlways = async (): Promise<void> => {
       while (!traffic.stopped) await traffic.drain(account, 1);
     };
+    if (account.stream.command) await programs.start(resources, web.url, token, account);
     if (account.stream.read === "always") void readAlways();
     if (account.stream.read === "triggered")
       receiver.onCall = (path) => path === "start-reader" && void traffic.drain(account, 0);
   }
+  const pace = resources.use(new Pace(wanted.drills ? DRILL_RATE : 0));
+  const producers = accounts.map((it) =>
+    traffic.produce(
+      it,
+      () => pace.dueOf(it.stream),
+      () => pace.ended,
+    ),
+  );
 
-  const drills = wanted.drills
-    ? await runDrills([worker, otherWorker], receiver, accounts, faults)
-    : await otherWorker.start();
-  const [before, timed] = [pace.due, faults.length];
+  const drills = wanted.drills ? await runDrills([worker, otherWorker], accounts, site) : {};
+  const [faults, losses]: [string[], string[]] = [[], []];
   receiver.misbehaves = true;
-  pace.perSecond = wanted.messages / wanted.faults / 2;
+  pace.beginFaults(wanted.messages / wanted.faults / 2);
+  changes.start();
   for (let number = 1; number <= wanted.faults; number++) {
-    pace.limit = before + (wanted.messages * number) / wanted.faults;
-    await sleep(number % 10 === 0 ? CALM_MS : PAUSE_MS);
+    pace.allow(wanted.messages / wanted.faults);
+    await sleep(number % 10 === 1 ? CALM_MS : PAUSE_MS);
     faults.push(await causeFault(seed, number, servers, site));
     console.error(
-      `${number}: ${faults.at(-1)?.kind}; ${accounts.reduce((sum, { outstanding }) => sum + outstanding, 0)} outstanding`,
+      `${number}: ${faults.at(-1)}; ${accounts.flatMap((account) => account.missing()).length} outstanding`,
     );
+    while (
+      losses.length < wanted.failovers &&
+      number >= (wanted.faults * (losses.length + 1)) / (wanted.failovers + 1)
+    ) {
+      losses.push(await failOver(scene, pace));
+      console.error(`failover; it lost ${losses.at(-1)}`);
+      changes.start();
+    }
   }
-  Object.assign(pace, { due: pace.limit, done: true });
-  await Promise.all(producers);
-  await waitForRest(accounts, tenants.near);
+  pace.end();
+  await Promise.all([...producers, changes.stop()]);
+  const held = await waitForRest(scene);
 
   const checked = await admin(site, "check").then(
     () => [],
     (error: { stdout: string }) => [`signalbox admin check: ${error.stdout}`],
   );
-  const broken = [
-    ...(await reconcile(accounts, (at) => wanted.allowRepeats || excused(at, faults), tenants)),
-    ...checked,
-    ...traffic.surprises.slice(0, 5),
-    ...site.complaints.slice(0, 5),
-  ];
-  const sum = (count: (account: Account) => number): number =>
-    accounts.reduce((total, account) => total + count(account), 0);
-  const byKind = Object.entries(Object.groupBy(faults.slice(timed), ({ kind }) => kind)).map(
-    ([kind, all]) => `${all?.length} × ${kind}`,
-  );
+  const lostLanes = await readLostLanes(site);
+  const { broken, causes, expired } = await reconcile(accounts, tenants, { incidents: site.incidents, lostLanes });
+  const kinds = Map.groupBy(faults.sort(), (kind) => kind).entries();
   const figures = {
     Seed: seed,
-    Faults: `${wanted.faults}: ${byKind.sort().join(", ")}`,
-    "Messages acknowledged": sum(({ acknowledged }) => acknowledged),
+    Faults: `${wanted.faults}: ${tally(kinds.map(([kind, all]) => [kind, all.length]))}`,
+    "Changes of settings": changes.count,
+    "Messages acknowledged": accounts.reduce((sum, { acknowledged }) => sum + acknowledged, 0),
+    ...Object.fromEntries(losses.map((lost, index) => [`Acknowledged, and lost by failover ${index + 1}`, lost])),
+    "Messages that expired": expired,
+    "Commands that succeeded": accounts.find(({ stream }) => stream.command)?.taken ?? 0,
     "Bad answers from the receiver": receiver.badAnswers,
-    "Calls repeated after a success": sum(({ repeatedSuccesses }) => repeatedSuccesses.length),
-    "Calls that no fault would excuse repeating": sum(
-      ({ deliveredAt }) => [...deliveredAt.values()].filter((at) => !excused(at, faults)).length,
-    ),
+    "Lanes taken from a worker": lostLanes.length,
+    "Repeats after a success, by cause": tally(causes),
     ...drills,
     Took: `${Math.round(process.uptime())} s`,
   };
   for (const [name, figure] of Object.entries(figures)) console.log(`${name}: ${figure}`);
-  return broken;
+  return [
+    ...broken,
+    ...held,
+    ...checked,
+    ...traffic.surprises.slice(0, 5),
+    ...new Set(site.complaints).values().take(8),
+  ];
 }
 
 const broken = await run();
-const kept = `Nothing was lost${wanted.allowRepeats ? "" : ", repeated without cause,"} or out of order.`;
+const kept =
+  "Nothing was lost but what a failover lost, out of order, given two outcomes, or repeated without a cause.";
 console.log(broken.length === 0 ? kept : `BROKEN:\n${broken.join("\n")}`);
 process.exit(broken.length === 0 ? 0 : 1);

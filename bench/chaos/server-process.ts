@@ -4,15 +4,13 @@ import { createInterface } from "node:readline";
 import { freePort } from "../../test/free-port.ts";
 import { COMMAND } from "../pipelines/installation.ts";
 import { type FaultyProxy, startProxy } from "./proxy.ts";
+import type { Site } from "./site.ts";
 
-export interface Site {
-  dataDirectory: string;
-  databaseUrl: string;
-  /** What the servers logged as errors, and any exit that was not asked for. */
-  complaints: string[];
-}
-
+const WARNING_LEVEL = '{"level":40';
 const ERROR_LEVEL = '{"level":50';
+/** The warnings which say that a worker could not record what it had done. */
+const OF_THE_DATABASE = /commit|lane/;
+const NAME_CALLER = new URL("name-caller.ts", import.meta.url).href;
 
 /** One Signalbox process, which reaches the database through a proxy of its own. */
 export class ServerProcess {
@@ -30,28 +28,36 @@ export class ServerProcess {
   }
 
   static async create(resources: AsyncDisposableStack, site: Site, role: "web" | "worker"): Promise<ServerProcess> {
-    const socketFolder = new URL(site.databaseUrl).searchParams.get("host");
-    const proxy = await startProxy(resources, { path: `${socketFolder}/.s.PGSQL.5432` });
+    const proxy = await startProxy(resources, () => (site.fenced ? undefined : { path: site.database.socket }));
     const server = new ServerProcess(site, role, await freePort(), proxy);
     resources.defer(() => server.end("SIGKILL"));
     return server;
   }
 
   async start(): Promise<void> {
-    const { dataDirectory, databaseUrl, complaints } = this.#site;
-    const { username, pathname } = new URL(databaseUrl);
+    const { dataDirectory, database, complaints, incidents } = this.#site;
+    const { username, pathname } = new URL(database.url);
     const env = {
       ...process.env,
       DATABASE_URL: `postgresql://${username}@127.0.0.1:${this.proxy.port}${pathname}`,
       SIGNALBOX_ALLOW_NETWORKS: "127.0.0.0/8",
+      SIGNALBOX_PROCESSES: "1",
     };
     const args = [COMMAND, "start", "--role", this.role, "--port", new URL(this.url).port, "--data-dir", dataDirectory];
-    const child = spawn(process.execPath, args, { env, stdio: ["ignore", "pipe", "pipe"] });
+    const child = spawn(process.execPath, ["--import", NAME_CALLER, ...args], {
+      env,
+      stdio: ["ignore", "pipe", "pipe"],
+    });
     this.#child = child;
     let lastLines: string[] = [];
     createInterface(child.stderr).on("line", (line) => {
       lastLines = [...lastLines.slice(-15), line];
       if (line.startsWith(ERROR_LEVEL)) complaints.push(line);
+      if (line.startsWith(WARNING_LEVEL)) {
+        const { msg, time } = JSON.parse(line);
+        if (OF_THE_DATABASE.test(msg))
+          incidents.push({ cause: `logged "${msg}"`, logged: true, pid: child.pid, from: time, until: time });
+      }
     });
     const ready = Promise.withResolvers<void>();
     createInterface(child.stdout).on("line", (line) => line.includes("is ready at") && ready.resolve());
@@ -62,6 +68,10 @@ export class ServerProcess {
       ready.reject(new Error(complaint));
     });
     await ready.promise;
+  }
+
+  get pid(): number | undefined {
+    return this.#child?.pid;
   }
 
   signal(signal: "SIGSTOP" | "SIGCONT"): void {

@@ -1,57 +1,92 @@
 import type { Signalbox } from "../../client/index.ts";
 
-/** A kind of traffic, which is put on the queue of its name. A message's body is its stream and its number. */
+/** A kind of traffic, which is put on the queue of its name. A message's body holds its number. */
 export interface Stream {
   name: string;
   /** Its part of all the messages. */
-  share: number;
-  /** Each message must reach the receiver; `order` says among which messages order holds. */
-  webhook?: { order?: "all" | "group" };
+  share?: number;
+  /** Instead of a share. It trickles in all the time, so that even a short run always has its calls under way. */
+  perSecond?: number;
+  /** Its messages are put this many at a time, so that they make a backlog. */
+  burst?: number;
+  /** Its messages go round this many groups. */
+  groups?: number;
+  delaySeconds?: (number: number) => number;
+  ttlSeconds?: number;
+  /** The settings of the trigger that sends each message to the receiver, or runs a command for it. */
+  trigger?: { serialized?: true; processing?: "transactional" | "peek" };
+  command?: true;
+  /** How long the receiver takes over a message. */
+  answerMs?: (number: number) => number;
   /** Each message must be on each of these queues exactly once when the run ends, and in order. */
   lands?: { queue: string; manager?: string; tenant: "near" | "far" }[];
-  /** Each message must be received: by a reader that is always there, or by one that a trigger event starts. */
+  /** A reader is always there, or is started by a trigger event. */
   read?: "always" | "triggered";
 }
 
-export const GROUPS = 200;
-
 export const streams: Stream[] = [
-  { name: "plain", share: 0.5, webhook: {} },
-  { name: "grouped", share: 0.2, webhook: { order: "group" } },
-  { name: "serial", share: 0.01, webhook: { order: "all" } },
+  { name: "plain", share: 0.49, trigger: {} },
+  { name: "grouped", share: 0.2, groups: 200, trigger: {} },
+  { name: "serial", share: 0.01, trigger: { serialized: true } },
   {
     name: "transacted",
     share: 0.01,
-    webhook: { order: "all" },
+    trigger: { processing: "transactional" },
     lands: ["copy-a", "copy-b"].map((queue) => ({ queue, tenant: "near" })),
   },
-  { name: "peeked", share: 0.08, webhook: {}, read: "always" },
+  { name: "peeked", share: 0.08, trigger: { processing: "peek" }, read: "always" },
   { name: "on-demand", share: 0.05, read: "triggered" },
-  { name: "remote", share: 0.15, lands: [{ queue: "in", manager: "FAR", tenant: "far" }] },
+  { name: "remote", share: 0.129, lands: [{ queue: "in", manager: "FAR", tenant: "far" }] },
+  // A backlog in one group that is larger than a lane holds at once.
+  { name: "bursts", share: 0.01, burst: 2000, groups: 1, trigger: {} },
+  { name: "delayed", share: 0.02, groups: 50, delaySeconds: (number) => (number % 7 === 0 ? 0.8 : 0), trigger: {} },
+  // Some calls outlast their message's time to live, and other messages expire while their trigger or endpoint is off.
+  { name: "expiring", perSecond: 20, ttlSeconds: 2, answerMs: (number) => (number % 5 === 0 ? 2300 : 0), trigger: {} },
+  // Whenever its trigger is disabled, the reader takes what waits, while calls are under way.
+  { name: "contested", perSecond: 20, answerMs: () => 1000, trigger: {}, read: "always" },
+  { name: "commanded", share: 0.001, burst: 20, command: true, trigger: { serialized: true } },
 ];
+
+/** Into how many lines a stream's messages are dealt, each of which must keep its order. 0 if none must. */
+export function linesOf({ groups = 0, trigger }: Stream): number {
+  return trigger?.serialized || trigger?.processing === "transactional" ? 1 : groups;
+}
+
+export const INITIATION_QUEUE = "init";
 
 export interface Tenants {
   near: Signalbox;
   far: Signalbox;
 }
 
-export async function defineStreams({ near, far }: Tenants, receiverUrl: string, farUrl: string): Promise<void> {
+interface Outside {
+  receiverUrl: string;
+  farUrl: string;
+  program: string;
+}
+
+export async function defineStreams({ near, far }: Tenants, { receiverUrl, farUrl, program }: Outside): Promise<void> {
   const put = (path: string, settings: object = {}): Promise<unknown> => near.request("PUT", `/v1/${path}`, settings);
-  const endpoint = { timeoutSeconds: 2, retry: { delaysSeconds: Array(100).fill(0.05) } };
-  const triggers = {
-    plain: {},
-    grouped: {},
-    serial: { serialized: true },
-    transacted: { processing: "transactional" },
-    peeked: { processing: "peek" },
-  };
+  const retry = { delaysSeconds: Array(100).fill(0.05) };
+  const endpoint = { timeoutSeconds: 2, retry };
   await Promise.all(["copy-a", "copy-b"].map((queue) => put(`queues/${queue}`)));
+  await put(`queues/${INITIATION_QUEUE}`, { backoutThreshold: 0 });
   await put("rules/copy", { action: { type: "forward", queues: ["copy-a", "copy-b"] } });
-  for (const [name, trigger] of Object.entries(triggers)) {
+  await put("rules/never", { conditions: ["json.n < 0"], action: { type: "forward", queues: ["copy-a"] } });
+  for (const stream of streams) {
+    const { name, trigger, command, answerMs } = stream;
+    if (!trigger) continue;
     await put(`queues/${name}`, { backoutThreshold: 0 });
-    await put(`endpoints/${name}`, { ...endpoint, url: `${receiverUrl}/${name}` });
-    await put(`rules/${name}`, { conditions: ["json.n >= 0"], action: { type: "webhook", endpoint: name } });
-    await put(`triggers/${name}`, { ...trigger, queue: name, rules: name === "transacted" ? ["copy", name] : [name] });
+    await put(`endpoints/${name}`, {
+      ...endpoint,
+      url: `${receiverUrl}/${name}`,
+      ...(answerMs && { timeoutSeconds: 6 }),
+    });
+    const action = command
+      ? { type: "command", initiationQueue: INITIATION_QUEUE, program, args: ["${json.n}"], retry }
+      : { type: "webhook", endpoint: name };
+    await put(`rules/${name}`, { conditions: ["json.n >= 0"], action });
+    await put(`triggers/${name}`, { ...trigger, queue: name, rules: rulesOf(stream) });
   }
 
   await put("endpoints/start-reader", { ...endpoint, url: `${receiverUrl}/start-reader` });
@@ -76,4 +111,8 @@ export async function defineStreams({ near, far }: Tenants, receiverUrl: string,
     longRetryInterval: 1,
   });
   await near.request("POST", "/v1/channels/LINK/pair", { url: farUrl, credential });
+}
+
+export function rulesOf({ name, lands }: Stream): string[] {
+  return lands ? ["copy", name] : [name];
 }

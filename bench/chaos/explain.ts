@@ -1,0 +1,71 @@
+import type { Outputs } from "../../client/index.ts";
+import type { Account, Repeat, Sighting } from "./account.ts";
+import type { LostLane } from "./lost-lanes.ts";
+import type { Incident } from "./site.ts";
+
+export type History = Outputs["tracing"]["timeline"]["events"];
+type Call = Extract<Sighting, { by: "webhook" }>;
+
+/**
+ * Names the cause for which a message was seen again. It goes by what happened between the two sightings, and by
+ * which process made the call, and never by how close in time a fault was. So a slow machine gets the same verdict.
+ */
+export class Explainer {
+  readonly #incidents: Incident[];
+  readonly #lostAt: number[];
+  /** Each time that another process began to make the stream's calls. */
+  readonly #turns: Call[];
+
+  constructor(account: Account, incidents: Incident[], lostLanes: LostLane[]) {
+    this.#incidents = incidents;
+    this.#lostAt = lostLanes.filter(({ queue }) => queue === account.stream.name).map(({ at }) => at);
+    // A message that was seen only once had its result recorded, so its caller held the lane then.
+    this.#turns = [...account.sightings.values()]
+      .flatMap(([only, more]) => (only?.by === "webhook" && !more ? [only] : []))
+      .sort((a, b) => a.at - b.at)
+      .filter(({ pid }, index, calls) => calls[index - 1]?.pid !== pid);
+  }
+
+  /** Undefined if nothing explains it. `history` is the message's timeline. */
+  causeOf(repeat: Repeat, history: History): string | undefined {
+    const { earlier, later } = repeat;
+    const calls = [earlier, later].filter((sighting) => sighting.by === "webhook");
+    const between = this.#incidents.filter(({ from, until }) => from <= later.at && until >= earlier.at);
+    const ofAll = between.filter(({ pid }) => pid === undefined);
+    const recorded = causeInHistory(repeat, history);
+    if (recorded) return recorded;
+
+    // Otherwise one of the two must be missing from the history, which only a failover can do to a reader or program.
+    if (calls.length === 0) return ofAll.find(({ cause }) => cause === "the failover")?.cause;
+    if (history.filter((event) => event.type === "attempt" && event.delivered).length >= calls.length) {
+      const otherIsRecorded = calls.length === 2 || history.some(({ type }) => /^(received|deadLettered)$/.test(type));
+      if (otherIsRecorded) return undefined;
+    }
+    const relevant = [...between.filter(({ pid }) => calls.some((call) => call.pid === pid)), ...ofAll];
+    const lostLane = calls.some((call) => this.#lostLane(call, repeat)) ? "a lost lane" : undefined;
+    return relevant.find(({ logged }) => !logged)?.cause ?? lostLane ?? relevant[0]?.cause;
+  }
+
+  /** A worker goes on making calls until it finds out that it has lost its lane, so the loss may come before both. */
+  #lostLane(call: Call, { earlier, later }: Repeat): boolean {
+    const sameCaller = earlier.by === "webhook" && later.by === "webhook" && earlier.pid === later.pid;
+    const turn = this.#turns.findLast(({ pid, at }) => pid === call.pid && at <= call.at);
+    const since = sameCaller ? earlier.at : Math.min(turn?.at ?? 0, earlier.at);
+    return this.#lostAt.some((at) => at >= since && at <= later.at);
+  }
+}
+
+/** Signalbox itself says that it did not hear of the success in time. */
+function causeInHistory({ earlier, later }: Repeat, history: History): string | undefined {
+  // A call that timed out on its way can arrive after whatever followed it.
+  const overtaken = later.by === "webhook" && (earlier.by !== "webhook" || later.attempt < earlier.attempt);
+  const suspects = overtaken ? [earlier, later] : [earlier];
+  for (const event of history) {
+    const unanswered = event.type === "attempt" && !event.delivered && event.status === undefined;
+    if (unanswered && suspects.some((it) => it.by === "webhook" && it.attempt === event.number))
+      return `no answer heard (${event.cause})`;
+    if (earlier.by !== "reader" && earlier.by !== "program") continue;
+    if (event.type === "backedOut" && event.cause === "leaseExpired") return "a lease that ran out";
+    if (event.type === "runEnded" && event.outcome === "stopped") return "a program that was stopped";
+  }
+}
