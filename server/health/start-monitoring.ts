@@ -2,6 +2,7 @@ import type { FastifyInstance } from "fastify";
 import { forgetInboxRequests } from "../delivery/inbox/inbox-requests.ts";
 import { rowsOf } from "../platform/database.ts";
 import { every } from "../platform/periodic.ts";
+import { forgetNotifications } from "./alerts/send-notifications.ts";
 import type { TracedHost } from "./metrics/open-telemetry.ts";
 import { forgetSamples } from "./metrics/sample.sql.ts";
 import { SAMPLE_MS } from "./metrics/steps.ts";
@@ -14,11 +15,11 @@ function tracesWanted(env: NodeJS.ProcessEnv): boolean {
 
 export async function startMonitoring(services: TracedHost, http: FastifyInstance): Promise<void> {
   if (tracesWanted(process.env)) (await import("./metrics/open-telemetry.ts")).startTraces(services, http);
-  if (services.config.role === "web") return;
-  // A timer can fire a little early, and the sample would then count for the ten seconds before.
-  every(services, { periodMs: SAMPLE_MS, offsetMs: 50 }, "sampling", () => takeSample(services));
-  every(services, { periodMs: 300_000, offsetMs: 5000 }, "forgetting samples and inbox requests", async () => {
+  // A little late, so that where workers' clocks differ, the sample does not count for the ten seconds before.
+  await every(services, { name: "samples", periodMs: SAMPLE_MS, offsetMs: 50 }, (run) => takeSample(services, run));
+  await every(services, { name: "forgetting", periodMs: 300_000, offsetMs: 5000 }, async () => {
     await forgetInboxRequests(services);
+    await forgetNotifications(services);
     await rowsOf(services.pool, forgetSamples, [services.clock.now()]);
   });
 }

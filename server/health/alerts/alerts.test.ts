@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { MailServer } from "../../../test/mail-server.ts";
 import { numbered, signedWith } from "../../../test/webhook-checks.ts";
 import { createWorld, type World } from "../../../test/world.ts";
+import { inTransaction } from "../../platform/in-transaction.ts";
 import type { AlertEvent } from "./alert-event.ts";
 import { watchAlerts } from "./watch-alerts.ts";
 
@@ -108,7 +109,7 @@ test("what a killed worker had fired, or had begun to send, is sent once by the 
   await world.api.channels.put.mutate({ name: "TO.EDGE", type: "sender", transmissionQueue: "EDGE" });
   await world.api.channels.stop.mutate({ name: "TO.EDGE" });
   // What a worker leaves when it dies between claiming a notification and sending it.
-  await watchAlerts(world.services);
+  await watchAlerts(world.services, { transaction: (work) => inTransaction(world.services.pool, "begin", work) });
   await world.services.prisma.alertNotification.updateMany({
     data: { attempts: 1, dueAt: world.clock.now() + 90_000 },
   });

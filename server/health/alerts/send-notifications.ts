@@ -3,6 +3,7 @@ import { callEndpoint } from "../../delivery/webhooks/call-endpoint.ts";
 import { rowsOf, type Statement } from "../../platform/database.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { sendMail } from "../../platform/mail.ts";
+import type { Platform } from "../../platform/platform.ts";
 import { catalogIfAny } from "../status/catalog-if-any.ts";
 import { type AlertEvent, alertMail } from "./alert-event.ts";
 
@@ -113,6 +114,6 @@ export async function sendNotifications(services: CallHost): Promise<void> {
   }
 }
 
-export async function forgetNotifications({ prisma, clock }: CallHost): Promise<void> {
+export async function forgetNotifications({ prisma, clock }: Platform): Promise<void> {
   await prisma.alertNotification.deleteMany({ where: { at: { lt: clock.now() - KEPT_MS } } });
 }

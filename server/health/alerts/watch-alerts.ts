@@ -4,7 +4,7 @@ import type { Definition } from "../../catalog/kinds.ts";
 import type { AlertSettings } from "../../catalog/settings/alert.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { patternCovers } from "../../identity/tenants/grants.ts";
-import { inTurn } from "../../platform/periodic.ts";
+import type { Run } from "../../platform/periodic.ts";
 import { randomId } from "../../platform/secrets.ts";
 import { catalogIfAny } from "../status/catalog-if-any.ts";
 import type { Finding } from "../status/concern.ts";
@@ -100,10 +100,10 @@ async function watchTenant(engine: Engine, client: pg.PoolClient, catalog: Catal
 }
 
 /**
- * Fires and ends incidents. A tenant's conditions are read only after its turn is held, and an incident commits with
- * its notifications, so neither a second worker nor a kill can repeat or lose one.
+ * Fires and ends incidents. An incident commits with its notifications, and only while this worker has the run, so
+ * neither a second worker nor a kill can repeat or lose one.
  */
-export async function watchAlerts(engine: Engine): Promise<void> {
+export async function watchAlerts(engine: Engine, run: Run): Promise<void> {
   const { rows } = await engine.pool.query<{ id: number }>({
     name: "tenants-with-alerts",
     text: `
@@ -113,9 +113,11 @@ export async function watchAlerts(engine: Engine): Promise<void> {
   });
   for (const { id } of rows) {
     if (engine.stopping.aborted) return;
-    await inTurn(engine, id, async (client) => {
-      const catalog = await catalogIfAny(engine, id);
-      if (catalog) await watchTenant(engine, client, catalog);
-    }).catch((error: unknown) => engine.log.warn({ err: error, tenant: id }, "watching a tenant's alerts failed"));
+    await run
+      .transaction(async (client) => {
+        const catalog = await catalogIfAny(engine, id);
+        if (catalog) await watchTenant(engine, client, catalog);
+      })
+      .catch((error: unknown) => engine.log.warn({ err: error, tenant: id }, "watching a tenant's alerts failed"));
   }
 }

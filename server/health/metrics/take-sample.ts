@@ -4,14 +4,11 @@ import type { Engine } from "../../engine/engine.ts";
 import { type QueueData, stateFrom } from "../../engine/messages/queue-state.ts";
 import { oldestDelivery } from "../../engine/queues/queue-view.ts";
 import { rowsOf } from "../../platform/database.ts";
-import { inTurn } from "../../platform/periodic.ts";
+import type { Run } from "../../platform/periodic.ts";
 import { catalogIfAny } from "../status/catalog-if-any.ts";
 import { restingQueueIds } from "../status/queue-roles.ts";
 import { findChanged, saveReadings, sumTenants } from "./sample.sql.ts";
 import { COUNTERS, type Counters, countersFrom, SAMPLE_MS, WHOLE_TENANT } from "./steps.ts";
-
-/** Alerts take their turns by tenant id, which is never this. */
-const SAMPLING_TURN = 0;
 
 /** All null for a subject that has never been sampled. */
 interface Gauge {
@@ -79,8 +76,8 @@ async function readChanged(engine: Engine, client: pg.PoolClient): Promise<(Read
 }
 
 /** Adds what has happened since the last sample to the rolled-up figures. A sample that is missed is made up by the next. */
-export function takeSample(engine: Engine): Promise<void> {
-  return inTurn(engine, SAMPLING_TURN, async (client) => {
+export function takeSample(engine: Engine, run: Run): Promise<void> {
+  return run.transaction(async (client) => {
     const now = engine.clock.now();
     const save = (readings: Reading[]): Promise<unknown> =>
       rowsOf(client, saveReadings, [JSON.stringify(readings), now, now - (now % SAMPLE_MS) - SAMPLE_MS]);
