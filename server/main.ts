@@ -12,6 +12,7 @@ import { Allowance } from "./engine/messages/allowance.ts";
 import { MessageLoader } from "./engine/messages/message-loader.ts";
 import { takeUpHooks } from "./engine/messages/take-up.ts";
 import { Waiters } from "./engine/readers/waiters.ts";
+import { startRetention } from "./engine/retention/start-retention.ts";
 import { startAlerts } from "./health/alerts/start-alerts.ts";
 import { startMonitoring } from "./health/start-monitoring.ts";
 import { startRecovery } from "./history/recovery/start-recovery.ts";
@@ -39,6 +40,7 @@ const features: StartFeature[] = [
   (services, http) => addTransferRoute(http, services),
   (services, http) => addMetricsRoutes(http, services),
   startRecovery,
+  startRetention,
   startSources,
   startAlerts,
   startMonitoring,

@@ -20,6 +20,7 @@ import { RelativeTime } from "../ui/relative-time.tsx";
 import { SearchInput } from "../ui/search-input.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
 import { EditQuotas } from "./edit-quotas.tsx";
+import { RetentionStatus } from "./retention-status.tsx";
 
 type Tenant = Outputs["operator"]["tenants"]["tenants"][number];
 
@@ -114,6 +115,7 @@ export function AllTenants(): ReactNode {
         description="Usage and quotas across this installation."
         actions={query.data && <NewTenant />}
       />
+      <RetentionStatus />
       <SearchInput label="Filter by name" value={search} onChange={(text) => setUrl({ search: text })} />
       <QueryBoundary query={query}>
         {({ pages }) => (

@@ -1,17 +1,26 @@
 import type { Statement } from "../../platform/database.ts";
+import { firstBatchOf } from "../../platform/byte-batch.ts";
 import { hexOf } from "../messages/message.ts";
 
 /** Queues, deleted ones too, with something to let go of at the time $1. Their retention counts as at least $2 ms. */
 export const findExpiring: Statement = {
   name: "find-expiring",
   text: `
-    select q.tenant_id as "tenantId", q.id as "queueId", c.cutoff, coalesce(r.at, 0) as at, coalesce(r.event_id, 0) as id
+    select q.tenant_id as "tenantId", q.id as "queueId", c.ms as "retentionMs", first.at as "firstAt",
+      coalesce(r.at, 0) as at, coalesce(r.event_id, 0) as id
     from definition q left join retention_mark r on r.tenant_id = q.tenant_id and r.queue_id = q.id,
-      lateral (select $1::int8 - greatest((q.settings->>'retentionSeconds')::int8 * 1000, $2) as cutoff) c
-    where q.kind = 'queue' and (
-      select e.at from event e where e.tenant_id = q.tenant_id and e.queue_id = q.id and e.ended
-        and (e.at, e.id) > (coalesce(r.at, 0), coalesce(r.event_id, 0)) order by e.at, e.id limit 1) <= c.cutoff`,
+      lateral (select greatest((q.settings->>'retentionSeconds')::int8 * 1000, $2) as ms) c, lateral (
+        select e.at from event e where e.tenant_id = q.tenant_id and e.queue_id = q.id and e.ended
+          and (e.at, e.id) > (coalesce(r.at, 0), coalesce(r.event_id, 0)) order by e.at, e.id limit 1) first
+    where q.kind = 'queue' and first.at <= $1::int8 - c.ms`,
 };
+
+/** What a message of the tenant $1 takes up with its history. The sizes are read without the values. */
+function bytesOf(messageId: string): string {
+  return `
+    coalesce((select pg_column_size(body) from message m where m.tenant_id = $1 and m.id = ${messageId}), 0) +
+    coalesce((select sum(pg_column_size(data)) from event h where h.tenant_id = $1 and h.message_id = ${messageId}), 0)`;
+}
 
 /**
  * Deletes each message in `candidate` of the tenant $1, with its history, unless it waits somewhere or has an ending
@@ -41,22 +50,23 @@ function forget(passed: string): string {
     )`;
 }
 
-/** The next $7 endings of the queue $3 after ($4, $5), up to the time $6. The queue's mark moves with the deletion. */
+/** At most $7 more endings of the queue $3 after ($4, $5), up to the time $6. The queue's mark moves with the deletion. */
 export const expireEndings: Statement = {
   name: "expire-endings",
   text: `
-    with batch as materialized (
-      select e.message_id, e.at, e.id from event e
+    with due as materialized (
+      select e.message_id, e.at, e.id, ${bytesOf("e.message_id")} as bytes from event e
       where e.tenant_id = $1 and e.queue_id = $3 and e.ended and (e.at, e.id) > ($4, $5) and e.at <= $6
       order by e.at, e.id limit $7
-    ), last as materialized (select at, id from batch order by at desc, id desc limit 1),
+    ), batch as materialized (${firstBatchOf("due", "at, id")}),
+    last as materialized (select at, id from batch order by at desc, id desc limit 1),
     candidate as (select message_id as id from batch),
     ${forget("(e.queue_id = $3 and (e.at, e.id) <= (select at, id from last))")},
     marked as (
       insert into retention_mark (tenant_id, queue_id, at, event_id) select $1, $3, at, id from last
       on conflict (tenant_id, queue_id) do update set at = excluded.at, event_id = excluded.event_id
     )
-    select at, id, (select count(*) from batch) as count from last`,
+    select at, id, (select count(*) from batch) as count, (select count(*) from due) as seen from last`,
 };
 
 export const findDueHolds: Statement = {
@@ -64,13 +74,17 @@ export const findDueHolds: Statement = {
   text: `select tenant_id as "tenantId", ${hexOf("message_id")} as "messageId" from retention_hold where due_at <= $1 limit $2`,
 };
 
-/** Looks again at the held messages $3. */
+/** Looks again at as many of the held messages $3 as make a batch. */
 export const releaseHolds: Statement = {
   name: "release-holds",
   text: `
-    with candidate as (select unnest($3::uuid[]) as id), ${forget("false")}
-    delete from retention_hold where tenant_id = $1
-      and message_id = any(array(select id from judged where returns or not needed))`,
+    with due as materialized (select k.id, ${bytesOf("k.id")} as bytes from unnest($3::uuid[]) k(id)),
+    candidate as materialized (${firstBatchOf("due", "id")}), ${forget("false")},
+    released as (
+      delete from retention_hold where tenant_id = $1
+        and message_id = any(array(select id from judged where returns or not needed))
+    )
+    select count(*) from candidate`,
 };
 
 export const expireKeys: Statement = {

@@ -1,25 +1,16 @@
 import { expect, test } from "vitest";
 import { numbered } from "../../../test/recovery.ts";
 import { createWorld, type World } from "../../../test/world.ts";
-import { enforceRetention } from "./retention.ts";
 
-/** Only one run may be under way, and the scheduled one comes by the real clock. */
-async function unscheduledWorld() {
-  const world = await createWorld();
-  await world.services.boss.offWork("retention");
-  return world;
-}
-
-/** How many messages and events are left after that time and a run of retention. */
+/** How many messages and events are left after that time. */
 async function leftAfter(world: World, seconds: number) {
   await world.advance(seconds);
-  await enforceRetention(world.services);
   const { prisma } = world.services;
   return { messages: await prisma.message.count(), events: await prisma.event.count() };
 }
 
 test("consumed messages go after their retention, also from a deleted queue, and their bytes and keys are freed", async () => {
-  await using world = await unscheduledWorld();
+  await using world = await createWorld();
   await world.queue("orders", { retentionSeconds: 100 });
   for (const batch of numbered(3))
     await world.put("orders", ...numbered(1000).map((n) => ({ body: "four", idempotencyKey: `${batch} ${n}` })));
@@ -28,7 +19,7 @@ test("consumed messages go after their retention, also from a deleted queue, and
   const { prisma } = world.services;
 
   expect(await leftAfter(world, 99)).toMatchObject({ messages: 3000 });
-  expect(await leftAfter(world, 2)).toEqual({ messages: 0, events: 0 });
+  expect(await leftAfter(world, 60)).toEqual({ messages: 0, events: 0 });
   expect(await prisma.tenant.findFirst()).toMatchObject({ freedBytes: 12_000n });
   expect(await prisma.idempotencyKey.count()).toBe(3000);
   await leftAfter(world, 86_400);
@@ -36,7 +27,7 @@ test("consumed messages go after their retention, also from a deleted queue, and
 });
 
 test("an old message keeps its whole history while it waits in another queue, and for that queue's retention", async () => {
-  await using world = await unscheduledWorld();
+  await using world = await createWorld();
   await world.queue("orders", { retentionSeconds: 100 });
   await world.queue("audit", { retentionSeconds: 1000 });
   await world.api.rules.put.mutate({ name: "copy", action: { type: "forward", queues: ["audit"] } });
@@ -49,11 +40,11 @@ test("an old message keeps its whole history while it waits in another queue, an
   await world.runUntilIdle();
   expect(await world.drain("audit")).toMatchObject([{ body: "waits" }, { body: "leaves" }]);
   expect(await leftAfter(world, 999)).toMatchObject({ messages: 2 });
-  expect(await leftAfter(world, 2)).toEqual({ messages: 0, events: 0 });
+  expect(await leftAfter(world, 60)).toEqual({ messages: 0, events: 0 });
 });
 
 test("a message that a reader consumed stays for as long as a peek trigger needs it", async () => {
-  await using world = await unscheduledWorld();
+  await using world = await createWorld();
   await world.queue("orders", { retentionSeconds: 0 });
   await world.webhookTrigger({ queue: "orders", processing: "peek", endpoint: { paused: true } });
   await world.put("orders", "one");

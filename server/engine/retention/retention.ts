@@ -2,8 +2,10 @@ import { rowsOf } from "../../platform/database.ts";
 import type { Platform } from "../../platform/platform.ts";
 import type { QueueKey } from "../commit/query.ts";
 import { expireEndings, expireKeys, findDueHolds, findExpiring, releaseHolds } from "./retention.sql.ts";
+import { readDoneUpTo } from "./retention-lag.ts";
 
-const BATCH = 2000;
+const MOST_ROWS = 2000;
+const FIRST_ROWS = 100;
 /** A queue's mark never goes back, so it stays this far behind the commits that are still under way. */
 const MIN_RETENTION_MS = 30_000;
 const HOLD_MS = 600_000;
@@ -11,54 +13,92 @@ const JOB_RETENTION_MS = 30 * 86_400_000;
 /** A run ends before the next is due, which then also takes up the queues that have come due meanwhile. */
 const RUN_MS = 55_000;
 
-interface Expiring extends QueueKey {
-  cutoff: number;
+interface Mark {
   at: number;
   id: number;
 }
 
-/** One batch of work. Gives whether there is more. */
-type Chore = () => Promise<boolean>;
+interface Expiring extends QueueKey, Mark {
+  retentionMs: number;
+  /** When the first message after the mark left the queue. */
+  firstAt: number;
+}
 
-function endingsChore({ enginePool }: Platform, now: number, { tenantId, queueId, cutoff, ...start }: Expiring): Chore {
-  let mark = start;
-  return async () => {
-    const values = [tenantId, now + HOLD_MS, queueId, mark.at, mark.id, cutoff, BATCH];
-    const [last] = await rowsOf<typeof start & { count: number }>(enginePool, expireEndings, values);
-    mark = last ?? mark;
-    return last?.count === BATCH;
+interface Chore {
+  /** What it has yet to delete has been due for no longer than since this time. */
+  dueSince: number;
+  /** Gives whether there is more. */
+  doBatch(): Promise<boolean>;
+}
+
+/** A batch is cut by bytes, so where messages are large it would be a waste to measure thousands for the next. */
+function rowsAfter(taken: number): number {
+  return Math.min(4 * taken, MOST_ROWS);
+}
+
+function endingsChore({ enginePool }: Platform, now: number, queue: Expiring): Chore {
+  const { tenantId, queueId, retentionMs, firstAt } = queue;
+  let mark: Mark = queue;
+  let limit = FIRST_ROWS;
+  return {
+    dueSince: firstAt + retentionMs,
+    async doBatch() {
+      const values = [tenantId, now + HOLD_MS, queueId, mark.at, mark.id, now - retentionMs, limit];
+      const [last] = await rowsOf<Mark & { count: number; seen: number }>(enginePool, expireEndings, values);
+      if (!last || (last.count === last.seen && last.seen < limit)) return false;
+      mark = last;
+      limit = rowsAfter(last.count);
+      this.dueSince = last.at + retentionMs;
+      return true;
+    },
   };
 }
 
-function holdsChore({ enginePool }: Platform, now: number): Chore {
-  return async () => {
-    const due = await rowsOf<{ tenantId: number; messageId: string }>(enginePool, findDueHolds, [now, BATCH]);
-    for (const [tenantId, holds] of Map.groupBy(due, (hold) => hold.tenantId))
-      await rowsOf(enginePool, releaseHolds, [tenantId, now + HOLD_MS, holds.map(({ messageId }) => messageId)]);
-    return due.length === BATCH;
+function holdsChore({ enginePool }: Platform, now: number, dueSince: number): Chore {
+  let limit = FIRST_ROWS;
+  return {
+    dueSince,
+    async doBatch() {
+      const due = await rowsOf<{ tenantId: number; messageId: string }>(enginePool, findDueHolds, [now, limit]);
+      let taken = 0;
+      for (const [tenantId, holds] of Map.groupBy(due, (hold) => hold.tenantId)) {
+        const values = [tenantId, now + HOLD_MS, holds.map(({ messageId }) => messageId)];
+        taken += (await rowsOf<{ count: number }>(enginePool, releaseHolds, values))[0]?.count ?? 0;
+      }
+      limit = rowsAfter(taken);
+      return taken > 0;
+    },
   };
 }
 
-function keysChore({ enginePool }: Platform, now: number): Chore {
-  return async () => (await rowsOf<{ count: number }>(enginePool, expireKeys, [now, BATCH]))[0]?.count === BATCH;
+function keysChore({ enginePool }: Platform, now: number, dueSince: number): Chore {
+  const doBatch = async (): Promise<boolean> =>
+    (await rowsOf<{ count: number }>(enginePool, expireKeys, [now, MOST_ROWS]))[0]?.count === MOST_ROWS;
+  return { dueSince, doBatch };
 }
 
 /** Deletes what has outlived its retention, a batch for each queue in turn. Only one may run at a time. */
 export async function enforceRetention(platform: Platform): Promise<void> {
   const { enginePool, prisma, clock, stopping, log } = platform;
   const now = Math.floor(clock.now());
+  const doneBefore = await readDoneUpTo(platform);
   const queues = await rowsOf<Expiring>(enginePool, findExpiring, [now, MIN_RETENTION_MS]);
   const chores = [
     ...queues.map((it) => endingsChore(platform, now, it)),
-    holdsChore(platform, now),
-    keysChore(platform, now),
+    holdsChore(platform, now, doneBefore),
+    keysChore(platform, now, doneBefore),
   ];
-  for (let chore = chores.shift(); chore && !stopping.aborted && clock.now() < now + RUN_MS; chore = chores.shift()) {
+  const failed: Chore[] = [];
+  while (chores.length > 0 && !stopping.aborted && clock.now() < now + RUN_MS) {
+    const chore = chores.shift() as Chore;
     try {
-      if (await chore()) chores.push(chore);
+      if (await chore.doBatch()) chores.push(chore);
     } catch (error) {
+      failed.push(chore);
       log.warn({ err: error }, "a batch of retention failed, and is left to the next run");
     }
   }
+  const doneUpTo = [...chores, ...failed].reduce((earliest, { dueSince }) => Math.min(earliest, dueSince), now);
+  await prisma.retentionProgress.updateMany({ data: { doneUpTo } });
   await prisma.recoveryJob.deleteMany({ where: { finishedAt: { lt: new Date(now - JOB_RETENTION_MS) } } });
 }

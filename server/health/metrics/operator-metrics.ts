@@ -1,4 +1,5 @@
 import { performance } from "node:perf_hooks";
+import { lagAt } from "../../engine/retention/retention-lag.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { metric } from "./exposition.ts";
 import { type Flow, flowMetrics } from "./flow-metrics.ts";
@@ -10,6 +11,8 @@ const readTenantFlows = {
     from tenant t join gauge g on g.tenant_id = t.id and g.subject_id = ${WHOLE_TENANT} where not t.deleting`,
   query_timeout: 5000,
 };
+
+const readRetention = { text: `select done_up_to as "doneUpTo" from retention_progress`, query_timeout: 5000 };
 
 /** This process's own figures come even while the database is away. `answers` counts HTTP answers by status. */
 export async function operatorMetrics(
@@ -44,10 +47,18 @@ export async function operatorMetrics(
       pools.map(([name, it]) => [{ pool: name }, it.waitingCount]),
     ),
   ];
-  const tenants = await pool.query<Flow>(readTenantFlows).catch(() => undefined);
+  const [tenants, retention] = await Promise.all([
+    pool.query<Flow>(readTenantFlows),
+    pool.query<{ doneUpTo: number }>(readRetention),
+  ]).catch(() => []);
   return [
     ...own,
     metric("signalbox_database_up", "1 if the database answered this scrape.", [[{}, tenants ? 1 : 0]]),
+    metric(
+      "signalbox_retention_lag_seconds",
+      "All that passed its retention longer ago than this has been deleted.",
+      retention?.rows.map(({ doneUpTo }) => [{}, lagAt(clock.now(), doneUpTo).lagSeconds]) ?? [],
+    ),
     ...flowMetrics("signalbox_tenant", tenants?.rows ?? [], clock.now()),
   ].join("");
 }

@@ -1,18 +1,27 @@
 import pg from "pg";
+import { firstBatchOf } from "../../platform/byte-batch.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { advanceSettingsVersion } from "../tenants/advance-settings-version.ts";
 
-/** Bodies of 4 MiB are deleted chunk by chunk, so a batch is kept small enough to take seconds at worst. */
 const BATCH_ROWS = 1000;
 
 /** Definitions go last, because rows of other tables cascade from them, and would go unbatched. */
 const OWNED_TABLES = `
-  select table_name as name from information_schema.columns
-  where table_schema = current_schema() and column_name = 'tenant_id' order by table_name = 'definition'`;
+  select table_name as name, array_agg(column_name::text) as columns from information_schema.columns
+  where table_schema = current_schema() group by table_name having bool_or(column_name = 'tenant_id')
+  order by table_name = 'definition'`;
 
-async function emptyTable({ pool, stopping }: Platform, name: string, tenantId: number): Promise<void> {
+interface Table {
+  name: string;
+  columns: string[];
+}
+
+async function emptyTable({ pool, stopping }: Platform, { name, columns }: Table, tenantId: number): Promise<void> {
   const table = pg.escapeIdentifier(name);
-  const batch = `delete from ${table} where ctid = any(array(select ctid from ${table} where tenant_id = $1 limit ${BATCH_ROWS}))`;
+  const bytes = columns.map((column) => `coalesce(pg_column_size(${pg.escapeIdentifier(column)}), 0)`).join(" + ");
+  const batch = `
+    with owned as (select ctid as place, ${bytes} as bytes from ${table} where tenant_id = $1 limit ${BATCH_ROWS})
+    delete from ${table} where ctid = any(array(select place from (${firstBatchOf("owned", "place")}) batch))`;
   for (let deleted: number | null = 1; deleted && !stopping.aborted; ) {
     deleted = (await pool.query(batch, [tenantId])).rowCount;
   }
@@ -22,9 +31,9 @@ async function emptyTable({ pool, stopping }: Platform, name: string, tenantId: 
 export async function finishDeletions(platform: Platform): Promise<void> {
   const { prisma, pool, stopping, log } = platform;
   for (const { id, name } of await prisma.tenant.findMany({ where: { deleting: true } })) {
-    const { rows: tables } = await pool.query<{ name: string }>(OWNED_TABLES);
+    const { rows: tables } = await pool.query<Table>(OWNED_TABLES);
     // Twice, for what work that was under way wrote behind the first pass.
-    for (const table of [...tables, ...tables]) await emptyTable(platform, table.name, id);
+    for (const table of [...tables, ...tables]) await emptyTable(platform, table, id);
     if (stopping.aborted) return;
     await prisma.tenant.deleteMany({ where: { id } });
     log.info({ tenant: name }, "a tenant was deleted");

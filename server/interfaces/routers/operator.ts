@@ -2,6 +2,7 @@ import { z } from "zod";
 import { changeTenant, TenantChange } from "../../catalog/change-tenant.ts";
 import { Deleted, ListInput, NextCursor } from "../../catalog/listing.ts";
 import { Name } from "../../catalog/names.ts";
+import { lagAt, RetentionLag, readDoneUpTo } from "../../engine/retention/retention-lag.ts";
 import { deleteTenant } from "../../identity/operator/delete-tenant.ts";
 import { findTenant } from "../../identity/operator/find-tenant.ts";
 import { Usage, usageOf } from "../../identity/tenants/usage.ts";
@@ -44,6 +45,11 @@ export const operatorRouter = router({
       }
       return { tenants, nextCursor: found.length > limit ? (tenants.at(-1)?.name ?? null) : null };
     }),
+
+  retention: forOperator("Show how far retention is behind")
+    .input(z.strictObject({}))
+    .output(RetentionLag)
+    .query(async ({ ctx: { services } }) => lagAt(services.clock.now(), await readDoneUpTo(services))),
 
   changeTenant: forOperator("Change a tenant's quotas, or suspend or resume it")
     .input(TenantChange)
