@@ -45,6 +45,15 @@ export class Catalog implements Lookup {
     }
   }
 
+  /** Drops the objects whose rows are gone. One may still seem live, if this process never heard of its deletion. */
+  keepOnly(ids: ReadonlySet<number>): void {
+    for (const { id, kind, name, manager, deleted } of this.#byId.values()) {
+      if (ids.has(id)) continue;
+      this.#byId.delete(id);
+      if (!deleted) this.#live.set(kind, keyOf(kind, name, manager), undefined);
+    }
+  }
+
   find<K extends Kind>(kind: K, name: string, manager?: string): Definition<K> | undefined {
     return this.#live.find(kind, keyOf(kind, name, manager)) as Definition<K> | undefined;
   }
@@ -67,7 +76,7 @@ export class Catalog implements Lookup {
     return this.#live.group(index, group) !== undefined;
   }
 
-  /** Finds deleted objects too, since history refers to them. */
+  /** Finds deleted objects too, for as long as history refers to them. */
   byId<K extends Kind>(kind: K, id: number): Definition<K> | undefined {
     const found = this.#byId.get(id);
     return found?.kind === kind ? (found as Definition<K>) : undefined;

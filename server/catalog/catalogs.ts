@@ -3,6 +3,7 @@ import { rowsOf } from "../platform/database.ts";
 import { Refusal } from "../platform/errors.ts";
 import type { Platform } from "../platform/platform.ts";
 import { Catalog } from "./catalog.ts";
+import { HeldCatalogs } from "./held-catalogs.ts";
 import type { Definition } from "./kinds.ts";
 import { loadCatalog } from "./load-catalog.sql.ts";
 
@@ -13,6 +14,8 @@ export interface CatalogRow {
   quotas: unknown;
   tokenIds: string[];
   changed: Definition[];
+  /** Of all the objects that still have a row, if any has lost it since the version held. */
+  remainingIds: number[] | null;
 }
 
 export function tenantGone(): Refusal {
@@ -22,7 +25,7 @@ export function tenantGone(): Refusal {
 /** The catalogs that this process has loaded. */
 export class Catalogs {
   readonly #platform: Platform;
-  readonly #held = new Map<number, Catalog>();
+  readonly #held = new HeldCatalogs();
 
   constructor(platform: Platform) {
     this.#platform = platform;
@@ -55,8 +58,10 @@ export class Catalogs {
       throw tenantGone();
     }
     if (row.version > catalog.version) {
-      const { changed, quotas, tokenIds, ...tenant } = row;
+      const { changed, remainingIds, quotas, tokenIds, ...tenant } = row;
+      if (remainingIds) catalog.keepOnly(new Set(remainingIds));
       catalog.advance({ ...tenant, quotas: Quotas.parse(quotas), tokenIds: new Set(tokenIds) }, changed);
+      this.#held.resized(catalog.tenantId);
     }
     return catalog;
   }

@@ -8,6 +8,7 @@ export const saveDefinitions = `
     on conflict (tenant_id, kind, manager, name) do update set
       settings = excluded.settings, sealed = excluded.sealed, deleted = excluded.deleted,
       revision = d.revision + (not excluded.deleted)::int, version = excluded.version, updated_at = excluded.updated_at,
+      checked_to = null, named_by = null,
       created_version = case when d.deleted then excluded.created_version else d.created_version end
     returning id, kind, settings, revision, deleted
   ), versions as (

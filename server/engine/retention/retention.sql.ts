@@ -1,5 +1,5 @@
-import type { Statement } from "../../platform/database.ts";
 import { firstBatchOf } from "../../platform/byte-batch.ts";
+import type { Statement } from "../../platform/database.ts";
 import { hexOf } from "../messages/message.ts";
 
 /** Queues, deleted ones too, with something to let go of at the time $1. Their retention counts as at least $2 ms. */
