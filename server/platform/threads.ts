@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { Piscina } from "piscina";
 import { type ErrorCode, type ErrorDetails, Refusal } from "./errors.ts";
+import { LoopAllowance } from "./loop-allowance.ts";
 
 /** At least two, so that one is always left for a tenant other than the busiest. */
 const THREADS = Math.max(2, Math.min(availableParallelism(), 8));
@@ -36,6 +37,8 @@ export async function runInThread(job: { moduleUrl: string; name: string; input:
 
 /** Runs costly work off the event loop. Tenants take turns, and none has more than half of the threads. */
 export class Threads {
+  /** For work that is usually too small to be worth a thread. */
+  readonly onLoop = new LoopAllowance();
   #pool: Piscina | undefined;
   /** The tenant that was served last comes last. */
   readonly #tenants = new Map<number, { running: number; waiting: (() => void)[] }>();

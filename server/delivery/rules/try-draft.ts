@@ -37,8 +37,17 @@ interface CompiledDraft {
   rule: CompiledRule | undefined;
 }
 
-export function compileDraft({ conditions = [], action }: RuleDraft): CompiledDraft {
-  return { conditions: compileConditions(conditions), rule: action && compileAction(action) };
+const compiled = new WeakMap<RuleDraft, CompiledDraft>();
+
+/** Refuses a condition or a template that does not compile. */
+export function compileDraft(draft: RuleDraft): CompiledDraft {
+  const { conditions = [], action } = draft;
+  const known = compiled.get(draft) ?? {
+    conditions: compileConditions(conditions),
+    rule: action && compileAction(action),
+  };
+  compiled.set(draft, known);
+  return known;
 }
 
 function targetsOf(action: Action): string[] {
@@ -69,7 +78,8 @@ function tryAction(rule: CompiledRule, subject: Subject, names: Names): Partial<
 }
 
 /** What a rule would do with one message. */
-export function tryDraft({ conditions, rule }: CompiledDraft, subject: Subject, names: Names): Trial {
+export function tryDraft(draft: RuleDraft, subject: Subject, names: Names): Trial {
+  const { conditions, rule } = compileDraft(draft);
   const explained = explainConditions(conditions, subject, names);
   const decisive = explained.find(({ result }) => result !== "true");
   if (decisive?.result === "error") return { verdict: "error", conditions: explained, error: decisive.detail };

@@ -49,7 +49,11 @@ export function browsedViews(
 ): BrowsedView[] {
   return found.flatMap(({ message, ...sighting }) => {
     if (!message) return [];
-    const view = messageView(catalog, message, stayOf(sighting, message));
+    const view = messageView(
+      catalog,
+      bodies ? message : { ...message, body: Buffer.alloc(0) },
+      stayOf(sighting, message),
+    );
     const withheld = bodies ? {} : { body: undefined, bodyBase64: undefined };
     return { ...view, size: message.size, ...withheld, ...standingOf(catalog, sighting, states) };
   });

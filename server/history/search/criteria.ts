@@ -3,8 +3,6 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import { Name, text } from "../../catalog/names.ts";
 import type { DeadLetterReason } from "../../engine/messages/delivery.ts";
 import type { Message } from "../../engine/messages/message.ts";
-import { compileExpression } from "../../expressions/compile.ts";
-import type { Conditions } from "../../expressions/conditions.ts";
 import { MessageState, type Sighting } from "./sighting.ts";
 
 const Instant = z.iso.datetime({ offset: true, error: "must be a time such as 2026-01-15T09:30:00Z" });
@@ -63,9 +61,4 @@ export function asksProperties(criteria: Criteria): boolean {
 
 export function hasProperties(message: Message, criteria: Criteria): boolean {
   return PROPERTIES.every((name) => (criteria[name] ?? message[name]) === message[name]);
-}
-
-export function compileFilter({ filter }: Criteria): Conditions | undefined {
-  if (filter === undefined) return undefined;
-  return [{ source: filter, program: compileExpression(filter, { field: "filter", offset: 0 }) }];
 }

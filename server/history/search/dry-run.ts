@@ -3,7 +3,7 @@ import type { Definition } from "../../catalog/kinds.ts";
 import { MAIN_MANAGER, Name } from "../../catalog/names.ts";
 import { RuleDraft } from "../../delivery/rules/check-draft.ts";
 import { triggersUsing } from "../../delivery/rules/define-rule.ts";
-import { compileDraft, Trial, tryDraft } from "../../delivery/rules/try-draft.ts";
+import { compileDraft, Trial } from "../../delivery/rules/try-draft.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { MAX_BODY_BYTES, MessageId, newMessageId, publicId } from "../../engine/messages/message.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
@@ -11,13 +11,14 @@ import { bodyTooLarge, lowerCased } from "../../engine/messages/put-messages.ts"
 import { subjectOf } from "../../engine/messages/subject-of.ts";
 import { BatchMessage, putOf } from "../../engine/queues/batch-message.ts";
 import type { Route } from "../../engine/routing/resolve-name.ts";
-import type { Subject } from "../../expressions/subject.ts";
+import type { MessageFacts } from "../../expressions/subject.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { SMALL_BYTES } from "../../platform/room.ts";
-import { Turn } from "../../platform/turn.ts";
+import { evaluateEach } from "./evaluate-each.ts";
 import { findMessage } from "./find-messages.ts";
 import { type Found, scanPage } from "./scan.ts";
 import { MessageState, stayOf } from "./sighting.ts";
+import { trialEvaluator } from "./try-rule.ts";
 import { byArrivalBackwards, byEnding, LATEST } from "./walks.ts";
 
 /** Each reads at most 8 MiB of bodies. */
@@ -57,12 +58,12 @@ export const DryRun = z.object({
   savedVersion: z.int().optional(),
 });
 
-type Case = Pick<Result, "id" | "state"> & { subject: Subject };
+type Case = Pick<Result, "id" | "state"> & { facts: MessageFacts };
 
 function caseOf({ catalog }: Caller, { message, ...sighting }: Found): Case[] {
   if (!message || message.properties.erasedAt !== undefined) return [];
-  const subject = subjectOf(catalog, message, stayOf(sighting, message));
-  return [{ id: publicId(message.id), state: sighting.state, subject }];
+  const { facts } = subjectOf(catalog, message, stayOf(sighting, message));
+  return [{ id: publicId(message.id), state: sighting.state, facts }];
 }
 
 function sampleCase(
@@ -88,7 +89,7 @@ function sampleCase(
     headers: headers && lowerCased(headers),
   };
   const message = { id: newMessageId(sentAt), label, correlationId, group, properties, body };
-  return { subject: subjectOf(catalog, message, { queueId, arrivedAt: sentAt, data: {} }) };
+  return { facts: subjectOf(catalog, message, { queueId, arrivedAt: sentAt, data: {} }).facts };
 }
 
 /** The newest first, and those that wait before those that have left. A page at a time, to bound memory. */
@@ -107,10 +108,10 @@ async function* lastMessages(
   };
   let cursor: string | null | undefined;
   for (let page = 0, limit = last; page < MAX_PAGES && limit > 0 && cursor !== null; page++) {
-    const { found, nextCursor } = await scanPage(caller.services.pool, caller.catalog, { ...scan, cursor, limit });
+    const { found, nextCursor } = await scanPage(caller.services, caller.catalog, { ...scan, cursor, limit });
     const cases = found.flatMap((it) => caseOf(caller, it));
-    yield cases;
     limit -= cases.length;
+    yield cases;
     cursor = nextCursor;
   }
 }
@@ -146,24 +147,23 @@ export async function dryRun(caller: Caller, input: DryRunInput): Promise<z.infe
   const rule = name && !drafted ? caller.catalog.get("rule", { name }) : caller.catalog.find("rule", name);
   if (rule) caller.scope.require("peek");
   const { conditions = rule?.settings.conditions, action = rule?.settings.action } = input;
-  const draft = compileDraft({ conditions, action });
-  const before = rule && compileDraft(rule.settings);
+  const draft = { conditions, action };
+  compileDraft(draft);
   const triggers = triggersUsing(caller.catalog, name);
 
   const results: Result[] = [];
   const makeRoom = roomTakenOnce(caller);
   let characters = 0;
   for await (const cases of casesOf({ ...caller, roomForAnswer: makeRoom }, input)) {
-    const turn = new Turn();
-    for (const { subject, ...message } of cases) {
-      if (turn.isOver) await turn.next();
-      const { queue, manager } = subject.facts;
-      const trigger = triggers.find((it) => it.settings.queue === queue && it.manager === manager);
-      const names = { rule: name, trigger: trigger?.name ?? "" };
-      const trial = tryDraft(draft, subject, names);
-      const saved = before && tryDraft(before, subject, names);
+    const questions = cases.map(({ facts }) => {
+      const trigger = triggers.find((it) => it.settings.queue === facts.queue && it.manager === facts.manager);
+      return { facts, draft, saved: rule?.settings, names: { rule: name, trigger: trigger?.name ?? "" } };
+    });
+    const trials = evaluateEach(caller.services.threads, caller.catalog.tenantId, trialEvaluator, questions);
+    for await (const { draft: trial, saved } of trials) {
+      const { facts, ...message } = cases.shift() as Case;
       const change = saved && changeBetween(saved, trial);
-      results.push({ ...message, label: subject.facts.label, ...trial, saved, change });
+      results.push({ ...message, label: facts.label, ...trial, saved, change });
       characters += JSON.stringify(results.at(-1)).length;
       if (characters > MAX_RESULT_CHARACTERS) break;
       await makeRoom(characters);

@@ -67,7 +67,7 @@ export async function findMessages(
     queue && !keyOfSearch(search)
       ? await walksOfQueue(caller, queue, search)
       : [byMessage(catalog.tenantId, search, firstIdAfter(search))];
-  return scanPage(services.pool, catalog, {
+  return scanPage(services, catalog, {
     walks,
     criteria: search,
     admits: ({ queueId }) => (queue ? queueId === queue.id : mayOnQueue(caller, "peek", queueId)),

@@ -3,10 +3,11 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import { loadMessages } from "../../engine/messages/load-messages.ts";
 import { hexOf, type Message } from "../../engine/messages/message.ts";
 import { subjectOf } from "../../engine/messages/subject-of.ts";
-import { evaluateConditions } from "../../expressions/conditions.ts";
 import { Refusal } from "../../platform/errors.ts";
-import { Turn } from "../../platform/turn.ts";
-import { asksProperties, type Criteria, compileFilter, hasProperties, sightingTest } from "./criteria.ts";
+import { Threads } from "../../platform/threads.ts";
+import { asksProperties, type Criteria, hasProperties, sightingTest } from "./criteria.ts";
+import { evaluateEach } from "./evaluate-each.ts";
+import { compileFilter, type Filter, filterEvaluator } from "./filter.ts";
 import { readByIndex } from "./read-by-index.ts";
 import { type Sighting, stayOf } from "./sighting.ts";
 import type { Position, Stop, Walk } from "./walks.ts";
@@ -41,8 +42,14 @@ export interface Scan {
   makeRoom?: (bytes: number) => Promise<void>;
 }
 
+interface Host {
+  pool: pg.Pool;
+  threads: Threads;
+}
+
+/** Recovery jobs pass only their pool. */
+const recoveryThreads = new Threads();
 const NO_BODY = Buffer.alloc(0);
-const NO_NAMES = { trigger: "", rule: "" };
 
 async function loadHeads(pool: pg.Pool, tenantId: number, ids: string[]): Promise<Map<string, Head>> {
   const rows = await readByIndex<Omit<Head, "body">>(
@@ -123,16 +130,26 @@ async function withBodies(
   return full < 0 ? candidates : candidates.slice(0, full);
 }
 
+/** Whether each message that was found passes the filter, in order. */
+function verdictsOf(
+  { threads }: Host,
+  catalog: Catalog,
+  filter: Filter,
+  candidates: Candidate[],
+): AsyncIterator<boolean, void> {
+  const questions = candidates.flatMap(({ found }) =>
+    found?.message ? { filter, facts: subjectOf(catalog, found.message, stayOf(found, found.message)).facts } : [],
+  );
+  return evaluateEach(threads, catalog.tenantId, filterEvaluator, questions);
+}
+
 /** One page. It may be short, or empty, and still have a cursor, because its cost is bounded. */
-export async function scanPage(pool: pg.Pool, catalog: Catalog, scan: Scan): Promise<Page> {
-  const filter = compileFilter(scan.criteria);
+export async function scanPage(given: Host | pg.Pool, catalog: Catalog, scan: Scan): Promise<Page> {
+  const host = "threads" in given ? given : { pool: given, threads: recoveryThreads };
+  const { pool } = host;
+  const filter = scan.criteria.filter === undefined ? undefined : { source: scan.criteria.filter };
+  if (filter) compileFilter(filter);
   const needsBodies = filter !== undefined || scan.read === "bodies";
-  const passes = (it: Found): boolean => {
-    if (!it.message) return !needsBodies;
-    if (!filter) return true;
-    const subject = subjectOf(catalog, it.message, stayOf(it, it.message));
-    return evaluateConditions(filter, subject, NO_NAMES).kind === "match";
-  };
   const found: Page["found"] = [];
   const room = { bytes: PAGE_BYTES, count: 0 };
   let looked = 0;
@@ -144,10 +161,10 @@ export async function scanPage(pool: pg.Pool, catalog: Catalog, scan: Scan): Pro
       const all = await candidatesAt(pool, catalog, scan, await walk.read(pool, position, stride));
       room.count = filter ? PAGE_ENTRIES + 1 : scan.limit - found.length;
       const candidates = needsBodies ? await withBodies(pool, catalog, all, room, scan) : all;
-      const turn = new Turn();
+      const verdicts = filter && verdictsOf(host, catalog, filter, candidates);
       for (const candidate of candidates) {
-        if (turn.isOver) await turn.next();
-        if (candidate.found && passes(candidate.found)) {
+        const passes = candidate.found?.message ? !verdicts || (await verdicts.next()).value : !needsBodies;
+        if (candidate.found && passes) {
           if (found.length === scan.limit) return { found, nextCursor: cursorOf(walk, position) };
           found.push({ ...candidate.found, cursor: cursorOf(walk, position) });
         }

@@ -1,18 +1,23 @@
-import { type CompiledRule, compileRule } from "../../delivery/rules/compile-rule.ts";
-import { renderAction } from "../../delivery/rules/render-action.ts";
 import { ruleAtVersion } from "../../delivery/rules/rule-version.ts";
 import { propertyHeaders } from "../../delivery/triggers/property-headers.ts";
 import { type AttemptStep, ERRED, MATCHED, type StoredVerdict } from "../../engine/messages/steps.ts";
-import { type ConditionExplanation, explainConditions } from "../../expressions/explain.ts";
-import type { Subject } from "../../expressions/subject.ts";
+import type { ConditionExplanation } from "../../expressions/explain.ts";
+import type { MessageFacts } from "../../expressions/subject.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { evaluateEach } from "../search/evaluate-each.ts";
 import { describeAttempt } from "./describe-step.ts";
+import { type RuleAnswer, type RuleQuestion, ruleEvaluator } from "./run-rule-again.ts";
 import type { Happening } from "./timeline-event.ts";
 import type { Viewer } from "./viewer.ts";
 
-const PREVIEW_BYTES = 4096;
 /** Each explanation may use a whole evaluation budget, so a timeline stops explaining after this long. */
 const EXPLAINING_MS = 2000;
+
+/** A happening that says more once a rule has been run again. */
+export interface Explainable {
+  question: RuleQuestion | undefined;
+  tell(answer: RuleAnswer | undefined): Happening;
+}
 
 function whyNot({ source, detail, values }: ConditionExplanation): string {
   const seen = values.map(({ expression, value }) => `${expression} was ${value}`).join(", ");
@@ -30,37 +35,53 @@ export class RuleExplainer {
     this.#viewer = viewer;
   }
 
-  async verdict(subject: Subject | undefined, triggerId: number, stored: StoredVerdict): Promise<Happening> {
+  async verdict(facts: MessageFacts | undefined, triggerId: number, stored: StoredVerdict): Promise<Explainable> {
     const [ruleId, version, outcome] = stored;
     const names = { trigger: this.#viewer.name("trigger", triggerId), rule: this.#viewer.name("rule", ruleId) };
-    const explained =
-      subject && (await this.#withRule(ruleId, version, (rule) => explainConditions(rule.conditions, subject, names)));
-    const conditions = explained ?? [];
     const result = outcome === MATCHED ? "matched" : outcome === ERRED ? "error" : "notMatched";
     const verb = { matched: "matched", error: "could not be evaluated", notMatched: "did not match" }[result];
-    const culprit = result === "matched" ? undefined : conditions.find((condition) => condition.result !== "true");
-    const summary = `The rule "${names.rule}" ${verb}${culprit ? `: ${whyNot(culprit)}` : "."}`;
-    return { type: "verdict", summary, ...names, version, result, conditions };
+    return {
+      question: facts && (await this.#ask(ruleId, version, { part: "conditions", facts, names })),
+      tell(answer) {
+        const conditions = answer?.conditions ?? [];
+        const culprit = result === "matched" ? undefined : conditions.find((condition) => condition.result !== "true");
+        const summary = `The rule "${names.rule}" ${verb}${culprit ? `: ${whyNot(culprit)}` : "."}`;
+        return { type: "verdict", summary, ...names, version, result, conditions };
+      },
+    };
   }
 
-  async attempt(subject: Subject | undefined, step: AttemptStep): Promise<Happening> {
+  async attempt(facts: MessageFacts | undefined, step: AttemptStep): Promise<Explainable> {
     const attempt = describeAttempt(this.#viewer, step);
-    if (!subject || !step.rule || !step.version) return attempt;
+    if (!facts || !step.rule || !step.version) return { question: undefined, tell: () => attempt };
     const names = { trigger: attempt.trigger ?? "", rule: attempt.rule ?? "" };
-    const content = await this.#withRule(step.rule, step.version, (rule) => renderAction(rule, subject, names));
-    if (content?.kind !== "content") return attempt;
-    const { body = subject.facts.body, contentType = subject.facts.contentType } = content;
-    const headers = { ...propertyHeaders(subject.facts, step.number), "content-type": contentType, ...content.headers };
-    return { ...attempt, request: { headers, body: body.toString("utf8", 0, PREVIEW_BYTES), size: body.length } };
+    return {
+      question: await this.#ask(step.rule, step.version, { part: "action", facts, names }),
+      tell(answer) {
+        if (!answer?.request) return attempt;
+        const { contentType, headers: built, body, size } = answer.request;
+        const headers = { ...propertyHeaders(facts, step.number), "content-type": contentType, ...built };
+        return { ...attempt, request: { headers, body, size } };
+      },
+    };
   }
 
-  async #withRule<T>(id: number, version: number, use: (rule: CompiledRule) => T): Promise<T | undefined> {
+  /** All of a message's questions together, so that a large body goes to a thread and is parsed once for many. */
+  async answer(explainables: Explainable[]): Promise<Map<RuleQuestion | undefined, RuleAnswer>> {
+    const questions = this.#spentMs > EXPLAINING_MS ? [] : explainables.flatMap(({ question }) => question ?? []);
+    const answers = new Map<RuleQuestion | undefined, RuleAnswer>();
+    const { tenantId } = this.#viewer.catalog;
+    for await (const answer of evaluateEach(this.#platform.threads, tenantId, ruleEvaluator, questions)) {
+      answers.set(questions[answers.size], answer);
+      this.#spentMs += answer.ms;
+      if (this.#spentMs > EXPLAINING_MS) break;
+    }
+    return answers;
+  }
+
+  async #ask(id: number, version: number, about: Omit<RuleQuestion, "rule">): Promise<RuleQuestion | undefined> {
     const rule = this.#viewer.catalog.byId("rule", id);
     if (!rule || this.#spentMs > EXPLAINING_MS) return undefined;
-    const settings = await ruleAtVersion(this.#platform, rule, version);
-    const startedAt = performance.now();
-    const result = use(compileRule(settings));
-    this.#spentMs += performance.now() - startedAt;
-    return result;
+    return { ...about, rule: await ruleAtVersion(this.#platform, rule, version) };
   }
 }

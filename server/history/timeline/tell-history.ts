@@ -1,10 +1,10 @@
 import type { DeadLetter } from "../../engine/messages/delivery.ts";
 import { publicId } from "../../engine/messages/message.ts";
 import { subjectOf } from "../../engine/messages/subject-of.ts";
-import type { Subject } from "../../expressions/subject.ts";
+import type { MessageFacts } from "../../expressions/subject.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { describeFirstArrival, describeStep } from "./describe-step.ts";
-import type { RuleExplainer } from "./explain-rules.ts";
+import type { Explainable, RuleExplainer } from "./explain-rules.ts";
 import type { History, StoredStep } from "./load-history.ts";
 import type { Happening, TimelineEvent } from "./timeline-event.ts";
 import type { Viewer } from "./viewer.ts";
@@ -46,14 +46,13 @@ export async function tellHistory(
   { message, steps }: History,
 ): Promise<TimelineEvent[]> {
   const { properties } = message;
-  const events: TimelineEvent[] = [];
-  const tell = (queueId: number, at: number, happening: Happening): void => {
-    const place = viewer.queue(queueId);
-    if (place) events.push({ ...happening, ...place, messageId: publicId(message.id), at: isoTime(at) });
+  const told: (Explainable & { queueId: number; at: number })[] = [];
+  const tell = (queueId: number, at: number, what: Happening | Explainable): void => {
+    told.push({ queueId, at, ...("tell" in what ? what : { question: undefined, tell: () => what }) });
   };
   // By queue: why it is a dead letter there, and the message as that queue's rules last saw it.
   const letters = new Map<number, DeadLetter>();
-  const subjects = new Map<number, Subject>();
+  const subjects = new Map<number, MessageFacts>();
 
   tell(properties.queueId, properties.crossing?.at ?? properties.sentAt, describeFirstArrival(viewer, message));
   for (const { queueId, at, step } of inCausalOrder(steps)) {
@@ -62,12 +61,19 @@ export async function tellHistory(
     if (step.type === "evaluated") {
       const data = { backoutCount: step.backoutCount, hops: step.hops, deadLetter: letters.get(queueId) };
       if (properties.erasedAt === undefined)
-        subjects.set(queueId, subjectOf(viewer.catalog, message, { queueId, arrivedAt: step.arrivedAt, data }));
+        subjects.set(queueId, subjectOf(viewer.catalog, message, { queueId, arrivedAt: step.arrivedAt, data }).facts);
       for (const verdict of step.verdicts)
         tell(queueId, step.at, await explainer.verdict(subjects.get(queueId), step.trigger, verdict));
     } else if (step.type === "attempt") tell(queueId, step.at, await explainer.attempt(subjects.get(queueId), step));
     else tell(queueId, step.type === "transferred" ? step.at : at, describeStep(viewer, queueId, step));
   }
+  const answers = await explainer.answer(told);
+  const events = told.flatMap(({ queueId, at, question, tell }): TimelineEvent[] => {
+    const place = viewer.queue(queueId);
+    return place
+      ? [{ ...tell(answers.get(question)), ...place, messageId: publicId(message.id), at: isoTime(at) }]
+      : [];
+  });
   endWaits(events);
   return events;
 }

@@ -44,7 +44,7 @@ async function follow(
     return stops;
   };
   const scan = { walks: [{ ...walk, read }], criteria: { filter }, cursor, limit: PAGE_MESSAGES };
-  const { found, nextCursor } = await scanPage(services.pool, catalog, {
+  const { found, nextCursor } = await scanPage(services, catalog, {
     ...scan,
     read: "bodies",
     makeRoom: roomForAnswer,

@@ -1,0 +1,39 @@
+import type { RuleSettings } from "../../catalog/settings/rule.ts";
+import { compileRule } from "../../delivery/rules/compile-rule.ts";
+import { renderAction } from "../../delivery/rules/render-action.ts";
+import { type ConditionExplanation, explainConditions } from "../../expressions/explain.ts";
+import type { Names, Subject } from "../../expressions/subject.ts";
+import type { Evaluator, Question } from "../search/evaluate-each.ts";
+
+const PREVIEW_BYTES = 4096;
+
+export interface RuleQuestion extends Question {
+  part: "conditions" | "action";
+  rule: RuleSettings;
+  names: Names;
+}
+
+export interface RuleAnswer {
+  conditions?: ConditionExplanation[];
+  /** What the action built, with the start of the body. Absent if a template failed. */
+  request?: { contentType: string; headers?: Record<string, string>; body: string; size: number };
+  ms: number;
+}
+
+function requestOf({ rule, names }: RuleQuestion, subject: Subject): RuleAnswer["request"] {
+  const content = renderAction(compileRule(rule), subject, names);
+  if (content.kind !== "content") return undefined;
+  const { body = subject.facts.body, contentType = subject.facts.contentType, headers } = content;
+  return { contentType, headers, body: body.toString("utf8", 0, PREVIEW_BYTES), size: body.length };
+}
+
+export function runRuleAgain(question: RuleQuestion, subject: Subject): RuleAnswer {
+  const began = performance.now();
+  const answer =
+    question.part === "action"
+      ? { request: requestOf(question, subject) }
+      : { conditions: explainConditions(compileRule(question.rule).conditions, subject, question.names) };
+  return { ...answer, ms: performance.now() - began };
+}
+
+export const ruleEvaluator: Evaluator<RuleQuestion, RuleAnswer> = { moduleUrl: import.meta.url, answer: runRuleAgain };
