@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { createSubject, type MessageFacts, type Subject } from "../../expressions/subject.ts";
 import { SMALL_BYTES } from "../../platform/room.ts";
 import { type Threads, threadTask } from "../../platform/threads.ts";
@@ -7,6 +8,8 @@ const COPIED_BYTES = 2 ** 20;
 const COPIED_QUESTIONS = 250;
 /** A thread answers after this long with what it has, so that other work gets a turn and the caller can stop. */
 const TURN_MS = 250;
+/** A page has up to 1,000 small bodies, so other requests are let in between them. */
+const ON_LOOP_MS = 1;
 
 /** Something to be worked out about one message. It must be plain data, so that it can be copied to a thread. */
 export interface Question {
@@ -70,17 +73,20 @@ export async function* evaluateEach<Q extends Question, Answer>(
   questions: Q[],
 ): AsyncGenerator<Answer, void> {
   const answerHere = answerer(answer);
+  let pauseAt = performance.now() + ON_LOOP_MS;
   for (let done = 0; done < questions.length; ) {
     const question = questions[done] as Q;
-    const answers =
-      question.facts.body.length <= SMALL_BYTES && threads.onLoop.remains(tenantId)
-        ? [threads.onLoop.spendOn(tenantId, () => answerHere(question))]
-        : await threads.run(tenantId, answerSomeTask, {
-            moduleUrl,
-            name: answer.name,
-            questions: nextToCopy(questions, done),
-          });
-    done += answers.length;
-    for (const each of answers) yield each as Answer;
+    if (question.facts.body.length > SMALL_BYTES || !threads.onLoop.remains(tenantId)) {
+      const job = { moduleUrl, name: answer.name, questions: nextToCopy(questions, done) };
+      const answers = await threads.run(tenantId, answerSomeTask, job);
+      done += answers.length;
+      yield* answers as Answer[];
+    } else if (performance.now() > pauseAt) {
+      await setImmediate();
+      pauseAt = performance.now() + ON_LOOP_MS;
+    } else {
+      done++;
+      yield threads.onLoop.spendOn(tenantId, () => answerHere(question));
+    }
   }
 }
