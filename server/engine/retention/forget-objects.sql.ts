@@ -41,7 +41,7 @@ export const findDeleted: Statement = {
 
 /**
  * Reads at most $4 of the tenant $1's messages after $2 and up to $3, with their history and their deliveries. Gives
- * the last that it read, and for each of the objects $5 that they name, the first message that does.
+ * the last that it read, and for each id that they name, the first message that does.
  */
 export const findNamed: Statement = {
   name: "find-named",
@@ -51,13 +51,13 @@ export const findNamed: Statement = {
         (select sum(pg_column_size(data)) from event e where e.tenant_id = $1 and e.message_id = m.id), 0) as bytes
       from message m where m.tenant_id = $1 and m.id > $2 and m.id <= $3 order by m.id limit $4
     ), batch as materialized (${firstBatchOf("next", "id")}), named as (
-      select n.id::int8 as id, min(${hexOf("b.id")}) as message from batch b, lateral (
+      select n.id, min(${hexOf("b.id")}) as message from batch b, lateral (
         select null::int as id, b.properties as data
         union all select queue_id, data from event e where e.tenant_id = $1 and e.message_id = b.id
         union all select parked_on, data from delivery w where w.message_id = b.id offset 0
       ) stored, lateral (
         select stored.id::text union all select (regexp_matches(stored.data::text, '${OBJECT_ID_PATTERN}', 'g'))[1]
-      ) n where n.id::int8 = any($5::int8[]) group by 1
+      ) n where n.id is not null group by 1
     )
     select (select max(${hexOf("id")}) from batch) as last, (select coalesce(json_object_agg(id, message), '{}') from named) as named`,
 };

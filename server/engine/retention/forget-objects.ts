@@ -4,7 +4,9 @@ import { rowsOf } from "../../platform/database.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { deleteObjects, findDeleted, findNamed, findTenantsWithDeleted, saveSearch } from "./forget-objects.sql.ts";
 
-const OBJECTS_AT_ONCE = 2000;
+/** Many, since each group costs a search of its own. */
+const SOUGHT_AT_ONCE = 20_000;
+const DELETED_AT_ONCE = 2000;
 const MESSAGES_AT_ONCE = 500;
 /** For each tenant in one run. A search of millions of messages is spread over many runs. */
 const MOST_READS = 40;
@@ -50,7 +52,7 @@ async function search(
   const end = lastIdAt(Math.max(...objects.map(({ dueAt }) => dueAt)));
   let [unnamed, after, left]: [Deleted[], string | null, number] = [objects, from, reads];
   for (; after && unnamed.length > 0 && left > 0 && !stopping.aborted; left--) {
-    const values: unknown[] = [tenantId, after, end, MESSAGES_AT_ONCE, unnamed.map(({ id }) => id)];
+    const values: unknown[] = [tenantId, after, end, MESSAGES_AT_ONCE];
     const [read] = await rowsOf<{ last: string | null; named: Record<number, string> }>(enginePool, findNamed, values);
     after = read?.last ?? null;
     for (const object of unnamed) {
@@ -62,13 +64,13 @@ async function search(
   }
   const kept = after ? objects : objects.filter(({ namedBy }) => namedBy);
   if (kept.length > 0) await rowsOf(enginePool, saveSearch, [tenantId, JSON.stringify(kept)]);
-  if (!after) await forget(platform, tenantId, unnamed);
+  while (!after && unnamed.length > 0) await forget(platform, tenantId, unnamed.splice(0, DELETED_AT_ONCE));
   return left;
 }
 
 async function forgetOfTenant(platform: Platform, tenantId: number, now: number): Promise<void> {
   for (let reads = MOST_READS; reads > 0 && !platform.stopping.aborted; ) {
-    const due = await rowsOf<Deleted>(platform.enginePool, findDeleted, [now, tenantId, OBJECTS_AT_ONCE]);
+    const due = await rowsOf<Deleted>(platform.enginePool, findDeleted, [now, tenantId, SOUGHT_AT_ONCE]);
     const from = due[0]?.checkedTo;
     if (!from) return;
     // Those that are further back wait for this search to end, or each new deletion would start it again.
