@@ -12,6 +12,7 @@ import { Sweep } from "./engine/lanes/sweep.ts";
 import { Allowance } from "./engine/messages/allowance.ts";
 import { MessageLoader } from "./engine/messages/message-loader.ts";
 import { Waiters } from "./engine/readers/waiters.ts";
+import { startRetention } from "./engine/retention/start-retention.ts";
 import { startAlerts } from "./health/alerts/start-alerts.ts";
 import { startMonitoring } from "./health/start-monitoring.ts";
 import { startRecovery } from "./history/recovery/start-recovery.ts";
@@ -41,6 +42,7 @@ const features: StartFeature[] = [
   (services, http) => addTransferRoute(http, services),
   (services, http) => addMetricsRoutes(http, services),
   startRecovery,
+  startRetention,
   startSources,
   startAlerts,
   startMonitoring,
