@@ -1,0 +1,181 @@
+import type pg from "pg";
+import type { Call, Observed, Sent } from "./play.ts";
+import type { Story } from "./story.ts";
+
+interface Happening {
+  /** Rises in the order of commit. */
+  order: number;
+  queue: string;
+  at: number;
+  ended: boolean;
+  step: { type: string; by?: string; cause?: string; reason?: string; as?: string };
+}
+
+/** A message, with its calls and its stored history on the story's queue. */
+interface Life extends Sent {
+  calls: Call[];
+  history: Happening[];
+  endings: Happening[];
+  redriven: boolean;
+  forwards: number;
+}
+
+interface Facts {
+  story: Story;
+  seen: Observed;
+  lives: Life[];
+  /** The main trigger removed what it matched, all through the story. */
+  retrieving: boolean;
+}
+
+const succeeded = ({ status }: Call) => status === 204;
+const callsBy = (life: Life, trigger: string) => life.calls.filter((call) => call.trigger === trigger);
+const consumedByTrigger = ({ step }: Happening) => step.type === "consumed" && step.by === "trigger";
+const wasTransactional = ({ story, seen }: Facts) =>
+  story.processing === "transactional" || (story.processing === "retrieve" && seen.toggled.has("processing"));
+const alwaysSerialized = ({ story, seen }: Facts) =>
+  !seen.toggled.has("serialized") &&
+  (story.serialized || (story.processing === "transactional" && !seen.toggled.has("processing")));
+
+/** Earlier and later messages that must keep their order. One that a rule left, or that was redriven, need not. */
+function pairs(lives: Life[], together: (a: Life, b: Life) => boolean): [Life, Life][] {
+  const bound = lives.filter(({ rare, redriven, overruled }) => !rare && !redriven && !overruled);
+  return bound.flatMap((a, at) => bound.slice(at + 1).flatMap((b): [Life, Life][] => (together(a, b) ? [[a, b]] : [])));
+}
+
+const sameGroup = (a: Life, b: Life) => a.group !== undefined && a.group === b.group;
+
+/** A dead worker's call may still arrive late, or be answered late. */
+function overtakings({ seen }: Facts, trigger: string, ordered: [Life, Life][]): string[] {
+  return ordered.flatMap(([a, b]) => {
+    const first = callsBy(b, trigger)[0]?.began ?? Number.POSITIVE_INFINITY;
+    const own = callsBy(a, trigger);
+    const late = seen.killed ? own.slice(0, 1).some(({ began }) => began > first) : own.some(({ ended = 0 }) => ended > first);
+    return late ? `${trigger} began ${b.number} before it was done with ${a.number}` : [];
+  });
+}
+
+/** docs/delivery-guarantees.md, line by line. Each gives what breaks it. */
+const guarantees: Record<string, (facts: Facts) => (string | false)[]> = {
+  "work goes on": ({ seen }) => seen.complaints,
+
+  "every stay in the queue has one ending in its history": ({ lives }) =>
+    lives.map(({ number, history, endings }) => {
+      const stays = 1 + history.filter(({ step }) => step.type === "arrived" && step.cause === "redrive").length;
+      const copies = history.filter(({ step, ended }) => step.type === "deadLettered" && !ended).length;
+      return (endings.length > stays || endings.length < Math.max(1, stays - copies)) && `${number} ended ${endings.length} times`;
+    }),
+
+  "a call that succeeded decides the outcome": (facts) =>
+    facts.lives.map((life) => {
+      const { seen, story, retrieving } = facts;
+      const heldOpen = life.also === "command" || (life.also === "forward" && story.withPeek && wasTransactional(facts));
+      if (!retrieving || seen.killed || life.overruled || heldOpen || !callsBy(life, "main").some(succeeded)) return false;
+      const delivered = life.history.find(({ step }) => step.type === "attempt" && "delivered" in step && step.delivered && isMain(step));
+      const next = life.endings.find(({ order }) => order >= (delivered?.order ?? 0));
+      return !(delivered && next && consumedByTrigger(next)) && `${life.number} was delivered, and then ${JSON.stringify(next?.step)}`;
+    }),
+
+  "a trigger consumes only what all its actions have succeeded on": ({ lives, seen, retrieving }) =>
+    lives.map((life) => {
+      if (!retrieving || !life.endings.some(consumedByTrigger)) return false;
+      if (!callsBy(life, "main").some(succeeded)) return `${life.number} had no good call`;
+      if (life.also === "command" && !seen.ranWell.has(life.number)) return `${life.number} had no good run`;
+      return life.also === "forward" && life.forwards === 0 && `${life.number} was not forwarded`;
+    }),
+
+  "a forward is made once": ({ lives, retrieving }) =>
+    lives.map(({ number, forwards, redriven }) => forwards > 1 && (retrieving || !redriven) && `${number} was forwarded ${forwards} times`),
+
+  "no call is repeated without a fault": (facts) =>
+    facts.lives.flatMap((life) =>
+      ["main", "peek"].map((trigger) => {
+        const { seen, retrieving } = facts;
+        const afresh = life.redriven && (life.overruled || trigger === "peek" || !retrieving);
+        const repeated = callsBy(life, trigger).slice(0, -1).some(succeeded);
+        const rolledBack = trigger === "main" && life.also === "command" && seen.toggled.has("processing");
+        return repeated && !seen.killed && !afresh && !rolledBack && `${trigger} called ${life.number} again`;
+      }),
+    ),
+
+  "a group keeps its order for triggers": (facts) =>
+    ["main", "peek"].flatMap((trigger) => overtakings(facts, trigger, pairs(facts.lives, sameGroup))),
+
+  "a group has one message out at a time, in order": ({ lives, retrieving }) =>
+    pairs(lives, sameGroup).map(([a, b]) => {
+      const out = b.history.find(({ step }) => step.type === "received" || (retrieving && step.type === "attempt" && isMain(step)));
+      return (out?.order ?? Number.POSITIVE_INFINITY) < (a.endings[0]?.order ?? 0) && `${b.number} went out before ${a.number} had ended`;
+    }),
+
+  "a serialized trigger takes one message at a time, in order": (facts) => {
+    if (!alwaysSerialized(facts)) return [];
+    const calls = facts.seen.calls.filter(({ trigger }) => trigger === "main");
+    const overlaps = calls.map(({ number, began }, at) => !facts.seen.killed && began < (calls[at - 1]?.ended ?? 0) && `${number} overlapped`);
+    return [...overlaps, ...overtakings(facts, "main", pairs(facts.lives, () => facts.story.plain))];
+  },
+
+  "delays and times to live are kept": ({ lives }) =>
+    lives.map(({ number, at, delaySeconds = 0, ttlSeconds, calls, history, redriven }) => {
+      const asked = redriven || history.some(({ step }) => step.type === "retryRequested" || step.type === "erased");
+      const taken = [...calls, ...history.filter(({ step }) => step.type === "received")];
+      if (!asked && taken.some((it) => it.at < at + delaySeconds * 1000)) return `${number} came before its delay was over`;
+      const expiry = history.find(({ step }) => step.reason === "expired");
+      return expiry !== undefined && expiry.at < at + (ttlSeconds ?? Number.POSITIVE_INFINITY) * 1000 && `${number} expired early`;
+    }),
+
+  "a peek trigger sees every message": ({ lives, story, seen }) =>
+    lives.map((life) => {
+      const owed = story.withPeek && !seen.toggled.has("peek") && !life.overruled && life.ttlSeconds === undefined;
+      return owed && callsBy(life, "peek").length === 0 && `${life.number} was not peeked at`;
+    }),
+};
+
+function isMain(step: object): boolean {
+  return "endpointName" in step && step.endpointName === "main";
+}
+
+async function livesOf(pool: pg.Pool, { tenantId, sent, calls }: Observed): Promise<Life[]> {
+  const { rows: names } = await pool.query("select id, name from definition where tenant_id = $1", [tenantId]);
+  const nameOf = new Map(names.map(({ id, name }) => [id, name]));
+  const { rows } = await pool.query(
+    `select 'msg_' || replace(message_id::text, '-', '') as id, id as "order", queue_id, at, ended, data
+     from event where tenant_id = $1 order by "order"`,
+    [tenantId],
+  );
+  return sent.map((message) => {
+    const all: Happening[] = rows
+      .filter(({ id }) => id === message.id)
+      .flatMap(({ order, queue_id, at, ended, data }) =>
+        data.map((step: { endpoint?: number }, index: number) => ({
+          ...{ order, at, queue: nameOf.get(queue_id), ended: ended && index === data.length - 1 },
+          step: { ...step, endpointName: nameOf.get(step.endpoint) },
+        })),
+      );
+    const history = all.filter(({ queue }) => queue === "q");
+    return {
+      ...message,
+      calls: calls.filter(({ number }) => number === message.number),
+      history,
+      endings: history.filter(({ ended }) => ended),
+      redriven: history.some(({ step }) => step.cause === "redrive"),
+      forwards: all.filter(({ queue, step }) => queue === "out" && step.cause === "forward").length,
+    };
+  });
+}
+
+/** Each broken guarantee, with the first thing that broke it, and the histories of the messages that this names. */
+export async function brokenGuarantees(pool: pg.Pool, story: Story, seen: Observed): Promise<string[]> {
+  const retrieving = story.processing === "retrieve" || (story.processing === "transactional" && !seen.toggled.has("processing"));
+  const facts = { story, seen, retrieving, lives: await livesOf(pool, seen) };
+  return Object.entries(guarantees).flatMap(([name, check]) => {
+    const breach = check(facts).find((it) => it !== false);
+    if (breach === undefined) return [];
+    const named = facts.lives.filter(({ number }) => breach.match(/\b\d+\b/g)?.includes(`${number}`));
+    const told = named.map(({ number, history, calls }) => {
+      const steps = history.map(({ order, step }) => `${order}:${step.type}${step.reason ? `(${step.reason})` : ""}`);
+      const made = calls.map(({ trigger, began, ended, status }) => `${trigger} ${began}-${ended} ${status}`);
+      return `\n  ${number}: ${steps.join(" ")}; calls: ${made.join(", ")}`;
+    });
+    return `${name}: ${breach}${told.join("")}`;
+  });
+}

@@ -1,0 +1,48 @@
+import fc from "fast-check";
+import { Cluster } from "./cluster.ts";
+import { brokenGuarantees } from "./guarantees.ts";
+import { Play } from "./play.ts";
+import { type Story, story } from "./story.ts";
+
+/** Each story leaves a tenant behind, so a cluster is replaced before they slow it down. */
+const STORIES_PER_CLUSTER = 100;
+
+export interface Failure {
+  seed: number;
+  broken: string[];
+  story: Story;
+}
+
+async function tell(cluster: Cluster, told: Story): Promise<string[]> {
+  const play = new Play(cluster, told, await cluster.addTenant());
+  await play.run();
+  return brokenGuarantees(cluster.world.services.pool, told, play.seen);
+}
+
+/**
+ * A seed fixes the story, and the servers' own timing varies how it unfolds. A story that fails is shortened for as
+ * long as it still fails, within `shrinkSeconds`. The stored invariants are checked when each cluster ends.
+ */
+export async function* simulate(seeds: number[], shrinkSeconds: number): AsyncGenerator<Failure | undefined> {
+  for (let from = 0; from < seeds.length; from += STORIES_PER_CLUSTER) {
+    await using cluster = await Cluster.start();
+    for (const seed of seeds.slice(from, from + STORIES_PER_CLUSTER)) {
+      let failure: Failure | undefined;
+      let shrinkUntil = Number.POSITIVE_INFINITY;
+      const holds = fc.asyncProperty(story, async (told) => {
+        if (performance.now() >= shrinkUntil) return true;
+        const broken = await tell(cluster, told).catch((error: Error) => [`the story could be played: ${error.stack}`]);
+        if (broken.length === 0) return true;
+        if (!failure) shrinkUntil = performance.now() + shrinkSeconds * 1000;
+        failure = { seed, broken, story: told };
+        return false;
+      });
+      await fc.check(holds, { seed, numRuns: 1, unbiased: true, endOnFailure: shrinkSeconds === 0 });
+      yield failure;
+    }
+  }
+}
+
+export function describeFailure({ seed, broken, story: { steps, ...setting } }: Failure): string {
+  return [`Seed ${seed}`, ...broken, JSON.stringify(setting), ...steps.map((step) => `  ${JSON.stringify(step)}`)].join("\n");
+}

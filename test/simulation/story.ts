@@ -1,0 +1,64 @@
+import fc from "fast-check";
+
+const sometimes = <T>(value: fc.Arbitrary<T>, freq: number) =>
+  fc.oneof({ arbitrary: fc.constant(undefined), weight: freq - 1 }, { arbitrary: value, weight: 1 });
+
+const record = <T>(model: { [K in keyof T]: fc.Arbitrary<T[K]> }) => fc.record<T>(model, { noNullPrototype: true });
+
+const message = record({
+  group: fc.constantFrom(undefined, "a", "a", "b"),
+  priority: sometimes(fc.constantFrom(0, 9), 4),
+  delaySeconds: sometimes(fc.constant(3), 10),
+  ttlSeconds: sometimes(fc.constantFrom(1, 5), 5),
+  /** The webhook's rule matches it only while that rule is wide. */
+  rare: sometimes(fc.constant(true), 5),
+  /** Its other action. */
+  also: sometimes(fc.constantFrom("forward", "command"), 3),
+  /** What its first calls are answered: 500, or nothing until a later step. */
+  answers: fc.constantFrom<("fail" | "hold")[]>([], [], [], ["hold"], ["hold"], ["fail"], ["fail", "hold"], ["fail", "fail", "fail"]),
+});
+export type PlannedMessage = typeof message extends fc.Arbitrary<infer T> ? T : never;
+
+const pick = fc.nat(99);
+const step = <Name extends string, T>(weight: number, name: Name, rest: { [K in keyof T]: fc.Arbitrary<T[K]> }) => ({
+  weight,
+  arbitrary: fc.tuple(record<T>(rest), fc.nat(2)).map(([own, via]) => ({ do: name, ...own, via })),
+});
+
+const anyStep = fc.oneof(
+  step(16, "put", { messages: fc.array(message, { minLength: 1, maxLength: 6 }) }),
+  step(1, "putAgain", {}),
+  step(8, "receive", { max: fc.constantFrom(1, 3, 20), leaseSeconds: fc.constantFrom(2, 600) }),
+  step(4, "ack", { pick }),
+  step(3, "release", { pick }),
+  step(10, "answer", { pick, status: fc.constantFrom(204, 204, 204, 500) }),
+  step(4, "takeCommands", {}),
+  step(4, "endCommand", { pick, exitCode: fc.constantFrom(0, 0, 3) }),
+  step(7, "advance", { seconds: fc.constantFrom(1, 2, 4) }),
+  step(14, "breathe", { breaths: fc.constantFrom(1, 3) }),
+  step(9, "toggle", { what: fc.constant("main") }),
+  step(10, "toggle", { what: fc.constantFrom("peek", "wide", "paused", "fifo", "description", "serialized", "processing") }),
+  step(2, "recover", { how: fc.constantFrom("redrive", "redrive", "retry", "skip", "erase", "purge"), pick }),
+  step(1, "loseAnswer", {}),
+);
+
+/**
+ * One queue with a main trigger (a command, a webhook and a forward) and perhaps a peek trigger (a webhook).
+ * Each step goes through the server `via`, and begins without waiting for what earlier steps have set off.
+ */
+export const story = record({
+  processing: fc.constantFrom("retrieve", "retrieve", "transactional", "peek"),
+  serialized: fc.constantFrom(false, false, true),
+  /** Whether the two above may change during the story. */
+  reshaped: fc.constantFrom(false, false, true),
+  startsEnabled: fc.constantFrom(true, true, false),
+  withPeek: fc.constantFrom(false, false, true),
+  /** No priorities and no delays, so that a serialized trigger must go by arrival alone. */
+  plain: fc.boolean(),
+  /** One of the two workers dies, or is stopped, before the step with this number. */
+  end: sometimes(record({ how: fc.constantFrom("kill", "stop"), before: fc.nat(30), worker: fc.nat(1) }), 12),
+  steps: fc.array(anyStep, { minLength: 0, maxLength: 45, size: "max" }),
+});
+
+export type Story = typeof story extends fc.Arbitrary<infer T> ? T : never;
+export type Step = Story["steps"][number];
