@@ -41,14 +41,23 @@ export class Threads {
   readonly onLoop = new LoopAllowance();
   #pool: Piscina | undefined;
   /** The tenant that was served last comes last. */
-  readonly #tenants = new Map<number, { running: number; waiting: (() => void)[] }>();
+  readonly #tenants = new Map<number, { running: number; waiting: { since: number; start(): void }[] }>();
   #running = 0;
 
-  async run<Input, Output>(tenantId: number, task: ThreadTask<Input, Output>, input: Input): Promise<Output> {
+  /**
+   * Work that comes in several tasks gives each the time at which it began, as `since`. A tenant's oldest work goes
+   * first, so that some of it ends and frees its memory, where otherwise all of it would advance slowly together.
+   */
+  async run<Input, Output>(
+    tenantId: number,
+    task: ThreadTask<Input, Output>,
+    input: Input,
+    since = performance.now(),
+  ): Promise<Output> {
     const tenant = this.#tenants.get(tenantId) ?? { running: 0, waiting: [] };
     this.#tenants.set(tenantId, tenant);
     await new Promise<void>((start) => {
-      tenant.waiting.push(start);
+      tenant.waiting.splice(tenant.waiting.findLastIndex((it) => it.since <= since) + 1, 0, { since, start });
       this.#startNext();
     });
     try {
@@ -80,7 +89,7 @@ export class Threads {
       tenant.running++;
       this.#tenants.delete(tenantId);
       this.#tenants.set(tenantId, tenant);
-      tenant.waiting.shift()?.();
+      tenant.waiting.shift()?.start();
       return;
     }
   }

@@ -73,12 +73,13 @@ export async function* evaluateEach<Q extends Question, Answer>(
   questions: Q[],
 ): AsyncGenerator<Answer, void> {
   const answerHere = answerer(answer);
-  let pauseAt = performance.now() + ON_LOOP_MS;
+  const began = performance.now();
+  let pauseAt = began + ON_LOOP_MS;
   for (let done = 0; done < questions.length; ) {
     const question = questions[done] as Q;
     if (question.facts.body.length > SMALL_BYTES || !threads.onLoop.remains(tenantId)) {
       const job = { moduleUrl, name: answer.name, questions: nextToCopy(questions, done) };
-      const answers = await threads.run(tenantId, answerSomeTask, job);
+      const answers = await threads.run(tenantId, answerSomeTask, job, began);
       done += answers.length;
       yield* answers as Answer[];
     } else if (performance.now() > pauseAt) {
