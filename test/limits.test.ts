@@ -62,7 +62,7 @@ async function forwardTo(count: number): Promise<RestAnswer> {
 /** For limits that a sound request cannot reach: past them the refusal is theirs, and below them it is the schema's. */
 async function reachesSchema(answer: Promise<RestAnswer>): Promise<RestAnswer> {
   const given = await answer;
-  return JSON.stringify(given.body).includes("Unrecognized key") ? { ...given, status: 200 } : given;
+  return JSON.stringify(given.body).includes("is not a known field") ? { ...given, status: 200 } : given;
 }
 
 // biome-ignore format: a table

@@ -1,5 +1,6 @@
 import { resolve, sep } from "node:path";
 import { z } from "zod";
+import { faultsOf, wordingOf } from "../../common/input-wording.ts";
 import { readSettings } from "../input/read-settings.ts";
 
 const MonitorSettings = z.strictObject({
@@ -18,9 +19,13 @@ export type MonitorSettings = z.infer<typeof MonitorSettings>;
 export type MonitorOptions = { config?: string } & Partial<Record<keyof MonitorSettings, unknown>>;
 
 function check(settings: unknown, nameOf: (key: string) => string): MonitorSettings {
-  const parsed = MonitorSettings.safeParse(settings);
+  const parsed = MonitorSettings.safeParse(settings, { error: wordingOf });
   if (parsed.success) return parsed.data;
-  throw new Error(parsed.error.issues.map(({ path, message }) => `${nameOf(path.join("."))}: ${message}`).join("\n"));
+  throw new Error(
+    faultsOf(parsed.error)
+      .map(({ path, message }) => `${nameOf(path.join("."))}: ${message}`)
+      .join("\n"),
+  );
 }
 
 async function readSettingsFile(file: string): Promise<MonitorSettings> {

@@ -1,8 +1,8 @@
 "use client";
 
-import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import { FileUp } from "lucide-react";
-import { type ReactNode, useRef } from "react";
+import { type ReactNode, useRef, useState } from "react";
+import { decodeText } from "../../common/decode-text.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { Field } from "../ui/field.tsx";
@@ -23,9 +23,16 @@ interface ScriptFieldProps {
 
 export function ScriptField({ label, children, ...text }: ScriptFieldProps): ReactNode {
   const picker = useRef<HTMLInputElement>(null);
+  const [unreadable, setUnreadable] = useState<string>();
   const open = async (input: HTMLInputElement): Promise<void> => {
     const file = input.files?.[0];
-    if (file) text.onChange(legacyHookDecode(new Uint8Array(await file.arrayBuffer()), "utf-8"));
+    if (!file) return;
+    try {
+      text.onChange(decodeText(new Uint8Array(await file.arrayBuffer())));
+      setUnreadable(undefined);
+    } catch (error) {
+      setUnreadable(`${file.name} was not opened. ${(error as Error).message}`);
+    }
     // So that the same file can be opened again after it is edited.
     input.value = "";
   };
@@ -43,6 +50,7 @@ export function ScriptField({ label, children, ...text }: ScriptFieldProps): Rea
           <Textarea mono required rows={12} wrap="off" className="text-xs leading-5" {...text} />
         </Field>
       )}
+      {unreadable && <Callout tone="danger">{unreadable}</Callout>}
       <input ref={picker} type="file" hidden onChange={({ target }) => void open(target)} />
       <div className="flex flex-wrap gap-2">
         <Button size="sm" icon={FileUp} onClick={() => picker.current?.click()}>

@@ -1,4 +1,10 @@
-import type { ZodError } from "zod";
+import { type ZodError, z } from "zod";
+import { FileError } from "../../common/file-error.ts";
+import { describeFault, faultsOf, wordingOf } from "../../common/input-wording.ts";
+import { didYouMean } from "./near-names.ts";
+
+// For every schema in the process, so that no route, form or file can show Zod's own wording.
+z.config({ customError: (issue) => wordingOf(issue, didYouMean) });
 
 /** Every code that a caller can see, with its HTTP status. Codes are part of the public interface. */
 export const errorStatus = {
@@ -55,12 +61,16 @@ export class Refusal extends Error {
 }
 
 export function invalidInput(error: ZodError): Refusal {
-  const causes = error.issues.slice(0, 5).map((issue) => {
-    // Of a bad key in a map, Zod's own message says only that it is bad.
-    const { message } = (issue.code === "invalid_key" ? issue.issues[0] : undefined) ?? issue;
-    return [issue.path.join("."), message].filter(Boolean);
-  });
-  return new Refusal("invalid_request", causes.map((cause) => cause.join(": ")).join("; "), {
-    field: error.issues[0]?.path.join("."),
-  });
+  const faults = faultsOf(error).slice(0, 5);
+  const field = faults[0]?.path.join(".");
+  return new Refusal("invalid_request", faults.map(describeFault).join("; "), field ? { field } : {});
+}
+
+/** Reads a file that a caller sent. What is wrong with it becomes a refusal. */
+export function readingFile<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof FileError ? new Refusal("invalid_request", error.message) : error;
+  }
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MOST_CHARACTERS } from "../../../common/read-yaml.ts";
 import { changeSettings, previewSettings, refuseOverQuota } from "../../catalog/change-settings.ts";
 import type { Draft } from "../../catalog/draft.ts";
 import { type Entry, keyOf } from "../../catalog/kinds.ts";
@@ -10,7 +11,6 @@ import { describeChanges, notesOn, ObjectChange } from "./describe-changes.ts";
 import { editDraft } from "./edit-draft.ts";
 import { emptyQueue } from "./empty-queue.ts";
 import { type Configuration, readConfiguration } from "./read-configuration.ts";
-import { MOST_CHARACTERS } from "./read-yaml.ts";
 import { VariableName } from "./secret-references.ts";
 
 export const DiffInput = z.strictObject({
@@ -59,7 +59,7 @@ async function rehearse(
   caller: Caller,
   { file, env, prune }: z.infer<typeof DiffInput>,
 ): Promise<{ configuration: Configuration; depths: Depths; plan: Plan }> {
-  const configuration = await readConfiguration(file, new Map(Object.entries(env)));
+  const configuration = readConfiguration(file, new Map(Object.entries(env)));
   const draft = await previewSettings(caller.services, caller.scope, (fresh) => fresh);
   const unlisted = editDraft(draft, configuration, prune);
   refuseOverQuota(caller.catalog, draft.changes());

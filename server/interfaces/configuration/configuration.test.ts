@@ -144,7 +144,7 @@ test("apply is all or nothing, and errors name their lines", async () => {
   );
   expect((await refusal(world, `${queues}    maxDept: 1\n  - name: 12\n  - name: b\n  - name: b`)).split("\n")).toEqual(
     [
-      'Line 4: There is no setting "maxDept". Did you mean "maxDepth"?',
+      'Line 4: maxDept: is not a known field. Did you mean "maxDepth"?',
       "Line 5: name: must be text. Put it in quotes.",
       'Line 7: The queue "b" is already on line 6.',
     ],

@@ -4,7 +4,9 @@ import { SECTIONS, type Section } from "./sections.ts";
 
 export const FILE_VERSION = 1;
 
-export const Version = z.literal(FILE_VERSION, { error: `must be ${FILE_VERSION}. Begin the file with "version: 1".` });
+export const Version = z.literal([FILE_VERSION, `${FILE_VERSION}`], {
+  error: `must be ${FILE_VERSION}. Begin the file with "version: 1".`,
+});
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 

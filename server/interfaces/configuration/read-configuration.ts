@@ -1,11 +1,10 @@
 import { z } from "zod";
+import { describeFault, faultsOf } from "../../../common/input-wording.ts";
+import { type Path, readYaml, type YamlFile } from "../../../common/read-yaml.ts";
 import { keyOf } from "../../catalog/kinds.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
-import { Refusal } from "../../platform/errors.ts";
-import { didYouMean } from "../../platform/near-names.ts";
-import { Turn } from "../../platform/turn.ts";
+import { Refusal, readingFile } from "../../platform/errors.ts";
 import { Version } from "./file-schema.ts";
-import { type Path, readYaml, type YamlFile } from "./read-yaml.ts";
 import { fieldAt, SecretReference, withField } from "./secret-references.ts";
 import { SECTIONS, type Section } from "./sections.ts";
 import type { Fields } from "./without-defaults.ts";
@@ -48,31 +47,33 @@ export interface Configuration {
   items: Item[];
 }
 
-const Outline = z.strictObject({
-  version: Version,
-  ...Object.fromEntries(
-    SECTIONS.map(({ key }) => [key, z.array(z.unknown(), 'must be a list, whose items begin "- name: …"').nullish()]),
-  ),
-});
+const Outline = z.strictObject(
+  {
+    version: Version,
+    ...Object.fromEntries(
+      SECTIONS.map(({ key }) => [key, z.array(z.unknown(), 'must be a list, whose items begin "- name: …"').nullish()]),
+    ),
+  },
+  {
+    error: ({ code }) =>
+      code === "invalid_type"
+        ? 'The file must begin with "version: 1", and go on with lists such as "queues:".'
+        : undefined,
+  },
+);
 
-function describeIssues(faults: Faults, at: Path, schema: z.ZodObject, { issues }: z.ZodError): void {
-  for (const issue of issues) {
-    if (issue.code !== "unrecognized_keys") {
-      const unquoted = issue.code === "invalid_type" && /string, received (number|boolean)/.test(issue.message);
-      const message = unquoted ? "must be text. Put it in quotes." : issue.message;
-      faults.add([...at, ...issue.path], [issue.path.join("."), message].filter(Boolean).join(": "));
-      continue;
-    }
-    for (const key of issue.keys) {
-      const hint = issue.path.length === 0 ? didYouMean(key, Object.keys(schema.shape)) : "";
-      faults.add([...at, ...issue.path, key], `There is no setting "${[...issue.path, key].join(".")}".${hint}`);
-    }
-  }
+function describeIssues(faults: Faults, at: Path, error: z.ZodError): void {
+  for (const fault of faultsOf(error)) faults.add([...at, ...fault.path], describeFault(fault));
 }
 
 function readItem(section: Section, path: Path, given: unknown, env: Map<string, string>, faults: Faults): Item[] {
   const unset = new Map<string, string>();
-  let item = given;
+  if (typeof given !== "object" || !given || Array.isArray(given)) {
+    faults.add(path, `An item of ${section.key} must begin "- name: …".`);
+    return [];
+  }
+  let item = given as Fields;
+  if (item.description === null) item = { ...item, description: "" };
   for (const field of section.secrets) {
     const written = fieldAt(item, field);
     if (written === undefined) continue;
@@ -83,23 +84,22 @@ function readItem(section: Section, path: Path, given: unknown, env: Map<string,
     }
     const secret = env.get(variable) || undefined;
     if (!secret) unset.set(field, variable);
-    item = withField(item as Fields, field, secret);
+    item = withField(item, field, secret);
   }
   const parsed = section.input.safeParse(item);
   if (parsed.success) return [{ section, path, input: parsed.data as ManagerRef, unset }];
-  describeIssues(faults, path, section.input, parsed.error);
+  describeIssues(faults, path, parsed.error);
   return [];
 }
 
 /** `env` holds the variables that the caller sent. The server's own environment is never read. */
-export async function readConfiguration(text: string, env: Map<string, string>): Promise<Configuration> {
-  const file = await readYaml(text);
+export function readConfiguration(text: string, env: Map<string, string>): Configuration {
+  const file = readingFile(() => readYaml(text));
   const faults = new Faults(file);
   const outline = Outline.safeParse(file.value ?? {});
-  if (outline.error) describeIssues(faults, [], Outline, outline.error);
+  if (outline.error) describeIssues(faults, [], outline.error);
   faults.refuseAny();
   const items: Item[] = [];
-  const turn = new Turn();
   for (const section of SECTIONS) {
     const seen = new Map<string, Path>();
     for (const [index, given] of ((file.value as Record<string, unknown[] | null>)[section.key] ?? []).entries()) {
@@ -110,7 +110,6 @@ export async function readConfiguration(text: string, env: Map<string, string>):
         seen.set(keyOf(section.kind, name, manager), item.path);
         items.push(item);
       }
-      if (turn.isOver) await turn.next();
     }
   }
   faults.refuseAny();

@@ -1,7 +1,6 @@
-import { Composer, CST, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, type Node, Parser } from "yaml";
-import { Refusal } from "../../platform/errors.ts";
-import { OneAtATime } from "../../platform/one-at-a-time.ts";
-import { Turn } from "../../platform/turn.ts";
+import { Composer, CST, isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, type Node, Parser } from "yaml";
+import { FileError } from "./file-error.ts";
+import { pitfallOf, syntaxCause } from "./yaml-pitfalls.ts";
 
 /** An export of the 100,000 objects that a tenant may have by default fits, at 80 characters each. */
 export const MOST_CHARACTERS = 8 * 2 ** 20;
@@ -10,8 +9,6 @@ const MOST_TOKENS = 3_000_000;
 /** A key, an item or a collection takes up to a kilobyte to read, however few characters spell it. */
 const MOST_ENTRIES = 450_000;
 const MOST_DEPTH = 32;
-/** Files longer than this are read one at a time, since the largest takes hundreds of megabytes. */
-const SMALL_CHARACTERS = 16_384;
 /** What aliases may add, counting each value as 8 and text by its length. */
 const MOST_EXPANSION = 4 * MOST_CHARACTERS;
 const VALUE_WEIGHT = 8;
@@ -25,7 +22,7 @@ export interface YamlFile {
 }
 
 function refuse(line: number, message: string): never {
-  throw new Refusal("invalid_request", `Line ${line}: ${message}`);
+  throw new FileError(message, line);
 }
 
 function entriesIn(lexeme: string): number {
@@ -35,7 +32,7 @@ function entriesIn(lexeme: string): number {
 }
 
 /** Before parsing, so that a refusal is quick and takes no memory. */
-async function refuseTooMuch(text: string, turn: Turn): Promise<void> {
+function refuseTooMuch(text: string): void {
   let [tokens, entries] = [0, 0];
   for (const lexeme of new Lexer().lex(text)) {
     entries += entriesIn(lexeme);
@@ -43,12 +40,11 @@ async function refuseTooMuch(text: string, turn: Turn): Promise<void> {
       ++tokens > MOST_TOKENS
         ? `${MOST_TOKENS} tokens`
         : entries > MOST_ENTRIES && `${MOST_ENTRIES} keys, items and quoted texts`;
-    if (over) throw new Refusal("invalid_request", `The file has more than ${over}. Split it.`);
-    if (tokens % 1000 === 0 && turn.isOver) await turn.next();
+    if (over) throw new FileError(`The file has more than ${over}. Split it.`);
   }
 }
 
-async function tokensOf(text: string, lines: LineCounter, turn: Turn): Promise<CST.Token[]> {
+function tokensOf(text: string, lines: LineCounter): CST.Token[] {
   const parser = new Parser(lines.addNewLine);
   const tokens: CST.Token[] = [];
   lines.addNewLine(0);
@@ -58,7 +54,6 @@ async function tokensOf(text: string, lines: LineCounter, turn: Turn): Promise<C
     if (CST.isCollection(parser.stack[MOST_DEPTH + 1]))
       refuse(lines.lineStarts.length, `nested more than ${MOST_DEPTH} deep.`);
     if (tokens.at(-1)?.type === "error") break;
-    if (turn.isOver) await turn.next();
   }
   return [...tokens, ...parser.end()];
 }
@@ -68,14 +63,17 @@ class Values {
   readonly places = new WeakMap<object, Map<PropertyKey, number>>();
   readonly #anchors = new Map<string, { value: unknown; weight: number }>();
   readonly #lines: LineCounter;
+  readonly #text: string;
   #weight = 0;
   #expansion = 0;
 
-  constructor(lines: LineCounter) {
+  constructor(text: string, lines: LineCounter) {
+    this.#text = text;
     this.#lines = lines;
   }
 
-  of(node: unknown): unknown {
+  /** `key` is the one that the node, or the list that holds it, is the value of. */
+  of(node: unknown, key = ""): unknown {
     if (isAlias(node)) {
       const anchor = this.#anchors.get(node.source);
       if (!anchor) refuse(this.#lineOf(node), `no anchor &${node.source} is complete before this alias.`);
@@ -84,18 +82,20 @@ class Values {
       if (this.#expansion > MOST_EXPANSION) refuse(this.#lineOf(node), "aliases make the file too large. Use fewer.");
       return anchor.value;
     }
+    const pitfall = isNode(node) && pitfallOf(node, key, this.#text);
+    if (pitfall) refuse(this.#lineOf(node), pitfall);
     const before = this.#weight;
-    const value = this.#convert(node);
+    const value = this.#convert(node, key);
     this.#weight += VALUE_WEIGHT + (typeof value === "string" ? value.length : 0);
     const anchor = (node as Node | null)?.anchor;
     if (anchor) this.#anchors.set(anchor, { value, weight: this.#weight - before });
     return value;
   }
 
-  #convert(node: unknown): unknown {
+  #convert(node: unknown, owner: string): unknown {
     if (isScalar(node)) return node.value;
     if (isSeq(node)) {
-      const items = node.items.map((item) => this.of(item));
+      const items = node.items.map((item) => this.of(item, owner));
       this.places.set(items, new Map(node.items.map((item, index) => [index, this.#lineOf(item)])));
       return items;
     }
@@ -109,7 +109,7 @@ class Values {
       const key = pair.key.source ?? String(pair.key.value);
       if (places.has(key)) refuse(line, `"${key}" is given twice. The first is on line ${places.get(key)}.`);
       places.set(key, line);
-      const value = this.of(pair.value);
+      const value = this.of(pair.value, owner === "headers" ? "" : key);
       if (key !== "<<") own.push([key, value]);
       else for (const source of [value].flat().reverse()) merged.push(this.#entries(source, line));
     }
@@ -138,20 +138,23 @@ function composerOfOneProblem(): Composer {
   return composer;
 }
 
-async function parse(text: string): Promise<YamlFile> {
+/** Throws a `FileError` for what is not YAML, is too large, or would not be read as its writer meant it. */
+export function readYaml(given: string): YamlFile {
+  // YAML counts a lone CR as a line break, and the library does not.
+  const text = given.replace(/\r\n?/g, "\n");
+  if (text.includes("\0"))
+    throw new FileError("The file holds NUL characters. Save it as UTF-8, or UTF-16 with a byte order mark.");
+  refuseTooMuch(text);
   const lines = new LineCounter();
-  const turn = new Turn();
-  const documents = [...composerOfOneProblem().compose(await tokensOf(text, lines, turn), true, text.length)];
+  const documents = [...composerOfOneProblem().compose(tokensOf(text, lines), true, text.length)];
   const [problem] = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
   if (problem) {
     const { line } = lines.linePos(problem.pos[0]);
-    const pasted = text.slice(lines.lineStarts[line - 1], lines.lineStarts[line]).includes("\u00a0");
-    refuse(line, `${problem.message}.${pasted ? " The line holds a no-break space: type an ordinary one." : ""}`);
+    refuse(line, syntaxCause(problem, text.slice(lines.lineStarts[line - 1], lines.lineStarts[line])));
   }
   const [document, second] = documents.filter(({ contents }) => !isScalar(contents) || contents.value !== null);
   if (second) refuse(lines.linePos(second.range[0]).line, "a second YAML document begins. Put everything in one.");
-  if (turn.isOver) await turn.next();
-  const values = new Values(lines);
+  const values = new Values(text, lines);
   const value = values.of(document?.contents);
   const lineOf = (path: Path): number => {
     let line = 1;
@@ -164,14 +167,4 @@ async function parse(text: string): Promise<YamlFile> {
     return line;
   };
   return { value, lineOf };
-}
-
-const largeFiles = new OneAtATime();
-
-export async function readYaml(given: string): Promise<YamlFile> {
-  // YAML counts a lone CR as a line break, and the library does not.
-  const text = given.replace(/\r\n?/g, "\n");
-  if (text.length <= SMALL_CHARACTERS) return parse(text);
-  await refuseTooMuch(text, new Turn());
-  return largeFiles.run(() => parse(text));
 }
