@@ -40,9 +40,9 @@ export function ManagerSettings({ manager }: { manager: Outputs["managers"]["get
           <NumberField
             label="Trigger interval"
             name="triggerInterval"
-            hint="Triggering on the first message fires again after this, if nobody has opened the queue."
+            hint="Triggering on the first message fires again after this, if nobody has opened the queue. With 0 it fires for each put instead."
             unit="seconds"
-            min={0.1}
+            min={0}
             step="any"
             {...form.bind("triggerInterval")}
           />

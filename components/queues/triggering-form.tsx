@@ -32,6 +32,8 @@ export function TriggeringForm({ queue }: { queue: Queue }): ReactNode {
   const patch = useAction(useTRPC().queues.patch.mutationOptions(), {
     success: (saved) => (saved.triggering ? "Triggering saved" : "Triggering removed"),
   });
+  // MQSC's blank INITQ, which saving another field must not turn into the default.
+  const hasNoInitiationQueue = triggering?.initiationQueue === "";
   const form = useForm(
     {
       enabled: triggering?.enabled ?? true,
@@ -52,7 +54,7 @@ export function TriggeringForm({ queue }: { queue: Queue }): ReactNode {
           depth: depth ?? 1,
           minPriority: minPriority ?? 0,
           process: process || null,
-          initiationQueue: initiationQueue || null,
+          initiationQueue: initiationQueue || (hasNoInitiationQueue ? "" : null),
         },
       }),
   );
@@ -97,7 +99,12 @@ export function TriggeringForm({ queue }: { queue: Queue }): ReactNode {
             <ProcessPicker manager={manager} noneLabel="None" {...form.bind("process")} />
           </Field>
           <Field label="Initiation queue" name="triggering.initiationQueue">
-            <QueuePicker manager={manager} type="local" noneLabel="The default" {...form.bind("initiationQueue")} />
+            <QueuePicker
+              manager={manager}
+              type="local"
+              noneLabel={hasNoInitiationQueue ? "None" : "The default"}
+              {...form.bind("initiationQueue")}
+            />
           </Field>
         </div>
         <Field

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { Description, Name, text } from "../names.ts";
 
-export const Priority = z.int().min(0).max(9);
+const HIGHEST_PRIORITY = 9;
+export const Priority = z.int().min(0).max(HIGHEST_PRIORITY);
 export const YEAR_SECONDS = 366 * 86_400;
 
 export const Triggering = z.strictObject({
@@ -9,10 +10,14 @@ export const Triggering = z.strictObject({
   type: z.enum(["first", "every", "depth", "none"]).default("first"),
   depth: z.int().min(1).max(999_999_999).default(1),
   minPriority: Priority.default(0),
+  fifoUsesDefaultPriority: z
+    .boolean()
+    .optional()
+    .describe("As in IBM MQ: on a fifo queue, minPriority is compared with the queue's default priority."),
   data: text(1000).default(""),
   process: Name.nullable().default(null),
-  /** When null: SYSTEM.CHANNEL.INITQ for a transmission queue, else SYSTEM.DEFAULT.INITIATION.QUEUE. */
-  initiationQueue: Name.nullable().default(null),
+  /** When null: SYSTEM.CHANNEL.INITQ for a transmission queue, else SYSTEM.DEFAULT.INITIATION.QUEUE. Empty is none. */
+  initiationQueue: Name.or(z.literal("")).nullable().default(null),
   rearm: z.enum(["auto", "manual"]).default("auto"),
   maxWaitSeconds: z.number().positive().max(YEAR_SECONDS).nullable().default(null),
 });
@@ -45,6 +50,13 @@ export const QueueSettings = z.strictObject({
   transmissionQueue: Name.nullable().default(null),
 });
 export type QueueSettings = z.infer<typeof QueueSettings>;
+
+/** The lowest priority of a message that counts for triggering. It is above every priority if none counts. */
+export function lowestCountedPriority({ triggering, order, defaultPriority }: QueueSettings): number {
+  const { minPriority = 0, fifoUsesDefaultPriority } = triggering ?? {};
+  if (order !== "fifo" || !fifoUsesDefaultPriority) return minPriority;
+  return defaultPriority >= minPriority ? 0 : HIGHEST_PRIORITY + 1;
+}
 
 export function holdsMessages({ type }: QueueSettings): boolean {
   return type === "local" || type === "transmission";
