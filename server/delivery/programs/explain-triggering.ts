@@ -85,7 +85,7 @@ function initiationTakes({
   initiation,
 }: Facts): Verdict {
   const ref = { name: initiationName, manager: queue.manager };
-  if (!catalog.find("queue", ref.name, ref.manager)) return [false, describeMissing(catalog, "queue", ref)];
+  if (ref.name && !catalog.find("queue", ref.name, ref.manager)) return [false, describeMissing(catalog, "queue", ref)];
   if (!initiationQueue) return [false, faults.initiationQueue ?? ""];
   const { putEnabled, maxDepth } = initiationQueue.settings;
   if (!putEnabled) return [false, `Puts to the initiation queue "${initiationName}" are inhibited.`];

@@ -1,4 +1,5 @@
 import type { Definition } from "../../catalog/kinds.ts";
+import { MQTMC2_PLACE } from "../../catalog/settings/process.ts";
 import { BUILT_IN } from "../../catalog/watch.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import type { Delivery, DeliveryData } from "../../engine/messages/delivery.ts";
@@ -24,9 +25,11 @@ export interface Firing {
 function commandOf({ process }: Setup, content: TriggerMessage): Command | undefined {
   const { program, args = [], timeoutSeconds, mqtmc2: wanted } = process?.settings ?? {};
   if (!program) return undefined;
+  const at = args.indexOf(MQTMC2_PLACE);
+  const before = args.slice(0, Math.max(at, 0));
   return {
     program,
-    args: wanted ? [mqtmc2(content, program), ...args] : args,
+    args: wanted ? [...before, mqtmc2(content, [program, ...before].join(" ")), ...args.slice(at + 1)] : args,
     timeoutSeconds: timeoutSeconds ?? 0,
     retryDelaysSeconds: [],
     origin: { manager: content.manager, queue: content.queue, triggering: content.type },

@@ -3,7 +3,7 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import { type Definition, type Index, keyOf } from "../../catalog/kinds.ts";
 import { describeMissing } from "../../catalog/missing.ts";
 import { CHANNEL_INITIATION_QUEUE, DEFAULT_INITIATION_QUEUE } from "../../catalog/names.ts";
-import type { QueueSettings, Triggering } from "../../catalog/settings/queue.ts";
+import { lowestCountedPriority, type QueueSettings, type Triggering } from "../../catalog/settings/queue.ts";
 import type { TriggeringType } from "../../engine/messages/triggering-steps.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
 
@@ -28,6 +28,7 @@ export interface Setup {
 }
 
 function findInitiationQueue(catalog: Catalog, queue: Definition<"queue">, name: string): Definition<"queue"> | string {
+  if (!name) return "Its triggering names no initiation queue.";
   // Suggesting near names would search all the queues, for each that has this fault.
   const ref = { name, manager: queue.manager };
   if (!catalog.find("queue", name, queue.manager)) return describeMissing(catalog, "queue", ref, false);
@@ -51,8 +52,8 @@ function initiationNameOf({ type, triggering }: QueueSettings): string {
 }
 
 function describeSetup(catalog: Catalog, queue: Definition<"queue">): Setup | undefined {
-  const { triggering } = queue.settings;
-  if (!triggering || queue.deleted) return undefined;
+  if (!queue.settings.triggering || queue.deleted) return undefined;
+  const triggering = { ...queue.settings.triggering, minPriority: lowestCountedPriority(queue.settings) };
   const transmission = queue.settings.type === "transmission";
   const initiationName = initiationNameOf(queue.settings);
   const found = findInitiationQueue(catalog, queue, initiationName);

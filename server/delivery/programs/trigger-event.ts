@@ -57,7 +57,7 @@ function rearm({ type }: Triggering, arming: Arming, { now, event, count, openUn
 function fireIfDeliverable(triggering: Triggering, arming: Arming, situation: Situation, cause: FiringCause): Decision {
   const { now, count, intervalMs } = situation;
   if (!situation.deliverable()) return { arming, dueAt: now + LOOK_AGAIN_MS };
-  const againAt = triggering.type === "first" ? now + intervalMs : undefined;
+  const againAt = triggering.type === "first" && intervalMs > 0 ? now + intervalMs : undefined;
   const spent = (triggering.type === "depth" && triggering.rearm === "manual") || undefined;
   return { fire: cause, arming: { announced: Math.min(count, depthOf(triggering)), spent, againAt }, dueAt: againAt };
 }
@@ -75,10 +75,11 @@ export function decideTriggerEvent(triggering: Triggering, before: Arming, situa
   if (type !== "every" && openUntil > now) return { arming, dueAt: Number.isFinite(openUntil) ? openUntil : undefined };
 
   const depth = depthOf(triggering);
-  if (count >= depth && arming.announced < depth)
+  const firesForEachPut = type === "first" && intervalMs === 0;
+  if (count >= depth && (arming.announced < depth || (firesForEachPut && event === "arrival")))
     return fireIfDeliverable(triggering, arming, situation, event ?? arming.cause ?? "waiting");
 
-  if (arming.againAt !== undefined) {
+  if (arming.againAt !== undefined && !firesForEachPut) {
     if (now < arming.againAt) return { arming, dueAt: arming.againAt };
     if (!situation.pending()) return fireIfDeliverable(triggering, arming, situation, "interval");
     const againAt = now + intervalMs;
