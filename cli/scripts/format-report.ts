@@ -1,9 +1,13 @@
 import type { CommandResult, Report } from "../../server/interfaces/mqsc/report.ts";
 
-function resultLines({ line, command, outcome, message, objects = [] }: CommandResult): string[] {
+function resultLines({ line, command, outcome, message, objects = [], changes = [] }: CommandResult): string[] {
   const said = outcome === "failed" ? `FAILED. ${message}` : (message ?? outcome);
   const shown = objects.map((object) => Object.entries(object).map(([keyword, value]) => `${keyword}(${value})`));
-  return [[`Line ${line}`, command, said].filter(Boolean).join(": "), ...shown.map((words) => `  ${words.join(" ")}`)];
+  return [
+    [`Line ${line}`, command, said].filter(Boolean).join(": "),
+    ...changes.map(({ setting, before, after }) => `  ${setting}: ${before || "blank"} -> ${after || "blank"}`),
+    ...shown.map((words) => `  ${words.join(" ")}`),
+  ];
 }
 
 function countLines(title: string, counts: Report["skippedCommands"]): string[] {

@@ -22,7 +22,7 @@ const OUTCOMES: Record<Result["outcome"], [Tone, string]> = {
   failed: ["danger", "Failed"],
 };
 
-function describe({ line, command, message, objects = [] }: Result): ReactNode {
+function describe({ line, command, message, objects = [], changes = [] }: Result): ReactNode {
   const shown = objects.map((object) => Object.entries(object).map(([keyword, value]) => `${keyword}(${value})`));
   return (
     <div className="wrap-anywhere space-y-0.5 py-1">
@@ -31,6 +31,11 @@ function describe({ line, command, message, objects = [] }: Result): ReactNode {
         <span className="font-mono text-xs">{command}</span>
       </p>
       {message && <p>{message}</p>}
+      {changes.map(({ setting, before, after }) => (
+        <p key={setting} className="font-mono text-xs">
+          {setting}: <del className="text-muted">{before || "blank"}</del> {after || "blank"}
+        </p>
+      ))}
       {shown.length > 0 && (
         <pre className="whitespace-pre-wrap text-muted text-xs">{shown.map((words) => words.join(" ")).join("\n")}</pre>
       )}

@@ -1,5 +1,5 @@
 import { DEAD_LETTER_QUEUE } from "../../catalog/names.ts";
-import { ManagerSettings } from "../../catalog/settings/manager.ts";
+import { SHORTEST_TRIGGER_INTERVAL } from "../../catalog/settings/manager.ts";
 import { CommandError, excerpt, type Parameter, soleValue } from "./command.ts";
 
 /** How an MQSC attribute stands for one setting, in both directions. */
@@ -9,6 +9,19 @@ export interface Attribute {
   read(parameter: Parameter): unknown;
   /** Without `show`, the attribute is another spelling of one that is shown. */
   show?(value: unknown): string;
+}
+
+/** The settings that the parameters give, by their dotted paths. */
+export function givenFields(
+  parameters: Iterable<Parameter>,
+  attributes: Record<string, Attribute>,
+): Record<string, unknown> {
+  const fields: Record<string, unknown> = {};
+  for (const parameter of parameters) {
+    const attribute = attributes[parameter.name];
+    if (attribute) fields[attribute.field] = attribute.read(parameter);
+  }
+  return fields;
 }
 
 const LARGEST = 999_999_999;
@@ -65,14 +78,12 @@ function flag(field: string, meaning: boolean): Attribute {
   return { field, read };
 }
 
-const { triggerInterval: interval } = ManagerSettings.shape;
-
 const TRIGINT: Attribute = {
   field: "triggerInterval",
   read(parameter) {
     const milliseconds = wholeNumber(parameter);
-    // 0 is valid in MQSC, and means as soon as can be.
-    return milliseconds === LARGEST ? undefined : Math.max(milliseconds / 1000, interval.unwrap().minValue ?? 0);
+    if (milliseconds === LARGEST) return undefined;
+    return milliseconds / 1000 < SHORTEST_TRIGGER_INTERVAL ? 0 : milliseconds / 1000;
   },
   show: (seconds) => String(Math.round(Number(seconds) * 1000)),
 };
@@ -98,7 +109,8 @@ export const ATTRIBUTES = {
     TRIGMPRI: count("triggering.minPriority"),
     TRIGDATA: text("triggering.data"),
     PROCESS: optional("triggering.process"),
-    INITQ: optional("triggering.initiationQueue"),
+    // Blank is none. Left out, it is null, which is the default initiation queue.
+    INITQ: text("triggering.initiationQueue"),
   },
   remote: {
     ...anyQueue,
@@ -107,7 +119,7 @@ export const ATTRIBUTES = {
     XMITQ: optional("transmissionQueue"),
   },
   alias: { ...anyQueue, GET, TARGET: queueName("target") },
-  process: { DESCR, APPLICID: optional("program"), USERDATA: text("userData"), ENVRDATA: text("environmentData") },
+  process: { DESCR, APPLICID: optional("commandLine"), USERDATA: text("userData"), ENVRDATA: text("environmentData") },
   channel: {
     DESCR,
     CHLTYPE: choice("type", { SDR: "sender", RCVR: "receiver" }),

@@ -5,8 +5,11 @@ import type { ManagerRef } from "../../catalog/refs.ts";
 import { enableAgain } from "../../delivery/programs/enable-again.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { didYouMean } from "../../platform/near-names.ts";
+import { givenFields } from "./attributes.ts";
 import { type Command, CommandError, excerpt, soleValue } from "./command.ts";
+import { defaultFields, defaultObjectOf, saveDefaultObject } from "./default-objects.ts";
 import { type Fields, OBJECT_TYPES, type ObjectType, type TypeName, typeNameOf } from "./object-types.ts";
+import type { Outcome } from "./report.ts";
 import type { Edit } from "./session.ts";
 import { isIbmObject } from "./skips.ts";
 
@@ -31,40 +34,50 @@ export function objectOf(draft: Draft, type: string, ref: ManagerRef): Entry {
   throw new Refusal("conflict", `"${ref.name}" is a ${typeNameOf(entry)}, not a ${type}.`);
 }
 
-function givenFields({ parameters }: Command, { attributes }: ObjectType): Fields {
-  const fields: Fields = {};
-  for (const parameter of parameters.values()) {
-    const attribute = attributes[parameter.name];
-    if (attribute) fields[attribute.field] = attribute.read(parameter);
-  }
-  return fields;
+/** A default object is always there. */
+function currentFields(lookup: Lookup, command: Command, type: ObjectType, ref: ManagerRef): Fields | undefined {
+  if (defaultObjectOf(command) === ref.name) return defaultFields(lookup, command, ref.manager);
+  const entry = lookup.find(type.kind, ref.name, ref.manager);
+  return entry && type.fieldsOf(lookup, entry);
 }
 
+/** What the command's own attributes are laid over. */
 function modelFields(draft: Draft, command: Command, type: ObjectType, ref: ManagerRef): Fields {
   const { verb, parameters } = command;
-  if (verb === "ALTER") return type.fieldsOf(draft, objectOf(draft, command.type, ref));
-  if (draft.find(type.kind, ref.name, ref.manager)) {
-    objectOf(draft, command.type, ref);
-    if (!parameters.has("REPLACE")) throw new Refusal("conflict", `"${ref.name}" exists. Add REPLACE, or use ALTER.`);
-  }
+  const isDefault = defaultObjectOf(command) === ref.name;
+  if (verb === "ALTER" && !isDefault) return type.fieldsOf(draft, objectOf(draft, command.type, ref));
+  const exists = isDefault || (draft.find(type.kind, ref.name, ref.manager) && objectOf(draft, command.type, ref));
+  if (verb === "DEFINE" && exists && !parameters.has("REPLACE"))
+    throw new Refusal("conflict", `"${ref.name}" exists. Add REPLACE, or use ALTER.`);
   const like = parameters.get("LIKE");
   const name = like && soleValue(like);
-  if (!name || isIbmObject(name)) return type.initial;
+  if (!name || isIbmObject(name)) return defaultFields(draft, command, ref.manager);
   return type.fieldsOf(draft, objectOf(draft, command.type, { name, manager: ref.manager }));
 }
 
-/** An operation names the setting at fault; the script's author knows it as an attribute. */
-function inScriptTerms(error: unknown, command: Command, { attributes }: ObjectType): unknown {
-  if (!(error instanceof Refusal)) return error;
-  const keywordOf = (field?: string): string | undefined =>
-    Object.keys(attributes).find((keyword) => attributes[keyword]?.field === field);
-  const message = error.message.replace(/(?<=^|; )[\w.]+(?=: )/g, (field) => keywordOf(field) ?? field);
-  return new CommandError(command.parameters.get(keywordOf(error.details.field) ?? "") ?? command, message);
+function keywordOf({ attributes }: ObjectType, field?: string): string | undefined {
+  return Object.keys(attributes).find((keyword) => attributes[keyword]?.field === field);
 }
 
-function currentFields(lookup: Lookup, type: ObjectType, { name, manager }: ManagerRef): Fields | undefined {
-  const entry = lookup.find(type.kind, name, manager);
-  return entry && type.fieldsOf(lookup, entry);
+/** An operation names the setting at fault; the script's author knows it as an attribute. */
+function inScriptTerms(error: unknown, command: Command, type: ObjectType): unknown {
+  if (!(error instanceof Refusal)) return error;
+  const keywordFor = (field?: string): string | undefined =>
+    keywordOf(type, field === "program" ? "commandLine" : field);
+  const message = error.message.replace(/(?<=^|; )[\w.]+(?=: )/g, (field) => keywordFor(field) ?? field);
+  return new CommandError(command.parameters.get(keywordFor(error.details.field) ?? "") ?? command, message);
+}
+
+/** REPLACE also resets settings that no attribute stands for, so those are given by their own names. */
+function outcomeOf(type: ObjectType, before: Fields, after: Fields): Outcome {
+  const changes = Object.keys({ ...before, ...after })
+    .filter((field) => !isDeepStrictEqual(before[field], after[field]))
+    .map((field) => {
+      const keyword = keywordOf(type, field);
+      const show = type.attributes[keyword ?? ""]?.show ?? ((value) => JSON.stringify(value ?? null));
+      return { setting: keyword ?? field, before: show(before[field]), after: show(after[field]) };
+    });
+  return changes.length > 0 ? { outcome: "changed", changes } : { outcome: "unchanged" };
 }
 
 /** DEFINE and ALTER. */
@@ -73,21 +86,23 @@ export function defineObject(command: Command, manager: string): Edit {
   const ref = refOf(command, manager);
   const options = command.verb === "DEFINE" ? ["REPLACE", "NOREPLACE", "LIKE"] : [];
   requireKeywords(command, [...Object.keys(type.attributes), ...type.skipped, ...options]);
-  const given = givenFields(command, type);
+  const given = givenFields(command.parameters.values(), type.attributes);
+  const isDefault = defaultObjectOf(command) === ref.name;
   return (draft) => {
-    const before = currentFields(draft, type, ref);
+    const before = currentFields(draft, command, type, ref);
     const fields = { ...modelFields(draft, command, type, ref), ...given };
     if (type.kind === "channel" && (!fields.type || (before && before.type !== fields.type))) {
       const rule = fields.type ? "cannot change. Delete the channel first." : "is needed: SDR or RCVR.";
       throw new CommandError(command.parameters.get("CHLTYPE") ?? command, `CHLTYPE ${rule}`);
     }
     try {
-      type.save(draft, ref, fields);
+      if (isDefault) saveDefaultObject(draft, command, ref, fields);
+      else type.save(draft, ref, fields);
     } catch (error) {
       throw inScriptTerms(error, command, type);
     }
     if (!before) return { outcome: "created" };
-    if (command.parameters.has("TRIGGER")) enableAgain(draft, ref);
-    return { outcome: isDeepStrictEqual(before, currentFields(draft, type, ref)) ? "unchanged" : "changed" };
+    if (command.parameters.has("TRIGGER") && !isDefault) enableAgain(draft, ref);
+    return outcomeOf(type, before, currentFields(draft, command, type, ref) ?? {});
   };
 }

@@ -4,7 +4,6 @@ import { Refusal } from "../../platform/errors.ts";
 import { emptyQueue } from "../configuration/empty-queue.ts";
 import type { Command } from "./command.ts";
 import { objectOf, refOf, requireKeywords } from "./define-object.ts";
-import { queueStates } from "./display-objects.ts";
 import { OBJECT_TYPES, type TypeName } from "./object-types.ts";
 import type { Outcome } from "./report.ts";
 import type { Edit, Session } from "./session.ts";
@@ -12,7 +11,7 @@ import type { Edit, Session } from "./session.ts";
 const PLACEMENT = ["CMDSCOPE", "QSGDISP"];
 
 async function depthOf(session: Session, name: string): Promise<number> {
-  return (await queueStates(session, [name])).get(name)?.depth ?? 0;
+  return (await session.depths([name])).get(name)?.depth ?? 0;
 }
 
 async function clear(command: Command, session: Session): Promise<number> {

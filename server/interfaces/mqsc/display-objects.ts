@@ -1,10 +1,10 @@
 import type { Draft } from "../../catalog/draft.ts";
 import type { Entry } from "../../catalog/kinds.ts";
+import { CHANNEL_INITIATION_QUEUE, DEFAULT_INITIATION_QUEUE } from "../../catalog/names.ts";
 import { channelStatuses } from "../../delivery/channels/channel-status.ts";
-import type { QueueState } from "../../engine/messages/queue-state.ts";
-import { readStates } from "../../engine/messages/read-states.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { type Command, CommandError, soleValue } from "./command.ts";
+import { defaultEntry, isDefaultObject } from "./default-objects.ts";
 import { objectOf, refOf, requireKeywords } from "./define-object.ts";
 import { isTypeName, OBJECT_TYPES, typeNameOf } from "./object-types.ts";
 import type { Outcome } from "./report.ts";
@@ -51,6 +51,7 @@ function matching(session: Session, draft: Draft, command: Command): Entry[] {
   const ref = refOf(command, session.manager);
   const types = typesOf(command);
   const { kind } = OBJECT_TYPES[types[0] ?? "QLOCAL"];
+  if (isDefaultObject(ref.name, types)) return [defaultEntry(draft, ref)];
   if (!ref.name.endsWith("*")) return [types.length > 1 ? draft.get(kind, ref) : objectOf(draft, types[0] ?? "", ref)];
   spend(session, 0);
   const all = draft.all(kind);
@@ -66,25 +67,14 @@ function attributesOf(draft: Draft, entry: Entry): Shown {
   const shown: Shown = {};
   for (const [keyword, { field, show }] of Object.entries(type.attributes))
     if (show) shown[keyword] = show(fields[field]);
+  const { type: queueType, "triggering.enabled": triggers, "triggering.initiationQueue": named } = fields;
+  if (triggers && named === null)
+    shown.INITQ = queueType === "transmission" ? CHANNEL_INITIATION_QUEUE : DEFAULT_INITIATION_QUEUE;
   return shown;
 }
 
-/** By name. A queue that exists only in a dry run has none. */
-export async function queueStates(session: Session, names: string[]): Promise<Map<string, QueueState | undefined>> {
-  const { services, catalog } = session.caller;
-  const stored = names.flatMap((name) =>
-    session.cleared.has(name) ? [] : (catalog.find("queue", name, session.manager) ?? []),
-  );
-  const ids = stored.map(({ id }) => id);
-  const states = ids.length > 0 ? await readStates(services.pool, catalog.tenantId, ids) : undefined;
-  return new Map(stored.map(({ id, name }) => [name, states?.get(id)]));
-}
-
 async function showQueues(session: Session, draft: Draft, command: Command, queues: Entry[]): Promise<Shown[]> {
-  const states = await queueStates(
-    session,
-    queues.map(({ name }) => name),
-  );
+  const states = await session.depths(queues.map(({ name }) => name));
   return queues.map((queue) => {
     const state = states.get(queue.name);
     const depth = { CURDEPTH: String(state?.depth ?? 0) };

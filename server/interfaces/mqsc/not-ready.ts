@@ -2,11 +2,14 @@ import { Catalog } from "../../catalog/catalog.ts";
 import type { Draft } from "../../catalog/draft.ts";
 import { type Definition, type Entry, type Kind, settingsSchemas } from "../../catalog/kinds.ts";
 import { describeMissing } from "../../catalog/missing.ts";
+import { ManagerSettings } from "../../catalog/settings/manager.ts";
+import { lowestCountedPriority, Priority } from "../../catalog/settings/queue.ts";
 import { isPaired, sendersOf, transmissionQueueOf, triggeredSender } from "../../delivery/channels/find-channels.ts";
 import { initiationQueueIds, unmonitoredQueues } from "../../delivery/programs/unmonitored-queues.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
+import { doubtAbout } from "./command-line.ts";
 import { typeNameOf } from "./object-types.ts";
 import type { NotReady } from "./report.ts";
 
@@ -56,7 +59,8 @@ function dangling(catalog: Catalog, manager: string, references: Reference[]): N
 }
 
 function queueFault(catalog: Catalog, queue: Definition<"queue">): string | undefined {
-  const { type, remoteQueue, transmissionQueue, triggering } = queue.settings;
+  const { type, target, remoteQueue, transmissionQueue, triggering } = queue.settings;
+  if (target === queue.name) return "It has no TARGET, so puts and receives fail.";
   if (
     type === "remote" &&
     remoteQueue &&
@@ -67,10 +71,33 @@ function queueFault(catalog: Catalog, queue: Definition<"queue">): string | unde
   }
   if (type === "transmission" && sendersOf(catalog, queue).length === 0) return "No sender channel names it in XMITQ.";
   if (!triggering?.enabled || triggering.type === "none") return undefined;
+  if (triggering.initiationQueue === "") return "It has TRIGGER, but a blank INITQ, so it never fires.";
+  if (!Priority.safeParse(lowestCountedPriority(queue.settings)).success)
+    return "With MSGDLVSQ(FIFO) every message counts as DEFPRTY, which is below TRIGMPRI, so it never fires.";
   if (type === "local") return triggering.process ? undefined : "It has TRIGGER, but no PROCESS.";
   return triggeredSender(catalog, queue)
     ? undefined
     : "Its TRIGDATA, or its process's USERDATA, names no sender channel.";
+}
+
+function processFaults(process: Definition<"process">): NotReady[] {
+  const { program, mqtmc2, environmentData } = process.settings;
+  if (!program || !mqtmc2) return [];
+  const doubt = doubtAbout(program);
+  const faults = [
+    doubt && `APPLICID: ${doubt}`,
+    !/^[\s&]*$/.test(environmentData) &&
+      "ENVRDATA: It is not put on the command line. The program finds it in MQTMC2 and in SIGNALBOX_ENVIRONMENT_DATA.",
+  ];
+  return faults.flatMap((fault) => (fault ? about(process, fault, "attribute") : []));
+}
+
+/** At the default interval or above, firing again is a help and no surprise. */
+function intervalFaults(manager: Definition<"manager">): NotReady[] {
+  const seconds = manager.settings.triggerInterval;
+  if (seconds === 0 || seconds >= ManagerSettings.parse({}).triggerInterval) return [];
+  const message = `TRIGINT: TRIGTYPE(FIRST) fires again every ${Math.round(seconds * 1000)} ms while nobody opens the queue, even with no put. TRIGINT(0) waits for a put.`;
+  return [about(manager, message, "attribute")];
 }
 
 function senderFaults(catalog: Catalog, sender: Definition<"channel">): NotReady[] {
@@ -115,6 +142,8 @@ export async function notReady(caller: Caller, draft: Draft, manager: string): P
       return fault ? about(queue, fault) : [];
     }),
     ...senders.flatMap((sender) => senderFaults(catalog, sender)),
+    ...catalog.all("process").flatMap((process) => (process.manager === manager ? processFaults(process) : [])),
+    ...intervalFaults(own),
     ...(await unmonitored(caller, catalog, manager)),
   ];
 }

@@ -4,6 +4,7 @@ import type { Draft } from "../../catalog/draft.ts";
 import type { Entry, Kind, Lookup } from "../../catalog/kinds.ts";
 import { defineManager, ManagerInput } from "../../catalog/managers/define-manager.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
+import { MQTMC2_PLACE } from "../../catalog/settings/process.ts";
 import { type QueueSettings, Triggering } from "../../catalog/settings/queue.ts";
 import { ChannelInput, defineChannel, deleteChannel } from "../../delivery/channels/define-channel.ts";
 import { defineEndpoint, EndpointInput } from "../../delivery/endpoints/define-endpoint.ts";
@@ -13,6 +14,7 @@ import { defineProcess, deleteProcess, ProcessInput } from "../../delivery/progr
 import { defineQueue, deleteQueue, QueueInput } from "../../engine/queues/define-queue.ts";
 import { invalidInput, Refusal } from "../../platform/errors.ts";
 import { ATTRIBUTES, type Attribute } from "./attributes.ts";
+import { joinCommandLine, splitCommandLine } from "./command-line.ts";
 import { SKIPPED } from "./skipped-attributes.ts";
 
 /** An object's settings by their dotted paths. What is absent takes its default. */
@@ -25,6 +27,8 @@ export interface ObjectType {
   /** Those of a new object. */
   initial: Fields;
   fieldsOf(lookup: Lookup, entry: Entry): Fields;
+  /** Refuses values that no object could have, without asking whether they make a whole one. */
+  settingsOf(ref: ManagerRef, fields: Fields): Entry["settings"];
   /** Changes the draft only if it does not throw. */
   save(draft: Draft, ref: ManagerRef, fields: Fields): void;
   remove?(draft: Draft, ref: ManagerRef): void;
@@ -44,18 +48,27 @@ function triggeringFields(triggering: Triggering): Fields {
   return Object.fromEntries(Object.entries(triggering).map(([key, value]) => [TRIGGERING + key, value]));
 }
 
-function saveQueue(draft: Draft, ref: ManagerRef, fields: Fields): void {
+function queueInput(ref: ManagerRef, fields: Fields): z.output<typeof QueueInput> {
   const settings: Fields = {};
   const triggering: Fields = { ...UNTRIGGERED };
   for (const [key, value] of Object.entries(fields)) {
     if (key.startsWith(TRIGGERING)) triggering[key.slice(TRIGGERING.length)] = value;
     else settings[key] = value;
   }
+  if (settings.order === "fifo" && triggering.minPriority) triggering.fifoUsesDefaultPriority = true;
+  else delete triggering.fifoUsesDefaultPriority;
   if (!isDeepStrictEqual(triggering, UNTRIGGERED)) settings.triggering = triggering;
+  return inputOf(QueueInput, settings, ref);
+}
+
+function saveQueue(draft: Draft, ref: ManagerRef, fields: Fields): void {
+  const input = queueInput(ref, fields);
   // LIKE hands a backout queue its own name, and a blank RQMNAME means this manager.
-  if (settings.backoutQueue === ref.name) settings.backoutQueue = null;
-  if (settings.type === "remote") settings.remoteManager ??= ref.manager;
-  defineQueue(draft, inputOf(QueueInput, settings, ref));
+  if (input.backoutQueue === ref.name) input.backoutQueue = null;
+  if (input.type === "remote") input.remoteManager ??= ref.manager;
+  // An alias always has a target. One that stands for itself leads nowhere, which is what a blank TARGET means.
+  if (input.type === "alias") input.target ??= ref.name;
+  defineQueue(draft, input);
 }
 
 function queueType(type: "local" | "remote" | "alias"): ObjectType {
@@ -66,8 +79,10 @@ function queueType(type: "local" | "remote" | "alias"): ObjectType {
     initial: { type },
     fieldsOf(_, entry) {
       const { triggering, ...settings } = entry.settings as QueueSettings;
-      return { ...settings, ...triggeringFields(triggering ?? UNTRIGGERED) };
+      const target = settings.target === entry.name ? null : settings.target;
+      return { ...settings, target, ...triggeringFields(triggering ?? UNTRIGGERED) };
     },
+    settingsOf: queueInput,
     save: saveQueue,
     remove: deleteQueue,
   };
@@ -76,7 +91,7 @@ function queueType(type: "local" | "remote" | "alias"): ObjectType {
 const IS_URL = /^https?:\/\//i;
 
 /** Endpoints belong to the whole tenant, so the one that a URL in APPLICID stands for carries the manager's name. */
-function ownEndpoint({ name, manager }: ManagerRef): string {
+export function ownEndpoint({ name, manager }: ManagerRef): string {
   return `mqsc.${manager}.${name}`;
 }
 
@@ -87,8 +102,8 @@ function refuseSharedEndpoint(draft: Draft, ref: ManagerRef): void {
     (user) => user.kind === "process" && user.manager !== ref.manager && ownEndpoint(user) === name,
   );
   if (!owner) return;
-  const message = `program: the endpoint "${name}" belongs to the process "${owner.name}" on "${owner.manager}". Rename one of the two.`;
-  throw new Refusal("conflict", message, { field: "program" });
+  const message = `commandLine: the endpoint "${name}" belongs to the process "${owner.name}" on "${owner.manager}". Rename one of the two.`;
+  throw new Refusal("conflict", message, { field: "commandLine" });
 }
 
 function dropUnusedEndpoint(draft: Draft, ref: ManagerRef): void {
@@ -96,8 +111,20 @@ function dropUnusedEndpoint(draft: Draft, ref: ManagerRef): void {
   if (draft.find("endpoint", name) && usersOf(draft, name).length === 0) deleteEndpoint(draft, { name });
 }
 
-function saveProcess(draft: Draft, ref: ManagerRef, fields: Fields): void {
+function processInput(ref: ManagerRef, { commandLine, ...fields }: Fields): z.output<typeof ProcessInput> {
   const input = inputOf(ProcessInput, fields, ref);
+  if (typeof commandLine !== "string") return input;
+  const [program, ...leading] = IS_URL.test(commandLine) ? [commandLine] : splitCommandLine(commandLine);
+  if (leading.length === 0) return inputOf(ProcessInput, { ...input, program }, ref);
+  return inputOf(
+    ProcessInput,
+    { ...input, program, args: [...leading, MQTMC2_PLACE, ...input.args], mqtmc2: true },
+    ref,
+  );
+}
+
+function saveProcess(draft: Draft, ref: ManagerRef, fields: Fields): void {
+  const input = processInput(ref, fields);
   const url = input.program;
   if (url && IS_URL.test(url)) {
     refuseSharedEndpoint(draft, ref);
@@ -105,7 +132,9 @@ function saveProcess(draft: Draft, ref: ManagerRef, fields: Fields): void {
     const kept = draft.find("endpoint", name)?.settings;
     const endpoint = EndpointInput.safeParse({ ...kept, name, url });
     if (!endpoint.success) {
-      throw new Refusal("invalid_request", `program: ${endpoint.error.issues[0]?.message}`, { field: "program" });
+      throw new Refusal("invalid_request", `commandLine: ${endpoint.error.issues[0]?.message}`, {
+        field: "commandLine",
+      });
     }
     defineEndpoint(draft, endpoint.data);
     defineProcess(draft, { ...input, endpoint: name, program: null });
@@ -121,10 +150,14 @@ const PROCESS: ObjectType = {
   skipped: SKIPPED.process,
   initial: { mqtmc2: true },
   fieldsOf(lookup, entry) {
-    const { settings } = entry as Entry<"process">;
+    const { program, args, ...settings } = (entry as Entry<"process">).settings;
     const own = settings.endpoint === ownEndpoint(entry) && lookup.find("endpoint", settings.endpoint);
-    return own ? { ...settings, endpoint: null, program: own.settings.url } : settings;
+    if (own) return { ...settings, args, endpoint: null, commandLine: own.settings.url };
+    const at = program && settings.mqtmc2 ? args.indexOf(MQTMC2_PLACE) : -1;
+    const commandLine = program && joinCommandLine([program, ...args.slice(0, Math.max(at, 0))]);
+    return { ...settings, args: args.slice(at + 1), commandLine };
   },
+  settingsOf: processInput,
   save: saveProcess,
   remove(draft, ref) {
     deleteProcess(draft, ref);
@@ -138,6 +171,7 @@ const CHANNEL: ObjectType = {
   skipped: SKIPPED.channel,
   initial: {},
   fieldsOf: (_, { settings }) => settings,
+  settingsOf: (ref, fields) => inputOf(ChannelInput, fields, ref),
   save: (draft, ref, fields) => defineChannel(draft, inputOf(ChannelInput, fields, ref)),
   remove: deleteChannel,
 };
@@ -148,6 +182,7 @@ const QMGR: ObjectType = {
   skipped: SKIPPED.manager,
   initial: {},
   fieldsOf: (_, { settings }) => settings,
+  settingsOf: ({ name }, fields) => inputOf(ManagerInput, fields, { name }),
   save: (draft, { name }, fields) => defineManager(draft, inputOf(ManagerInput, fields, { name })),
 };
 

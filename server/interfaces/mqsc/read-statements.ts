@@ -137,6 +137,14 @@ class StatementReader {
   }
 }
 
+/** The keywords and values of one line. */
+export function readLine(text: string): Statement | undefined {
+  const reader = new StatementReader();
+  reader.read(text, 1);
+  reader.finish();
+  return reader.finished[0];
+}
+
 /** Never throws: a statement that cannot be read carries its fault, and the next begins afresh. */
 export async function* readStatements(script: string): AsyncGenerator<Statement> {
   const reader = new StatementReader();

@@ -7,6 +7,10 @@ export const CommandResult = z.object({
   command: z.string().describe("Such as DEFINE QLOCAL(ORDERS). Empty if it could not be read."),
   outcome: z.enum(["created", "changed", "unchanged", "deleted", "done", "failed"]),
   message: z.string().optional(),
+  changes: z
+    .array(z.object({ setting: z.string(), before: z.string(), after: z.string() }))
+    .optional()
+    .describe("Of an object that existed. A setting has its attribute's name, if it has one."),
   objects: z.array(z.record(z.string(), z.string())).optional().describe("What DISPLAY found."),
 });
 export type CommandResult = z.infer<typeof CommandResult>;

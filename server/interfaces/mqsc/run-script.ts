@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { defineManager, ManagerInput } from "../../catalog/managers/define-manager.ts";
 import { describeMissing } from "../../catalog/missing.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import type { CallHost } from "../../delivery/webhooks/call-endpoint.ts";
@@ -71,11 +70,17 @@ export async function readScript(script: string): Promise<(Command | CommandResu
 async function createManager(session: Session, commands: (Command | CommandResult)[]): Promise<boolean> {
   const { manager: name, caller } = session;
   if (caller.catalog.find("manager", name)) return false;
+  const [first] = commands;
+  if (!first) throw new Refusal("invalid_request", "script: holds no commands", { field: "script" });
+  if (!("verb" in first) && !commands.some((it) => "verb" in it))
+    throw new Refusal("invalid_request", `No command can be read. Line ${first.line}: ${first.message}`, {
+      field: "script",
+    });
   const defines = commands.some((it) => "verb" in it && (it.verb === "DEFINE" || it.verb === "ALTER"));
   if (!defines || caller.catalog.all("manager").some((it) => it.name.toLowerCase() === name.toLowerCase())) {
     throw new Refusal("not_found", describeMissing(caller.catalog, "manager", { name }), { field: "manager" });
   }
-  await session.change((draft) => draft.find("manager", name) ?? defineManager(draft, ManagerInput.parse({ name })));
+  await session.createManager();
   return true;
 }
 

@@ -1,8 +1,12 @@
-import { changeSettings, previewSettings } from "../../catalog/change-settings.ts";
+import { changeSettings, previewSettings, refuseOverQuota } from "../../catalog/change-settings.ts";
 import type { Draft } from "../../catalog/draft.ts";
+import { defineManager, ManagerInput } from "../../catalog/managers/define-manager.ts";
 import type { CallHost } from "../../delivery/webhooks/call-endpoint.ts";
 import type { Caller } from "../../engine/caller.ts";
+import type { QueueState } from "../../engine/messages/queue-state.ts";
+import { readStates } from "../../engine/messages/read-states.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { CheckedEdits } from "./checked-edits.ts";
 import { type Command, CommandError, titleOf } from "./command.ts";
 import type { CommandResult, Outcome } from "./report.ts";
 
@@ -10,24 +14,21 @@ import type { CommandResult, Outcome } from "./report.ts";
 export type Edit = (draft: Draft) => Outcome;
 
 interface Pending {
+  command: Command;
   result: CommandResult;
   edit: Edit;
 }
 
+export type Depth = Pick<QueueState, "depth" | "leased">;
+
+/** So many rows are read without holding the event loop. */
+const STATES_A_READ = 250;
 /** Bounds how long one save holds the event loop and the tenant's lock. */
 const EDITS_A_SAVE = 500;
 
 export function failure(error: unknown): Outcome & { line?: number } {
   if (!(error instanceof Refusal)) throw error;
   return { outcome: "failed", message: error.message, ...(error instanceof CommandError && { line: error.line }) };
-}
-
-function attempt(edit: Edit, draft: Draft): Outcome {
-  try {
-    return edit(draft);
-  } catch (error) {
-    return failure(error);
-  }
 }
 
 /** One run of a script. It saves runs of definitions together, or in a dry run gathers them all in one draft. */
@@ -39,7 +40,9 @@ export class Session {
   readonly cleared = new Set<string>();
   objectsDisplayed = 0;
   readonly #rehearsal: Draft | undefined;
-  #pending: Pending[] = [];
+  readonly #pending: Pending[] = [];
+  /** In a dry run, how many more objects there would be than there are. */
+  #added = 0;
 
   private constructor(caller: Caller<CallHost>, manager: string, rehearsal: Draft | undefined) {
     this.caller = caller;
@@ -56,15 +59,41 @@ export class Session {
     return this.#rehearsal !== undefined;
   }
 
-  async change<T>(edit: (draft: Draft) => T): Promise<T> {
+  async #change<T>(edit: (draft: Draft) => T): Promise<T> {
     return this.#rehearsal ? edit(this.#rehearsal) : changeSettings(this.caller.services, this.caller.scope, edit);
+  }
+
+  async createManager(): Promise<void> {
+    const name = this.manager;
+    await this.#change((draft) => draft.find("manager", name) ?? defineManager(draft, ManagerInput.parse({ name })));
+    const changes = this.#rehearsal?.changes() ?? [];
+    refuseOverQuota(this.caller.catalog, changes);
+    this.#added = changes.length;
+  }
+
+  /** By name, of those queues that hold messages. */
+  async depths(names: string[]): Promise<Map<string, Depth>> {
+    const { services, catalog } = this.caller;
+    const depths = new Map<string, Depth>();
+    for (let from = 0; from < names.length; from += STATES_A_READ) {
+      const stored = names
+        .slice(from, from + STATES_A_READ)
+        .flatMap((name) => catalog.find("queue", name, this.manager) ?? []);
+      const ids = stored.map(({ id }) => id);
+      const states = ids.length > 0 ? await readStates(services.pool, catalog.tenantId, ids) : undefined;
+      for (const { id, name } of stored) {
+        const { depth = 0, leased = 0 } = states?.get(id) ?? {};
+        if (depth > 0 && !this.cleared.has(name)) depths.set(name, { depth, leased });
+      }
+    }
+    return depths;
   }
 
   async record(command: Command, step: Outcome | Edit): Promise<void> {
     const result: CommandResult = { line: command.line, command: titleOf(command), outcome: "done" };
     this.results.push(result);
     if (typeof step !== "function") Object.assign(result, step);
-    else if (this.#pending.push({ result, edit: step }) >= EDITS_A_SAVE) await this.settled();
+    else if (this.#pending.push({ command, result, edit: step }) >= EDITS_A_SAVE) await this.settled();
   }
 
   /** The settings after every command so far, to read. */
@@ -73,12 +102,24 @@ export class Session {
     return this.#rehearsal ?? previewSettings(this.caller.services, this.caller.scope, (draft) => draft);
   }
 
-  /** A save can be refused as a whole, for a quota or a queue's messages. Halving finds the commands to blame. */
+  /** A save can still be refused as a whole, if a message has just arrived. Halving finds the commands to blame. */
   async #save(batch: Pending[]): Promise<void> {
     if (batch.length === 0) return;
     let outcomes: Outcome[];
     try {
-      outcomes = await this.change((draft) => batch.map(({ edit }) => attempt(edit, draft)));
+      const depths = await this.depths(batch.map(({ command }) => command.name));
+      outcomes = await this.#change((draft) => {
+        const edits = new CheckedEdits(draft, this.caller.catalog, depths, this.#added);
+        const made = batch.map(({ command, edit }) => {
+          try {
+            return edits.make(command, this.manager, edit);
+          } catch (error) {
+            return failure(error);
+          }
+        });
+        if (this.dryRun) this.#added = edits.added;
+        return made;
+      });
     } catch (error) {
       outcomes = [failure(error)];
       if (batch.length > 1) {

@@ -47,6 +47,8 @@ const CONSEQUENCES: [keywords: string, harmless: string, consequence: string][] 
   ["SSLCIPH SSLPEER", "", "A channel to another installation uses HTTPS and a credential that the receiver issued."],
   ["MCAUSER", "", "A receiver's credential decides which queues a channel may reach."],
   ["PUTAUT", "DEF", "A receiver's credential decides which queues a channel may reach."],
+  ["MRRTY", "10", "A receiver waits for a full queue for as long as its fullQueueWait says."],
+  ["MRTMR", "1000", "A receiver waits for a full queue for as long as its fullQueueWait says."],
   ["CHAD", "DISABLED", "Channels are never defined automatically."],
 ];
 

@@ -1,5 +1,6 @@
 import { SYSTEM_QUEUES } from "../../catalog/names.ts";
 import { type Command, excerpt, type Parameter, titleOf } from "./command.ts";
+import { defaultObjectOf } from "./default-objects.ts";
 import { isTypeName, OBJECT_TYPES } from "./object-types.ts";
 import { type NotReady, Tally } from "./report.ts";
 import { consequenceOf } from "./skipped-attributes.ts";
@@ -30,9 +31,6 @@ export class Skips {
     const variety = isSupported ? this.#varietyOf(command) : "";
     if (variety === undefined) return false;
     this.commands.add(`${verb} ${type}${variety}`);
-    if (verb === "ALTER" && command.name.startsWith("SYSTEM.DEF")) {
-      this.#note("ALTER of SYSTEM.DEF* objects", "New objects take Signalbox's defaults: use LIKE.", command);
-    }
     return true;
   }
 
@@ -58,6 +56,7 @@ export class Skips {
 
   #varietyOf(command: Command): string | undefined {
     const { verb, type, name } = command;
+    if ((verb === "DEFINE" || verb === "ALTER") && defaultObjectOf(command) === name) return undefined;
     // A dump defines the system queues too, with limits that would only harm ours.
     if (verb === "DEFINE" ? name.startsWith("SYSTEM.") : verb !== "DISPLAY" && isIbmObject(name)) return "(SYSTEM.*)";
     const key = `${type} ${name}`;
@@ -72,7 +71,7 @@ export class Skips {
     return this.#objects.get(key);
   }
 
-  #note(attribute: string, consequence: string, command: Command, line = command.line): void {
+  #note(attribute: string, consequence: string, command: Command, line: number): void {
     const known = this.#consequences.get(attribute) ?? { consequence, places: [] };
     known.places.push(`${titleOf(command)} on line ${line}`);
     this.#consequences.set(attribute, known);
