@@ -1,4 +1,4 @@
-import type { Plan } from "../../server/interfaces/configuration/apply-configuration.ts";
+import type { Plan } from "../../server/interfaces/configuration/rehearse-file.ts";
 
 const SIGNS = { create: "+", update: "~", delete: "-" };
 

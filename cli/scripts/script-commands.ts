@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Plan } from "../../server/interfaces/configuration/apply-configuration.ts";
+import type { Plan } from "../../server/interfaces/configuration/rehearse-file.ts";
 import { connect } from "../connect.ts";
 import { printJson, printText, tell, write } from "../output/print.ts";
 import { formatPlan } from "./format-plan.ts";

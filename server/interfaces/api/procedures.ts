@@ -7,6 +7,7 @@ import type { Scope } from "../../identity/tenants/scope.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { problemOf } from "./problem.ts";
 import type { Services } from "./services.ts";
+import type { WrittenOutput } from "./written-output.ts";
 
 export interface Context {
   services: Services;
@@ -20,6 +21,8 @@ export interface Context {
   gone(): AbortSignal;
   /** Set where a connection carries the answer. */
   roomForAnswer?: RoomForAnswer;
+  /** Set where the route can put JSON that is written already into its answer. */
+  carry?(output: WrittenOutput): void;
   /** Where one answer carries many queries' outputs: refuses the one that would make it too large. */
   admitOutput?(output: unknown): void;
 }

@@ -1,17 +1,25 @@
 import { z } from "zod";
 import { MOST_CHARACTERS } from "../../../common/read-yaml.ts";
-import { changeSettings, previewSettings, refuseOverQuota } from "../../catalog/change-settings.ts";
-import type { Draft } from "../../catalog/draft.ts";
-import { type Entry, keyOf } from "../../catalog/kinds.ts";
-import { holdsMessages } from "../../catalog/settings/queue.ts";
+import { changeSettings } from "../../catalog/change-settings.ts";
+import { formatAddress, MAIN_MANAGER, parseAddress } from "../../catalog/names.ts";
 import type { Caller } from "../../engine/caller.ts";
-import { readStates } from "../../engine/messages/read-states.ts";
+import { Grant, queuePermissions } from "../../identity/tenants/grants.ts";
 import { Refusal } from "../../platform/errors.ts";
-import { describeChanges, notesOn, ObjectChange } from "./describe-changes.ts";
-import { editDraft } from "./edit-draft.ts";
+import { OneAtATime } from "../../platform/one-at-a-time.ts";
+import { jsonBlob } from "../api/json-blob.ts";
+import { everythingIn, runOnCopy } from "./catalog-copy.ts";
+import { describeChanges } from "./describe-changes.ts";
+import { takeStep } from "./edit-draft.ts";
 import { emptyQueue } from "./empty-queue.ts";
-import { type Configuration, readConfiguration } from "./read-configuration.ts";
+import { type Depths, messagesLost, type Plan, type Rehearsal, rehearsal } from "./rehearse-file.ts";
 import { VariableName } from "./secret-references.ts";
+import { statesOf } from "./states-of.ts";
+
+/** A file of this length is read in a few milliseconds, unless its aliases make it longer. */
+const LIGHT_CHARACTERS = 4096;
+/** Longer files are read one at a time, since the largest takes hundreds of megabytes. */
+const HEAVY_CHARACTERS = 2 ** 20;
+const heavyFiles = new OneAtATime();
 
 export const DiffInput = z.strictObject({
   file: z.string().max(MOST_CHARACTERS, `can be at most ${MOST_CHARACTERS} characters`).describe("The YAML text."),
@@ -23,67 +31,64 @@ export const ApplyInput = DiffInput.extend({
   purge: z.boolean().default(false).describe("Discard the messages of queues that are deleted or change their type."),
 });
 
-export const Plan = z.object({
-  applied: z.boolean(),
-  changes: z.array(ObjectChange),
-  unlisted: z.int().describe("Objects that are not in the file, and are kept because `prune` is off."),
-  notes: z.array(z.string()),
-});
-export type Plan = z.infer<typeof Plan>;
-
-/** Messages by queue, as `name@manager`. */
-type Depths = Map<string, number>;
-
-/** The depths of the queues that would no longer hold their messages. */
-async function depthsAtRisk({ services, catalog }: Caller, draft: Draft): Promise<Depths> {
-  const dropped = catalog.all("queue").filter(({ name, manager, settings }) => {
-    return holdsMessages(settings) && draft.find("queue", name, manager)?.settings.type !== settings.type;
-  });
-  const ids = dropped.map(({ id }) => id);
-  const states = await readStates(services.pool, catalog.tenantId, ids);
-  return new Map(dropped.map(({ id, name, manager }) => [keyOf("queue", name, manager), states.get(id)?.depth ?? 0]));
-}
-
-function planOf({ catalog }: Caller, draft: Draft, { items }: Configuration, unlisted: number, depths: Depths): Plan {
-  const lost = ({ kind, name, manager }: Entry): number =>
-    (kind === "queue" && depths.get(keyOf(kind, name, manager))) || 0;
-  return {
-    applied: false,
-    changes: describeChanges(draft.changes(), lost),
-    unlisted,
-    notes: notesOn(catalog, draft, items),
-  };
+/** What the caller may do, as plain data. A member's role holds for all queues alike. */
+async function grantsOf({ services, scope }: Caller): Promise<Grant[]> {
+  const { actor, tenantId } = scope;
+  if (actor.type !== "token") return [{ queues: "*", permissions: queuePermissions.filter((it) => scope.allows(it)) }];
+  const token = await services.prisma.token.findFirst({ where: { id: actor.id, tenantId } });
+  return Grant.array().parse(token?.grants ?? []);
 }
 
 async function rehearse(
   caller: Caller,
   { file, env, prune }: z.infer<typeof DiffInput>,
-): Promise<{ configuration: Configuration; depths: Depths; plan: Plan }> {
-  const configuration = readConfiguration(file, new Map(Object.entries(env)));
-  const draft = await previewSettings(caller.services, caller.scope, (fresh) => fresh);
-  const unlisted = editDraft(draft, configuration, prune);
-  refuseOverQuota(caller.catalog, draft.changes());
-  const depths = await depthsAtRisk(caller, draft);
-  return { configuration, depths, plan: planOf(caller, draft, configuration, unlisted, depths) };
+  depths: Depths,
+  toApply: boolean,
+): Promise<Rehearsal> {
+  const { services, scope, catalog } = caller;
+  const input = {
+    ...{ file, env, prune, depths, toApply },
+    caller: { actor: scope.actor, grants: await grantsOf(caller) },
+    secret: services.config.secret,
+    now: services.clock.now(),
+  };
+  const isLight = file.length <= LIGHT_CHARACTERS && !file.includes("*");
+  const run = (): Promise<Rehearsal> => runOnCopy(caller, rehearsal, () => everythingIn(catalog), input, isLight);
+  return file.length > HEAVY_CHARACTERS ? heavyFiles.run(run) : run();
 }
 
-export async function diffConfiguration(caller: Caller, input: z.infer<typeof DiffInput>): Promise<Plan> {
-  return (await rehearse(caller, input)).plan;
+async function depthsAtRisk(caller: Caller, { atRisk }: Rehearsal): Promise<Depths> {
+  const depths: Depths = new Map();
+  for await (const [queue, { depth }] of statesOf(caller, atRisk))
+    if (depth > 0) depths.set(formatAddress(queue), depth);
+  return depths;
 }
 
-/** Purging cannot be part of the transaction, so it comes only after the whole file has been found sound. */
-export async function applyConfiguration(caller: Caller, input: z.infer<typeof ApplyInput>): Promise<Plan> {
-  const { services, scope } = caller;
-  const { configuration, depths, plan } = await rehearse(caller, input);
-  const holding = plan.changes.filter(({ messages }) => messages > 0);
-  if (holding.length > 0 && !input.purge) {
-    const queues = holding.slice(0, 10).map(({ name, manager, messages }) => `${name}@${manager} (${messages})`);
+/** A `Plan` as JSON. */
+export async function diffConfiguration(caller: Caller, input: z.infer<typeof DiffInput>): Promise<Blob> {
+  const first = await rehearse(caller, input, new Map(), false);
+  // A thread cannot read depths, so in the rare case that messages would be lost, the plan is made again with them.
+  const depths = await depthsAtRisk(caller, first);
+  return (depths.size > 0 ? await rehearse(caller, input, depths, false) : first).plan;
+}
+
+/**
+ * Gives a `Plan` as JSON. Purging cannot be part of the transaction, so it comes only after the whole file has been
+ * found sound. Only the steps that change something are taken again under the tenant's lock.
+ */
+export async function applyConfiguration(caller: Caller, input: z.infer<typeof ApplyInput>): Promise<Blob> {
+  const rehearsed = await rehearse(caller, input, new Map(), true);
+  const depths = await depthsAtRisk(caller, rehearsed);
+  if (depths.size > 0 && !input.purge) {
+    const queues = [...depths].slice(0, 10).map(([queue, messages]) => `${queue} (${messages})`);
     const advice = "Nothing was changed. Keep them in the file, empty them, or discard the messages with --purge.";
     throw new Refusal("in_use", `These queues would lose their messages: ${queues.join(", ")}. ${advice}`);
   }
-  for (const { name, manager } of holding) await emptyQueue(caller, { name, manager: manager ?? "" });
-  return changeSettings(services, scope, (draft) => {
-    const unlisted = editDraft(draft, configuration, input.prune);
-    return { ...planOf(caller, draft, configuration, unlisted, depths), applied: true };
+  for (const queue of depths.keys()) await emptyQueue(caller, parseAddress(queue, MAIN_MANAGER));
+  const { steps, unlisted, notes } = rehearsed;
+  const changes = await changeSettings(caller.services, caller.scope, (draft) => {
+    for (const step of steps) takeStep(draft, step);
+    return describeChanges(draft.changes(), messagesLost(depths));
   });
+  return jsonBlob({ applied: true, changes, unlisted, notes } satisfies Plan, 2);
 }

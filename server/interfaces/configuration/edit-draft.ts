@@ -1,10 +1,24 @@
-import type { Draft } from "../../catalog/draft.ts";
-import { type Kind, keyOf } from "../../catalog/kinds.ts";
+import type { Change, Draft } from "../../catalog/draft.ts";
+import { type Entry, type Kind, keyOf } from "../../catalog/kinds.ts";
 import { MAIN_MANAGER, parseAddress } from "../../catalog/names.ts";
+import type { ManagerRef } from "../../catalog/refs.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { isBuiltIn } from "./export-configuration.ts";
 import { type Configuration, Faults, type Item } from "./read-configuration.ts";
 import { SECTIONS } from "./sections.ts";
+
+/** One object to define from its input, or to remove. */
+export interface Step {
+  kind: Kind;
+  input: ManagerRef;
+  remove?: true;
+}
+
+export function takeStep(draft: Draft, { kind, input, remove }: Step): void {
+  const section = SECTIONS.find((it) => it.kind === kind);
+  if (remove) section?.remove(draft, input);
+  else section?.define(draft, input);
+}
 
 function idOf(kind: Kind, name: string, manager?: string): string {
   return `${kind} ${keyOf(kind, name, manager)}`;
@@ -52,20 +66,38 @@ function wantedBy(draft: Draft, items: Item[]): Set<string> {
   return wanted;
 }
 
-/** Gives the number of objects that are not in the file and were kept. */
-export function editDraft(draft: Draft, configuration: Configuration, prune: boolean): number {
+/** Gives the steps that it took, and the number of objects that are not in the file and were kept. */
+export function editDraft(
+  draft: Draft,
+  configuration: Configuration,
+  prune: boolean,
+): { steps: Step[]; unlisted: number } {
   defineAll(draft, configuration);
+  const steps = configuration.items.map(({ section, input }): Step => ({ kind: section.kind, input }));
   const wanted = wantedBy(draft, configuration.items);
-  let kept = 0;
+  let unlisted = 0;
   for (const section of SECTIONS.toReversed()) {
     for (const entry of draft.all(section.kind)) {
       const { kind, name, manager } = entry;
       if (wanted.has(idOf(kind, name, manager))) continue;
-      if (!prune) kept += Number(!isBuiltIn(entry));
+      if (!prune) {
+        unlisted += Number(!isBuiltIn(entry));
+        continue;
+      }
       // An export leaves out what is built in and has its defaults, so that is what pruning makes of it.
-      else if (isBuiltIn(entry)) section.define(draft, section.input.parse(manager ? { name, manager } : { name }));
-      else section.remove(draft, { name, manager });
+      const step: Step = isBuiltIn(entry)
+        ? { kind, input: section.input.parse(manager ? { name, manager } : { name }) as ManagerRef }
+        : { kind, input: { name, manager }, remove: true };
+      takeStep(draft, step);
+      steps.push(step);
     }
   }
-  return kept;
+  return { steps, unlisted };
+}
+
+/** Defining a manager also makes its missing report queue, so those steps are always kept. */
+export function stepsThatChange(steps: Step[], changes: Change[]): Step[] {
+  const entries = changes.map(({ before, after }) => (after ?? before) as Entry);
+  const changed = new Set(entries.map(({ kind, name, manager }) => idOf(kind, name, manager)));
+  return steps.filter(({ kind, input }) => kind === "manager" || changed.has(idOf(kind, input.name, input.manager)));
 }

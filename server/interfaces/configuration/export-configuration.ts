@@ -1,14 +1,17 @@
 import { crc32 } from "node:zlib";
 import { stringify } from "yaml";
-import type { Catalog } from "../../catalog/catalog.ts";
 import { type Definition, type Entry, keyOf } from "../../catalog/kinds.ts";
 import { MAIN_MANAGER, SYSTEM_QUEUES } from "../../catalog/names.ts";
-import { Turn } from "../../platform/turn.ts";
+import type { Caller } from "../../engine/caller.ts";
+import { threadTask } from "../../platform/threads.ts";
+import { jsonBlob } from "../api/json-blob.ts";
+import { type CatalogCopy, catalogFrom, everythingIn, runOnCopy } from "./catalog-copy.ts";
 import { FILE_VERSION } from "./file-schema.ts";
 import { fieldAt, withField } from "./secret-references.ts";
 import { SECTIONS, type Section } from "./sections.ts";
 import { type Fields, withoutDefaults } from "./without-defaults.ts";
 
+/** The library takes kilobytes of memory for each item that it is writing. */
 const ITEMS_AT_ONCE = 500;
 
 /** What every tenant or manager has, and nobody can delete. */
@@ -50,7 +53,7 @@ function variableStems(entries: Entry[]): (entry: Entry) => string {
   };
 }
 
-async function exportSection(section: Section, entries: Definition[]): Promise<string> {
+function exportSection(section: Section, entries: Definition[]): string {
   const stem = variableStems(section.secrets.length > 0 ? entries : []);
   const itemOf = (entry: Entry): Fields[] => {
     const { name, manager } = entry;
@@ -65,23 +68,25 @@ async function exportSection(section: Section, entries: Definition[]): Promise<s
     return [item];
   };
   let text = "";
-  const turn = new Turn();
   entries.sort(inFileOrder);
   for (let from = 0; from < entries.length; from += ITEMS_AT_ONCE) {
     const items = entries.slice(from, from + ITEMS_AT_ONCE).flatMap(itemOf);
     if (items.length === 0) continue;
     const written = stringify({ [section.key]: items }, { lineWidth: 0, aliasDuplicateObjects: false });
     text += text ? written.slice(written.indexOf("\n") + 1) : `\n${written}`;
-    if (turn.isOver) await turn.next();
   }
   return text;
 }
 
-/** The same settings give the same text, on any tenant. It holds no secret. */
-export async function exportConfiguration(catalog: Catalog): Promise<string> {
-  // Taken before the first await, since the catalog advances in place.
-  const snapshot = SECTIONS.map((section) => ({ section, entries: catalog.all(section.kind) }));
-  let text = `version: ${FILE_VERSION}\n`;
-  for (const { section, entries } of snapshot) text += await exportSection(section, entries);
-  return text;
+export async function exportCopy({ copy }: { copy: CatalogCopy }): Promise<Blob> {
+  const catalog = await catalogFrom(copy);
+  const sections = SECTIONS.map((section) => exportSection(section, catalog.all(section.kind)));
+  return jsonBlob({ file: `version: ${FILE_VERSION}\n${sections.join("")}` }, 0);
+}
+
+const exporting = threadTask(import.meta.url, exportCopy);
+
+/** `{ file }` as JSON. The same settings give the same text, on any tenant. It holds no secret. */
+export function exportConfiguration(caller: Caller): Promise<Blob> {
+  return runOnCopy(caller, exporting, () => everythingIn(caller.catalog), {});
 }

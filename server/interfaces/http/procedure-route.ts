@@ -1,6 +1,7 @@
 import type { FastifyContextConfig, FastifyReply, FastifyRequest } from "fastify";
 import type { Context } from "../api/procedures.ts";
 import type { Services } from "../api/services.ts";
+import type { Answer } from "./answer.ts";
 import type { BackPressure } from "./back-pressure.ts";
 import { contextOf } from "./context.ts";
 
@@ -16,10 +17,12 @@ export function procedureContext(
   pressure: BackPressure,
   request: FastifyRequest,
   reply: FastifyReply,
+  answer?: Answer,
 ): Context {
   // A function literal that is assigned to a property goes to the old heap, and would keep the request's body there.
   return {
     ...contextOf(services, request, reply),
     roomForAnswer: (bytes, undo) => pressure.roomForAnswer(reply, bytes, undo),
+    carry: answer && ((output) => answer.carry(output)),
   };
 }

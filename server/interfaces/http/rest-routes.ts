@@ -4,6 +4,7 @@ import { decodeText } from "../../../common/decode-text.ts";
 import { Refusal, readingFile } from "../../platform/errors.ts";
 import { describeProcedures, type ProcedureInfo } from "../api/describe-procedures.ts";
 import type { Services } from "../api/services.ts";
+import { Answer } from "./answer.ts";
 import type { BackPressure } from "./back-pressure.ts";
 import { contextOf } from "./context.ts";
 import { byTenant, procedureContext } from "./procedure-route.ts";
@@ -48,7 +49,8 @@ export function addRestRoutes(
       onRequest: async (request, reply) => void (await contextOf(services, request, reply).authenticate()),
       async handler(request, reply) {
         const input = readInput(request);
-        const ctx = procedureContext(services, pressure, request, reply);
+        const answer = new Answer(pressure, reply);
+        const ctx = procedureContext(services, pressure, request, reply, answer);
         const output: unknown = await procedure({
           path,
           type,
@@ -58,11 +60,11 @@ export function addRestRoutes(
           batchIndex: 0,
         });
         const isText = typeof output === "string";
-        const answer = await pressure.countAnswer(reply, isText ? output : JSON.stringify(output));
+        const body = await answer.bodyOf(isText ? output : JSON.stringify(output));
         return reply
           .code(meta.status ?? 200)
           .type(isText ? "text/plain; charset=utf-8" : "application/json; charset=utf-8")
-          .send(answer);
+          .send(body);
       },
     });
   }

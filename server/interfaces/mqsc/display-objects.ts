@@ -1,37 +1,30 @@
 import type { Draft } from "../../catalog/draft.ts";
 import type { Entry } from "../../catalog/kinds.ts";
-import { CHANNEL_INITIATION_QUEUE, DEFAULT_INITIATION_QUEUE } from "../../catalog/names.ts";
 import { channelStatuses } from "../../delivery/channels/channel-status.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { jsonBlob } from "../api/json-blob.ts";
+import { runOnCopy } from "../configuration/catalog-copy.ts";
+import { pagesOf } from "../configuration/states-of.ts";
 import { type Command, CommandError, soleValue } from "./command.ts";
 import { defaultEntry, isDefaultObject } from "./default-objects.ts";
 import { objectOf, refOf, requireKeywords } from "./define-object.ts";
 import { isTypeName, OBJECT_TYPES, typeNameOf } from "./object-types.ts";
 import type { Outcome } from "./report.ts";
 import type { Session } from "./session.ts";
+import { type Figures, IDENTIFYING, NAME_KEYWORDS, showing, showObjects } from "./show-objects.ts";
 import { STATUS_KEYWORDS } from "./skipped-attributes.ts";
-import { TYPE_SYNONYMS } from "./vocabulary.ts";
 import { matchesGeneric, readWhere } from "./where.ts";
 
 /** Twice the objects that a tenant may have by default. Searching counts a hundredth as much as showing. */
 const MOST_DISPLAYED = 200_000;
-
-type Shown = Record<string, string>;
+/** So many are shown in less time than it takes to copy them for a thread. */
+const FEW = 20;
 
 const SUBJECTS = {
   QUEUE: ["QLOCAL", "QREMOTE", "QALIAS"],
   QSTATUS: ["QLOCAL"],
   CHSTATUS: ["CHANNEL"],
 } as const;
-
-const NAME_KEYWORDS: Record<string, string> = {
-  queue: "QUEUE",
-  process: "PROCESS",
-  channel: "CHANNEL",
-  manager: "QMNAME",
-};
-/** Shown whichever attributes are asked for, as is the name, which comes first. */
-const IDENTIFYING = ["TYPE", "CHLTYPE", "STATUS"];
 
 function typesOf({ type }: Command): readonly (keyof typeof OBJECT_TYPES)[] {
   return isTypeName(type) ? [type] : SUBJECTS[type as keyof typeof SUBJECTS];
@@ -56,76 +49,46 @@ function matching(session: Session, draft: Draft, command: Command): Entry[] {
   spend(session, 0);
   const all = draft.all(kind);
   spend(session, all.length / 100);
-  return all
-    .filter((it) => it.manager === ref.manager && matchesGeneric(ref.name, it.name) && types.includes(typeNameOf(it)))
-    .sort((a, b) => (a.name < b.name ? -1 : 1));
+  return all.filter(
+    (it) => it.manager === ref.manager && matchesGeneric(ref.name, it.name) && types.includes(typeNameOf(it)),
+  );
 }
 
-function attributesOf(draft: Draft, entry: Entry): Shown {
-  const type = OBJECT_TYPES[typeNameOf(entry)];
-  const fields = type.fieldsOf(draft, entry);
-  const shown: Shown = {};
-  for (const [keyword, { field, show }] of Object.entries(type.attributes))
-    if (show) shown[keyword] = show(fields[field]);
-  const { type: queueType, "triggering.enabled": triggers, "triggering.initiationQueue": named } = fields;
-  if (triggers && named === null)
-    shown.INITQ = queueType === "transmission" ? CHANNEL_INITIATION_QUEUE : DEFAULT_INITIATION_QUEUE;
-  return shown;
+async function queueFigures(session: Session, queues: Entry[]): Promise<Figures> {
+  const depths = await session.depths(queues.map(({ name }) => name));
+  return [...depths].map(([name, { depth, leased }]) => [name, { CURDEPTH: `${depth}`, UNCOM: `${leased || "NO"}` }]);
 }
 
-async function showQueues(session: Session, draft: Draft, command: Command, queues: Entry[]): Promise<Shown[]> {
-  const states = await session.depths(queues.map(({ name }) => name));
-  return queues.map((queue) => {
-    const state = states.get(queue.name);
-    const depth = { CURDEPTH: String(state?.depth ?? 0) };
-    if (command.type === "QSTATUS")
-      return { QUEUE: queue.name, TYPE: "QUEUE", ...depth, UNCOM: String(state?.leased || "NO") };
-    const TYPE = typeNameOf(queue);
-    return { QUEUE: queue.name, TYPE, ...(TYPE === "QLOCAL" && depth), ...attributesOf(draft, queue) };
-  });
-}
-
-async function showStatuses({ caller, manager }: Session, draft: Draft, channels: Entry[]): Promise<Shown[]> {
+async function channelFigures({ caller, manager }: Session, channels: Entry[]): Promise<Figures> {
   const stored = channels.flatMap(({ name }) => caller.catalog.find("channel", name, manager) ?? []);
-  const found = await channelStatuses(caller.services, caller.catalog, stored);
-  const statuses = new Map(found.map(({ channel, status }) => [channel.name, status]));
-  return channels.map((channel) => {
-    const { CHLTYPE = "", XMITQ = "", CONNAME = "" } = attributesOf(draft, channel);
-    const status = statuses.get(channel.name);
-    const figures = status && {
+  return (await channelStatuses(caller.services, caller.catalog, stored)).map(({ channel, status }) => [
+    channel.name,
+    {
+      STATUS: status.state.toUpperCase(),
       RQMNAME: status.remoteManager ?? "",
       MSGS: String(status.transferred),
       XQMSGSA: String(status.depth),
       INDOUBT: status.inDoubt ? "YES" : "NO",
       SHORTRTS: String(status.shortRetriesLeft),
       LONGRTS: String(status.longRetriesLeft),
-    };
-    const STATUS = status?.state.toUpperCase() ?? "INACTIVE";
-    return { CHANNEL: channel.name, CHLTYPE, STATUS, XMITQ, CONNAME, ...figures };
-  });
+    },
+  ]);
 }
 
-function show(session: Session, draft: Draft, command: Command, entries: Entry[]): Promise<Shown[]> | Shown[] {
-  if (command.type === "CHSTATUS") return showStatuses(session, draft, entries);
-  if (entries[0]?.kind === "queue") return showQueues(session, draft, command, entries);
-  return entries.map((entry) => ({ [NAME_KEYWORDS[entry.kind] ?? ""]: entry.name, ...attributesOf(draft, entry) }));
+async function figuresOf(session: Session, { type }: Command, entries: Entry[]): Promise<Figures> {
+  const read = type === "CHSTATUS" ? channelFigures : entries[0]?.kind === "queue" ? queueFigures : undefined;
+  const figures: Figures = [];
+  if (read) for (const page of pagesOf(entries)) figures.push(...(await read(session, page)));
+  return figures;
 }
 
-/** TYPE, CHLTYPE and the like select objects when they have a value. */
-function selectionOf({ type, parameters }: Command, known: string[]): ((shown: Shown) => boolean)[] {
-  return [...parameters.values()].flatMap((parameter) => {
-    if (parameter.name === "WHERE") {
-      const { keyword, holds } = readWhere(parameter);
-      if (!known.includes(keyword))
-        throw new CommandError(parameter, `DISPLAY ${type} has no such attribute for WHERE.`);
-      return (shown: Shown) => shown[keyword] !== undefined && holds(shown[keyword]);
-    }
-    const wanted = parameter.values && soleValue(parameter);
-    if (!wanted || wanted === "ALL" || type === "QSTATUS") return [];
-    const keyword = parameter.name === "TYPE" && type === "CHANNEL" ? "CHLTYPE" : parameter.name;
-    const pattern = keyword === "TYPE" ? (TYPE_SYNONYMS.get(wanted) ?? wanted) : wanted;
-    return (shown: Shown) => matchesGeneric(pattern, shown[keyword] ?? "");
-  });
+/** Here, and not in a thread, an error keeps its line. */
+function checkSelection({ type, parameters }: Command, known: string[]): void {
+  for (const parameter of parameters.values()) {
+    if (parameter.name !== "WHERE" && parameter.values) soleValue(parameter);
+    if (parameter.name === "WHERE" && !known.includes(readWhere(parameter).keyword))
+      throw new CommandError(parameter, `DISPLAY ${type} has no such attribute for WHERE.`);
+  }
 }
 
 export async function displayObjects(command: Command, session: Session): Promise<Outcome> {
@@ -136,20 +99,19 @@ export async function displayObjects(command: Command, session: Session): Promis
   ]);
   const known = [...Object.values(NAME_KEYWORDS), ...IDENTIFYING, ...attributes, ...STATUS_KEYWORDS, "ALL", "WHERE"];
   requireKeywords(command, known);
-  const selection = selectionOf(command, known);
+  checkSelection(command, known);
   const draft = await session.settled();
   const entries = matching(session, draft, command);
   spend(session, entries.length);
-  const found = (await show(session, draft, command, entries)).filter((it) => selection.every((holds) => holds(it)));
-  const { parameters } = command;
-  const asked = [...parameters.values()].filter(({ values }) => !values).map(({ name }) => name);
-  const filtered = parameters.get("WHERE")?.values?.[0];
-  const brief = command.name.endsWith("*") && !command.type.endsWith("STATUS");
-  const showsAll = parameters.has("ALL") || (asked.length === 0 && !brief);
-  const isShown = (keyword: string): boolean =>
-    showsAll || IDENTIFYING.includes(keyword) || asked.includes(keyword) || keyword === filtered;
-  const objects = found.map((shown) =>
-    Object.fromEntries(Object.entries(shown).filter(([keyword], index) => index === 0 || isShown(keyword))),
-  );
-  return { outcome: "done", message: `${objects.length} found.`, objects };
+  const figures = await figuresOf(session, command, entries);
+  const kind = entries[0]?.kind;
+  if (!kind || entries.length <= FEW) {
+    const objects = showObjects(draft, command, entries, figures);
+    return { outcome: "done", message: `${objects.length} found.`, objects };
+  }
+  // A process shows its endpoint's URL.
+  const copied = (): Entry[][] => [entries, kind === "process" ? draft.all("endpoint") : []];
+  const input = { command, kind, figures: await jsonBlob(figures, 1) };
+  const { count, objects } = await runOnCopy(session.caller, showing, copied, input);
+  return { outcome: "done", message: `${count} found.`, objects };
 }

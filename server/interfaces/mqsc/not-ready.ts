@@ -1,36 +1,27 @@
-import { Catalog } from "../../catalog/catalog.ts";
+import type { Catalog } from "../../catalog/catalog.ts";
 import type { Draft } from "../../catalog/draft.ts";
-import { type Definition, type Entry, type Kind, settingsSchemas } from "../../catalog/kinds.ts";
+import type { Definition, Entry, Kind } from "../../catalog/kinds.ts";
 import { describeMissing } from "../../catalog/missing.ts";
 import { ManagerSettings } from "../../catalog/settings/manager.ts";
 import { lowestCountedPriority, Priority } from "../../catalog/settings/queue.ts";
 import { isPaired, sendersOf, transmissionQueueOf, triggeredSender } from "../../delivery/channels/find-channels.ts";
-import { initiationQueueIds, unmonitoredQueues } from "../../delivery/programs/unmonitored-queues.ts";
+import { readersUntil } from "../../delivery/programs/open-for-input.ts";
+import { unmonitoredQueues } from "../../delivery/programs/unmonitored-queues.ts";
 import type { Caller } from "../../engine/caller.ts";
-import { readStates } from "../../engine/messages/read-states.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
+import { threadTask } from "../../platform/threads.ts";
+import { type CatalogCopy, catalogFrom, everythingIn, runOnCopy } from "../configuration/catalog-copy.ts";
+import { statesOf } from "../configuration/states-of.ts";
 import { doubtAbout } from "./command-line.ts";
 import { typeNameOf } from "./object-types.ts";
 import type { NotReady } from "./report.ts";
 
 /** Looking for near names reads every name, so it is done only for the first few. */
 const MOST_SUGGESTED = 50;
+const MOST_LISTED = 5000;
 const NAMED_QUEUES = 3;
 
 type Reference = [from: Entry, attribute: string, kind: Kind, name: string | null | undefined];
-
-/** The catalog as it would be with the draft saved, so that a dry run is judged by the same code as a real one. */
-function catalogOf(draft: Draft, stored: Catalog): Catalog {
-  if (draft.changes().length === 0) return stored;
-  const entries = (Object.keys(settingsSchemas) as Kind[]).flatMap((kind) => draft.all(kind));
-  const definitions = entries.map((entry, index): Definition => {
-    const unsaved = { id: -1 - index, tenantId: stored.tenantId, revision: 1, createdVersion: 0, updatedAt: 0 };
-    return { ...(stored.find(entry.kind, entry.name, entry.manager) ?? unsaved), ...entry, deleted: false };
-  });
-  const catalog = new Catalog(stored.tenantId);
-  catalog.advance(stored.tenant, definitions);
-  return catalog;
-}
 
 function referencesOf(queue: Definition<"queue">): Reference[] {
   const { target, backoutQueue, transmissionQueue, triggering } = queue.settings;
@@ -112,20 +103,18 @@ function senderFaults(catalog: Catalog, sender: Definition<"channel">): NotReady
   return faults;
 }
 
-async function unmonitored({ services }: Caller, catalog: Catalog, manager: string): Promise<NotReady[]> {
-  const states = await readStates(services.pool, catalog.tenantId, initiationQueueIds(catalog));
-  return unmonitoredQueues(catalog, states, services.clock.now())
+/** The initiation queues that need a monitor, by id, with what to say if they have none. */
+function monitorsNeeded(catalog: Catalog, manager: string, now: number): [number, NotReady][] {
+  return unmonitoredQueues(catalog, new Map(), now)
     .filter((it) => it.manager === manager && it.queues.length > 0)
     .map(({ name, queues }) => {
       const served = queues.slice(0, NAMED_QUEUES).join(", ") + (queues.length > NAMED_QUEUES ? " and others" : "");
       const message = `QLOCAL(${name}): No monitor has this initiation queue open, so nothing fires for ${served}. Run \`signalbox monitor\`.`;
-      return { kind: "monitor", message };
+      return [catalog.get("queue", { name, manager }).id, { kind: "monitor", message }];
     });
 }
 
-/** What on the manager would keep messages from flowing. */
-export async function notReady(caller: Caller, draft: Draft, manager: string): Promise<NotReady[]> {
-  const catalog = catalogOf(draft, caller.catalog);
+function faultsInSettings(catalog: Catalog, manager: string): NotReady[] {
   const own = catalog.get("manager", { name: manager });
   const queues = catalog.all("queue").filter((queue) => queue.manager === manager);
   const senders = catalog.all("channel").filter((it) => it.manager === manager && it.settings.type === "sender");
@@ -144,6 +133,34 @@ export async function notReady(caller: Caller, draft: Draft, manager: string): P
     ...senders.flatMap((sender) => senderFaults(catalog, sender)),
     ...catalog.all("process").flatMap((process) => (process.manager === manager ? processFaults(process) : [])),
     ...intervalFaults(own),
-    ...(await unmonitored(caller, catalog, manager)),
   ];
+}
+
+export async function checkCopy(input: {
+  copy: CatalogCopy;
+  manager: string;
+  now: number;
+}): Promise<{ faults: NotReady[]; monitors: Map<number, NotReady> }> {
+  const catalog = await catalogFrom(input.copy);
+  return {
+    faults: capped(faultsInSettings(catalog, input.manager)),
+    monitors: new Map(monitorsNeeded(catalog, input.manager, input.now)),
+  };
+}
+
+const checking = threadTask(import.meta.url, checkCopy);
+
+function capped(faults: NotReady[]): NotReady[] {
+  const next = faults[MOST_LISTED];
+  if (!next) return faults;
+  return [...faults.slice(0, MOST_LISTED), { ...next, message: `${faults.length - MOST_LISTED} more are not listed.` }];
+}
+
+/** What on the manager would keep messages from flowing. */
+export async function notReady(caller: Caller, draft: Draft, manager: string): Promise<NotReady[]> {
+  const now = caller.services.clock.now();
+  const { faults, monitors } = await runOnCopy(caller, checking, () => everythingIn(draft), { manager, now });
+  for await (const [{ id }, state] of statesOf(caller, [...monitors.keys()]))
+    if (readersUntil(state) > now) monitors.delete(id);
+  return [...faults, ...capped([...monitors.values()])];
 }

@@ -14,7 +14,10 @@ export const CommandResult = z.object({
   objects: z.array(z.record(z.string(), z.string())).optional().describe("What DISPLAY found."),
 });
 export type CommandResult = z.infer<typeof CommandResult>;
-export type Outcome = Omit<CommandResult, "line" | "command">;
+/** Many objects are held as JSON, which goes into the report as it is. */
+export type Outcome = Omit<CommandResult, "line" | "command" | "objects"> & {
+  objects?: CommandResult["objects"] | Blob;
+};
 
 const Counts = z.array(z.object({ kind: z.string(), count: z.int() }));
 

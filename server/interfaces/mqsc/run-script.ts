@@ -5,6 +5,7 @@ import type { CallHost } from "../../delivery/webhooks/call-endpoint.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { Turn } from "../../platform/turn.ts";
+import { jsonBlob } from "../api/json-blob.ts";
 import type { Command } from "./command.ts";
 import { controlChannel } from "./control-channel.ts";
 import { defineObject } from "./define-object.ts";
@@ -97,10 +98,11 @@ async function runCommand(command: Command, session: Session, skips: Skips): Pro
   await session.record(command, step);
 }
 
+/** Gives a `Report` as JSON. */
 export async function runScript(
   caller: Caller<CallHost>,
   { manager, script, dryRun }: z.infer<typeof ScriptInput>,
-): Promise<Report> {
+): Promise<Blob> {
   const commands = await readScript(script);
   const session = await Session.open(caller, manager, dryRun);
   const managerCreated = await createManager(session, commands);
@@ -114,7 +116,7 @@ export async function runScript(
   const unready = await notReady(caller, await session.settled(), manager);
   const { results } = session;
   const failed = results.filter(({ outcome }) => outcome === "failed").length;
-  return {
+  const report: Report = {
     ...{ manager, managerCreated, dryRun, failed, results },
     commands: commands.length,
     succeeded: results.length - failed,
@@ -123,4 +125,5 @@ export async function runScript(
     skippedAttributes: skips.attributes.counts(),
     notReady: [...unready, ...skips.notReady()],
   };
+  return jsonBlob(report, 3);
 }

@@ -4,8 +4,8 @@ import { defineManager, ManagerInput } from "../../catalog/managers/define-manag
 import type { CallHost } from "../../delivery/webhooks/call-endpoint.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
-import { readStates } from "../../engine/messages/read-states.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { statesOf } from "../configuration/states-of.ts";
 import { CheckedEdits } from "./checked-edits.ts";
 import { type Command, CommandError, titleOf } from "./command.ts";
 import type { CommandResult, Outcome } from "./report.ts";
@@ -21,12 +21,10 @@ interface Pending {
 
 export type Depth = Pick<QueueState, "depth" | "leased">;
 
-/** So many rows are read without holding the event loop. */
-const STATES_A_READ = 250;
 /** Bounds how long one save holds the event loop and the tenant's lock. */
 const EDITS_A_SAVE = 500;
 
-export function failure(error: unknown): Outcome & { line?: number } {
+export function failure(error: unknown): { outcome: "failed"; message: string; line?: number } {
   if (!(error instanceof Refusal)) throw error;
   return { outcome: "failed", message: error.message, ...(error instanceof CommandError && { line: error.line }) };
 }
@@ -73,19 +71,10 @@ export class Session {
 
   /** By name, of those queues that hold messages. */
   async depths(names: string[]): Promise<Map<string, Depth>> {
-    const { services, catalog } = this.caller;
+    const ids = names.flatMap((name) => this.caller.catalog.find("queue", name, this.manager)?.id ?? []);
     const depths = new Map<string, Depth>();
-    for (let from = 0; from < names.length; from += STATES_A_READ) {
-      const stored = names
-        .slice(from, from + STATES_A_READ)
-        .flatMap((name) => catalog.find("queue", name, this.manager) ?? []);
-      const ids = stored.map(({ id }) => id);
-      const states = ids.length > 0 ? await readStates(services.pool, catalog.tenantId, ids) : undefined;
-      for (const { id, name } of stored) {
-        const { depth = 0, leased = 0 } = states?.get(id) ?? {};
-        if (depth > 0 && !this.cleared.has(name)) depths.set(name, { depth, leased });
-      }
-    }
+    for await (const [{ name }, { depth, leased }] of statesOf(this.caller, ids))
+      if (depth > 0 && !this.cleared.has(name)) depths.set(name, { depth, leased });
     return depths;
   }
 
