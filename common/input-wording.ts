@@ -36,6 +36,9 @@ function wrongType({ expected, input, schema }: Issue & { expected: string }): s
   const wanted = TYPES[(schema as z.ZodNumber | undefined)?.format === "safeint" ? "int" : expected];
   if (!wanted) return "cannot have this value";
   if (input === null) return `has no value. Give it ${wanted}, or leave it out.`;
+  const isQuoted =
+    typeof input === "string" && (expected === "boolean" ? /^(true|false)$/ : /^-?\d+(\.\d+)?$/).test(input);
+  if (isQuoted && (expected === "number" || expected === "boolean")) return `must be ${wanted}, without quotes`;
   return expected === "string" ? "must be text. Put it in quotes." : `must be ${wanted}`;
 }
 

@@ -1,6 +1,6 @@
 import { Composer, CST, isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, type Node, Parser } from "yaml";
 import { FileError } from "./file-error.ts";
-import { pitfallOf, syntaxCause } from "./yaml-pitfalls.ts";
+import { pastingSlip, pitfallOf, syntaxCause } from "./yaml-pitfalls.ts";
 
 /** An export of the 100,000 objects that a tenant may have by default fits, at 80 characters each. */
 export const MOST_CHARACTERS = 8 * 2 ** 20;
@@ -150,6 +150,8 @@ export function readYaml(given: string): YamlFile {
   const [problem] = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
   if (problem) {
     const { line } = lines.linePos(problem.pos[0]);
+    const slip = pastingSlip(text.slice(0, lines.lineStarts[line]));
+    if (slip) refuse(lines.linePos(slip.at).line, slip.cause);
     refuse(line, syntaxCause(problem, text.slice(lines.lineStarts[line - 1], lines.lineStarts[line])));
   }
   const [document, second] = documents.filter(({ contents }) => !isScalar(contents) || contents.value !== null);

@@ -12,6 +12,7 @@ const LONGEST_CONDITION = 65_536;
 const COMMENT_OR_TEXT = /\/\/.*|[rR]("""|'''|"|')[\s\S]*?(?:\1|$)|("""|'''|"|')(?:\\[\s\S]|[\s\S])*?(?:\2|$)/g;
 
 const UNQUOTED = `YAML cannot read this line. Check its indentation. If a value holds : , [ ] { } or starts with a quote or a sign: ${QUOTE.toLowerCase()}`;
+const NO_BREAK_SPACE = "the line holds a no-break space. Type an ordinary one.";
 const INDENTATION = "the indentation is wrong. Indent with spaces, and line up the keys of one item.";
 
 const SYNTAX_CAUSES: Partial<Record<ErrorCode, string>> = {
@@ -22,9 +23,17 @@ const SYNTAX_CAUSES: Partial<Record<ErrorCode, string>> = {
   MULTILINE_IMPLICIT_KEY: `a key needs a colon and a space after it, or else ${INDENTATION}`,
 };
 
+/** What comes with text that is copied from a web page. The parser may stumble over it only some lines later. */
+export function pastingSlip(text: string): { at: number; cause: string } | undefined {
+  const found = /^```|^ *(-|(- )?\w+:)?\u00a0/m.exec(text);
+  if (!found) return undefined;
+  const cause = found[0] === "```" ? "``` is Markdown, not YAML. Remove those lines." : NO_BREAK_SPACE;
+  return { at: found.index, cause };
+}
+
 /** The cause of a syntax error, without the parser's own terms. */
 export function syntaxCause({ code, message }: YAMLError, line: string): string {
-  if (line.includes("\u00a0")) return "the line holds a no-break space. Type an ordinary one.";
+  if (line.includes("\u00a0")) return NO_BREAK_SPACE;
   if (/^Missing closing .quote/.test(message)) return "a quote that opens on or before this line is not closed.";
   if (/(^|[-:,[])\s*!/.test(line) && /tag/i.test(message)) return TAG;
   return SYNTAX_CAUSES[code] ?? UNQUOTED;

@@ -34,6 +34,8 @@ describe("import", () => {
     visit("/import?tab=yaml");
     press("Load current settings");
     cy.get("textarea").should("contain.value", "version: 1");
+    openFile(Cypress.Buffer.from("version: 1\n# Köln", "latin1"));
+    cy.contains("Line 2: a character is not valid UTF-8");
     openFile(Cypress.Buffer.from("version: 1\nqueues:\n  - name: audit\n    jornal: true"));
     cy.get("textarea").should("contain.value", "jornal");
     press("Dry run");

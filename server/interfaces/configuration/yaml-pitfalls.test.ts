@@ -98,5 +98,10 @@ test("slips in a file are accepted, or refused in a person's words", async () =>
   expect((await apply(rule("", "{ type: forward, queues: [q], lable: a }"))).detail).toBe(
     'Line 4: action.lable: is not a known field. Did you mean "label"?',
   );
+  expect((await apply('version: 1\nqueues: [{ name: a, maxDepth: "5" }]')).detail).toBe(
+    "Line 2: maxDepth: must be a whole number, without quotes",
+  );
+  expect((await apply("```yaml\nversion: 1\n```\n")).detail).toMatch(/^Line 1: ``` is Markdown/);
+  expect((await apply("version:\u00a01\n# Ours\nqueues: []\n")).detail).toMatch(/^Line 1: .*no-break space/);
   expect((await apply("- name: a")).detail).toMatch(/^Line 1: The file must begin with "version: 1"/);
 });
