@@ -19,9 +19,8 @@ export class WrittenOutput {
 
 /** For the output of a procedure that answers with `outputFrom`. */
 export function mayBeWritten<Schema extends z.ZodType>(schema: Schema): Schema {
-  const parseAsync = async (output: unknown): Promise<unknown> =>
-    output instanceof WrittenOutput ? output : schema.parse(output);
-  return Object.defineProperty(schema.clone(), "parseAsync", { value: parseAsync });
+  const parse = (output: unknown): unknown => (output instanceof WrittenOutput ? output : schema.parse(output));
+  return Object.defineProperty(schema.clone(), "parse", { value: parse });
 }
 
 /** The output that the JSON spells. If it is large, the connection carries it as it is, without its being read. */
