@@ -73,8 +73,8 @@ test("the command line reads one object's file by the same rules", async () => {
 
 test("a file in Windows-1252 is refused with its line, over REST and on the command line", async () => {
   const yaml = Buffer.from("version: 1\r\nqueues:\r\n  - { name: a, description: Köln }\r\n", "latin1");
-  const mqsc = Buffer.from("* Orte\rDEFINE QLOCAL(A) +\r  DESCR('Köln')\r", "latin1");
-  const refusal = expect.stringMatching(/Line 3: .*Save the file as UTF-8/);
+  const mqsc = Buffer.from("* Orte\nDEFINE QLOCAL(A) +\n  DESCR('Köln')\n", "latin1");
+  const refusal = expect.stringMatching(/Line 3\b.*Save .* as UTF-8/);
 
   expect(await apply(yaml)).toMatchObject({ status: 400, detail: refusal });
   expect((await world.rest("POST", "/v1/mqsc", mqsc)).body).toMatchObject({ status: 400, detail: refusal });

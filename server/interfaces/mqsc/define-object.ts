@@ -74,8 +74,11 @@ function outcomeOf(type: ObjectType, before: Fields, after: Fields): Outcome {
     .filter((field) => !isDeepStrictEqual(before[field], after[field]))
     .map((field) => {
       const keyword = keywordOf(type, field);
-      const show = type.attributes[keyword ?? ""]?.show ?? ((value) => JSON.stringify(value ?? null));
-      return { setting: keyword ?? field, before: show(before[field]), after: show(after[field]) };
+      const { show } = type.attributes[keyword ?? ""] ?? {};
+      // An INITQ that is left out and one that is blank look alike in MQSC.
+      const write =
+        show && show(before[field]) !== show(after[field]) ? show : (value: unknown) => JSON.stringify(value ?? null);
+      return { setting: keyword ?? field, before: write(before[field]), after: write(after[field]) };
     });
   return changes.length > 0 ? { outcome: "changed", changes } : { outcome: "unchanged" };
 }
