@@ -1,12 +1,14 @@
 import type { AnyRouter } from "@trpc/server";
 import type { FastifyInstance, FastifyRequest } from "fastify";
-import { Refusal } from "../../platform/errors.ts";
+import { decodeText } from "../../../common/decode-text.ts";
+import { Refusal, readingFile } from "../../platform/errors.ts";
 import { describeProcedures, type ProcedureInfo } from "../api/describe-procedures.ts";
 import type { Services } from "../api/services.ts";
+import { Answer } from "./answer.ts";
 import type { BackPressure } from "./back-pressure.ts";
 import { contextOf } from "./context.ts";
 import { byTenant, procedureContext } from "./procedure-route.ts";
-import { jsonObjectOf, textOf } from "./read-body.ts";
+import { bytesOf, jsonObjectOf } from "./read-body.ts";
 import { queryReader } from "./read-query.ts";
 
 function inputReader({ input, meta }: ProcedureInfo): (request: FastifyRequest) => object | undefined {
@@ -14,7 +16,9 @@ function inputReader({ input, meta }: ProcedureInfo): (request: FastifyRequest) 
   const readQuery = queryReader(input);
   return (request) => {
     const asText = meta.textField !== undefined && !request.headers["content-type"]?.includes("json");
-    const body = asText ? { [meta.textField as string]: textOf(request) } : jsonObjectOf(request);
+    const body = asText
+      ? { [meta.textField as string]: readingFile(() => decodeText(bytesOf(request))) }
+      : jsonObjectOf(request);
     const addressed = { ...readQuery(request.query), ...readQuery(request.params) };
     for (const [field, value] of Object.entries(addressed)) {
       if (Object.hasOwn(body, field) && (body as Record<string, unknown>)[field] !== value) {
@@ -45,7 +49,8 @@ export function addRestRoutes(
       onRequest: async (request, reply) => void (await contextOf(services, request, reply).authenticate()),
       async handler(request, reply) {
         const input = readInput(request);
-        const ctx = procedureContext(services, pressure, request, reply);
+        const answer = new Answer(pressure, reply);
+        const ctx = procedureContext(services, pressure, request, reply, answer);
         const output: unknown = await procedure({
           path,
           type,
@@ -55,11 +60,11 @@ export function addRestRoutes(
           batchIndex: 0,
         });
         const isText = typeof output === "string";
-        const answer = await pressure.countAnswer(reply, isText ? output : JSON.stringify(output));
+        const body = await answer.bodyOf(isText ? output : JSON.stringify(output));
         return reply
           .code(meta.status ?? 200)
           .type(isText ? "text/plain; charset=utf-8" : "application/json; charset=utf-8")
-          .send(answer);
+          .send(body);
       },
     });
   }

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { defineManager, ManagerInput } from "../../catalog/managers/define-manager.ts";
 import { describeMissing } from "../../catalog/missing.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import type { CallHost } from "../../delivery/webhooks/call-endpoint.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { Turn } from "../../platform/turn.ts";
+import { jsonBlob } from "../api/json-blob.ts";
 import type { Command } from "./command.ts";
 import { controlChannel } from "./control-channel.ts";
 import { defineObject } from "./define-object.ts";
@@ -71,11 +71,17 @@ export async function readScript(script: string): Promise<(Command | CommandResu
 async function createManager(session: Session, commands: (Command | CommandResult)[]): Promise<boolean> {
   const { manager: name, caller } = session;
   if (caller.catalog.find("manager", name)) return false;
+  const [first] = commands;
+  if (!first) throw new Refusal("invalid_request", "script: holds no commands", { field: "script" });
+  if (!("verb" in first) && !commands.some((it) => "verb" in it))
+    throw new Refusal("invalid_request", `No command can be read. Line ${first.line}: ${first.message}`, {
+      field: "script",
+    });
   const defines = commands.some((it) => "verb" in it && (it.verb === "DEFINE" || it.verb === "ALTER"));
   if (!defines || caller.catalog.all("manager").some((it) => it.name.toLowerCase() === name.toLowerCase())) {
     throw new Refusal("not_found", describeMissing(caller.catalog, "manager", { name }), { field: "manager" });
   }
-  await session.change((draft) => draft.find("manager", name) ?? defineManager(draft, ManagerInput.parse({ name })));
+  await session.createManager();
   return true;
 }
 
@@ -92,10 +98,11 @@ async function runCommand(command: Command, session: Session, skips: Skips): Pro
   await session.record(command, step);
 }
 
+/** Gives a `Report` as JSON. */
 export async function runScript(
   caller: Caller<CallHost>,
   { manager, script, dryRun }: z.infer<typeof ScriptInput>,
-): Promise<Report> {
+): Promise<Blob> {
   const commands = await readScript(script);
   const session = await Session.open(caller, manager, dryRun);
   const managerCreated = await createManager(session, commands);
@@ -109,7 +116,7 @@ export async function runScript(
   const unready = await notReady(caller, await session.settled(), manager);
   const { results } = session;
   const failed = results.filter(({ outcome }) => outcome === "failed").length;
-  return {
+  const report: Report = {
     ...{ manager, managerCreated, dryRun, failed, results },
     commands: commands.length,
     succeeded: results.length - failed,
@@ -118,4 +125,5 @@ export async function runScript(
     skippedAttributes: skips.attributes.counts(),
     notReady: [...unready, ...skips.notReady()],
   };
+  return jsonBlob(report, 3);
 }
