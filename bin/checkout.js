@@ -11,6 +11,7 @@ const LOCK = path.join(root, ".setup.lock");
 const PRISMA_INPUTS = ["prisma", "prisma.config.ts", "package-lock.json"];
 const DASHBOARD_INPUTS = [
   "app",
+  "common",
   "components",
   "client",
   "public",

@@ -1,5 +1,4 @@
 import type { AddressInfo } from "node:net";
-import { Catalogs } from "./catalog/catalogs.ts";
 import { startChannels } from "./delivery/channels/start-channels.ts";
 import { sealClearHeaders } from "./delivery/endpoints/seal-clear-headers.ts";
 import { startTriggering } from "./delivery/programs/start-triggering.ts";
@@ -7,6 +6,7 @@ import { startTriggers } from "./delivery/triggers/start-triggers.ts";
 import { Dispatcher } from "./delivery/webhooks/dispatcher.ts";
 import { Committer } from "./engine/commit/committer.ts";
 import type { Engine } from "./engine/engine.ts";
+import { createSettingsHost } from "./engine/engine.ts";
 import { Lanes } from "./engine/lanes/lanes.ts";
 import { Sweep } from "./engine/lanes/sweep.ts";
 import { Allowance } from "./engine/messages/allowance.ts";
@@ -58,7 +58,7 @@ export interface Server {
 
 async function createServices(config: Config, clock: Clock, stopping: AbortSignal): Promise<Services> {
   const platform = createPlatform(config, clock, stopping);
-  const settings = { ...platform, catalogs: new Catalogs(platform) };
+  const settings = createSettingsHost(platform);
   const boss = await startBoss(platform);
   const engine: Engine = { ...settings, boss, committer: new Committer(settings), allowance: new Allowance(settings) };
   const lanes = new Lanes(engine, boss);

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { Catalogs } from "../../server/catalog/catalogs.ts";
 import type { SettingsHost } from "../../server/catalog/change-settings.ts";
+import { createSettingsHost } from "../../server/engine/engine.ts";
 import { systemClock } from "../../server/platform/clock.ts";
 import { readConfig } from "../../server/platform/config.ts";
 import { closePlatform, createPlatform } from "../../server/platform/platform.ts";
@@ -17,7 +17,7 @@ export async function withInstallation<T>(
   const config = readConfig({ ...installation, role: "web", localUrl }, process.env);
   const platform = createPlatform(config, systemClock, new AbortController().signal);
   try {
-    return await work({ ...platform, catalogs: new Catalogs(platform) });
+    return await work(createSettingsHost(platform));
   } finally {
     await platform.activity.idle();
     await closePlatform(platform);

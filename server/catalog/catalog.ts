@@ -9,6 +9,8 @@ import { describeMissing } from "./missing.ts";
 export interface TenantFacts {
   name: string;
   version: number;
+  /** When the database server that this was read from started. */
+  serverStart: number;
   suspended: boolean;
   quotas: Quotas;
   tokenIds: ReadonlySet<string>;
@@ -17,7 +19,14 @@ export interface TenantFacts {
 /** A tenant's settings at one version. It is brought up to date in place, so do not hold its answers across an await. */
 export class Catalog implements Lookup {
   readonly tenantId: number;
-  tenant: TenantFacts = { name: "", version: -1, suspended: false, quotas: Quotas.parse({}), tokenIds: new Set() };
+  tenant: TenantFacts = {
+    name: "",
+    version: -1,
+    serverStart: 0,
+    suspended: false,
+    quotas: Quotas.parse({}),
+    tokenIds: new Set(),
+  };
   readonly #live = new Entries<Definition>();
   readonly #byId = new Map<number, Definition>();
   #derived = new Map<unknown, unknown>();
@@ -35,7 +44,6 @@ export class Catalog implements Lookup {
   }
 
   advance(tenant: TenantFacts, changed: Definition[]): void {
-    if (tenant.version <= this.version) return;
     this.tenant = tenant;
     this.#derived = new Map();
     for (const definition of changed) {

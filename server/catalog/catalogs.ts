@@ -5,11 +5,16 @@ import type { Platform } from "../platform/platform.ts";
 import { Catalog } from "./catalog.ts";
 import { HeldCatalogs } from "./held-catalogs.ts";
 import type { Definition } from "./kinds.ts";
-import { loadCatalog } from "./load-catalog.sql.ts";
+import { loadCatalog, valuesFor } from "./load-catalog.sql.ts";
 
 export interface CatalogRow {
   name: string;
   version: number;
+  serverStart: number;
+  /** The version that `changed` follows on from, or -1 if that is every object. */
+  since: number;
+  /** The database's version is lower than the one that was held. */
+  wentBack: boolean;
   suspended: boolean;
   quotas: unknown;
   tokenIds: string[];
@@ -48,7 +53,7 @@ export class Catalogs {
   /** Includes every change that was answered before the call. It reads only what changed. */
   async fresh(tenantId: number): Promise<Catalog> {
     const catalog = this.cached(tenantId);
-    const [row] = await rowsOf<CatalogRow>(this.#platform.pool, loadCatalog, [tenantId, catalog.version]);
+    const [row] = await rowsOf<CatalogRow>(this.#platform.pool, loadCatalog, valuesFor(catalog));
     return this.advance(catalog, row);
   }
 
@@ -57,9 +62,13 @@ export class Catalogs {
       this.#held.delete(catalog.tenantId);
       throw tenantGone();
     }
-    if (row.version > catalog.version) {
-      const { changed, remainingIds, quotas, tokenIds, ...tenant } = row;
-      if (remainingIds) catalog.keepOnly(new Set(remainingIds));
+    const { changed, remainingIds, quotas, tokenIds, since, wentBack, ...tenant } = row;
+    const sameServer = row.serverStart === catalog.tenant.serverStart;
+    // Answers can overtake each other, so one that is merely older is ignored.
+    const newer = row.version > catalog.version;
+    if (since < 0 ? newer || wentBack || !sameServer : newer && sameServer && since <= catalog.version) {
+      if (since < 0) catalog.keepOnly(new Set());
+      else if (remainingIds) catalog.keepOnly(new Set(remainingIds));
       catalog.advance({ ...tenant, quotas: Quotas.parse(quotas), tokenIds: new Set(tokenIds) }, changed);
       this.#held.resized(catalog.tenantId);
     }

@@ -5,18 +5,29 @@ import { Refusal } from "../platform/errors.ts";
 import type { Prisma } from "../platform/generated/client.ts";
 import { OneAtATime } from "../platform/one-at-a-time.ts";
 import type { Platform } from "../platform/platform.ts";
-import { affectedQueues } from "./affected-queues.ts";
 import type { Catalog } from "./catalog.ts";
 import type { CatalogRow, Catalogs } from "./catalogs.ts";
 import { type Change, Draft } from "./draft.ts";
 import { type Entry, keyOf } from "./kinds.ts";
-import { loadCatalog } from "./load-catalog.sql.ts";
-import { markDue } from "./mark-due.sql.ts";
+import { loadCatalog, valuesFor } from "./load-catalog.sql.ts";
 import { saveDefinitions } from "./save-definitions.sql.ts";
-import { holdsMessages } from "./settings/queue.ts";
+
+/** A change of settings that is being saved. `catalog` is as it was before. */
+export interface Saving {
+  transaction: Prisma.TransactionClient;
+  catalog: Catalog;
+  draft: Draft;
+  changes: Change[];
+  /** The settings version that the change makes. */
+  version: number;
+}
+
+/** Takes part in the transaction of each change, and may refuse it. What it returns is called after the commit. */
+export type SettingsFollower = (saving: Saving) => Promise<(() => void) | undefined>;
 
 export interface SettingsHost extends Platform {
   catalogs: Catalogs;
+  settingsFollowers: SettingsFollower[];
 }
 
 const AUDIT_BATCH = 5000;
@@ -43,18 +54,6 @@ function auditRecord({ before, after }: Change): AuditRecord {
   };
 }
 
-/** Checked under the queue's lock, so that no put can slip in between. */
-function refuseDroppingMessages(catalog: Catalog, draft: Draft, states: { id: number; depth: number }[]): void {
-  for (const { id, depth } of states) {
-    const queue = catalog.byId("queue", id);
-    if (!queue || depth === 0) continue;
-    const after = draft.find("queue", queue.name, queue.manager);
-    if (!after || !holdsMessages(after.settings) || after.settings.type !== queue.settings.type) {
-      throw new Refusal("in_use", `The queue "${queue.name}" still holds ${depth} message(s). Purge it first.`);
-    }
-  }
-}
-
 export function refuseOverQuota(catalog: Catalog, changes: Change[]): void {
   const added = changes.reduce((sum, { before, after }) => sum + Number(!before) - Number(!after), 0);
   const { objects } = catalog.tenant.quotas;
@@ -65,8 +64,13 @@ export function refuseOverQuota(catalog: Catalog, changes: Change[]): void {
   }
 }
 
-/** Gives the queues and channels that must now be looked at again. */
-async function save(transaction: Prisma.TransactionClient, catalog: Catalog, draft: Draft): Promise<number[]> {
+/** Gives what is to be done after the commit. */
+async function save(
+  host: SettingsHost,
+  transaction: Prisma.TransactionClient,
+  catalog: Catalog,
+  draft: Draft,
+): Promise<(() => void)[]> {
   const { scope, now } = draft;
   const changes = draft.changes();
   if (changes.length === 0) return [];
@@ -83,25 +87,26 @@ async function save(transaction: Prisma.TransactionClient, catalog: Catalog, dra
   for (let from = 0; from < changes.length; from += AUDIT_BATCH) {
     await recordAudit(transaction, scope, now, ...changes.slice(from, from + AUDIT_BATCH).map(auditRecord));
   }
-  const affected = affectedQueues(catalog, changes);
-  if (affected.length === 0) return [];
-  const states = await transaction.$queryRawUnsafe<{ id: number; depth: number }[]>(markDue, scope.tenantId, affected);
-  refuseDroppingMessages(catalog, draft, states);
-  return affected;
+  const effects: (() => void)[] = [];
+  for (const follow of host.settingsFollowers) {
+    const effect = await follow({ transaction, catalog, draft, changes, version });
+    if (effect) effects.push(effect);
+  }
+  return effects;
 }
 
 /** Runs `edit` on the latest settings and saves what it changed, all or nothing, with an audit record of each change. */
 export async function changeSettings<T>(host: SettingsHost, scope: Scope, edit: (draft: Draft) => T): Promise<T> {
   const { catalogs, prisma, notices, vault, clock } = host;
   const { tenantId } = scope;
-  let due: number[] = [];
+  let effects: (() => void)[] = [];
   const catalog = catalogs.cached(tenantId);
   const change = async (transaction: Prisma.TransactionClient): Promise<T> => {
     await transaction.$executeRaw`select from tenant where id = ${tenantId} for no key update`;
-    const [row] = await transaction.$queryRawUnsafe<CatalogRow[]>(loadCatalog.text, tenantId, catalog.version);
+    const [row] = await transaction.$queryRawUnsafe<CatalogRow[]>(loadCatalog.text, ...valuesFor(catalog));
     const draft = new Draft(catalogs.advance(catalog, row), scope, vault, clock.now());
     const edited = edit(draft);
-    due = await save(transaction, catalog, draft);
+    effects = await save(host, transaction, catalog, draft);
     return edited;
   };
   const result = await afterEarlierChanges(catalog, () =>
@@ -109,7 +114,7 @@ export async function changeSettings<T>(host: SettingsHost, scope: Scope, edit: 
   );
   await catalogs.fresh(tenantId);
   notices.publish("settings", [tenantId]);
-  if (due.length > 0) notices.publish("due", due);
+  for (const effect of effects) effect();
   return result;
 }
 

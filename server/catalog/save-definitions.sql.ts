@@ -1,4 +1,4 @@
-/** $1 tenant, $2 settings version, $3 time, $4 the entries as JSON, $5 author. Gives queues and channels their state row. */
+/** $1 tenant, $2 settings version, $3 time, $4 the entries as JSON, $5 author. */
 export const saveDefinitions = `
   with saved as (
     insert into definition as d
@@ -11,10 +11,6 @@ export const saveDefinitions = `
       checked_to = null, named_by = null,
       created_version = case when d.deleted then excluded.created_version else d.created_version end
     returning id, kind, settings, revision, deleted
-  ), versions as (
-    insert into rule_version (tenant_id, rule_id, version, settings, author, created_at)
-    select $1::int, id, revision, settings, $5::text, $3::timestamptz from saved where kind = 'rule' and not deleted
   )
-  insert into queue_state (tenant_id, id, due_at)
-  select $1::int, id, 0 from saved where kind in ('queue', 'channel')
-  on conflict do nothing`;
+  insert into rule_version (tenant_id, rule_id, version, settings, author, created_at)
+  select $1::int, id, revision, settings, $5::text, $3::timestamptz from saved where kind = 'rule' and not deleted`;

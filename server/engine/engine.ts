@@ -1,11 +1,19 @@
 import type { PgBoss } from "pg-boss";
+import { Catalogs } from "../catalog/catalogs.ts";
 import type { SettingsHost } from "../catalog/change-settings.ts";
+import type { Platform } from "../platform/platform.ts";
 import type { Committer } from "./commit/committer.ts";
 import type { Allowance } from "./messages/allowance.ts";
+import { queueStateFollower } from "./queues/follow-settings.ts";
 
 /** What an operation on messages needs. */
 export interface Engine extends SettingsHost {
   committer: Committer;
   allowance: Allowance;
   boss: PgBoss;
+}
+
+/** What a change of settings needs, for a server or for a command that runs without one. */
+export function createSettingsHost(platform: Platform): SettingsHost {
+  return { ...platform, catalogs: new Catalogs(platform), settingsFollowers: [queueStateFollower(platform)] };
 }

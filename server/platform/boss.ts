@@ -29,22 +29,12 @@ export async function startBoss({ pool, config, log }: Platform): Promise<PgBoss
     // The tables are up to date already, but pg-boss builds indexes only in an instance that may migrate.
     migrate: works,
     supervise: works,
-    schedule: works,
+    // So that the jobs of a worker that died, periodic ones among them, are soon free for another.
+    superviseIntervalSeconds: 10,
+    schedule: false,
     // The sweep asks for lanes to be supervised only when one with work is not running here.
     monitorIntervalSeconds: 1,
   });
   boss.on("error", (error) => log.warn({ err: error }, "pg-boss failed"));
   return boss.start();
-}
-
-/** Runs `work` on a cron schedule, in one worker at a time. */
-export async function onSchedule(
-  boss: PgBoss,
-  name: string,
-  cron: string,
-  work: () => Promise<unknown>,
-): Promise<void> {
-  await boss.createQueue(name, { policy: "exclusive", retryLimit: 0, heartbeatSeconds: 30, deleteAfterSeconds: 3600 });
-  await boss.schedule(name, cron);
-  await boss.work(name, { pollingIntervalSeconds: 5 }, work);
 }

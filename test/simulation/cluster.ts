@@ -32,7 +32,9 @@ export class Cluster {
     const { services, receiver } = this.world;
     const scope = await createTenant(services, `story-${++this.#tenants}`, "test");
     const { token } = await createToken(services, scope, { name: "test", grants: FULL_ACCESS, expiresAt: null });
-    const clients = [0, 1, 2].map((at) => new TenantClient(() => `http://127.0.0.1:${this.server(at).port}`, token, receiver));
+    const clients = [0, 1, 2].map(
+      (at) => new TenantClient(() => `http://127.0.0.1:${this.server(at).port}`, token, receiver),
+    );
     return { tenantId: scope.tenantId, clients };
   }
 

@@ -50,7 +50,9 @@ function overtakings({ seen }: Facts, trigger: string, ordered: [Life, Life][]):
   return ordered.flatMap(([a, b]) => {
     const first = callsBy(b, trigger)[0]?.began ?? Number.POSITIVE_INFINITY;
     const own = callsBy(a, trigger);
-    const late = seen.killed ? own.slice(0, 1).some(({ began }) => began > first) : own.some(({ ended = 0 }) => ended > first);
+    const late = seen.killed
+      ? own.slice(0, 1).some(({ began }) => began > first)
+      : own.some(({ ended = 0 }) => ended > first);
     return late ? `${trigger} began ${b.number} before it was done with ${a.number}` : [];
   });
 }
@@ -63,17 +65,27 @@ const guarantees: Record<string, (facts: Facts) => (string | false)[]> = {
     lives.map(({ number, history, endings }) => {
       const stays = 1 + history.filter(({ step }) => step.type === "arrived" && step.cause === "redrive").length;
       const copies = history.filter(({ step, ended }) => step.type === "deadLettered" && !ended).length;
-      return (endings.length > stays || endings.length < Math.max(1, stays - copies)) && `${number} ended ${endings.length} times`;
+      return (
+        (endings.length > stays || endings.length < Math.max(1, stays - copies)) &&
+        `${number} ended ${endings.length} times`
+      );
     }),
 
   "a call that succeeded decides the outcome": (facts) =>
     facts.lives.map((life) => {
       const { seen, story, retrieving } = facts;
-      const heldOpen = life.also === "command" || (life.also === "forward" && story.withPeek && wasTransactional(facts));
-      if (!retrieving || seen.killed || life.overruled || heldOpen || !callsBy(life, "main").some(succeeded)) return false;
-      const delivered = life.history.find(({ step }) => step.type === "attempt" && "delivered" in step && step.delivered && isMain(step));
+      const heldOpen =
+        life.also === "command" || (life.also === "forward" && story.withPeek && wasTransactional(facts));
+      if (!retrieving || seen.killed || life.overruled || heldOpen || !callsBy(life, "main").some(succeeded))
+        return false;
+      const delivered = life.history.find(
+        ({ step }) => step.type === "attempt" && "delivered" in step && step.delivered && isMain(step),
+      );
       const next = life.endings.find(({ order }) => order >= (delivered?.order ?? 0));
-      return !(delivered && next && consumedByTrigger(next)) && `${life.number} was delivered, and then ${JSON.stringify(next?.step)}`;
+      return (
+        !(delivered && next && consumedByTrigger(next)) &&
+        `${life.number} was delivered, and then ${JSON.stringify(next?.step)}`
+      );
     }),
 
   "a trigger consumes only what all its actions have succeeded on": ({ lives, seen, retrieving }) =>
@@ -85,7 +97,10 @@ const guarantees: Record<string, (facts: Facts) => (string | false)[]> = {
     }),
 
   "a forward is made once": ({ lives, retrieving }) =>
-    lives.map(({ number, forwards, redriven }) => forwards > 1 && (retrieving || !redriven) && `${number} was forwarded ${forwards} times`),
+    lives.map(
+      ({ number, forwards, redriven }) =>
+        forwards > 1 && (retrieving || !redriven) && `${number} was forwarded ${forwards} times`,
+    ),
 
   "no call is repeated without a fault": (facts) =>
     facts.lives.flatMap((life) =>
@@ -103,24 +118,43 @@ const guarantees: Record<string, (facts: Facts) => (string | false)[]> = {
 
   "a group has one message out at a time, in order": ({ lives, retrieving }) =>
     pairs(lives, sameGroup).map(([a, b]) => {
-      const out = b.history.find(({ step }) => step.type === "received" || (retrieving && step.type === "attempt" && isMain(step)));
-      return (out?.order ?? Number.POSITIVE_INFINITY) < (a.endings[0]?.order ?? 0) && `${b.number} went out before ${a.number} had ended`;
+      const out = b.history.find(
+        ({ step }) => step.type === "received" || (retrieving && step.type === "attempt" && isMain(step)),
+      );
+      return (
+        (out?.order ?? Number.POSITIVE_INFINITY) < (a.endings[0]?.order ?? 0) &&
+        `${b.number} went out before ${a.number} had ended`
+      );
     }),
 
   "a serialized trigger takes one message at a time, in order": (facts) => {
     if (!alwaysSerialized(facts)) return [];
     const calls = facts.seen.calls.filter(({ trigger }) => trigger === "main");
-    const overlaps = calls.map(({ number, began }, at) => !facts.seen.killed && began < (calls[at - 1]?.ended ?? 0) && `${number} overlapped`);
-    return [...overlaps, ...overtakings(facts, "main", pairs(facts.lives, () => facts.story.plain))];
+    const overlaps = calls.map(
+      ({ number, began }, at) => !facts.seen.killed && began < (calls[at - 1]?.ended ?? 0) && `${number} overlapped`,
+    );
+    return [
+      ...overlaps,
+      ...overtakings(
+        facts,
+        "main",
+        pairs(facts.lives, () => facts.story.plain),
+      ),
+    ];
   },
 
   "delays and times to live are kept": ({ lives }) =>
     lives.map(({ number, at, delaySeconds = 0, ttlSeconds, calls, history, redriven }) => {
       const asked = redriven || history.some(({ step }) => step.type === "retryRequested" || step.type === "erased");
       const taken = [...calls, ...history.filter(({ step }) => step.type === "received")];
-      if (!asked && taken.some((it) => it.at < at + delaySeconds * 1000)) return `${number} came before its delay was over`;
+      if (!asked && taken.some((it) => it.at < at + delaySeconds * 1000))
+        return `${number} came before its delay was over`;
       const expiry = history.find(({ step }) => step.reason === "expired");
-      return expiry !== undefined && expiry.at < at + (ttlSeconds ?? Number.POSITIVE_INFINITY) * 1000 && `${number} expired early`;
+      return (
+        expiry !== undefined &&
+        expiry.at < at + (ttlSeconds ?? Number.POSITIVE_INFINITY) * 1000 &&
+        `${number} expired early`
+      );
     }),
 
   "a peek trigger sees every message": ({ lives, story, seen }) =>
@@ -165,7 +199,8 @@ async function livesOf(pool: pg.Pool, { tenantId, sent, calls }: Observed): Prom
 
 /** Each broken guarantee, with the first thing that broke it, and the histories of the messages that this names. */
 export async function brokenGuarantees(pool: pg.Pool, story: Story, seen: Observed): Promise<string[]> {
-  const retrieving = story.processing === "retrieve" || (story.processing === "transactional" && !seen.toggled.has("processing"));
+  const retrieving =
+    story.processing === "retrieve" || (story.processing === "transactional" && !seen.toggled.has("processing"));
   const facts = { story, seen, retrieving, lives: await livesOf(pool, seen) };
   return Object.entries(guarantees).flatMap(([name, check]) => {
     const breach = check(facts).find((it) => it !== false);

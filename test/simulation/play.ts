@@ -38,7 +38,7 @@ export interface Observed {
 }
 
 const RETRY = { delaysSeconds: [1, 2] };
-const DEAD_LETTERS = "SYSTEM.DEAD.LETTER.QUEUE";
+const DEAD_LETTERS = "SYSTEM.DEAD.LETTER";
 /** Enough for the longest lease, and then for a chain of failing messages to use up their retries one after another. */
 const LAST_ROUNDS = 400;
 
@@ -61,7 +61,15 @@ export class Play {
     this.#story = story;
     this.#clients = clients;
     this.#on = { main: story.startsEnabled, peek: story.withPeek, serialized: story.serialized };
-    this.seen = { tenantId, sent: [], calls: [], ranWell: new Set(), toggled: new Set(), killed: false, complaints: [] };
+    this.seen = {
+      tenantId,
+      sent: [],
+      calls: [],
+      ranWell: new Set(),
+      toggled: new Set(),
+      killed: false,
+      complaints: [],
+    };
   }
 
   async run(): Promise<void> {
@@ -91,7 +99,9 @@ export class Play {
       const answer = await this.#ask(via, method, path, body);
       if (answer) return answer;
     }
-    throw new Error(`${method} ${path} was refused: ${JSON.stringify(await this.#clients[via]?.rest(method, `/v1/${path}`, body))}`);
+    throw new Error(
+      `${method} ${path} was refused: ${JSON.stringify(await this.#clients[via]?.rest(method, `/v1/${path}`, body))}`,
+    );
   }
 
   async #setUp(): Promise<void> {
@@ -110,11 +120,18 @@ export class Play {
         { name: "peek", action: { type: "webhook", endpoint: "peek" } },
       ],
       triggers: [
-        { name: "main", queue: "q", rules: ["command", "main", "forward"], processing, serialized, enabled: startsEnabled },
+        {
+          name: "main",
+          queue: "q",
+          rules: ["command", "main", "forward"],
+          processing,
+          serialized,
+          enabled: startsEnabled,
+        },
         { name: "peek", queue: "q", rules: ["peek"], processing: "peek", enabled: withPeek },
       ],
     };
-    await this.#insist(0, "POST", "config/apply", { yaml: JSON.stringify(file) });
+    await this.#insist(0, "POST", "configuration/apply", { file: JSON.stringify(file) });
   }
 
   #respond(request: Received): Answer {
@@ -148,7 +165,8 @@ export class Play {
     }));
     const { ids } = (await this.#insist(via, "POST", "queues/q/messages/batch", { messages })).body;
     batch.forEach((sent, index) => {
-      if (sent.id && sent.id !== ids[index]) this.seen.complaints.push(`the key of ${sent.number} made a second message`);
+      if (sent.id && sent.id !== ids[index])
+        this.seen.complaints.push(`the key of ${sent.number} made a second message`);
       sent.id = ids[index];
     });
   }
@@ -229,7 +247,8 @@ export class Play {
     else if (step.do === "toggle") await this.#toggle(via, step.what);
     else if (step.do === "recover") await this.#recover(step);
     else if (step.do === "loseAnswer") loseNextCommitAnswer(this.#cluster.server(via));
-    else for (let left = step.breaths; left > 0; left--) await this.#cluster.server((via + left) % 2).services.sweep.run();
+    else
+      for (let left = step.breaths; left > 0; left--) await this.#cluster.server((via + left) % 2).services.sweep.run();
   }
 
   /** With every obstacle gone, the triggers and then readers must empty the queue. */

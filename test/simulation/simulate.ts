@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Cluster } from "./cluster.ts";
 import { brokenGuarantees } from "./guarantees.ts";
 import { Play } from "./play.ts";
@@ -44,5 +44,7 @@ export async function* simulate(seeds: number[], shrinkSeconds: number): AsyncGe
 }
 
 export function describeFailure({ seed, broken, story: { steps, ...setting } }: Failure): string {
-  return [`Seed ${seed}`, ...broken, JSON.stringify(setting), ...steps.map((step) => `  ${JSON.stringify(step)}`)].join("\n");
+  return [`Seed ${seed}`, ...broken, JSON.stringify(setting), ...steps.map((step) => `  ${JSON.stringify(step)}`)].join(
+    "\n",
+  );
 }

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 const sometimes = <T>(value: fc.Arbitrary<T>, freq: number) =>
   fc.oneof({ arbitrary: fc.constant(undefined), weight: freq - 1 }, { arbitrary: value, weight: 1 });
@@ -15,7 +15,16 @@ const message = record({
   /** Its other action. */
   also: sometimes(fc.constantFrom("forward", "command"), 3),
   /** What its first calls are answered: 500, or nothing until a later step. */
-  answers: fc.constantFrom<("fail" | "hold")[]>([], [], [], ["hold"], ["hold"], ["fail"], ["fail", "hold"], ["fail", "fail", "fail"]),
+  answers: fc.constantFrom<("fail" | "hold")[]>(
+    [],
+    [],
+    [],
+    ["hold"],
+    ["hold"],
+    ["fail"],
+    ["fail", "hold"],
+    ["fail", "fail", "fail"],
+  ),
 });
 export type PlannedMessage = typeof message extends fc.Arbitrary<infer T> ? T : never;
 
@@ -37,7 +46,9 @@ const anyStep = fc.oneof(
   step(7, "advance", { seconds: fc.constantFrom(1, 2, 4) }),
   step(14, "breathe", { breaths: fc.constantFrom(1, 3) }),
   step(9, "toggle", { what: fc.constant("main") }),
-  step(10, "toggle", { what: fc.constantFrom("peek", "wide", "paused", "fifo", "description", "serialized", "processing") }),
+  step(10, "toggle", {
+    what: fc.constantFrom("peek", "wide", "paused", "fifo", "description", "serialized", "processing"),
+  }),
   step(2, "recover", { how: fc.constantFrom("redrive", "redrive", "retry", "skip", "erase", "purge"), pick }),
   step(1, "loseAnswer", {}),
 );

@@ -1,4 +1,5 @@
 import type { Definition } from "../../catalog/kinds.ts";
+import { lowestCountedPriority } from "../../catalog/settings/queue.ts";
 import type { CommitHooks } from "../../engine/commit/hooks.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import { setLaneWanted } from "../../engine/lanes/hold-lane.ts";
@@ -21,7 +22,7 @@ function findsWork(ledger: Ledger, sender: Channel, queue: Definition<"queue">):
   const state = ledger.state(queue);
   if (streamSlot.get(state)?.inDoubt.length) return sendersOf(ledger.catalog(queue.tenantId), queue).length === 1;
   if (!triggering?.enabled || (triggering.type !== "first" && triggering.type !== "every")) return false;
-  const waiting = state.waiting.slice(triggering.minPriority).some((count) => count > 0);
+  const waiting = state.waiting.slice(lowestCountedPriority(queue.settings)).some((count) => count > 0);
   return waiting && triggeredSender(ledger.catalog(queue.tenantId), queue) === sender;
 }
 

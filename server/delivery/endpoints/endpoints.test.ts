@@ -48,7 +48,7 @@ test("no table holds a secret, even when the receiver echoes it", async () => {
   expect(tested.response).toContain("[secret] [secret] whsec_[secret]");
   expect(tested.responseHeaders).toMatchObject({ "x-seen": "[secret]" });
   const { pool } = world.services;
-  const tables = await pool.query("select tablename from pg_tables where schemaname = 'public'");
+  const tables = await pool.query("select tablename from pg_tables where schemaname = current_schema()");
   for (const { tablename } of tables.rows) {
     const dump = JSON.stringify((await pool.query(`select * from "${tablename}"`)).rows);
     for (const text of ["sesame", "crumb", secret.slice(6)]) expect(dump).not.toContain(text);

@@ -1,12 +1,14 @@
 import { z } from "zod";
-import type { SettingsHost } from "../../catalog/change-settings.ts";
 import { Name } from "../../catalog/names.ts";
 import { HeaderValue } from "../../catalog/settings/endpoint.ts";
+import type { Engine } from "../../engine/engine.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { randomId } from "../../platform/secrets.ts";
 import { type CallHost, callEndpoint } from "../webhooks/call-endpoint.ts";
+import { retrySoon } from "./follow-mending.ts";
 import { ShownAttempt } from "./recent-attempts.ts";
+import { closeOpenBreaker } from "./reset-breaker.ts";
 
 export const TestCall = z.strictObject({
   name: Name,
@@ -20,9 +22,9 @@ export const TestResult = ShownAttempt.omit({ messageId: true }).extend({
   responseHeaders: z.record(z.string(), z.string()).optional(),
 });
 
-/** One signed call, also to an endpoint that is paused or down. It changes nothing, and is not retried. */
+/** One signed call, also to an endpoint that is paused or down. It is not retried. If it succeeds, what waits for the endpoint goes. */
 export async function sendTest(
-  host: SettingsHost & CallHost,
+  host: Engine & CallHost,
   scope: Scope,
   input: z.infer<typeof TestCall>,
 ): Promise<z.infer<typeof TestResult>> {
@@ -35,5 +37,9 @@ export async function sendTest(
     body: Buffer.from(input.body),
     wantResponse: false,
   });
+  if (kind === "delivered") {
+    await closeOpenBreaker(host, endpoint);
+    retrySoon(host, endpoint);
+  }
   return { ...attempt, at: isoTime(attempt.at), delivered: kind === "delivered", webhookId };
 }

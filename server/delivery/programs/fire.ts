@@ -1,6 +1,5 @@
 import type { Definition } from "../../catalog/kinds.ts";
 import { MQTMC2_PLACE } from "../../catalog/settings/process.ts";
-import { BUILT_IN } from "../../catalog/watch.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import type { Delivery } from "../../engine/messages/delivery.ts";
 import type { DeliveryData } from "../../engine/messages/delivery-data.ts";

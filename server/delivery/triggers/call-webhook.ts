@@ -76,7 +76,7 @@ function noteOutcome(
   action.attempts++;
   action.waiting = undefined;
   action.retryAt = undefined;
-  action.failedAt = outcome.kind === "failed" ? endpoint.id : undefined;
+  action.endpoint = outcome.kind === "failed" ? endpoint.id : undefined;
   if (outcome.kind === "delivered") {
     const response = call.wantResponse ? outcome.response : undefined;
     if (response)
@@ -121,11 +121,12 @@ export async function callWebhook(
   action: ActionProgress,
   { endpoint, content, cloudEvent, transactional }: WebhookAction,
   unwanted: () => boolean,
-): Promise<void> {
+): Promise<Outcome["kind"]> {
   // Asked only of a call that has had to wait: one that begins at once was in time.
   const abandoned = (): boolean => unwanted() || hasExpired(pass.delivery, clock.now());
   const call = webhookCall(pass, action, endpoint, content, abandoned);
   if (cloudEvent) Object.assign(call, asCloudEvent(cloudEvent, pass.subject.facts, call));
   const outcome = unwanted() ? ({ kind: "abandoned" } as const) : await dispatcher.send(call);
   noteOutcome(pass, action, call, outcome, transactional);
+  return outcome.kind;
 }

@@ -74,8 +74,8 @@ export async function runActions(host: PassHost, work: Work, pass: Pass, watchin
       if (webhook) {
         // A thousand passes may wait for an endpoint, and a parsed body is many times the size of its bytes.
         pass.subject = createSubject(pass.subject.facts);
-        await callWebhook(host, pass, action, webhook, unwanted);
-        if (pass.interrupted || (transactional && pass.waitsFor.has(action))) return;
+        const outcome = await callWebhook(host, pass, action, webhook, unwanted);
+        if (outcome === "abandoned" || (transactional && outcome === "waiting")) return;
         planReply(pass, action);
       }
     }

@@ -2,6 +2,7 @@ import { Holdings } from "../../engine/lanes/holdings.ts";
 import type { Lanes } from "../../engine/lanes/lanes.ts";
 import { QueueLane } from "../../engine/lanes/queue-lane.ts";
 import type { Sweep } from "../../engine/lanes/sweep.ts";
+import { mendedEndpointFollower } from "../endpoints/follow-mending.ts";
 import { commandHooks } from "./await-commands.ts";
 import type { PassHost } from "./pass.ts";
 import { triggerWorker } from "./run-pass.ts";
@@ -11,6 +12,7 @@ import { Unparker } from "./unparker.ts";
 export function startTriggers(services: Omit<PassHost, "turns"> & { lanes: Lanes; sweep: Sweep }): void {
   const { lanes, committer, sweep, dispatcher } = services;
   committer.use(commandHooks);
+  services.settingsFollowers.push(mendedEndpointFollower(services));
   if (services.config.role === "web") return;
   const host = { ...services, turns: new Turns() };
   const holdings = new Holdings(services);

@@ -63,6 +63,7 @@ export class Unparker {
       // If it fails, the next sweep finds them again.
       unparkInSteps(committer, { tenantId, queueId }, endpointId, limit).catch(() => undefined);
     }
-    if (queues.size === 0) this.#parked.delete(endpointId);
+    // The next sweep finds again whatever is still parked.
+    if (queues.size === 0 || !endpoint) this.#parked.delete(endpointId);
   }
 }

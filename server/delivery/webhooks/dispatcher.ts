@@ -1,5 +1,7 @@
+import { Catalog } from "../../catalog/catalog.ts";
 import type { SettingsHost } from "../../catalog/change-settings.ts";
 import type { Definition } from "../../catalog/kinds.ts";
+import { Refusal } from "../../platform/errors.ts";
 import { AttemptLog } from "./attempt-log.ts";
 import { Breakers } from "./breakers.ts";
 import type { CallHost } from "./call-endpoint.ts";
@@ -77,8 +79,18 @@ export class Dispatcher {
 
   async #review(tenantId: number): Promise<void> {
     // If the settings cannot be read now, the gates see them with the lanes' next commit.
-    await this.#services.host.catalogs.fresh(tenantId).catch(() => undefined);
-    for (const gate of this.#tenants.get(tenantId)?.gates ?? []) gate.pump();
+    const catalog = await this.#services.host.catalogs.fresh(tenantId).catch((error: unknown) => error);
+    const tenant = this.#tenants.get(tenantId);
+    if (!tenant) return;
+    // A refusal says that the tenant has been deleted.
+    const isGone = ({ endpoint }: Gate): boolean =>
+      catalog instanceof Catalog ? !catalog.byId("endpoint", endpoint.id) : catalog instanceof Refusal;
+    const gone = tenant.gates.filter(isGone);
+    tenant.gates = tenant.gates.filter((gate) => !isGone(gate));
+    if (tenant.gates.length === 0) this.#tenants.delete(tenantId);
+    for (const { endpoint } of gone) this.#gates.delete(endpoint.id);
+    for (const gate of tenant.gates) gate.pump();
+    await Promise.all(gone.map((gate) => gate.stop()));
   }
 
   #gateOf(endpoint: Definition<"endpoint">): Gate {

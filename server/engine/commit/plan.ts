@@ -1,4 +1,4 @@
-import type { Catalog } from "../../catalog/catalog.ts";
+import type { Catalog, TenantFacts } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Delivery, DeliveryKey, Status } from "../messages/delivery.ts";
@@ -35,7 +35,8 @@ export class Plan implements Ledger {
   readonly queues = new Map<number, QueuePlan>();
   /** Puts to queues whose lanes run in other processes, by queue. */
   readonly arrivals = new Map<number, ArrivalRow>();
-  readonly tenantVersions = new Map<number, number>();
+  /** The settings that the plan has gone by. */
+  readonly tenants = new Map<number, TenantFacts>();
   readonly messages = new Map<string, Message>();
   readonly messageTenants: number[] = [];
   /** The idempotency keys that the plan has used, by queue id and key. */
@@ -54,7 +55,7 @@ export class Plan implements Ledger {
   catalog(tenantId: number): Catalog {
     const catalog = this.context.catalogs.cached(tenantId);
     if (catalog.version < 0) this.snapshot.needCatalog(tenantId);
-    this.tenantVersions.set(tenantId, catalog.version);
+    this.tenants.set(tenantId, catalog.tenant);
     return catalog;
   }
 

@@ -103,9 +103,10 @@ export async function writePlan(database: Queryable, plan: Plan): Promise<Writte
     array.int8(rows.map(({ state }) => state.revision)),
     array.int8(rows.map(({ state, arrivalsTaken }) => (arrivalsTaken ? null : state.arrivalsFrom))),
   ]);
-  add("tenants", [...plan.tenantVersions], (rows) => [
+  add("tenants", [...plan.tenants], (rows) => [
     array.int4(rows.map(([id]) => id)),
-    array.int4(rows.map(([, version]) => version)),
+    array.int4(rows.map(([, { version }]) => version)),
+    array.int8(rows.map(([, { serverStart }]) => serverStart)),
   ]);
   add("arrivals", [...plan.arrivals.values()], (rows) => [
     array.int4(rows.map(({ queue }) => queue.tenantId)),

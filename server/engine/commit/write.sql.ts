@@ -1,3 +1,4 @@
+import { SERVER_START } from "../../catalog/load-catalog.sql.ts";
 import type { Statement } from "../../platform/database.ts";
 import { IDEMPOTENCY_MS } from "../messages/idempotency-keys.ts";
 
@@ -12,7 +13,7 @@ const MOST_ARRIVALS_WAITING = 5000;
 /** Each part names its array parameters' types, and reads them as `rows`. Some only add to the guard. */
 const parts = {
   queues: { types: "int4 int4 text int8 int8" },
-  tenants: { types: "int4 int4" },
+  tenants: { types: "int4 int4 int8" },
   arrivals: {
     types: "int4 int4 int4 int4 int8 int4 int4 text",
     sql: (rows: string): string => `
@@ -99,8 +100,8 @@ const checks: Record<string, { part: Part; sql: (rows: string, lock: string) => 
   tenants: {
     part: "tenants",
     sql: (rows) => `
-      select id from ${rows} t(id, version)
-      where version is distinct from (select settings_version from tenant where tenant.id = t.id)`,
+      select id from ${rows} t(id, version, server_start)
+      where server_start <> ${SERVER_START} or version is distinct from (select settings_version from tenant where tenant.id = t.id)`,
   },
   withArrivals: {
     part: "queues",

@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { createWorld } from "../../../test/world.ts";
 
-const jobs = async (world) =>
-  (await world.services.pool.query("select state from pgboss.job where name = 'lanes'")).rows;
+const jobs = async (world) => (await world.services.boss.findJobs("lanes")).map(({ state }) => ({ state }));
 
 test("a lane holds one job while it has work, rests when idle, and starts again with the next put", async () => {
   await using world = await createWorld();

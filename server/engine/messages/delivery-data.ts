@@ -28,7 +28,7 @@ export interface ActionProgress {
   failures: number;
   retryAt?: number;
   /** The id of the endpoint that its last attempt failed at. */
-  failedAt?: number;
+  endpoint?: number;
   failure?: Failure;
   /** Its rule has `stop` and could not be evaluated, so the trigger's later rules wait for a redrive. */
   holdsLaterRules?: boolean;

@@ -1,5 +1,5 @@
 import type { DeliveryData } from "./delivery-data.ts";
-import { awaitsCommand } from "./delivery-data.ts";
+import { awaitsCommand, isRetrieved } from "./delivery-data.ts";
 import { hexOf } from "./message.ts";
 
 /** Who a delivery waits for. A peek trigger gets a shadow on the lane's side, while the message stays with the readers. */
@@ -79,9 +79,10 @@ export function placeOf({ priority, seq }: Delivery): number {
   return (RANKS - 1 - priority) * RANK_SPAN + seq;
 }
 
-/** A command that has been queued has a time to live of its own, and decides the outcome. */
+/** It is too late to expire once it has been retrieved. A queued command has a time to live of its own, and decides. */
 function expiryOf({ data }: Delivery): number {
-  return data.expiresAt === undefined || awaitsCommand(data) ? Number.POSITIVE_INFINITY : data.expiresAt;
+  if (data.expiresAt === undefined || awaitsCommand(data) || isRetrieved(data)) return Number.POSITIVE_INFINITY;
+  return data.expiresAt;
 }
 
 export function hasExpired(delivery: Delivery, now: number): boolean {

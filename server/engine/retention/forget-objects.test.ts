@@ -1,9 +1,10 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { DEAD, numbered } from "../../../test/recovery.ts";
 import { tenantRows } from "../../../test/tenant-rows.ts";
 import { createWorld, type World } from "../../../test/world.ts";
 import { Catalogs } from "../../catalog/catalogs.ts";
-import { storedBytes } from "../../identity/tenants/stored-bytes.ts";
+import { Gate } from "../../delivery/webhooks/gate.ts";
+import { usageOf } from "../../identity/tenants/usage.ts";
 
 /** One minute more lets retention delete messages, and the next forgets what they named. */
 async function deletedAfter(world: World, seconds: number) {
@@ -29,10 +30,12 @@ async function rowCounts(world: World) {
 test("deleted objects are named in timelines until their messages' retention ends, and then leave no row and no memory", async () => {
   await using world = await createWorld();
   await world.addProcess("worker");
+  const gatesStopped = vi.spyOn(Gate.prototype, "stop");
+  onTestFinished(() => gatesStopped.mockRestore());
   await world.queue("kept");
   await world.put("kept", "older, and waits for ever");
   const before = await rowCounts(world);
-  const { prisma, pool } = world.services;
+  const { prisma } = world.services;
   await world.queue("orders", { retentionSeconds: 86_400 });
   await world.webhookTrigger({ queue: "orders", endpoint: { url: "https://inbox.signalbox.invalid/" } });
   const [id] = await world.put("orders", "delivered");
@@ -50,7 +53,9 @@ test("deleted objects are named in timelines until their messages' retention end
   expect(await rowCounts(world)).toEqual(before);
   const where = { subjectId: { in: objects.map((it) => it.id) } };
   expect([await prisma.gauge.count({ where }), await prisma.sample.count({ where })]).toEqual([0, 0]);
-  expect(await storedBytes(pool, world.scope.tenantId)).toBe("older, and waits for ever".length);
+  const usage = await usageOf(world.services, await prisma.tenant.findFirstOrThrow());
+  expect(usage).toMatchObject({ storedBytes: "older, and waits for ever".length, arrived: 2 });
+  expect(gatesStopped).toHaveBeenCalled();
   for (const { services } of world.servers) {
     const catalog = await services.catalogs.fresh(world.scope.tenantId);
     expect(objects.flatMap((it) => catalog.byId(it.kind as "queue", it.id) ?? [])).toEqual([]);

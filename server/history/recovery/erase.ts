@@ -1,6 +1,7 @@
 import { eraseFromInboxes, eraseFromInboxesBy } from "../../delivery/inbox/erase-from-inboxes.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { Engine } from "../../engine/engine.ts";
+import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import { removeForGood } from "../../engine/messages/end-stay.ts";
 import { hexOf, publicId } from "../../engine/messages/message.ts";
 import { recordAudit } from "../../identity/tenants/audit.ts";
@@ -39,7 +40,9 @@ async function unerased({ pool }: Engine, tenantId: number, ids: string[]): Prom
 }
 
 /** A message may move while it is being chased, so this goes on until a look finds it nowhere. */
-async function removeDeliveries({ pool, committer }: Engine, { tenantId, actor }: Scope, ids: string[]): Promise<void> {
+async function removeDeliveries(engine: Engine, { tenantId, actor }: Scope, ids: string[]): Promise<void> {
+  const { pool, committer } = engine;
+  await awaitArrivals(engine, tenantId);
   for (;;) {
     const deliveries = (await deliveriesOf(pool, tenantId, ids)).slice(0, 2 * BATCH);
     if (deliveries.length === 0) return;

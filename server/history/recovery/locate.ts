@@ -1,4 +1,5 @@
 import type { Caller } from "../../engine/caller.ts";
+import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import type { Delivery } from "../../engine/messages/delivery.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
 import { Refusal } from "../../platform/errors.ts";
@@ -48,6 +49,7 @@ export async function locate(
 ): Promise<Delivery[]> {
   const { services, catalog, scope } = caller;
   const named = name ? openQueue(catalog, scope, { name, manager }, "receive").queue : undefined;
+  await awaitArrivals(services, scope.tenantId);
   const all = await deliveriesOf(services.pool, scope.tenantId, [id]);
   const inReach = all.filter(({ queueId }) => (named ? queueId === named.id : mayOnQueue(caller, "receive", queueId)));
   const forbidden = !named && !inReach.some(wanted) && (await outOfReach(caller, all.filter(wanted))).get(id);

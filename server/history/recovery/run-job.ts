@@ -45,7 +45,7 @@ async function runBatch(engine: Engine, job: Job): Promise<Progress | undefined>
   const { cursor } = job.progress;
   const limit = Math.min(MAX_BATCH, Math.ceil(task.perSecond / 10));
   const catalog = await engine.catalogs.fresh(tenantId);
-  const page = await scanPage(engine.pool, catalog, { ...scanOf(job, task), cursor, limit });
+  const page = await scanPage(engine, catalog, { ...scanOf(job, task), cursor, limit });
   const bytes = task.kind === "replay" ? page.found.reduce((sum, { message }) => sum + (message?.size ?? 0), 0) : 0;
   try {
     if (task.kind === "replay") engine.allowance.spend(tenantId, page.found.length, bytes);

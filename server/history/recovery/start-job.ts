@@ -5,6 +5,7 @@ import { formatAddress } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { QueueKey } from "../../engine/commit/query.ts";
+import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import { recordAudit } from "../../identity/tenants/audit.ts";
@@ -51,7 +52,7 @@ async function countOf({ services, catalog }: Caller, queue: QueueKey, task: Tas
   let count = 0;
   let cursor: string | null | undefined;
   for (let pages = COUNTED_PAGES[task.criteria.filter ? "filtered" : "plain"]; pages > 0 && cursor !== null; pages--) {
-    const { found, nextCursor } = await scanPage(services.pool, catalog, { ...scan, cursor });
+    const { found, nextCursor } = await scanPage(services, catalog, { ...scan, cursor });
     count += found.length;
     cursor = nextCursor;
   }
@@ -100,6 +101,7 @@ async function startOnWaiting(
   // A count tells what the messages hold.
   if (narrowed) caller.scope.require("peek", queue);
   const { tenantId, id: queueId } = queue;
+  await awaitArrivals(caller.services, tenantId);
   const { lastSeq = 0, depth = 0 } = (await readStates(caller.services.pool, tenantId, [queueId])).get(queueId) ?? {};
   const task: Task = { kind, ...warrantOf(caller), criteria, perSecond, lastSeq };
   const counted =

@@ -5,6 +5,7 @@ import { RuleDraft } from "../../delivery/rules/check-draft.ts";
 import { triggersUsing } from "../../delivery/rules/define-rule.ts";
 import { compileDraft, Trial } from "../../delivery/rules/try-draft.ts";
 import type { Caller } from "../../engine/caller.ts";
+import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import { MAX_BODY_BYTES, MessageId, newMessageId, publicId } from "../../engine/messages/message.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
 import { bodyTooLarge, lowerCased } from "../../engine/messages/put-messages.ts";
@@ -149,6 +150,7 @@ export async function dryRun(caller: Caller, input: DryRunInput): Promise<z.infe
   const { conditions = rule?.settings.conditions, action = rule?.settings.action } = input;
   const draft = { conditions, action };
   compileDraft(draft);
+  await awaitArrivals(caller.services, caller.scope.tenantId);
   const triggers = triggersUsing(caller.catalog, name);
 
   const results: Result[] = [];

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Caller } from "../../engine/caller.ts";
+import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import type { Side } from "../../engine/messages/delivery.ts";
 import { LANE, READERS } from "../../engine/messages/delivery.ts";
 import { MessageId, publicId } from "../../engine/messages/message.ts";
@@ -68,6 +69,7 @@ export async function findMessages(
 ): Promise<Page> {
   const { services, catalog } = caller;
   const { cursor, limit, bodies } = search;
+  await awaitArrivals(services, catalog.tenantId);
   const walks =
     queue && !keyOfSearch(search)
       ? await walksOfQueue(caller, queue, search)

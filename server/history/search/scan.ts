@@ -4,7 +4,7 @@ import { loadMessages } from "../../engine/messages/load-messages.ts";
 import { hexOf, type Message } from "../../engine/messages/message.ts";
 import { subjectOf } from "../../engine/messages/subject-of.ts";
 import { Refusal } from "../../platform/errors.ts";
-import { Threads } from "../../platform/threads.ts";
+import type { Threads } from "../../platform/threads.ts";
 import { asksProperties, type Criteria, hasProperties, sightingTest } from "./criteria.ts";
 import { evaluateEach } from "./evaluate-each.ts";
 import { compileFilter, type Filter, filterEvaluator } from "./filter.ts";
@@ -47,8 +47,6 @@ interface Host {
   threads: Threads;
 }
 
-/** Recovery jobs pass only their pool. */
-const recoveryThreads = new Threads();
 const NO_BODY = Buffer.alloc(0);
 
 async function loadHeads(pool: pg.Pool, tenantId: number, ids: string[]): Promise<Map<string, Head>> {
@@ -144,8 +142,7 @@ function verdictsOf(
 }
 
 /** One page. It may be short, or empty, and still have a cursor, because its cost is bounded. */
-export async function scanPage(given: Host | pg.Pool, catalog: Catalog, scan: Scan): Promise<Page> {
-  const host = "threads" in given ? given : { pool: given, threads: recoveryThreads };
+export async function scanPage(host: Host, catalog: Catalog, scan: Scan): Promise<Page> {
   const { pool } = host;
   const filter = scan.criteria.filter === undefined ? undefined : { source: scan.criteria.filter };
   if (filter) compileFilter(filter);

@@ -1,4 +1,5 @@
 import type { Caller } from "../../engine/caller.ts";
+import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import { DELIVERY_COLUMNS, type Delivery } from "../../engine/messages/delivery.ts";
 import { loadMessages, type MessageKey } from "../../engine/messages/load-messages.ts";
 import type { Message } from "../../engine/messages/message.ts";
@@ -80,9 +81,11 @@ async function outlineKin(
 
 /** The message, those that it was made from, and those that were made from it. Empty if it does not exist. */
 export async function loadHistories(
-  { services: { enginePool }, scope, roomForAnswer }: Caller,
+  { services, scope, roomForAnswer }: Caller,
   id: string,
 ): Promise<{ histories: History[]; truncated: boolean }> {
+  const { enginePool } = services;
+  await awaitArrivals(services, scope.tenantId);
   const { outlines, truncated } = await outlineKin(enginePool, scope.tenantId, id);
   // All at once: timelines that each held some room and waited for more would wait for one another.
   await roomForAnswer?.(outlines.reduce((sum, { size }) => sum + size, 0));

@@ -1,14 +1,18 @@
 import pg from "pg";
 import { firstBatchOf } from "../../platform/byte-batch.ts";
+import { Prisma } from "../../platform/generated/client.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { advanceSettingsVersion } from "../tenants/advance-settings-version.ts";
 
 const BATCH_ROWS = 1000;
 
+/** Another program's table in the same schema may have a `tenant_id` too. Each of ours is named after its model. */
+const OUR_TABLES = Object.values(Prisma.ModelName).map((model) => model.replace(/\B[A-Z]/g, "_$&").toLowerCase());
+
 /** Definitions go last, because rows of other tables cascade from them, and would go unbatched. */
 const OWNED_TABLES = `
   select table_name as name, array_agg(column_name::text) as columns from information_schema.columns
-  where table_schema = current_schema() group by table_name having bool_or(column_name = 'tenant_id')
+  where table_schema = current_schema() and table_name = any($1) group by table_name having bool_or(column_name = 'tenant_id')
   order by table_name = 'definition'`;
 
 interface Table {
@@ -31,7 +35,7 @@ async function emptyTable({ pool, stopping }: Platform, { name, columns }: Table
 export async function finishDeletions(platform: Platform): Promise<void> {
   const { prisma, pool, stopping, log } = platform;
   for (const { id, name } of await prisma.tenant.findMany({ where: { deleting: true } })) {
-    const { rows: tables } = await pool.query<Table>(OWNED_TABLES);
+    const { rows: tables } = await pool.query<Table>(OWNED_TABLES, [OUR_TABLES]);
     // Twice, for what work that was under way wrote behind the first pass.
     for (const table of [...tables, ...tables]) await emptyTable(platform, table, id);
     if (stopping.aborted) return;

@@ -19,12 +19,13 @@ export async function usageOf({ prisma, pool, clock }: Platform, { id, quotas }:
     "select sum(depth)::int8 as waiting, sum((data->>'arrived')::int8)::int8 as arrived from queue_state where tenant_id = $1",
     [id],
   );
+  const forgotten = await prisma.forgotten.findUnique({ where: { tenantId: id } });
   return {
     quotas: Quotas.parse(quotas),
     storedBytes: await storedBytes(pool, id),
     objects: await prisma.definition.count({ where: { tenantId: id, deleted: false } }),
     waiting: rows[0]?.waiting ?? 0,
-    arrived: rows[0]?.arrived ?? 0,
+    arrived: (rows[0]?.arrived ?? 0) + Number(forgotten?.arrived ?? 0),
     at: new Date(clock.now()).toISOString(),
   };
 }

@@ -1,19 +1,17 @@
 import { forgetExpired } from "../../identity/accounts/forget-expired.ts";
 import { finishDeletions } from "../../identity/operator/delete-tenant.ts";
-import { onSchedule } from "../../platform/boss.ts";
+import { every } from "../../platform/periodic.ts";
 import type { StartFeature } from "../api/feature.ts";
 import { addAuditExportRoute } from "./audit-export-route.ts";
 import { addAuthRoutes } from "./auth-routes.ts";
 import { createSetupLink } from "./set-up.ts";
 
 export const startAccounts: StartFeature = async (services, http) => {
-  const { config, boss, log } = services;
-  if (config.role !== "web") {
-    await onSchedule(boss, "accounts", "*/10 * * * *", async () => {
-      await forgetExpired(services);
-      await finishDeletions(services);
-    });
-  }
+  const { config, log } = services;
+  await every(services, { name: "accounts", periodMs: 600_000, offsetMs: 7000 }, async () => {
+    await forgetExpired(services);
+    await finishDeletions(services);
+  });
   if (config.role === "worker") return;
   addAuthRoutes(http, services);
   addAuditExportRoute(http, services);

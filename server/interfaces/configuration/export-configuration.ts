@@ -2,6 +2,7 @@ import { crc32 } from "node:zlib";
 import { stringify } from "yaml";
 import { type Definition, type Entry, keyOf } from "../../catalog/kinds.ts";
 import { MAIN_MANAGER, SYSTEM_QUEUES } from "../../catalog/names.ts";
+import { withHeaderValues } from "../../delivery/endpoints/header-values.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { threadTask } from "../../platform/threads.ts";
 import { jsonBlob } from "../api/json-blob.ts";
@@ -86,7 +87,12 @@ export async function exportCopy({ copy }: { copy: CatalogCopy }): Promise<Blob>
 
 const exporting = threadTask(import.meta.url, exportCopy);
 
-/** `{ file }` as JSON. The same settings give the same text, on any tenant. It holds no secret. */
+/** `{ file }` as JSON. The same settings give the same text, on any tenant. Its only secrets are endpoints' header values, for those who may reveal them. */
 export function exportConfiguration(caller: Caller): Promise<Blob> {
-  return runOnCopy(caller, exporting, () => everythingIn(caller.catalog), {});
+  return runOnCopy(
+    caller,
+    exporting,
+    () => everythingIn(caller.catalog).map((entries) => entries.map((entry) => withHeaderValues(caller, entry))),
+    {},
+  );
 }

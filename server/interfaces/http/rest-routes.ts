@@ -1,14 +1,13 @@
 import type { AnyRouter } from "@trpc/server";
 import type { FastifyInstance, FastifyRequest } from "fastify";
-import { decodeText } from "../../../common/decode-text.ts";
-import { Refusal, readingFile } from "../../platform/errors.ts";
+import { Refusal } from "../../platform/errors.ts";
 import { describeProcedures, type ProcedureInfo } from "../api/describe-procedures.ts";
 import type { Services } from "../api/services.ts";
 import { Answer } from "./answer.ts";
 import type { BackPressure } from "./back-pressure.ts";
 import { contextOf } from "./context.ts";
 import { byTenant, procedureContext } from "./procedure-route.ts";
-import { bytesOf, jsonObjectOf } from "./read-body.ts";
+import { jsonObjectOf, textOf } from "./read-body.ts";
 import { queryReader } from "./read-query.ts";
 
 function inputReader({ input, meta }: ProcedureInfo): (request: FastifyRequest) => object | undefined {
@@ -16,9 +15,7 @@ function inputReader({ input, meta }: ProcedureInfo): (request: FastifyRequest) 
   const readQuery = queryReader(input);
   return (request) => {
     const asText = meta.textField !== undefined && !request.headers["content-type"]?.includes("json");
-    const body = asText
-      ? { [meta.textField as string]: readingFile(() => decodeText(bytesOf(request))) }
-      : jsonObjectOf(request);
+    const body = asText ? { [meta.textField as string]: textOf(request) } : jsonObjectOf(request);
     const addressed = { ...readQuery(request.query), ...readQuery(request.params) };
     for (const [field, value] of Object.entries(addressed)) {
       if (Object.hasOwn(body, field) && (body as Record<string, unknown>)[field] !== value) {

@@ -4,6 +4,7 @@ import type { FastifyInstance } from "fastify";
 import { Refusal } from "../../platform/errors.ts";
 import { problemOf } from "../api/problem.ts";
 import type { Services } from "../api/services.ts";
+import { Answer } from "./answer.ts";
 import type { BackPressure } from "./back-pressure.ts";
 import { hideNearNames } from "./hide-near-names.ts";
 import { parseJson } from "./parse-json.ts";
@@ -38,13 +39,14 @@ export function addTrpcRoute(
       const body = request.body === undefined ? undefined : textOf(request);
       // tRPC would parse it with no limit on its shape.
       if (body) parseJson(body);
+      const answer = new Answer(pressure, reply);
       const response = await fetchRequestHandler({
         endpoint: "/trpc",
         req: new Request(`http://localhost${request.url}`, { method: request.method, headers, body }),
         router,
         maxBatchSize: MAX_BATCH_CALLS,
         createContext: ({ info }) => ({
-          ...procedureContext(services, pressure, request, reply),
+          ...procedureContext(services, pressure, request, reply, answer),
           admitOutput: info.isBatchCall ? batchAnswerLimit() : undefined,
         }),
         onError({ error, path }) {
@@ -53,8 +55,8 @@ export function addTrpcRoute(
             services.log.error({ err: error.cause ?? error, path }, "a request failed");
         },
       });
-      const answer = await pressure.countAnswer(reply, await response.text());
-      return reply.code(response.status).type("application/json").send(answer);
+      const sent = await answer.bodyOf(await response.text());
+      return reply.code(response.status).type("application/json").send(sent);
     },
   });
 }

@@ -1,7 +1,7 @@
-import type { Catalog } from "./catalog.ts";
-import type { Change } from "./draft.ts";
-import { queuesByProcess, triggersByRule } from "./indexes.ts";
-import { type Entry, type Kind, keyOf } from "./kinds.ts";
+import type { Catalog } from "../../catalog/catalog.ts";
+import type { Change } from "../../catalog/draft.ts";
+import { queuesByProcess, triggersByRule } from "../../catalog/indexes.ts";
+import { type Entry, type Kind, keyOf } from "../../catalog/kinds.ts";
 
 /** The stored queues and channels that must be looked at again because of these changes. */
 export function affectedQueues(catalog: Catalog, changes: Change[]): number[] {
