@@ -29,7 +29,7 @@ export async function* simulate(seeds: number[], shrinkSeconds: number): AsyncGe
     for (const seed of seeds.slice(from, from + STORIES_PER_CLUSTER)) {
       let failure: Failure | undefined;
       let shrinkUntil = Number.POSITIVE_INFINITY;
-      const holds = fc.asyncProperty(story, async (told) => {
+      const holds = fc.asyncProperty(fc.noBias(story), async (told) => {
         if (performance.now() >= shrinkUntil) return true;
         const broken = await tell(cluster, told).catch((error: Error) => [`the story could be played: ${error.stack}`]);
         if (broken.length === 0) return true;
@@ -37,7 +37,9 @@ export async function* simulate(seeds: number[], shrinkSeconds: number): AsyncGe
         failure = { seed, broken, story: told };
         return false;
       });
-      await fc.check(holds, { seed, numRuns: 1, unbiased: true, endOnFailure: shrinkSeconds === 0 });
+      await fc.assert(holds, { seed, numRuns: 1, endOnFailure: shrinkSeconds === 0 }).catch((error: unknown) => {
+        if (!failure) throw error;
+      });
       yield failure;
     }
   }
