@@ -8,7 +8,7 @@ interface Happening {
   queue: string;
   at: number;
   ended: boolean;
-  step: { type: string; by?: string; cause?: string; reason?: string; as?: string };
+  step: { type: string; by?: string; cause?: string; reason?: string; as?: string; child?: string };
 }
 
 /** A message, with its calls and its stored history on the story's queue. */
@@ -18,6 +18,8 @@ interface Life extends Sent {
   endings: Happening[];
   redriven: boolean;
   forwards: number;
+  /** The order of the first report that its command had exited with 0. */
+  ranWell: number;
 }
 
 interface Facts {
@@ -88,11 +90,12 @@ const guarantees: Record<string, (facts: Facts) => (string | false)[]> = {
       );
     }),
 
-  "a trigger consumes only what all its actions have succeeded on": ({ lives, seen, retrieving }) =>
+  "a trigger consumes only what all its actions have succeeded on": ({ lives, retrieving }) =>
     lives.map((life) => {
-      if (!retrieving || !life.endings.some(consumedByTrigger)) return false;
+      const consumed = life.endings.find(consumedByTrigger);
+      if (!retrieving || !consumed) return false;
       if (!callsBy(life, "main").some(succeeded)) return `${life.number} had no good call`;
-      if (life.also === "command" && !seen.ranWell.has(life.number)) return `${life.number} had no good run`;
+      if (life.also === "command" && life.ranWell > consumed.order) return `${life.number} had no good run`;
       return life.also === "forward" && life.forwards === 0 && `${life.number} was not forwarded`;
     }),
 
@@ -186,8 +189,13 @@ async function livesOf(pool: pg.Pool, { tenantId, sent, calls }: Observed): Prom
         })),
       );
     const history = all.filter(({ queue }) => queue === "q");
+    const commands = history.flatMap(({ step }) => (step.as === "command" ? `msg_${step.child}` : []));
+    const ran = rows.find(
+      ({ id, data }) => commands.includes(id) && data.some(({ outcome }) => outcome === "succeeded"),
+    );
     return {
       ...message,
+      ranWell: ran?.order ?? Number.POSITIVE_INFINITY,
       calls: calls.filter(({ number }) => number === message.number),
       history,
       endings: history.filter(({ ended }) => ended),

@@ -29,8 +29,6 @@ export interface Observed {
   tenantId: number;
   sent: Sent[];
   calls: Call[];
-  /** The messages whose commands were reported to have exited with 0. */
-  ranWell: Set<number>;
   /** The settings that changed at least once. */
   toggled: Set<string>;
   killed: boolean;
@@ -51,7 +49,7 @@ export class Play {
   readonly #underWay: Promise<unknown>[] = [];
   readonly #held: { call: Call; request: Received }[] = [];
   readonly #leases: { receipt: string }[] = [];
-  readonly #commands: { receipt: string; body: string }[] = [];
+  readonly #commands: { receipt: string }[] = [];
   readonly #on: Record<string, boolean>;
   #events = 0;
   #ending = false;
@@ -65,7 +63,6 @@ export class Play {
       tenantId,
       sent: [],
       calls: [],
-      ranWell: new Set(),
       toggled: new Set(),
       killed: false,
       complaints: [],
@@ -197,8 +194,7 @@ export class Play {
   }
 
   async #endCommand(via: number, pick: number, exitCode: number): Promise<void> {
-    for (const { receipt, body } of this.#commands.splice(pick % this.#commands.length, 1)) {
-      if (exitCode === 0) this.seen.ranWell.add(Number(body));
+    for (const { receipt } of this.#commands.splice(pick % this.#commands.length, 1)) {
       const outcome = exitCode === 0 ? "succeeded" : "failed";
       await this.#ask(via, "POST", "queues/init/runs/end", { receipt, host: "test", outcome, exitCode });
     }

@@ -107,7 +107,8 @@ export function appointGroupHeads(plan: Plan, queue: QueuePlan): void {
  */
 export function keepGroupOrder(plan: Plan, queue: QueuePlan, side: Side, taken: Delivery[]): Delivery[] {
   const { state } = queue;
-  const mayOvertake = side === LANE ? awaitsEarlierMessages(state) : !state.retrieving && state.withLane > 0;
+  const returning = !state.retrieving && state.withLane + (queue.stored?.state.withLane ?? 0) > 0;
+  const mayOvertake = side === LANE ? awaitsEarlierMessages(state) : returning;
   if (!mayOvertake) return taken;
   const groups = groupsOf(queue);
   return taken.filter((delivery) => {
@@ -117,7 +118,9 @@ export function keepGroupOrder(plan: Plan, queue: QueuePlan, side: Side, taken: 
       side === LANE ? awaitsReview(state, delivery.seq) || (state.retrieving && !data.unmatched) : !data.shadow;
     const front = side === LANE ? frontOfGroup : frontWithoutShadows;
     const members = frontMembers(plan, other, groups.get(groupKey(other)), front);
-    if (!members?.some((member) => member.seq < delivery.seq && comesOver(member))) return true;
+    // One that has come over in this very commit is not its group's head yet.
+    const ahead = [...(members?.filter(comesOver) ?? []), ...(groups.get(groupKey(delivery))?.current ?? [])];
+    if (!ahead.some(({ seq }) => seq < delivery.seq)) return true;
     plan.update(delivery, { state: "deferred" });
     return false;
   });
