@@ -9,9 +9,14 @@ import { report, runVisibly } from "./tasks/tally.js";
 const [name = "", ...args] = process.argv.slice(2);
 
 /** @param {string} script @returns {Promise<void>} */
+async function runScript(script) {
+  process.exitCode = (await runVisibly(process.execPath, [script, ...args])) ? 0 : 1;
+}
+
+/** @param {string} script @returns {Promise<void>} */
 async function runBench(script) {
   await installPackages("bench");
-  process.exitCode = (await runVisibly(process.execPath, [script, ...args])) ? 0 : 1;
+  await runScript(script);
 }
 
 /** What package.json's scripts do, each in a checkout that is set up. @type {Record<string, () => Promise<void>>} */
@@ -20,6 +25,7 @@ const tasks = {
   e2e: async () => report([await runBrowserTests(args)]),
   bench: () => runBench("bench/run.ts"),
   chaos: () => runBench("bench/chaos/run.ts"),
+  simulate: () => runScript("test/simulation/run.ts"),
   prepare: buildPackage,
 };
 
