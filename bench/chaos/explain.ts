@@ -35,14 +35,15 @@ export class Explainer {
     const recorded = causeInHistory(repeat, history);
     if (recorded) return recorded;
 
-    // Otherwise one of the two must be missing from the history, which only a failover can do to a reader or program.
+    // Only a failover can take a reader's ack, or the end of a program's run, out of the history.
     if (calls.length === 0) return ofAll.find(({ cause }) => cause === "the failover")?.cause;
-    if (history.filter((event) => event.type === "attempt" && event.delivered).length >= calls.length) {
-      const otherIsRecorded = calls.length === 2 || history.some(({ type }) => /^(received|deadLettered)$/.test(type));
-      if (otherIsRecorded) return undefined;
-    }
-    const relevant = [...between.filter(({ pid }) => calls.some((call) => call.pid === pid)), ...ofAll];
     const lostLane = calls.some((call) => this.#lostLane(call, repeat)) ? "a lost lane" : undefined;
+    // A worker that has lost its lane still records its calls. Any other cause would have kept one out of the history.
+    const delivered = history.filter((event) => event.type === "attempt" && event.delivered).length;
+    const tookOtherwise = history.some(({ type }) => type === "received" || type === "deadLettered");
+    if (calls.length === 2 ? delivered >= 2 : delivered >= 1 && tookOtherwise) return lostLane;
+
+    const relevant = [...between.filter(({ pid }) => calls.some((call) => call.pid === pid)), ...ofAll];
     return relevant.find(({ logged }) => !logged)?.cause ?? lostLane ?? relevant[0]?.cause;
   }
 
