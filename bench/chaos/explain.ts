@@ -1,7 +1,7 @@
 import type { Outputs } from "../../client/index.ts";
 import type { Account, Repeat, Sighting } from "./account.ts";
 import type { LostLane } from "./lost-lanes.ts";
-import type { Incident } from "./site.ts";
+import { FAILOVER, type Incident } from "./site.ts";
 
 export type History = Outputs["tracing"]["timeline"]["events"];
 type Call = Extract<Sighting, { by: "webhook" }>;
@@ -18,7 +18,11 @@ export class Explainer {
 
   constructor(account: Account, incidents: Incident[], lostLanes: LostLane[]) {
     this.#incidents = incidents;
-    this.#lostAt = lostLanes.filter(({ queue }) => queue === account.stream.name).map(({ at }) => at);
+    this.#lostAt = [
+      ...lostLanes.filter(({ queue }) => queue === account.stream.name).map(({ at }) => at),
+      // The standby may never have heard that a worker took a lane.
+      ...incidents.filter(({ cause }) => cause === FAILOVER).map(({ until }) => until),
+    ];
     // A message that was seen only once had its result recorded, so its caller held the lane then.
     this.#turns = [...account.sightings.values()]
       .flatMap(([only, more]) => (only?.by === "webhook" && !more ? [only] : []))
@@ -36,7 +40,7 @@ export class Explainer {
     if (recorded) return recorded;
 
     // Only a failover can take a reader's ack, or the end of a program's run, out of the history.
-    if (calls.length === 0) return ofAll.find(({ cause }) => cause === "the failover")?.cause;
+    if (calls.length === 0) return ofAll.find(({ cause }) => cause === FAILOVER)?.cause;
     const lostLane = calls.some((call) => this.#lostLane(call, repeat)) ? "a lost lane" : undefined;
     // A worker that has lost its lane still records its calls. Any other cause would have kept one out of the history.
     const delivered = history.filter((event) => event.type === "attempt" && event.delivered).length;

@@ -10,7 +10,7 @@ import type { Changes } from "./changes.ts";
 import { asIncident, kill } from "./faults.ts";
 import type { Pace } from "./pace.ts";
 import { ServerProcess } from "./server-process.ts";
-import { type Database, execute, type Site, startDatabase } from "./site.ts";
+import { type Database, execute, FAILOVER, type Site, startDatabase } from "./site.ts";
 import type { Traffic } from "./traffic.ts";
 
 /** The standby misses at least this much. */
@@ -86,7 +86,7 @@ export async function failOver(scene: Scene, pace: Pace): Promise<string> {
   const { resources, site, servers, accounts, traffic, changes, token } = scene;
   const safe = accounts.map(({ acknowledged }) => acknowledged);
   const losses: string[] = [];
-  await asIncident(site, { cause: "the failover" }, async () => {
+  await asIncident(site, { cause: FAILOVER }, async () => {
     const standby = await promoteStandby(resources, site.database);
     await traffic.send("PATCH", "queues/probe", { description: `A change that the standby misses, at ${Date.now()}` });
     pace.allowSeconds(LAG_MS / 1000);

@@ -26,6 +26,8 @@ export interface Incident {
   until: number;
 }
 
+export const FAILOVER = "a failover";
+
 export interface Site {
   dataDirectory: string;
   /** The primary. Those that were primary before it are in `replaced`. */
