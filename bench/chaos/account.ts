@@ -73,7 +73,7 @@ export class Account {
   }
 }
 
-/** Such as "3–7, 9". The numbers must be in order. */
+/** Such as "3–7, 9". */
 export function describeNumbers(numbers: number[]): string {
   const starts = numbers.filter((number, index) => numbers[index - 1] !== number - 1);
   const ends = numbers.filter((number, index) => numbers[index + 1] !== number + 1);

@@ -72,9 +72,8 @@ async function checkLanded(tenants: Tenants, { stream, ids, lost }: Account): Pr
   for (const { tenant, queue, manager } of stream.lands ?? []) {
     const numbers = await Array.fromAsync(receiveAll(tenants[tenant], queue, manager), ({ n }) => n);
     const landed = numbers.filter((number) => !lost.has(number));
-    const wrong = expected.findIndex((number, index) => landed[index] !== number);
-    if (wrong >= 0) broken.push(`${queue} holds message ${landed[wrong] ?? "none"} where ${expected[wrong]} belongs`);
-    else if (landed.length > expected.length) broken.push(`${queue} holds ${landed.length} of ${expected.length}`);
+    if (`${landed}` !== `${expected}`)
+      broken.push(`${queue} holds ${describeNumbers(landed).slice(0, 200)}, not ${describeNumbers(expected)}`);
   }
   return broken;
 }

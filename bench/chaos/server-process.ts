@@ -52,7 +52,8 @@ export class ServerProcess {
     let lastLines: string[] = [];
     createInterface(child.stderr).on("line", (line) => {
       lastLines = [...lastLines.slice(-15), line];
-      if (line.startsWith(ERROR_LEVEL)) complaints.push(line);
+      // Without its time, so that an error which comes again and again is reported once.
+      if (line.startsWith(ERROR_LEVEL)) complaints.push(line.replace(/"time":\d+,/, ""));
       if (line.startsWith(WARNING_LEVEL)) {
         const { msg, time } = JSON.parse(line);
         if (OF_THE_DATABASE.test(msg))
