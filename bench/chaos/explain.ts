@@ -1,7 +1,7 @@
 import type { Outputs } from "../../client/index.ts";
 import type { Account, Repeat, Sighting } from "./account.ts";
 import type { LostLane } from "./lost-lanes.ts";
-import type { Incident } from "./site.ts";
+import { FAILOVER, type Incident } from "./site.ts";
 
 export type History = Outputs["tracing"]["timeline"]["events"];
 type Call = Extract<Sighting, { by: "webhook" }>;
@@ -18,7 +18,11 @@ export class Explainer {
 
   constructor(account: Account, incidents: Incident[], lostLanes: LostLane[]) {
     this.#incidents = incidents;
-    this.#lostAt = lostLanes.filter(({ queue }) => queue === account.stream.name).map(({ at }) => at);
+    this.#lostAt = [
+      ...lostLanes.filter(({ queue }) => queue === account.stream.name).map(({ at }) => at),
+      // The standby may never have heard that a worker took a lane.
+      ...incidents.filter(({ cause }) => cause === FAILOVER).map(({ until }) => until),
+    ];
     // A message that was seen only once had its result recorded, so its caller held the lane then.
     this.#turns = [...account.sightings.values()]
       .flatMap(([only, more]) => (only?.by === "webhook" && !more ? [only] : []))
@@ -35,14 +39,15 @@ export class Explainer {
     const recorded = causeInHistory(repeat, history);
     if (recorded) return recorded;
 
-    // Otherwise one of the two must be missing from the history, which only a failover can do to a reader or program.
-    if (calls.length === 0) return ofAll.find(({ cause }) => cause === "the failover")?.cause;
-    if (history.filter((event) => event.type === "attempt" && event.delivered).length >= calls.length) {
-      const otherIsRecorded = calls.length === 2 || history.some(({ type }) => /^(received|deadLettered)$/.test(type));
-      if (otherIsRecorded) return undefined;
-    }
-    const relevant = [...between.filter(({ pid }) => calls.some((call) => call.pid === pid)), ...ofAll];
+    // Only a failover can take a reader's ack, or the end of a program's run, out of the history.
+    if (calls.length === 0) return ofAll.find(({ cause }) => cause === FAILOVER)?.cause;
     const lostLane = calls.some((call) => this.#lostLane(call, repeat)) ? "a lost lane" : undefined;
+    // A worker that has lost its lane still records its calls. Any other cause would have kept one out of the history.
+    const delivered = history.filter((event) => event.type === "attempt" && event.delivered).length;
+    const tookOtherwise = history.some(({ type }) => type === "received" || type === "deadLettered");
+    if (calls.length === 2 ? delivered >= 2 : delivered >= 1 && tookOtherwise) return lostLane;
+
+    const relevant = [...between.filter(({ pid }) => calls.some((call) => call.pid === pid)), ...ofAll];
     return relevant.find(({ logged }) => !logged)?.cause ?? lostLane ?? relevant[0]?.cause;
   }
 
