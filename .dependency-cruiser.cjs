@@ -27,6 +27,12 @@ module.exports = {
       to: { path: "^server/[^/]+/", pathNot: `^server/(${layers.join("|")})/` },
     },
     {
+      name: "only-the-engine-writes-its-state",
+      severity: "error",
+      from: { pathNot: ["^server/engine/", tests] },
+      to: { path: "^server/engine/commit/(plan|queue-plan|snapshot|commit-context|write-plan)\\.ts$" },
+    },
+    {
       name: "the-server-stands-alone",
       severity: "error",
       from: { path: "^(server|common)/", pathNot: tests },

@@ -102,7 +102,7 @@ test.each([...Map.groupBy(routes, ({ feature }) => feature)])(
         expect(status).toBeLessThan(500);
         if (status >= 300) return;
         succeeded++;
-        // An input that works reaches deepest, so each of its fields is spoilt in turn.
+        // An input that works reaches deepest, so each of its fields is made wrong in turn.
         for (const variant of oddVariants(structuredClone(input), tried, ODD_VALUES_A_FIELD)) {
           const answer = await send(tenant, route, variant);
           expect.soft(answer.status, `${route.rest} ${JSON.stringify(variant)}`).toBeLessThan(500);

@@ -263,7 +263,7 @@ test("settings come from a file as Windows saves it, and from the command line, 
   await expect(monitorSettings({ config, concurrency: "many" })).rejects.toThrow(/^--concurrency: /);
   await expect(monitorSettings({})).rejects.toThrow("--allow");
   await writeFile(config, "alow: [lp]");
-  await expect(monitorSettings({ config })).rejects.toThrow(/monitor.yaml: .*"alow"/);
+  await expect(monitorSettings({ config })).rejects.toThrow("monitor.yaml, alow: is not a known field.");
 });
 
 test("only the allowed spelling of a program is ever started", () => {

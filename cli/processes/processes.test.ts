@@ -90,6 +90,7 @@ test("two processes serve one port, a dead one is replaced, and SIGTERM lets cal
   const { code, stdout } = await ended;
   expect([code, await world.depth("orders")]).toEqual([0, 0]);
   expect(stdout.match(/is ready at/g)).toHaveLength(1);
+  expect(stdout.match(/Make the first account/g)).toHaveLength(1);
 });
 
 test("killing the command ends its processes", async () => {

@@ -18,11 +18,11 @@ export const NextCursor = z.string().nullable();
 export const Deleted = z.object({ deleted: z.literal(true) });
 
 /** What every object's view has beside its settings. */
-export const Stamped = z.object({ name: z.string(), updatedAt: Time });
+export const Named = z.object({ name: z.string(), updatedAt: Time });
 
 export function flatten<Settings extends object>(
   definition: Pick<Definition, "name" | "manager" | "updatedAt"> & { settings: Settings },
-): Settings & z.infer<typeof Stamped> & { manager: string } {
+): Settings & z.infer<typeof Named> & { manager: string } {
   const { name, manager, settings, updatedAt } = definition;
   return { name, manager, ...settings, updatedAt: isoTime(updatedAt) };
 }

@@ -18,7 +18,7 @@ export function reportHop(
   ledger: Ledger,
   on: QueueKey,
   message: Message,
-  stamped: QueueName | undefined,
+  carried: QueueName | undefined,
   { nextManager, ...sighting }: Sighting,
 ): void {
   const { tenantId } = on;
@@ -26,7 +26,7 @@ export function reportHop(
   const catalog = ledger.catalog(tenantId);
   const { source, originId = message.id, tickets } = message.properties;
   const messageId = publicId(originId);
-  for (const report of reportsOfHop(catalog, stamped, { messageId, source, nextHop: nextManager, ...sighting })) {
+  for (const report of reportsOfHop(catalog, carried, { messageId, source, nextHop: nextManager, ...sighting })) {
     const route = routeTo(ledger, tenantId, manager, formatAddress(report.to));
     const queue = route.kind === "route" ? route.queue : deadLetterQueueOf(catalog, manager);
     const [id, body, priority] = [newMessageId(ledger.now), Buffer.from(JSON.stringify(report.body)), 3];

@@ -43,9 +43,9 @@ function reportQueueOf(catalog: Catalog, manager: string): QueueName | undefined
 export function reportAddressOf(
   catalog: Catalog,
   manager: string,
-  stamped: QueueName | undefined,
+  carried: QueueName | undefined,
 ): QueueName | undefined {
-  return stamped ?? reportQueueOf(catalog, manager);
+  return carried ?? reportQueueOf(catalog, manager);
 }
 
 function hex(value: number, digits: number): string {
@@ -62,11 +62,11 @@ function labelOf({ event, messageId, source, manager, nextHop, hops, time }: Rep
 /** The reports that a manager makes when a traced message leaves it or arrives at it. */
 export function reportsOfHop(
   catalog: Catalog,
-  stamped: QueueName | undefined,
+  carried: QueueName | undefined,
   { at, ...hop }: Omit<ReportBody, "time"> & { at: number },
 ): Report[] {
   const own = reportQueueOf(catalog, hop.manager);
-  const to = stamped ?? own;
+  const to = carried ?? own;
   if (!to || !catalog.find("manager", hop.manager)?.settings.tracking) return [];
   const body = { ...hop, time: isoTime(at) };
   const report = { to, label: labelOf(body), body };

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
-import { flatten, Stamped } from "../../catalog/listing.ts";
+import { flatten, Named } from "../../catalog/listing.ts";
 import { EndpointSettings } from "../../catalog/settings/endpoint.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { Engine } from "../../engine/engine.ts";
@@ -13,7 +13,7 @@ import { withHeaderValues } from "./header-values.ts";
 
 type Endpoint = Definition<"endpoint">;
 
-export const EndpointSummary = z.object({ ...Stamped.shape, ...EndpointSettings.shape, health: EndpointHealth });
+export const EndpointSummary = z.object({ ...Named.shape, ...EndpointSettings.shape, health: EndpointHealth });
 
 export const EndpointView = EndpointSummary.extend({
   usedBy: z.array(z.object({ kind: z.string(), name: z.string(), manager: z.string() })),

@@ -28,7 +28,7 @@ test("a command is retried by its own policy and then dead-lettered; an absent o
   const monitor = await world.withToken([{ queues: "init", permissions: ["receive"] }]);
   const [id] = await world.put("orders", "one");
   await world.advance(86_400);
-  expect(await world.depth("orders")).toBe(0);
+  expect(await world.depth("orders")).toBe(1);
   expect((await world.api.triggering.monitors.query({})).unmonitored).toMatchObject([
     { triggers: ["print"], waiting: 1 },
   ]);
@@ -57,7 +57,9 @@ test("commands from a serialized trigger run one at a time, in order, retries in
   expect(await run(world, "succeeded")).toEqual([]);
   await world.advance(11);
 
-  expect([await run(world, "succeeded"), await run(world, "succeeded")]).toEqual([["one"], ["two"]]);
+  expect(await run(world, "succeeded")).toEqual(["one"]);
+  await world.runUntilIdle();
+  expect(await run(world, "succeeded")).toEqual(["two"]);
 });
 
 test("a failed process that nothing would fire again is dead-lettered, and a second report is refused", async () => {

@@ -13,20 +13,23 @@ async function stored({ services }: World) {
   return rows[0];
 }
 
-test.each([false, true])("a group keeps its order through a trigger's being switched off and on (serialized: %s)", async (serialized) => {
-  await using world = await createWorld();
-  await world.webhookTrigger({ queue: "q", serialized, endpoint: { paused: true } });
-  await world.put("q", ...numbers(600).map((body) => ({ body, group: "one" })));
-  await world.runUntilIdle();
+test.each([false, true])(
+  "a group keeps its order through a trigger's being switched off and on (serialized: %s)",
+  async (serialized) => {
+    await using world = await createWorld();
+    await world.webhookTrigger({ queue: "q", serialized, endpoint: { paused: true } });
+    await world.put("q", ...numbers(600).map((body) => ({ body, group: "one" })));
+    await world.runUntilIdle();
 
-  await enable(world, false);
-  await world.services.sweep.run();
-  await enable(world, true);
-  await pause(world, false);
-  await world.runUntilIdle();
+    await enable(world, false);
+    await world.services.sweep.run();
+    await enable(world, true);
+    await pause(world, false);
+    await world.runUntilIdle();
 
-  expect(world.receiver.bodies).toEqual(numbers(600));
-});
+    expect(world.receiver.bodies).toEqual(numbers(600));
+  },
+);
 
 test.each([
   { group: "one", serialized: false },

@@ -98,9 +98,9 @@ test("a failed action is retried alone, with its own webhook-id and the rule ver
   await world.runUntilIdle();
 
   await world.api.rules.patch.mutate({ name: "second", action: { type: "webhook", endpoint: "hook", body: '"new"' } });
-  await world.api.endpoints.put.mutate({ name: "hook", url: `${world.receiver.url}/moved` });
   await world.runUntilIdle();
   expect(paths(world)).toHaveLength(3);
+  await world.api.endpoints.put.mutate({ name: "hook", url: `${world.receiver.url}/moved` });
   await world.advance(11);
 
   const [first, failed, third, retried] = world.receiver.requests;

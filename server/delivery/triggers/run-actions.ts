@@ -18,7 +18,10 @@ import { planReply, planSend } from "./plan-send.ts";
 function noteCommandFailure(pass: Pass, action: ActionProgress, retry: RetryPolicy | undefined, now: number): void {
   const { reason, detail } = action.commandFailure as Failure;
   action.commandFailure = undefined;
-  if (!retry || reason === "expired") return giveUp(pass, action, reason, detail);
+  if (!retry || reason === "expired") {
+    giveUp(pass, action, reason, detail);
+    return;
+  }
   const retryAt = Math.ceil(now + (nextDelayMs(retry, ++action.failures, true) ?? 0));
   Object.assign(action, { status: "rolledBack", retryAt, failure: { reason: "backout", detail } });
   pass.steps.push(actionFailedStep(action, detail));

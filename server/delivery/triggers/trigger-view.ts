@@ -1,12 +1,12 @@
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
-import { flatten, Stamped } from "../../catalog/listing.ts";
+import { flatten, Named } from "../../catalog/listing.ts";
 import { serializes, TriggerSettings } from "../../catalog/settings/trigger.ts";
 import { watchOf } from "../../catalog/watch.ts";
 
 export const TriggerView = z.object({
-  ...Stamped.shape,
+  ...Named.shape,
   manager: z.string(),
   ...TriggerSettings.shape,
   status: z.enum(["active", "disabled", "waiting"]).describe("A trigger is waiting while its queue does not exist."),

@@ -25,7 +25,10 @@ test.each([
 test("a large body is matched and its templates are built without being parsed on the event loop", async () => {
   await using world = await createWorld();
   await world.webhookTrigger({ queue: "q", conditions: ["json.total > 100"] });
-  await world.api.rules.patch.mutate({ name: "q", action: { type: "webhook", endpoint: "q", body: '{"total": ${json.total}}' } });
+  await world.api.rules.patch.mutate({
+    name: "q",
+    action: { type: "webhook", endpoint: "q", body: '{"total": ${json.total}}' },
+  });
   const { threads } = world.services;
   const run = threads.run.bind(threads);
   let inThread = 0;

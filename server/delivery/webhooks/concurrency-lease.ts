@@ -1,11 +1,10 @@
-import type { Definition } from "../../catalog/kinds.ts";
 import { coalesce } from "../../platform/coalesce.ts";
+import type { Prisma } from "../../platform/generated/client.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { Alarm } from "./alarm.ts";
 import { divideSlots, type SlotLease } from "./divide-slots.ts";
 
 export interface SlotUser {
-  readonly endpoint: Definition<"endpoint">;
   readonly inFlight: number;
   /** Calls under way and calls waiting. */
   readonly demand: number;
@@ -13,14 +12,22 @@ export interface SlotUser {
   announce(): void;
 }
 
+/** A limit, and the row in which processes note their parts of it. */
+export interface SlotBook {
+  limit(): number;
+  lock(transaction: Prisma.TransactionClient): Promise<{ leases: SlotLease[] }[]>;
+  save(transaction: Prisma.TransactionClient, slotLeases: SlotLease[]): Promise<unknown>;
+}
+
 const RENEW_MS = 1000;
 /** How long a dead process keeps its slots. */
 const LEASE_MS = 10_000;
 
-/** This process's part of an endpoint's concurrency limit. */
+/** This process's part of an endpoint's or a tenant's limit on calls at once. */
 export class ConcurrencyLease {
   readonly #platform: Platform;
   readonly #user: SlotUser;
+  readonly #book: SlotBook;
   readonly #alarm: Alarm;
   readonly sync: () => Promise<void>;
   #recorded: SlotLease;
@@ -30,7 +37,8 @@ export class ConcurrencyLease {
   #turnOver = false;
   #syncing = false;
 
-  constructor(platform: Platform, user: SlotUser) {
+  constructor(platform: Platform, user: SlotUser, book: SlotBook) {
+    this.#book = book;
     this.#platform = platform;
     this.#user = user;
     this.#recorded = { processId: platform.processId, wanted: 0, held: 0, since: 0, until: 0 };
@@ -39,6 +47,10 @@ export class ConcurrencyLease {
       this.#turnOver = this.#slots > 0;
       void this.sync();
     });
+  }
+
+  get slots(): number {
+    return this.#slots;
   }
 
   get active(): boolean {
@@ -74,17 +86,14 @@ export class ConcurrencyLease {
 
   async #sync(): Promise<void> {
     const { prisma, clock, stopping } = this.#platform;
-    const { id: endpointId, tenantId, settings } = this.#user.endpoint;
-    const limit = settings.concurrencyLimit ?? 0;
+    const limit = this.#book.limit();
     const before = this.#recorded;
     if (!stopping.aborted) this.#alarm.set(clock.now() + RENEW_MS);
     const { own, others, slots } = await prisma.$transaction(async (transaction) => {
-      const [row] = await transaction.$queryRaw<{ leases: SlotLease[] }[]>`
-        insert into endpoint_state (endpoint_id, tenant_id) values (${endpointId}, ${tenantId})
-        on conflict (endpoint_id) do update set tenant_id = excluded.tenant_id returning slot_leases as leases`;
+      const [row] = await this.#book.lock(transaction);
       const decided = this.#decide(limit, row?.leases ?? []);
       const slotLeases = [decided.own, ...decided.others].filter(({ wanted, held }) => wanted > 0 || held > 0);
-      await transaction.endpointState.updateMany({ where: { endpointId }, data: { slotLeases } });
+      await this.#book.save(transaction, slotLeases);
       return decided;
     });
     this.#recorded = own;

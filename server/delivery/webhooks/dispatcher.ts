@@ -8,6 +8,7 @@ import type { CallHost } from "./call-endpoint.ts";
 import { Gate, type GateServices } from "./gate.ts";
 import type { Outcome, WebhookCall } from "./outcome.ts";
 import { SharedSlots } from "./shared-slots.ts";
+import { TenantSlots } from "./tenant-slots.ts";
 
 type RoomListener = (tenantId: number, endpointId: number) => void;
 
@@ -16,7 +17,7 @@ export class Dispatcher {
   readonly attempts: AttemptLog;
   readonly #services: GateServices;
   readonly #gates = new Map<number, Gate>();
-  readonly #tenants = new Map<number, { slots: SharedSlots; gates: Gate[] }>();
+  readonly #tenants = new Map<number, { slots: TenantSlots; gates: Gate[] }>();
   readonly #processSlots = new SharedSlots();
   readonly #roomListeners: RoomListener[] = [];
   #announcing = false;
@@ -70,6 +71,7 @@ export class Dispatcher {
 
   async stop(): Promise<void> {
     await this.#stopGates();
+    await Promise.all(this.#tenants.values().map(({ slots }) => slots.stop()));
     await this.attempts.save();
   }
 
@@ -96,7 +98,10 @@ export class Dispatcher {
   #gateOf(endpoint: Definition<"endpoint">): Gate {
     let gate = this.#gates.get(endpoint.id);
     if (!gate) {
-      const tenant = this.#tenants.get(endpoint.tenantId) ?? { slots: new SharedSlots(), gates: [] };
+      const tenant = this.#tenants.get(endpoint.tenantId) ?? {
+        slots: new TenantSlots(this.#services.host, endpoint.tenantId),
+        gates: [],
+      };
       gate = new Gate(this.#services, endpoint, { tenant: tenant.slots, process: this.#processSlots });
       tenant.gates.push(gate);
       this.#tenants.set(endpoint.tenantId, tenant);

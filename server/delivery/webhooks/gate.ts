@@ -85,7 +85,7 @@ export class Gate {
 
   reserve(): number {
     const now = this.#services.host.clock.now();
-    const room = Math.max(0, this.#appetite(now) - this.demand - this.#backlog.expected(now));
+    const room = Math.max(0, this.#capacity(now) - this.demand - this.#backlog.expected(now));
     this.#backlog.reserve(room, now);
     return room;
   }
@@ -108,9 +108,9 @@ export class Gate {
     while (this.startNext());
     if (!this.#backlog.listening) return;
     const now = this.#services.host.clock.now();
-    const appetite = this.#appetite(now);
+    const capacity = this.#capacity(now);
     // Waiting for half, so that deliveries are released in batches.
-    if (appetite === 0 || this.demand + this.#backlog.expected(now) > appetite / 2) return;
+    if (capacity === 0 || this.demand + this.#backlog.expected(now) > capacity / 2) return;
     this.#backlog.listening = false;
     this.#services.offerRoom(this.#endpoint.tenantId, this.#endpoint.id);
   }
@@ -179,10 +179,10 @@ export class Gate {
     return !this.#probing && !this.#shut() && !this.#endpoint.deleted && now >= (this.#breaker?.probeAt ?? now + 1);
   }
 
-  #appetite(now: number): number {
-    if (this.endpoint.deleted) return this.limits.appetite(now);
+  #capacity(now: number): number {
+    if (this.endpoint.deleted) return this.limits.capacity(now);
     if (this.#shut()) return 0;
-    return this.#breaker ? Number(this.#probeDue(now)) : this.limits.appetite(now);
+    return this.#breaker ? Number(this.#probeDue(now)) : this.limits.capacity(now);
   }
 
   #start(call: WebhookCall): Promise<Outcome> {

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import type { Received } from "../../../test/receiver.ts";
 import { numbered } from "../../../test/webhook-checks.ts";
 import { createWorld, type World } from "../../../test/world.ts";
+import { changeTenant } from "../../catalog/change-tenant.ts";
 import type { Services } from "../../interfaces/api/services.ts";
 
 const name = "orders";
@@ -149,4 +150,24 @@ test("a tenant's hanging endpoints stay within its quota, and starve neither its
 
   const paths = Object.groupBy(world.receiver.requests, ({ path }) => path.replace(/\d/, ""));
   expect([paths["/hangs"]?.length, paths["/healthy"]?.length, paths["/neighbour"]?.length]).toEqual([34, 100, 100]);
+});
+
+test("a tenant's quota of calls in flight holds across two processes, and each gets a part", async () => {
+  await using world = await createWorld();
+  await changeTenant(world.services, "test", { name: "acme", quotas: { callsInFlight: 32 } });
+  const [first, second] = await twoProcesses(world, {});
+  world.receiver.respond = () => "hold";
+  await callFrom(first, world, numbered(100));
+  await world.receiver.received(24);
+
+  await callFrom(second, world, numbered(100));
+  // Alone it would make 24 too. It gets the 8 that are left, of which a quarter is kept back.
+  const afterRenewal = async (): Promise<number> => {
+    world.clock.advance(1000);
+    await world.services.pool.query("select 1");
+    return world.receiver.requests.length;
+  };
+  await expect.poll(afterRenewal, { timeout: 60_000 }).toBeGreaterThanOrEqual(24 + 6);
+
+  expect(await afterRenewal()).toBe(24 + 6);
 });

@@ -1,6 +1,7 @@
 import type { Catalog } from "../../catalog/catalog.ts";
+import type { Definition } from "../../catalog/kinds.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { ConcurrencyLease, type SlotUser } from "./concurrency-lease.ts";
+import { ConcurrencyLease, type SlotBook, type SlotUser } from "./concurrency-lease.ts";
 import { Pace } from "./pace.ts";
 import { RateLease } from "./rate-lease.ts";
 import type { SharedSlots, SlotSeeker } from "./shared-slots.ts";
@@ -15,6 +16,20 @@ export interface Pools {
   process: SharedSlots;
 }
 
+type LimitedGate = SlotUser & SlotSeeker & { readonly endpoint: Definition<"endpoint"> };
+
+function bookOf(gate: LimitedGate): SlotBook {
+  const { id: endpointId, tenantId } = gate.endpoint;
+  return {
+    limit: () => gate.endpoint.settings.concurrencyLimit ?? 0,
+    lock: (transaction) => transaction.$queryRaw`
+      insert into endpoint_state (endpoint_id, tenant_id) values (${endpointId}, ${tenantId})
+      on conflict (endpoint_id) do update set tenant_id = excluded.tenant_id returning slot_leases as leases`,
+    save: (transaction, slotLeases) =>
+      transaction.endpointState.updateMany({ where: { endpointId }, data: { slotLeases } }),
+  };
+}
+
 /** All that can keep a call to a working endpoint from starting now. */
 export class Limits {
   readonly pace = new Pace();
@@ -22,11 +37,11 @@ export class Limits {
   readonly #platform: Platform;
   readonly #catalog: Catalog;
   readonly #pools: Pools;
-  readonly #gate: SlotUser & SlotSeeker;
+  readonly #gate: LimitedGate;
   #concurrency: ConcurrencyLease | undefined;
   #rate: RateLease | undefined;
 
-  constructor(platform: Platform, catalog: Catalog, pools: Pools, gate: SlotUser & SlotSeeker) {
+  constructor(platform: Platform, catalog: Catalog, pools: Pools, gate: LimitedGate) {
     this.#platform = platform;
     this.#catalog = catalog;
     this.#pools = pools;
@@ -40,7 +55,7 @@ export class Limits {
     const { concurrencyLimit, rateLimit } = endpoint.settings;
     const held = this.inFlight;
     if (concurrencyLimit !== null) {
-      this.#concurrency ??= new ConcurrencyLease(this.#platform, gate);
+      this.#concurrency ??= new ConcurrencyLease(this.#platform, gate, bookOf(gate));
       if (!this.#concurrency.ready(concurrencyLimit, held + waiting)) return false;
     }
     if (held >= this.pace.concurrency(concurrencyLimit)) return false;
@@ -71,7 +86,7 @@ export class Limits {
   }
 
   /** How many calls, under way and waiting, keep the endpoint busy for the next second. */
-  appetite(now: number): number {
+  capacity(now: number): number {
     const { concurrencyLimit, rateLimit } = this.#gate.endpoint.settings;
     const spare = Math.floor(this.#catalog.tenant.quotas.callsInFlight * 0.75) - this.#pools.tenant.used;
     const atOnce = Math.min(this.pace.concurrency(concurrencyLimit), this.inFlight + Math.max(1, spare));

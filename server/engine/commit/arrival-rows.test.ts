@@ -14,7 +14,8 @@ async function withDeafLane(world: World, settings = {}) {
     create table written (count int);
     create function note() returns trigger language plpgsql as $$ begin insert into written values (new.count); return new; end $$;
     create trigger note after insert on arrival for each row execute function note()`);
-  const written = async () => (await world.services.pool.query("select coalesce(sum(count), 0) as sum from written")).rows[0].sum;
+  const written = async () =>
+    (await world.services.pool.query("select coalesce(sum(count), 0) as sum from written")).rows[0].sum;
   return { webs, written };
 }
 
@@ -41,7 +42,9 @@ test("one idempotency key makes one message, through however many processes at o
   const { webs, written } = await withDeafLane(world);
 
   for (let key = 0; key < 20; key++) {
-    const ids = await Promise.all([...webs, ...webs].map((web) => web.put("q", { body: "x", idempotencyKey: `${key}` })));
+    const ids = await Promise.all(
+      [...webs, ...webs].map((web) => web.put("q", { body: "x", idempotencyKey: `${key}` })),
+    );
     expect(new Set(ids.flat()).size).toBe(1);
   }
 

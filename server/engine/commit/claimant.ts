@@ -17,6 +17,8 @@ export interface HandOver {
   /** The settings and the time that the commit went by. What begins now goes by them too. */
   watch: Watch;
   now: number;
+  /** When the database server that took the commit started. */
+  serverStart: number;
   /** Those that the commit itself stored. */
   messages: ReadonlyMap<string, Message>;
 }

@@ -5,7 +5,9 @@ const TABLES = ["definition", "queue_state", "delivery", "message", "event", "ru
 
 /** Gives a way back to this moment, as when a standby that has got no further is promoted. */
 async function rememberNow({ services: { pool } }: World): Promise<() => Promise<unknown>> {
-  await pool.query(["tenant", ...TABLES].map((table) => `create table past_${table} as select * from ${table};`).join(""));
+  await pool.query(
+    ["tenant", ...TABLES].map((table) => `create table past_${table} as select * from ${table};`).join(""),
+  );
   const restore = [
     ...TABLES.toReversed().map((table) => `delete from ${table}`),
     ...TABLES.map((table) => `insert into ${table} select * from past_${table}`),

@@ -118,5 +118,6 @@ export function handOver(plan: Plan, queue: QueuePlan): HandOver | undefined {
   const deliveries = [...(offer?.deliveries.values() ?? [])];
   if (lane && deliveries.length + queue.settling.size > 0) state.claimsToken = newToken();
   const watch = watchAt(plan, { tenantId: state.tenantId, queueId: state.id });
-  return { deliveries, restart, state, watch, now: plan.now, messages: plan.messages };
+  const { serverStart } = plan.catalog(state.tenantId).tenant;
+  return { deliveries, restart, state, watch, now: plan.now, serverStart, messages: plan.messages };
 }

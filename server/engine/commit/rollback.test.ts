@@ -10,7 +10,8 @@ test.each(["state", "effect"])("an operation that throws after a change of %s le
   await world.runUntilIdle();
   const { committer, catalogs } = world.services;
   const queue = catalogs.cached(world.scope.tenantId).get("queue", { name: "q", manager: "main" });
-  const commit = <T>(apply: (ledger: Ledger) => T) => committer.commit({ tenantId: queue.tenantId, queueId: queue.id, apply });
+  const commit = <T>(apply: (ledger: Ledger) => T) =>
+    committer.commit({ tenantId: queue.tenantId, queueId: queue.id, apply });
   const note = slot<string>("note");
   let effects = 0;
 
@@ -19,7 +20,10 @@ test.each(["state", "effect"])("an operation that throws after a change of %s le
     else ledger.afterCommit(() => effects++);
     throw new Error("half-way");
   });
-  await Promise.all([expect(failing).rejects.toThrow("half-way"), putMessages(world.services, world.scope, queue, [{ body: Buffer.from("x") }])]);
+  await Promise.all([
+    expect(failing).rejects.toThrow("half-way"),
+    putMessages(world.services, world.scope, queue, [{ body: Buffer.from("x") }]),
+  ]);
 
   expect([await commit((ledger) => note.get(ledger.state(queue))), effects]).toEqual([undefined, 0]);
 });

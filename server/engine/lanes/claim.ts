@@ -13,6 +13,7 @@ export interface Claim {
   trusted: boolean;
   /** The queue's count of outside changes when it was claimed. */
   readonly outsideChanges: number;
+  readonly serverStart: number;
   /** When the lane began on it. From then on a call may be under way, and only a person can take it from the lane. */
   begunAt?: number;
 }

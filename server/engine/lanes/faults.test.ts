@@ -44,7 +44,9 @@ test("a message that the lane cannot load does not leave its queue without histo
   for (const seconds of [1, 1, 2]) await world.advance(seconds);
   await pool.query("insert into message select * from kept");
 
-  expect(await world.drain(DEAD_LETTER_QUEUE)).toMatchObject([{ body: "lost", deadLetter: { reason: "undeliverable" } }]);
+  expect(await world.drain(DEAD_LETTER_QUEUE)).toMatchObject([
+    { body: "lost", deadLetter: { reason: "undeliverable" } },
+  ]);
 });
 
 test("a settle whose answer is lost is applied once, and what it handed over is not stranded", async () => {
@@ -79,5 +81,7 @@ test("a second worker is given its share of the lanes", async () => {
   await world.runUntilIdle();
 
   expect(Math.abs(first.count - second.count)).toBeLessThanOrEqual(3);
-  expect(new Set(world.receiver.requests.map(({ headers }) => headers["webhook-id"])).size).toBe(world.receiver.requests.length);
+  expect(new Set(world.receiver.requests.map(({ headers }) => headers["webhook-id"])).size).toBe(
+    world.receiver.requests.length,
+  );
 });

@@ -1,4 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises";
+import { isOutage } from "../../platform/database.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Amount, Claimant, HandOver } from "../commit/claimant.ts";
 import { touchQueue } from "../commit/operation.ts";
@@ -93,7 +94,7 @@ export class QueueLane implements Claimant, ClaimHost {
   }
 
   accept(handOver: HandOver): void {
-    const { deliveries, restart, state, messages } = handOver;
+    const { deliveries, restart, state, messages, serverStart } = handOver;
     if (state.epoch !== this.epoch) this.lane.stop();
     if (restart) {
       this.#dropWaiting();
@@ -106,7 +107,13 @@ export class QueueLane implements Claimant, ClaimHost {
       const message = messages.get(delivery.messageId) ?? this.#holdings.loader.load(delivery);
       // A claim that is dropped never awaits its message.
       if (message instanceof Promise) message.catch(() => undefined);
-      this.#waiting.set(delivery.seq, { delivery, message, trusted: true, outsideChanges: state.outsideChanges });
+      this.#waiting.set(delivery.seq, {
+        delivery,
+        message,
+        trusted: true,
+        outsideChanges: state.outsideChanges,
+        serverStart,
+      });
       this.#count(delivery, 1);
     }
     if (!this.lane.windDown.aborted) this.#beginWhatMay(this.#last);
@@ -140,7 +147,8 @@ export class QueueLane implements Claimant, ClaimHost {
 
   /** Work begins only straight after a commit, so that it goes by that commit's settings. */
   #beginWhatMay(last: HandOver): void {
-    const { serialized, head } = last.state;
+    const { serialized } = last.state;
+    const head = this.#running.size === 0 ? last.state.head : 0;
     for (const claim of this.#waiting.values()) {
       const { delivery } = claim;
       const itsTurn = !serialized || delivery.seq === head;
@@ -190,7 +198,8 @@ export class QueueLane implements Claimant, ClaimHost {
     try {
       await errand;
     } catch (error) {
-      if (!(error instanceof Refusal)) log.error({ err: error, lane: this.lane.id }, `a lane's ${name} failed`);
+      if (!(error instanceof Refusal || isOutage(error)))
+        log.error({ err: error, lane: this.lane.id }, `a lane's ${name} failed`);
       await pause(RETRY_PAUSE_MS);
       this.#woken = true;
       if (!isTransient(error)) this.lane.stop();

@@ -7,7 +7,7 @@ import type { QueueKey } from "../commit/query.ts";
 import { deliveryQuery } from "../commit/query.ts";
 import type { QueuePlan } from "../commit/queue-plan.ts";
 import type { Delivery } from "../messages/delivery.ts";
-import { DEFERRED_MARK, LANE, READERS } from "../messages/delivery.ts";
+import { DEFERRED_MARK, isResting, LANE, READERS } from "../messages/delivery.ts";
 import { awaitsCommand, belongsWithReaders, isForBuiltInMonitor, isOpen } from "../messages/delivery-data.ts";
 import { makeReady, wakeForLane } from "../messages/make-ready.ts";
 import type { MessageLoader } from "../messages/message-loader.ts";
@@ -50,9 +50,8 @@ function needOnReadersSide({ data }: Delivery, watch: Watch): Need {
 function needOnLaneSide(delivery: Delivery, { watch, state }: HandOver): Need {
   const { data, seq } = delivery;
   if (belongsWithReaders(delivery.data, watch)) return "change";
-  const rests = delivery.state === "parked" || delivery.state === "awaitingCommand" || data.retryAt !== undefined;
   // The rest are looked at when their turn comes.
-  if (!rests || delivery.state === "blocked" || isForBuiltInMonitor(data)) return "nothing";
+  if (!isResting(delivery) || isForBuiltInMonitor(data)) return "nothing";
   if (state.serialized && seq !== state.head) return "change";
   if (data.actions?.some((action) => isOpen(action) && !isWatchedBy(watch, action.trigger))) return "change";
   const untried = watch.triggers.some(({ trigger }) => !data.actions?.some((action) => action.trigger === trigger.id));

@@ -2,7 +2,9 @@ import type { Ledger } from "../commit/ledger.ts";
 import { planOf } from "../commit/plan.ts";
 import { deadLetter } from "../messages/dead-letter.ts";
 import type { Delivery, Status } from "../messages/delivery.ts";
+import { isResting } from "../messages/delivery.ts";
 import type { TriggerProgress } from "../messages/delivery-data.ts";
+import { wakeForLane } from "../messages/make-ready.ts";
 import { scrubStep } from "../messages/steps.ts";
 import type { Claim, Settlement } from "./claim.ts";
 import type { Lane } from "./lane.ts";
@@ -41,8 +43,17 @@ export function settleClaim(
   if (!fenced) queue.settling.add(delivery.seq);
   if (!fenced && final) queue.released.add(delivery.seq);
 
-  if (current && (current.data.passes ?? 0) === passes) {
+  const outOfTurn = (): boolean => queue.state.serialized && queue.state.head !== delivery.seq;
+  // A failover can bring back earlier messages, whose forwards must be made first.
+  const overtakes =
+    claim.serverStart !== plan.catalog(lane.tenantId).tenant.serverStart &&
+    (outOfTurn() || current?.state === "blocked");
+
+  if (current && (current.data.passes ?? 0) === passes && !overtakes) {
     settlement.apply(plan, plan.update(current, { data: { ...current.data, passes: passes + 1 } }));
+    const left = plan.latest(current);
+    // It began before the queue was serialized. Only the head may wait, or later messages would go past it.
+    if (left && isResting(left) && outOfTurn()) wakeForLane(plan, left);
     return plan.latest(current);
   }
   // The calls were made, and its history should say so. If it is gone, it may have been erased.

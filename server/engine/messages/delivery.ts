@@ -94,6 +94,11 @@ export function waitsUntil({ data }: Delivery): number | undefined {
   return data.notBefore ?? data.retryAt;
 }
 
+/** Whether the lane has set it aside: for a retry, an endpoint or a command. */
+export function isResting({ state, data }: Delivery): boolean {
+  return state === "parked" || state === "awaitingCommand" || (state === "scheduled" && data.retryAt !== undefined);
+}
+
 /** When time alone will change this delivery. */
 export function dueAtOf(delivery: Delivery): number | null {
   const { state } = delivery;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
-import { flatten, Stamped } from "../../catalog/listing.ts";
+import { flatten, Named } from "../../catalog/listing.ts";
 import { SYSTEM_QUEUES } from "../../catalog/names.ts";
 import { QueueSettings } from "../../catalog/settings/queue.ts";
 import { watchOf } from "../../catalog/watch.ts";
@@ -12,7 +12,7 @@ import { readStates } from "../messages/read-states.ts";
 import { resolveForReading } from "../routing/resolve-name.ts";
 
 export const QueueView = z.object({
-  ...Stamped.shape,
+  ...Named.shape,
   manager: z.string(),
   ...QueueSettings.shape,
   system: z.boolean(),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
-import { flatten, Stamped } from "../../catalog/listing.ts";
+import { flatten, Named } from "../../catalog/listing.ts";
 import { AlertSettings } from "../../catalog/settings/alert.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
@@ -10,7 +10,7 @@ import { AlertEvent } from "./alert-event.ts";
 const SHOWN_NOTIFICATIONS = 50;
 
 export const AlertView = z.object({
-  ...Stamped.shape,
+  ...Named.shape,
   ...AlertSettings.shape,
   firing: FiringAlert.omit({ name: true }).nullable(),
 });

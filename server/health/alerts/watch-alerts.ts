@@ -9,7 +9,7 @@ import { randomId } from "../../platform/secrets.ts";
 import { catalogIfAny } from "../status/catalog-if-any.ts";
 import type { Finding } from "../status/concern.ts";
 import { absentMonitors, deadLetters, downEndpoints, oldMessages, troubledChannels } from "../status/find-concerns.ts";
-import { stampOf } from "../status/firing-alerts.ts";
+import { fingerprintOf } from "../status/firing-alerts.ts";
 import { type AlertEvent, alertEvent } from "./alert-event.ts";
 import { type Incident, reviewIncidents } from "./review-incidents.ts";
 
@@ -57,10 +57,10 @@ async function queueNotifications(client: pg.PoolClient, alert: Alert, event: Al
 async function watchTenant(engine: Engine, client: pg.PoolClient, catalog: Catalog): Promise<void> {
   const { tenantId } = catalog;
   const alerts = catalog.all("alert").filter(({ settings }) => settings.enabled);
-  const { rows: stored } = await client.query<Incident & { alertId: number; stamp: string }>({
+  const { rows: stored } = await client.query<Incident & { alertId: number; fingerprint: string }>({
     name: "incidents",
     text: `
-      select alert_id as "alertId", stamp, subject_id as "subjectId", seen_at as "seenAt", fired_at as "firedAt", concern
+      select alert_id as "alertId", stamp as fingerprint, subject_id as "subjectId", seen_at as "seenAt", fired_at as "firedAt", concern
       from alert_incident where tenant_id = $1`,
     values: [tenantId],
   });
@@ -69,7 +69,7 @@ async function watchTenant(engine: Engine, client: pg.PoolClient, catalog: Catal
     const found = await look(engine, catalog, type, ofType);
     const now = engine.clock.now();
     for (const alert of ofType) {
-      const before = storedOf.get(alert.id)?.filter(({ stamp }) => stamp === stampOf(alert)) ?? [];
+      const before = storedOf.get(alert.id)?.filter(({ fingerprint }) => fingerprint === fingerprintOf(alert)) ?? [];
       const holding = found.filter((it) => holds(alert.settings, it, now));
       const { incidents, fired, recovered, changed } = reviewIncidents(before, holding, alert.settings.forSeconds, now);
       if (before.length > 0 || changed) storedOf.delete(alert.id);
@@ -78,7 +78,7 @@ async function watchTenant(engine: Engine, client: pg.PoolClient, catalog: Catal
       await client.query(
         `insert into alert_incident (tenant_id, alert_id, stamp, subject_id, seen_at, fired_at, concern)
          select $1, $2, $3, * from json_to_recordset($4) i("subjectId" int, "seenAt" float8, "firedAt" float8, concern jsonb)`,
-        [tenantId, alert.id, stampOf(alert), JSON.stringify(incidents)],
+        [tenantId, alert.id, fingerprintOf(alert), JSON.stringify(incidents)],
       );
       const context = { tenant: catalog.tenant.name, publicUrl: engine.config.publicUrl, now };
       for (const [change, concerns] of [

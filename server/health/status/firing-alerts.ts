@@ -14,25 +14,29 @@ export const FiringAlert = z.object({
 export type FiringAlert = z.infer<typeof FiringAlert>;
 
 /** An incident counts only for the alert as it was made, and for that type. */
-export function stampOf({ createdVersion, settings }: Definition<"alert">): string {
+export function fingerprintOf({ createdVersion, settings }: Definition<"alert">): string {
   return `${settings.type} ${createdVersion}`;
 }
 
 export async function firingAlerts({ pool }: Platform, catalog: Catalog): Promise<FiringAlert[]> {
   if (catalog.all("alert").length === 0) return [];
-  const { rows } = await pool.query<{ id: number; stamp: string; firedAt: number; count: number; subjects: Concern[] }>(
-    {
-      name: "firing-alerts",
-      text: `
-      select alert_id as id, stamp, min(fired_at) as "firedAt", count(*) as count,
+  const { rows } = await pool.query<{
+    id: number;
+    fingerprint: string;
+    firedAt: number;
+    count: number;
+    subjects: Concern[];
+  }>({
+    name: "firing-alerts",
+    text: `
+      select alert_id as id, stamp as fingerprint, min(fired_at) as "firedAt", count(*) as count,
         to_json((array_agg(concern order by fired_at, subject_id))[1:10]) as subjects
       from alert_incident where tenant_id = $1 and fired_at is not null group by 1, 2 order by 3`,
-      values: [catalog.tenantId],
-    },
-  );
-  return rows.flatMap(({ id, stamp, firedAt, count, subjects }) => {
+    values: [catalog.tenantId],
+  });
+  return rows.flatMap(({ id, fingerprint, firedAt, count, subjects }) => {
     const alert = catalog.byId("alert", id);
-    if (!alert || alert.deleted || !alert.settings.enabled || stampOf(alert) !== stamp) return [];
+    if (!alert || alert.deleted || !alert.settings.enabled || fingerprintOf(alert) !== fingerprint) return [];
     return { name: alert.name, firedAt: isoTime(firedAt), count, subjects };
   });
 }

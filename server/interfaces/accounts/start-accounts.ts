@@ -15,6 +15,6 @@ export const startAccounts: StartFeature = async (services, http) => {
   if (config.role === "worker") return;
   addAuthRoutes(http, services);
   addAuditExportRoute(http, services);
-  const link = log.isLevelEnabled("warn") && (await createSetupLink(services));
+  const link = config.printsSetupLink && log.isLevelEnabled("warn") && (await createSetupLink(services));
   if (link) console.log(`Make the first account at ${link}`);
 };

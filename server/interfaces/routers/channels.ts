@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { changeSettings } from "../../catalog/change-settings.ts";
 import type { Draft } from "../../catalog/draft.ts";
-import { Deleted, flatten, ManagerListInput, NextCursor, pageOf, Stamped } from "../../catalog/listing.ts";
+import { Deleted, flatten, ManagerListInput, Named, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { ChannelSettings } from "../../catalog/settings/channel.ts";
 import { ChannelStatus, channelStatuses } from "../../delivery/channels/channel-status.ts";
@@ -38,7 +38,7 @@ const CredentialView = z.object({
 });
 
 const ChannelView = z.object({
-  ...Stamped.shape,
+  ...Named.shape,
   manager: z.string(),
   ...ChannelSettings.shape,
   ...ChannelStatus.shape,

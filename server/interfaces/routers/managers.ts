@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Deleted, flatten, ListInput, NextCursor, pageOf, Stamped } from "../../catalog/listing.ts";
+import { Deleted, flatten, ListInput, Named, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { defineManager, ManagerInput } from "../../catalog/managers/define-manager.ts";
 import { deleteManager } from "../../catalog/managers/delete-manager.ts";
 import { TenantRef } from "../../catalog/refs.ts";
@@ -8,7 +8,7 @@ import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
 import { remove, save } from "../api/save.ts";
 
-const ManagerView = z.object({ ...Stamped.shape, ...ManagerSettings.shape });
+const ManagerView = z.object({ ...Named.shape, ...ManagerSettings.shape });
 
 export const managersRouter = router({
   list: permitted("peek", "GET /v1/managers", "List managers")

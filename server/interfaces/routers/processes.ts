@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { queuesByProcess } from "../../catalog/indexes.ts";
 import { type Definition, keyOf } from "../../catalog/kinds.ts";
-import { Deleted, flatten, ManagerListInput, NextCursor, pageOf, Stamped } from "../../catalog/listing.ts";
+import { Deleted, flatten, ManagerListInput, Named, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { ProcessSettings } from "../../catalog/settings/process.ts";
 import { defineProcess, deleteProcess, ProcessInput } from "../../delivery/programs/define-process.ts";
@@ -11,7 +11,7 @@ import { permitted, router } from "../api/procedures.ts";
 import { remove, save } from "../api/save.ts";
 
 const ProcessView = z.object({
-  ...Stamped.shape,
+  ...Named.shape,
   manager: z.string(),
   ...ProcessSettings.shape,
   queues: z.array(z.string()).describe("The queues whose triggering names it."),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
-import { Deleted, flatten, ListInput, NextCursor, pageOf, Stamped } from "../../catalog/listing.ts";
+import { Deleted, flatten, ListInput, Named, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { TenantRef } from "../../catalog/refs.ts";
 import { RuleSettings } from "../../catalog/settings/rule.ts";
 import { checkDraft, DraftError, RuleDraft } from "../../delivery/rules/check-draft.ts";
@@ -14,7 +14,7 @@ import { permitted, permittedSomewhere, router } from "../api/procedures.ts";
 import { remove, save } from "../api/save.ts";
 
 const RuleView = z.object({
-  ...Stamped.shape,
+  ...Named.shape,
   ...RuleSettings.shape,
   version: z.int(),
   triggers: z.array(z.object({ name: z.string(), manager: z.string() })),

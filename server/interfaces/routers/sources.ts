@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
-import { Deleted, flatten, ManagerListInput, NextCursor, pageOf, Stamped } from "../../catalog/listing.ts";
+import { Deleted, flatten, ManagerListInput, Named, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { SourceSettings } from "../../catalog/settings/source.ts";
 import type { Caller } from "../../engine/caller.ts";
@@ -10,7 +10,7 @@ import { remove, save } from "../api/save.ts";
 import { defineSource, deleteSource, SourceInput } from "../sources/define-source.ts";
 import { sourceUrl } from "../sources/source-url.ts";
 
-const SourceView = Stamped.extend({
+const SourceView = Named.extend({
   manager: z.string(),
   ...SourceSettings.shape,
   url: z.string().describe("Give this to the provider."),
