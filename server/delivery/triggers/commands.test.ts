@@ -31,8 +31,8 @@ test("a message stays until its command's program has exited with 0, and says wh
   const [id] = await world.put("q", "job");
   const [run] = await take(world);
 
-  const { waits } = await world.api.tracing.timeline.query({ id });
-  expect(waits.find(({ queue }) => queue === "q")).toMatchObject({ cause: "command" });
+  const { waiting } = await world.api.tracing.timeline.query({ id });
+  expect(waiting.find(({ queue }) => queue === "q")).toMatchObject({ cause: "command" });
   expect(await depths(world)).toEqual([1, 1, 0, 0]);
   await run.exit(0);
 

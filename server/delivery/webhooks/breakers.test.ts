@@ -103,7 +103,7 @@ test("editing the URL resets the breaker, and other edits do not", async () => {
   await world.api.endpoints.patch.mutate({ name, url: `${world.receiver.url}/mended` });
 
   expect(await breakerOf(world)).toBeNull();
-  expect(world.receiver.bodies).toEqual(["waits"]);
+  expect(world.receiver.bodies.toSorted()).toEqual([...numbered(5, "opens "), "waits"]);
 });
 
 test("a reset through another process resumes deliveries without waiting for a probe", async () => {

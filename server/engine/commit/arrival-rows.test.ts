@@ -28,7 +28,7 @@ test("puts through other processes keep their order, and are seen at once by dep
   expect(await webs[0].depth("q")).toBe(4);
   await world.put("q", "4");
   const [id] = await webs[1].put("q", "5");
-  expect((await webs[0].api.tracing.timeline.query({ id })).waits).not.toEqual([]);
+  expect((await webs[0].api.tracing.timeline.query({ id })).waiting[0]).toMatchObject({ queue: "q" });
   await webs[1].put("q", "6");
   const received = await webs[0].receive("q");
   await world.runUntilIdle();
