@@ -19,6 +19,12 @@ const EXACT_MARGIN = 10_000;
 /** Nor may one row use more than this share of the room that is left, however many processes there are. */
 const SHARE_OF_ROOM = 1 / 64;
 
+/**
+ * A notice costs about as much as a commit, so a stream of busy rows, each of several puts, sends only the first. The
+ * holder looks for more by itself until twice this has passed without one.
+ */
+export const STREAM_GAP_MS = 40;
+
 type ArrivedPut = Arrival & { arrivedAt: number };
 
 export interface ArrivalRow {
@@ -84,16 +90,27 @@ export function arrivalRowFor(plan: Plan, queue: Definition<"queue">, count: num
 export function takeInArrivals(plan: Plan, queue: QueuePlan): void {
   const { state } = queue;
   const key = { tenantId: state.tenantId, queueId: state.id };
-  const { receiving } = plan.context;
+  const { receiving, streamingFrom } = plan.context;
   const rows = receiving.has(state.id) ? readArrivals(plan.snapshot, state) : undefined;
+  queue.arrivals = rows ? "read" : "guessedNone";
   if (!rows) return;
-  queue.arrivalsTaken = [];
   for (const { xact, bytes, puts, horizon } of rows) {
     if (xact === null) return;
     queue.arrivalsTaken.push(xact);
     state.arrivalsFrom = horizon;
     state.storedBytes += bytes;
+    if (puts.length > 1) streamingFrom.add(state.id);
     for (const put of puts) enqueue(plan, plan.queue(key), put, put.arrivedAt);
   }
   receiving.add(state.id);
+}
+
+/** After the commit: tells the holders that are not looking already. */
+export function announceArrivalRows({ notices, streamingTo }: CommitContext, { arrivals }: Plan): void {
+  const unaware: number[] = [];
+  for (const [id, { puts }] of arrivals) {
+    if (puts.length === 1 || !streamingTo.has(id)) unaware.push(id);
+    if (puts.length > 1) streamingTo.add(id);
+  }
+  if (unaware.length > 0) notices.publish("arrivals", unaware);
 }

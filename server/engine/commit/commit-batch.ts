@@ -2,7 +2,7 @@ import type pg from "pg";
 import type { Queryable } from "../../platform/database.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { nextDueAt } from "../messages/queue-state.ts";
-import { holderElsewhere, readArrivals } from "./arrival-rows.ts";
+import { announceArrivalRows, holderElsewhere, readArrivals } from "./arrival-rows.ts";
 import type { CommitContext } from "./commit-context.ts";
 import type { Planned } from "./make-plan.ts";
 import { makePlan } from "./make-plan.ts";
@@ -44,7 +44,7 @@ function announce(context: CommitContext, batch: Pending[], planned: Planned, wr
   for (const effect of plan.effects) effect();
   // The lanes go first: a webhook is on its way before its put is answered.
   for (const handOver of handOvers) context.claimants.get(handOver.state.id)?.accept(handOver);
-  if (plan.arrivals.size > 0) context.notices.publish("arrivals", [...plan.arrivals.keys()]);
+  if (plan.arrivals.size > 0) announceArrivalRows(context, plan);
   for (const { state } of plan.queues.values()) for (const observer of context.observers) observer(state);
   batch.forEach((pending, index) => {
     if (failures.has(pending)) pending.reject(failures.get(pending));
@@ -61,10 +61,9 @@ async function planAndWrite(
   end?: () => Promise<unknown>,
 ): Promise<boolean> {
   // Asked for now, which spares the whole batch a rehearsal.
-  for (const [queueId, tenantId] of new Map(
-    attempt.batch.map(({ operation }) => [operation.queueId, operation.tenantId]),
-  )) {
-    const expected = context.receiving.has(queueId) && context.claimants.has(queueId) && context.cache.has(queueId);
+  for (const { operation } of attempt.batch) {
+    const { tenantId, queueId, ignoresArrivals } = operation;
+    const expected = !ignoresArrivals && context.claimants.has(queueId) && context.receiving.has(queueId);
     const stored = expected ? snapshot.state(tenantId, queueId) : undefined;
     if (stored) readArrivals(snapshot, stored.state);
   }

@@ -16,8 +16,9 @@ export type Observer = (state: QueueState) => void;
 export interface CommitContext
   extends Pick<SettingsHost, "catalogs" | "clock" | "enginePool" | "log" | "notices" | "processId"> {
   hooks: CommitHooks[];
-  /** Called at a plan's first use of a queue. */
-  bringUpToDate(plan: Plan, queue: QueuePlan): void;
+  /** Both are given to a plan from outside, since they use the transitions that use it. */
+  adoptSettings(plan: Plan, queue: QueuePlan): void;
+  takeInArrivals(plan: Plan, queue: QueuePlan): void;
   observers: Observer[];
   claimants: Map<number, Claimant>;
   /** Each queue's state as this process last saw it. It is a guess, which the write's guard checks. */
@@ -27,4 +28,7 @@ export interface CommitContext
   contended: RecentQueues;
   /** Queues that had arrival rows lately. A plan reads those first, and does not guess that there are none. */
   receiving: RecentQueues;
+  /** Queues that this process has lately written a busy arrival row for, and queues whose busy rows it has taken in. */
+  streamingTo: RecentQueues;
+  streamingFrom: RecentQueues;
 }

@@ -5,7 +5,7 @@ import { isOutage } from "../../platform/database.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { adoptSettings } from "../messages/adopt-settings.ts";
 import type { QueueState } from "../messages/queue-state.ts";
-import { takeInArrivals } from "./arrival-rows.ts";
+import { STREAM_GAP_MS, takeInArrivals } from "./arrival-rows.ts";
 import { chooseBatch, heavyTenants } from "./choose-batch.ts";
 import type { Claimant } from "./claimant.ts";
 import { commitBatch, databaseUnavailable } from "./commit-batch.ts";
@@ -24,6 +24,8 @@ const MAX_PENDING_BYTES = 256 * 1024 * 1024;
 const MAX_PENDING_OPERATIONS = 50_000;
 /** About 50 MB. A queue whose state has been forgotten costs its next commit one more read. */
 const MOST_CACHED_STATES = 50_000;
+/** How long one wrong guess about a queue makes its commits more careful. */
+const HINT_MS = 1000;
 
 /** Tenants with much waiting commit on one track, and the rest on another, so that a backlog delays only its owner. */
 interface Track {
@@ -51,12 +53,10 @@ export class Committer {
     this.#context = {
       ...{ catalogs, clock, enginePool, log, notices, processId },
       ...{ hooks: [], observers: [], claimants: new Map(), ownWrites: new OwnWrites() },
-      ...{ contended: new RecentQueues(), receiving: new RecentQueues() },
+      ...{ contended: new RecentQueues(HINT_MS), receiving: new RecentQueues(HINT_MS) },
       cache: new LRUCache({ maxSize: MOST_CACHED_STATES, sizeCalculation: () => 1 }),
-      bringUpToDate(plan, queue) {
-        adoptSettings(plan, queue);
-        takeInArrivals(plan, queue);
-      },
+      ...{ streamingTo: new RecentQueues(STREAM_GAP_MS), streamingFrom: new RecentQueues(2 * STREAM_GAP_MS) },
+      ...{ adoptSettings, takeInArrivals },
     };
   }
 
@@ -80,6 +80,11 @@ export class Committer {
   /** Says that the queue has arrival rows, which spares its next commit a wrong guess. */
   expectArrivals(queueId: number): void {
     this.#context.receiving.add(queueId);
+  }
+
+  /** Whether further arrival rows may come to the queue with no notice. */
+  isStreaming(queueId: number): boolean {
+    return this.#context.streamingFrom.has(queueId);
   }
 
   /** Resolves once the operation is on disk. */

@@ -50,6 +50,7 @@ export async function makePlan(
     const results = batch.map((pending) => {
       if (undone.has(pending)) return undefined;
       const { writes } = plan;
+      plan.operation = pending.operation;
       try {
         return pending.operation.apply(plan);
       } catch (error) {
@@ -60,6 +61,7 @@ export async function makePlan(
       }
     });
     if (undone.size > undoneBefore) continue;
+    plan.operation = undefined;
     const handOvers = close(plan);
     if (!snapshot.lacking) return { plan, results, failures, handOvers };
   }

@@ -10,6 +10,8 @@ export interface Operation<T> {
   bytes?: number;
   /** It brings new work, and so is refused under overload. */
   refusable?: boolean;
+  /** It concerns only deliveries that its queue already has, so that queue's arrival rows can wait. */
+  ignoresArrivals?: boolean;
   /** May run several times. Throwing fails this operation alone, and nothing that it did is kept. */
   apply(ledger: Ledger): T;
 }

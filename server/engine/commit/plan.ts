@@ -10,6 +10,7 @@ import type { ArrivalRow } from "./arrival-rows.ts";
 import type { CommitContext } from "./commit-context.ts";
 import type { Ledger, Row, StateKey } from "./ledger.ts";
 import { rowKey } from "./ledger.ts";
+import type { Operation } from "./operation.ts";
 import type { Query, QueueKey } from "./query.ts";
 import { deliveryQuery } from "./query.ts";
 import { QueuePlan } from "./queue-plan.ts";
@@ -45,6 +46,8 @@ export class Plan implements Ledger {
   readonly effects: (() => void)[] = [];
   /** Counts changes of every kind, to tell whether an operation that threw left any behind. */
   writes = 0;
+  /** The one that is being applied. */
+  operation: Operation<unknown> | undefined;
 
   constructor(snapshot: Snapshot, context: CommitContext) {
     this.snapshot = snapshot;
@@ -65,14 +68,18 @@ export class Plan implements Ledger {
     return queue;
   }
 
-  /** The first use of a queue brings it up to date with its settings and its arrival rows. */
+  /** Brings a queue up to date with its settings and its arrival rows, before the first use that depends on them. */
   open(tenantId: number, id: number): QueuePlan {
+    const { writes, operation } = this;
     let queue = this.queues.get(id);
-    if (queue) return queue;
-    queue = new QueuePlan({ tenantId, id }, this.snapshot.state(tenantId, id), this.context.claimants.get(id));
-    this.queues.set(id, queue);
-    const { writes } = this;
-    if (queue.stored) this.context.bringUpToDate(this, queue);
+    if (queue && (queue.arrivals !== "ignored" || !operation)) return queue;
+    if (!queue) {
+      queue = new QueuePlan({ tenantId, id }, this.snapshot.state(tenantId, id), this.context.claimants.get(id));
+      this.queues.set(id, queue);
+      if (queue.stored) this.context.adoptSettings(this, queue);
+    }
+    if (queue.stored && !(operation?.ignoresArrivals && operation.queueId === id))
+      this.context.takeInArrivals(this, queue);
     // That work belongs to the plan, not to the operation that happened to come first.
     this.writes = writes;
     return queue;

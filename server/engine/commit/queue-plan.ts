@@ -20,8 +20,10 @@ export class QueuePlan {
   readonly released = new Set<number>();
   /** By side: the ready deliveries that were asked for and read, and the next to give. */
   readonly supplies: { asked: number; next: number; rows: (Delivery & { limit: number })[] | undefined }[] = [];
-  /** The transactions whose arrival rows the plan has taken in. Undefined if it has not looked for any. */
-  arrivalsTaken: number[] | undefined;
+  /** What the plan knows of the queue's arrival rows. The write checks a guess that there are none. */
+  arrivals: "ignored" | "guessedNone" | "read" = "ignored";
+  /** The transactions whose arrival rows it has taken in. */
+  readonly arrivalsTaken: number[] = [];
   /** How many changes to deliveries it has seen. */
   replacements = 0;
   readonly #claimant: Claimant | undefined;
@@ -44,7 +46,7 @@ export class QueuePlan {
 
   get changed(): boolean {
     const { stored, state } = this;
-    if (this.rows.size > 0 || this.arrivalsTaken?.length) return true;
+    if (this.rows.size > 0 || this.arrivalsTaken.length > 0) return true;
     return stored?.dueAt !== nextDueAt(state) || serialise(stored.state) !== serialise(state);
   }
 

@@ -1,13 +1,16 @@
-const REMEMBERED_MS = 1000;
-
-/** A set of queue ids that forgets each after a second. It holds only hints, which cost time when they are wrong. */
+/** A set of queue ids that forgets each after a while. It holds only hints, which cost time when they are wrong. */
 export class RecentQueues {
   /** The oldest first. */
   readonly #until = new Map<number, number>();
+  readonly #milliseconds: number;
+
+  constructor(milliseconds: number) {
+    this.#milliseconds = milliseconds;
+  }
 
   add(id: number): void {
     this.#until.delete(id);
-    this.#until.set(id, performance.now() + REMEMBERED_MS);
+    this.#until.set(id, performance.now() + this.#milliseconds);
   }
 
   has(id: number): boolean {

@@ -101,7 +101,7 @@ export async function writePlan(database: Queryable, plan: Plan): Promise<Writte
     array.int4(rows.map(({ state }) => state.id)),
     array.text(rows.map(({ stored }) => stored?.address)),
     array.int8(rows.map(({ state }) => state.revision)),
-    array.int8(rows.map(({ state, arrivalsTaken }) => (arrivalsTaken ? null : state.arrivalsFrom))),
+    array.int8(rows.map(({ state, arrivals }) => (arrivals === "guessedNone" ? state.arrivalsFrom : null))),
   ]);
   add("tenants", [...plan.tenants], (rows) => [
     array.int4(rows.map(([id]) => id)),
@@ -129,7 +129,7 @@ export async function writePlan(database: Queryable, plan: Plan): Promise<Writte
     array.int8(rows.map(({ state }) => state.arrivalsFrom)),
     array.text(rows.map(({ state }) => serialise(state))),
   ]);
-  const taken = changed.flatMap(({ state, arrivalsTaken = [] }) => arrivalsTaken.map((xact) => ({ state, xact })));
+  const taken = changed.flatMap(({ state, arrivalsTaken }) => arrivalsTaken.map((xact) => ({ state, xact })));
   add("takenIn", taken, (rows) => [
     array.int4(rows.map(({ state }) => state.tenantId)),
     array.int4(rows.map(({ state }) => state.id)),

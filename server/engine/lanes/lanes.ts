@@ -18,6 +18,8 @@ const FETCH_BATCH = 500;
 /** While places are scarce, each tenant is served up to this many lanes before any gets more. */
 const FAIR_SHARE = 50;
 const TIME_SLICE_MS = 5000;
+/** Each look is a commit and a read of bodies, so a busy queue's arrivals are worth gathering for this long. */
+const STREAM_LOOK_MS = 10;
 /** Long enough for lanes to wind down, and for another worker to fetch their jobs. */
 const SHARING_MS = 1500;
 /** A job expires however often it is touched, so a lane changes jobs well before that. */
@@ -29,6 +31,8 @@ interface Held {
   since: number;
   touchedAt: number;
   lane?: Lane;
+  /** Its next look for arrival rows. */
+  look?: NodeJS.Timeout;
   done: Promise<void>;
 }
 
@@ -138,7 +142,14 @@ export class Lanes {
   }
 
   #afterCommit(state: QueueState): void {
-    if (this.#held.has(state.id) || !hasLaneWork(state)) return;
+    const held = this.#held.get(state.id);
+    if (held && !held.look && this.#engine.committer.isStreaming(state.id)) {
+      held.look = setTimeout(() => {
+        held.look = undefined;
+        this.#takeArrivals(state.id);
+      }, STREAM_LOOK_MS).unref();
+    }
+    if (held || !hasLaneWork(state)) return;
     if (state.holder) this.#engine.notices.publish("lane", [state.id]);
     else this.wake(state, state.revision);
   }
