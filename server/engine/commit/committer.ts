@@ -10,6 +10,7 @@ import { chooseBatch, heavyTenants } from "./choose-batch.ts";
 import type { Claimant } from "./claimant.ts";
 import { commitBatch, databaseUnavailable } from "./commit-batch.ts";
 import type { CommitContext, Observer } from "./commit-context.ts";
+import { Gathering } from "./gathering.ts";
 import type { CommitHooks } from "./hooks.ts";
 import type { Operation, Pending } from "./operation.ts";
 import { OwnWrites } from "./own-writes.ts";
@@ -31,6 +32,7 @@ const HINT_MS = 1000;
 interface Track {
   commits: number;
   startedAt: number;
+  gathering: Gathering;
 }
 
 /** Group commit: what arrives during one commit goes into the next, across queues and tenants. */
@@ -41,8 +43,8 @@ export class Committer {
   #pendingBytes = 0;
   /** The main queues of the commits under way. Their further operations wait for the next. */
   readonly #busy = new Set<number>();
-  readonly #light: Track = { commits: 0, startedAt: 0 };
-  readonly #heavy: Track = { commits: 0, startedAt: 0 };
+  readonly #light: Track = { commits: 0, startedAt: 0, gathering: new Gathering() };
+  readonly #heavy: Track = { commits: 0, startedAt: 0, gathering: new Gathering() };
   #lockWaits = 0;
   #scheduled = false;
   #impatience: NodeJS.Timeout | undefined;
@@ -127,20 +129,36 @@ export class Committer {
   #startOn(track: Track, candidates: Pending[]): void {
     if (candidates.length === 0 || track.commits >= MAX_COMMITS) return;
     if (track.commits > 0 && performance.now() - track.startedAt < PATIENCE_MS) {
-      this.#impatience ??= setTimeout(() => {
-        this.#impatience = undefined;
-        this.#schedule();
-      }, PATIENCE_MS);
+      this.#lookAgainIn(PATIENCE_MS);
       return;
     }
+    const streaming = ({ operation }: Pending): boolean =>
+      operation.refusable === true && this.#context.streamingTo.has(operation.queueId);
+    const waitMs = candidates.every(streaming) ? track.gathering.waitMs(candidates.length) : 0;
+    if (waitMs > 0) {
+      this.#lookAgainIn(waitMs);
+      return;
+    }
+    track.gathering.end();
     const batch = chooseBatch(candidates);
     const chosen = batch.length === this.#pending.length ? undefined : new Set(batch);
     this.#pending = chosen ? this.#pending.filter((pending) => !chosen.has(pending)) : [];
     for (const { operation } of batch) this.#pendingBytes -= operation.bytes ?? 0;
     track.commits++;
-    track.startedAt = performance.now();
-    void this.#run(batch, false).then(() => track.commits--);
+    const startedAt = performance.now();
+    track.startedAt = startedAt;
+    void this.#run(batch, false).then(() => {
+      track.commits--;
+      track.gathering.note(batch.length, this.#pending.length, performance.now() - startedAt);
+    });
     this.#schedule();
+  }
+
+  #lookAgainIn(milliseconds: number): void {
+    this.#impatience ??= setTimeout(() => {
+      this.#impatience = undefined;
+      this.#schedule();
+    }, milliseconds);
   }
 
   async #run(batch: Pending[], mayWait: boolean): Promise<void> {
