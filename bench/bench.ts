@@ -7,7 +7,7 @@ import type { Tenant } from "./pipelines/tenant.ts";
 import type { Figures, Reading } from "./report/figures.ts";
 
 /** A new Node process takes about this long under load to reach its steady rate. */
-const WARM_UP_SECONDS = 3;
+export const WARM_UP_SECONDS = 3;
 
 export interface Settings {
   pipeline: string[];

@@ -1,5 +1,5 @@
 import pg from "pg";
-import type { Bench, Measure } from "../bench.ts";
+import { type Bench, type Measure, WARM_UP_SECONDS } from "../bench.ts";
 import { measurePutToWebhook } from "../measures/rates.ts";
 import type { Installation, Layout } from "../pipelines/installation.ts";
 import type { Figures } from "../report/figures.ts";
@@ -23,6 +23,9 @@ async function compareLayouts(
     await tenant.addWebhook();
     const route = await tenant.addWatchedQueue("orders");
     contenders[name] = (seconds) => measurePutToWebhook(route, { seconds });
+    // Each process compiles its own code, on a share of the cores, so each adds to the time that warming up takes.
+    const count = (layout.processes ?? 1) + Number(layout.role === "web");
+    await measurePutToWebhook(route, { seconds: count * Math.min(bench.settings.seconds, WARM_UP_SECONDS) });
   }
   return await bench.inTurns({ share: 0.8 }, contenders);
 }
