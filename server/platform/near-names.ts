@@ -18,3 +18,8 @@ export function didYouMean(name: string, candidates: Iterable<string>): string {
   const near = nearNames(name, candidates);
   return near.length > 0 ? ` Did you mean ${near.map((candidate) => `"${candidate}"`).join(" or ")}?` : "";
 }
+
+/** For text that is stored, or shown to someone who may not see the other names. */
+export function withoutNearNames(text: string): string {
+  return text.replace(/ Did you mean "[^?]*"\?/g, "");
+}

@@ -5,6 +5,7 @@ import type { DeliveryData } from "../../engine/messages/delivery-data.ts";
 import type { HopOutcome } from "../../engine/messages/route-steps.ts";
 import { MAX_HOPS, routeTo, sendAlong } from "../../engine/messages/route-to.ts";
 import type { Route } from "../../engine/routing/resolve-name.ts";
+import { withoutNearNames } from "../../platform/near-names.ts";
 import { deadLetterUnplaced, type Unplaceable } from "./dead-letter-unplaced.ts";
 import type { Channel } from "./find-channels.ts";
 import type { Parcel } from "./parcel.ts";
@@ -21,7 +22,7 @@ export function placementOf(ledger: Ledger, receiver: Channel, fromManager: stri
   const route = routeTo(ledger, receiver.tenantId, receiver.manager, formatAddress(parcel.destination));
   if (route.kind === "noRoute") {
     const passing = route.code === "queue_full" || route.code === "put_inhibited";
-    return { kind, reason: "undeliverable", detail: route.message, passing };
+    return { kind, reason: "undeliverable", detail: withoutNearNames(route.message), passing };
   }
   if (parcel.hops + 1 < MAX_HOPS || (!route.destination && parcel.hops < MAX_HOPS)) return route;
   const way = [...(parcel.path ?? []), fromManager, receiver.manager].join(" → ");

@@ -6,6 +6,7 @@ import { type Message, type MessageProperties, newMessageId, publicId } from "..
 import type { Sighting } from "../../engine/messages/route-steps.ts";
 import { routeTo, sendAlong } from "../../engine/messages/route-to.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
+import { withoutNearNames } from "../../platform/near-names.ts";
 import { deadLetterUnplaced } from "./dead-letter-unplaced.ts";
 import { reportsOfHop } from "./reports.ts";
 
@@ -40,6 +41,10 @@ export function reportHop(
     ledger.store(tenantId, { id, label: report.label, correlationId: messageId, group: null, properties, body });
     const arrival = { messageId: id, priority, size: body.length, group: null, data: {} };
     if (route.kind === "route") sendAlong(ledger, route, arrival);
-    else deadLetterUnplaced(ledger, queue, arrival, report.to, { reason: "undeliverable", detail: route.message });
+    else
+      deadLetterUnplaced(ledger, queue, arrival, report.to, {
+        reason: "undeliverable",
+        detail: withoutNearNames(route.message),
+      });
   }
 }

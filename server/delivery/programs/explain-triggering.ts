@@ -10,6 +10,7 @@ import { type QueueState, stateFrom } from "../../engine/messages/queue-state.ts
 import { readStates } from "../../engine/messages/read-states.ts";
 import { FIRING_CAUSES } from "../../engine/messages/triggering-steps.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
+import { withoutNearNames } from "../../platform/near-names.ts";
 import { memorySlot, underSettings } from "./memory.ts";
 import { MonitorView, monitorsOf } from "./monitors.ts";
 import { openUntil } from "./open-for-input.ts";
@@ -145,10 +146,11 @@ export async function explainTriggering(
   const initiation = states.get(initiationQueue?.id ?? 0);
   const now = services.clock.now();
   const memory = setup && underSettings(memorySlot.get(state), setup);
-  const conditions: Condition[] =
+  const found: Condition[] =
     setup && memory
       ? conditionsOf({ catalog, setup, state, initiation, arming: memory.arming, now })
       : [{ name: "enabled", met: false, detail: "The queue has no triggering." }];
+  const conditions = scope.allows("peek") ? found : found.map((it) => ({ ...it, detail: withoutNearNames(it.detail) }));
   const last = memory?.last;
   return {
     queue: name,

@@ -5,6 +5,7 @@ import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
 import { newMessageId } from "../../engine/messages/message.ts";
 import { COPY_BUDGET, MAX_HOPS, routeTo, sendAlong } from "../../engine/messages/route-to.ts";
 import type { Route } from "../../engine/routing/resolve-name.ts";
+import { withoutNearNames } from "../../platform/near-names.ts";
 import { nextDelayMs } from "./call-webhook.ts";
 import { actionFailedStep, failForGood, type Send } from "./pass.ts";
 
@@ -33,7 +34,8 @@ function routesOf(
   const { manager } = ledger.queue(delivery);
   const routes = send.addresses.map((address) => routeTo(ledger, delivery.tenantId, manager, address));
   const loop = loopDetail(delivery, share);
-  const detail = loop ?? routes.find((route) => route.kind === "noRoute")?.message;
+  const refusal = routes.find((route) => route.kind === "noRoute");
+  const detail = loop ?? (refusal && withoutNearNames(refusal.message));
   if (detail === undefined) return routes as Route[];
   const delay = loop ? null : nextDelayMs(DEFAULT_RETRY_POLICY, ++action.failures, transactional);
   if (delay === null) failForGood(action, loop ? "loop" : "undeliverable", detail);

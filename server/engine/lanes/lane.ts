@@ -3,8 +3,6 @@ import type { StateKey } from "../commit/ledger.ts";
 
 /** A lane outlives its last work by this long, so that a steady trickle never waits for a job to be fetched. */
 const LINGER_MS = 10_000;
-/** A lane that is given up finishes its calls before another worker may begin, so one with a slow call stays. */
-const SLOW_MS = 1000;
 
 /** One worker's hold on a queue with triggers, or on a sender channel. No other worker runs it meanwhile. */
 export class Lane implements StateKey {
@@ -39,10 +37,10 @@ export class Lane implements StateKey {
     return this.#stop.signal;
   }
 
-  /** Whether it can go to another worker without a long pause. */
-  get movable(): boolean {
+  /** How long its oldest work has been under way. That is about how long it would take to wind down. */
+  get busyMs(): number {
     const now = this.#clock.now();
-    return !this.windDown.aborted && now - (this.workingSince() ?? now) < SLOW_MS;
+    return now - (this.workingSince() ?? now);
   }
 
   stop(): void {

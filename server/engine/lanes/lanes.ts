@@ -20,8 +20,10 @@ const FAIR_SHARE = 50;
 const TIME_SLICE_MS = 5000;
 /** Each look is a commit and a read of bodies, so a busy queue's arrivals are worth gathering for this long. */
 const STREAM_LOOK_MS = 10;
-/** Long enough for lanes to wind down, and for another worker to fetch their jobs. */
-const SHARING_MS = 1500;
+/** Long enough for another worker to fetch a job that this one has given up. */
+const SHARING_MS = 1000;
+/** A lane finishes its calls before another worker may begin, so one with a call this old is not given up. */
+const HANGING_MS = 10_000;
 /** A job expires however often it is touched, so a lane changes jobs well before that. */
 const JOB_EXPIRY_SECONDS = 23 * 3600;
 
@@ -31,6 +33,8 @@ interface Held {
   since: number;
   touchedAt: number;
   lane?: Lane;
+  /** It is winding down so that another worker can have it. */
+  givenUp?: boolean;
   /** Its next look for arrival rows. */
   look?: NodeJS.Timeout;
   done: Promise<void>;
@@ -135,10 +139,18 @@ export class Lanes {
    */
   #shareWith(theirs: number): void {
     const staying = [...this.#held.values()].filter(({ stop }) => !stop.signal.aborted);
-    if (staying.length - theirs < 2 || performance.now() < this.#sharingUntil) return;
-    const leaving = staying.filter(({ lane }) => lane?.movable).slice(0, Math.ceil((staying.length - theirs) / 3));
-    for (const { stop } of leaving) stop.abort();
-    if (leaving.length > 0) this.#sharingUntil = performance.now() + SHARING_MS;
+    // Those that are still winding down will be theirs.
+    const surplus = staying.length - theirs - [...this.#held.values()].filter(({ givenUp }) => givenUp).length;
+    if (surplus < 2) return;
+    const busyMs = ({ lane }: Held): number => lane?.busyMs ?? HANGING_MS;
+    const leaving = staying
+      .filter((held) => busyMs(held) < HANGING_MS)
+      .sort((a, b) => busyMs(a) - busyMs(b))
+      .slice(0, Math.ceil(surplus / 3));
+    for (const held of leaving) {
+      held.givenUp = true;
+      held.stop.abort();
+    }
   }
 
   #afterCommit(state: QueueState): void {
@@ -231,6 +243,7 @@ export class Lanes {
     await committer.commit(endHold(key, epoch)).catch(() => undefined);
     this.#finished.push(held.job);
     await this.#maintainJobs();
+    if (held.givenUp) this.#sharingUntil = performance.now() + SHARING_MS;
     if (this.#held.get(key.id) === held) this.#held.delete(key.id);
     // Work that came while the job was going could not insert another, so look once more. A failure waits for the sweep.
     if (!failed) await committer.commit(runTimers(key)).catch(() => undefined);

@@ -4,6 +4,7 @@ import { loadMessages } from "../../engine/messages/load-messages.ts";
 import { hexOf, type Message } from "../../engine/messages/message.ts";
 import { subjectOf } from "../../engine/messages/subject-of.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { OneAtATime } from "../../platform/one-at-a-time.ts";
 import type { Threads } from "../../platform/threads.ts";
 import { asksProperties, type Criteria, hasProperties, sightingTest } from "./criteria.ts";
 import { evaluateEach } from "./evaluate-each.ts";
@@ -99,6 +100,10 @@ async function candidatesAt(pool: pg.Pool, catalog: Catalog, scan: Scan, stops: 
   });
 }
 
+/** The event loop serves every open socket in each turn, so reads of this size go one at a time to keep turns short. */
+const LARGE_READ_BYTES = 2 ** 20;
+const largeReads = new OneAtATime();
+
 /** Reads the bodies of the first candidates, as far as `room` goes, and gives those candidates. */
 async function withBodies(
   pool: pg.Pool,
@@ -117,10 +122,9 @@ async function withBodies(
     return false;
   });
   await makeRoom?.(before - room.bytes);
-  const messages = await loadMessages(
-    pool,
-    wanted.map(({ messageId }) => ({ tenantId, messageId })),
-  );
+  const keys = wanted.map(({ messageId }) => ({ tenantId, messageId }));
+  const load = (): ReturnType<typeof loadMessages> => loadMessages(pool, keys);
+  const messages = await (before - room.bytes > LARGE_READ_BYTES ? largeReads.run(load) : load());
   for (const [index, found] of wanted.entries()) {
     const message = messages[index];
     found.message = message && { ...message, size: message.body.length };

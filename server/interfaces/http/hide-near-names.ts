@@ -1,7 +1,6 @@
 import type { FastifyRequest } from "fastify";
 import { Refusal } from "../../platform/errors.ts";
-
-const NEAR_NAMES = / Did you mean "[^?]*"\?/g;
+import { withoutNearNames } from "../../platform/near-names.ts";
 
 /**
  * A refusal for a missing object suggests the tenant's objects with similar names, whoever asked. They are taken out
@@ -12,5 +11,5 @@ export function hideNearNames(error: Error, { scope }: FastifyRequest): void {
   const refusal = error instanceof Refusal ? error : error.cause;
   if (!(refusal instanceof Refusal) || scope?.allows("peek")) return;
   if (refusal.code === "not_found" || refusal.code === "invalid_reference")
-    refusal.message = refusal.message.replace(NEAR_NAMES, "");
+    refusal.message = withoutNearNames(refusal.message);
 }
