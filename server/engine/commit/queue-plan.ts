@@ -1,6 +1,6 @@
 import { tally } from "../messages/counts.ts";
 import type { Delivery } from "../messages/delivery.ts";
-import { dueAtOf, LANE, READERS } from "../messages/delivery.ts";
+import { dueAtOf, LANE, mayBeClaimed, READERS } from "../messages/delivery.ts";
 import type { WritableState } from "../messages/queue-state.ts";
 import { copyOf, newToken, nextDueAt, serialise, stateFrom } from "../messages/queue-state.ts";
 import type { Claimant } from "./claimant.ts";
@@ -79,8 +79,8 @@ export class QueuePlan {
     this.state.claimsToken = newToken();
   }
 
-  #mayBeInUse({ side, state, seq, data }: Delivery): boolean {
-    if (side === READERS) return data.transfer !== undefined;
-    return this.laneIsInStep ? this.lane?.holds(seq) === true : state === "ready" || state === "blocked";
+  #mayBeInUse(delivery: Delivery): boolean {
+    if (delivery.side === READERS) return delivery.data.transfer !== undefined;
+    return this.laneIsInStep ? this.lane?.holds(delivery.seq) === true : mayBeClaimed(delivery);
   }
 }

@@ -68,6 +68,25 @@ test("a settle whose answer is lost is applied once, and what it handed over is 
   expect([world.receiver.bodies, await world.depth("copies")]).toEqual([["first", "second"], 2]);
 });
 
+test("a retry that falls due while its settle's answer is still missing is not forgotten", async () => {
+  await using world = await createWorld(quiet);
+  await world.webhookTrigger({ queue: "q", endpoint: { retry: { delaysSeconds: [1] } } });
+  await world.runUntilIdle();
+  world.receiver.answer("hold");
+  await world.put("q", "retried");
+  const { response } = await world.receiver.received(1);
+
+  loseNextCommitAnswer(world.servers[0]);
+  response.writeHead(500).end();
+  await expect
+    .poll(async () => (await world.api.queues.get.query({ name: "q" })).scheduled, { interval: 1, timeout: 60_000 })
+    .toBe(1);
+  world.clock.advance(2000);
+  await world.runUntilIdle();
+
+  expect(world.receiver.bodies).toEqual(["retried", "retried"]);
+});
+
 test("a second worker is given its share of the lanes", async () => {
   await using world = await createWorld();
   const names = Array.from({ length: 9 }, (_, index) => `q${index}`);

@@ -4,7 +4,7 @@ import { inTransaction } from "../../platform/in-transaction.ts";
 import type { Counts } from "./counts.ts";
 import { emptyCounts, hasParked, tally } from "./counts.ts";
 import { rankOf } from "./cursors.ts";
-import { DELIVERY_COLUMNS, type Delivery, dueAtOf, LANE, placeOf } from "./delivery.ts";
+import { DELIVERY_COLUMNS, type Delivery, dueAtOf, LANE, mayBeClaimed, placeOf } from "./delivery.ts";
 import { hasLaneWork, nextDueAt, type QueueData, type QueueState, stateFrom } from "./queue-state.ts";
 
 const PAGE = 20_000;
@@ -30,7 +30,7 @@ function faultOf(state: QueueState, delivery: Checked): string | undefined {
     return "has a place that does not fit its state";
   if (dueAt !== dueAtOf(delivery)) return "has a due time that does not fit its state";
   // What a lane has claimed is behind its cursors and off the timer. Its next holder starts from the beginning.
-  if (side === LANE && (delivery.state === "ready" || delivery.state === "blocked")) return undefined;
+  if (mayBeClaimed(delivery)) return undefined;
   if (dueAt !== null && dueAt < (state.deliveriesDueAt ?? Number.POSITIVE_INFINITY))
     return "is due before the queue's timer";
   const reachable = place === null || state.cursors[side].some((own) => rankOf(own) === rankOf(place) && own <= place);

@@ -94,6 +94,11 @@ export function waitsUntil({ data }: Delivery): number | undefined {
   return data.notBefore ?? data.retryAt;
 }
 
+/** A claim is stored as ready, or as blocked if an earlier member of its group has come over since. */
+export function mayBeClaimed({ side, state }: Delivery): boolean {
+  return side === LANE && (state === "ready" || state === "blocked");
+}
+
 /** Whether the lane has set it aside: for a retry, an endpoint or a command. */
 export function isResting({ state, data }: Delivery): boolean {
   return state === "parked" || state === "awaitingCommand" || (state === "scheduled" && data.retryAt !== undefined);

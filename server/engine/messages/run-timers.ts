@@ -6,7 +6,7 @@ import { deliveryQuery, type QueueKey } from "../commit/query.ts";
 import type { QueuePlan } from "../commit/queue-plan.ts";
 import { backOut } from "./back-out.ts";
 import { expire } from "./dead-letter.ts";
-import { dueAtOf, hasExpired, LANE } from "./delivery.ts";
+import { dueAtOf, hasExpired, mayBeClaimed } from "./delivery.ts";
 import { makeReady } from "./make-ready.ts";
 import type { QueueState } from "./queue-state.ts";
 
@@ -36,7 +36,7 @@ function serveDue(plan: Plan, { state, rows: changes, lane }: QueuePlan): void {
     if (nextAt > plan.now) break;
     if (rows?.length !== DUE_BATCH) nextAt = null;
     // A call may be under way for what the lane has claimed, so it is for the lane to say whether that has expired.
-    if (plan.changed(row) || (row.side === LANE && lane?.holds(row.seq))) continue;
+    if (plan.changed(row) || (mayBeClaimed(row) && lane?.holds(row.seq))) continue;
     if (row.state === "leased") backOut(plan, row, { cause: "leaseExpired" });
     else if (hasExpired(row, plan.now)) expire(plan, row);
     else makeReady(plan, row);
