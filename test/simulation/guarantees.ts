@@ -99,6 +99,9 @@ const guarantees: Record<string, (facts: Facts) => (string | false)[]> = {
       return life.also === "forward" && life.forwards === 0 && `${life.number} was not forwarded`;
     }),
 
+  "a rule that cannot be evaluated holds back those that it might have stopped": ({ lives }) =>
+    lives.map((life) => life.also === "undecidable" && callsBy(life, "main").length > 0 && `${life.number} was sent`),
+
   "a forward is made once": ({ lives, retrieving }) =>
     lives.map(
       ({ number, forwards, redriven }) =>

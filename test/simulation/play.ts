@@ -52,6 +52,9 @@ export class Play {
   readonly #commands: { receipt: string }[] = [];
   readonly #on: Record<string, boolean>;
   #events = 0;
+  #reorderings = 0;
+  /** A redriven message goes to the back, whatever its number. */
+  #redriven = false;
   #ending = false;
 
   constructor(cluster: Cluster, story: Story, { tenantId, clients }: Awaited<ReturnType<Cluster["addTenant"]>>) {
@@ -82,6 +85,7 @@ export class Play {
       await this.#take(step);
     }
     await this.#finish();
+    if (this.#story.remade && this.seen.complaints.length === 0) await this.#remake();
   }
 
   /** Lost answers and deaths aside, nothing may fail on the server's side. */
@@ -111,6 +115,12 @@ export class Play {
       queues: [{ name: "q", backoutThreshold: 3 }, { name: "out" }, { name: "init" }],
       endpoints: [endpoint("main"), endpoint("peek")],
       rules: [
+        {
+          name: "guard",
+          conditions: ['label == "undecidable" && 1 / (priority - priority) > 0'],
+          action: command,
+          stop: true,
+        },
         { name: "command", conditions: ['label == "command"'], action: command },
         { name: "main", conditions: ['label != "rare"'], action: { type: "webhook", endpoint: "main" } },
         { name: "forward", conditions: ['label == "forward"'], action: { type: "forward", queues: ["out"] } },
@@ -120,7 +130,7 @@ export class Play {
         {
           name: "main",
           queue: "q",
-          rules: ["command", "main", "forward"],
+          rules: ["guard", "command", "main", "forward"],
           processing,
           serialized,
           enabled: startsEnabled,
@@ -174,6 +184,7 @@ export class Play {
     const on = !this.#on[what];
     this.#on[what] = on;
     this.seen.toggled.add(what);
+    if (what === "fifo") this.#reorderings++;
     const other = { retrieve: "transactional", transactional: "peek", peek: "retrieve" }[processing];
     const [path, change] = {
       main: ["triggers/main", { enabled: on }],
@@ -186,6 +197,27 @@ export class Play {
       fifo: ["queues/q", { order: on ? "fifo" : "priority" }],
     }[what] as [string, object];
     await this.#insist(via, "PATCH", path, change);
+  }
+
+  /** One answer is in the queue's order, unless that was being changed meanwhile. */
+  async #receive({ via, max, leaseSeconds }: Extract<Step, { do: "receive" }>): Promise<void> {
+    const reorderings = this.#reorderings;
+    const messages = (await this.#ask(via, "POST", "queues/q/receive", { max, leaseSeconds }))?.body.messages ?? [];
+    this.#leases.push(...messages);
+    if (reorderings !== this.#reorderings || this.#redriven) return;
+    const turns = messages.map(({ body, priority }) => Number(body) - (this.#on.fifo ? 0 : priority * 1e6));
+    if (turns.some((turn: number, at: number) => turn < turns[at - 1]))
+      this.seen.complaints.push("a receive was out of order");
+  }
+
+  async #remake(): Promise<void> {
+    const put = { messages: [{ body: "0", idempotencyKey: "key-0" }] };
+    await this.#insist(0, "PATCH", "triggers/main", { enabled: false });
+    await this.#insist(0, "PATCH", "triggers/peek", { enabled: false });
+    await this.#insist(1, "DELETE", "queues/q", {});
+    await this.#insist(2, "PUT", "queues/q", {});
+    await this.#insist(0, "POST", "queues/q/messages/batch", put);
+    if ((await this.#clients[1]?.depth("q")) !== 1) this.seen.complaints.push("a key outlived its queue");
   }
 
   async #takeCommands(via: number): Promise<void> {
@@ -204,6 +236,7 @@ export class Play {
     const { sent } = this.seen;
     const one = sent[pick % sent.length];
     if (!one) return undefined;
+    this.#redriven ||= how === "redrive";
     if (how === "redrive") return this.#ask(via, "POST", `queues/${DEAD_LETTERS}/redrive`);
     if (how === "retry") return this.#ask(via, "POST", `messages/${one.id}/retry`);
     for (const other of how === "purge" ? sent : [one]) other.overruled = true;
@@ -230,9 +263,7 @@ export class Play {
       const last = sent.slice(-1).filter(({ overruled }) => !overruled);
       if (last.length > 0) await this.#put(via, last);
     } else if (step.do === "receive") {
-      const { max, leaseSeconds } = step;
-      const received = this.#ask(via, "POST", "queues/q/receive", { max, leaseSeconds });
-      beside(received.then((answer) => this.#leases.push(...(answer?.body.messages ?? []))));
+      beside(this.#receive(step));
     } else if (step.do === "ack" || step.do === "release") {
       const receipts = this.#leases.splice(step.pick % this.#leases.length, 2).map(({ receipt }) => receipt);
       if (receipts.length > 0) beside(this.#ask(via, "POST", `queues/q/${step.do}`, { receipts }));

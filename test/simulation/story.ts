@@ -12,8 +12,8 @@ const message = record({
   ttlSeconds: sometimes(fc.constantFrom(1, 5), 5),
   /** The webhook's rule matches it only while that rule is wide. */
   rare: sometimes(fc.constant(true), 5),
-  /** Its other action. */
-  also: sometimes(fc.constantFrom("forward", "command"), 3),
+  /** Its other action, or that a rule with `stop` cannot be evaluated on it. */
+  also: sometimes(fc.constantFrom("forward", "forward", "command", "command", "undecidable"), 3),
   /** What its first calls are answered: 500, or nothing until a later step. */
   answers: fc.constantFrom<("fail" | "hold")[]>(
     [],
@@ -68,6 +68,8 @@ export const story = record({
   plain: fc.boolean(),
   /** One of the two workers dies, or is stopped, before the step with this number. */
   end: sometimes(record({ how: fc.constantFrom("kill", "stop"), before: fc.nat(30), worker: fc.nat(1) }), 12),
+  /** At the end the queue is made again, and the first put repeated. */
+  remade: sometimes(fc.constant(true), 8),
   steps: fc.array(anyStep, { minLength: 0, maxLength: 45, size: "max" }),
 });
 

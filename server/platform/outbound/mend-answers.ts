@@ -15,8 +15,13 @@ class AnswerHeads {
   #count = 0;
   #lastFour = 0;
 
-  mend(chunk: Buffer): void {
-    for (let at = 0; at < chunk.length && !this.#over; at++) {
+  /** A line's end that came last in a read. It is kept back until the next byte shows whether the line is folded. */
+  #kept: Buffer | undefined;
+
+  /** Gives the bytes that may be passed on. */
+  mend(read: Buffer): Buffer {
+    const chunk = this.#kept ? Buffer.concat([this.#kept, read]) : read;
+    for (let at = chunk.length - read.length; at < chunk.length && !this.#over; at++) {
       const byte = chunk[at] as number;
       if (this.#count === 0 && (byte === CR || byte === LF)) continue;
       const position = this.#count++;
@@ -30,6 +35,9 @@ class AnswerHeads {
         this.#over = !this.#interim;
       }
     }
+    const lineEnd = this.#count === 0 ? 0 : chunk.at(-1) === CR ? 1 : chunk.at(-1) === LF ? 2 : 0;
+    this.#kept = lineEnd > 0 ? chunk.subarray(-lineEnd) : undefined;
+    return lineEnd > 0 ? chunk.subarray(0, -lineEnd) : chunk;
   }
 }
 
@@ -52,8 +60,7 @@ export function mendAnswers(socket: Socket): Socket {
   const push = socket.push.bind(socket);
   connections.set(socket, connection);
   socket.push = (chunk: Buffer | null): boolean => {
-    if (chunk) connection.heads?.mend(chunk);
-    return push(chunk);
+    return push(chunk && (connection.heads?.mend(chunk) ?? chunk));
   };
   return socket;
 }
