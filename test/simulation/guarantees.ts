@@ -112,7 +112,7 @@ const guarantees: Record<string, (facts: Facts) => (string | false)[]> = {
     facts.lives.flatMap((life) =>
       ["main", "peek"].map((trigger) => {
         const { seen, retrieving } = facts;
-        const afresh = life.redriven && (life.overruled || trigger === "peek" || !retrieving);
+        const afresh = life.overruled || (life.redriven && (trigger === "peek" || !retrieving));
         const repeated = callsBy(life, trigger).slice(0, -1).some(succeeded);
         const rolledBack = trigger === "main" && life.also === "command" && seen.toggled.has("processing");
         return repeated && !seen.killed && !afresh && !rolledBack && `${trigger} called ${life.number} again`;

@@ -9,6 +9,7 @@ import type { DeadLetter, DeadLetterReason } from "./delivery-data.ts";
 import { endStay } from "./end-stay.ts";
 import { type Arrival, enqueue } from "./enqueue.ts";
 import { MAX_HOPS } from "./route-to.ts";
+import { noteOnMessage } from "./sides.ts";
 import { countTowards } from "./totals.ts";
 
 function localQueue(
@@ -91,6 +92,13 @@ export function deadLetter(ledger: Ledger, delivery: Delivery, reason: DeadLette
   if (delivery.data.shadow) {
     endStay(ledger, delivery, { type: "discarded", cause: "failed", reason, detail });
     deadLetterCopy(ledger, delivery, reason, detail);
+    // The copy carries its actions from here, so a later review must not run them again.
+    const actions = delivery.data.actions?.map((action) => ({
+      ...action,
+      status: "done" as const,
+      command: undefined,
+    }));
+    noteOnMessage(ledger, { ...delivery, data: { ...delivery.data, actions } });
   } else if (delivery.data.awaitedBy) {
     // The message that waits for this one takes over the failure, so that there is one dead letter to redrive.
     endStay(ledger, delivery, { type: "discarded", cause: "failed", reason, detail });

@@ -99,14 +99,18 @@ export function leaveForReaders(ledger: Ledger, delivery: Delivery): void {
   }
 }
 
-/** Removes a shadow, and notes on the message itself what the peek triggers have done, so that none acts twice. */
 export function retireShadow(ledger: Ledger, shadow: Delivery): void {
+  planOf(ledger).remove(shadow);
+  noteOnMessage(ledger, shadow);
+}
+
+/** Notes on the message itself what the peek triggers have done with its shadow, so that none acts twice. */
+export function noteOnMessage(ledger: Ledger, shadow: Delivery): void {
   const plan = planOf(ledger);
   const { actions, passes } = shadow.data;
   const { fingerprint, retrieving } = watchAt(plan, shadow);
   // A shadow is never seen by retrieving triggers.
   const offered = retrieving ? undefined : shadow.data.offered;
-  plan.remove(shadow);
   const hasNews = actions !== undefined || offered !== fingerprint;
   const message = hasNews ? plan.find({ ...shadow, side: READERS }) : undefined;
   if (message) plan.update(message, { data: { ...message.data, actions, passes, offered } });

@@ -55,9 +55,9 @@ test.each([
   expect(await answerTo(answer)).toMatchObject({ status: 200, body: Buffer.from("ok"), truncated: false });
 });
 
-test("100 Continue is passed over on every call of a connection, byte by byte, and left alone in a body", async () => {
+test("100 Continue and a folded header are mended on every call of a connection, byte by byte, but not in a body", async () => {
   const host = await rawHost(async (socket) => {
-    for (const byte of `${CONTINUE}HTTP/1.1 200 OK\r\ncontent-length: ${CONTINUE.length}\r\n\r\n${CONTINUE}`)
+    for (const byte of `${CONTINUE}HTTP/1.1 200 OK\r\na: b\r\n c\r\ncontent-length: ${CONTINUE.length}\r\n\r\n${CONTINUE}`)
       await setImmediate(socket.write(byte));
   });
   const post = clientFor("127.0.0.1");
