@@ -6,6 +6,8 @@ import { type Story, story } from "./story.ts";
 
 /** Each story leaves a tenant behind, so a cluster is replaced before they slow it down. */
 const STORIES_PER_CLUSTER = 100;
+/** A story takes well under a second. */
+const HUNG_SECONDS = 120;
 
 export interface Failure {
   seed: number;
@@ -37,9 +39,17 @@ export async function* simulate(seeds: number[], shrinkSeconds: number): AsyncGe
         failure = { seed, broken, story: told };
         return false;
       });
+      // A server that spins for ever would hang the run, and say nothing of which story did it.
+      const watchdog = setTimeout(
+        () => {
+          throw new Error(`Seed ${seed} never came to rest.`);
+        },
+        (HUNG_SECONDS + shrinkSeconds) * 1000,
+      );
       await fc.assert(holds, { seed, numRuns: 1, endOnFailure: shrinkSeconds === 0 }).catch((error: unknown) => {
         if (!failure) throw error;
       });
+      clearTimeout(watchdog);
       yield failure;
     }
   }

@@ -91,6 +91,26 @@ test("a program that is running decides the outcome through expiry and disabling
   expect(await depths(world)).toEqual([0, 0, 0, 0]);
 });
 
+test("a retry that is due behind a running command rests until the command has ended", async () => {
+  await using world = await createWorld();
+  await commandTrigger(world);
+  await world.webhookTrigger({ queue: "q", name: "hook", enabled: false });
+  await world.api.triggers.patch.mutate({ name: "t", rules: ["run", "hook"] });
+  world.receiver.answer(500);
+  await world.put("q", "job");
+  const [run] = await take(world);
+
+  await world.api.triggers.patch.mutate({ name: "t", serialized: true });
+  await world.advance(10);
+  expect(world.receiver.bodies).toEqual(["job"]);
+  await run.exit(0);
+
+  expect([world.receiver.bodies, await depths(world)]).toEqual([
+    ["job", "job"],
+    [0, 0, 0, 0],
+  ]);
+});
+
 test("purging a message withdraws its command, and purging a command fails its message", async () => {
   await using world = await createWorld();
   await commandTrigger(world);

@@ -65,8 +65,8 @@ function matchRule(
     : { trigger: trigger.id, rule: rule.id, version, status: "pending", copies, retrieves, attempts: 0, failures: 0 };
   pass.actions.push(action);
   if (verdict.kind === "error") {
-    const held = stop ? " The rules that it might have stopped wait for a redrive." : "";
-    const detail = `Condition ${verdict.condition + 1} of the rule "${rule.name}" could not be evaluated. ${verdict.message}${held}`;
+    const held = stop ? ", so the rules that it might have stopped wait for a redrive" : "";
+    const detail = `Condition ${verdict.condition + 1} of the rule "${rule.name}" could not be evaluated${held}. ${verdict.message}`;
     action.holdsLaterRules = stop || undefined;
     giveUp(pass, action, "ruleError", detail);
   }

@@ -72,7 +72,12 @@ function wait(
   open: ActionProgress[],
   rolledBack?: ActionProgress,
 ): void {
-  const times = open.flatMap(({ retryAt, waiting }) => (retryAt === undefined || waiting ? [] : retryAt));
+  // On a serialized queue, a retry also waits for the commands of its trigger's earlier rules.
+  const behindCommand = ({ trigger }: ActionProgress, index: number): boolean =>
+    pass.watch.serialized && open.slice(0, index).some((other) => other.command && other.trigger === trigger);
+  const times = open.flatMap((action, index) =>
+    action.waiting || behindCommand(action, index) ? [] : (action.retryAt ?? []),
+  );
   if (new Set(pass.waitsFor.values()).size > 1) times.push(ledger.now + OTHER_ENDPOINTS_MS);
   const retryAt = times.length > 0 ? Math.min(...times) : undefined;
   if (rolledBack) {

@@ -2,6 +2,7 @@ import type { Delivery, Side } from "../messages/delivery.ts";
 import { LANE, READERS } from "../messages/delivery.ts";
 import { awaitsCommand } from "../messages/delivery-data.ts";
 import { makeReady } from "../messages/make-ready.ts";
+import type { QueueState } from "../messages/queue-state.ts";
 import { awaitsEarlierMessages, awaitsReview } from "../messages/queue-state.ts";
 import { groupKey } from "./own-writes.ts";
 import type { Plan } from "./plan.ts";
@@ -71,9 +72,9 @@ function across(member: Delivery): Delivery {
   return { ...member, side: member.side === LANE ? READERS : LANE };
 }
 
-/** Someone outside has the message, so it stays its group's head until they are done with it. */
-function isOut({ state, data }: Delivery): boolean {
-  return state === "leased" || state === "inTransit" || awaitsCommand(data);
+/** Someone outside has the message, or a serialized queue has begun it, so it stays its group's head until it ends. */
+function keepsItsTurn({ head }: QueueState, { state, side, seq, data }: Delivery): boolean {
+  return state === "leased" || state === "inTransit" || awaitsCommand(data) || (side === LANE && seq === head);
 }
 
 /**
@@ -87,8 +88,9 @@ export function appointGroupHeads(plan: Plan, queue: QueuePlan): void {
     if (!members?.length) continue;
     const earliest = members.reduce((first, other) => (first.seq < other.seq ? first : other));
     const head = members.find(({ state }) => state !== "blocked");
-    if (head && (head === earliest || isOut(head))) continue;
-    if (head) plan.update(head, { state: "blocked" });
+    if (head && (head === earliest || keepsItsTurn(queue.state, head))) continue;
+    // Its actions remember when they are due, so its next pass sets it to wait again if need be.
+    if (head) plan.update(head, { state: "blocked", data: { ...head.data, retryAt: undefined } });
     makeReady(plan, earliest);
   }
   // What a deferred head waits for may have come over, or left. Whoever takes the head looks again.

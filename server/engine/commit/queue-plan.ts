@@ -66,7 +66,7 @@ export class QueuePlan {
       if (dueAt !== null && dueAt < (state.deliveriesDueAt ?? Number.POSITIVE_INFINITY)) state.deliveriesDueAt = dueAt;
     }
     if (key.side === LANE && key.seq === state.head) {
-      if (!after || after.state === "stuck" || after.state === "blocked") state.head = 0;
+      if (!after || after.state === "stuck") state.head = 0;
       state.headWaits = state.head !== 0 && after?.state !== "ready";
     }
     if (row) row.current = after;
