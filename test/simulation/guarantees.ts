@@ -119,8 +119,13 @@ const guarantees: Record<string, (facts: Facts) => (string | false)[]> = {
       }),
     ),
 
-  "a group keeps its order for triggers": (facts) =>
-    ["main", "peek"].flatMap((trigger) => overtakings(facts, trigger, pairs(facts.lives, sameGroup))),
+  "a group keeps its order for triggers": (facts) => {
+    // A serialized queue ends the message that it has begun, before a trigger that is enabled again sees earlier ones.
+    const resumedBehindHead =
+      facts.seen.toggled.has("peek") && (facts.story.serialized || facts.story.reshaped || wasTransactional(facts));
+    const triggers = resumedBehindHead ? ["main"] : ["main", "peek"];
+    return triggers.flatMap((trigger) => overtakings(facts, trigger, pairs(facts.lives, sameGroup)));
+  },
 
   "a group has one message out at a time, in order": ({ lives, retrieving }) =>
     pairs(lives, sameGroup).map(([a, b]) => {

@@ -65,6 +65,22 @@ test("calls under way when their trigger is disabled consume their messages, and
   expect((await world.drain("q")).map(({ body }) => body)).toEqual(["second", "third"]);
 });
 
+test("a forward that was made before its trigger became transactional is not made again after a rollback", async () => {
+  await using world = await createWorld();
+  await world.queue("copies");
+  await world.webhookTrigger({ queue: "q" });
+  await world.api.rules.put.mutate({ name: "copy", action: { type: "forward", queues: ["copies"] } });
+  await world.api.triggers.patch.mutate({ name: "q", rules: ["q", "copy"] });
+  world.receiver.answer(500, 500);
+  await world.put("q", "one");
+  await world.runUntilIdle();
+
+  await world.api.triggers.patch.mutate({ name: "q", processing: "transactional" });
+  for (const seconds of [6, 40]) await world.advance(seconds);
+
+  expect([await world.depth("q"), await world.depth("copies")]).toEqual([0, 1]);
+});
+
 test("an edit that changes no verdict writes neither history nor deliveries", async () => {
   await using world = await createWorld();
   await world.webhookTrigger({ queue: "q", conditions: ['label == "parked"'], endpoint: { paused: true } });

@@ -102,6 +102,11 @@ export function commitSends(
   if (routed.some(({ routes }) => !routes)) return;
   for (const { send, action, routes = [] } of routed) {
     for (const route of routes) put(ledger, delivery, send, action, { route, budget: share, transactional });
-    Object.assign(action, { status: action.command ? "pending" : "done", retryAt: undefined, reply: undefined });
+    Object.assign(action, {
+      status: action.command ? "pending" : "done",
+      committed: send.as !== "command" || undefined,
+      retryAt: undefined,
+      reply: undefined,
+    });
   }
 }

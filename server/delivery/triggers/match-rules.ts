@@ -36,7 +36,10 @@ function matchingOf({ delivery, watch, actions }: Pass, watching: WatchingTrigge
     const action = earlier.find(({ rule }) => rule === id);
     return action ? again.includes(action) : everyUndecided;
   };
-  return { watching, earlier, rules: rules.filter(isDue) };
+  const stop = rules.findIndex(
+    (rule) => rule.settings.stop && earlier.some((it) => it.rule === rule.id && it.committed),
+  );
+  return { watching, earlier, rules: (stop < 0 ? rules : rules.slice(0, stop)).filter(isDue) };
 }
 
 /** Leaves an action in the pass if the rule matches. Returns whether the trigger's later rules are to be skipped. */

@@ -60,7 +60,8 @@ function rollBack(pass: Pass, live: ActionProgress[]): ActionProgress | undefine
     if (!cause) continue;
     if (!failed) retried ??= { ...cause };
     const undone = { status: cause.status, retryAt: cause.retryAt, failure: failed?.failure, reply: undefined };
-    for (const action of own) Object.assign(action, undone);
+    // Something has been committed only if the trigger became transactional half-way.
+    for (const action of own) if (!action.committed) Object.assign(action, undone);
   }
   return retried;
 }

@@ -26,7 +26,7 @@ interface Group {
   /** The plan's own view of the members that it changed. */
   current: Delivery[];
   storedChanged: number;
-  /** A member has joined or left. */
+  /** A member has joined or left, or the head's command may have ended. */
   reshaped: boolean;
 }
 
@@ -42,7 +42,8 @@ function groupsOf({ rows }: QueuePlan): Map<string, Group> {
     if (stored?.group) {
       const group = groupOf(stored);
       group.storedChanged++;
-      group.reshaped ||= current?.group !== stored.group || current.data.shadow !== stored.data.shadow;
+      group.reshaped ||=
+        current?.group !== stored.group || current.data.shadow !== stored.data.shadow || awaitsCommand(stored.data);
     }
     if (current?.group) {
       const group = groupOf(current);
@@ -88,7 +89,13 @@ export function appointGroupHeads(plan: Plan, queue: QueuePlan): void {
     if (!members?.length) continue;
     const earliest = members.reduce((first, other) => (first.seq < other.seq ? first : other));
     const head = members.find(({ state }) => state !== "blocked");
-    if (head && (head === earliest || keepsItsTurn(queue.state, head))) continue;
+    if (head === earliest) continue;
+    if (head && keepsItsTurn(queue.state, head)) {
+      // It may do nothing more ahead of the earlier member, and gives way when its command has ended.
+      const aheadOfTurn = head.state === "ready" && head.seq !== queue.state.head;
+      if (aheadOfTurn && awaitsCommand(head.data)) plan.update(head, { state: "awaitingCommand" });
+      continue;
+    }
     // Its actions remember when they are due, so its next pass sets it to wait again if need be.
     if (head) plan.update(head, { state: "blocked", data: { ...head.data, retryAt: undefined } });
     makeReady(plan, earliest);

@@ -79,6 +79,8 @@ async function work(
     const save = async (settlement: Settlement): Promise<Delivery | undefined> => {
       const saved = await commit(host, claim, settlement, false);
       claim.delivery = saved ?? claim.delivery;
+      // The rest of that commit may have changed the row again.
+      claim.trusted = false;
       return saved;
     };
     return await host.worker.process({ delivery, message, watch, save, interrupted: () => host.interrupted(claim) });

@@ -18,6 +18,8 @@ export interface ActionProgress {
   status: "pending" | "done" | "failed" | "rolledBack";
   /** Its trigger was a retrieving one when the rule matched. */
   retrieves?: boolean;
+  /** Its forward or reply has been made, which no later rollback can undo. */
+  committed?: boolean;
   /** How many copies of the message it makes, which share the budget. */
   copies: number;
   /** What it last waited for, so that history says so once. */
