@@ -5,6 +5,7 @@ import { Scope } from "../../identity/tenants/scope.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { RoomForAnswer } from "../caller.ts";
 import type { Ledger } from "../commit/ledger.ts";
+import { planOf } from "../commit/plan.ts";
 import type { Engine } from "../engine.ts";
 import { READERS } from "../messages/delivery.ts";
 import type { MessageLoader } from "../messages/message-loader.ts";
@@ -33,7 +34,13 @@ export type ReceivedMessage = z.infer<typeof ReceivedMessage>;
 
 type Host = Engine & { waiters: Waiters; loader: MessageLoader };
 
-function look(ledger: Ledger, scope: Scope, input: ReceiveInput, max: number): Leased & { queueId: number } {
+function look(
+  ledger: Ledger,
+  scope: Scope,
+  input: ReceiveInput,
+  max: number,
+  first: boolean,
+): Leased & { queueId: number } {
   const { queue, via } = openQueue(ledger.catalog(scope.tenantId), scope, input, "receive");
   const inhibited = [...via, queue].find(({ settings }) => !settings.receiveEnabled);
   if (inhibited) throw new Refusal("receive_inhibited", `Receives from "${inhibited.name}" are inhibited.`);
@@ -43,6 +50,9 @@ function look(ledger: Ledger, scope: Scope, input: ReceiveInput, max: number): L
       `"${queue.name}" is a transmission queue, and only its channel takes from it.`,
     );
   }
+  // Puts that were answered before this receive began may only now be taken in, and a later commit sees them in order.
+  if (first && planOf(ledger).open(queue.tenantId, queue.id).arrivalsTaken.length > 0)
+    return { deliveries: [], more: true, queueId: queue.id };
   return { ...leaseMessages(ledger, queue, max, input.leaseSeconds, scope.actor.name), queueId: queue.id };
 }
 
@@ -69,7 +79,7 @@ export async function receiveMessages(
   const waiter: Waiter = { tenantId, until: clock.now() + input.waitSeconds * 1000, max: input.max };
   let queueId = guessQueueId(catalogs.cached(tenantId), input);
   try {
-    for (;;) {
+    for (let first = true; ; first = false) {
       waiters.join(queueId, waiter);
       const member = scope.actor.type === "user" ? await confirmMember(host, scope) : undefined;
       const last = clock.now() >= waiter.until || stopping.aborted;
@@ -80,7 +90,7 @@ export async function receiveMessages(
         apply(ledger) {
           if (member && ledger.catalog(tenantId).version > member.version)
             return { deliveries: [], more: true, queueId, ends: false };
-          const leased = look(ledger, member?.scope ?? scope, input, gone?.aborted ? 0 : input.max);
+          const leased = look(ledger, member?.scope ?? scope, input, gone?.aborted ? 0 : input.max, first);
           const ends = leased.deliveries.length > 0 || gone?.aborted || (last && !leased.more);
           waiters.declare(ledger, { tenantId, id: leased.queueId }, ends ? waiter : undefined);
           // At once, or a commit that is planned before this call resumes would declare it again.
