@@ -3,6 +3,8 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["{server,client,cli,components,bin,test}/**/*.test.ts"],
+    // Release 0.1.0 could not run in the awkward set-up, so there is no such database of its to upgrade.
+    exclude: ["**/node_modules/**", ...(process.env.SIGNALBOX_TEST_AWKWARD ? ["test/upgrade/**"] : [])],
     globalSetup: "test/global-setup.ts",
     // The servers that tests start are the same on a machine with many cores.
     env: { SIGNALBOX_PROCESSES: "1" },
