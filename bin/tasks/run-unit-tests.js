@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { progress, tool } from "../step.js";
+import { progress, root, tool } from "../step.js";
 import { failureOf, runVisibly } from "./tally.js";
 import { withTemporaryDirectory } from "./with-temporary-directory.js";
 
@@ -9,6 +9,8 @@ export function runUnitTests() {
   progress("Unit and integration tests");
   return withTemporaryDirectory(async (directory) => {
     const file = path.join(directory, "results.json");
+    // The tests start hundreds of processes and threads, and each would otherwise compile the same modules afresh.
+    process.env.NODE_COMPILE_CACHE = path.join(root, "node_modules", ".cache", "compiled");
     const ok = await runVisibly(tool("vitest"), ["run", "--reporter=default", "--reporter=json", "--outputFile", file]);
     /** @type {{assertionResults: {status: string, fullName: string, failureMessages: string[]}[]}[]} */
     const files = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).testResults : [];

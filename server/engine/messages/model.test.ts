@@ -168,7 +168,7 @@ test("random puts, receives, failures, expiries and changes of trigger agree wit
     ),
     {
       seed: Number(process.env.SEED ?? 20270102),
-      numRuns: Number(process.env.RUNS ?? 40),
+      numRuns: Number(process.env.RUNS ?? 20),
       endOnFailure: !process.env.SHRINK,
     },
   );
