@@ -185,7 +185,7 @@ describe("triggers, rules, endpoints and processes", () => {
     cy.contains("[role=dialog]", "Delivered");
     labelled("Close").click();
     openTab("Test inbox");
-    cy.contains("section", "Request #1").should("contain", "x-team: sales").and("contain", "signalbox.test");
+    cy.contains("section", "Request #1").should("contain", "x-team: [secret]").and("contain", "signalbox.test");
     checkBothThemes();
     press("Clear inbox");
     confirm("Clear 1 request");
