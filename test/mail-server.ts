@@ -4,11 +4,11 @@ import { text } from "node:stream/consumers";
 import { SMTPServer } from "smtp-server";
 import type { Certificate } from "./tls.ts";
 
-/** With these it demands a login. It offers STARTTLS, or with `secure` speaks TLS from the start. */
+/** With these it demands a login. With a certificate it offers STARTTLS, or with `secure` speaks TLS from the start. */
 interface Protection {
-  certificate: Certificate;
+  certificate?: Certificate;
   login: { username: string; password: string };
-  secure: boolean;
+  secure?: boolean;
 }
 
 interface ReceivedMail {
@@ -31,7 +31,7 @@ export class MailServer {
     this.#server = new SMTPServer({
       ...protection?.certificate,
       secure: protection?.secure,
-      disabledCommands: protection ? [] : ["AUTH", "STARTTLS"],
+      disabledCommands: [...(protection ? [] : ["AUTH"]), ...(protection?.certificate ? [] : ["STARTTLS"])],
       disableReverseLookup: true,
       // So that it is the client that must wait for TLS.
       allowInsecureAuth: true,

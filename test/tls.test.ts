@@ -9,6 +9,12 @@ import { createWorld } from "./world.ts";
 
 const DAY_MS = 86_400_000;
 
+const send = (smtpUrl: string) =>
+  sendMail(
+    { config: { smtpUrl, mailFrom: "signalbox@example.com" } },
+    { to: "a@example.com", subject: "s", text: "t" },
+  );
+
 test("webhooks go over TLS by name, signed, on a connection that is used again", async () => {
   using authority = await trustedAuthority();
   await using world = await createWorld();
@@ -66,11 +72,6 @@ test.each([false, true])("mail logs in only once the connection is secure (TLS f
   using authority = await trustedAuthority();
   const login = { username: "mail@example.com", password: "p@ss:w/rd 100%" };
   await using smtp = await MailServer.start({ certificate: await authority.issue("127.0.0.1"), login, secure });
-  const send = (smtpUrl: string) =>
-    sendMail(
-      { config: { smtpUrl, mailFrom: "signalbox@example.com" } },
-      { to: "a@example.com", subject: "s", text: "t" },
-    );
 
   await send(smtp.url);
   await expect(send(smtp.url.replace("100", "200"))).rejects.toThrow(/Invalid login/);
@@ -79,6 +80,16 @@ test.each([false, true])("mail logs in only once the connection is secure (TLS f
 
   expect(smtp.mails).toMatchObject([{ to: ["a@example.com"] }]);
   expect(smtp.logins).toEqual([{ secure: true }, { secure: true }]);
+});
+
+test("a mail server that offers no TLS is given the password only if the URL asks for that", async () => {
+  await using smtp = await MailServer.start({ login: { username: "mail", password: "sesame" } });
+
+  await expect(send(smtp.url)).rejects.toThrow(/STARTTLS/);
+  expect(smtp.logins).toEqual([]);
+
+  await send(`${smtp.url}?ignoreTLS=true`);
+  expect(smtp.logins).toEqual([{ secure: false }]);
 });
 
 test("behind a proxy that ends TLS, the session's cookie is Secure, and works until sign-out", async () => {
