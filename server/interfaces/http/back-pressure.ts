@@ -13,7 +13,7 @@ declare module "fastify" {
   }
 }
 
-/** A connection whose large body or answer moves nothing for this long is closed. */
+/** A connection whose body or large answer moves nothing for this long is closed. */
 const STALL_MS = 30_000;
 
 /** What one request holds of a room, until it is answered or its connection ends. */
@@ -102,14 +102,14 @@ export class BackPressure {
   /** Stops reading a body once it proves large, until there is room for all of it. TCP then holds the sender back. */
   readonly paceBody: preParsingHookHandler = (request, reply, payload, done) => {
     const { headers, raw } = request;
-    const declared = Number(headers["content-length"]);
-    const large = declared > SMALL_BYTES || headers["transfer-encoding"] !== undefined;
     done(null, payload);
     // Fastify reads no body of a GET, and discards one that it has refused.
-    if (!large || raw.listenerCount("data") === 0) return;
-
+    if (raw.listenerCount("data") === 0) return;
     raw.socket.setTimeout(STALL_MS);
     raw.once("end", () => reply.sent || raw.socket.setTimeout(0));
+    const declared = Number(headers["content-length"]);
+    if (declared <= SMALL_BYTES) return;
+
     let received = 0;
     const makeRoom = async (): Promise<void> => {
       // The size of a compressed body is known only once it is decoded.

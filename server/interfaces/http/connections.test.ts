@@ -28,6 +28,7 @@ test("an idle connection is kept for longer than cloud load balancers keep their
 });
 
 test.each([
+  ["content-length: 2", "x", "x"],
   [`content-length: ${MiB}`, x(1000), x(MiB - 1000)],
   ["transfer-encoding: chunked", "1\r\nx\r\n", "0\r\n\r\n"],
 ])("a body with %s has 30 s to move from its first byte, until it has all come", async (header, start, rest) => {
