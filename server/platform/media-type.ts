@@ -29,6 +29,6 @@ export function mediaTypeOf(contentType: string): MediaType {
 }
 
 /** By the WHATWG rule: a byte order mark, else the content type's charset, else UTF-8. */
-export function decodeText(bytes: Uint8Array, contentType: string): string {
+export function decodeByContentType(bytes: Uint8Array, contentType: string): string {
   return legacyHookDecode(bytes, mediaTypeOf(contentType).encoding ?? "utf-8");
 }

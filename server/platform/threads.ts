@@ -23,6 +23,11 @@ export function threadTask<Input, Output>(
   return { moduleUrl, run };
 }
 
+/** A Buffer that has passed between threads is a Uint8Array. This makes it a Buffer again, without a copy. */
+export function asBuffer({ buffer, byteOffset, byteLength }: Uint8Array): Buffer {
+  return Buffer.from(buffer, byteOffset, byteLength);
+}
+
 type Answer = { output: unknown } | { refusal: [ErrorCode, string, ErrorDetails] };
 
 /** Where a worker thread begins. An error loses its class when it is copied, so a refusal travels as a value. */

@@ -4,14 +4,11 @@ import { evaluateConditions } from "../../expressions/conditions.ts";
 import type { MessageFacts, Names } from "../../expressions/subject.ts";
 import { createSubject } from "../../expressions/subject.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { threadTask } from "../../platform/threads.ts";
+import { asBuffer, threadTask } from "../../platform/threads.ts";
 import type { CompiledRule } from "../rules/compile-rule.ts";
 import { compileRule } from "../rules/compile-rule.ts";
 import { renderAction } from "../rules/render-action.ts";
 import type { Pass } from "./pass.ts";
-
-/** Parsing this much takes about a millisecond, and XML several. A larger body is left to a worker thread. */
-const LARGE_BYTES = 64 * 1024;
 
 /** `content` is there if the rule matched, or was not to be tested. */
 export interface Evaluated {
@@ -44,10 +41,6 @@ export function contentOf(
   return content.kind === "content" && content.body ? { ...content, body: asBuffer(content.body) } : content;
 }
 
-function asBuffer({ buffer, byteOffset, byteLength }: Uint8Array): Buffer {
-  return Buffer.from(buffer, byteOffset, byteLength);
-}
-
 /** Runs in a worker thread. `triggers` has each trigger's rules, in order. */
 export function evaluateRules(job: { facts: MessageFacts; triggers: RuleToEvaluate[][] }): Map<string, Evaluated> {
   const subject = createSubject({ ...job.facts, body: asBuffer(job.facts.body) });
@@ -67,10 +60,6 @@ export function evaluateRules(job: { facts: MessageFacts; triggers: RuleToEvalua
 }
 
 const evaluateRulesTask = threadTask(import.meta.url, evaluateRules);
-
-export function isLarge({ message }: Pass): boolean {
-  return message.body.length > LARGE_BYTES;
-}
 
 /** Has a worker thread do all the work on a large body at once, so that it is parsed once and off the event loop. */
 export async function evaluateInThread({ threads }: Platform, pass: Pass, triggers: RuleToEvaluate[][]): Promise<void> {

@@ -3,9 +3,10 @@ import type { WatchingTrigger } from "../../catalog/watch.ts";
 import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
 import type { StoredVerdict } from "../../engine/messages/steps.ts";
 import { ERRED, MATCHED } from "../../engine/messages/steps.ts";
+import { hasLargeBody } from "../../expressions/large-body.ts";
 import { compileRule } from "../rules/compile-rule.ts";
 import type { RuleToEvaluate } from "./evaluate-rules.ts";
-import { evaluateInThread, isLarge, verdictOf } from "./evaluate-rules.ts";
+import { evaluateInThread, verdictOf } from "./evaluate-rules.ts";
 import type { Pass, PassHost } from "./pass.ts";
 import { giveUp, settingsOf } from "./pass.ts";
 
@@ -95,7 +96,7 @@ export async function matchRules(host: PassHost, pass: Pass): Promise<void> {
   const { delivery } = pass;
   const now = host.clock.now();
   const matchings = pass.triggers.map((watching) => matchingOf(pass, watching, now));
-  if (isLarge(pass))
+  if (hasLargeBody(pass.message))
     await evaluateInThread(
       host,
       pass,

@@ -1,6 +1,6 @@
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Engine } from "../../engine/engine.ts";
-import { decodeText } from "../../platform/media-type.ts";
+import { decodeByContentType } from "../../platform/media-type.ts";
 import type { OutboundResponse, OutboundResult, ResponseHeaders } from "../../platform/outbound/exchange.ts";
 import type { OutboundClient } from "../../platform/outbound/outbound-client.ts";
 import { answerInInbox } from "./answer-in-inbox.ts";
@@ -42,7 +42,11 @@ function judge(answer: OutboundResponse, attempt: Attempt, target: Target, wantR
   attempt.status = status;
   const contentType = first(headers["content-type"]) ?? "application/octet-stream";
   if (body.length > 0)
-    attempt.response = storable(decodeText(body.subarray(0, SEARCHED_BYTES), contentType), target, KEPT_CHARACTERS);
+    attempt.response = storable(
+      decodeByContentType(body.subarray(0, SEARCHED_BYTES), contentType),
+      target,
+      KEPT_CHARACTERS,
+    );
   if (status < 300) {
     if (!wantResponse) return { kind: "delivered", attempt };
     if (!answer.truncated) return { kind: "delivered", attempt, response: { contentType, body } };

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
+import { hasLargeBody } from "../../expressions/large-body.ts";
 import { createSubject, type MessageFacts, type Subject } from "../../expressions/subject.ts";
-import { SMALL_BYTES } from "../../platform/room.ts";
-import { type Threads, threadTask } from "../../platform/threads.ts";
+import { asBuffer, type Threads, threadTask } from "../../platform/threads.ts";
 
 /** What is copied to a thread at once, unless one body is larger. The copy holds the event loop for about 1 ms. */
 const COPIED_BYTES = 2 ** 20;
@@ -27,11 +27,7 @@ function answerer<Q extends Question, Answer>(answer: Evaluator<Q, Answer>["answ
   let last: { facts: MessageFacts; subject: Subject } | undefined;
   return (question) => {
     const { facts } = question;
-    if (last?.facts !== facts) {
-      // In a thread it has arrived as a Uint8Array.
-      const body = Buffer.from(facts.body.buffer, facts.body.byteOffset, facts.body.length);
-      last = { facts, subject: createSubject({ ...facts, body }) };
-    }
+    if (last?.facts !== facts) last = { facts, subject: createSubject({ ...facts, body: asBuffer(facts.body) }) };
     return answer(question, last.subject);
   };
 }
@@ -77,7 +73,7 @@ export async function* evaluateEach<Q extends Question, Answer>(
   let pauseAt = began + ON_LOOP_MS;
   for (let done = 0; done < questions.length; ) {
     const question = questions[done] as Q;
-    if (question.facts.body.length > SMALL_BYTES || !threads.onLoop.remains(tenantId)) {
+    if (hasLargeBody(question.facts) || !threads.onLoop.remains(tenantId)) {
       const job = { moduleUrl, name: answer.name, questions: nextToCopy(questions, done) };
       const answers = await threads.run(tenantId, answerSomeTask, job, began);
       done += answers.length;
