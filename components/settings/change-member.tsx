@@ -56,36 +56,50 @@ function Losses({ permissions, invitations, role }: Withdrawals & Pick<MemberCha
   );
 }
 
-interface TokenChoiceProps extends Pick<Withdrawals, "tokens"> {
+interface KeepChoiceProps {
+  legend: string;
+  items: { id: string; name: string; hint: ReactNode }[];
   value: string[];
   onChange: (kept: string[]) => void;
 }
 
-function TokenChoice({ tokens, value: kept, onChange }: TokenChoiceProps): ReactNode {
+function KeepChoice({ legend, items, value: kept, onChange }: KeepChoiceProps): ReactNode {
+  if (items.length === 0) return null;
   return (
     <fieldset className="min-w-0 space-y-3">
-      <legend className="font-medium">API tokens that they made</legend>
+      <legend className="font-medium">{legend}</legend>
       <p className="text-muted">
         Each is revoked, unless you keep it for a program that needs it. They may still have a copy of one that you
         keep.
       </p>
-      {tokens.map((token) => {
-        const hint = (
-          <>
-            sbx_…{token.lastFour} · {grantsOf(token)} · Last used: {lastUseOf(token)}
-          </>
-        );
-        return (
-          <Field key={token.id} inline label={`Keep ${token.name}`} hint={hint} className="wrap-anywhere">
-            <Checkbox
-              value={kept.includes(token.id)}
-              onChange={(keep) => onChange(keep ? [...kept, token.id] : kept.filter((id) => id !== token.id))}
-            />
-          </Field>
-        );
-      })}
+      {items.map(({ id, name, hint }) => (
+        <Field key={id} inline label={`Keep ${name}`} hint={hint} className="wrap-anywhere">
+          <Checkbox
+            value={kept.includes(id)}
+            onChange={(keep) => onChange(keep ? [...kept, id] : kept.filter((other) => other !== id))}
+          />
+        </Field>
+      ))}
     </fieldset>
   );
+}
+
+function tokenItem(token: Withdrawals["tokens"][number]): KeepChoiceProps["items"][number] {
+  const hint = (
+    <>
+      sbx_…{token.lastFour} · {grantsOf(token)} · Last used: {lastUseOf(token)}
+    </>
+  );
+  return { id: token.id, name: token.name, hint };
+}
+
+function credentialItem({
+  id,
+  description,
+  channel,
+}: Withdrawals["credentials"][number]): KeepChoiceProps["items"][number] {
+  const hint = `Without it, the sender that uses it cannot reach ${channel.name} on ${channel.manager}, and its messages wait.`;
+  return { id, name: description || id, hint };
 }
 
 interface ChangeMemberProps extends MemberChange {
@@ -101,13 +115,17 @@ export function ChangeMember({ id, role: proposed, roles, onClose }: ChangeMembe
   const setRole = useAction(api.setRole.mutationOptions(), { success: "Role changed" });
   const remove = useAction(api.remove.mutationOptions(), { success: "Member removed" });
   const [kept, keep] = useState<string[]>([]);
-  const tokens = query.data?.tokens ?? [];
-  const keepTokens = tokens.map((token) => token.id).filter((tokenId) => kept.includes(tokenId));
+  const { tokens = [], credentials = [] } = query.data ?? {};
+  const keptOf = (items: { id: string }[]): string[] => items.map((it) => it.id).filter((it) => kept.includes(it));
+  const change = { id, keepTokens: keptOf(tokens), keepCredentials: keptOf(credentials) };
   const form = useForm({}, async () => {
-    await (role ? setRole.submit({ id, role, keepTokens }) : remove.submit({ id, keepTokens }));
+    await (role ? setRole.submit({ ...change, role }) : remove.submit(change));
     onClose();
   });
-  const ending = tokens.length - keepTokens.length;
+  const ending = Object.entries({
+    token: tokens.length - change.keepTokens.length,
+    credential: credentials.length - change.keepCredentials.length,
+  }).flatMap(([noun, count]) => (count > 0 ? pluralise(count, noun) : []));
   const verb = role ? `Make ${role}` : "Remove member";
   // Nothing is confirmed unseen: until the list is here the button waits, and if it failed the button asks again.
   const submission = {
@@ -118,7 +136,7 @@ export function ChangeMember({ id, role: proposed, roles, onClose }: ChangeMembe
   return (
     <Form
       form={submission}
-      submitLabel={ending > 0 ? `${verb} and revoke ${pluralise(ending, "token")}` : verb}
+      submitLabel={ending.length > 0 ? `${verb} and revoke ${ending.join(" and ")}` : verb}
       destructive={Boolean(query.data?.permissions.length)}
       onCancel={onClose}
     >
@@ -131,7 +149,13 @@ export function ChangeMember({ id, role: proposed, roles, onClose }: ChangeMembe
         {(withdrawals) => (
           <>
             <Losses {...withdrawals} role={role} />
-            {tokens.length > 0 && <TokenChoice tokens={tokens} value={keepTokens} onChange={keep} />}
+            <KeepChoice legend="API tokens that they made" items={tokens.map(tokenItem)} value={kept} onChange={keep} />
+            <KeepChoice
+              legend="Channel credentials that they issued"
+              items={credentials.map(credentialItem)}
+              value={kept}
+              onChange={keep}
+            />
           </>
         )}
       </QueryBoundary>

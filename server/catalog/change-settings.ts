@@ -96,7 +96,13 @@ async function save(
 }
 
 /** Runs `edit` on the latest settings and saves what it changed, all or nothing, with an audit record of each change. */
-export async function changeSettings<T>(host: SettingsHost, scope: Scope, edit: (draft: Draft) => T): Promise<T> {
+export async function changeSettings<T>(
+  host: SettingsHost,
+  scope: Scope,
+  edit: (draft: Draft) => T,
+  /** Changes other tables in the same transaction, and may refuse the whole. */
+  alongside?: (transaction: Prisma.TransactionClient, edited: T) => Promise<void>,
+): Promise<T> {
   const { catalogs, prisma, notices, vault, clock } = host;
   const { tenantId } = scope;
   let effects: (() => void)[] = [];
@@ -107,6 +113,7 @@ export async function changeSettings<T>(host: SettingsHost, scope: Scope, edit: 
     const draft = new Draft(catalogs.advance(catalog, row), scope, vault, clock.now());
     const edited = edit(draft);
     effects = await save(host, transaction, catalog, draft);
+    await alongside?.(transaction, edited);
     return edited;
   };
   const result = await afterEarlierChanges(catalog, () =>

@@ -21,6 +21,8 @@ export interface Credential {
   queues: string[];
   description: string;
   createdAt: string;
+  /** The address of the person who issued it, or who made the token that did. Version 0.1.0 did not record it. */
+  createdBy?: string;
 }
 
 export const CredentialInput = ManagerRef.extend({
@@ -47,6 +49,14 @@ export function credentialsOf(vault: Vault, channel: Entry<"channel">): Credenti
   return credentials;
 }
 
+export function credentialsIssuedBy(draft: Draft, email: string): (Credential & { channel: ManagerRef })[] {
+  return draft.all("channel").flatMap((channel) =>
+    credentialsOf(draft.vault, channel)
+      .filter(({ createdBy }) => createdBy === email)
+      .map((credential) => ({ ...credential, channel: { name: channel.name, manager: channel.manager } })),
+  );
+}
+
 export function pairingOf(vault: Vault, { sealed, settings }: Entry<"channel">): Pairing | undefined {
   return sealed !== null && settings.type === "sender" ? vault.open<Pairing>(sealed) : undefined;
 }
@@ -67,7 +77,11 @@ export function issueCredential(
   if (others.length >= MAX_CREDENTIALS)
     throw new Refusal("conflict", `A receiver can have ${MAX_CREDENTIALS} credentials. Revoke one first.`);
   const secret = randomSecret(`sbc_${stored.tenantId}_${stored.id}`);
-  const issued = { id: randomId("cred"), digest: digestOf(secret), queues, description, createdAt: isoTime(draft.now) };
+  const { actor } = draft.scope;
+  const issued = {
+    ...{ id: randomId("cred"), digest: digestOf(secret), queues, description },
+    ...{ createdAt: isoTime(draft.now), createdBy: actor.createdBy ?? actor.name },
+  };
   draft.put("channel", receiver, receiver.settings, draft.vault.seal([...others, issued]));
   return { ...issued, credential: secret };
 }

@@ -10,7 +10,7 @@ import type { Scope } from "../tenants/scope.ts";
 import { deleteInvitations } from "./delete-invitations.ts";
 import { requireRank } from "./members.ts";
 
-interface MemberChange {
+export interface MemberChange {
   id: string;
   /** Null removes the member. */
   role: Role | null;
@@ -21,6 +21,11 @@ interface Withdrawals {
   permissions: Permission[];
   tokens: TokenView[];
   invitations: Link[];
+}
+
+/** Somebody who may still make tokens and credentials could make the same again, so ending those would only stop programs. */
+export function endsWhatTheyMade(role: Role | null): boolean {
+  return !role || !rolePermissions[role].includes("manage");
 }
 
 /** What the change would take away. It refuses a change that cannot be made. */
@@ -42,8 +47,7 @@ export async function withdrawalsOf(
 
   if (permissions.includes("own") && (await database.membership.count({ where: { tenantId, role: "owner" } })) === 1)
     throw new Refusal("conflict", "A tenant needs an owner. Make somebody else an owner first.");
-  // Somebody who may still make tokens could make the same ones again, so ending those would only stop programs.
-  const tokens = left.includes("manage") ? [] : await describeTokens(database, { tenantId, createdBy: userId });
+  const tokens = endsWhatTheyMade(role) ? await describeTokens(database, { tenantId, createdBy: userId }) : [];
   // By an invitation that they sent, or were sent and never needed, they could come back with their old rank.
   const invitations = await database.link.findMany({
     where: { tenantId, expiresAt: { gt: new Date(clock.now()) }, OR: [{ createdBy: userId }, { email: member.email }] },
@@ -55,34 +59,32 @@ export async function withdrawalsOf(
 /** Makes the change and its withdrawals together. `keepTokens` are the ids of tokens that are to go on working. */
 export async function changeMember(
   platform: Platform,
+  transaction: Prisma.TransactionClient,
   scope: Scope,
   { keepTokens = [], ...change }: MemberChange & { keepTokens?: string[] },
 ): Promise<void> {
   const { tenantId } = scope;
   const { id: userId, role } = change;
-  await platform.prisma.$transaction(async (transaction) => {
-    await lockTenant(transaction, scope);
-    const { member, tokens, invitations } = await withdrawalsOf(platform, transaction, scope, change);
-    if (member.role === role) return;
-    const kept = new Set(keepTokens);
-    const [unknown] = kept.difference(new Set(tokens.map(({ id }) => id)));
-    if (unknown) {
-      const message = `keepTokens: ${unknown} is not one of the tokens that this change would end`;
-      throw new Refusal("invalid_request", message, { field: "keepTokens" });
-    }
-    const where = { tenantId_userId: { tenantId, userId } };
-    if (role) await transaction.membership.update({ where, data: { role } });
-    else await transaction.membership.delete({ where });
-    await deleteInvitations(platform, transaction, scope, invitations);
-    const ended = tokens.filter(({ id }) => !kept.has(id));
-    await deleteTokens(platform, transaction, scope, ended);
-    const keptTokens = kept.size > 0 ? [...kept] : undefined;
-    await recordAudit(transaction, scope, platform.clock.now(), {
-      action: role ? "member.updated" : "member.removed",
-      subject: member.email,
-      before: { role: member.role },
-      after: role || keptTokens ? { role, keptTokens } : undefined,
-    });
+  await lockTenant(transaction, scope);
+  const { member, tokens, invitations } = await withdrawalsOf(platform, transaction, scope, change);
+  if (member.role === role) return;
+  const kept = new Set(keepTokens);
+  const [unknown] = kept.difference(new Set(tokens.map(({ id }) => id)));
+  if (unknown) {
+    const message = `keepTokens: ${unknown} is not one of the tokens that this change would end`;
+    throw new Refusal("invalid_request", message, { field: "keepTokens" });
+  }
+  const where = { tenantId_userId: { tenantId, userId } };
+  if (role) await transaction.membership.update({ where, data: { role } });
+  else await transaction.membership.delete({ where });
+  await deleteInvitations(platform, transaction, scope, invitations);
+  const ended = tokens.filter(({ id }) => !kept.has(id));
+  await deleteTokens(platform, transaction, scope, ended);
+  const keptTokens = kept.size > 0 ? [...kept] : undefined;
+  await recordAudit(transaction, scope, platform.clock.now(), {
+    action: role ? "member.updated" : "member.removed",
+    subject: member.email,
+    before: { role: member.role },
+    after: role || keptTokens ? { role, keptTokens } : undefined,
   });
-  platform.notices.publish("settings", [tenantId]);
 }

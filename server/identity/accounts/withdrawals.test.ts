@@ -54,6 +54,7 @@ test("an admin who becomes a developer keeps their tokens and loses their invita
   expect(await owner.api.accounts.members.withdrawals.query(change)).toEqual({
     permissions: ["admin"],
     tokens: [],
+    credentials: [],
     invitations: [{ email: "new@example.com", role: "admin" }],
   });
   await owner.api.accounts.members.setRole.mutate(change);
@@ -64,6 +65,30 @@ test("an admin who becomes a developer keeps their tokens and loses their invita
 
   await admin.api.accounts.members.leave.mutate({ name: "acme" });
   expect(await token.status()).toBe(401);
+});
+
+test("the channel credentials that a member or their tokens issued end with them, but for those kept", async () => {
+  await using world = await createWorld();
+  const [owner, developer] = [await signedIn(world, "owner"), await signedIn(world, "developer")];
+  const { client } = await tokenOf(world, developer, "laptop");
+  await world.api.channels.put.mutate({ name: "in", type: "receiver" });
+  const issue = async ({ api }, description: string): Promise<string> =>
+    (await api.channels.issueCredential.mutate({ name: "in", queues: ["*"], description })).id;
+  const left = async () => (await world.api.channels.get.query({ name: "in" })).credentials.map((it) => it.description);
+  await issue(developer, "by hand");
+  await issue(client, "by token");
+  await issue(owner, "another's");
+  const keepCredentials = [await issue(developer, "kept")];
+  const { withdrawals, remove } = owner.api.accounts.members;
+  const id = await idOf(developer);
+
+  const { credentials } = await withdrawals.query({ id });
+  expect(credentials.map((it) => it.description)).toEqual(["by hand", "by token", "kept"]);
+  await expect(remove.mutate({ id, keepTokens: ["tok_unknown"] })).rejects.toMatchObject(refused("invalid_request"));
+  expect(await left()).toHaveLength(4);
+  await remove.mutate({ id, keepCredentials });
+
+  expect(await left()).toEqual(["another's", "kept"]);
 });
 
 test("a request that was let in just before a demotion makes no token and no invitation after it", async () => {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Deleted } from "../../catalog/listing.ts";
 import { Name } from "../../catalog/names.ts";
-import { changeMember, withdrawalsOf } from "../../identity/accounts/change-member.ts";
+import { ManagerRef } from "../../catalog/refs.ts";
 import { ById, Email } from "../../identity/accounts/credentials.ts";
 import { invite, withdrawInvitation } from "../../identity/accounts/invitations.ts";
 import { TokenView } from "../../identity/tenants/describe-tokens.ts";
@@ -9,6 +9,7 @@ import { Role, rolePermissions } from "../../identity/tenants/grants.ts";
 import { Scope } from "../../identity/tenants/scope.ts";
 import { Time } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { changeMembership, previewMembership } from "../accounts/change-membership.ts";
 import { forPerson, permitted, router } from "../api/procedures.ts";
 import { MAX_TOKENS } from "./tokens.ts";
 
@@ -20,11 +21,13 @@ const MemberChange = ById.extend({
     .max(MAX_TOKENS)
     .default([])
     .describe("Of the tokens that would end, those to keep."),
+  keepCredentials: z.array(ById.shape.id).max(MAX_TOKENS).default([]).describe("The same for channel credentials."),
 });
 
 const Withdrawals = z.object({
   permissions: z.array(z.enum(rolePermissions.owner)),
   tokens: z.array(TokenView),
+  credentials: z.array(z.object({ id: z.string(), description: z.string(), channel: z.object(ManagerRef.shape) })),
   invitations: z.array(z.object({ email: z.string(), role: z.string().nullable() })),
 });
 
@@ -80,17 +83,17 @@ export const membersRouter = router({
   withdrawals: permitted("admin", undefined, "Say what another role, or with none a removal, would take from a member")
     .input(ById.extend({ role: Role.nullable().default(null) }))
     .output(Withdrawals)
-    .query(({ ctx: { services, scope }, input }) => withdrawalsOf(services, services.prisma, scope, input)),
+    .query(({ ctx: { services, scope }, input }) => previewMembership(services, scope, input)),
 
   setRole: permitted("admin", undefined, "Change a member's role")
     .input(MemberChange.extend({ role: Role }))
     .output(z.void())
-    .mutation(({ ctx, input }) => changeMember(ctx.services, ctx.scope, input)),
+    .mutation(({ ctx, input }) => changeMembership(ctx.services, ctx.scope, input)),
 
   remove: permitted("admin", undefined, "Remove a member")
     .input(MemberChange)
     .output(z.void())
-    .mutation(({ ctx, input }) => changeMember(ctx.services, ctx.scope, { ...input, role: null })),
+    .mutation(({ ctx, input }) => changeMembership(ctx.services, ctx.scope, { ...input, role: null })),
 
   leave: forPerson("Leave a tenant")
     .input(z.strictObject({ name: Name }))
@@ -101,6 +104,6 @@ export const membersRouter = router({
       });
       if (!membership) throw new Refusal("not_found", `You are not a member of "${name}".`);
       const scope = Scope.ofMember(membership.tenantId, signedIn, Role.parse(membership.role));
-      await changeMember(services, scope, { id: signedIn.id, role: null });
+      await changeMembership(services, scope, { id: signedIn.id, role: null });
     }),
 });
