@@ -6,6 +6,10 @@ export default defineConfig({
     // Release 0.1.0 could not run in the awkward set-up, so there is no such database of its to upgrade.
     exclude: ["**/node_modules/**", ...(process.env.SIGNALBOX_TEST_AWKWARD ? ["test/upgrade/**"] : [])],
     globalSetup: "test/global-setup.ts",
+    // Loading and warming up the server anew for each file would take a third of the run.
+    isolate: false,
+    fsModuleCache: true,
+    setupFiles: "test/leave-no-stubs.ts",
     // The servers that tests start are the same on a machine with many cores.
     env: { SIGNALBOX_PROCESSES: "1" },
     // The default leaves a core free, and on two cores that runs one file at a time, though tests mostly wait.

@@ -25,3 +25,8 @@ export async function step(title, program, args, { cwd = root, env } = {}) {
   const { ok, output } = await runProgram(program, args, { cwd, env: { ...process.env, ...quiet, ...env } });
   if (!ok) throw new Error(`${output.trim()}\n\n${title} failed: "${[path.basename(program), ...args].join(" ")}".`);
 }
+
+/** Tests start hundreds of processes and threads, and each would otherwise compile the same modules afresh. @returns {void} */
+export function shareCompiledCode() {
+  process.env.NODE_COMPILE_CACHE = path.join(root, "node_modules", ".cache", "compiled");
+}

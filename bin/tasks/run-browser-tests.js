@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import path from "node:path";
 import { findProgram } from "../run-program.js";
-import { progress, root } from "../step.js";
+import { progress, root, shareCompiledCode } from "../step.js";
 import { installCypress } from "./install-cypress.js";
 import { failureOf } from "./tally.js";
 import { withTestServer } from "./with-test-server.js";
@@ -13,6 +13,7 @@ export async function runBrowserTests(args) {
   try {
     await installCypress();
     progress("Browser tests");
+    shareCompiledCode();
     const runs = await withTestServer((server) => runCypress(server, args));
     const tests = runs.flatMap((run) => run.tests ?? []);
     return {
@@ -33,6 +34,8 @@ export async function runBrowserTests(args) {
 /** @param {import("./with-test-server.js").TestServer} server @param {string[]} args @returns {Promise<SpecRun[]>} */
 async function runCypress({ url, ...env }, args) {
   const project = path.join(root, "e2e");
+  // Nobody watches the log of commands beside the page, and drawing it slows every test.
+  process.env.CYPRESS_NO_COMMAND_LOG = "1";
   const cypress = createRequire(path.join(project, "package.json"))("cypress");
   const result = await cypress.run({
     browser: findProgram("chromium") ?? "electron",

@@ -1,16 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { progress, root, tool } from "../step.js";
+import { progress, shareCompiledCode, tool } from "../step.js";
 import { failureOf, runVisibly } from "./tally.js";
 import { withTemporaryDirectory } from "./with-temporary-directory.js";
 
 /** @returns {Promise<import("./tally.js").Tally>} */
 export function runUnitTests() {
   progress("Unit and integration tests");
+  shareCompiledCode();
   return withTemporaryDirectory(async (directory) => {
     const file = path.join(directory, "results.json");
-    // The tests start hundreds of processes and threads, and each would otherwise compile the same modules afresh.
-    process.env.NODE_COMPILE_CACHE = path.join(root, "node_modules", ".cache", "compiled");
     const ok = await runVisibly(tool("vitest"), ["run", "--reporter=default", "--reporter=json", "--outputFile", file]);
     /** @type {{assertionResults: {status: string, fullName: string, failureMessages: string[]}[]}[]} */
     const files = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).testResults : [];
