@@ -40,3 +40,24 @@ test("a serialized trigger that is offered more than it manages goes on, and the
   expect(world.receiver.bodies).toEqual(Array.from({ length: 30 }, (_, index) => `${3 * index}`));
   expect([await world.depth("q"), await world.depth(DEAD_LETTER_QUEUE)]).toEqual([0, 60]);
 });
+
+test("on a serialized queue, nothing overtakes a message that waited behind an expired member of its group", async () => {
+  await using world = await createWorld();
+  await world.webhookTrigger({ queue: "q", serialized: true, endpoint: { timeoutSeconds: 300 } });
+  world.receiver.answer("hold");
+  await world.put(
+    "q",
+    "first",
+    { body: "expires", group: "g", ttlSeconds: 100 },
+    { body: "second", group: "g" },
+    "third",
+  );
+  const { response } = await world.receiver.received(1);
+
+  // No timer is kept for so distant an expiry, so the next message is chosen before the expired one has gone.
+  world.clock.advance(101_000);
+  response.end();
+  await world.runUntilIdle();
+
+  expect(world.receiver.bodies).toEqual(["first", "second", "third"]);
+});

@@ -90,7 +90,8 @@ class Offer {
     let turn = nextTurn(cursors[LANE], fifo);
     for (const delivery of [...(this.restart ? [] : this.#lane.waiting()), ...this.deliveries.values()]) {
       const own = turnOf(placeOf(delivery), fifo);
-      if (own < turn && !hasExpired(delivery, this.#plan.now)) [first, turn] = [delivery, own];
+      // An expired member of a group keeps its turn, because the next member may be earlier than all the others.
+      if (own < turn && (delivery.group || !hasExpired(delivery, this.#plan.now))) [first, turn] = [delivery, own];
     }
     return first;
   }
