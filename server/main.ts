@@ -16,6 +16,8 @@ import { startRetention } from "./engine/retention/start-retention.ts";
 import { startAlerts } from "./health/alerts/start-alerts.ts";
 import { startMonitoring } from "./health/start-monitoring.ts";
 import { startRecovery } from "./history/recovery/start-recovery.ts";
+import { startForgettingRefusals } from "./history/refusals/forget-refusals.ts";
+import { RefusalRecorder } from "./history/refusals/recorder.ts";
 import { TokenCache } from "./identity/tenants/token-cache.ts";
 import { startAccounts } from "./interfaces/accounts/start-accounts.ts";
 import type { StartFeature } from "./interfaces/api/feature.ts";
@@ -43,6 +45,7 @@ const features: StartFeature[] = [
   (services, http) => addMetricsRoutes(http, services),
   startRecovery,
   startRetention,
+  startForgettingRefusals,
   startSources,
   startAlerts,
   startMonitoring,
@@ -70,6 +73,7 @@ async function createServices(config: Config, clock: Clock, stopping: AbortSigna
     sweep: new Sweep(engine, lanes, boss),
     dispatcher: new Dispatcher({ ...engine, outbound }),
     tokens: new TokenCache(platform),
+    refusals: new RefusalRecorder(settings),
     waiters: new Waiters(engine),
     loader: new MessageLoader(platform.enginePool, 3),
   };
@@ -91,6 +95,7 @@ export async function startServer(
     await Promise.all([http.close(), lanes.stop(), dispatcher.stop()]);
     await boss.stop({ close: false, timeout: 10_000 });
     await activity.idle();
+    await services.refusals.stop();
     await outbound.close();
     await closePlatform(services);
   };

@@ -85,10 +85,12 @@ const labels = (answers: Answer[]): string[] => answers.map(({ label, status }) 
 
 async function stored(): Promise<Record<string, string[]>> {
   await world.runUntilIdle();
-  // Both are written in the background: a token's last use, and an endpoint's recent calls.
+  // These are written in the background: a token's last use, an endpoint's recent calls, and refused puts.
   const {
     token: _tokens,
     endpoint_state: _calls,
+    refused_request: _refused,
+    refusal_tally: _tallies,
     ...rows
   } = await tenantRows(world.services.pool, world.scope.tenantId);
   const tokens = await world.services.prisma.token.findMany({ where: { tenantId: world.scope.tenantId } });

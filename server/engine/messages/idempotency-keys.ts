@@ -30,19 +30,23 @@ export interface KeyedPut {
   digest: string;
 }
 
+/** A key as it is stored. Many destinations share a transmission queue. */
+export function keyOnRoute({ destination }: Route, key: string): string {
+  return destination ? `${formatAddress(destination)} ${key}` : key;
+}
+
 /** Gives each put whose key is in use the id of the earlier message, and returns the keys that are new, by name. */
 export function applyKeys(
   plan: Plan,
-  { queue, destination }: Route,
+  route: Route,
   puts: (KeyedPut | undefined)[],
   ids: string[],
 ): Map<string, IdempotencyKey> {
-  const { tenantId, id: queueId, createdVersion: queueVersion } = queue;
+  const { tenantId, id: queueId, createdVersion: queueVersion } = route.queue;
   const fresh = new Map<string, IdempotencyKey>();
   puts.forEach((put, index) => {
     if (!put) return;
-    // Many destinations share a transmission queue.
-    const key = destination ? `${formatAddress(destination)} ${put.key}` : put.key;
+    const key = keyOnRoute(route, put.key);
     const name = `${queueId} ${key}`;
     const earlier =
       fresh.get(name) ?? plan.keys.get(name) ?? plan.snapshot.rows(storedKey, { tenantId, queueId, key })?.[0];

@@ -18,7 +18,10 @@ export async function deleteTokens(
   scope: Scope,
   tokens: TokenView[],
 ): Promise<void> {
-  await transaction.token.deleteMany({ where: { id: { in: tokens.map(({ id }) => id) } } });
+  const where = { id: { in: tokens.map(({ id }) => id) } };
+  const select = { digest: true, tenantId: true, id: true, name: true };
+  await transaction.revokedToken.createMany({ data: await transaction.token.findMany({ where, select }) });
+  await transaction.token.deleteMany({ where });
   const records = tokens.map(({ name, ...before }) => ({ action: "token.revoked", subject: name, before }));
   await recordAudit(transaction, scope, clock.now(), ...records);
 }

@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { rowsOf, type Statement } from "../../platform/database.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { digestOf } from "../../platform/secrets.ts";
@@ -9,12 +10,36 @@ interface Known {
   scope: Scope;
   expiresAt: number;
   usedAt: number;
+  revoked: boolean;
 }
+
+interface StoredToken {
+  id: string;
+  tenantId: number;
+  name: string;
+  grants: Grant[];
+  createdBy: string | null;
+  expiresAt: Date | null;
+  lastUsedAt: Date | null;
+  revoked: boolean;
+}
+
+const findToken: Statement = {
+  name: "find-token",
+  text: `
+    select t.id, t.tenant_id as "tenantId", t.name, t.grants, coalesce(p.email, t.created_by) as "createdBy",
+      t.expires_at as "expiresAt", t.last_used_at as "lastUsedAt", false as revoked
+    from token t left join person p on p.id = t.created_by where t.digest = $1
+    union all
+    select id, tenant_id, name, '[]', null, null, null, true from revoked_token where digest = $1`,
+};
 
 const LAST_USE_PRECISION_MS = 60_000;
 
+export const INVALID_TOKEN = "The API token is not valid. It may be mistyped or revoked.";
+
 export function invalidToken(): Refusal {
-  return new Refusal("unauthenticated", "The API token is not valid. It may be mistyped or revoked.");
+  return new Refusal("unauthenticated", INVALID_TOKEN);
 }
 
 /**
@@ -44,7 +69,13 @@ export class TokenCache {
     return this.recognise(authorization) ?? this.#use(await this.#load(authorization));
   }
 
+  /** Whose token this is, if it has just been presented, even if it is expired or revoked. It lets nobody in. */
+  holderOf(authorization: string | undefined): Pick<Scope, "tenantId" | "actor"> | undefined {
+    return this.#known.peek(authorization ?? "")?.scope;
+  }
+
   #use(known: Known): Scope {
+    if (known.revoked) throw invalidToken();
     const { clock, prisma, activity } = this.#platform;
     const now = clock.now();
     if (now >= known.expiresAt) throw new Refusal("unauthenticated", "The API token has expired.");
@@ -61,14 +92,11 @@ export class TokenCache {
 
   async #load(authorization: string): Promise<Known> {
     const digest = digestOf(authorization.replace(/^bearer +/i, ""));
-    const { prisma } = this.#platform;
-    const token = await prisma.token.findUnique({ where: { digest } });
+    const [token] = await rowsOf<StoredToken>(this.#platform.pool, findToken, [digest]);
     if (!token) throw invalidToken();
-    const maker = await prisma.user.findUnique({ where: { id: token.createdBy ?? "" } });
-    const createdBy = maker?.email ?? token.createdBy ?? undefined;
-    const scope = Scope.ofToken({ ...token, createdBy, grants: token.grants as Grant[] });
     const known = {
-      scope,
+      scope: Scope.ofToken({ ...token, createdBy: token.createdBy ?? undefined }),
+      revoked: token.revoked,
       expiresAt: token.expiresAt?.getTime() ?? Number.POSITIVE_INFINITY,
       usedAt: token.lastUsedAt?.getTime() ?? 0,
     };

@@ -1,11 +1,13 @@
 import type { AnyRouter } from "@trpc/server";
 import { type FastifyError, type FastifyInstance, fastify } from "fastify";
 import type { Services } from "../api/services.ts";
+import { attemptedPut } from "./attempted-put.ts";
 import { BackPressure } from "./back-pressure.ts";
 import { dashboardPages } from "./dashboard.ts";
 import { bodyDecoder } from "./decode-body.ts";
 import { addHealthRoutes } from "./health-routes.ts";
 import { hideNearNames } from "./hide-near-names.ts";
+import { noteRefusal } from "./note-refusal.ts";
 import { addPutRoute } from "./put-route.ts";
 import { MAX_REQUEST_BYTES } from "./read-body.ts";
 import { HEADERS_SECONDS, MAX_HEADER_BYTES, REQUEST_SECONDS, refuseConnection } from "./refuse-connection.ts";
@@ -46,7 +48,7 @@ export function createHttpServer(services: Services, router: AnyRouter): Fastify
       connectionsCheckingInterval: 1000,
     },
     clientErrorHandler: refuseConnection,
-    frameworkErrors: (error, request, reply) => sendProblem(log, error, request, reply),
+    frameworkErrors: (error, request, reply) => void sendProblem(log, error, request, reply),
   });
   // A body is bytes until a route says otherwise: signatures and messages need them untouched.
   http.removeAllContentTypeParsers();
@@ -54,7 +56,9 @@ export function createHttpServer(services: Services, router: AnyRouter): Fastify
   http.decorateRequest("scope", undefined);
   http.setErrorHandler<FastifyError>((error, request, reply) => {
     hideNearNames(error, request);
-    sendProblem(log, error, request, reply);
+    const problem = sendProblem(log, error, request, reply);
+    const attempt = request.routeOptions.config.attemptOf?.(request, error) ?? attemptedPut(request, problem);
+    if (attempt) noteRefusal(services, reply, problem, attempt);
   });
   const pressure = new BackPressure();
   http.addHook("preParsing", pressure.paceBody);

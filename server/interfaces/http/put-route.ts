@@ -10,6 +10,7 @@ import type { Scope } from "../../identity/tenants/scope.ts";
 import { invalidInput, Refusal } from "../../platform/errors.ts";
 import { headerText } from "../../platform/header-text.ts";
 import type { Services } from "../api/services.ts";
+import { PUT_ROUTE } from "./attempted-put.ts";
 import { reservedKey } from "./parse-json.ts";
 import { byTenant } from "./procedure-route.ts";
 import { bytesOf } from "./read-body.ts";
@@ -42,10 +43,10 @@ function messageHeaders(request: FastifyRequest): Record<string, string> | undef
  * It runs for every message, so it is written with callbacks, which cost less than promises.
  */
 export function addPutRoute(http: FastifyInstance, services: Services): void {
-  const { tokens } = services;
+  const { tokens, refusals } = services;
   http.route<{ Params: { name: string } }>({
     method: "POST",
-    url: "/v1/queues/:name/messages",
+    url: PUT_ROUTE,
     bodyLimit: MAX_BODY_BYTES,
     config: byTenant(services),
     // Before the body is read, so that a stranger cannot make us hold one.
@@ -69,8 +70,12 @@ export function addPutRoute(http: FastifyInstance, services: Services): void {
       });
       if (!parsed.success) throw invalidInput(parsed.error);
       const put = Object.assign(parsed.data, { body: bytesOf(request) });
-      putMessages(services, request.scope as Scope, put, [put]).then(
-        (ids) => void reply.code(201).send({ id: publicId(ids[0] as string) }),
+      const scope = request.scope as Scope;
+      putMessages(services, scope, put, [put]).then(
+        (ids) => {
+          void reply.code(201).send({ id: publicId(ids[0] as string) });
+          refusals.acceptedPut(scope.tenantId, put);
+        },
         (error: unknown) => void reply.send(error),
       );
     },

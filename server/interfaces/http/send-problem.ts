@@ -1,7 +1,7 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
 import type { Logger } from "pino";
 import { Refusal } from "../../platform/errors.ts";
-import { problemOf } from "../api/problem.ts";
+import { type Problem, problemOf } from "../api/problem.ts";
 
 /** Fastify's own refusals, in our words. */
 function translated(error: FastifyError, request: FastifyRequest): unknown {
@@ -22,12 +22,13 @@ export function noRoute({ method, url }: FastifyRequest): Refusal {
   return new Refusal("not_found", `There is no route ${method} ${path}. In a name, write / as %2F and % as %25.`);
 }
 
+/** Answers with the error, and gives what it said. */
 export function sendProblem(
   log: Logger,
   error: FastifyError | Refusal,
   request: FastifyRequest,
   reply: FastifyReply,
-): void {
+): Problem {
   const problem = problemOf(error instanceof Refusal ? error : translated(error, request));
   if (problem.code === "internal")
     log.error({ err: error.cause ?? error, route: request.routeOptions.url }, "a request failed");
@@ -37,4 +38,5 @@ export function sendProblem(
   reply.removeHeader("connection");
   request.raw.resume();
   void reply.code(problem.status).type("application/problem+json").send(JSON.stringify(problem));
+  return problem;
 }

@@ -5,8 +5,10 @@ import { Refusal } from "../../platform/errors.ts";
 import { problemOf } from "../api/problem.ts";
 import type { Services } from "../api/services.ts";
 import { Answer } from "./answer.ts";
+import { attemptedBatch, BATCH_PROCEDURE } from "./attempted-put.ts";
 import type { BackPressure } from "./back-pressure.ts";
 import { hideNearNames } from "./hide-near-names.ts";
+import { noteRefusal } from "./note-refusal.ts";
 import { parseJson } from "./parse-json.ts";
 import { byTenant, procedureContext } from "./procedure-route.ts";
 import { textOf } from "./read-body.ts";
@@ -49,10 +51,11 @@ export function addTrpcRoute(
           ...procedureContext(services, pressure, request, reply, answer),
           admitOutput: info.isBatchCall ? batchAnswerLimit() : undefined,
         }),
-        onError({ error, path }) {
+        onError({ error, path, input }) {
           hideNearNames(error, request);
-          if (problemOf(error).code === "internal")
-            services.log.error({ err: error.cause ?? error, path }, "a request failed");
+          const problem = problemOf(error);
+          if (problem.code === "internal") services.log.error({ err: error.cause ?? error, path }, "a request failed");
+          if (path === BATCH_PROCEDURE) noteRefusal(services, reply, problem, attemptedBatch(input));
         },
       });
       const sent = await answer.bodyOf(await response.text());

@@ -15,6 +15,7 @@ import { processesRouter } from "./processes.ts";
 import { queuesRouter } from "./queues.ts";
 import { readersRouter } from "./readers.ts";
 import { recoveryRouter } from "./recovery.ts";
+import { refusalsRouter } from "./refusals.ts";
 import { rulesRouter } from "./rules.ts";
 import { sourcesRouter } from "./sources.ts";
 import { tracingRouter } from "./tracing.ts";
@@ -35,6 +36,7 @@ export const appRouter = router({
   channels: channelsRouter,
   tracing: tracingRouter,
   sources: sourcesRouter,
+  refusals: refusalsRouter,
   mqsc: mqscRouter,
   configuration: configurationRouter,
   alerts: alertsRouter,

@@ -8,11 +8,12 @@ import { type Put, putMessages } from "../../engine/messages/put-messages.ts";
 import { PutOptions } from "../../engine/messages/put-options.ts";
 import { Body } from "../../expressions/body.ts";
 import { isJsonObject, type Result } from "../../expressions/values.ts";
+import type { RefusalHost } from "../../history/refusals/recorder.ts";
 import { Scope } from "../../identity/tenants/scope.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { headerText } from "../../platform/header-text.ts";
 import { mediaTypeOf } from "../../platform/media-type.ts";
-import { digestOf } from "../../platform/secrets.ts";
+import { digestOf, type Vault } from "../../platform/secrets.ts";
 import { sourceSecret } from "./define-source.ts";
 import { keptHeaders } from "./kept-headers.ts";
 import { type Incoming, providers } from "./providers.ts";
@@ -30,7 +31,7 @@ export interface SourceRequest {
   coded?: Buffer;
 }
 
-function incoming({ headers, body }: SourceRequest): Incoming {
+export function incoming({ headers, body }: SourceRequest): Incoming {
   const contentType = headers["content-type"] ?? "";
   const content = new Body(body, contentType);
   return {
@@ -49,18 +50,41 @@ function incoming({ headers, body }: SourceRequest): Incoming {
   };
 }
 
-function verify({ vault, clock }: Engine, source: Definition<"source">, request: Incoming, sent: SourceRequest): void {
+/** Says why the request's signature was not right at the time `at`, if it was not. */
+export function signatureFault(
+  vault: Vault,
+  source: Definition<"source">,
+  request: Incoming,
+  sent: SourceRequest,
+  at: number,
+): string | undefined {
   const { settings } = source;
   const provider = providers[settings.provider];
   const secret = sourceSecret(vault, source);
-  if (!secret) throw new Refusal("invalid_signature", "The source has no secret yet. Give it the provider's.");
+  if (!secret) return "The source has no secret yet. Give it the provider's.";
   const claim = provider.claim(secret, request, settings);
-  if (!claim) throw new Refusal("invalid_signature", `The request needs ${provider.needs(settings)}.`);
-  const faultOf = (bytes: Buffer): string | undefined =>
-    faultOfClaim(claim, bytes, clock.now(), settings.toleranceSeconds);
+  if (!claim) return `The request needs ${provider.needs(settings)}.`;
+  const faultOf = (bytes: Buffer): string | undefined => faultOfClaim(claim, bytes, at, settings.toleranceSeconds);
   // Some providers sign what they then compress, and others what they have compressed.
   const fault = faultOf(sent.body);
-  if (fault && (!sent.coded || faultOf(sent.coded))) throw new Refusal("invalid_signature", fault);
+  return fault && sent.coded && !faultOf(sent.coded) ? undefined : fault;
+}
+
+/** The message that a verified request makes. */
+export function eventPut({ id, settings }: Definition<"source">, request: Incoming, sent: SourceRequest): Put {
+  const { headers, query, body } = sent;
+  const event = providers[settings.provider].event(request, settings);
+  const identity = event.identity ?? event.id;
+  const { label, correlationId, contentType } = PutOptions.shape;
+  return {
+    body,
+    headers: keptHeaders(headers, query, body),
+    // A verified event is kept even if a property does not fit, since the provider could not mend it.
+    contentType: contentType.safeParse(headers["content-type"]).data,
+    label: label.safeParse(event.type).data,
+    correlationId: correlationId.safeParse(event.id).data,
+    idempotencyKey: identity ? `source ${id} ${digestOf(identity)}` : undefined,
+  };
 }
 
 /** What the caller of a source is told of its queue. The engine's own words name the tenant's objects. */
@@ -71,44 +95,43 @@ const QUEUE_FAULTS: Partial<Record<Refusal["code"], string>> = {
   queue_full: "The source's queue is full.",
 };
 
-async function putEvent(engine: Engine, source: Definition<"source">, put: Put): Promise<string | null> {
+/** Gives the message's stored id, or null for a repeat whose bytes differ. Its timeline says that `by` put it. */
+export async function putEvent(
+  engine: Engine,
+  source: Definition<"source">,
+  put: Put,
+  by: string,
+): Promise<string | null> {
   const { settings, manager, tenantId } = source;
   try {
-    const scope = Scope.ofSystem(tenantId, `source ${source.name}`);
-    const [id] = await putMessages(engine, scope, { name: settings.queue, manager }, [put]);
-    return publicId(id as string);
+    const [id] = await putMessages(engine, Scope.ofSystem(tenantId, by), { name: settings.queue, manager }, [put]);
+    return id as string;
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    if (error.code === "idempotency_conflict") return null;
-    throw new Refusal(error.code, QUEUE_FAULTS[error.code] ?? error.message, error.details);
+    if (error instanceof Refusal && error.code === "idempotency_conflict") return null;
+    throw error;
   }
+}
+
+function forCaller(error: unknown): never {
+  if (!(error instanceof Refusal)) throw error;
+  const told = new Refusal(error.code, QUEUE_FAULTS[error.code] ?? error.message, error.details);
+  throw Object.assign(told, { cause: error });
 }
 
 /** Puts a provider's request on the source's queue, if it is signed and its event is new. Text is a plain answer. */
 export async function acceptRequest(
-  engine: Engine,
+  engine: Engine & RefusalHost,
   source: Definition<"source">,
   sent: SourceRequest,
 ): Promise<z.infer<typeof Accepted> | string> {
-  const { settings } = source;
-  const { headers, query, body } = sent;
-  const provider = providers[settings.provider];
+  const provider = providers[source.settings.provider];
   const request = incoming(sent);
   if (provider.isUnsignedCheck?.(request)) return "";
-  verify(engine, source, request, sent);
+  const fault = signatureFault(engine.vault, source, request, sent, engine.clock.now());
+  if (fault) throw new Refusal("invalid_signature", fault);
   const challenge = provider.challenge?.(request);
-  if (challenge !== undefined) return challenge;
-  const event = provider.event(request, settings);
-  const identity = event.identity ?? event.id;
-  const { label, correlationId, contentType } = PutOptions.shape;
-  const id = await putEvent(engine, source, {
-    body,
-    headers: keptHeaders(headers, query, body),
-    // A verified event is kept even if a property does not fit, since the provider could not mend it.
-    contentType: contentType.safeParse(headers["content-type"]).data,
-    label: label.safeParse(event.type).data,
-    correlationId: correlationId.safeParse(event.id).data,
-    idempotencyKey: identity ? `source ${source.id} ${digestOf(identity)}` : undefined,
-  });
-  return provider.showsAnswer?.(request) ? "" : { id };
+  const put = challenge === undefined ? eventPut(source, request, sent) : undefined;
+  const id = put && (await putEvent(engine, source, put, `source ${source.name}`).catch(forCaller));
+  engine.refusals.accepted(source.tenantId, source.id);
+  return challenge ?? (provider.showsAnswer?.(request) ? "" : { id: id ? publicId(id) : null });
 }

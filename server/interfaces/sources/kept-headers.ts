@@ -15,6 +15,15 @@ function keptQuery(query: string): string {
   return pairs.filter((pair) => !CREDENTIAL.test(nameOf(pair)) && !QUERY_CREDENTIAL.test(nameOf(pair))).join("&");
 }
 
+/** Less credentials, but for the header that holds the signature, whatever its name. */
+export function withoutCredentials(
+  { headers, query }: { headers: IncomingHttpHeaders; query: string },
+  signatureHeader: string,
+): { headers: IncomingHttpHeaders; query: string } {
+  const kept = Object.entries(headers).filter(([name]) => name === signatureHeader || !CREDENTIAL.test(name));
+  return { headers: Object.fromEntries(kept), query: keptQuery(query) };
+}
+
 /** The request's headers and query, less credentials. If they exceed a message's limits, the longest are left out. */
 export function keptHeaders(headers: IncomingHttpHeaders, query: string, body: Buffer): Record<string, string> {
   const event = eventHeaders(headers, body);

@@ -1,0 +1,71 @@
+import type { FastifyRequest } from "fastify";
+import { MAIN_MANAGER } from "../../catalog/names.ts";
+import { BODY_START_BYTES, storable } from "../../history/refusals/refused.ts";
+import type { QueueName } from "../../identity/tenants/grants.ts";
+import type { Problem } from "../api/problem.ts";
+import type { Attempt } from "./note-refusal.ts";
+import { jsonObjectOf } from "./read-body.ts";
+
+export const PUT_ROUTE = "/v1/queues/:name/messages";
+const BATCH_ROUTE = `${PUT_ROUTE}/batch`;
+export const BATCH_PROCEDURE = "queues.send";
+
+type Fields = Record<string, unknown>;
+
+function textIn(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
+
+function targetOf({ name, manager }: Fields): QueueName | undefined {
+  const address = storable(textIn(name), 257);
+  return address ? { name: address, manager: storable(textIn(manager), 128) || MAIN_MANAGER } : undefined;
+}
+
+/** A line for each message. Its keys come first, so that erasure finds them wherever the text is cut. */
+function startOfBatch(messages: unknown[]): string {
+  let text = "";
+  for (const message of messages) {
+    if (text.length >= BODY_START_BYTES) break;
+    const { correlationId, group, label, body, bodyBase64 } = Object(message) as Fields;
+    const [start, startBase64] = [body, bodyBase64].map((it) => textIn(it)?.slice(0, BODY_START_BYTES) ?? it);
+    text += `${JSON.stringify({ correlationId, group, label, body: start, bodyBase64: startBase64 })}\n`;
+  }
+  return text.trimEnd();
+}
+
+/** `input` is as the caller gave it, so it can be anything. */
+export function attemptedBatch(input: unknown): Attempt {
+  const { messages, ...fields } = Object(input) as Fields;
+  return {
+    kind: "batch",
+    target: targetOf(fields),
+    // Never the request's own text, which over tRPC can hold other calls and their secrets.
+    content: () => ({ bodyStart: Array.isArray(messages) ? startOfBatch(messages) : "" }),
+  };
+}
+
+function readableFields(request: FastifyRequest): Fields {
+  try {
+    return jsonObjectOf(request) as Fields;
+  } catch {
+    return {};
+  }
+}
+
+/** What a refused request meant to put, if it was a put. tRPC tells of the refusals of its single calls itself. */
+export function attemptedPut(request: FastifyRequest, { code }: Problem): Attempt | undefined {
+  const { url } = request.routeOptions;
+  const [query, params] = [request.query as Fields, request.params as Fields];
+  if (url === PUT_ROUTE) {
+    const [label, correlationId, group] = [query.label, query.correlationId, query.group].map(textIn);
+    const target = targetOf({ manager: query.manager, name: params.name });
+    return { kind: "put", target, content: () => ({ label, correlationId, group }) };
+  }
+  if (url === BATCH_ROUTE) {
+    const fields: Fields = { ...(code !== "invalid_json" && readableFields(request)), ...query, ...params };
+    const attempt = attemptedBatch(fields);
+    return Array.isArray(fields.messages) ? attempt : { ...attempt, content: () => ({}) };
+  }
+  const called = request.method === "POST" && url === "/trpc/*" ? `${params["*"]}`.split(",") : [];
+  return called.includes(BATCH_PROCEDURE) ? attemptedBatch(undefined) : undefined;
+}
