@@ -126,6 +126,7 @@ beforeAll(async () => {
     "somebody@example.com",
     "2000-01-01T00:00:00Z",
     1,
+    "1",
     true,
     {},
   ];

@@ -53,6 +53,15 @@ CREATE TABLE "revoked_token" (
     CONSTRAINT "revoked_token_pkey" PRIMARY KEY ("digest")
 );
 
+-- CreateTable
+CREATE TABLE "source_acceptance" (
+    "tenant_id" INTEGER NOT NULL,
+    "source_id" INTEGER NOT NULL,
+    "at" BIGINT NOT NULL,
+
+    CONSTRAINT "source_acceptance_pkey" PRIMARY KEY ("tenant_id","source_id")
+);
+
 -- CreateIndex
 CREATE INDEX "refused_request_at_idx" ON "refused_request"("at");
 

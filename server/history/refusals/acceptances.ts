@@ -21,10 +21,21 @@ const markAccepted: Statement = {
     ) due where (u.tenant_id, u.object_id, u.code) = (due.tenant_id, due.object_id, due.code)`,
 };
 
-/** When this process last accepted a request, by tenant and object. Only one that follows a refusal is ever written. */
+/** In order, so that two processes cannot deadlock. */
+const saveSources: Statement = {
+  name: "save-source-acceptances",
+  text: `
+    insert into source_acceptance as s (tenant_id, source_id, at)
+    select "tenantId", "objectId", at from json_to_recordset($1) k("tenantId" int, "objectId" int, at int8) order by 1, 2
+    on conflict (tenant_id, source_id) do update set at = greatest(s.at, excluded.at)`,
+};
+
+/** When this process last accepted a request, by tenant and object. A queue's is written only if it follows a refusal. */
 export class Acceptances {
   readonly #platform: Platform;
   readonly #tenants = new Map<number, Map<number, number>>();
+  /** Those of sources that have yet to be written. */
+  readonly #sources = new Map<number, { tenantId: number; objectId: number; at: number }>();
 
   constructor(platform: Platform) {
     this.#platform = platform;
@@ -38,6 +49,11 @@ export class Acceptances {
     const objects = this.#tenants.get(tenantId) ?? new Map<number, number>();
     if (objects.size === 0) this.#tenants.set(tenantId, objects);
     objects.set(NO_OBJECT, at).set(objectId, at);
+  }
+
+  noteSource(tenantId: number, objectId: number, at: number): void {
+    this.note(tenantId, objectId, at);
+    this.#sources.set(objectId, { tenantId, objectId, at: Math.floor(at) });
   }
 
   /** A refusal has come after it, perhaps in the same millisecond. */
@@ -54,8 +70,11 @@ export class Acceptances {
   }
 
   async save(tenantIds: number[]): Promise<void> {
-    if (!tenantIds.some((id) => this.#tenants.has(id))) return;
     const { pool } = this.#platform;
+    const sources = [...this.#sources.values()];
+    if (sources.length > 0) await rowsOf(pool, saveSources, [JSON.stringify(sources)]);
+    for (const saved of sources) if (this.#sources.get(saved.objectId) === saved) this.#sources.delete(saved.objectId);
+    if (!tenantIds.some((id) => this.#tenants.has(id))) return;
     const refusing = await rowsOf<{ tenantId: number; objectId: number }>(pool, findRefusing, [tenantIds]);
     const accepted = refusing.flatMap((key) => {
       const at = this.#tenants.get(key.tenantId)?.get(key.objectId);

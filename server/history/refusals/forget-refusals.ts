@@ -9,5 +9,8 @@ export function startForgettingRefusals(engine: Engine): Promise<void> {
     const oldest = Math.floor(clock.now() - KEPT_MS);
     await pool.query("delete from refused_request where at < $1", [oldest]);
     await pool.query("delete from refusal_tally where last_at < $1", [oldest]);
+    await pool.query(`
+      delete from source_acceptance s
+      where not exists (select from definition d where d.tenant_id = s.tenant_id and d.id = s.source_id and not d.deleted)`);
   });
 }

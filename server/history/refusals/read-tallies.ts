@@ -26,6 +26,8 @@ export interface RefusalTallies {
   tenant: RefusalTally | undefined;
   /** By the id of the source that was called, or of the queue that a put named. The latest first. */
   byObject: Map<number, RefusalTally>;
+  /** When each source last accepted a request, if it ever has. A source that is made again keeps its id, and this. */
+  acceptedAt: Map<number, number>;
 }
 
 const countSince = (time: string): string =>
@@ -37,6 +39,9 @@ const READ_TALLIES = `
     ${countSince(`$2::int8 - ${KEPT_MS}`)} as count, ${countSince(`$2::int8 - ${24 * HOUR_MS}`)} as "lastDay"
   from refusal_tally where tenant_id = $1 and last_at >= $2::int8 - ${KEPT_MS} and ($3::int[] is null or object_id = any($3))
   order by last_id desc`;
+
+const READ_ACCEPTANCES = `
+  select source_id as id, at from source_acceptance where tenant_id = $1 and ($2::int[] is null or source_id = any($2))`;
 
 function sumOf(byCode: CodeTally[]): RefusalTally {
   const sum = (field: "count" | "lastDay"): number => byCode.reduce((total, tally) => total + tally[field], 0);
@@ -58,5 +63,6 @@ export async function readRefusalTallies(
   const byObject = new Map([...Map.groupBy(rows, ({ objectId }) => objectId)].map(([id, own]) => [id, sumOf(own)]));
   const tenant = byObject.get(NO_OBJECT);
   byObject.delete(NO_OBJECT);
-  return { tenant, byObject };
+  const accepted = await pool.query<{ id: number; at: number }>(READ_ACCEPTANCES, [tenantId, objectIds]);
+  return { tenant, byObject, acceptedAt: new Map(accepted.rows.map(({ id, at }) => [id, at])) };
 }

@@ -54,14 +54,17 @@ export class RefusalRecorder {
     this.#saveSoon();
   }
 
-  /** Notes that a source or a queue has taken a request, which tells a fault that is over from one that lasts. */
-  accepted(tenantId: number, objectId: number): void {
-    this.#acceptances.note(tenantId, objectId, this.#host.clock.now());
+  /** An acceptance tells a fault that is over from one that lasts. */
+  acceptedBySource({ tenantId, id }: { tenantId: number; id: number }): void {
+    this.#acceptances.noteSource(tenantId, id, this.#host.clock.now());
     this.#saveSoon();
   }
 
   acceptedPut(tenantId: number, { name, manager }: QueueName): void {
-    this.accepted(tenantId, this.#host.catalogs.cached(tenantId).find("queue", name, manager)?.id ?? NO_OBJECT);
+    const { catalogs, clock } = this.#host;
+    const queue = catalogs.cached(tenantId).find("queue", name, manager);
+    this.#acceptances.note(tenantId, queue?.id ?? NO_OBJECT, clock.now());
+    this.#saveSoon();
   }
 
   /** Before a read, so that it shows all that this process has answered. */

@@ -11,7 +11,7 @@ import type { RefusalHost } from "./recorder.ts";
 const MOST_OBJECTS = 100;
 
 export const SummaryQuery = RefusalQuery.pick({ source: true, manager: true }).extend({
-  queue: RefusalQuery.shape.queue.describe("This queue, and the sources that put to it."),
+  queue: RefusalQuery.shape.queue.describe("This queue, with its aliases and the sources that put to it."),
 });
 
 const Tally = z.object({
@@ -47,7 +47,7 @@ export async function summariseRefusals(
     !object.deleted &&
     object.manager === (onManager ?? object.manager) &&
     (object.kind === "queue"
-      ? scope.allows("peek", object) && !source && object.name === (queue ?? object.name)
+      ? scope.allows("peek", object) && !source && (!queue || [object.name, object.settings.target].includes(queue))
       : scope.allows("peek") &&
         object.name === (source ?? object.name) &&
         object.settings.queue === (queue ?? object.settings.queue));

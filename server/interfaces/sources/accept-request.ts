@@ -50,6 +50,9 @@ export function incoming({ headers, body }: SourceRequest): Incoming {
   };
 }
 
+/** Decrypted once for each revision of a source, and not for each request. */
+const secrets = new WeakMap<Definition<"source">, string | undefined>();
+
 /** Says why the request's signature was not right at the time `at`, if it was not. */
 export function signatureFault(
   vault: Vault,
@@ -60,7 +63,8 @@ export function signatureFault(
 ): string | undefined {
   const { settings } = source;
   const provider = providers[settings.provider];
-  const secret = sourceSecret(vault, source);
+  if (!secrets.has(source)) secrets.set(source, sourceSecret(vault, source));
+  const secret = secrets.get(source);
   if (!secret) return "The source has no secret yet. Give it the provider's.";
   const claim = provider.claim(secret, request, settings);
   if (!claim) return `The request needs ${provider.needs(settings)}.`;
@@ -132,6 +136,6 @@ export async function acceptRequest(
   const challenge = provider.challenge?.(request);
   const put = challenge === undefined ? eventPut(source, request, sent) : undefined;
   const id = put && (await putEvent(engine, source, put, `source ${source.name}`).catch(forCaller));
-  engine.refusals.accepted(source.tenantId, source.id);
+  engine.refusals.acceptedBySource(source);
   return challenge ?? (provider.showsAnswer?.(request) ? "" : { id: id ? publicId(id) : null });
 }

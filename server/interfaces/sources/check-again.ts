@@ -128,7 +128,7 @@ export async function recoverRefused(
     stoppedBy = error.message;
   }
   if (messageIds.length > 0) {
-    services.refusals.accepted(source.tenantId, source.id);
+    services.refusals.acceptedBySource(source);
     const record = { action: "source.recovered", subject: formatAddress(source), after: { count: messageIds.length } };
     await recordAudit(services.prisma, scope, services.clock.now(), record);
   }

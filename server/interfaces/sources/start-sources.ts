@@ -1,4 +1,5 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import { LRUCache } from "lru-cache";
 import type { Definition } from "../../catalog/kinds.ts";
 import { MAX_BODY_BYTES } from "../../engine/messages/message.ts";
 import { Refusal } from "../../platform/errors.ts";
@@ -7,6 +8,7 @@ import { codedBytesOf } from "../http/decode-body.ts";
 import { bytesOf } from "../http/read-body.ts";
 import { acceptRequest, type SourceRequest } from "./accept-request.ts";
 import { attemptedEvent } from "./attempted-event.ts";
+import { sharedReads } from "./shared-reads.ts";
 import { SOURCE_ROUTE, type SourceId, sourceOfKey } from "./source-url.ts";
 
 function noSource(): Refusal {
@@ -29,13 +31,17 @@ function sendText(reply: FastifyReply, text: string): FastifyReply {
 
 export function startSources(services: Services, http: FastifyInstance): void {
   if (services.config.role === "worker") return;
+  // Checking a key's seal costs more than checking the request's signature.
+  const checked = new LRUCache<string, SourceId>({ max: 10_000 });
   const named = (key: string): SourceId => {
-    const found = sourceOfKey(services.config, key);
+    const found = checked.get(key) ?? sourceOfKey(services.config, key);
     if (!found) throw noSource();
+    checked.set(key, found);
     return found;
   };
+  const freshCatalog = sharedReads((tenantId: number) => services.catalogs.fresh(tenantId));
   const sourceAt = async ({ tenantId, id }: SourceId): Promise<Definition<"source">> => {
-    const source = (await services.catalogs.fresh(tenantId)).byId("source", id);
+    const source = (await freshCatalog(tenantId)).byId("source", id);
     if (!source || source.deleted) throw noSource();
     return source;
   };
