@@ -17,6 +17,10 @@ export interface Target {
   queue: string;
   query?: string;
   spread?: number;
+  /** In place of the queue's. */
+  path?: string;
+  /** What every request must be answered with. By default, 201. */
+  status?: number;
   /** Absent when the messages are meant to stay in the queue. */
   ledger?: Ledger;
 }
@@ -55,8 +59,9 @@ export function buildRequest(target: Target, shape: Shape): Buffer {
   const order = orderOf(shape.bytes ?? KILOBYTE, shape.total ?? MATCHING_TOTAL);
   const messages = Array.from({ length: BATCH_SIZE }, () => ({ body: order, contentType: "application/json" }));
   const body = shape.batch ? JSON.stringify({ messages }) : order;
+  const path = target.path ?? `/v1/queues/${target.queue}/messages${shape.batch ? "/batch" : ""}`;
   const head = [
-    `POST /v1/queues/${target.queue}/messages${shape.batch ? "/batch" : ""}${target.query ?? ""} HTTP/1.1`,
+    `POST ${path}${target.query ?? ""} HTTP/1.1`,
     `host: 127.0.0.1:${target.port}`,
     `authorization: Bearer ${target.token}`,
     "content-type: application/json",
@@ -79,8 +84,9 @@ export async function openConnection(target: Target, template: Buffer): Promise<
   await once(socket, "connect");
 
   let answer: PromiseWithResolvers<void> | undefined;
+  const expected = `HTTP/1.1 ${target.status ?? 201}`;
   const onAnswer = (head: string, body: Buffer): void => {
-    if (head.startsWith("HTTP/1.1 201")) answer?.resolve();
+    if (head.startsWith(expected)) answer?.resolve();
     else answer?.reject(new Error(`A put was answered with ${head.split("\r\n")[0]}: ${body}`));
   };
   socket.on("data", readHttp(onAnswer));

@@ -9,6 +9,8 @@ export const METRICS = {
   residentMegabytes: "Server memory, MB",
   queues: "Queues served",
   backlog: "Backlog left",
+  keptRows: "Rows kept",
+  tableMegabytes: "Tables on disk, MB",
   frontCpu: "Front, CPU µs/message",
   storeCpu: "Store, CPU µs/message",
   loadCpu: "Generator and receiver, CPU µs/message",

@@ -19,6 +19,7 @@ import { openSnapshot } from "./open-snapshot.ts";
 import { programStart } from "./program-start.ts";
 import { putToWebhook } from "./put-to-webhook.ts";
 import { receiveAndAck } from "./receive-and-ack.ts";
+import { refusedFlood } from "./refused-flood.ts";
 import type { Scenario } from "./scenario.ts";
 import { secondWorker } from "./second-worker.ts";
 import { serialized } from "./serialized.ts";
@@ -60,6 +61,7 @@ export const scenarios: Record<string, Scenario> = {
   "program-start": programStart,
   "idle-queues": idleQueues,
   fairness,
+  "refused-flood": refusedFlood,
   features,
   dashboard,
   "ten-minutes": tenMinutes,

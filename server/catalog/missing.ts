@@ -1,14 +1,31 @@
 import { Refusal } from "../platform/errors.ts";
 import { didYouMean } from "../platform/near-names.ts";
-import { type Kind, type Lookup, livesOnManager, type Ref } from "./kinds.ts";
+import { type Entry, type Kind, type Lookup, livesOnManager, type Ref } from "./kinds.ts";
 import { MAIN_MANAGER } from "./names.ts";
+
+/** Near names are sought among all of a tenant's, which is too costly to do for each put in a flood to a missing queue. */
+const NAMES_PER_MS = 100;
+const BURST_MS = 10_000;
+/** When the names that have been read from each lookup will have been paid for. */
+const paidAt = new WeakMap<Lookup, number>();
+
+function affordableEntries(lookup: Lookup, kind: Kind): Entry[] {
+  const now = performance.now();
+  const owedMs = Math.max(0, (paidAt.get(lookup) ?? 0) - now);
+  if (owedMs >= BURST_MS) return [];
+  const entries = lookup.all(kind);
+  paidAt.set(lookup, now + owedMs + entries.length / NAMES_PER_MS);
+  return entries;
+}
 
 export function describeMissing(lookup: Lookup, kind: Kind, { name, manager = "" }: Ref, suggest = true): string {
   const onManager = livesOnManager(kind);
   if (onManager && !lookup.find("manager", manager))
     return describeMissing(lookup, "manager", { name: manager }, suggest);
   const where = onManager && manager !== MAIN_MANAGER ? ` on the manager "${manager}"` : "";
-  const siblings = suggest ? lookup.all(kind).filter((entry) => !onManager || entry.manager === manager) : [];
+  const siblings = suggest
+    ? affordableEntries(lookup, kind).filter((entry) => !onManager || entry.manager === manager)
+    : [];
   const hint = didYouMean(
     name,
     siblings.map((entry) => entry.name),
