@@ -57,6 +57,11 @@ export const nouns: Record<string, Noun> = {
   message: { group: "messages", description: "find, retry or erase messages" },
   job: { group: "jobs", description: "redrives, replays and purges that run or have run" },
   "dead-letters": { group: "dead-letters", description: "count dead letters by origin and reason", single: true },
+  refusal: {
+    group: "refusals",
+    description: "puts and requests to sources that were refused",
+    columns: ["at", "status", "sender.name", "queue", "cause", "bodyStart"],
+  },
   notifications: { group: "alert-notifications", description: "list what alerts have sent", single: true },
   overview: { group: "overview", description: "show what needs attention", single: true },
   search: { group: "search", description: "find objects by name", single: true },

@@ -33,6 +33,7 @@ export const paths = {
   messages: "/messages",
   message: objectIn("/messages"),
   deadLetters: "/dead-letters",
+  refusals: "/refusals",
   triggers: "/triggers",
   newTrigger: (query?: Query): string => withQuery("/triggers/new", query),
   // The mark keeps a trigger that is named "new" apart from the wizard.

@@ -1,5 +1,6 @@
 import {
   ArrowLeftRight,
+  Ban,
   Bell,
   BookOpen,
   FileUp,
@@ -35,6 +36,7 @@ export const sections: NavigationSection[] = [
     pages: [
       { label: "Queues", href: paths.queues, icon: Layers },
       { label: "Dead letters", href: paths.deadLetters, icon: MailX },
+      { label: "Refused requests", href: paths.refusals, icon: Ban },
       { label: "Triggers", href: paths.triggers, icon: Zap },
       { label: "Rules", href: paths.rules, icon: ListChecks },
       { label: "Endpoints", href: paths.endpoints, icon: Webhook },

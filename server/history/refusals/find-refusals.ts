@@ -48,6 +48,7 @@ export const RefusalView = z.object({
   address: z.string().nullable().describe("The IP address that it came from."),
   queue: z.string().nullable().describe("The name that it was for, which may not exist. Null if it could not be read."),
   manager: z.string().nullable(),
+  sourceManager: z.string().nullable().describe("Of a request to a source that still exists."),
   status: z.int(),
   code: Code,
   cause: z.string(),
@@ -99,7 +100,7 @@ const LOAD = `
     ${hexOf("message_id")} as "messageId"
   from refused_request where tenant_id = $1 and id = any($2::uuid[]) order by id desc`;
 
-interface Row extends Omit<RefusalView, "at" | "status" | "recovered"> {
+interface Row extends Omit<RefusalView, "at" | "status" | "sourceManager" | "recovered"> {
   at: number;
   recoveredAt: number | null;
   messageId: string | null;
@@ -127,12 +128,18 @@ export function causeFor(scope: Scope, cause: string): string {
   return scope.allows("peek") ? cause : withoutNearNames(cause);
 }
 
-function viewOf(scope: Scope, { recoveredAt, messageId, ...row }: Row, withContent: boolean): RefusalView {
+function viewOf(
+  { scope, catalog }: Caller<unknown>,
+  { recoveredAt, messageId, ...row }: Row,
+  withContent: boolean,
+): RefusalView {
+  const source = row.kind === "source" ? catalog.byId("source", Number(row.sender.id)) : undefined;
   return {
     ...row,
     ...(!withContent && { bodyStart: null, label: null, correlationId: null, group: null }),
     id: publicRefusalId(row.id),
     at: isoTime(row.at),
+    sourceManager: source && !source.deleted ? source.manager : null,
     status: errorStatus[row.code],
     cause: causeFor(scope, row.cause),
     recovered: recoveredAt === null ? null : { at: isoTime(recoveredAt), messageId: messageId && publicId(messageId) },
@@ -141,9 +148,10 @@ function viewOf(scope: Scope, { recoveredAt, messageId, ...row }: Row, withConte
 
 /** The refused requests that the caller may see, the newest first. */
 export async function findRefusals(
-  { services, scope, catalog }: Caller<RefusalHost>,
+  caller: Caller<RefusalHost>,
   query: RefusalQuery,
 ): Promise<z.infer<typeof RefusalPage>> {
+  const { services, scope, catalog } = caller;
   const { pool, clock, refusals } = services;
   const { queue, source, manager = MAIN_MANAGER, limit } = query;
   if (source) scope.require("peek");
@@ -169,7 +177,7 @@ export async function findRefusals(
   const page = new Map(seen.slice(0, limit).map(({ id, sight }) => [id, sight]));
   const { rows } = await pool.query<Row>(LOAD, [scope.tenantId, [...page.keys()]]);
   return {
-    refusals: rows.map((row) => viewOf(scope, row, page.get(row.id) === "all")),
+    refusals: rows.map((row) => viewOf(caller, row, page.get(row.id) === "all")),
     nextCursor: seen.length > limit ? (seen[limit - 1]?.id ?? null) : null,
   };
 }

@@ -10,6 +10,8 @@ function translated(error: FastifyError, request: FastifyRequest): unknown {
     const size = limit < 2 ** 20 ? `${limit / 1024} KiB` : `${limit / 2 ** 20} MiB`;
     return new Refusal("too_large", `The body is larger than this route's limit of ${size} (${limit} bytes).`);
   }
+  if (error.code === "FST_ERR_BAD_URL")
+    return new Refusal("invalid_request", "The URL has a % that begins no valid UTF-8 escape. Write % itself as %25.");
   if (error.statusCode === 415)
     return new Refusal("unsupported_media_type", "The Content-Type header is not a valid media type.");
   return error.statusCode !== undefined && error.statusCode < 500
