@@ -46,10 +46,20 @@ function transmit(
   );
 }
 
-/** Where a put to `address` on `manager` goes. */
-export function resolveName(catalog: Catalog, manager: string, address: string): Route | NoRoute;
-export function resolveName(catalog: Lookup, manager: string, address: string): Route<Entry<"queue">> | NoRoute;
-export function resolveName(catalog: Lookup, manager: string, address: string): Route<Entry<"queue">> | NoRoute {
+/** Where a put to `address` on `manager` goes. Without `suggest`, a missing queue costs no search for near names. */
+export function resolveName(catalog: Catalog, manager: string, address: string, suggest?: boolean): Route | NoRoute;
+export function resolveName(
+  catalog: Lookup,
+  manager: string,
+  address: string,
+  suggest?: boolean,
+): Route<Entry<"queue">> | NoRoute;
+export function resolveName(
+  catalog: Lookup,
+  manager: string,
+  address: string,
+  suggest = true,
+): Route<Entry<"queue">> | NoRoute {
   let target = parseAddress(address, manager);
   const via: Entry<"queue">[] = [];
   for (;;) {
@@ -57,7 +67,7 @@ export function resolveName(catalog: Lookup, manager: string, address: string): 
     const found = catalog.find("queue", local ? target.name : target.manager, manager);
     const managerAlias = found?.settings.type === "remote" && !found.settings.remoteQueue;
     if (!local && (!managerAlias || via.includes(found))) return transmit(catalog, manager, target, via);
-    if (!found) return noRoute("not_found", describeMissing(catalog, "queue", target));
+    if (!found) return noRoute("not_found", describeMissing(catalog, "queue", target, suggest));
     if (via.includes(found)) return noRoute("no_route", `The name "${found.name}" is defined in terms of itself.`);
     const { type, target: aliased, remoteQueue, remoteManager } = found.settings;
     if (type === "local") return { kind: "route", queue: found, via };
