@@ -5,6 +5,7 @@ import type { Vault } from "../platform/secrets.ts";
 import type { Catalog } from "./catalog.ts";
 import { Entries } from "./entries.ts";
 import {
+  type Definition,
   type Entry,
   type Index,
   type Kind,
@@ -46,6 +47,11 @@ export class Draft implements Lookup {
     const found = this.find(kind, ref.name, ref.manager);
     if (!found) throw new Refusal("not_found", describeMissing(this, kind, ref));
     return found;
+  }
+
+  /** The object as it is saved, whatever this draft has done to it. */
+  stored(kind: Kind, { name, manager }: Ref): Definition | undefined {
+    return this.#base.find(kind, name, manager);
   }
 
   all<K extends Kind>(kind: K): Entry<K>[] {

@@ -3,6 +3,7 @@ import { isoTime, Time } from "../platform/clock.ts";
 import type { Catalog } from "./catalog.ts";
 import { type Definition, type Kind, keyOf } from "./kinds.ts";
 import { Name } from "./names.ts";
+import { etagOf } from "./precondition.ts";
 
 export const ListInput = z.strictObject({
   search: z.string().max(128).optional().describe("Only names that hold this text, in any letter case."),
@@ -17,14 +18,16 @@ export const ManagerListInput = ListInput.extend({
 export const NextCursor = z.string().nullable();
 export const Deleted = z.object({ deleted: z.literal(true) });
 
+export const Etag = z.string().describe("The version of the object's settings. Give it as If-Match with a change.");
+
 /** What every object's view has beside its settings. */
-export const Named = z.object({ name: z.string(), updatedAt: Time });
+export const Named = z.object({ name: z.string(), updatedAt: Time, etag: Etag });
 
 export function flatten<Settings extends object>(
-  definition: Pick<Definition, "name" | "manager" | "updatedAt"> & { settings: Settings },
+  definition: Omit<Definition, "settings"> & { settings: Settings },
 ): Settings & z.infer<typeof Named> & { manager: string } {
   const { name, manager, settings, updatedAt } = definition;
-  return { name, manager, ...settings, updatedAt: isoTime(updatedAt) };
+  return { name, manager, ...settings, updatedAt: isoTime(updatedAt), etag: etagOf(definition) };
 }
 
 /** Each kind's objects by name, with the system's own last. A kind is sorted when it is first listed. */

@@ -23,6 +23,7 @@ export const errorStatus = {
   put_inhibited: 409,
   receive_inhibited: 409,
   no_route: 409,
+  precondition_failed: 412,
   too_large: 413,
   unsupported_media_type: 415,
   invalid_reference: 422,

@@ -8,6 +8,7 @@ export interface ProcedureInfo {
   type: "query" | "mutation" | "subscription";
   procedure: AnyProcedure;
   meta: Meta;
+  /** Without the two fields that `versioned` adds. */
   input: z.ZodType | undefined;
   output: z.ZodType | undefined;
 }
@@ -16,6 +17,6 @@ export interface ProcedureInfo {
 export function describeProcedures(router: AnyRouter): ProcedureInfo[] {
   return Object.entries(router._def.procedures as Record<string, AnyProcedure>).map(([path, procedure]) => {
     const { type, meta, inputs, output } = procedure._def as AnyProcedure["_def"] & { output?: z.ZodType };
-    return { path, type, procedure, meta: meta as Meta, input: inputs[0] as z.ZodType | undefined, output };
+    return { path, type, procedure, meta: meta as Meta, input: inputs.at(-1) as z.ZodType | undefined, output };
   });
 }

@@ -32,9 +32,9 @@ function merge(schema: z.ZodType, base: unknown, patch: unknown): unknown {
   const object = bare instanceof z.ZodNullable ? bare.unwrap() : bare;
   if (!(object instanceof z.ZodObject) || !base || !patch) return patch;
   const fields = Object.entries(object.shape as Record<string, z.ZodType>);
-  return Object.fromEntries(
-    fields.map(([key, field]) => [key, merge(field, (base as Fields)[key], (patch as Fields)[key])]),
-  );
+  const merged = fields.map(([key, field]) => [key, merge(field, (base as Fields)[key], (patch as Fields)[key])]);
+  // A key with no value would make the settings differ from the stored ones, and count as a change.
+  return Object.fromEntries(merged.filter(([, value]) => value !== undefined));
 }
 
 /** The input of the PUT that has the patch's effect. Groups of settings merge; lists, maps and actions are replaced. */

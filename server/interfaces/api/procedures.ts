@@ -42,6 +42,8 @@ export interface Meta extends Options {
   /** Path parameters, the query and the JSON body together make the input. */
   rest?: RestRoute;
   summary: string;
+  /** It takes the version of the object that it changes. */
+  versioned?: boolean;
   permission: Permission | "none";
   /**
    * Where the permission must hold: across the tenant, on the queue that `name` names, or on what the operation touches.
@@ -90,7 +92,7 @@ const authorised = base.use(async ({ ctx, meta, getRawInput, next }) => {
   return next({ ctx: { scope, catalog } });
 });
 
-type Authorised = typeof authorised;
+export type Authorised = typeof authorised;
 
 /** Needs the permission across the tenant. */
 export function permitted(

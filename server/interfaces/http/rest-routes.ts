@@ -10,7 +10,17 @@ import { byTenant, procedureContext } from "./procedure-route.ts";
 import { jsonObjectOf, textOf } from "./read-body.ts";
 import { queryReader } from "./read-query.ts";
 
-function inputReader({ input, meta }: ProcedureInfo): (request: FastifyRequest) => object | undefined {
+/** A change that cannot honour a condition is refused, so that nobody believes that it was checked. */
+function conditionsOf({ meta, type }: ProcedureInfo, { headers }: FastifyRequest): object {
+  const { "if-match": ifMatch, "if-none-match": ifNoneMatch } = headers;
+  if (type !== "mutation" || (ifMatch ?? ifNoneMatch) === undefined) return {};
+  if (meta.versioned)
+    return { ...(ifMatch !== undefined && { ifMatch }), ...(ifNoneMatch !== undefined && { ifNoneMatch }) };
+  throw new Refusal("invalid_request", "If-Match and If-None-Match apply only to a change of one object's settings.");
+}
+
+function inputReader(info: ProcedureInfo): (request: FastifyRequest) => object | undefined {
+  const { input, meta } = info;
   if (!input) return () => undefined;
   const readQuery = queryReader(input);
   return (request) => {
@@ -22,7 +32,7 @@ function inputReader({ input, meta }: ProcedureInfo): (request: FastifyRequest) 
         throw new Refusal("invalid_request", `${field}: the body and the URL give different values`, { field });
       }
     }
-    return { ...body, ...addressed };
+    return { ...body, ...addressed, ...conditionsOf(info, request) };
   };
 }
 
@@ -56,6 +66,9 @@ export function addRestRoutes(
           signal: undefined,
           batchIndex: 0,
         });
+        const { etag } = output as { etag?: string };
+        // The etag covers the settings and not the live figures beside them, so no cache may answer by it.
+        if (etag) reply.headers({ etag: `"${etag}"`, "cache-control": "no-store" });
         const isText = typeof output === "string";
         const body = await answer.bodyOf(isText ? output : JSON.stringify(output));
         return reply

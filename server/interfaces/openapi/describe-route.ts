@@ -20,10 +20,18 @@ export interface Route {
   /** The body is any bytes, so the input is all in the URL. */
   rawBody?: boolean;
   headers?: Record<string, string>;
+  versioned?: boolean;
 }
 
+const CONDITION_HEADERS = {
+  "If-Match": "The object's ETag, as you read it. If it has changed or gone since, nothing is done.",
+  "If-None-Match": "With *, nothing is done if the object exists.",
+};
+
+const ETAG_HEADER = { ETag: { description: "The answer's etag, in quotes.", schema: { type: "string" } } } as const;
+
 function inputOf(route: Route, schemas: Schemas): Pick<Operation, "parameters" | "requestBody"> {
-  const { id, rest, input, rawBody, textField, headers = {} } = route;
+  const { id, rest, input, rawBody, textField, versioned, headers = versioned ? CONDITION_HEADERS : {} } = route;
   const whole = input ? schemas.of(input, "input", id) : {};
   const { properties = {}, required = [] } = whole;
   const inPath = (name: string): boolean => rest.split("/").includes(`:${name}`);
@@ -55,22 +63,24 @@ function inputOf(route: Route, schemas: Schemas): Pick<Operation, "parameters" |
 
 export function describeRoute(route: Route, schemas: Schemas): Operation {
   const { id, rest, summary, description, permission, output, status = 200, answerType = "application/json" } = route;
+  const input = inputOf(route, schemas);
+  const schema = output ? schemas.of(output, "output", id) : {};
+  const problem = { "application/problem+json": { schema: schemas.named(Problem, "Problem") } };
   return {
     operationId: id,
     summary,
     description,
     tags: [/\/v1\/([\w-]+)(\/|$)/.exec(rest)?.[1] ?? "service"],
     ...(permission ? { "x-permission": permission } : { security: [] }),
-    ...inputOf(route, schemas),
+    ...input,
     responses: {
       [status]: {
         description: "Done.",
-        content: { [answerType]: { schema: output ? schemas.of(output, "output", id) : {} } },
+        ...(schema.properties?.etag && { headers: ETAG_HEADER }),
+        content: { [answerType]: { schema } },
       },
-      default: {
-        description: "Refused or failed. The code says why.",
-        content: { "application/problem+json": { schema: schemas.named(Problem, "Problem") } },
-      },
+      ...(route.versioned && { 412: { description: "If-Match or If-None-Match did not hold.", content: problem } }),
+      default: { description: "Refused or failed. The code says why.", content: problem },
     },
   };
 }

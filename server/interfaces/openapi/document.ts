@@ -20,7 +20,10 @@ export interface Operation {
   "x-permission"?: string;
   parameters: Parameter[];
   requestBody?: { required?: boolean; content: Content };
-  responses: Record<string, { description: string; content: Content }>;
+  responses: Record<
+    string,
+    { description: string; headers?: Record<string, Pick<Parameter, "description" | "schema">>; content: Content }
+  >;
 }
 
 /** As much of OpenAPI 3.1 as Signalbox uses. */

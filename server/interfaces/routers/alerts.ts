@@ -12,7 +12,9 @@ import {
 import { AlertInput, defineAlert, deleteAlert } from "../../health/alerts/define-alert.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
-import { remove, save } from "../api/save.ts";
+import { remove, save, savedOf } from "../api/save.ts";
+import { versioned } from "../api/versioned.ts";
+import { changeProcedures } from "./changes.ts";
 
 export const alertsRouter = router({
   list: permitted("peek", "GET /v1/alerts", "List alerts")
@@ -34,27 +36,26 @@ export const alertsRouter = router({
     .output(AlertView)
     .query(({ ctx, input }) => alertView(ctx, ctx.catalog.get("alert", input))),
 
-  put: permitted("manage", "PUT /v1/alerts/:name", "Create or replace an alert")
+  put: versioned("alert", permitted("manage", "PUT /v1/alerts/:name", "Create or replace an alert"))
     .input(AlertInput)
-    .output(AlertView)
-    .mutation(async ({ ctx, input }) =>
-      alertView(ctx, await save(ctx, "alert", input, (draft) => defineAlert(draft, input))),
+    .output(savedOf(AlertView))
+    .mutation(({ ctx, input }) => save(ctx, alertView, (draft) => defineAlert(draft, input))),
+
+  patch: versioned("alert", permitted("manage", "PATCH /v1/alerts/:name", "Change some of an alert's settings"))
+    .input(patchOf(AlertInput))
+    .output(savedOf(AlertView))
+    .mutation(({ ctx, input }) =>
+      save(ctx, alertView, (draft) =>
+        defineAlert(draft, applyPatch(AlertInput, draft.get("alert", input).settings, input)),
+      ),
     ),
 
-  patch: permitted("manage", "PATCH /v1/alerts/:name", "Change some of an alert's settings")
-    .input(patchOf(AlertInput))
-    .output(AlertView)
-    .mutation(async ({ ctx, input }) => {
-      const alert = await save(ctx, "alert", input, (draft) =>
-        defineAlert(draft, applyPatch(AlertInput, draft.get("alert", input).settings, input)),
-      );
-      return alertView(ctx, alert);
-    }),
-
-  delete: permitted("manage", "DELETE /v1/alerts/:name", "Delete an alert")
+  delete: versioned("alert", permitted("manage", "DELETE /v1/alerts/:name", "Delete an alert"))
     .input(TenantRef)
     .output(Deleted)
     .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteAlert(draft, input))),
+
+  ...changeProcedures("alert"),
 
   notifications: permitted("peek", "GET /v1/alert-notifications", "List the last 50 notifications")
     .input(z.strictObject({ alert: Name.optional() }))

@@ -1,6 +1,4 @@
 import { z } from "zod";
-import { changeSettings } from "../../catalog/change-settings.ts";
-import type { Draft } from "../../catalog/draft.ts";
 import { Deleted, flatten, ManagerListInput, Named, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { ChannelSettings } from "../../catalog/settings/channel.ts";
@@ -28,7 +26,9 @@ import type { Caller } from "../../engine/caller.ts";
 import { Time } from "../../platform/clock.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
-import { remove } from "../api/save.ts";
+import { type Changer, change, remove, save, savedOf } from "../api/save.ts";
+import { versioned } from "../api/versioned.ts";
+import { changeProcedures } from "./changes.ts";
 
 const CredentialView = z.object({
   id: z.string(),
@@ -56,17 +56,16 @@ async function viewsOf({ services, catalog }: Caller, channels: Channel[]): Prom
   }));
 }
 
-async function viewOf(caller: Caller, ref: ManagerRef): Promise<ChannelView> {
-  return (await viewsOf(caller, [caller.catalog.get("channel", ref)]))[0] as ChannelView;
+async function channelView(caller: Caller, channel: Channel): Promise<ChannelView> {
+  return (await viewsOf(caller, [channel]))[0] as ChannelView;
 }
 
-async function saved(caller: Caller, ref: ManagerRef, edit: (draft: Draft) => void): Promise<ChannelView> {
-  await changeSettings(caller.services, caller.scope, edit);
-  return viewOf(caller, ref);
+function viewOf(caller: Caller, ref: ManagerRef): Promise<ChannelView> {
+  return channelView(caller, caller.catalog.get("channel", ref));
 }
 
-async function paired(caller: Caller, ref: ManagerRef, pairing: Pairing | null): Promise<ChannelView> {
-  await changeSettings(caller.services, caller.scope, (draft) => setPairing(draft, ref, pairing));
+async function paired(caller: Changer, ref: ManagerRef, pairing: Pairing | null): Promise<ChannelView> {
+  await change(caller, (draft) => setPairing(draft, ref, pairing));
   await reconnectChannel(caller.services, caller.scope, ref);
   return viewOf(caller, ref);
 }
@@ -85,24 +84,29 @@ export const channelsRouter = router({
     .output(ChannelView)
     .query(({ ctx, input }) => viewOf(ctx, input)),
 
-  put: permitted("manage", "PUT /v1/channels/:name", "Create or replace a channel, keeping its pairing or credentials")
+  put: versioned(
+    "channel",
+    permitted("manage", "PUT /v1/channels/:name", "Create or replace a channel, keeping its pairing or credentials"),
+  )
     .input(ChannelInput)
-    .output(ChannelView)
-    .mutation(({ ctx, input }) => saved(ctx, input, (draft) => defineChannel(draft, input))),
+    .output(savedOf(ChannelView))
+    .mutation(({ ctx, input }) => save(ctx, channelView, (draft) => defineChannel(draft, input))),
 
-  patch: permitted("manage", "PATCH /v1/channels/:name", "Change some of a channel's settings")
+  patch: versioned("channel", permitted("manage", "PATCH /v1/channels/:name", "Change some of a channel's settings"))
     .input(patchOf(ChannelInput))
-    .output(ChannelView)
+    .output(savedOf(ChannelView))
     .mutation(({ ctx, input }) =>
-      saved(ctx, input, (draft) =>
+      save(ctx, channelView, (draft) =>
         defineChannel(draft, applyPatch(ChannelInput, draft.get("channel", input).settings, input)),
       ),
     ),
 
-  delete: permitted("manage", "DELETE /v1/channels/:name", "Delete a channel")
+  delete: versioned("channel", permitted("manage", "DELETE /v1/channels/:name", "Delete a channel"))
     .input(ManagerRef)
     .output(Deleted)
     .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteChannel(draft, input))),
+
+  ...changeProcedures("channel"),
 
   start: permitted("manage", "POST /v1/channels/:name/start", "Start a channel, with all its retries")
     .input(
@@ -126,28 +130,38 @@ export const channelsRouter = router({
     .output(Ping)
     .mutation(({ ctx, input }) => pingChannel(ctx.services, ctx.scope, input)),
 
-  pair: permitted("manage", "POST /v1/channels/:name/pair", "Pair a sender with a receiver in another tenant")
+  pair: versioned(
+    "channel",
+    permitted("manage", "POST /v1/channels/:name/pair", "Pair a sender with a receiver in another tenant"),
+  )
     .input(PairingInput)
     .output(ChannelView)
     .mutation(({ ctx, input }) => paired(ctx, input, input)),
 
-  unpair: permitted("manage", "DELETE /v1/channels/:name/pair", "Make a sender forget its URL and credential")
+  unpair: versioned(
+    "channel",
+    permitted("manage", "DELETE /v1/channels/:name/pair", "Make a sender forget its URL and credential"),
+  )
     .input(ManagerRef)
     .output(ChannelView)
     .mutation(({ ctx, input }) => paired(ctx, input, null)),
 
-  issueCredential: permitted("manage", "POST /v1/channels/:name/credentials", "Issue a credential for a receiver", {
-    status: 201,
-  })
+  issueCredential: versioned(
+    "channel",
+    permitted("manage", "POST /v1/channels/:name/credentials", "Issue a credential for a receiver", {
+      status: 201,
+    }),
+  )
     .input(CredentialInput)
     .output(CredentialView.extend({ credential: z.string().describe("Shown only this once.") }))
     .mutation(({ ctx, input }) =>
-      changeSettings(ctx.services, ctx.scope, (draft) =>
-        issueCredential(draft, ctx.catalog.get("channel", input), input),
-      ),
+      change(ctx, (draft) => issueCredential(draft, ctx.catalog.get("channel", input), input)),
     ),
 
-  revokeCredential: permitted("manage", "DELETE /v1/channels/:name/credentials/:id", "Revoke a receiver's credential")
+  revokeCredential: versioned(
+    "channel",
+    permitted("manage", "DELETE /v1/channels/:name/credentials/:id", "Revoke a receiver's credential"),
+  )
     .input(ManagerRef.extend({ id: z.string().max(64) }))
     .output(Deleted)
     .mutation(({ ctx, input }) => remove(ctx, (draft) => revokeCredential(draft, input, input.id))),

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { changeSettings } from "../../catalog/change-settings.ts";
 import { Deleted, ListInput, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { TenantRef } from "../../catalog/refs.ts";
 import { defineEndpoint, EndpointInput } from "../../delivery/endpoints/define-endpoint.ts";
@@ -19,7 +18,9 @@ import { sendTest, TestCall, TestResult } from "../../delivery/endpoints/send-te
 import { Time } from "../../platform/clock.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
-import { remove, save } from "../api/save.ts";
+import { change, remove, save, savedOf } from "../api/save.ts";
+import { versioned } from "../api/versioned.ts";
+import { changeProcedures } from "./changes.ts";
 
 const Secret = z.object({ secret: z.string() });
 
@@ -37,38 +38,56 @@ export const endpointsRouter = router({
     .output(EndpointView)
     .query(({ ctx, input }) => endpointView(ctx, ctx.catalog.get("endpoint", input))),
 
-  put: permitted("manage", "PUT /v1/endpoints/:name", "Create or replace an endpoint, keeping its secrets")
+  put: versioned(
+    "endpoint",
+    permitted("manage", "PUT /v1/endpoints/:name", "Create or replace an endpoint, keeping its secrets"),
+  )
     .input(EndpointInput)
-    .output(EndpointView.extend({ secret: z.string().optional().describe("Given only when the endpoint is new.") }))
+    .output(
+      savedOf(EndpointView).extend({ secret: z.string().optional().describe("Given only when the endpoint is new.") }),
+    )
     .mutation(async ({ ctx, input }) => {
-      const created = await changeSettings(ctx.services, ctx.scope, (draft) => defineEndpoint(draft, input));
-      return { ...(await endpointView(ctx, ctx.catalog.get("endpoint", input))), ...created };
+      let created: { secret?: string } = {};
+      const saved = await save(ctx, endpointView, (draft) => {
+        created = defineEndpoint(draft, input);
+      });
+      return { ...saved, ...created };
     }),
 
-  patch: permitted("manage", "PATCH /v1/endpoints/:name", "Change some of an endpoint's settings, or pause it")
+  patch: versioned(
+    "endpoint",
+    permitted("manage", "PATCH /v1/endpoints/:name", "Change some of an endpoint's settings, or pause it"),
+  )
     .input(patchOf(EndpointInput))
-    .output(EndpointView)
-    .mutation(async ({ ctx, input }) => {
-      const endpoint = await save(ctx, "endpoint", input, (draft) =>
+    .output(savedOf(EndpointView))
+    .mutation(({ ctx, input }) =>
+      save(ctx, endpointView, (draft) =>
         defineEndpoint(draft, applyPatch(EndpointInput, draft.get("endpoint", input).settings, input)),
-      );
-      return endpointView(ctx, endpoint);
-    }),
+      ),
+    ),
 
-  delete: permitted("manage", "DELETE /v1/endpoints/:name", "Delete an endpoint that nothing uses")
+  delete: versioned(
+    "endpoint",
+    permitted("manage", "DELETE /v1/endpoints/:name", "Delete an endpoint that nothing uses"),
+  )
     .input(TenantRef)
     .output(Deleted)
     .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteEndpoint(draft, input))),
+
+  ...changeProcedures("endpoint"),
 
   revealSecret: permitted("manage", "POST /v1/endpoints/:name/secret/reveal", "Show the signing secret, and audit that")
     .input(TenantRef)
     .output(Secret)
     .mutation(({ ctx, input }) => revealSecret(ctx.services, ctx.scope, input)),
 
-  rotateSecret: permitted("manage", "POST /v1/endpoints/:name/secret/rotate", "Replace the secret, with an overlap")
+  rotateSecret: versioned(
+    "endpoint",
+    permitted("manage", "POST /v1/endpoints/:name/secret/rotate", "Replace the secret, with an overlap"),
+  )
     .input(Rotation)
     .output(Secret.extend({ overlapEndsAt: Time }))
-    .mutation(({ ctx, input }) => changeSettings(ctx.services, ctx.scope, (draft) => rotateSecret(draft, input))),
+    .mutation(({ ctx, input }) => change(ctx, (draft) => rotateSecret(draft, input))),
 
   test: permitted("manage", "POST /v1/endpoints/:name/test", "Make one signed call, and show the answer")
     .input(TestCall)

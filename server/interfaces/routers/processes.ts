@@ -8,7 +8,9 @@ import { defineProcess, deleteProcess, ProcessInput } from "../../delivery/progr
 import type { Caller } from "../../engine/caller.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
-import { remove, save } from "../api/save.ts";
+import { remove, save, savedOf } from "../api/save.ts";
+import { versioned } from "../api/versioned.ts";
+import { changeProcedures } from "./changes.ts";
 
 const ProcessView = z.object({
   ...Named.shape,
@@ -36,25 +38,24 @@ export const processesRouter = router({
     .output(ProcessView)
     .query(({ ctx, input }) => processView(ctx, ctx.catalog.get("process", input))),
 
-  put: permitted("manage", "PUT /v1/processes/:name", "Create or replace a process")
+  put: versioned("process", permitted("manage", "PUT /v1/processes/:name", "Create or replace a process"))
     .input(ProcessInput)
-    .output(ProcessView)
-    .mutation(async ({ ctx, input }) =>
-      processView(ctx, await save(ctx, "process", input, (draft) => defineProcess(draft, input))),
+    .output(savedOf(ProcessView))
+    .mutation(({ ctx, input }) => save(ctx, processView, (draft) => defineProcess(draft, input))),
+
+  patch: versioned("process", permitted("manage", "PATCH /v1/processes/:name", "Change some of a process's settings"))
+    .input(patchOf(ProcessInput))
+    .output(savedOf(ProcessView))
+    .mutation(({ ctx, input }) =>
+      save(ctx, processView, (draft) =>
+        defineProcess(draft, applyPatch(ProcessInput, draft.get("process", input).settings, input)),
+      ),
     ),
 
-  patch: permitted("manage", "PATCH /v1/processes/:name", "Change some of a process's settings")
-    .input(patchOf(ProcessInput))
-    .output(ProcessView)
-    .mutation(async ({ ctx, input }) => {
-      const process = await save(ctx, "process", input, (draft) =>
-        defineProcess(draft, applyPatch(ProcessInput, draft.get("process", input).settings, input)),
-      );
-      return processView(ctx, process);
-    }),
-
-  delete: permitted("manage", "DELETE /v1/processes/:name", "Delete a process")
+  delete: versioned("process", permitted("manage", "DELETE /v1/processes/:name", "Delete a process"))
     .input(ManagerRef)
     .output(Deleted)
     .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteProcess(draft, input))),
+
+  ...changeProcedures("process"),
 });

@@ -5,28 +5,29 @@ import { Address } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { QueueSettings } from "../../catalog/settings/queue.ts";
 import { enableAgain } from "../../delivery/programs/enable-again.ts";
-import type { Caller } from "../../engine/caller.ts";
 import { publicId } from "../../engine/messages/message.ts";
 import { putMessages } from "../../engine/messages/put-messages.ts";
 import { MAX_BATCH_MESSAGES } from "../../engine/messages/put-options.ts";
 import { BatchMessage, putOf } from "../../engine/queues/batch-message.ts";
 import { defineQueue, deleteQueue, QueueInput } from "../../engine/queues/define-queue.ts";
 import { QueueView, queueView, queueViews } from "../../engine/queues/queue-view.ts";
+import type { Warning } from "../../engine/routing/warnings.ts";
 import { compiled } from "../api/compiled.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permittedOnQueue, permittedSomewhere, router } from "../api/procedures.ts";
-import { remove, save } from "../api/save.ts";
+import { type Changer, remove, save, savedOf } from "../api/save.ts";
+import { versioned } from "../api/versioned.ts";
+import { changeProcedures } from "./changes.ts";
 
-async function saveQueue(
-  caller: Caller,
+function saveQueue(
+  caller: Changer,
   asked: ManagerRef & { triggering?: { enabled?: boolean } | null },
   inputOf: (draft: Draft) => z.infer<typeof QueueInput>,
-): Promise<QueueView> {
-  const queue = await save(caller, "queue", asked, (draft) => {
+): Promise<QueueView & { warnings: Warning[] }> {
+  return save(caller, queueView, (draft) => {
     defineQueue(draft, inputOf(draft));
     if (asked.triggering?.enabled) enableAgain(draft, asked);
   });
-  return queueView(caller, queue);
 }
 
 export const queuesRouter = router({
@@ -48,22 +49,27 @@ export const queuesRouter = router({
     .output(QueueView)
     .query(({ ctx, input }) => queueView(ctx, ctx.catalog.get("queue", input))),
 
-  put: permittedOnQueue("manage", "PUT /v1/queues/:name", "Create or replace a queue, keeping its messages")
+  put: versioned(
+    "queue",
+    permittedOnQueue("manage", "PUT /v1/queues/:name", "Create or replace a queue, keeping its messages"),
+  )
     .input(QueueInput)
-    .output(QueueView)
+    .output(savedOf(QueueView))
     .mutation(({ ctx, input }) => saveQueue(ctx, input, () => input)),
 
-  patch: permittedOnQueue("manage", "PATCH /v1/queues/:name", "Change some of a queue's settings")
+  patch: versioned("queue", permittedOnQueue("manage", "PATCH /v1/queues/:name", "Change some of a queue's settings"))
     .input(patchOf(QueueInput))
-    .output(QueueView)
+    .output(savedOf(QueueView))
     .mutation(({ ctx, input }) =>
       saveQueue(ctx, input, (draft) => applyPatch(QueueInput, draft.get("queue", input).settings, input)),
     ),
 
-  delete: permittedOnQueue("manage", "DELETE /v1/queues/:name", "Delete an empty queue")
+  delete: versioned("queue", permittedOnQueue("manage", "DELETE /v1/queues/:name", "Delete an empty queue"))
     .input(ManagerRef)
     .output(Deleted)
     .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteQueue(draft, input))),
+
+  ...changeProcedures("queue"),
 
   send: permittedSomewhere("send", "POST /v1/queues/:name/messages/batch", "Put several messages, all or none", {
     commits: true,

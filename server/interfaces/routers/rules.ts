@@ -11,7 +11,9 @@ import { functions, variables } from "../../expressions/vocabulary.ts";
 import { DryRun, DryRunInput, dryRun } from "../../history/search/dry-run.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, permittedSomewhere, router } from "../api/procedures.ts";
-import { remove, save } from "../api/save.ts";
+import { remove, save, savedOf } from "../api/save.ts";
+import { versioned } from "../api/versioned.ts";
+import { changeProcedures } from "./changes.ts";
 
 const RuleView = z.object({
   ...Named.shape,
@@ -41,39 +43,41 @@ export const rulesRouter = router({
     .output(RuleView)
     .query(({ ctx, input }) => ruleView(ctx, ctx.catalog.get("rule", input))),
 
-  put: permitted("manage", "PUT /v1/rules/:name", "Create a rule, or replace it with a new version")
+  put: versioned("rule", permitted("manage", "PUT /v1/rules/:name", "Create a rule, or replace it with a new version"))
     .input(RuleInput)
-    .output(RuleView)
-    .mutation(async ({ ctx, input }) =>
-      ruleView(ctx, await save(ctx, "rule", input, (draft) => defineRule(draft, input))),
+    .output(savedOf(RuleView))
+    .mutation(({ ctx, input }) => save(ctx, ruleView, (draft) => defineRule(draft, input))),
+
+  patch: versioned("rule", permitted("manage", "PATCH /v1/rules/:name", "Change part of a rule, as a new version"))
+    .input(patchOf(RuleInput))
+    .output(savedOf(RuleView))
+    .mutation(({ ctx, input }) =>
+      save(ctx, ruleView, (draft) =>
+        defineRule(draft, applyPatch(RuleInput, draft.get("rule", input).settings, input)),
+      ),
     ),
 
-  patch: permitted("manage", "PATCH /v1/rules/:name", "Change part of a rule, as a new version")
-    .input(patchOf(RuleInput))
-    .output(RuleView)
-    .mutation(async ({ ctx, input }) => {
-      const rule = await save(ctx, "rule", input, (draft) =>
-        defineRule(draft, applyPatch(RuleInput, draft.get("rule", input).settings, input)),
-      );
-      return ruleView(ctx, rule);
-    }),
-
-  delete: permitted("manage", "DELETE /v1/rules/:name", "Delete a rule that no trigger uses")
+  delete: versioned("rule", permitted("manage", "DELETE /v1/rules/:name", "Delete a rule that no trigger uses"))
     .input(TenantRef)
     .output(Deleted)
     .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteRule(draft, input))),
+
+  ...changeProcedures("rule"),
 
   versions: permitted("peek", "GET /v1/rules/:name/versions", "List a rule's versions, the newest first")
     .input(VersionsInput)
     .output(VersionPage)
     .query(({ ctx, input }) => listVersions(ctx, input)),
 
-  rollback: permitted("manage", "POST /v1/rules/:name/rollback", "Save an earlier version of a rule as its newest")
+  rollback: versioned(
+    "rule",
+    permitted("manage", "POST /v1/rules/:name/rollback", "Save an earlier version of a rule as its newest"),
+  )
     .input(TenantRef.extend({ version: z.int().min(1) }))
-    .output(RuleView)
+    .output(savedOf(RuleView))
     .mutation(async ({ ctx, input: { name, version } }) => {
       const settings = await settingsAt(ctx, name, version);
-      return ruleView(ctx, await save(ctx, "rule", { name }, (draft) => defineRule(draft, { name, ...settings })));
+      return save(ctx, ruleView, (draft) => defineRule(draft, { name, ...settings }));
     }),
 
   check: permitted("peek", "POST /v1/rules/check", "Find the faults in a draft's conditions and templates")

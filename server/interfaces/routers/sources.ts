@@ -6,9 +6,11 @@ import { SourceSettings } from "../../catalog/settings/source.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
-import { remove, save } from "../api/save.ts";
+import { remove, save, savedOf } from "../api/save.ts";
+import { versioned } from "../api/versioned.ts";
 import { defineSource, deleteSource, SourceInput } from "../sources/define-source.ts";
 import { sourceUrl } from "../sources/source-url.ts";
+import { changeProcedures } from "./changes.ts";
 
 const SourceView = Named.extend({
   manager: z.string(),
@@ -35,25 +37,27 @@ export const sourcesRouter = router({
     .output(SourceView)
     .query(({ ctx, input }) => sourceView(ctx, ctx.catalog.get("source", input))),
 
-  put: permitted("manage", "PUT /v1/sources/:name", "Create or replace a source, keeping its URL")
+  put: versioned("source", permitted("manage", "PUT /v1/sources/:name", "Create or replace a source, keeping its URL"))
     .input(SourceInput)
-    .output(SourceView)
-    .mutation(async ({ ctx, input }) =>
-      sourceView(ctx, await save(ctx, "source", input, (draft) => defineSource(draft, input))),
+    .output(savedOf(SourceView))
+    .mutation(({ ctx, input }) => save(ctx, sourceView, (draft) => defineSource(draft, input))),
+
+  patch: versioned(
+    "source",
+    permitted("manage", "PATCH /v1/sources/:name", "Change some of a source's settings, or its secret"),
+  )
+    .input(patchOf(SourceInput))
+    .output(savedOf(SourceView))
+    .mutation(({ ctx, input }) =>
+      save(ctx, sourceView, (draft) =>
+        defineSource(draft, applyPatch(SourceInput, draft.get("source", input).settings, input)),
+      ),
     ),
 
-  patch: permitted("manage", "PATCH /v1/sources/:name", "Change some of a source's settings, or its secret")
-    .input(patchOf(SourceInput))
-    .output(SourceView)
-    .mutation(async ({ ctx, input }) => {
-      const source = await save(ctx, "source", input, (draft) =>
-        defineSource(draft, applyPatch(SourceInput, draft.get("source", input).settings, input)),
-      );
-      return sourceView(ctx, source);
-    }),
-
-  delete: permitted("manage", "DELETE /v1/sources/:name", "Delete a source")
+  delete: versioned("source", permitted("manage", "DELETE /v1/sources/:name", "Delete a source"))
     .input(ManagerRef)
     .output(Deleted)
     .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteSource(draft, input))),
+
+  ...changeProcedures("source"),
 });

@@ -1,12 +1,20 @@
 import { z } from "zod";
+import type { Definition } from "../../catalog/kinds.ts";
 import { Deleted, ManagerListInput, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { Name } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { defineTrigger, deleteTrigger, TriggerInput } from "../../delivery/triggers/define-trigger.ts";
 import { TriggerView, triggerView } from "../../delivery/triggers/trigger-view.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permittedSomewhere, router } from "../api/procedures.ts";
-import { remove, save } from "../api/save.ts";
+import { remove, save, savedOf } from "../api/save.ts";
+import { versioned } from "../api/versioned.ts";
+import { changeProcedures } from "./changes.ts";
+
+function viewOf({ catalog }: Caller, trigger: Definition<"trigger">): z.infer<typeof TriggerView> {
+  return triggerView(catalog, trigger);
+}
 
 export const triggersRouter = router({
   list: permittedSomewhere("peek", "GET /v1/triggers", "List triggers")
@@ -32,29 +40,31 @@ export const triggersRouter = router({
       return triggerView(ctx.catalog, trigger);
     }),
 
-  put: permittedSomewhere("manage", "PUT /v1/triggers/:name", "Create or replace a trigger")
+  put: versioned("trigger", permittedSomewhere("manage", "PUT /v1/triggers/:name", "Create or replace a trigger"))
     .input(TriggerInput)
-    .output(TriggerView)
-    .mutation(async ({ ctx, input }) =>
-      triggerView(ctx.catalog, await save(ctx, "trigger", input, (draft) => defineTrigger(draft, input))),
-    ),
+    .output(savedOf(TriggerView))
+    .mutation(({ ctx, input }) => save(ctx, viewOf, (draft) => defineTrigger(draft, input))),
 
-  patch: permittedSomewhere(
-    "manage",
-    "PATCH /v1/triggers/:name",
-    "Enable or disable a trigger, or attach, detach and reorder its rules",
+  patch: versioned(
+    "trigger",
+    permittedSomewhere(
+      "manage",
+      "PATCH /v1/triggers/:name",
+      "Enable or disable a trigger, or attach, detach and reorder its rules",
+    ),
   )
     .input(patchOf(TriggerInput))
-    .output(TriggerView)
-    .mutation(async ({ ctx, input }) => {
-      const trigger = await save(ctx, "trigger", input, (draft) =>
+    .output(savedOf(TriggerView))
+    .mutation(({ ctx, input }) =>
+      save(ctx, viewOf, (draft) =>
         defineTrigger(draft, applyPatch(TriggerInput, draft.get("trigger", input).settings, input)),
-      );
-      return triggerView(ctx.catalog, trigger);
-    }),
+      ),
+    ),
 
-  delete: permittedSomewhere("manage", "DELETE /v1/triggers/:name", "Delete a trigger")
+  delete: versioned("trigger", permittedSomewhere("manage", "DELETE /v1/triggers/:name", "Delete a trigger"))
     .input(ManagerRef)
     .output(Deleted)
     .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteTrigger(draft, input))),
+
+  ...changeProcedures("trigger"),
 });

@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { type Definition, type Entry, type Kind, livesOnManager } from "../../catalog/kinds.ts";
+import { Etag, NextCursor } from "../../catalog/listing.ts";
+import { etagOf } from "../../catalog/precondition.ts";
+import { ManagerRef, TenantRef } from "../../catalog/refs.ts";
+import type { QueuePermission } from "../../identity/tenants/grants.ts";
+import type { Scope } from "../../identity/tenants/scope.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { permitted, permittedOnQueue, permittedSomewhere } from "../api/procedures.ts";
+import { save, savedOf } from "../api/save.ts";
+import { versioned } from "../api/versioned.ts";
+import { ChangeView, changeView } from "../changes/change-view.ts";
+import { putBack } from "../changes/put-back.ts";
+import { readChanges } from "../changes/read-changes.ts";
+import { SECTIONS, type Section } from "../configuration/sections.ts";
+
+const ChangeId = z.string().regex(/^\d{1,18}$/, "must be a change's id");
+
+const PutBack = z.object({
+  etag: Etag,
+  putBack: z.array(z.string()).describe("The fields that have their earlier values again."),
+  skipped: z.array(z.string()).describe("The fields that go with a secret, or no longer apply."),
+});
+
+/** Permissions on a trigger are those on its queue, which is known only once the trigger has been found. */
+function allowed(scope: Scope, permission: QueuePermission, object: Definition): Definition {
+  if (object.kind === "trigger")
+    scope.require(permission, { name: (object as Entry<"trigger">).settings.queue, manager: object.manager });
+  return object;
+}
+
+/** The two procedures that every kind of object has for its history. They need what `get` and `patch` need. */
+export function changeProcedures(kind: Kind) {
+  const section = SECTIONS.find((it) => it.kind === kind) as Section;
+  const needing = kind === "queue" ? permittedOnQueue : kind === "trigger" ? permittedSomewhere : permitted;
+  // One type for all kinds, so that the dashboard has one component for them.
+  const Ref = (livesOnManager(kind) ? ManagerRef : TenantRef) as typeof ManagerRef;
+  const path = `/v1/${section.key}/:name/changes` as const;
+  return {
+    changes: needing("peek", `GET ${path}`, `List the ${kind}'s changes, the newest first`)
+      .input(Ref.extend({ cursor: ChangeId.nullish(), limit: z.int().min(1).max(100).default(20) }))
+      .output(z.object({ changes: z.array(ChangeView), nextCursor: NextCursor, etag: Etag }))
+      .query(async ({ ctx, input: { cursor, limit, ...ref } }) => {
+        const find = (): Definition => allowed(ctx.scope, "peek", ctx.catalog.get(kind, ref));
+        const found = await readChanges(ctx, find(), cursor, limit + 1);
+        // Read again, so that the fields' states take in every change that is listed.
+        await ctx.services.catalogs.fresh(ctx.scope.tenantId);
+        const object = find();
+        const changes = found.slice(0, limit).map((change) => changeView(object, change));
+        return { changes, nextCursor: found[limit]?.id ?? null, etag: etagOf(object) };
+      }),
+
+    putBack: versioned(kind, needing("manage", `POST ${path}/:id/put-back`, `Undo one of the ${kind}'s changes`))
+      .input(
+        Ref.extend({
+          id: ChangeId,
+          overwrite: z.boolean().default(false).describe("Also put back fields that have been changed again since."),
+        }),
+      )
+      .output(savedOf(PutBack))
+      .mutation(async ({ ctx, input: { id, overwrite, ...ref } }) => {
+        const seen = allowed(ctx.scope, "manage", ctx.catalog.get(kind, ref));
+        const [change] = await readChanges(ctx, seen, id, 1);
+        const missing = new Refusal("not_found", `The ${kind} "${ref.name}" has no change ${id}.`);
+        if (change?.id !== id) throw missing;
+        let outcome: ReturnType<typeof putBack>;
+        return save(
+          ctx,
+          (_, saved) => ({ ...outcome, etag: etagOf(saved) }),
+          (draft) => {
+            const object = draft.stored(kind, ref);
+            // It may have been deleted, and even made again, while the change was being read.
+            if (object?.createdVersion !== seen.createdVersion) throw missing;
+            outcome = putBack(draft, section, object, change, overwrite);
+          },
+        );
+      }),
+  };
+}
