@@ -4,9 +4,12 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { RecentChanges } from "../changes/recent-changes.tsx";
+import { useObjectForm } from "../changes/use-object-form.tsx";
 import { EndpointPicker } from "../endpoints/endpoint-picker.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
+import { Section } from "../ui/card.tsx";
 import { Code } from "../ui/code-block.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
@@ -15,11 +18,9 @@ import { StringListEditor } from "../ui/list-editor.tsx";
 import { NumberField } from "../ui/number-field.tsx";
 import { Select } from "../ui/select.tsx";
 import { Switch } from "../ui/switch.tsx";
-import { nullIfEmptied, useForm } from "../ui/use-form.ts";
-import { useRefuseTaken } from "../ui/use-refuse-taken.ts";
 import { type Alert, alertTypes } from "./alert-types.ts";
 
-const blank: Alert = {
+const blank: Omit<Alert, "updatedAt" | "etag" | "firing"> = {
   name: "",
   description: "",
   type: "oldestAge",
@@ -30,9 +31,12 @@ const blank: Alert = {
   forSeconds: 0,
   endpoint: null,
   emails: [],
-  updatedAt: "",
-  firing: null,
 };
+
+function valuesOf(alert = blank): Omit<typeof blank, "endpoint"> & { endpoint: string } {
+  const { name, description, type, enabled, match, ageSeconds, count, forSeconds, endpoint, emails } = alert;
+  return { name, description, type, enabled, match, ageSeconds, count, forSeconds, endpoint: endpoint ?? "", emails };
+}
 
 const types = Object.entries(alertTypes).map(([value, { label }]) => ({ value: value as Alert["type"], label }));
 
@@ -43,19 +47,25 @@ interface AlertFormProps {
   onClose: () => void;
 }
 
-export function AlertForm({ alert, canMail, onClose }: AlertFormProps): ReactNode {
+function AlertFields({ alert, canMail, onClose }: AlertFormProps): ReactNode {
   const { alerts } = useTRPC();
-  const refuseTaken = useRefuseTaken();
-  const put = useAction(alerts.put.mutationOptions(), { success: "Alert created", onSuccess: onClose });
-  const patch = useAction(alerts.patch.mutationOptions(), { success: "Alert saved", onSuccess: onClose });
-  const { updatedAt: _updatedAt, firing: _firing, ...settings } = alert ?? blank;
-  const form = useForm({ ...settings, endpoint: settings.endpoint ?? "" }, async (values, changed) => {
-    const name = values.name.trim();
-    const emails = changed.emails?.map((email) => email.trim()).filter(Boolean);
-    const given = { name, emails, endpoint: nullIfEmptied(changed.endpoint) };
-    if (alert) return patch.submit({ ...changed, ...given });
-    await refuseTaken(alerts.get.queryOptions({ name }), `There is already an alert named "${name}".`);
-    return put.submit({ ...values, ...given });
+  const put = useAction(alerts.put.mutationOptions(), {
+    success: alert ? "Alert saved" : "Alert created",
+    onSuccess: onClose,
+  });
+  const form = useObjectForm({
+    kind: "alert",
+    object: alert,
+    valuesOf,
+    groups: [["type", "match", "ageSeconds", "count"]],
+    save: (values, condition) =>
+      put.submit({
+        ...values,
+        ...condition,
+        name: values.name.trim(),
+        endpoint: values.endpoint || null,
+        emails: values.emails.map((email) => email.trim()).filter(Boolean),
+      }),
   });
   const { type, emails } = form.values;
   return (
@@ -129,5 +139,20 @@ export function AlertForm({ alert, canMail, onClose }: AlertFormProps): ReactNod
         <Switch {...form.bind("enabled")} />
       </Field>
     </Form>
+  );
+}
+
+/** An alert has no page of its own, so its changes are listed under its form. */
+export function AlertForm(props: AlertFormProps): ReactNode {
+  const { alert } = props;
+  return (
+    <>
+      <AlertFields key={alert?.name} {...props} />
+      {alert && (
+        <Section title="Changes" className="border-t pt-4">
+          <RecentChanges kind="alert" object={alert} />
+        </Section>
+      )}
+    </>
   );
 }

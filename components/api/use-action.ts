@@ -15,6 +15,17 @@ interface Afterwards<Input, Output> {
   onSuccess?: (output: Output, input: Input) => void;
 }
 
+/** Long enough to read two sentences and a suggested name. */
+const WARNING_MS = 15_000;
+
+/** The answer to a save lists the names in it that lead nowhere. With any, the toast is not green. */
+function announce(success: string | undefined, output: unknown): void {
+  const { warnings = [] } = (output ?? {}) as { warnings?: { message: string }[] };
+  const description = warnings.map(({ message }) => message).join(" ");
+  if (description) toast.warning(`${success ?? "Saved"}, with a warning`, { description, duration: WARNING_MS });
+  else if (success) toast.success(success);
+}
+
 /** A mutation that refreshes everything on screen, since one change shows in many places. */
 export function useAction<Output, Failure, Input, Context>(
   options: UseMutationOptions<Output, Failure, Input, Context>,
@@ -24,9 +35,13 @@ export function useAction<Output, Failure, Input, Context>(
   const mutation = useMutation({
     ...options,
     onSuccess: (output, input) => {
-      if (success) toast.success(typeof success === "string" ? success : success(output, input));
+      announce(typeof success === "function" ? success(output, input) : success, output);
       onSuccess?.(output, input);
       void queryClient.invalidateQueries();
+    },
+    onError: (error) => {
+      // What is on screen has proved to be out of date.
+      if (problemOf(error).code === "precondition_failed") void queryClient.invalidateQueries();
     },
   });
   return {

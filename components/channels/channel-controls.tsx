@@ -56,7 +56,7 @@ export function ChannelControls({ channel, onPing }: { channel: Channel; onPing:
             ? `Its transmission queue stays, with ${pluralise(depth, "message")}, for the next sender.`
             : `Its sender can no longer deliver, and it takes ${pluralise(channel.credentials.length, "credential")} with it.`
         }
-        onDelete={() => remove.submit(ref)}
+        onDelete={() => remove.submit({ ...ref, ifMatch: channel.etag })}
       >
         {sender && (
           <MenuItem changes icon={Repeat} disabled={!inDoubt} onSelect={() => setResending(true)}>

@@ -6,6 +6,7 @@ import { type ReactNode, useState } from "react";
 import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
+import { changesTab } from "../changes/recent-changes.tsx";
 import { managerCrumbs } from "../managers/manager-crumbs.ts";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { IconButton } from "../ui/button.tsx";
@@ -57,6 +58,7 @@ function ChannelTabs({ channel, onPaired }: { channel: Channel; onPaired: () => 
         tabs={[
           { value: "overview", label: "Overview", content: overview },
           { value: "settings", label: "Settings", content: <ChannelSettings channel={channel} /> },
+          changesTab("channel", channel),
         ]}
       />
     </>

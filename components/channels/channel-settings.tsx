@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { useObjectForm } from "../changes/use-object-form.tsx";
 import { refOf } from "../queues/queue-data.ts";
 import { Callout } from "../ui/callout.tsx";
 import { Card } from "../ui/card.tsx";
@@ -10,9 +11,8 @@ import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { Input } from "../ui/input.tsx";
 import { NumberField } from "../ui/number-field.tsx";
-import { useForm } from "../ui/use-form.ts";
 import type { Channel } from "./channel-data.ts";
-import { EndFields, transmissionQueueOf } from "./end-fields.tsx";
+import { EndFields, type EndValues, transmissionQueueOf } from "./end-fields.tsx";
 
 const senderNumbers = [
   { name: "batchSize", label: "Batch size", unit: "messages", min: 1, max: 9999, hint: "A batch also ends at 4 MiB." },
@@ -28,24 +28,32 @@ const senderNumbers = [
   { name: "longRetryInterval", label: "Long retry interval", unit: "seconds" },
 ] as const;
 
-export function ChannelSettings({ channel }: { channel: Channel }): ReactNode {
+type Numbers = Pick<Channel, (typeof senderNumbers)[number]["name"]>;
+
+function valuesOf(channel: Channel): EndValues & Numbers & Pick<Channel, "connectionName" | "fullQueueWait"> {
   const { type, description, connectionName, fullQueueWait } = channel;
+  const numbers = Object.fromEntries(senderNumbers.map(({ name }) => [name, channel[name]])) as Numbers;
+  return {
+    type,
+    description,
+    connectionName,
+    fullQueueWait,
+    transmissionQueue: channel.transmissionQueue ?? "",
+    ...numbers,
+  };
+}
+
+export function ChannelSettings({ channel }: { channel: Channel }): ReactNode {
+  const { type } = channel;
   const patch = useAction(useTRPC().channels.patch.mutationOptions(), { success: "Settings saved" });
-  const numbers = Object.fromEntries(senderNumbers.map(({ name }) => [name, channel[name]])) as Pick<
-    Channel,
-    (typeof senderNumbers)[number]["name"]
-  >;
-  const form = useForm(
-    {
-      type,
-      description,
-      connectionName,
-      fullQueueWait,
-      transmissionQueue: channel.transmissionQueue ?? "",
-      ...numbers,
-    },
-    (values) => patch.submit({ ...refOf(channel), ...values, transmissionQueue: transmissionQueueOf(values) }),
-  );
+  const form = useObjectForm({
+    kind: "channel",
+    object: channel,
+    valuesOf,
+    groups: [["type", "transmissionQueue"]],
+    save: (values, condition) =>
+      patch.submit({ ...refOf(channel), ...condition, ...values, transmissionQueue: transmissionQueueOf(values) }),
+  });
   return (
     <Form form={form} submitLabel="Save settings" className="max-w-5xl">
       <div className="grid items-start gap-4 md:grid-cols-2">

@@ -8,7 +8,6 @@ import { RefFields } from "../managers/ref-fields.tsx";
 import { paths } from "../shell/paths.ts";
 import { Form } from "../ui/form.tsx";
 import { useForm } from "../ui/use-form.ts";
-import { useRefuseTaken } from "../ui/use-refuse-taken.ts";
 import { EndFields, type EndValues, transmissionQueueOf } from "./end-fields.tsx";
 
 const blank: EndValues = { type: "sender", transmissionQueue: "", description: "" };
@@ -16,19 +15,18 @@ const blank: EndValues = { type: "sender", transmissionQueue: "", description: "
 export function NewChannel({ manager, onClose }: { manager: string; onClose: () => void }): ReactNode {
   const { channels } = useTRPC();
   const router = useRouter();
-  const refuseTaken = useRefuseTaken();
   const put = useAction(channels.put.mutationOptions(), {
     success: "Channel created",
     onSuccess: (channel) => router.push(paths.channel(channel.name, { manager: channel.manager })),
   });
-  const form = useForm({ name: "", manager, ...blank }, async (values) => {
-    const ref = { name: values.name.trim(), manager: values.manager };
-    await refuseTaken(
-      channels.get.queryOptions(ref),
-      `The manager "${ref.manager}" already has a channel named "${ref.name}".`,
-    );
-    return put.submit({ ...values, ...ref, transmissionQueue: transmissionQueueOf(values) });
-  });
+  const form = useForm({ name: "", manager, ...blank }, (values) =>
+    put.submit({
+      ...values,
+      name: values.name.trim(),
+      transmissionQueue: transmissionQueueOf(values),
+      ifNoneMatch: "*",
+    }),
+  );
   return (
     <Form form={form} submitLabel="Create channel" onCancel={onClose}>
       <RefFields form={form} hint="The same at both ends: SHOP.HQ" />

@@ -4,6 +4,7 @@ import { Plug, Unplug } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { useObjectForm } from "../changes/use-object-form.tsx";
 import { NameLink } from "../messages/links.tsx";
 import { refOf } from "../queues/queue-data.ts";
 import { Button } from "../ui/button.tsx";
@@ -14,7 +15,6 @@ import { Dialog } from "../ui/dialog.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { Input } from "../ui/input.tsx";
-import { useForm } from "../ui/use-form.ts";
 import type { Channel } from "./channel-data.ts";
 
 interface PairingProps {
@@ -26,11 +26,19 @@ interface PairingProps {
 function PairForm({ channel, onChange, onClose }: PairingProps & { onClose: () => void }): ReactNode {
   const pair = useAction(useTRPC().channels.pair.mutationOptions(), {
     success: "Paired. Ping it to check the link.",
-    onSuccess: onChange,
+    onSuccess: () => {
+      onChange();
+      onClose();
+    },
   });
-  const form = useForm({ url: channel.url ?? "", credential: "" }, (values) =>
-    pair.submit({ ...refOf(channel), ...values }).then(onClose),
-  );
+  const form = useObjectForm({
+    kind: "channel",
+    object: channel,
+    valuesOf: ({ url }: Channel) => ({ url: url ?? "", credential: "" }),
+    groups: [["url", "credential"]],
+    secret: "credential",
+    save: (values, condition) => pair.submit({ ...refOf(channel), ...condition, ...values }),
+  });
   return (
     <Form form={form} submitLabel="Pair" onCancel={onClose}>
       <Field label="URL" name="url" hint="Where the receiver's installation is served.">
@@ -79,8 +87,13 @@ function Partner({ channel: { name, url, remoteManager, state } }: { channel: Ch
 
 export function Pairing({ channel, onChange }: PairingProps): ReactNode {
   const [open, setOpen] = useState<"pair" | "unpair" | null>(null);
+  const [ifMatch, setIfMatch] = useState(channel.etag);
   const close = (): void => setOpen(null);
   const unpair = useAction(useTRPC().channels.unpair.mutationOptions(), { success: "Unpaired", onSuccess: onChange });
+  function askToUnpair(): void {
+    setIfMatch(channel.etag);
+    setOpen("unpair");
+  }
   return (
     <Card title="Pairing">
       <Partner channel={channel} />
@@ -94,7 +107,7 @@ export function Pairing({ channel, onChange }: PairingProps): ReactNode {
           {channel.url ? "Change URL or credential" : "Pair with another installation"}
         </Button>
         {channel.url && (
-          <Button changes icon={Unplug} onClick={() => setOpen("unpair")}>
+          <Button changes icon={Unplug} onClick={askToUnpair}>
             Unpair
           </Button>
         )}
@@ -108,7 +121,7 @@ export function Pairing({ channel, onChange }: PairingProps): ReactNode {
         title={`Unpair ${channel.name}?`}
         description="It forgets the URL and the credential, and looks for its receiver in this tenant. Messages wait meanwhile."
         verb="Unpair"
-        onConfirm={() => unpair.submit(refOf(channel))}
+        onConfirm={() => unpair.submit({ ...refOf(channel), ifMatch })}
       />
     </Card>
   );

@@ -7,6 +7,8 @@ import { type ReactNode, useState } from "react";
 import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { changesTab } from "../changes/recent-changes.tsx";
+import { useSwitch } from "../changes/use-object.ts";
 import { paths } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
@@ -36,11 +38,12 @@ function pageOf({ kind, name, manager }: User): string {
   return kind === "rule" ? paths.rule(name) : paths.process(name, { manager });
 }
 
-function Actions({ endpoint: { name, paused } }: { endpoint: Endpoint }): ReactNode {
+function Actions({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const { name, paused } = endpoint;
   const trpc = useTRPC();
   const router = useRouter();
   const [testing, setTesting] = useState(false);
-  const patch = useAction(trpc.endpoints.patch.mutationOptions(), {
+  const patch = useAction(useSwitch("endpoint", endpoint, trpc.endpoints.patch.mutationOptions()), {
     success: ({ paused }) => (paused ? "Endpoint paused" : "Endpoint resumed"),
   });
   const remove = useAction(trpc.endpoints.delete.mutationOptions(), {
@@ -64,7 +67,7 @@ function Actions({ endpoint: { name, paused } }: { endpoint: Endpoint }): ReactN
         noun="endpoint"
         name={name}
         consequence="Its secrets go with it. Only an endpoint that nothing uses can be deleted."
-        onDelete={() => remove.submit({ name })}
+        onDelete={() => remove.submit({ name, ifMatch: endpoint.etag })}
       />
       <Dialog
         title={`Send a test to ${name}`}
@@ -102,6 +105,7 @@ function Details({ endpoint }: { endpoint: Endpoint }): ReactNode {
           { value: "settings", label: "Settings", content: <EndpointSettings endpoint={endpoint} /> },
           { value: "secret", label: "Secret", content: <SigningSecret endpoint={endpoint} /> },
           { value: "users", label: "Used by", count: usedBy.length, content: users },
+          changesTab("endpoint", endpoint),
         ]}
       />
     </>
@@ -126,7 +130,7 @@ export function EndpointPage({ name }: { name: string }): ReactNode {
         description={description}
         actions={endpoint && <Actions endpoint={endpoint} />}
       />
-      <QueryBoundary query={query}>{(endpoint) => <Details endpoint={endpoint} />}</QueryBoundary>
+      <QueryBoundary query={query}>{(endpoint) => <Details key={name} endpoint={endpoint} />}</QueryBoundary>
     </>
   );
 }

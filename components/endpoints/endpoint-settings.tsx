@@ -3,19 +3,31 @@
 import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { useObjectForm } from "../changes/use-object-form.tsx";
 import { Card } from "../ui/card.tsx";
 import { Form } from "../ui/form.tsx";
 import { DescriptionField } from "../ui/name-fields.tsx";
-import { useForm } from "../ui/use-form.ts";
 import { DeliveryFields, RequestFields, UrlField } from "./endpoint-fields.tsx";
 import { type Endpoint, inputOf, valuesOf } from "./endpoint-values.ts";
 
+const authSettings: Record<string, string> = {
+  authType: "auth.type",
+  username: "auth.username",
+  headerName: "auth.name",
+  credential: "auth.credential",
+};
+
 export function EndpointSettings({ endpoint }: { endpoint: Endpoint }): ReactNode {
-  const put = useAction(useTRPC().endpoints.put.mutationOptions(), {
-    success: "Settings saved",
-    onSuccess: (): void => form.set({ credential: "" }),
+  const put = useAction(useTRPC().endpoints.put.mutationOptions(), { success: "Settings saved" });
+  const form = useObjectForm({
+    kind: "endpoint",
+    object: endpoint,
+    valuesOf,
+    groups: [["authType", "username", "headerName", "credential"]],
+    secret: "credential",
+    settingOf: (field) => authSettings[field] ?? field,
+    save: (values, condition) => put.submit({ ...inputOf(values), ...condition }),
   });
-  const form = useForm(valuesOf(endpoint), (values): Promise<unknown> => put.submit(inputOf(values)));
   return (
     <Form form={form} submitLabel="Save settings" className="max-w-6xl">
       <div className="grid items-start gap-4 xl:grid-cols-2">

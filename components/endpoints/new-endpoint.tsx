@@ -10,7 +10,6 @@ import { DoneButton } from "../ui/done-button.tsx";
 import { Form } from "../ui/form.tsx";
 import { DescriptionField, NameField } from "../ui/name-fields.tsx";
 import { useForm } from "../ui/use-form.ts";
-import { useRefuseTaken } from "../ui/use-refuse-taken.ts";
 import { DeliveryFields, OwnSecretField, RequestFields, UrlField } from "./endpoint-fields.tsx";
 import { inputOf, valuesOf } from "./endpoint-values.ts";
 
@@ -25,14 +24,11 @@ const furtherFields = ["auth", "headers", "retry", "timeoutSeconds", "rateLimit"
 
 export function NewEndpoint({ onCreated, onDone, onCancel }: NewEndpointProps): ReactNode {
   const trpc = useTRPC();
-  const refuseTaken = useRefuseTaken();
   const [made, setMade] = useState<Outputs["endpoints"]["put"]>();
   const [secret, setSecret] = useState("");
   const put = useAction(trpc.endpoints.put.mutationOptions(), { onSuccess: ({ name }) => onCreated?.(name) });
   const form = useForm(valuesOf(), async (values) => {
-    const ref = { name: values.name };
-    await refuseTaken(trpc.endpoints.get.queryOptions(ref), `The endpoint "${ref.name}" already exists.`);
-    setMade(await put.submit({ ...inputOf(values), secret: secret.trim() || undefined }));
+    setMade(await put.submit({ ...inputOf(values), secret: secret.trim() || undefined, ifNoneMatch: "*" }));
   });
   if (made) {
     return (

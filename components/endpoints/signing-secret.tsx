@@ -27,19 +27,23 @@ const overlaps = [
 
 function Rotation({
   name,
+  etag,
   onRotated,
   onClose,
 }: {
   name: string;
+  etag: string;
   onRotated: (secret: string) => void;
   onClose: () => void;
 }): ReactNode {
+  // The version at which the dialog opened, so that a rotation by somebody else is not rotated away unseen.
+  const [ifMatch] = useState(etag);
   const rotate = useAction(useTRPC().endpoints.rotateSecret.mutationOptions(), {
     success: "Secret rotated",
     onSuccess: ({ secret }) => onRotated(secret),
   });
   const form = useForm({ overlap: "86400", secret: "" }, ({ overlap, secret }) =>
-    rotate.submit({ name, overlapSeconds: Number(overlap), secret: secret.trim() || undefined }).then(onClose),
+    rotate.submit({ name, ifMatch, overlapSeconds: Number(overlap), secret: secret.trim() || undefined }).then(onClose),
   );
   return (
     <Form form={form} submitLabel="Rotate secret" onCancel={onClose}>
@@ -51,7 +55,7 @@ function Rotation({
   );
 }
 
-export function SigningSecret({ endpoint: { name, overlapsEndAt } }: { endpoint: Endpoint }): ReactNode {
+export function SigningSecret({ endpoint: { name, etag, overlapsEndAt } }: { endpoint: Endpoint }): ReactNode {
   const [secret, setSecret] = useState<string | null>(null);
   const [rotating, setRotating] = useState(false);
   const reveal = useAction(useTRPC().endpoints.revealSecret.mutationOptions(), {
@@ -93,7 +97,7 @@ export function SigningSecret({ endpoint: { name, overlapsEndAt } }: { endpoint:
         </Callout>
       ))}
       <Dialog title="Rotate the signing secret" open={rotating} onOpenChange={setRotating}>
-        <Rotation name={name} onRotated={setSecret} onClose={() => setRotating(false)} />
+        <Rotation name={name} etag={etag} onRotated={setSecret} onClose={() => setRotating(false)} />
       </Dialog>
     </Card>
   );

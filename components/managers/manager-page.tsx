@@ -3,8 +3,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
+import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { changesTab } from "../changes/recent-changes.tsx";
 import { ChannelTable } from "../channels/channel-table.tsx";
 import { ConnectManagers } from "../channels/connect-managers.tsx";
 import { defaultManager, paths } from "../shell/paths.ts";
@@ -19,7 +21,7 @@ import { ManagerSettings } from "./manager-settings.tsx";
 export function ManagerPage({ name }: { name: string }): ReactNode {
   const { managers } = useTRPC();
   const router = useRouter();
-  const query = useQuery(managers.get.queryOptions({ name }));
+  const query = useQuery(managers.get.queryOptions({ name }, live));
   const remove = useAction(managers.delete.mutationOptions(), {
     success: "Manager deleted",
     onSuccess: () => router.push(paths.managers),
@@ -32,7 +34,7 @@ export function ManagerPage({ name }: { name: string }): ReactNode {
           noun="manager"
           name={name}
           consequence="Its system queues go with it, and must be empty. Anything else on it must be deleted first."
-          onDelete={() => remove.submit({ name })}
+          onDelete={() => remove.submit({ name, ifMatch: query.data?.etag })}
         />
       )}
     </>
@@ -55,6 +57,7 @@ export function ManagerPage({ name }: { name: string }): ReactNode {
               { value: "queues", label: "Queues", content: <ManagerQueues manager={name} /> },
               { value: "channels", label: "Channels", content: <ChannelTable manager={name} /> },
               { value: "settings", label: "Settings", content: <ManagerSettings manager={manager} /> },
+              changesTab("manager", manager),
             ]}
           />
         )}

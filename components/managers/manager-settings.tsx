@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { useObjectForm } from "../changes/use-object-form.tsx";
 import { QueuePicker } from "../queues/name-pickers.tsx";
 import { Card } from "../ui/card.tsx";
 import { Field } from "../ui/field.tsx";
@@ -10,21 +11,27 @@ import { Form } from "../ui/form.tsx";
 import { DescriptionField } from "../ui/name-fields.tsx";
 import { NumberField } from "../ui/number-field.tsx";
 import { Switch } from "../ui/switch.tsx";
-import { nullIfEmptied, useForm } from "../ui/use-form.ts";
 
 export function ManagerSettings({ manager }: { manager: Outputs["managers"]["get"] }): ReactNode {
-  const { name, updatedAt: _, reportQueue, defaultTransmissionQueue, ...settings } = manager;
+  const { name } = manager;
   const patch = useAction(useTRPC().managers.patch.mutationOptions(), { success: "Settings saved" });
-  const form = useForm(
-    { ...settings, reportQueue: reportQueue ?? "", defaultTransmissionQueue: defaultTransmissionQueue ?? "" },
-    (_values, changed) =>
+  const form = useObjectForm({
+    kind: "manager",
+    object: manager,
+    valuesOf: ({ description, deadLetterQueue, triggerInterval, tracking, reportQueue, defaultTransmissionQueue }) => ({
+      ...{ description, deadLetterQueue, triggerInterval, tracking },
+      reportQueue: reportQueue ?? "",
+      defaultTransmissionQueue: defaultTransmissionQueue ?? "",
+    }),
+    save: (values, condition) =>
       patch.submit({
         name,
-        ...changed,
-        reportQueue: nullIfEmptied(changed.reportQueue),
-        defaultTransmissionQueue: nullIfEmptied(changed.defaultTransmissionQueue),
+        ...condition,
+        ...values,
+        reportQueue: values.reportQueue || null,
+        defaultTransmissionQueue: values.defaultTransmissionQueue || null,
       }),
-  );
+  });
   return (
     <Form form={form} submitLabel="Save settings" className="max-w-5xl">
       <div className="grid items-start gap-4 md:grid-cols-2">

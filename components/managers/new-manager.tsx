@@ -10,21 +10,17 @@ import { Form } from "../ui/form.tsx";
 import { Input } from "../ui/input.tsx";
 import { DescriptionField } from "../ui/name-fields.tsx";
 import { useForm } from "../ui/use-form.ts";
-import { useRefuseTaken } from "../ui/use-refuse-taken.ts";
 
 export function NewManager({ onClose }: { onClose: () => void }): ReactNode {
   const { managers } = useTRPC();
   const router = useRouter();
-  const refuseTaken = useRefuseTaken();
   const put = useAction(managers.put.mutationOptions(), {
     success: "Manager created",
     onSuccess: ({ name }) => router.push(paths.manager(name)),
   });
-  const form = useForm({ name: "", description: "" }, async (values) => {
-    const name = values.name.trim();
-    await refuseTaken(managers.get.queryOptions({ name }), `There is already a manager named "${name}".`);
-    return put.submit({ ...values, name });
-  });
+  const form = useForm({ name: "", description: "" }, (values) =>
+    put.submit({ ...values, name: values.name.trim(), ifNoneMatch: "*" }),
+  );
   return (
     <Form form={form} submitLabel="Create manager" onCancel={onClose}>
       <Field

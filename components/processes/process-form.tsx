@@ -4,6 +4,7 @@ import { SquareTerminal, Tag, Webhook } from "lucide-react";
 import type { ReactNode } from "react";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { useObjectForm } from "../changes/use-object-form.tsx";
 import { EndpointPicker } from "../endpoints/endpoint-picker.tsx";
 import { ManagerPicker } from "../queues/name-pickers.tsx";
 import { ChoiceCards } from "../ui/choice-cards.tsx";
@@ -14,8 +15,6 @@ import { StringListEditor } from "../ui/list-editor.tsx";
 import { DescriptionField, NameField } from "../ui/name-fields.tsx";
 import { NumberInput } from "../ui/number-input.tsx";
 import { Switch } from "../ui/switch.tsx";
-import { useForm } from "../ui/use-form.ts";
-import { useRefuseTaken } from "../ui/use-refuse-taken.ts";
 
 export type Process = Outputs["processes"]["get"];
 
@@ -29,6 +28,22 @@ export function kindOf({ endpoint, program }: Process): keyof typeof processKind
   return endpoint ? "endpoint" : program ? "program" : "data";
 }
 
+type Values = Pick<Process, "args" | "mqtmc2" | "timeoutSeconds"> &
+  Record<"name" | "manager" | "description" | "userData" | "environmentData" | "endpoint" | "program", string> & {
+    kind: keyof typeof processKinds;
+  };
+
+function valuesOf(manager: string, process?: Process): Values {
+  const { name = "", description = "", userData = "", environmentData = "" } = process ?? {};
+  const { args = [], mqtmc2 = false, timeoutSeconds = null } = process ?? {};
+  return {
+    ...{ name, manager, description, args, mqtmc2, timeoutSeconds, userData, environmentData },
+    kind: process ? kindOf(process) : "endpoint",
+    endpoint: process?.endpoint ?? "",
+    program: process?.program ?? "",
+  };
+}
+
 interface ProcessFormProps {
   /** Absent for a new process. */
   process?: Process;
@@ -39,34 +54,22 @@ interface ProcessFormProps {
 
 export function ProcessForm({ process, manager, onSaved, onCancel }: ProcessFormProps): ReactNode {
   const trpc = useTRPC();
-  const refuseTaken = useRefuseTaken();
   const put = useAction(trpc.processes.put.mutationOptions(), {
     success: process ? "Process saved" : "Process created",
     onSuccess: onSaved,
   });
-  const {
-    name = "",
-    description = "",
-    args = [],
-    mqtmc2 = false,
-    timeoutSeconds = null,
-    userData = "",
-    environmentData = "",
-  } = process ?? {};
-  const initial = {
-    ...{ name, manager, description, args, mqtmc2, timeoutSeconds, userData, environmentData },
-    kind: process ? kindOf(process) : "endpoint",
-    endpoint: process?.endpoint ?? "",
-    program: process?.program ?? "",
-  };
-  const form = useForm(initial, async ({ kind, endpoint, program, ...values }) => {
-    const ref = { name: values.name, manager: values.manager };
-    if (!process) await refuseTaken(trpc.processes.get.queryOptions(ref), `The process "${ref.name}" already exists.`);
-    await put.submit({
-      ...values,
-      endpoint: kind === "endpoint" ? endpoint : null,
-      program: kind === "program" ? program : null,
-    });
+  const form = useObjectForm({
+    kind: "process",
+    object: process,
+    valuesOf: (stored?: Process) => valuesOf(manager, stored),
+    groups: [["kind", "endpoint", "program", "args", "mqtmc2", "timeoutSeconds"]],
+    save: ({ kind, endpoint, program, ...values }, condition) =>
+      put.submit({
+        ...values,
+        ...condition,
+        endpoint: kind === "endpoint" ? endpoint : null,
+        program: kind === "program" ? program : null,
+      }),
   });
   const { kind } = form.values;
   return (

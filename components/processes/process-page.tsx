@@ -8,6 +8,7 @@ import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useUrlState } from "../api/use-url-state.ts";
+import { changesTab } from "../changes/recent-changes.tsx";
 import { managerCrumbs } from "../managers/manager-crumbs.ts";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { Card } from "../ui/card.tsx";
@@ -16,6 +17,7 @@ import { pluralise } from "../ui/format.ts";
 import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { Tag } from "../ui/state-badge.tsx";
+import { Tabs } from "../ui/tabs.tsx";
 import { Monitors } from "./monitors.tsx";
 import { kindOf, type Process, ProcessForm, processKinds } from "./process-form.tsx";
 
@@ -69,13 +71,22 @@ export function ProcessPage({ name }: { name: string }): ReactNode {
               noun="process"
               name={name}
               consequence={consequence}
-              onDelete={() => remove.submit({ name, manager })}
+              onDelete={() => remove.submit({ name, manager, ifMatch: process.etag })}
             />
           )
         }
       />
       <QueryBoundary query={query}>
-        {(process) => <Details key={`${name}@${manager}`} process={process} />}
+        {(process) => (
+          <Tabs
+            key={`${name}@${manager}`}
+            label="Process"
+            tabs={[
+              { value: "settings", label: "Settings", content: <Details process={process} /> },
+              changesTab("process", process),
+            ]}
+          />
+        )}
       </QueryBoundary>
     </>
   );

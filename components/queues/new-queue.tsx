@@ -9,14 +9,12 @@ import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { DescriptionField, NameField } from "../ui/name-fields.tsx";
 import { useForm } from "../ui/use-form.ts";
-import { useRefuseTaken } from "../ui/use-refuse-taken.ts";
 import { ManagerPicker } from "./name-pickers.tsx";
 import { TypeFields, typeSettings, typeValues } from "./type-fields.tsx";
 
 export function NewQueue({ manager, onClose }: { manager: string; onClose: () => void }): ReactNode {
   const trpc = useTRPC();
   const router = useRouter();
-  const refuseTaken = useRefuseTaken();
   const put = useAction(trpc.queues.put.mutationOptions(), {
     success: "Queue created",
     onSuccess: (queue) => {
@@ -24,14 +22,9 @@ export function NewQueue({ manager, onClose }: { manager: string; onClose: () =>
       router.push(paths.queue(queue.name, { manager: queue.manager }));
     },
   });
-  const form = useForm({ name: "", manager, description: "", ...typeValues() }, async (values) => {
-    const ref = { name: values.name, manager: values.manager };
-    await refuseTaken(
-      trpc.queues.get.queryOptions(ref),
-      `The manager "${ref.manager}" already has a queue named "${ref.name}".`,
-    );
-    return put.submit({ ...ref, description: values.description, ...typeSettings(values) });
-  });
+  const form = useForm({ name: "", manager, description: "", ...typeValues() }, (values) =>
+    put.submit({ ...values, ...typeSettings(values), ifNoneMatch: "*" }),
+  );
   return (
     <Form form={form} submitLabel="Create queue" onCancel={onClose}>
       <NameField {...form.bind("name")} />

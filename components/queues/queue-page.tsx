@@ -6,6 +6,7 @@ import type { ReactNode } from "react";
 import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
+import { changesTab } from "../changes/recent-changes.tsx";
 import { managerCrumbs } from "../managers/manager-crumbs.ts";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -46,6 +47,7 @@ function QueueTabs({ queue }: { queue: Queue }): ReactNode {
     holdsMessages(queue) && { value: "triggering", label: "Triggering", content: triggering },
     !remote && { value: "jobs", label: "Jobs", content: <JobHistory queue={queue} /> },
     { value: "settings", label: "Settings", content: <QueueSettings queue={queue} /> },
+    changesTab("queue", queue),
   ];
   return (
     <>

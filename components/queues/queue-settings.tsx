@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { useObjectForm } from "../changes/use-object-form.tsx";
 import { Card } from "../ui/card.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
@@ -11,39 +12,42 @@ import { DescriptionField } from "../ui/name-fields.tsx";
 import { NumberInput } from "../ui/number-input.tsx";
 import { Select } from "../ui/select.tsx";
 import { Switch } from "../ui/switch.tsx";
-import { useForm } from "../ui/use-form.ts";
 import { QueuePicker } from "./name-pickers.tsx";
 import { holdsMessages, type Queue, refOf } from "./queue-data.ts";
-import { TypeFields, typeSettings, typeValues } from "./type-fields.tsx";
+import { TypeFields, type TypeValues, typeGroup, typeSettings, typeValues } from "./type-fields.tsx";
 
 const orders = [
   { value: "priority", label: "Priority, then arrival" },
   { value: "fifo", label: "Arrival alone" },
 ] as const;
 
-export function QueueSettings({ queue }: { queue: Queue }): ReactNode {
-  const { description, putEnabled, receiveEnabled, order, journal, manager } = queue;
-  const patch = useAction(useTRPC().queues.patch.mutationOptions(), { success: "Settings saved" });
-  const numbers: Record<"defaultPriority" | "maxDepth" | "backoutThreshold" | "retentionSeconds", number | null> = {
-    defaultPriority: queue.defaultPriority,
-    maxDepth: queue.maxDepth,
-    backoutThreshold: queue.backoutThreshold,
-    retentionSeconds: queue.retentionSeconds,
+type Values = Pick<Queue, "description" | "putEnabled" | "receiveEnabled" | "order" | "journal"> &
+  Record<"defaultPriority" | "maxDepth" | "backoutThreshold" | "retentionSeconds", number | null> &
+  TypeValues & { backoutQueue: string };
+
+function valuesOf(queue: Queue): Values {
+  const { description, putEnabled, receiveEnabled, order, journal } = queue;
+  const { defaultPriority, maxDepth, backoutThreshold, retentionSeconds } = queue;
+  return {
+    ...{ description, putEnabled, receiveEnabled, order, journal },
+    ...{ defaultPriority, maxDepth, backoutThreshold, retentionSeconds },
+    backoutQueue: queue.backoutQueue ?? "",
+    ...typeValues(queue),
   };
-  const form = useForm(
-    {
-      description,
-      putEnabled,
-      receiveEnabled,
-      order,
-      journal,
-      backoutQueue: queue.backoutQueue ?? "",
-      ...numbers,
-      ...typeValues(queue),
-    },
-    (values) =>
+}
+
+export function QueueSettings({ queue }: { queue: Queue }): ReactNode {
+  const { manager } = queue;
+  const patch = useAction(useTRPC().queues.patch.mutationOptions(), { success: "Settings saved" });
+  const form = useObjectForm({
+    kind: "queue",
+    object: queue,
+    valuesOf,
+    groups: [typeGroup],
+    save: (values, condition) =>
       patch.submit({
         ...refOf(queue),
+        ...condition,
         ...values,
         ...typeSettings(values),
         backoutQueue: values.backoutQueue || null,
@@ -52,7 +56,7 @@ export function QueueSettings({ queue }: { queue: Queue }): ReactNode {
         backoutThreshold: values.backoutThreshold ?? undefined,
         retentionSeconds: values.retentionSeconds ?? undefined,
       }),
-  );
+  });
   const retentionMs = (form.values.retentionSeconds ?? 0) * 1000;
   return (
     <Form form={form} submitLabel="Save settings">

@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { useObjectForm } from "../changes/use-object-form.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Field } from "../ui/field.tsx";
@@ -11,7 +12,6 @@ import { Input } from "../ui/input.tsx";
 import { NumberInput } from "../ui/number-input.tsx";
 import { Select } from "../ui/select.tsx";
 import { Switch } from "../ui/switch.tsx";
-import { useForm } from "../ui/use-form.ts";
 import { ProcessPicker, QueuePicker } from "./name-pickers.tsx";
 import { type Queue, refOf } from "./queue-data.ts";
 
@@ -27,39 +27,61 @@ const rearmings = [
   { value: "manual", label: "By hand" },
 ] as const;
 
+type Values = Pick<NonNullable<Queue["triggering"]>, "enabled" | "type" | "data" | "rearm"> &
+  Record<"depth" | "minPriority" | "maxWaitSeconds", number | null> & {
+    setUp: boolean;
+    process: string;
+    initiationQueue: string;
+    /** MQSC's blank INITQ, which saving another field must not turn into the default. */
+    noInitiationQueue: boolean;
+  };
+
+function valuesOf({ triggering }: Queue): Values {
+  return {
+    setUp: triggering !== null,
+    enabled: triggering?.enabled ?? true,
+    type: triggering?.type ?? "first",
+    depth: triggering?.depth ?? 1,
+    minPriority: triggering?.minPriority ?? 0,
+    data: triggering?.data ?? "",
+    process: triggering?.process ?? "",
+    initiationQueue: triggering?.initiationQueue ?? "",
+    noInitiationQueue: triggering?.initiationQueue === "",
+    rearm: triggering?.rearm ?? "auto",
+    maxWaitSeconds: triggering?.maxWaitSeconds ?? null,
+  };
+}
+
 export function TriggeringForm({ queue }: { queue: Queue }): ReactNode {
   const { triggering, manager } = queue;
   const patch = useAction(useTRPC().queues.patch.mutationOptions(), {
     success: (saved) => (saved.triggering ? "Triggering saved" : "Triggering removed"),
   });
-  // MQSC's blank INITQ, which saving another field must not turn into the default.
-  const hasNoInitiationQueue = triggering?.initiationQueue === "";
-  const form = useForm(
-    {
-      enabled: triggering?.enabled ?? true,
-      type: triggering?.type ?? "first",
-      depth: (triggering?.depth ?? 1) as number | null,
-      minPriority: (triggering?.minPriority ?? 0) as number | null,
-      data: triggering?.data ?? "",
-      process: triggering?.process ?? "",
-      initiationQueue: triggering?.initiationQueue ?? "",
-      rearm: triggering?.rearm ?? "auto",
-      maxWaitSeconds: triggering?.maxWaitSeconds ?? null,
-    },
-    ({ depth, minPriority, process, initiationQueue, ...rest }) =>
+  const form = useObjectForm({
+    kind: "queue",
+    object: queue,
+    valuesOf,
+    groups: [["setUp", ...(Object.keys(valuesOf(queue)) as (keyof Values)[])]],
+    settingOf: (field) => `triggering.${field}`,
+    save: ({ setUp: _, depth, minPriority, process, initiationQueue, noInitiationQueue, ...rest }, condition) =>
       patch.submit({
         ...refOf(queue),
+        ...condition,
         triggering: {
           ...rest,
           depth: depth ?? 1,
           minPriority: minPriority ?? 0,
           process: process || null,
-          initiationQueue: initiationQueue || (hasNoInitiationQueue ? "" : null),
+          initiationQueue: initiationQueue || (noInitiationQueue ? "" : null),
         },
       }),
-  );
+  });
+  function removeTriggering(): void {
+    form.reset();
+    patch.run({ ...refOf(queue), triggering: null, ifMatch: queue.etag });
+  }
   const remove = triggering && (
-    <Button changes variant="ghost" onClick={() => patch.run({ ...refOf(queue), triggering: null })}>
+    <Button changes variant="ghost" onClick={removeTriggering}>
       Remove
     </Button>
   );
@@ -102,7 +124,7 @@ export function TriggeringForm({ queue }: { queue: Queue }): ReactNode {
             <QueuePicker
               manager={manager}
               type="local"
-              noneLabel={hasNoInitiationQueue ? "None" : "The default"}
+              noneLabel={form.values.noInitiationQueue ? "None" : "The default"}
               {...form.bind("initiationQueue")}
             />
           </Field>

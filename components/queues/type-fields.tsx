@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import type { FieldGroup } from "../changes/merge-edits.ts";
 import { Field } from "../ui/field.tsx";
 import { Input } from "../ui/input.tsx";
 import { Select } from "../ui/select.tsx";
@@ -8,7 +9,15 @@ import { type Queue, queueTypeOptions, queueTypes } from "./queue-data.ts";
 
 type Leads = "target" | "remoteQueue" | "remoteManager" | "transmissionQueue";
 type TypeSettings = Pick<Queue, "type" | Leads>;
-type TypeValues = Pick<Queue, "type"> & Record<Leads, string>;
+export type TypeValues = Pick<Queue, "type"> & Record<Leads, string>;
+
+export const typeGroup: FieldGroup<TypeValues> = [
+  "type",
+  "target",
+  "remoteQueue",
+  "remoteManager",
+  "transmissionQueue",
+];
 
 export function typeValues(queue?: TypeSettings): TypeValues {
   return {

@@ -9,6 +9,7 @@ import { useTRPC } from "../api/trpc.ts";
 import { cn } from "../ui/cn.ts";
 import { useControl } from "../ui/field.tsx";
 import { FormContext } from "../ui/form.tsx";
+import { ReadOnlyContext } from "../ui/read-only.ts";
 import { celColours, celCompletion, celTheme, escapeClosesCompletion } from "./cel-extensions.ts";
 import type { Fault } from "./rule-values.ts";
 
@@ -78,6 +79,8 @@ export function CelEditor({
     <div className="min-w-0 flex-1 space-y-1.5">
       <CodeMirror
         {...{ value, onChange, placeholder, extensions }}
+        // It is no form control, so the form's disabled fieldset does not reach it.
+        editable={!use(ReadOnlyContext)}
         theme="none"
         basicSetup={setup}
         indentWithTab={false}

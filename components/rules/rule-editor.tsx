@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { useObjectForm } from "../changes/use-object-form.tsx";
 import { defaultManager } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
@@ -10,12 +11,10 @@ import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { DescriptionField, NameField } from "../ui/name-fields.tsx";
 import { Switch } from "../ui/switch.tsx";
-import { useForm } from "../ui/use-form.ts";
-import { useRefuseTaken } from "../ui/use-refuse-taken.ts";
 import { ActionFields } from "./action-fields.tsx";
 import { ConditionFields } from "./condition-fields.tsx";
 import { DryRun, type Watched } from "./dry-run.tsx";
-import { draftOf, inputOf, type Rule, valuesOf } from "./rule-values.ts";
+import { actionFields, draftOf, inputOf, type Rule, valuesOf } from "./rule-values.ts";
 import { useAnswer } from "./use-answer.ts";
 
 interface RuleEditorProps {
@@ -34,15 +33,18 @@ export function RuleEditor({
   onCancel,
 }: RuleEditorProps): ReactNode {
   const trpc = useTRPC();
-  const refuseTaken = useRefuseTaken();
   const put = useAction(trpc.rules.put.mutationOptions(), {
-    success: ({ version }) => (rule ? `Saved as version ${version}` : "Rule created"),
+    success: ({ version }) =>
+      !rule ? "Rule created" : version === rule.version ? "Nothing had changed" : `Saved as version ${version}`,
     onSuccess: onSaved,
   });
-  const form = useForm(valuesOf(rule), async (values) => {
-    const ref = { name: values.name };
-    if (!rule) await refuseTaken(trpc.rules.get.queryOptions(ref), `The rule "${ref.name}" already exists.`);
-    await put.submit(inputOf(values));
+  const form = useObjectForm({
+    kind: "rule",
+    object: rule,
+    valuesOf,
+    groups: [actionFields, ["buildsBody", "body"]],
+    settingOf: (field) => (actionFields.some((it) => it === field) ? `action.${field}` : field),
+    save: (values, condition) => put.submit({ ...inputOf(values), ...condition }),
   });
   const draft = draftOf(form.values);
   const checked = useAnswer(trpc.rules.check.mutationOptions(), draft);

@@ -6,6 +6,7 @@ import type { ReactNode } from "react";
 import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { changesTab } from "../changes/recent-changes.tsx";
 import { paths } from "../shell/paths.ts";
 import { DeleteMenu } from "../ui/delete-menu.tsx";
 import { NameLinks } from "../ui/name-links.tsx";
@@ -50,7 +51,7 @@ export function RulePage({ name }: { name: string }): ReactNode {
               noun="rule"
               name={name}
               consequence="Only a rule that no trigger uses can be deleted."
-              onDelete={() => remove.submit({ name })}
+              onDelete={() => remove.submit({ name, ifMatch: rule.etag })}
             />
           )
         }
@@ -58,10 +59,12 @@ export function RulePage({ name }: { name: string }): ReactNode {
       <QueryBoundary query={query}>
         {(rule) => (
           <Tabs
+            key={name}
             label="Rule"
             tabs={[
               { value: "definition", label: "Definition", content: <RuleEditor rule={rule} watched={watched} /> },
               { value: "versions", label: "Versions", count: rule.version, content: <RuleVersions rule={rule} /> },
+              changesTab("rule", rule),
             ]}
           />
         )}

@@ -1,4 +1,5 @@
 import type { Inputs, Outputs } from "../api/trpc.ts";
+import type { FieldGroup } from "../changes/merge-edits.ts";
 import { readDelays, writeDelays } from "../endpoints/retry-delays.ts";
 import { type Clause, readClause } from "./clause.ts";
 
@@ -45,6 +46,12 @@ const blank: RuleValues = {
   ...{ endpoint: "", path: "", reply: false, cloudEvent: "", queues: [""], label: "" },
   ...{ initiationQueue: "", program: "", args: [], timeoutSeconds: null, retry: "" },
 };
+
+export const actionFields: FieldGroup<RuleValues> = [
+  "type",
+  ...(["body", "buildsBody", "contentType", "headers", "endpoint", "path", "reply", "cloudEvent"] as const),
+  ...(["queues", "label", "initiationQueue", "program", "args", "timeoutSeconds", "retry"] as const),
+];
 
 export function valuesOf(rule?: Rule): RuleValues {
   if (!rule) return blank;

@@ -3,9 +3,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
+import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useUrlState } from "../api/use-url-state.ts";
+import { changesTab } from "../changes/recent-changes.tsx";
 import { managerCrumbs } from "../managers/manager-crumbs.ts";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { DeleteMenu } from "../ui/delete-menu.tsx";
@@ -22,7 +24,7 @@ export function SourcePage({ name }: { name: string }): ReactNode {
   const { sources } = useTRPC();
   const router = useRouter();
   const [{ manager }] = useUrlState({ manager: defaultManager });
-  const query = useQuery(sources.get.queryOptions({ name, manager }));
+  const query = useQuery(sources.get.queryOptions({ name, manager }, live));
   const { data: source } = query;
   const remove = useAction(sources.delete.mutationOptions(), {
     success: "Source deleted",
@@ -33,7 +35,7 @@ export function SourcePage({ name }: { name: string }): ReactNode {
       noun="source"
       name={name}
       consequence="Its URL answers 404 from now on. The messages that it has put stay."
-      onDelete={() => remove.submit({ name, manager })}
+      onDelete={() => remove.submit({ name, manager, ifMatch: source?.etag })}
     />
   );
   return (
@@ -55,11 +57,12 @@ export function SourcePage({ name }: { name: string }): ReactNode {
       <QueryBoundary query={query}>
         {(source) => (
           <Tabs
-            key={source.url}
+            key={`${name}@${manager}`}
             label="Source"
             tabs={[
               { value: "setup", label: "Set-up", content: <SourceSetup source={source} /> },
               { value: "settings", label: "Settings", content: <SourceSettings source={source} /> },
+              changesTab("source", source),
             ]}
           />
         )}

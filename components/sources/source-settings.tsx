@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { useObjectForm } from "../changes/use-object-form.tsx";
 import { refOf } from "../queues/queue-data.ts";
 import { Card } from "../ui/card.tsx";
 import { Field } from "../ui/field.tsx";
@@ -10,36 +11,28 @@ import { Form } from "../ui/form.tsx";
 import { Input } from "../ui/input.tsx";
 import { NumberField } from "../ui/number-field.tsx";
 import { Select } from "../ui/select.tsx";
-import { nullIfEmptied, useForm } from "../ui/use-form.ts";
 import { providers, type Source } from "./providers.ts";
 import { SourceFields } from "./source-fields.tsx";
 
 export function SourceSettings({ source }: { source: Source }): ReactNode {
-  const { provider, queue, description, toleranceSeconds, hmac } = source;
   const patch = useAction(useTRPC().sources.patch.mutationOptions(), { success: "Settings saved" });
-  const form = useForm(
-    {
-      provider,
-      queue,
-      description,
-      toleranceSeconds,
-      ...hmac,
+  const form = useObjectForm({
+    kind: "source",
+    object: source,
+    valuesOf: ({ provider, queue, description, toleranceSeconds, hmac }) => ({
+      ...{ provider, queue, description, toleranceSeconds, ...hmac },
       eventIdHeader: hmac.eventIdHeader ?? "",
       eventIdField: hmac.eventIdField ?? "",
-    },
-    (_values, { header, algorithm, encoding, eventIdHeader, eventIdField, ...settings }) =>
+    }),
+    settingOf: (field) => (field in source.hmac ? `hmac.${field}` : field),
+    save: ({ header, algorithm, encoding, eventIdHeader, eventIdField, ...settings }, condition) =>
       patch.submit({
         ...refOf(source),
+        ...condition,
         ...settings,
-        hmac: {
-          header,
-          algorithm,
-          encoding,
-          eventIdHeader: nullIfEmptied(eventIdHeader),
-          eventIdField: nullIfEmptied(eventIdField),
-        },
+        hmac: { header, algorithm, encoding, eventIdHeader: eventIdHeader || null, eventIdField: eventIdField || null },
       }),
-  );
+  });
   const chosen = form.values.provider;
   return (
     <Form form={form} submitLabel="Save settings" className="max-w-5xl">

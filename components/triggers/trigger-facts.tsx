@@ -4,6 +4,7 @@ import { ArrowDownToLine, Eye, Hourglass, Lock } from "lucide-react";
 import { type ReactNode, use } from "react";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { useSwitch } from "../changes/use-object.ts";
 import { NameLink } from "../messages/links.tsx";
 import type { Choice } from "../ui/choice-cards.tsx";
 import { ReadOnlyContext } from "../ui/read-only.ts";
@@ -32,8 +33,9 @@ export const unmatchedOptions = [
   { value: "discard", label: "Is discarded" },
 ] as const;
 
-export function EnabledSwitch({ trigger: { name, manager, enabled } }: { trigger: Trigger }): ReactNode {
-  const patch = useAction(useTRPC().triggers.patch.mutationOptions(), {
+export function EnabledSwitch({ trigger }: { trigger: Trigger }): ReactNode {
+  const { name, manager, enabled } = trigger;
+  const patch = useAction(useSwitch("trigger", trigger, useTRPC().triggers.patch.mutationOptions()), {
     success: (trigger) => `${trigger.name} is ${trigger.enabled ? "enabled" : "disabled"}`,
   });
   return (

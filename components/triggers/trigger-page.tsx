@@ -8,6 +8,7 @@ import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useUrlState } from "../api/use-url-state.ts";
+import { changesTab } from "../changes/recent-changes.tsx";
 import { NameLink } from "../messages/links.tsx";
 import { QueueFigures } from "../queues/queue-figures.tsx";
 import { defaultManager, paths } from "../shell/paths.ts";
@@ -19,6 +20,7 @@ import { DescriptionList } from "../ui/description-list.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
+import { Tabs } from "../ui/tabs.tsx";
 import { AttachedRule } from "./attached-rule.tsx";
 import {
   EnabledSwitch,
@@ -111,17 +113,20 @@ export function TriggerPage({ name }: { name: string }): ReactNode {
         noun="trigger"
         name={name}
         consequence="Its rules and its queue stay."
-        onDelete={() => remove.submit({ name, manager })}
+        onDelete={() => remove.submit({ name, manager, ifMatch: trigger.etag })}
       />
     </>
   );
 
   function content(trigger: Trigger): ReactNode {
-    if (!edit) return <Overview trigger={trigger} onEditRules={() => setUrl({ edit: "rules" }, "push")} />;
-    const { status: _status, serializedBy: _serializedBy, updatedAt: _updatedAt, ...settings } = trigger;
+    if (!edit) {
+      const overview = <Overview trigger={trigger} onEditRules={() => setUrl({ edit: "rules" }, "push")} />;
+      const tabs = [{ value: "overview", label: "Overview", content: overview }, changesTab("trigger", trigger)];
+      return <Tabs label="Trigger" tabs={tabs} />;
+    }
     return (
       <TriggerWizard
-        initial={settings}
+        trigger={trigger}
         firstStep={edit === "rules" ? "rules" : "queue"}
         onCancel={() => setUrl({ edit: "" })}
       />

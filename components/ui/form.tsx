@@ -1,10 +1,11 @@
 "use client";
 
-import { createContext, type ReactNode, useState } from "react";
+import { createContext, type ReactNode, use, useState } from "react";
 import type { Problem } from "../api/problem.ts";
 import { Button } from "./button.tsx";
 import { Callout } from "./callout.tsx";
 import { cn } from "./cn.ts";
+import { ReadOnlyContext } from "./read-only.ts";
 import type { Submission } from "./use-form.ts";
 
 /** A field claims the problem that concerns it. The form shows any other, so no cause goes unseen. */
@@ -34,7 +35,11 @@ export function Form({ form, submitLabel, destructive, onCancel, actions, classN
         void form.submit();
       }}
     >
-      <FormContext value={{ problem: form.problem, claim }}>{children}</FormContext>
+      {/* A viewer cannot send any form, so nothing in one can be changed. */}
+      <fieldset disabled={use(ReadOnlyContext)} className="contents">
+        <FormContext value={{ problem: form.problem, claim }}>{children}</FormContext>
+      </fieldset>
+      {form.notice}
       {form.problem && form.problem !== claimed && <Callout tone="danger">{form.problem.detail}</Callout>}
       <div className="flex flex-wrap items-center justify-end gap-2 pt-1">
         {actions && <div className="mr-auto flex gap-2">{actions}</div>}

@@ -1,5 +1,5 @@
 import { hashKey } from "@tanstack/react-query";
-import { use, useEffect, useState } from "react";
+import { type ReactNode, use, useEffect, useState } from "react";
 import { type Problem, problemOf } from "../api/problem.ts";
 import { CountUnsaved } from "./unsaved-input.ts";
 
@@ -7,6 +7,8 @@ export interface Submission {
   submit: () => Promise<void>;
   pending: boolean;
   problem: Problem | null;
+  /** Shown above the buttons, for something that must be settled before the form can be sent. */
+  notice?: ReactNode;
 }
 
 export interface FormState<Values> extends Submission {
@@ -17,58 +19,43 @@ export interface FormState<Values> extends Submission {
   reset: () => void;
 }
 
-function same(one: unknown, other: unknown): boolean {
+export function same(one: unknown, other: unknown): boolean {
   return hashKey([one]) === hashKey([other]);
 }
 
-function keep<Values>(edits: Partial<Values>, wanted: (key: keyof Values) => boolean): Partial<Values> {
-  return Object.fromEntries(Object.entries(edits).filter(([key]) => wanted(key as keyof Values))) as Partial<Values>;
+/** The fields of `values` that differ from `initial`. */
+export function changedFrom<Values extends object>(initial: Values, values: Values): Partial<Values> {
+  const changed = Object.entries(values).filter(([key, value]) => !same(value, initial[key as keyof Values]));
+  return Object.fromEntries(changed) as Partial<Values>;
 }
 
-/** For an edit of an optional setting: emptied, it is cleared, and untouched, it is left out. */
-export function nullIfEmptied(edit: string | undefined): string | null | undefined {
-  return edit === "" ? null : edit;
+interface Held<Values> extends Pick<FormState<Values>, "values" | "set" | "dirty" | "reset"> {
+  /** Leaving now would lose something that was typed. */
+  unsaved: boolean;
+  send: () => Promise<unknown>;
 }
 
-/**
- * Holds edits over `initial`, so a live refresh updates untouched fields and never what was typed.
- * `onSubmit` also gets the changed fields alone: sending only those cannot undo a change made elsewhere.
- * When `onSubmit` rejects, the edits stay and `problem` holds the cause.
- */
-export function useForm<Values extends object>(
-  initial: Values,
-  onSubmit: (values: Values, changed: Partial<Values>) => Promise<unknown>,
-): FormState<Values> {
-  const [edits, setEdits] = useState<Partial<Values>>({});
+/** All that a form does beside holding its values. When `send` rejects, the values stay and `problem` holds the cause. */
+export function useFormState<Values>({ values, set, dirty, reset, unsaved, send }: Held<Values>): FormState<Values> & {
+  clearProblem: () => void;
+} {
   const [pending, setPending] = useState(false);
   const [problem, setProblem] = useState<Problem | null>(null);
-  const [{ seen, saved }, setBasis] = useState({ seen: initial, saved: {} as Partial<Values> });
-  const changed = keep(edits, (key) => !same(edits[key], initial[key]));
-  if (!same(seen, initial)) {
-    setBasis({ seen: initial, saved: {} });
-    // An edit that has been saved would otherwise hide a later change made elsewhere, and undo it at the next save.
-    // It may come back in another form, as "60s" does as "1m", so it goes even if it still differs.
-    setEdits(keep(changed, (key) => !same(changed[key], saved[key])));
-  }
-  const values = { ...initial, ...edits };
-  const set = (changes: Partial<Values>): void => setEdits((earlier) => ({ ...earlier, ...changes }));
-  const dirty = !same(values, initial);
+  const clearProblem = (): void => setProblem(null);
 
   const countUnsaved = use(CountUnsaved);
   useEffect(() => {
-    if (!dirty) return;
+    if (!unsaved) return;
     countUnsaved(1);
     return () => countUnsaved(-1);
-  }, [dirty, countUnsaved]);
+  }, [unsaved, countUnsaved]);
 
   async function submit(): Promise<void> {
     if (pending) return;
     setPending(true);
-    setProblem(null);
+    clearProblem();
     try {
-      await onSubmit(values, changed);
-      // `initial` is still as it was before the save, so a refresh that overtook the answer counts as a change.
-      setBasis({ seen: initial, saved: changed });
+      await send();
     } catch (error) {
       setProblem(problemOf(error));
     } finally {
@@ -77,16 +64,33 @@ export function useForm<Values extends object>(
   }
 
   return {
-    values,
-    set,
-    bind: (key) => ({ value: values[key], onChange: (value) => setEdits((earlier) => ({ ...earlier, [key]: value })) }),
-    dirty,
+    ...{ values, set, dirty, submit, pending, problem, clearProblem },
+    bind: (key) => ({ value: values[key], onChange: (value) => set({ [key]: value } as unknown as Partial<Values>) }),
     reset: () => {
-      setEdits({});
-      setProblem(null);
+      reset();
+      clearProblem();
     },
-    submit,
-    pending,
-    problem,
   };
+}
+
+/**
+ * Holds edits over `initial`. `onSubmit` also gets the changed fields alone.
+ * A form that edits a named object uses `useObjectForm` instead, which knows of other people's changes.
+ */
+export function useForm<Values extends object>(
+  initial: Values,
+  onSubmit: (values: Values, changed: Partial<Values>) => Promise<unknown>,
+): FormState<Values> {
+  const [edits, setEdits] = useState<Partial<Values>>({});
+  const [sent, setSent] = useState<Values>();
+  const values = { ...initial, ...edits };
+  const dirty = !same(values, initial);
+  return useFormState({
+    values,
+    dirty,
+    unsaved: dirty && !same(values, sent),
+    set: (changes) => setEdits((earlier) => ({ ...earlier, ...changes })),
+    reset: () => setEdits({}),
+    send: () => onSubmit(values, changedFrom(initial, values)).then(() => setSent(values)),
+  });
 }
