@@ -17,6 +17,35 @@ it("shows a later change made elsewhere in fields that were saved, even one that
   field("Description").should("have.value", "theirs");
 });
 
+it("shows the second of two people who save one field the other's value and name, and keeps their typing", () => {
+  callApi(team, "PUT /queues/shared");
+  visit("/queues/shared?tab=settings");
+  field("Description").type("mine");
+  field("Default priority").type("{selectAll}7");
+  // The other person's save lands after this one was sent, so no refresh can have warned of it.
+  cy.intercept({ method: "POST", url: "/trpc/queues.patch*", times: 1 }, async () => {
+    await fetch("/v1/queues/shared", {
+      method: "PATCH",
+      headers: { authorization: `Bearer ${team.token}` },
+      body: JSON.stringify({ description: "theirs", maxDepth: 50 }),
+    });
+  });
+  press("Save settings");
+  cy.contains("[role=alert]", "changed while you were editing").should("contain", "theirs").and("contain", "Saved by the token");
+  field("Description").should("have.value", "mine");
+  callApi(team, "GET /queues/shared").should("include", { description: "theirs", defaultPriority: 3 });
+  press("Keep mine");
+  press("Save settings");
+  cy.contains("Settings saved");
+  callApi(team, "GET /queues/shared").should("include", { description: "mine", defaultPriority: 7, maxDepth: 50 });
+
+  openTab("Changes");
+  cy.contains("section", "Greatest depth").contains("button", "Put back").click();
+  cy.contains("[role=dialog]", "Changed again since: Description.");
+  confirm("Put back anyway");
+  callApi(team, "GET /queues/shared").should("include", { description: "", defaultPriority: 7, maxDepth: 5_000_000 });
+});
+
 for (const { path, page, settings, theirs } of [
   { path: "/managers/EAST", page: "/managers/EAST?tab=settings", settings: {}, theirs: { triggerInterval: 7 } },
   {

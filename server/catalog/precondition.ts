@@ -22,11 +22,13 @@ export function etagOf({ createdVersion, revision, updatedAt, sealed }: Omit<Def
 export function requirePrecondition(draft: Draft, { kind, ref, ifMatch, ifNoneMatch }: Precondition): void {
   const found = draft.stored(kind, ref);
   const isAmong = (etags: string[]): boolean => !!found && (etags.includes("*") || etags.includes(etagOf(found)));
-  const subject = `The ${kind} "${ref.name}"`;
   if (ifMatch && !isAmong(ifMatch)) {
     const cause = found ? "has changed since you read it. Look at it again first" : "no longer exists";
-    throw new Refusal("precondition_failed", `${subject} ${cause}. Nothing was done.`);
+    throw new Refusal("precondition_failed", `The ${kind} "${ref.name}" ${cause}. Nothing was done.`);
   }
-  if (ifNoneMatch && isAmong(ifNoneMatch))
-    throw new Refusal("precondition_failed", `${subject} already exists.`, { field: "name" });
+  if (ifNoneMatch && isAmong(ifNoneMatch)) {
+    const holder = found?.manager ? `The manager "${found.manager}" already has` : "There is already";
+    const article = /^[aeiou]/.test(kind) ? "an" : "a";
+    throw new Refusal("precondition_failed", `${holder} ${article} ${kind} named "${ref.name}".`, { field: "name" });
+  }
 }
