@@ -79,7 +79,9 @@ export const queuesRouter = router({
       compiled(ManagerRef.extend({ name: Address, messages: z.array(BatchMessage).min(1).max(MAX_BATCH_MESSAGES) })),
     )
     .output(compiled(z.object({ ids: z.array(z.string()) })))
-    .mutation(async ({ ctx, input }) => ({
-      ids: (await putMessages(ctx.services, ctx.scope, input, input.messages.map(putOf))).map(publicId),
-    })),
+    .mutation(async ({ ctx, input }) => {
+      const ids = await putMessages(ctx.services, ctx.scope, input, input.messages.map(putOf));
+      ctx.services.refusals.acceptedPut(ctx.scope.tenantId, input);
+      return { ids: ids.map(publicId) };
+    }),
 });
