@@ -4,6 +4,7 @@ import { connect } from "../connect.ts";
 import { interrupted } from "../interrupted.ts";
 import { printJson, printText, tell } from "../output/print.ts";
 import { Progress } from "../output/progress.ts";
+import { previewLines } from "../scripts/format-preview.ts";
 
 type Job = Outputs["recovery"]["job"];
 export type JobOptions = Omit<Inputs["recovery"]["replay"], "name"> & { detach?: boolean; json?: boolean };
@@ -23,7 +24,8 @@ export async function runJob(kind: Job["kind"], name: string, { detach, json, ..
   let { job } = started;
   if (!job) {
     const count = `${started.exact ? "" : "at least "}${started.count}`;
-    return json ? printJson(started) : printText(`It would ${kind} ${count} message(s).`);
+    const lines = [`It would ${kind} ${count} message(s).`, ...previewLines(kind, started.preview)];
+    return json ? printJson(started) : printText(lines.join("\n"));
   }
   const progress = new Progress();
   const { id } = job;

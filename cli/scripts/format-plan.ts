@@ -1,4 +1,5 @@
 import type { Plan } from "../../server/interfaces/configuration/rehearse-file.ts";
+import { previewLines } from "./format-preview.ts";
 
 const SIGNS = { create: "+", update: "~", delete: "-" };
 
@@ -11,7 +12,7 @@ function changeLines({ action, kind, name, manager, fields, messages }: Plan["ch
   return [`${SIGNS[action]} ${kind} ${name}${where}${lost}`, ...details.map((detail) => `    ${detail}`)];
 }
 
-export function formatPlan({ changes, notes, unlisted, applied }: Plan): string {
+export function formatPlan({ changes, notes, warnings, unlisted, applied, preview }: Plan): string {
   const count = (action: string): number => changes.filter((change) => change.action === action).length;
   const totals = applied
     ? `Created ${count("create")}, updated ${count("update")}, deleted ${count("delete")}.`
@@ -21,5 +22,9 @@ export function formatPlan({ changes, notes, unlisted, applied }: Plan): string 
     changes.length > 0 ? totals : "No changes.",
     ...(unlisted > 0 ? [`${unlisted} object(s) are not in the file. --prune deletes them.`] : []),
     ...notes,
+    ...warnings.map(
+      ({ line, kind, name, field, message }) => `Warning: line ${line}, ${kind} ${name}: ${field}: ${message}`,
+    ),
+    ...(changes.length > 0 ? previewLines("apply", preview) : []),
   ].join("\n");
 }

@@ -1,4 +1,5 @@
 import type { CommandResult, Report } from "../../server/interfaces/mqsc/report.ts";
+import { previewLines } from "./format-preview.ts";
 
 function resultLines({ line, command, outcome, message, objects = [], changes = [] }: CommandResult): string[] {
   const said = outcome === "failed" ? `FAILED. ${message}` : (message ?? outcome);
@@ -30,5 +31,6 @@ export function formatReport(report: Report): string {
     "",
     dryRun ? `${totals} This was a dry run: nothing was changed.` : totals,
     ...(notReady.length > 0 ? ["", "Not ready:", ...notReady.map(({ message }) => `  ${message}`)] : []),
+    ...previewLines("run it", report.preview),
   ].join("\n");
 }

@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
+import { namedVariables } from "../../common/named-variables.ts";
 import { signalbox } from "../../test/command-line.ts";
 import { createWorld } from "../../test/world.ts";
-import { namedVariables } from "./named-variables.ts";
 
 test("mqsc exits with 0, 10 or 20", async () => {
   await using world = await createWorld();

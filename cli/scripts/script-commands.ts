@@ -1,10 +1,11 @@
 import type { Command } from "commander";
+import { SignalboxError } from "../../client/index.ts";
+import { namedVariables } from "../../common/named-variables.ts";
 import type { Plan } from "../../server/interfaces/configuration/rehearse-file.ts";
 import { connect } from "../connect.ts";
 import { printJson, printText, tell, write } from "../output/print.ts";
 import { formatPlan } from "./format-plan.ts";
 import { formatReport } from "./format-report.ts";
-import { namedVariables } from "./named-variables.ts";
 import { readScript } from "./read-script.ts";
 
 /** As IBM's runmqsc has them. */
@@ -18,6 +19,7 @@ interface Options {
   dryRun?: boolean;
   prune?: boolean;
   purge?: boolean;
+  preview?: string;
   exitCode?: boolean;
   schema?: boolean;
 }
@@ -26,10 +28,24 @@ function print<T>(answer: T, format: (answer: T) => string, { json }: Options): 
   return json ? printJson(answer) : printText(format(answer));
 }
 
+/** For `catch`. A plan that has changed is still a failure, and the new one is printed before it. */
+function showingNewPlan(show: () => Promise<void>): (error: unknown) => Promise<never> {
+  return async (error) => {
+    if (error instanceof SignalboxError && error.code === "conflict" && error.problem.field === "preview") await show();
+    throw error;
+  };
+}
+
 async function runMqsc(manager: string, file: string | undefined, options: Options): Promise<void> {
   try {
     const { api } = connect();
-    const report = await api.mqsc.run.mutate({ manager, script: await readScript(file), dryRun: options.dryRun });
+    const { dryRun, preview } = options;
+    const input = { manager, script: await readScript(file) };
+    const report = await api.mqsc.run
+      .mutate({ ...input, dryRun, preview })
+      .catch(
+        showingNewPlan(async () => print(await api.mqsc.run.mutate({ ...input, dryRun: true }), formatReport, options)),
+      );
     await print(report, formatReport, options);
     if (report.failed > 0) process.exitCode = SOME_FAILED;
   } catch (error) {
@@ -42,7 +58,12 @@ async function sendFile(procedure: "diff" | "apply", path: string, options: Opti
   const { diff, import: apply } = connect().api.configuration;
   const file = await readScript(path);
   const input = { file, env: namedVariables(file, process.env), prune: options.prune };
-  const plan = await (procedure === "diff" ? diff.mutate(input) : apply.mutate({ ...input, purge: options.purge }));
+  const { purge, preview } = options;
+  const plan = await (procedure === "diff"
+    ? diff.mutate(input)
+    : apply
+        .mutate({ ...input, purge, preview })
+        .catch(showingNewPlan(async () => print(await diff.mutate(input), formatPlan, options))));
   await print(plan, formatPlan, options);
   return plan;
 }
@@ -54,6 +75,7 @@ export function addScriptCommands(program: Command): void {
     .argument("<manager>", "the manager to run it on, which is created if need be")
     .argument("[file]", "the script (default: standard input)")
     .option("--dry-run", "report what would happen, and change nothing")
+    .option("--preview <text>", "from a dry run: do nothing unless the script would still do what that showed")
     .option("--json", "print the report as JSON")
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : COULD_NOT_RUN))
     .action(runMqsc);
@@ -86,6 +108,7 @@ export function addScriptCommands(program: Command): void {
     .argument("<file>", "the file, or - for standard input")
     .option("--prune", "delete what is not in the file")
     .option("--purge", "discard the messages of queues that are deleted or change their type")
+    .option("--preview <text>", "from diff: do nothing unless the file would still do what that showed")
     .option("--json", "print the changes as JSON")
     .action(async (path: string, options: Options) => void (await sendFile("apply", path, options)));
 }

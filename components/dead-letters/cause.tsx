@@ -23,18 +23,45 @@ interface CauseProps {
   onChoose: (chosen: Chosen) => void;
 }
 
-/** The dead letters of one reason, by the queue that they came from. */
+/** What failed, and what it answered. */
+export function Failures({ group: { failures, detail, count } }: { group: Group }): ReactNode {
+  const lines: Group["failures"] = failures.length > 0 ? failures : [{ detail }];
+  // A transaction's rules all fail with one answer.
+  return [...Map.groupBy(lines, (it) => it.detail)].map(([own, actions]) => (
+    <p key={own ?? ""} className="wrap-anywhere line-clamp-3 text-muted" title={own ?? detail}>
+      {actions.map(({ rule, endpoint }) => (
+        <span key={`${rule} ${endpoint}`}>
+          {rule && (
+            <>
+              Rule <NameLink kind="rule" name={rule} />
+              {endpoint ? ", endpoint " : ". "}
+            </>
+          )}
+          {endpoint && (
+            <>
+              {!rule && "Endpoint "}
+              <NameLink kind="endpoint" name={endpoint} />.{" "}
+            </>
+          )}
+        </span>
+      ))}
+      {own ?? (count > 1 ? `The newest: ${detail}` : detail)}
+    </p>
+  ));
+}
+
+/** The dead letters of one reason, with a row for each cause. */
 export function Cause({ reason, groups, onChoose }: CauseProps): ReactNode {
   const { label, advice } = reasons[reason];
   return (
     <Card flush title={label} description={advice}>
       <ul className="divide-y">
         {groups.map((group) => {
-          const { queue, manager, origin, count, detail, oldestAt, newestAt } = group;
+          const { cause, queue, manager, origin, originDeleted, destination, count, oldestAt, newestAt } = group;
           return (
-            <li key={`${queue} ${manager} ${origin}`} className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3">
+            <li key={`${queue} ${manager} ${cause}`} className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3">
               <Link
-                href={paths.queue(queue, { manager, state: "waiting", reason, origin })}
+                href={paths.queue(queue, { manager, state: "waiting", reason, origin, cause })}
                 prefetch={false}
                 className="min-w-28 rounded-md bg-danger-soft px-2 py-1 text-center font-semibold text-danger tabular-nums hover:underline"
               >
@@ -42,14 +69,22 @@ export function Cause({ reason, groups, onChoose }: CauseProps): ReactNode {
               </Link>
               <div className="wrap-anywhere min-w-0 flex-1 basis-72">
                 <p className="font-medium">
-                  From {origin ? <NameLink kind="queue" name={origin} manager={manager} /> : "a deleted queue"}{" "}
+                  {destination && `For ${destination}`}
+                  {!destination && (
+                    <>
+                      From{" "}
+                      {originDeleted ? (
+                        `${origin || "a queue"} (deleted)`
+                      ) : (
+                        <NameLink kind="queue" name={origin} manager={manager} />
+                      )}
+                    </>
+                  )}{" "}
                   <span className="font-normal text-muted">
                     at {manager}, now on {queue}
                   </span>
                 </p>
-                <p className="line-clamp-2 text-muted" title={detail}>
-                  {detail}
-                </p>
+                <Failures group={group} />
               </div>
               <div className="text-muted text-xs max-sm:flex-1 sm:text-right">
                 <p>
@@ -59,15 +94,12 @@ export function Cause({ reason, groups, onChoose }: CauseProps): ReactNode {
                   Oldest <RelativeTime at={oldestAt} />
                 </p>
               </div>
-              {/* With no origin to filter by, a job would also take the other queues' dead letters. */}
-              {origin && (
-                <div className="flex gap-1">
-                  <Button changes icon={RotateCcw} onClick={() => onChoose({ kind: "redrive", group })}>
-                    Redrive
-                  </Button>
-                  <IconButton changes label="Purge" icon={Eraser} onClick={() => onChoose({ kind: "purge", group })} />
-                </div>
-              )}
+              <div className="flex gap-1">
+                <Button changes icon={RotateCcw} onClick={() => onChoose({ kind: "redrive", group })}>
+                  Redrive
+                </Button>
+                <IconButton changes label="Purge" icon={Eraser} onClick={() => onChoose({ kind: "purge", group })} />
+              </div>
             </li>
           );
         })}

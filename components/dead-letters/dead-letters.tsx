@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { MailCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { live } from "../api/live.ts";
+import { live, liveSlowly } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { RecentRedrives } from "../queues/jobs.tsx";
@@ -14,12 +14,23 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { formatCount, pluralise } from "../ui/format.ts";
 import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
-import { Cause, type Chosen } from "./cause.tsx";
+import { Cause, type Chosen, Failures } from "./cause.tsx";
+
+/** The most of each queue that the server counts. */
+const DEEPEST = 100_000;
 
 export function DeadLetters(): ReactNode {
   const [{ manager }, setUrl] = useUrlState({ manager: "" });
   const [job, setJob] = useState<Chosen | null>(null);
-  const query = useQuery(useTRPC().browsing.deadLetters.queryOptions({ manager: manager || undefined }, live));
+  const { deadLetters } = useTRPC().browsing;
+  const input = { manager: manager || undefined };
+  // The newest are counted at once. If there are more, a deeper count follows, and is refreshed less often.
+  const quick = useQuery(deadLetters.queryOptions(input, live));
+  const enabled = quick.data?.complete === false;
+  const deep = useQuery(
+    deadLetters.queryOptions({ ...input, newest: DEEPEST }, { enabled, refetchInterval: liveSlowly.refetchInterval }),
+  );
+  const query = enabled && deep.data ? deep : quick;
   return (
     <>
       <PageHeader
@@ -32,8 +43,12 @@ export function DeadLetters(): ReactNode {
           <>
             {!complete && (
               <Callout title={`These queues hold ${pluralise(depth, "message")}`}>
-                The counts below are of the newest {formatCount(groups.reduce((sum, { count }) => sum + count, 0))} dead
-                letters. A redrive takes all that have its cause.
+                The rows below cover the newest {formatCount(groups.reduce((sum, { count }) => sum + count, 0))} dead
+                letters.{" "}
+                {query === quick && deep.isFetching
+                  ? "Older ones are being counted."
+                  : "Older causes appear as these are dealt with."}{" "}
+                A redrive or purge counts again, and takes all that have its row's cause.
               </Callout>
             )}
             {groups.length === 0 && (
@@ -53,9 +68,14 @@ export function DeadLetters(): ReactNode {
         <StartJob
           kind={job.kind}
           queue={{ name: job.group.queue, manager: job.group.manager }}
-          criteria={{ reason: job.group.reason, origin: job.group.origin }}
+          criteria={{ reason: job.group.reason, origin: job.group.origin || undefined, cause: job.group.cause }}
+          needsTarget={job.kind === "redrive" && job.group.originDeleted}
           onClose={() => setJob(null)}
-        />
+        >
+          <div>
+            <Failures group={job.group} />
+          </div>
+        </StartJob>
       )}
     </>
   );

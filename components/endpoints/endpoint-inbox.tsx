@@ -83,9 +83,8 @@ function Requests({ name, requests }: { name: string; requests: Received[] }): R
         open={clearing}
         onOpenChange={setClearing}
         title="Clear the inbox?"
-        description="It also counts its calls afresh."
-        verb="Clear"
-        touches={{ count: requests.length, noun: "request" }}
+        description="Every request goes, also those that arrive before you confirm, and its calls are counted afresh."
+        verb="Clear inbox"
         onConfirm={() => clear.submit({ name })}
       />
     </Section>

@@ -2,7 +2,8 @@
 
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { Download } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
+import { namedVariables, variablesIn } from "../../common/named-variables.ts";
 import { problemOf } from "../api/problem.ts";
 import { type Inputs, type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
@@ -17,6 +18,8 @@ import { pluralise } from "../ui/format.ts";
 import { useForm } from "../ui/use-form.ts";
 import { ConfigurationPlan } from "./configuration-plan.tsx";
 import { ScriptField } from "./script-field.tsx";
+import { SecretFields } from "./secret-fields.tsx";
+import { useOutdatedPlan } from "./use-outdated-plan.tsx";
 
 const EXAMPLE = `version: 1
 queues:
@@ -41,8 +44,13 @@ export function ConfigurationImport({ file, onChange }: { file: string; onChange
     mutationFn: () => queryClient.fetchQuery(configuration.export.queryOptions({}, { staleTime: 0 })),
     onSuccess: (current) => onChange(current.file),
   });
-  const form = useForm({}, () => diff.submit({ file, prune }));
-  const plan = last?.input.file === file && last.input.prune === prune ? last.plan : undefined;
+  const [secrets, setSecrets] = useState<Record<string, string>>({});
+  const variables = useMemo(() => variablesIn(file), [file]);
+  const input = useMemo(() => ({ file, prune, env: namedVariables(file, secrets) }), [file, prune, secrets]);
+  const { notice, dismiss, runOrPlanAgain } = useOutdatedPlan(() => diff.submit(input));
+  const form = useForm({}, () => diff.submit(input).then(dismiss));
+  // `env` is a new object after every edit, of the file and the checkbox too.
+  const plan = last?.input.env === input.env ? last.plan : undefined;
   const changes = plan?.changes ?? [];
   const deletions = changes.filter(({ action }) => action === "delete").length;
   const messages = changes.reduce((sum, change) => sum + change.messages, 0);
@@ -57,21 +65,23 @@ export function ConfigurationImport({ file, onChange }: { file: string; onChange
             </Button>
           </ScriptField>
           {load.error && <Callout tone="danger">{problemOf(load.error).detail}</Callout>}
+          <SecretFields variables={variables} values={secrets} onChange={setSecrets} />
           <Field inline label="Delete what is not in the file">
             <Checkbox value={prune} onChange={setPrune} />
           </Field>
         </Form>
       </Card>
+      {plan && notice}
       {plan && <ConfigurationPlan plan={plan} onApply={() => setConfirming(true)} />}
       <ConfirmDialog
         open={confirming}
         onOpenChange={setConfirming}
         title="Apply the file?"
-        description={`It applies in full or not at all, and deletes ${pluralise(deletions, "object")}.${lost}`}
+        description={`It applies in full or not at all, and deletes ${pluralise(deletions, "object")}.${lost} If the plan has changed meanwhile, nothing happens.`}
         verb="Apply"
         touches={{ count: changes.length, noun: "change" }}
         destructive={deletions + messages > 0}
-        onConfirm={() => apply.submit({ file, prune, purge: messages > 0 })}
+        onConfirm={() => runOrPlanAgain(() => apply.submit({ ...input, purge: messages > 0, preview: plan?.preview }))}
       />
     </>
   );

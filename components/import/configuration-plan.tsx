@@ -12,22 +12,26 @@ import type { Tone } from "../ui/tone.ts";
 import { useShownInParts } from "./use-shown-in-parts.ts";
 
 type Plan = Outputs["configuration"]["diff"];
-type Change = Plan["changes"][number];
+type Change = Plan["changes"][number] & Pick<Plan, "applied">;
 
-const ACTIONS: Record<Change["action"], [Tone, string]> = {
-  create: ["success", "Create"],
-  update: ["accent", "Update"],
-  delete: ["danger", "Delete"],
+const ACTIONS: Record<Change["action"], [Tone, planned: string, done: string]> = {
+  create: ["success", "Create", "Created"],
+  update: ["accent", "Update", "Updated"],
+  delete: ["danger", "Delete", "Deleted"],
 };
 
-function describe({ kind, name, manager, fields, messages }: Change): ReactNode {
+function describe({ kind, name, manager, fields, messages, applied }: Change): ReactNode {
   return (
     <div className="wrap-anywhere space-y-0.5 py-1">
       <p>
         <span className="mr-2 text-muted">{kind}</span>
         <span className="font-medium">{manager && manager !== defaultManager ? `${name}@${manager}` : name}</span>
       </p>
-      {messages > 0 && <p className="text-danger">Discards {pluralise(messages, "message")}.</p>}
+      {messages > 0 && (
+        <p className="text-danger">
+          {applied ? "Discarded" : "Discards"} {pluralise(messages, "message")}.
+        </p>
+      )}
       {fields.map(({ field, before, after }) => (
         <p key={field} className="font-mono text-xs">
           {field}: {before !== null && <del className="text-muted">{before}</del>}{" "}
@@ -40,12 +44,18 @@ function describe({ kind, name, manager, fields, messages }: Change): ReactNode 
 
 const columns: Column<Change>[] = [
   { header: "Object", cell: describe, className: "w-full whitespace-normal" },
-  { header: "Change", cell: ({ action }) => <StateBadge tone={ACTIONS[action][0]}>{ACTIONS[action][1]}</StateBadge> },
+  {
+    header: "Change",
+    cell: ({ action, applied }) => (
+      <StateBadge tone={ACTIONS[action][0]}>{ACTIONS[action][applied ? 2 : 1]}</StateBadge>
+    ),
+  },
 ];
 
 export function ConfigurationPlan({ plan, onApply }: { plan: Plan; onApply: () => void }): ReactNode {
-  const { applied, changes, notes, unlisted } = plan;
-  const parts = useShownInParts(changes);
+  const { applied, changes, notes, warnings, unlisted } = plan;
+  const parts = useShownInParts(changes.map((change) => ({ ...change, applied })));
+  const warned = useShownInParts(warnings);
   const apply = (
     <Button variant="primary" onClick={onApply}>
       Apply
@@ -67,6 +77,19 @@ export function ConfigurationPlan({ plan, onApply }: { plan: Plan; onApply: () =
         <Callout tone="warning">
           {notes.map((note) => (
             <p key={note}>{note}</p>
+          ))}
+        </Callout>
+      )}
+      {warnings.length > 0 && (
+        <Callout
+          tone="warning"
+          title={`${pluralise(warnings.length, "name leads", "names lead")} nowhere`}
+          action={warned.paging.hasNextPage && <Button onClick={warned.paging.fetchNextPage}>Show more</Button>}
+        >
+          {warned.rows.map(({ line, kind, name, field, message }) => (
+            <p key={`${line} ${kind} ${name} ${field} ${message}`}>
+              Line {line}, {kind} {name}: {message}
+            </p>
           ))}
         </Callout>
       )}

@@ -12,14 +12,18 @@ import { Combobox } from "../ui/combobox.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
+import { pluralise } from "../ui/format.ts";
 import { useForm } from "../ui/use-form.ts";
 import { MqscReport } from "./mqsc-report.tsx";
 import { ScriptField } from "./script-field.tsx";
+import { useOutdatedPlan } from "./use-outdated-plan.tsx";
 
 const EXAMPLE = `DEFINE QLOCAL(ORDERS) +
        BOTHRESH(3) BOQNAME(ORDERS.BAD) REPLACE
 DEFINE QLOCAL(ORDERS.BAD) REPLACE
 DISPLAY QLOCAL(ORDERS*) CURDEPTH`;
+
+const BOUND = "If the plan has changed meanwhile, nothing happens.";
 
 interface Run {
   input: Inputs["mqsc"]["run"];
@@ -33,7 +37,9 @@ export function MqscImport({ script, onChange }: { script: string; onChange: (sc
   const [last, setLast] = useState<Run>();
   const [confirming, setConfirming] = useState(false);
   const run = useAction(trpc.mqsc.run.mutationOptions(), { onSuccess: (report, input) => setLast({ input, report }) });
-  const form = useForm({}, () => run.submit({ manager, script, dryRun: true }));
+  const dryRun = (): Promise<unknown> => run.submit({ manager, script, dryRun: true });
+  const { notice, dismiss, runOrPlanAgain } = useOutdatedPlan(dryRun);
+  const form = useForm({}, () => dryRun().then(dismiss));
   const report = last?.input.script === script && last.input.manager === manager ? last.report : undefined;
   const deletions = report?.results.filter(
     ({ command, outcome }) => outcome !== "failed" && /^(DELETE|CLEAR) /.test(command),
@@ -56,6 +62,7 @@ export function MqscImport({ script, onChange }: { script: string; onChange: (sc
           <ScriptField label="Script" placeholder={EXAMPLE} value={script} onChange={onChange} />
         </Form>
       </Card>
+      {report && notice}
       {report && (
         <MqscReport
           report={report}
@@ -75,13 +82,13 @@ export function MqscImport({ script, onChange }: { script: string; onChange: (sc
         title={`Run the script on ${manager}?`}
         description={
           deletions?.length
-            ? `DELETE and CLEAR cannot be undone, and the script has ${deletions.length} of them.`
-            : "A command that fails does not stop or undo the others."
+            ? `It has ${pluralise(deletions.length, "DELETE or CLEAR command")}, and discards ${pluralise(report?.discarded ?? 0, "message")}. ${BOUND}`
+            : `A command that fails does not stop or undo the others. ${BOUND}`
         }
         verb="Run"
         touches={{ count: report?.succeeded ?? 0, noun: "command" }}
         destructive={Boolean(deletions?.length)}
-        onConfirm={() => run.submit({ manager, script })}
+        onConfirm={() => runOrPlanAgain(() => run.submit({ manager, script, preview: report?.preview }))}
       />
     </>
   );

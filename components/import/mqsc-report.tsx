@@ -81,6 +81,8 @@ export function MqscReport({ report, action }: { report: Report; action: ReactNo
           action={action}
         >
           {pluralise(succeeded, "command")} succeeded, {formatCount(failed)} failed, {formatCount(skipped)} skipped.
+          {report.discarded > 0 &&
+            ` It ${dryRun ? "discards" : "discarded"} ${pluralise(report.discarded, "message")}.`}
           {report.managerCreated && ` The manager ${manager} is new.`}
         </Callout>
       </div>

@@ -3,28 +3,29 @@
 import type { ReactNode } from "react";
 import { type Inputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { usePreview } from "../api/use-preview.ts";
 import { Callout } from "../ui/callout.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { pluralise } from "../ui/format.ts";
-import { useDryRun } from "./use-dry-run.ts";
 
-export type ErasedKeys = Omit<Inputs["recovery"]["erase"], "dryRun">;
+export type ErasedKeys = Omit<Inputs["recovery"]["erase"], "dryRun" | "preview">;
 
 export function EraseMessages({ keys, onClose }: { keys: ErasedKeys; onClose: () => void }): ReactNode {
   const options = useTRPC().recovery.erase.mutationOptions();
-  const { counted, failure, ifCounted } = useDryRun(options, keys);
+  const { shown, failure, confirm } = usePreview(options, keys);
   const erase = useAction(options, { success: ({ count }) => `Erased ${pluralise(count, "message")}` });
   const shared = keys.group === undefined ? `correlation id “${keys.correlationId}”` : `group “${keys.group}”`;
   return (
     <ConfirmDialog
       open
       onOpenChange={onClose}
-      title={keys.id ? "Erase this message?" : `Erase every message with the ${shared}?`}
+      title={keys.id ? "Erase this message?" : `Erase the messages with the ${shared}?`}
       description="Bodies and properties go from every queue, and from the messages that were made from them. A tombstone stays. This cannot be undone."
       verb="Erase"
-      touches={counted && { count: counted.count, noun: "message" }}
-      onConfirm={() => ifCounted(() => erase.submit(keys))}
+      touches={shown && { count: shown.count, noun: "message" }}
+      onConfirm={() => confirm(({ preview }) => erase.submit({ ...keys, preview }))}
     >
+      {!keys.id && <p className="text-muted text-xs">Messages that arrive after this count are left alone.</p>}
       {failure && <Callout tone="danger">{failure}</Callout>}
     </ConfirmDialog>
   );

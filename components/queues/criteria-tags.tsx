@@ -12,10 +12,14 @@ const names: Record<string, string> = {
   reason: "Reason",
   origin: "Origin",
   state: "State",
+  cause: "Cause",
+  target: "To",
+  text: "Text",
 };
 
 function shown(key: string, value: string): ReactNode {
   if (key === "from" || key === "to") return <Sentence>{value}</Sentence>;
+  if (key === "cause") return "one only";
   return key === "reason" ? reasonLabel(value) : value;
 }
 
@@ -27,7 +31,7 @@ export function CriteriaTags({ criteria }: { criteria: Record<string, string | u
     <ul className="flex flex-wrap gap-1.5 text-xs">
       {given.map(({ key, value }) => (
         <li key={key} className="wrap-anywhere rounded-md bg-subtle px-1.5 py-0.5">
-          <span className="text-muted">{names[key]}</span> {shown(key, value)}
+          <span className="text-muted">{names[key] ?? key}</span> {shown(key, value)}
         </li>
       ))}
     </ul>

@@ -2,7 +2,8 @@ export const jobKinds = {
   purge: {
     verb: "Purge",
     past: "Purged",
-    effect: "They leave the queue without being delivered. This cannot be undone.",
+    effect:
+      "They leave the queue without being delivered. Until their retention ends, a replay can put them again as new messages.",
   },
   redrive: {
     verb: "Redrive",

@@ -9,13 +9,14 @@ import { useAction } from "../api/use-action.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
-import { formatCount } from "../ui/format.ts";
+import { formatCount, pluralise } from "../ui/format.ts";
 import { ProgressBar } from "../ui/progress-bar.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
 import { CriteriaTags } from "./criteria-tags.tsx";
 import { jobKinds } from "./job-kinds.ts";
+import { missedBy } from "./job-outcome.ts";
 import type { QueueRef } from "./queue-data.ts";
 
 type Job = Outputs["recovery"]["jobs"]["jobs"][number];
@@ -26,21 +27,30 @@ const statuses = {
   cancelled: { tone: "neutral", icon: Ban, children: "Cancelled" },
 } as const;
 
+const doneInPart = { tone: "warning", children: "Ended with skips" } as const;
+
 function JobItem({ job }: { job: Job }): ReactNode {
-  const { id, kind, queue, manager, status, done, skipped, total, exact, note, criteria, by, createdAt } = job;
-  const cancel = useAction(useTRPC().recovery.cancel.mutationOptions(), { success: "Job cancelled" });
+  const { id, kind, queue, manager, status, done, skipped, total, exact, note, criteria, target, by, createdAt } = job;
+  const cancel = useAction(useTRPC().recovery.cancel.mutationOptions(), {
+    success: (ended) =>
+      ended.status === "cancelled"
+        ? `Job cancelled after ${pluralise(ended.done, "message")}`
+        : "The job had already ended",
+  });
+  const missed = missedBy(job);
+  const badge = status === "done" && skipped > 0 ? doneInPart : statuses[status];
   const title = `${jobKinds[kind].verb} of ${queue}@${manager}`;
   return (
     <li className="grid items-center gap-x-6 gap-y-2 px-4 py-3 md:grid-cols-[1fr_20rem]">
       <div className="wrap-anywhere min-w-0 space-y-1">
         <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
           <span className="font-medium">{title}</span>
-          <StateBadge {...statuses[status]} />
+          <StateBadge {...badge} />
           <span className="text-muted text-xs">
             <RelativeTime at={createdAt} /> by {by}
           </span>
         </p>
-        <CriteriaTags criteria={criteria} />
+        <CriteriaTags criteria={{ ...criteria, target }} />
         {note && <p className="text-warning text-xs">{note}</p>}
       </div>
       <div className="flex items-center gap-3">
@@ -49,8 +59,9 @@ function JobItem({ job }: { job: Job }): ReactNode {
             {formatCount(done)} of {!exact && "at least "}
             {formatCount(total)}
             {skipped > 0 && `, ${formatCount(skipped)} skipped`}
+            {missed > 0 && `, ${formatCount(missed)} had moved on`}
           </p>
-          <ProgressBar label={title} value={done + skipped} max={total} tone={statuses[status].tone} />
+          <ProgressBar label={title} value={done + skipped + missed} max={total} tone={badge.tone} />
         </div>
         {status === "running" && (
           <Button changes size="sm" pending={cancel.pending} onClick={() => cancel.run({ id })}>

@@ -6,9 +6,9 @@ import { type ReactNode, useState } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useUrlState } from "../api/use-url-state.ts";
+import { DeleteDialog } from "../deletion/delete-dialog.tsx";
 import { paths } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
-import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { DropdownMenu, MenuItem, MenuSeparator } from "../ui/dropdown-menu.tsx";
 import { type Queue, refOf } from "./queue-data.ts";
@@ -62,14 +62,15 @@ export function QueueActions({ queue }: { queue: Queue }): ReactNode {
         <SendMessage queue={queue} onClose={() => setUrl({ send: "" })} />
       </Dialog>
       {(open === "purge" || open === "replay") && <StartJob kind={open} queue={queue} criteria={{}} onClose={close} />}
-      <ConfirmDialog
-        open={open === "delete"}
-        onOpenChange={close}
-        title={`Delete ${queue.name}?`}
-        description="Only an empty queue can be deleted. Its triggers stay, and resume if it is made again."
-        verb="Delete queue"
-        onConfirm={() => remove.submit(refOf(queue))}
-      />
+      {open === "delete" && (
+        <DeleteDialog
+          noun="queue"
+          {...refOf(queue)}
+          consequence="Only an empty queue can be deleted. Its triggers stay, and resume if it is made again."
+          onDelete={(confirmed) => remove.submit({ ...refOf(queue), ...confirmed })}
+          onClose={close}
+        />
+      )}
     </>
   );
 }

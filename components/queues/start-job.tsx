@@ -3,55 +3,66 @@
 import { type ReactNode, useState } from "react";
 import { type Inputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { usePreview } from "../api/use-preview.ts";
 import { TimeInput } from "../messages/time-input.tsx";
-import { useDryRun } from "../messages/use-dry-run.ts";
 import { Callout } from "../ui/callout.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { Field } from "../ui/field.tsx";
-import { pluralise } from "../ui/format.ts";
 import { NumberInput } from "../ui/number-input.tsx";
 import { CriteriaTags } from "./criteria-tags.tsx";
 import { type JobKind, jobKinds } from "./job-kinds.ts";
+import { describeOutcome } from "./job-outcome.ts";
+import { QueuePicker } from "./name-pickers.tsx";
 import { type QueueRef, refOf } from "./queue-data.ts";
 
-export type JobCriteria = Omit<Inputs["recovery"]["purge"], keyof QueueRef | "perSecond" | "dryRun">;
+export type JobCriteria = Omit<Inputs["recovery"]["purge"], keyof QueueRef | "perSecond" | "dryRun" | "preview">;
 
 interface StartJobProps {
   kind: JobKind;
   queue: QueueRef;
   criteria: JobCriteria;
+  /** Of a redrive: their own queue is gone, so they need another. */
+  needsTarget?: boolean;
+  /** Says more about which messages these are. */
+  children?: ReactNode;
   onClose: () => void;
 }
 
 const hourMs = 3_600_000;
 
-/** Confirms a purge, redrive or replay with the count of a dry run. */
-export function StartJob({ kind, queue, criteria, onClose }: StartJobProps): ReactNode {
-  const { verb, past, effect } = jobKinds[kind];
+/** Confirms a purge, redrive or replay with the count of a dry run, and binds it to the messages that were counted. */
+export function StartJob({ kind, queue, criteria, needsTarget, children, onClose }: StartJobProps): ReactNode {
+  const { verb, effect } = jobKinds[kind];
   const [from, setFrom] = useState(() => criteria.from ?? new Date(Date.now() - hourMs).toISOString());
   const [to, setTo] = useState(criteria.to ?? "");
   const [perSecond, setPerSecond] = useState<number | null>(null);
+  const [target, setTarget] = useState("");
   // The three procedures differ only in the criteria that they take, which the server checks.
   const options = useTRPC().recovery[(kind === "redrive" ? "redriveQueue" : kind) as "purge"].mutationOptions();
-  const input = { ...refOf(queue), ...criteria, ...(kind === "replay" && { from, to: to || undefined }) };
-  const { counted, failure, ifCounted } = useDryRun(options, input);
+  const input = {
+    ...refOf(queue),
+    ...criteria,
+    ...(kind === "replay" && { from, to: to || undefined }),
+    ...(target && { target }),
+  };
+  const { shown, failure, confirm } = usePreview(options, needsTarget && !target ? null : input);
   const start = useAction(options, {
-    success: ({ job }) =>
-      job?.status === "done"
-        ? `${past} ${pluralise(job.done, "message")}${job.skipped > 0 ? `, and skipped ${job.skipped}` : ""}`
-        : `${verb} started`,
+    success: ({ job }) => (job?.status === "done" ? describeOutcome(job) : `${verb} started`),
   });
   return (
     <ConfirmDialog
       open
       onOpenChange={onClose}
       title={`${verb} messages of ${queue.name}`}
-      description={effect}
-      verb={counted?.exact === false ? `${verb} at least` : verb}
-      touches={counted && { count: counted.count, noun: "message" }}
+      description={
+        target || needsTarget ? "They go to the queue that you choose, and meet its rules as new arrivals." : effect
+      }
+      verb={shown?.exact === false ? `${verb} at least` : verb}
+      touches={shown && { count: shown.count, noun: "message" }}
       destructive={kind === "purge"}
-      onConfirm={() => ifCounted(() => start.submit({ ...input, perSecond: perSecond ?? undefined }))}
+      onConfirm={() => confirm(({ preview }) => start.submit({ ...input, preview, perSecond: perSecond ?? undefined }))}
     >
+      {children}
       <CriteriaTags criteria={kind === "replay" ? { ...criteria, from: undefined, to: undefined } : criteria} />
       {kind === "replay" && (
         <div className="grid gap-4 sm:grid-cols-2">
@@ -63,9 +74,24 @@ export function StartJob({ kind, queue, criteria, onClose }: StartJobProps): Rea
           </Field>
         </div>
       )}
+      {kind === "redrive" && (
+        <Field
+          optional={!needsTarget}
+          label="To another queue"
+          hint={needsTarget && "The queue that they came from has been deleted."}
+        >
+          <QueuePicker
+            manager={queue.manager}
+            noneLabel={needsTarget ? undefined : "Where they came from"}
+            value={target}
+            onChange={setTarget}
+          />
+        </Field>
+      )}
       <Field optional label="Pace" name="perSecond">
         <NumberInput min={1} unit="messages a second, at most" value={perSecond} onChange={setPerSecond} />
       </Field>
+      {kind !== "replay" && <p className="text-muted text-xs">Messages that arrive after this count are left alone.</p>}
       {failure && <Callout tone="danger">{failure}</Callout>}
     </ConfirmDialog>
   );

@@ -11,11 +11,12 @@ export async function eraseFromInboxes({ pool }: Platform, tenantId: number, mes
   return rowCount ?? 0;
 }
 
-/** The same by what the requests themselves say, since one can outlast its message's retention. */
+/** The same by what the requests themselves say, since one can outlast its message's retention. Messages after `lastId` keep theirs. */
 export async function eraseFromInboxesBy(
   platform: Platform,
   tenantId: number,
   { id, group, correlationId }: { id?: string; group?: string; correlationId?: string },
+  lastId: string,
 ): Promise<number> {
   if (id) return eraseFromInboxes(platform, tenantId, [id]);
   const { rows } = await platform.pool.query<{ id: string; value: string }>(
@@ -24,5 +25,9 @@ export async function eraseFromInboxesBy(
     [tenantId, MESSAGE_OF_CALL.source, group ? "signalbox-group" : "signalbox-correlation-id"],
   );
   const ids = rows.filter(({ value }) => percentDecoded(value) === (group || correlationId)).map((row) => row.id);
-  return eraseFromInboxes(platform, tenantId, ids);
+  return eraseFromInboxes(
+    platform,
+    tenantId,
+    ids.filter((it) => it <= lastId),
+  );
 }

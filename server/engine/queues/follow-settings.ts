@@ -27,6 +27,10 @@ function changedQueues({ catalog, changes }: Saving): Definition<"queue">[] {
   );
 }
 
+export function stillHolds(queue: string, depth: number): Refusal {
+  return new Refusal("in_use", `The queue "${queue}" still holds ${depth} message(s). Purge it first.`);
+}
+
 /** A queue that holds messages can be neither deleted nor made into another type of queue. */
 async function refuseDroppingMessages(saving: Saving): Promise<void> {
   const { transaction, catalog, draft } = saving;
@@ -37,9 +41,7 @@ async function refuseDroppingMessages(saving: Saving): Promise<void> {
   const ids = ending.map(({ id }) => id);
   const depths = await transaction.$queryRawUnsafe<{ id: number; depth: number }[]>(DEPTHS, catalog.tenantId, ids);
   const held = depths.find(({ depth }) => depth > 0);
-  if (!held) return;
-  const message = `The queue "${catalog.byId("queue", held.id)?.name}" still holds ${held.depth} message(s). Purge it first.`;
-  throw new Refusal("in_use", message);
+  if (held) throw stillHolds(catalog.byId("queue", held.id)?.name ?? "", held.depth);
 }
 
 /** Keeps queues' states in step with a change of settings, in its transaction, so that no put can slip in between. */

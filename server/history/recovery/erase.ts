@@ -1,9 +1,10 @@
+import { outdated, Previews } from "../../catalog/previews.ts";
 import { eraseFromInboxes, eraseFromInboxesBy } from "../../delivery/inbox/erase-from-inboxes.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import { removeForGood } from "../../engine/messages/end-stay.ts";
-import { hexOf, publicId } from "../../engine/messages/message.ts";
+import { hexOf, newMessageId, publicId } from "../../engine/messages/message.ts";
 import { recordAudit } from "../../identity/tenants/audit.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { digestOf } from "../../platform/secrets.ts";
@@ -89,26 +90,74 @@ async function eraseFamilies(
   return count;
 }
 
-/** Gives how many messages it erased. The audit record holds no more than a digest of a group or correlation id. */
-export async function erase({ services, scope }: Caller, keys: MessageKeys, dryRun: boolean): Promise<number> {
-  const { pool, prisma, clock } = services;
-  const seen = new Set<string>();
-  let count = 0;
+interface Tally {
+  /** Every message that was met, erased already or not. */
+  seen: Set<string>;
+  count: number;
+}
+
+/** Goes through the messages that have the keys, up to the id `last`, and those that were made from them. */
+async function eraseUpTo(
+  { services, scope }: Caller,
+  keys: MessageKeys,
+  last: string,
+  tally: Tally,
+  dryRun: boolean,
+): Promise<void> {
+  for (let before: string | undefined = LAST_ID; before; ) {
+    const ids = await messageIdsBefore(services.pool, scope.tenantId, keys, before, BATCH);
+    const counted = ids.filter((id) => id <= last);
+    tally.count += await eraseFamilies(services, scope, counted, tally.seen, dryRun);
+    before = ids[BATCH - 1];
+  }
+}
+
+async function countUpTo(caller: Caller, keys: MessageKeys, last: string): Promise<number> {
+  const tally: Tally = { seen: new Set(), count: 0 };
+  await eraseUpTo(caller, keys, last, tally, true);
+  if (keys.id && tally.seen.size === 0) throw noSuchMessage(keys.id);
+  return tally.count;
+}
+
+/** The audit record holds no more than a digest of a group or correlation id. */
+async function eraseForGood(caller: Caller, keys: MessageKeys, last: string): Promise<number> {
+  const { services, scope } = caller;
+  const tally: Tally = { seen: new Set(), count: 0 };
   let leftInInboxes = 0;
   try {
-    for (let before: string | undefined = LAST_ID; before; ) {
-      const ids = await messageIdsBefore(pool, scope.tenantId, keys, before, BATCH);
-      count += await eraseFamilies(services, scope, ids, seen, dryRun);
-      before = ids[BATCH - 1];
-    }
-    if (!dryRun) leftInInboxes = await eraseFromInboxesBy(services, scope.tenantId, keys);
-    if (keys.id && seen.size + leftInInboxes === 0) throw noSuchMessage(keys.id);
-    return count;
+    await eraseUpTo(caller, keys, last, tally, false);
+    leftInInboxes = await eraseFromInboxesBy(services, scope.tenantId, keys, last);
+    if (keys.id && tally.seen.size + leftInInboxes === 0) throw noSuchMessage(keys.id);
+    return tally.count;
   } finally {
-    if (!dryRun && seen.size + leftInInboxes > 0) {
+    if (tally.seen.size + leftInInboxes > 0) {
       const by = keys.group === undefined ? "correlationId" : "group";
       const subject = keys.id ? publicId(keys.id) : `${by} ${digestOf(keyOfSearch(keys)?.value ?? "")}`;
-      await recordAudit(prisma, scope, clock.now(), { action: "message.erased", subject, after: { count } });
+      const record = { action: "message.erased", subject, after: { count: tally.count } };
+      await recordAudit(services.prisma, scope, services.clock.now(), record);
     }
   }
+}
+
+/** An id begins with its time, so later messages have higher ones. Another process's clock may be ahead of ours. */
+async function lastIdNow({ services, scope }: Caller, keys: MessageKeys): Promise<string> {
+  const [newest = ""] = await messageIdsBefore(services.pool, scope.tenantId, keys, LAST_ID, 1);
+  return [newest, newMessageId(services.clock.now())].sort()[1] as string;
+}
+
+export async function erase(
+  caller: Caller,
+  { dryRun, preview, ...keys }: MessageKeys & { dryRun: boolean; preview?: string },
+): Promise<{ count: number; preview?: string }> {
+  const previews = new Previews<{ last: string; count: number }>(caller, "erase", keys);
+  const shown = previews.open(preview);
+  if (dryRun) {
+    const last = await lastIdNow(caller, keys);
+    const count = await countUpTo(caller, keys, last);
+    return { count, preview: previews.seal({ last, count }) };
+  }
+  // A new copy of a counted message can be neither left, since it holds the same data, nor erased unseen.
+  if (shown && (await countUpTo(caller, keys, shown.last)) > shown.count)
+    throw outdated("More copies of these messages have been made");
+  return { count: await eraseForGood(caller, keys, shown?.last ?? LAST_ID) };
 }

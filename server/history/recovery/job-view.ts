@@ -18,12 +18,13 @@ export const JobView = z.object({
   queue: z.string(),
   manager: z.string(),
   status: z.enum(["running", "done", "cancelled"]),
-  total: z.int().describe("How many messages it was expected to touch."),
+  total: z.int().describe("How many messages were counted. Some may leave the queue before it reaches them."),
   exact: z.boolean().describe("False if `total` is only a lower bound."),
   done: z.int(),
   skipped: z.int(),
   note: z.string().optional().describe("Why it waits, or why it last skipped a message."),
-  criteria: Criteria.extend({ state: StateChoice.optional() }),
+  criteria: Criteria.extend({ state: StateChoice.optional(), cause: z.string().optional() }),
+  target: z.string().optional().describe("Of a redrive to another queue."),
   perSecond: z.int(),
   by: z.string(),
   createdAt: Time,
@@ -46,7 +47,7 @@ function jobView(
   { id, queueId, task, progress, total, exact, createdAt, finishedAt }: Job,
 ): JobView {
   const { name = "", manager = "" } = catalog.byId("queue", queueId) ?? {};
-  const { kind, criteria, perSecond, by } = task;
+  const { kind, criteria, target, perSecond, by } = task;
   const { status, done, skipped, note, waiting } = progress;
   const times = { createdAt: createdAt.toISOString(), finishedAt: finishedAt?.toISOString() };
   return {
@@ -61,6 +62,7 @@ function jobView(
     skipped,
     note: status === "running" ? (waiting ?? note) : note,
     criteria,
+    target,
     perSecond,
     by,
     ...times,

@@ -1,5 +1,5 @@
 import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
-import { formatAddress } from "../../catalog/names.ts";
+import { Address, formatAddress } from "../../catalog/names.ts";
 import { watchOf } from "../../catalog/watch.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
@@ -10,6 +10,8 @@ import { publicId } from "../../engine/messages/message.ts";
 import { refuseRoute } from "../../engine/messages/put-messages.ts";
 import { routeTo, sendAlong } from "../../engine/messages/route-to.ts";
 import { enqueueShadow, rowsAt } from "../../engine/messages/sides.ts";
+import { requireSend } from "../../engine/routing/require-send.ts";
+import { resolveName } from "../../engine/routing/resolve-name.ts";
 import { recordDone } from "../../identity/tenants/audit.ts";
 import type { ErrorCode } from "../../platform/errors.ts";
 import { mayOnQueue } from "../search/find-messages.ts";
@@ -22,6 +24,8 @@ export interface Warrant {
   by: string;
   /** The ids of the queues that they may send to, or null for all. */
   origins: number[] | null;
+  /** Where dead letters are to go in place of their origin: an address, on the manager that holds them. */
+  target?: string;
 }
 
 /** Why one message was left where it is. */
@@ -36,15 +40,24 @@ const FORBIDDEN: Hindrance = {
   message: 'Redriving needs the "send" permission on the queue that the message came from.',
 };
 
-export function warrantOf({ catalog, scope }: Caller): Warrant {
-  return { by: scope.actor.name, origins: allowedQueueIds(catalog, scope, "send") };
+function originDeleted(name: string): Hindrance {
+  const advice = "Make it again, or redrive to another queue.";
+  return { code: "not_found", message: `There is no queue "${name}" any more. ${advice}` };
 }
 
-export function covers(
-  { origins }: Warrant,
-  { queueId, destination }: Pick<DeadLetter, "queueId" | "destination">,
-): boolean {
+export const Target = Address.optional().describe("Put them on this queue, and not where they came from.");
+
+export function warrantOf({ catalog, scope }: Caller, target?: string): Warrant {
+  return { by: scope.actor.name, origins: allowedQueueIds(catalog, scope, "send"), target };
+}
+
+function covers({ origins }: Warrant, { queueId, destination }: Pick<DeadLetter, "queueId" | "destination">): boolean {
   return !origins || (!destination && origins.includes(queueId));
+}
+
+/** With a target, the right to send there is what counts, and that is checked where its name is resolved. */
+export function mayRedrive(warrant: Warrant, letter: DeadLetter): boolean {
+  return warrant.target !== undefined || covers(warrant, letter);
 }
 
 /** The message itself never left, so only the peek triggers get it back. It takes no room in the queue. */
@@ -53,7 +66,8 @@ function restoreShadow(ledger: Ledger, delivery: Delivery, letter: DeadLetter): 
   const { triggers, fingerprint } = watchOf(ledger.catalog(queue.tenantId), queue);
   const open = letter.actions?.filter(({ status }) => status !== "done") ?? [];
   const peeking = triggers.flatMap(({ trigger }) => (trigger.settings.processing === "peek" ? trigger.id : []));
-  if (queue.deleted || peeking.length === 0 || open.some(({ trigger }) => !peeking.includes(trigger))) {
+  if (queue.deleted) return originDeleted(queue.name);
+  if (peeking.length === 0 || open.some(({ trigger }) => !peeking.includes(trigger))) {
     return {
       code: "conflict",
       message: `The peek trigger that failed no longer watches "${queue.name}". Enable it first.`,
@@ -72,16 +86,18 @@ function restoreMessage(
 ): Delivery | Hindrance {
   const { group, firstSeq, actions, destination } = letter;
   const origin = ledger.queue({ ...delivery, queueId: letter.queueId });
-  const route = routeTo(
-    ledger,
-    origin.tenantId,
-    origin.manager,
-    destination ? formatAddress(destination) : origin.name,
-  );
-  if (route.kind === "noRoute") return route;
+  const address = warrant.target ?? (destination ? formatAddress(destination) : origin.name);
+  const route = routeTo(ledger, origin.tenantId, origin.manager, address);
+  if (route.kind === "noRoute") return address === origin.name && origin.deleted ? originDeleted(origin.name) : route;
   if (!covers(warrant, { queueId: route.queue.id, destination: route.destination })) return FORBIDDEN;
   const progress = route.queue.id === origin.id ? { firstSeq, actions: reopenActions(actions) } : {};
   return sendAlong(ledger, route, { ...delivery, group, data: { ...progress, reportTo: delivery.data.reportTo } });
+}
+
+function leavesOrigin(ledger: Ledger, delivery: Delivery, letter: DeadLetter, { target }: Warrant): boolean {
+  if (target === undefined) return false;
+  const route = resolveName(ledger.catalog(delivery.tenantId), ledger.queue(delivery).manager, target);
+  return route.kind === "noRoute" || route.queue.id !== letter.queueId;
 }
 
 /** Moves one dead letter back. Its hops, its budget of copies and its backout count start afresh. */
@@ -89,19 +105,23 @@ export function redriveDelivery(ledger: Ledger, seen: Delivery, warrant: Warrant
   const { message: delivery } = rowsAt(ledger, seen);
   const letter = delivery?.data.deadLetter;
   if (!delivery || !letter) return NOT_A_DEAD_LETTER;
-  if (!covers(warrant, letter)) return FORBIDDEN;
+  if (!mayRedrive(warrant, letter)) return FORBIDDEN;
   if (delivery.state === "leased") return { code: "conflict", message: "A reader has the dead letter." };
-  const placed = letter.shadow
-    ? restoreShadow(ledger, delivery, letter)
-    : restoreMessage(ledger, delivery, letter, warrant);
+  const placed =
+    letter.shadow && !leavesOrigin(ledger, delivery, letter, warrant)
+      ? restoreShadow(ledger, delivery, letter)
+      : restoreMessage(ledger, delivery, letter, warrant);
   if ("code" in placed) return placed;
   endStay(ledger, delivery, { type: "redriven", by: warrant.by, to: placed.queueId });
   ledger.record(placed, { type: "arrived", cause: "redrive", from: delivery.queueId });
 }
 
 /** Gives what became of each, in their order. */
-async function redriveAll(caller: Caller, letters: Delivery[]): Promise<(Hindrance | undefined)[]> {
-  const warrant = warrantOf(caller);
+async function redriveAll(caller: Caller, letters: Delivery[], target?: string): Promise<(Hindrance | undefined)[]> {
+  const { catalog, scope } = caller;
+  const managers = new Set(letters.flatMap(({ queueId }) => catalog.byId("queue", queueId)?.manager ?? []));
+  if (target) for (const manager of managers) requireSend(catalog, scope, manager, target);
+  const warrant = warrantOf(caller, target);
   const results = await caller.services.committer.commit({
     tenantId: caller.scope.tenantId,
     queueId: letters[0]?.queueId ?? 0,
@@ -118,8 +138,8 @@ function isLetter({ data }: Delivery): boolean {
 }
 
 /** A message has a dead letter for each queue where it failed. Gives how many went back, and refuses if none did. */
-export async function redriveMessage(caller: Caller, ref: MessageRef): Promise<number> {
-  const results = await redriveAll(caller, (await locate(caller, ref, isLetter)).filter(isLetter));
+export async function redriveMessage(caller: Caller, ref: MessageRef & { target?: string }): Promise<number> {
+  const results = await redriveAll(caller, (await locate(caller, ref, isLetter)).filter(isLetter), ref.target);
   const redriven = results.filter((hindrance) => !hindrance).length;
   if (redriven === 0) throw refuseRoute(results[0] ?? NOT_A_DEAD_LETTER);
   return redriven;
@@ -128,11 +148,12 @@ export async function redriveMessage(caller: Caller, ref: MessageRef): Promise<n
 export async function redriveMessages(
   caller: Caller,
   ids: string[],
+  target?: string,
 ): Promise<{ redriven: number; refused: (Hindrance & { id: string })[] }> {
   const unique = [...new Set(ids)];
   const deliveries = await deliveriesOf(caller.services.pool, caller.scope.tenantId, unique);
   const letters = deliveries.filter((it) => isLetter(it) && mayOnQueue(caller, "receive", it.queueId));
-  const results = await redriveAll(caller, letters);
+  const results = await redriveAll(caller, letters, target);
   const known = new Set(letters.map(({ messageId }) => messageId));
   const hindered = letters.flatMap(({ messageId }, index) =>
     results[index] ? { ...results[index], id: messageId } : [],

@@ -29,6 +29,7 @@ function hindered(now: number, waiting: string): Pick<Progress, "waiting" | "pai
 function applyPage(ledger: Ledger, { task, ...job }: Job, { found, nextCursor }: Page, before: Progress): Progress {
   const after = { ...before, cursor: nextCursor, waiting: undefined };
   for (const item of found) {
+    if (after.done + after.skipped === task.most) return { ...after, status: "done" };
     const hindrance = perform(ledger, job, task, item);
     if (hindrance?.code === "queue_full" || hindrance?.code === "put_inhibited")
       return { ...after, cursor: item.cursor, ...hindered(ledger.now, hindrance.message) };

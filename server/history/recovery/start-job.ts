@@ -2,25 +2,32 @@ import { fromPrisma } from "pg-boss";
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
 import { formatAddress } from "../../catalog/names.ts";
+import { PreviewInput, PreviewOutput, Previews } from "../../catalog/previews.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { QueueKey } from "../../engine/commit/query.ts";
 import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
+import { openRoute } from "../../engine/messages/route-to.ts";
+import { requireSend } from "../../engine/routing/require-send.ts";
 import { recordAudit } from "../../identity/tenants/audit.ts";
 import { Refusal } from "../../platform/errors.ts";
+import type { Prisma } from "../../platform/generated/client.ts";
 import { randomId } from "../../platform/secrets.ts";
 import { Criteria, timeRange } from "../search/criteria.ts";
+import { CauseId } from "../search/dead-letter-cause.ts";
 import { scanPage } from "../search/scan.ts";
 import { WaitingState } from "../search/sighting.ts";
 import { byEnding, LATEST } from "../search/walks.ts";
+import { type Bounds, runsOf } from "./bounds.ts";
 import { changeProgress, NOT_BEGUN, RECOVERY_JOBS } from "./job.ts";
 import { JobView, showJob } from "./job-view.ts";
-import { warrantOf } from "./redrive.ts";
+import { Target, warrantOf } from "./redrive.ts";
 import { advanceJob } from "./run-job.ts";
 import { scanOf, type Task } from "./task.ts";
 
+const FULL_SPEED = 100_000;
 const MAX_RUNNING_JOBS = 20;
 /** How many pages a count looks at. A filter reads bodies, which costs more. */
 const COUNTED_PAGES = { plain: 100, filtered: 20 };
@@ -30,40 +37,78 @@ const FIRST_BATCHES = 10;
 function jobInput(perSecond: number) {
   return Criteria.extend({
     ...ManagerRef.shape,
-    perSecond: z.int().min(1).max(100_000).default(perSecond).describe("At most this many messages a second."),
+    perSecond: z.int().min(1).max(FULL_SPEED).default(perSecond).describe("At most this many messages a second."),
     dryRun: z.boolean().default(false).describe("Only count what it would touch."),
+    preview: PreviewInput,
   });
 }
 
-export const PurgeInput = jobInput(20_000).extend({ state: WaitingState.optional() });
-export const RedriveInput = jobInput(500);
+const cause = CauseId.optional().describe("Only dead letters with this cause, as GET /v1/dead-letters gives it.");
+
+export const PurgeInput = jobInput(20_000).extend({ cause, state: WaitingState.optional() });
+export const RedriveInput = jobInput(500).extend({ cause, target: Target });
 export const ReplayInput = jobInput(500).omit({ reason: true, origin: true }).required({ from: true });
-type JobInput = z.infer<typeof PurgeInput>;
+type JobInput = z.infer<typeof PurgeInput> & z.infer<typeof RedriveInput>;
 
 export const Started = z.object({
   count: z.int().describe("How many messages it will touch."),
   exact: z.boolean().describe("False if there were too many to look at, and it will touch at least `count`."),
   job: JobView.nullable().describe("Null for a dry run."),
+  preview: PreviewOutput,
 });
 type Started = z.infer<typeof Started>;
 
-async function countOf({ services, catalog }: Caller, queue: QueueKey, task: Task): Promise<Omit<Started, "job">> {
-  const scan = { ...scanOf(queue, task), read: "nothing" as const, limit: LATEST };
-  let count = 0;
+interface Counted extends Pick<Started, "count" | "exact"> {
+  bounds: Bounds;
+}
+
+async function countWithin(
+  { services, catalog }: Caller,
+  queue: QueueKey,
+  task: Task,
+  bounds: Bounds,
+): Promise<Counted> {
+  const { filter, state } = task.criteria;
+  const scan = { ...scanOf(queue, { ...task, ...bounds }), read: "nothing" as const, limit: LATEST };
+  const seqs: number[] = [];
   let cursor: string | null | undefined;
-  for (let pages = COUNTED_PAGES[task.criteria.filter ? "filtered" : "plain"]; pages > 0 && cursor !== null; pages--) {
+  for (let pages = COUNTED_PAGES[filter ? "filtered" : "plain"]; pages > 0 && cursor !== null; pages--) {
     const { found, nextCursor } = await scanPage(services, catalog, { ...scan, cursor });
-    count += found.length;
+    for (const { delivery } of found) seqs.push(delivery?.seq ?? 0);
     cursor = nextCursor;
   }
-  return { count, exact: cursor === null };
+  const exact = cursor === null;
+  // A state changes, and so does what a filter sees of a waiting message, such as its backout count.
+  const only = exact && task.kind !== "replay" && (state || filter) ? runsOf(seqs) : undefined;
+  return { count: seqs.length, exact, bounds: { ...bounds, only } };
+}
+
+async function countWaiting(caller: Caller, key: QueueKey, task: Task): Promise<Counted> {
+  const { tenantId, queueId } = key;
+  await awaitArrivals(caller.services, tenantId);
+  const { lastSeq = 0, depth = 0 } = (await readStates(caller.services.pool, tenantId, [queueId])).get(queueId) ?? {};
+  if (task.kind === "purge" && !isNarrowed(task)) return { count: depth, exact: true, bounds: { lastSeq } };
+  return countWithin(caller, key, task, { lastSeq });
+}
+
+async function countEnded(caller: Caller, key: QueueKey, task: Task): Promise<Counted> {
+  const [last] = await byEnding(key, [LATEST, 0], [0, 0]).read(
+    caller.services.pool,
+    [timeRange(task.criteria).to, 0],
+    1,
+  );
+  return countWithin(caller, key, task, { lastEnding: (last?.position ?? [0, 0]) as [number, number] });
+}
+
+function isNarrowed({ criteria }: Task): boolean {
+  return Object.values(criteria).some((value) => value !== undefined);
 }
 
 async function launch(
   caller: Caller,
   queue: Definition<"queue">,
   task: Task,
-  counted: Omit<Started, "job">,
+  counted: Omit<Counted, "bounds">,
 ): Promise<JobView> {
   const { services, scope } = caller;
   const { prisma, boss, clock, log } = services;
@@ -76,10 +121,17 @@ async function launch(
   await changeProgress(services, { ...key, queueId }, () => NOT_BEGUN);
   await prisma.$transaction(async (transaction) => {
     const { count: total, exact } = counted;
-    const row = { ...key, queueId, task: { ...task }, total, exact, createdAt: new Date(clock.now()) };
+    const row = {
+      ...key,
+      queueId,
+      task: { ...task } as Prisma.InputJsonObject,
+      total,
+      exact,
+      createdAt: new Date(clock.now()),
+    };
     await transaction.recoveryJob.create({ data: row });
     const action = `queue.${({ purge: "purged", redrive: "redriven", replay: "replayed" } as const)[task.kind]}`;
-    const after = { job: key.id, count: total, criteria: task.criteria };
+    const after = { job: key.id, count: total, criteria: task.criteria, target: task.target };
     await recordAudit(transaction, scope, clock.now(), { action, subject: formatAddress(queue), after });
     await boss.send(RECOVERY_JOBS, key, { db: fromPrisma(transaction) });
   });
@@ -89,55 +141,70 @@ async function launch(
   return showJob(caller, key.id);
 }
 
-/** Starts a job on the messages that now wait in the queue. */
-async function startOnWaiting(
+/** Counts, unless the request brings the count of its dry run, and starts the job on what was counted. */
+async function start(
   caller: Caller,
-  kind: "purge" | "redrive",
+  kind: Task["kind"],
   queue: Definition<"queue">,
   input: JobInput,
 ): Promise<Started> {
-  const { name: _name, manager: _manager, perSecond, dryRun, ...criteria } = input;
-  const narrowed = Object.values(criteria).some((value) => value !== undefined);
+  const { name: _name, manager: _manager, perSecond, dryRun, preview, target, ...criteria } = input;
+  const task: Task = { kind, ...warrantOf(caller, target), criteria, perSecond };
   // A count tells what the messages hold.
-  if (narrowed) caller.scope.require("peek", queue);
-  const { tenantId, id: queueId } = queue;
-  await awaitArrivals(caller.services, tenantId);
-  const { lastSeq = 0, depth = 0 } = (await readStates(caller.services.pool, tenantId, [queueId])).get(queueId) ?? {};
-  const task: Task = { kind, ...warrantOf(caller), criteria, perSecond, lastSeq };
-  const counted =
-    kind === "purge" && !narrowed ? { count: depth, exact: true } : await countOf(caller, { tenantId, queueId }, task);
-  return { ...counted, job: dryRun ? null : await launch(caller, queue, task, counted) };
+  if (isNarrowed(task)) caller.scope.require("peek", queue);
+  const previews = new Previews<Counted>(caller, kind, queue.id, criteria, target);
+  const shown = previews.open(preview);
+  const key = { tenantId: queue.tenantId, queueId: queue.id };
+  const counted = shown ?? (await (kind === "replay" ? countEnded : countWaiting)(caller, key, task));
+  const { count, exact, bounds } = counted;
+  if (dryRun) return { count, exact, job: null, preview: previews.seal(counted) };
+  const most = shown && exact ? count : undefined;
+  return { count, exact, job: await launch(caller, queue, { ...task, ...bounds, most }, counted) };
 }
 
-export function purgeQueue(caller: Caller, input: JobInput): Promise<Started> {
-  return startOnWaiting(caller, "purge", openQueue(caller.catalog, caller.scope, input, "manage").queue, input);
+export function purgeQueue(caller: Caller, input: z.infer<typeof PurgeInput>): Promise<Started> {
+  return start(caller, "purge", openQueue(caller.catalog, caller.scope, input, "manage").queue, input);
 }
 
-/** Dead letters from queues that the caller may not send to are left out. */
+/** For a file or a script, which has read the queue's state itself. It needs `manage` across the tenant. */
+export function purgeUpTo(
+  caller: Caller,
+  queue: Definition<"queue">,
+  lastSeq: number,
+  count: number,
+): Promise<JobView> {
+  const task: Task = { kind: "purge", ...warrantOf(caller), criteria: {}, perSecond: FULL_SPEED, lastSeq };
+  return launch(caller, queue, task, { count, exact: true });
+}
+
+function requireTarget({ catalog, scope }: Caller, manager: string, target: string): void {
+  requireSend(catalog, scope, manager, target);
+  const route = openRoute(catalog, manager, target);
+  // A job waits for a queue that is inhibited.
+  if (route.kind === "noRoute" && route.code !== "put_inhibited")
+    throw new Refusal(route.code, route.message, { field: "target" });
+}
+
+/** Without a target, dead letters from queues that the caller may not send to are left out. */
 export function redriveQueue(caller: Caller, input: z.infer<typeof RedriveInput>): Promise<Started> {
   const { catalog, scope } = caller;
   const { queue } = openQueue(catalog, scope, input, "receive");
-  if (input.origin) scope.require("send", { name: input.origin, manager: queue.manager });
+  if (input.target) requireTarget(caller, queue.manager, input.target);
+  else if (input.origin) scope.require("send", { name: input.origin, manager: queue.manager });
   else if (!scope.allowsSomewhere("send")) throw scope.refusal("send");
-  return startOnWaiting(caller, "redrive", queue, input);
+  return start(caller, "redrive", queue, input);
 }
 
-export async function replayQueue(caller: Caller, input: z.infer<typeof ReplayInput>): Promise<Started> {
-  const { name, manager, perSecond, dryRun, ...criteria } = input;
-  const { catalog, scope, services } = caller;
-  openQueue(catalog, scope, { name, manager }, "peek");
-  const { queue } = openQueue(catalog, scope, { name, manager }, "send");
+export function replayQueue(caller: Caller, input: z.infer<typeof ReplayInput>): Promise<Started> {
+  const { catalog, scope } = caller;
+  openQueue(catalog, scope, input, "peek");
+  const { queue } = openQueue(catalog, scope, input, "send");
   if (queue.settings.type !== "local")
     throw new Refusal(
       "no_route",
       `"${queue.name}" is a transmission queue. Replay on the queue that its messages reached.`,
     );
-  const { from, to } = timeRange(criteria);
+  const { from, to } = timeRange(input);
   if (from >= to) throw new Refusal("invalid_request", "to: must be later than from", { field: "to" });
-  const key = { tenantId: queue.tenantId, queueId: queue.id };
-  const [last] = await byEnding(key, [LATEST, 0], [0, 0]).read(services.pool, [to, 0], 1);
-  const lastEnding = (last?.position ?? [0, 0]) as [number, number];
-  const task: Task = { kind: "replay", ...warrantOf(caller), criteria, perSecond, lastEnding };
-  const counted = await countOf(caller, key, task);
-  return { ...counted, job: dryRun ? null : await launch(caller, queue, task, counted) };
+  return start(caller, "replay", queue, input);
 }

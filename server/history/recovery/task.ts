@@ -4,29 +4,33 @@ import type { Delivery } from "../../engine/messages/delivery.ts";
 import { removeForGood } from "../../engine/messages/end-stay.ts";
 import type { Criteria } from "../search/criteria.ts";
 import { timeRange } from "../search/criteria.ts";
+import { causeOf } from "../search/dead-letter-cause.ts";
 import type { Found, Scan } from "../search/scan.ts";
 import { byArrival, byEnding } from "../search/walks.ts";
-import { covers, type Hindrance, redriveDelivery, type Warrant } from "./redrive.ts";
+import { type Bounds, wasCounted } from "./bounds.ts";
+import { type Hindrance, mayRedrive, redriveDelivery, type Warrant } from "./redrive.ts";
 import { replayMessage } from "./replay.ts";
 
-/** Each ends at the last message that existed when it began, so that it never meets its own results. */
-export type Task = Warrant & { criteria: Criteria; perSecond: number } & (
-    | { kind: "purge" | "redrive"; lastSeq: number }
-    | { kind: "replay"; lastEnding: [at: number, id: number] }
-  );
+/** Each ends at the last message that existed when it was counted, so that it never meets its own results. */
+export interface Task extends Warrant, Bounds {
+  kind: "purge" | "redrive" | "replay";
+  criteria: Criteria & { cause?: string };
+  perSecond: number;
+}
 
 export function scanOf(queue: QueueKey, task: Task): Omit<Scan, "limit"> {
-  const { criteria } = task;
+  const { criteria, lastEnding = [0, 0], lastSeq = 0 } = task;
   if (task.kind === "replay") {
-    const first = Math.min(Math.max(0, timeRange(criteria).from), task.lastEnding[0]);
-    const walks = [byEnding(queue, [first, 0], task.lastEnding)];
+    const first = Math.min(Math.max(0, timeRange(criteria).from), lastEnding[0]);
+    const walks = [byEnding(queue, [first, 0], lastEnding)];
     return { walks, criteria, admits: ({ state }) => state !== "erased", read: "bodies" };
   }
   const admits = ({ delivery }: Found): boolean => {
     const letter = delivery?.data.deadLetter;
-    return task.kind === "purge" || (letter !== undefined && covers(task, letter));
+    if (criteria.cause && (!letter || causeOf(letter) !== criteria.cause)) return false;
+    return task.kind === "purge" || (letter !== undefined && mayRedrive(task, letter));
   };
-  return { walks: [byArrival(queue, task.lastSeq)], criteria, admits, read: "nothing" };
+  return { walks: [byArrival(queue, lastSeq, ({ seq }) => wasCounted(task, seq))], criteria, admits, read: "nothing" };
 }
 
 const GONE: Hindrance = { code: "conflict", message: "The message left the queue meanwhile." };

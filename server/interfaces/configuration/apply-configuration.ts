@@ -1,19 +1,20 @@
 import { z } from "zod";
 import { MOST_CHARACTERS } from "../../../common/read-yaml.ts";
 import { changeSettings } from "../../catalog/change-settings.ts";
-import { formatAddress, MAIN_MANAGER, parseAddress } from "../../catalog/names.ts";
+import type { Entry } from "../../catalog/kinds.ts";
+import { formatAddress } from "../../catalog/names.ts";
+import { outdated, PreviewInput, Previews } from "../../catalog/previews.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { Grant, queuePermissions } from "../../identity/tenants/grants.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { OneAtATime } from "../../platform/one-at-a-time.ts";
 import { jsonBlob } from "../api/json-blob.ts";
 import { everythingIn, runOnCopy } from "./catalog-copy.ts";
-import { describeChanges } from "./describe-changes.ts";
+import { describeChanges, digestOfChanges } from "./describe-changes.ts";
+import { discardAndSave, type Holding, holdingsOf, type Marks, marksOf, refuseArrivals } from "./discard-messages.ts";
 import { takeStep } from "./edit-draft.ts";
-import { emptyQueue } from "./empty-queue.ts";
-import { type Depths, messagesLost, type Plan, type Rehearsal, rehearsal } from "./rehearse-file.ts";
+import { type Depths, type Rehearsal, rehearsal } from "./rehearse-file.ts";
 import { VariableName } from "./secret-references.ts";
-import { statesOf } from "./states-of.ts";
 
 /** A file of this length is read in a few milliseconds, unless its aliases make it longer. */
 const LIGHT_CHARACTERS = 4096;
@@ -29,6 +30,7 @@ export const DiffInput = z.strictObject({
 
 export const ApplyInput = DiffInput.extend({
   purge: z.boolean().default(false).describe("Discard the messages of queues that are deleted or change their type."),
+  preview: PreviewInput,
 });
 
 /** What the caller may do, as plain data. A member's role holds for all queues alike. */
@@ -57,38 +59,75 @@ async function rehearse(
   return file.length > HEAVY_CHARACTERS ? heavyFiles.run(run) : run();
 }
 
-async function depthsAtRisk(caller: Caller, { atRisk }: Rehearsal): Promise<Depths> {
-  const depths: Depths = new Map();
-  for await (const [queue, { depth }] of statesOf(caller, atRisk))
-    if (depth > 0) depths.set(formatAddress(queue), depth);
-  return depths;
+/** What a dry run showed. */
+interface Shown {
+  /** A digest of the changes. */
+  changes: string;
+  marks: Marks;
+}
+
+function previewsOf(caller: Caller, { file, env, prune }: z.infer<typeof DiffInput>): Previews<Shown> {
+  return new Previews(caller, "apply", file, Object.entries(env).sort(), prune);
+}
+
+function depthsOf(holdings: Holding[]): Depths {
+  return new Map(holdings.map(({ queue, depth }) => [formatAddress(queue), depth]));
 }
 
 /** A `Plan` as JSON. */
 export async function diffConfiguration(caller: Caller, input: z.infer<typeof DiffInput>): Promise<Blob> {
   const first = await rehearse(caller, input, new Map(), false);
   // A thread cannot read depths, so in the rare case that messages would be lost, the plan is made again with them.
-  const depths = await depthsAtRisk(caller, first);
-  return (depths.size > 0 ? await rehearse(caller, input, depths, false) : first).plan;
+  const holdings = await holdingsOf(caller, first.atRisk);
+  const { written, digest } = holdings.length > 0 ? await rehearse(caller, input, depthsOf(holdings), false) : first;
+  const preview = previewsOf(caller, input).seal({ changes: digest, marks: marksOf(holdings) });
+  return jsonBlob({ applied: false, ...written, preview }, 1);
 }
 
-/**
- * Gives a `Plan` as JSON. Purging cannot be part of the transaction, so it comes only after the whole file has been
- * found sound. Only the steps that change something are taken again under the tenant's lock.
- */
+function refuseOtherChanges(digest: string, shown: Shown): void {
+  if (digest !== shown.changes) throw outdated("What the file would change is different");
+}
+
+/** Gives the changes as JSON. Only the steps that change something are taken again under the tenant's lock. */
+async function saveSteps(caller: Caller, { steps }: Rehearsal, shown: Shown | undefined): Promise<Blob> {
+  const changes = await changeSettings(caller.services, caller.scope, (draft) => {
+    for (const step of steps) takeStep(draft, step);
+    const made = describeChanges(draft.changes(), () => 0);
+    if (shown) refuseOtherChanges(digestOfChanges(made), shown);
+    return made;
+  });
+  return jsonBlob(changes, 1);
+}
+
+/** The same where messages are in the way. It has been checked already: once they are gone, it is too late to refuse. */
+async function purgeAndSave(caller: Caller, { steps, atRisk }: Rehearsal, shown: Shown | undefined): Promise<Blob> {
+  const { services, scope, catalog } = caller;
+  const earlier = new Map(Array.from(atRisk, (id) => [id, catalog.byId("queue", id)]));
+  const changes = await discardAndSave(caller, atRisk, shown?.marks, (purged) =>
+    changeSettings(services, scope, (draft) => {
+      for (const step of steps) takeStep(draft, step);
+      const idOf = (entry?: Entry): number =>
+        (entry?.kind === "queue" && catalog.find("queue", entry.name, entry.manager)?.id) || 0;
+      // Puts were inhibited only for the purge, which is no change that the file made.
+      const made = draft.changes().map(({ before, after }) => ({ before: earlier.get(idOf(before)) ?? before, after }));
+      return describeChanges(made, (entry) => purged.get(idOf(entry)) ?? 0);
+    }),
+  );
+  return jsonBlob(changes, 1);
+}
+
+/** Gives a `Plan` as JSON. */
 export async function applyConfiguration(caller: Caller, input: z.infer<typeof ApplyInput>): Promise<Blob> {
+  const shown = previewsOf(caller, input).open(input.preview);
   const rehearsed = await rehearse(caller, input, new Map(), true);
-  const depths = await depthsAtRisk(caller, rehearsed);
-  if (depths.size > 0 && !input.purge) {
-    const queues = [...depths].slice(0, 10).map(([queue, messages]) => `${queue} (${messages})`);
+  if (shown) refuseOtherChanges(rehearsed.digest, shown);
+  const holdings = await holdingsOf(caller, rehearsed.atRisk);
+  refuseArrivals(holdings, shown?.marks);
+  if (holdings.length > 0 && !input.purge) {
+    const queues = holdings.slice(0, 10).map(({ queue, depth }) => `${formatAddress(queue)} (${depth})`);
     const advice = "Nothing was changed. Keep them in the file, empty them, or discard the messages with --purge.";
     throw new Refusal("in_use", `These queues would lose their messages: ${queues.join(", ")}. ${advice}`);
   }
-  for (const queue of depths.keys()) await emptyQueue(caller, parseAddress(queue, MAIN_MANAGER));
-  const { steps, unlisted, notes } = rehearsed;
-  const changes = await changeSettings(caller.services, caller.scope, (draft) => {
-    for (const step of steps) takeStep(draft, step);
-    return describeChanges(draft.changes(), messagesLost(depths));
-  });
-  return jsonBlob({ applied: true, changes, unlisted, notes } satisfies Plan, 2);
+  const changes = await (holdings.length > 0 ? purgeAndSave : saveSteps)(caller, rehearsed, shown);
+  return jsonBlob({ applied: true, ...rehearsed.written, changes }, 1);
 }

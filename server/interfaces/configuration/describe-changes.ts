@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Change, Draft } from "../../catalog/draft.ts";
 import { type Entry, keyOf, settingsSchemas } from "../../catalog/kinds.ts";
+import { digestOf } from "../../platform/secrets.ts";
 import { byCreation, isBuiltIn } from "./export-configuration.ts";
 import type { Item } from "./read-configuration.ts";
 import { type Fields, withoutDefaults } from "./without-defaults.ts";
@@ -53,6 +54,14 @@ export function describeChanges(changes: Change[], messagesLost: (entry: Entry) 
     if (fields.length === 0 && messages === 0 && (isBuiltIn(entry) || action === "update")) return [];
     return { action, kind: entry.kind, name: entry.name, manager: entry.manager || null, fields, messages };
   });
+}
+
+/** The same for the same changes, in any order. Messages are left out, since fewer of them is no other plan. */
+export function digestOfChanges(changes: ObjectChange[]): string {
+  const lines = changes.map(({ action, kind, name, manager, fields }) =>
+    JSON.stringify([action, kind, name, manager, fields]),
+  );
+  return digestOf(lines.sort().join("\n"));
 }
 
 function secretNotes(catalog: Catalog, { section, input, unset }: Item): string[] {

@@ -4,7 +4,8 @@ import { MAIN_MANAGER, parseAddress } from "../../catalog/names.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { isBuiltIn } from "./export-configuration.ts";
-import { type Configuration, Faults, type Item } from "./read-configuration.ts";
+import { type Configuration, Faults, type Item, pathOfField } from "./read-configuration.ts";
+import { HOW_TO_GIVE } from "./secret-references.ts";
 import { SECTIONS } from "./sections.ts";
 
 /** One object to define from its input, or to remove. */
@@ -24,6 +25,17 @@ function idOf(kind: Kind, name: string, manager?: string): string {
   return `${kind} ${keyOf(kind, name, manager)}`;
 }
 
+/** A refusal that asks for a secret must not send people to write it in the file, which is refused in its turn. */
+function withSecretAdvice({ section, unset }: Item, refusal: Refusal): string | Refusal {
+  const { field = "" } = refusal.details;
+  const variable = unset.get(field);
+  if (variable) return `${field}: the environment variable ${variable} is not set. ${HOW_TO_GIVE}`;
+  const wanted = section.secrets.find((secret) => refusal.message.includes(secret) && secret !== "secret");
+  if (!wanted) return refusal;
+  const advice = unset.has(wanted) ? `${unset.get(wanted)} is not set.` : `Write ${wanted} as { env: VARIABLE }.`;
+  return `${refusal.message.replace(/\.?$/, ".")} ${advice} ${HOW_TO_GIVE}`;
+}
+
 function defineAll(draft: Draft, { file, items }: Configuration): void {
   const faults = new Faults(file);
   let section: Item["section"] | undefined;
@@ -35,13 +47,7 @@ function defineAll(draft: Draft, { file, items }: Configuration): void {
       section.define(draft, item.input);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      const { field = "" } = error.details;
-      const variable = item.unset.get(field);
-      const keys = field.split(".").map((key) => (/^\d+$/.test(key) ? Number(key) : key));
-      faults.add(
-        [...item.path, ...keys],
-        variable ? `${field}: the environment variable ${variable} is not set.` : error,
-      );
+      faults.add([...item.path, ...pathOfField(error.details.field ?? "")], withSecretAdvice(item, error));
     }
   }
   faults.refuseAny();

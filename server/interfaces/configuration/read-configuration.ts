@@ -5,7 +5,7 @@ import { keyOf } from "../../catalog/kinds.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
 import { Refusal, readingFile } from "../../platform/errors.ts";
 import { Version } from "./file-schema.ts";
-import { fieldAt, SecretReference, withField } from "./secret-references.ts";
+import { fieldAt, HOW_TO_GIVE, SecretReference, withField } from "./secret-references.ts";
 import { SECTIONS, type Section } from "./sections.ts";
 import type { Fields } from "./without-defaults.ts";
 
@@ -32,6 +32,11 @@ export class Faults {
     const lines = found.map(({ line, refusal }) => `Line ${line}: ${refusal.message}`);
     throw new Refusal(found[0].refusal.code, lines.join("\n"));
   }
+}
+
+/** `action.queues.0` as keys and indexes. */
+export function pathOfField(field: string): Path {
+  return field.split(".").map((key) => (/^\d+$/.test(key) ? Number(key) : key));
 }
 
 export interface Item {
@@ -79,7 +84,10 @@ function readItem(section: Section, path: Path, given: unknown, env: Map<string,
     if (written === undefined) continue;
     const variable = SecretReference.safeParse(written).data?.env;
     if (!variable) {
-      faults.add([...path, ...field.split(".")], `${field}: a secret stays out of the file. Write { env: VARIABLE }.`);
+      faults.add(
+        [...path, ...field.split(".")],
+        `${field}: a secret stays out of the file. Write { env: VARIABLE }. ${HOW_TO_GIVE}`,
+      );
       return [];
     }
     const secret = env.get(variable) || undefined;

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { refuseOverQuota } from "../../catalog/change-settings.ts";
 import { Draft } from "../../catalog/draft.ts";
 import { type Entry, keyOf } from "../../catalog/kinds.ts";
+import { PreviewOutput } from "../../catalog/previews.ts";
 import { holdsMessages } from "../../catalog/settings/queue.ts";
 import type { Grant } from "../../identity/tenants/grants.ts";
 import { type Actor, Scope } from "../../identity/tenants/scope.ts";
@@ -9,8 +10,9 @@ import { Vault } from "../../platform/secrets.ts";
 import { threadTask } from "../../platform/threads.ts";
 import { jsonBlob } from "../api/json-blob.ts";
 import { type CatalogCopy, catalogFrom } from "./catalog-copy.ts";
-import { describeChanges, notesOn, ObjectChange } from "./describe-changes.ts";
+import { describeChanges, digestOfChanges, notesOn, ObjectChange } from "./describe-changes.ts";
 import { editDraft, type Step, stepsThatChange } from "./edit-draft.ts";
+import { PlanWarning, warningsOn } from "./plan-warnings.ts";
 import { readConfiguration } from "./read-configuration.ts";
 
 export const Plan = z.object({
@@ -18,6 +20,8 @@ export const Plan = z.object({
   changes: z.array(ObjectChange),
   unlisted: z.int().describe("Objects that are not in the file, and are kept because `prune` is off."),
   notes: z.array(z.string()),
+  warnings: z.array(PlanWarning).describe("Names that will lead nowhere once the file is applied."),
+  preview: PreviewOutput,
 });
 export type Plan = z.infer<typeof Plan>;
 
@@ -38,16 +42,18 @@ interface Input {
   toApply: boolean;
 }
 
-export interface Rehearsal extends Pick<Plan, "unlisted" | "notes"> {
+export interface Rehearsal {
   /** The ids of the queues that would no longer hold their messages. */
   atRisk: Int32Array;
-  /** A `Plan` as JSON. */
-  plan: Blob;
+  /** The fields of a `Plan`, with each list as JSON. */
+  written: Pick<Plan, "unlisted"> & Record<"changes" | "notes" | "warnings", Blob>;
+  /** Of the changes. */
+  digest: string;
   /** If the file is to be applied: the part of it that changes something. */
   steps: Step[];
 }
 
-export function messagesLost(depths: Depths): (entry: Entry) => number {
+function messagesLost(depths: Depths): (entry: Entry) => number {
   return ({ kind, name, manager }) => (kind === "queue" && depths.get(keyOf(kind, name, manager))) || 0;
 }
 
@@ -63,13 +69,15 @@ export async function rehearseFile({ copy, caller, depths, ...input }: Input): P
   const atRisk = catalog.all("queue").filter(({ name, manager, settings }) => {
     return holdsMessages(settings) && draft.find("queue", name, manager)?.settings.type !== settings.type;
   });
-  const notes = notesOn(catalog, draft, configuration.items);
-  const plan: Plan = { applied: false, changes: describeChanges(changes, messagesLost(depths)), unlisted, notes };
   return {
-    unlisted,
-    notes,
     atRisk: Int32Array.from(atRisk, ({ id }) => id),
-    plan: await jsonBlob(plan, 2),
+    written: {
+      changes: await jsonBlob(describeChanges(changes, messagesLost(depths)), 1),
+      unlisted,
+      notes: await jsonBlob(notesOn(catalog, draft, configuration.items), 1),
+      warnings: await jsonBlob(warningsOn(draft, configuration), 1),
+    },
+    digest: digestOfChanges(describeChanges(changes, () => 0)),
     steps: input.toApply ? stepsThatChange(steps, changes) : [],
   };
 }

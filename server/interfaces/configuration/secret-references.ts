@@ -5,7 +5,11 @@ export const VariableName = z.string().regex(/^[A-Za-z_]\w{0,399}$/, "must be th
 
 export const SecretReference = z
   .strictObject({ env: VariableName })
-  .describe("The environment variable that holds the secret, where `signalbox apply` runs.");
+  .describe(
+    "The environment variable that holds the secret, where `signalbox apply` runs. The Import page asks for it.",
+  );
+
+export const HOW_TO_GIVE = "Give its value under Secrets on the Import page, or in the command's environment.";
 
 export function fieldAt(item: unknown, path: string): unknown {
   return path.split(".").reduce((at, key) => (at as Fields | null | undefined)?.[key], item);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { PreviewOutput } from "../../catalog/previews.ts";
 
 const Line = z.int().describe("In the script, counted from 1.");
 
@@ -35,10 +36,12 @@ export const Report = z.object({
   succeeded: z.int(),
   failed: z.int(),
   skipped: z.int().describe("Valid commands that have no meaning here."),
+  discarded: z.int().describe("Messages, by CLEAR and by DELETE with PURGE."),
   results: z.array(CommandResult).describe("Of every command that was not skipped, in order."),
   skippedCommands: Counts,
   skippedAttributes: Counts,
   notReady: z.array(NotReady),
+  preview: PreviewOutput,
 });
 export type Report = z.infer<typeof Report>;
 

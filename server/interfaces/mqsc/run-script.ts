@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { describeMissing } from "../../catalog/missing.ts";
+import { PreviewInput, Previews } from "../../catalog/previews.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import type { CallHost } from "../../delivery/webhooks/call-endpoint.ts";
 import type { Caller } from "../../engine/caller.ts";
@@ -16,6 +17,7 @@ import { isTypeName } from "./object-types.ts";
 import { parseCommand } from "./parse-command.ts";
 import { readStatements } from "./read-statements.ts";
 import type { CommandResult, Outcome, Report } from "./report.ts";
+import { planOf, refuseOtherPlan, type ScriptPlan } from "./script-plan.ts";
 import { type Edit, failure, Session } from "./session.ts";
 import { Skips } from "./skips.ts";
 
@@ -33,6 +35,7 @@ export const ScriptInput = z.strictObject({
       "holds NUL characters. Save it as UTF-8, or UTF-16 with a byte order mark.",
     ),
   dryRun: z.boolean().default(false).describe("Report what would happen, and change nothing."),
+  preview: PreviewInput,
 });
 
 type Handler = (command: Command, session: Session) => Edit | Promise<Edit | Outcome>;
@@ -98,13 +101,10 @@ async function runCommand(command: Command, session: Session, skips: Skips): Pro
   await session.record(command, step);
 }
 
-/** Gives a `Report` as JSON. */
-export async function runScript(
-  caller: Caller<CallHost>,
-  { manager, script, dryRun }: z.infer<typeof ScriptInput>,
-): Promise<Blob> {
-  const commands = await readScript(script);
-  const session = await Session.open(caller, manager, dryRun);
+async function play(
+  session: Session,
+  commands: (Command | CommandResult)[],
+): Promise<{ managerCreated: boolean; skips: Skips }> {
   const managerCreated = await createManager(session, commands);
   const skips = new Skips();
   const turn = new Turn();
@@ -113,17 +113,38 @@ export async function runScript(
     else session.results.push(command);
     if (turn.isOver) await turn.next();
   }
+  await session.settled();
+  return { managerCreated, skips };
+}
+
+/** Gives a `Report` as JSON. */
+export async function runScript(
+  caller: Caller<CallHost>,
+  { manager, script, dryRun, preview }: z.infer<typeof ScriptInput>,
+): Promise<Blob> {
+  const previews = new Previews<ScriptPlan>(caller, "mqsc", manager, script);
+  const shown = previews.open(preview);
+  const commands = await readScript(script);
+  if (shown) {
+    const rehearsal = await Session.open(caller, manager, true);
+    const { managerCreated } = await play(rehearsal, commands);
+    await refuseOtherPlan(rehearsal, managerCreated, shown);
+  }
+  const session = await Session.open(caller, manager, dryRun);
+  session.shown = shown?.marks;
+  const { managerCreated, skips } = await play(session, commands);
   const unready = await notReady(caller, await session.settled(), manager);
-  const { results } = session;
+  const { results, discarded } = session;
   const failed = results.filter(({ outcome }) => outcome === "failed").length;
   const report: Report = {
-    ...{ manager, managerCreated, dryRun, failed, results },
+    ...{ manager, managerCreated, dryRun, failed, discarded, results },
     commands: commands.length,
     succeeded: results.length - failed,
     skipped: commands.length - results.length,
     skippedCommands: skips.commands.counts(),
     skippedAttributes: skips.attributes.counts(),
     notReady: [...unready, ...skips.notReady()],
+    preview: dryRun ? previews.seal(await planOf(session, managerCreated)) : undefined,
   };
   return jsonBlob(report, 3);
 }

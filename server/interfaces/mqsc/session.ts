@@ -5,6 +5,7 @@ import type { CallHost } from "../../delivery/webhooks/call-endpoint.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { Refusal } from "../../platform/errors.ts";
+import type { Holding, Marks } from "../configuration/discard-messages.ts";
 import { statesOf } from "../configuration/states-of.ts";
 import { CheckedEdits } from "./checked-edits.ts";
 import { type Command, CommandError, titleOf } from "./command.ts";
@@ -34,8 +35,12 @@ export class Session {
   readonly caller: Caller<CallHost>;
   readonly manager: string;
   readonly results: CommandResult[] = [];
-  /** In a dry run, the queues that CLEAR would have emptied. */
-  readonly cleared = new Set<string>();
+  /** In a dry run, the queues that would have been emptied, by name. */
+  readonly cleared = new Map<string, Holding>();
+  /** In a run that is bound to a dry run, how far that would have emptied each queue. */
+  shown: Marks | undefined;
+  /** How many messages have gone, or would have. */
+  discarded = 0;
   objectsDisplayed = 0;
   readonly #rehearsal: Draft | undefined;
   readonly #pending: Pending[] = [];

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { NextCursor } from "../../catalog/listing.ts";
 import { MAIN_MANAGER, Name } from "../../catalog/names.ts";
+import { PreviewInput, PreviewOutput } from "../../catalog/previews.ts";
 import { MessageId, publicId } from "../../engine/messages/message.ts";
 import { erase } from "../../history/recovery/erase.ts";
 import { cancelJob, JobId, JobListInput, JobView, listJobs, showJob } from "../../history/recovery/job-view.ts";
-import { redriveMessage, redriveMessages } from "../../history/recovery/redrive.ts";
+import { redriveMessage, redriveMessages, Target } from "../../history/recovery/redrive.ts";
 import { retryNow } from "../../history/recovery/retry-now.ts";
 import { skipMessage } from "../../history/recovery/skip-message.ts";
 import {
@@ -29,7 +30,11 @@ const MessageRef = z.strictObject({
 const JobRef = z.strictObject({ id: JobId });
 
 const EraseInput = Criteria.pick({ group: true, correlationId: true })
-  .extend({ id: MessageId.optional(), dryRun: z.boolean().default(false).describe("Only count what it would erase.") })
+  .extend({
+    id: MessageId.optional(),
+    dryRun: z.boolean().default(false).describe("Only count what it would erase."),
+    preview: PreviewInput,
+  })
   .refine(
     ({ id, group, correlationId }) => [id, group, correlationId].filter(Boolean).length === 1,
     "needs one of id, group and correlationId",
@@ -63,12 +68,12 @@ export const recoveryRouter = router({
     }),
 
   redrive: permittedSomewhere("receive", "POST /v1/messages/:id/redrive", "Put one dead letter back")
-    .input(MessageRef)
+    .input(MessageRef.extend({ target: Target }))
     .output(z.object({ redriven: z.int() }))
     .mutation(async ({ ctx, input }) => ({ redriven: await redriveMessage(ctx, input) })),
 
   redriveList: permittedSomewhere("receive", "POST /v1/messages/redrive", "Put a list of dead letters back")
-    .input(z.strictObject({ ids: z.array(MessageId).min(1).max(1000) }))
+    .input(z.strictObject({ ids: z.array(MessageId).min(1).max(1000), target: Target }))
     .output(
       z.object({
         redriven: z.int(),
@@ -76,7 +81,7 @@ export const recoveryRouter = router({
       }),
     )
     .mutation(async ({ ctx, input }) => {
-      const { redriven, refused } = await redriveMessages(ctx, input.ids);
+      const { redriven, refused } = await redriveMessages(ctx, input.ids, input.target);
       return { redriven, refused: refused.map((it) => ({ ...it, id: publicId(it.id) })) };
     }),
 
@@ -109,8 +114,10 @@ export const recoveryRouter = router({
 
   erase: permitted("manage", "POST /v1/messages/erase", "Erase a message, a group or a correlation id from every copy")
     .input(EraseInput)
-    .output(z.object({ count: z.int().describe("Messages, with those that were made from them.") }))
-    .mutation(async ({ ctx, input: { dryRun, ...keys } }) => ({ count: await erase(ctx, keys, dryRun) })),
+    .output(
+      z.object({ count: z.int().describe("Messages, with those that were made from them."), preview: PreviewOutput }),
+    )
+    .mutation(({ ctx, input }) => erase(ctx, input)),
 
   jobs: permittedSomewhere("peek", "GET /v1/jobs", "List purges, redrives and replays, the newest first")
     .input(JobListInput)

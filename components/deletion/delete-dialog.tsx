@@ -1,0 +1,86 @@
+"use client";
+
+import Link from "next/link";
+import { type ReactNode, useState } from "react";
+import { type Outputs, useTRPC } from "../api/trpc.ts";
+import { usePreview } from "../api/use-preview.ts";
+import { defaultManager, paths } from "../shell/paths.ts";
+import { Callout } from "../ui/callout.tsx";
+import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
+import { pluralise } from "../ui/format.ts";
+
+type Usage = NonNullable<Outputs["queues"]["delete"]["usage"]>;
+type Kind = Usage["users"][number]["kind"];
+
+export interface Deletable {
+  noun: Kind;
+  name: string;
+  manager?: string;
+  consequence: string;
+  /** Where the request takes `confirmed`, pass it on: it binds the deletion to the users that were shown. */
+  onDelete: (confirmed: { force?: boolean; preview?: string }) => Promise<unknown>;
+}
+
+/** The kinds that other objects can use. */
+const routers: Partial<Record<Kind, string>> = {
+  queue: "queues",
+  process: "processes",
+  channel: "channels",
+  manager: "managers",
+  endpoint: "endpoints",
+  rule: "rules",
+};
+
+function Users({ usage: { users, moreUsers, deadLetters } }: { usage: Usage }): ReactNode {
+  return (
+    <Callout tone="warning" title="It is in use">
+      <ul className="max-h-60 list-disc space-y-0.5 overflow-y-auto pl-4">
+        {users.map(({ kind, name, manager, how }) => (
+          <li key={`${kind} ${name} ${manager} ${how}`}>
+            The {kind}{" "}
+            <Link href={paths[kind](name, { manager })} prefetch={false} className="link">
+              {name}
+            </Link>
+            {manager && manager !== defaultManager && ` on ${manager}`} {how}.
+          </li>
+        ))}
+        {moreUsers > 0 && <li>It is used by {pluralise(moreUsers, "other object")}.</li>}
+        {deadLetters > 0 && (
+          <li>
+            <Link href={paths.deadLetters} prefetch={false} className="link">
+              {pluralise(deadLetters, "dead letter")}
+            </Link>{" "}
+            came from it. Dead letters stay, and can be redriven to another queue.
+          </li>
+        )}
+      </ul>
+      {users.length + moreUsers > 0 && <p className="mt-1">What uses it cannot work as it does now once it is gone.</p>}
+    </Callout>
+  );
+}
+
+/** Shows what uses the object, or keeps it from being deleted, before the click. */
+export function DeleteDialog({ onClose, ...latest }: Deletable & { onClose: () => void }): ReactNode {
+  // As it was when the dialog opened, so that a refresh behind it cannot change what is confirmed.
+  const [{ noun, name, manager, consequence, onDelete }] = useState(latest);
+  const router = routers[noun];
+  // Their dry runs take the same input, and give the same answer.
+  const options = useTRPC()[(router ?? "queues") as "queues"].delete.mutationOptions();
+  const { shown, failure, confirm } = usePreview(options, router ? { name, manager } : null);
+  const usage = shown?.usage;
+  const force = usage !== undefined && usage.users.length + usage.moreUsers + usage.deadLetters > 0;
+  return (
+    <ConfirmDialog
+      open
+      onOpenChange={onClose}
+      title={`Delete ${name}?`}
+      description={consequence}
+      verb={force ? `Delete ${noun} anyway` : `Delete ${noun}`}
+      // Until users are shown nothing is forced, so the server refuses if there are any.
+      onConfirm={() => (shown || failure ? confirm(({ preview }) => onDelete({ force, preview })) : onDelete({}))}
+    >
+      {force && <Users usage={usage} />}
+      {failure && <Callout tone="danger">{failure}</Callout>}
+    </ConfirmDialog>
+  );
+}

@@ -1,0 +1,40 @@
+import { hash } from "node:crypto";
+import { z } from "zod";
+import { type ActionProgress, BUILT_IN, type DeadLetter } from "../../engine/messages/delivery-data.ts";
+
+export const CauseId = z.string().regex(/^cause_[0-9a-f]{16}$/, "must be a cause from GET /v1/dead-letters");
+
+/** The part of a dead letter that says why it is one. */
+export interface Symptoms extends Pick<DeadLetter, "reason" | "detail" | "queueId" | "destination"> {
+  actions?: Pick<ActionProgress, "rule" | "version" | "status" | "endpoint" | "failure">[];
+}
+
+interface FailedAction {
+  /** Absent where Signalbox itself called a process's endpoint. */
+  rule?: number;
+  endpoint?: number;
+  detail?: string;
+}
+
+/** A rule's error can quote the message, so its text would give each message a cause of its own. */
+function telling(failure: Pick<DeadLetter, "reason" | "detail"> | undefined): string | undefined {
+  return failure?.reason === "ruleError" ? undefined : failure?.detail;
+}
+
+/** Those that failed for good, and those that were failing at an endpoint when the message was given up. */
+export function failedActions({ actions = [] }: Symptoms): FailedAction[] {
+  return actions
+    .filter(({ status, endpoint }) => status === "failed" || (status !== "done" && endpoint !== undefined))
+    .map(({ rule, version, endpoint, failure }) => ({
+      rule: version === BUILT_IN ? undefined : rule,
+      endpoint,
+      detail: telling(failure),
+    }));
+}
+
+/** The same for dead letters that failed in the same way: one queue, reason, answer, and set of rules and endpoints. */
+export function causeOf(letter: Symptoms): string {
+  const { queueId, reason, destination } = letter;
+  const parts = [queueId, reason, telling(letter), destination?.name, destination?.manager, failedActions(letter)];
+  return `cause_${hash("sha256", JSON.stringify(parts)).slice(0, 16)}`;
+}
