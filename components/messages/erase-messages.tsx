@@ -10,10 +10,16 @@ import { pluralise } from "../ui/format.ts";
 
 export type ErasedKeys = Omit<Inputs["recovery"]["erase"], "dryRun" | "preview">;
 
+function andRefusals({ refusals }: { refusals: number }): string {
+  return refusals > 0 ? ` and ${pluralise(refusals, "refused request")}` : "";
+}
+
 export function EraseMessages({ keys, onClose }: { keys: ErasedKeys; onClose: () => void }): ReactNode {
   const options = useTRPC().recovery.erase.mutationOptions();
   const { shown, failure, confirm } = usePreview(options, keys);
-  const erase = useAction(options, { success: ({ count }) => `Erased ${pluralise(count, "message")}` });
+  const erase = useAction(options, {
+    success: (erased) => `Erased ${pluralise(erased.count, "message")}${andRefusals(erased)}`,
+  });
   const shared = keys.group === undefined ? `correlation id “${keys.correlationId}”` : `group “${keys.group}”`;
   return (
     <ConfirmDialog
@@ -21,8 +27,7 @@ export function EraseMessages({ keys, onClose }: { keys: ErasedKeys; onClose: ()
       onOpenChange={onClose}
       title={keys.id ? "Erase this message?" : `Erase the messages with the ${shared}?`}
       description="Bodies and properties go from every queue, and from the messages that were made from them. A tombstone stays. This cannot be undone."
-      verb="Erase"
-      touches={shown && { count: shown.count, noun: "message" }}
+      verb={shown ? `Erase ${pluralise(shown.count, "message")}${andRefusals(shown)}` : "Erase"}
       onConfirm={() => confirm(({ preview }) => erase.submit({ ...keys, preview }))}
     >
       {!keys.id && <p className="text-muted text-xs">Messages that arrive after this count are left alone.</p>}

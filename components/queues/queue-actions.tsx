@@ -67,7 +67,7 @@ export function QueueActions({ queue }: { queue: Queue }): ReactNode {
           noun="queue"
           {...refOf(queue)}
           consequence="Only an empty queue can be deleted. Its triggers stay, and resume if it is made again."
-          onDelete={(confirmed) => remove.submit({ ...refOf(queue), ...confirmed })}
+          onDelete={(confirmed) => remove.submit({ ...refOf(queue), ifMatch: queue.etag, ...confirmed })}
           onClose={close}
         />
       )}

@@ -8,6 +8,8 @@ import { hexOf, newMessageId, publicId } from "../../engine/messages/message.ts"
 import { recordAudit } from "../../identity/tenants/audit.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { digestOf } from "../../platform/secrets.ts";
+import { eraseRefusals } from "../refusals/erase-refusals.ts";
+import type { RefusalHost } from "../refusals/recorder.ts";
 import { noSuchMessage } from "../search/find-messages.ts";
 import { readByIndex } from "../search/read-by-index.ts";
 import { deliveriesOf } from "../search/sighting.ts";
@@ -112,28 +114,39 @@ async function eraseUpTo(
   }
 }
 
-async function countUpTo(caller: Caller, keys: MessageKeys, last: string): Promise<number> {
+type Eraser = Caller<Engine & RefusalHost>;
+
+interface Erased {
+  count: number;
+  refusals: number;
+}
+
+async function countUpTo(caller: Eraser, keys: MessageKeys, last: string): Promise<Erased> {
   const tally: Tally = { seen: new Set(), count: 0 };
   await eraseUpTo(caller, keys, last, tally, true);
-  if (keys.id && tally.seen.size === 0) throw noSuchMessage(keys.id);
-  return tally.count;
+  const refusals = await eraseRefusals(caller.services, caller.scope.tenantId, keys, true);
+  if (keys.id && tally.seen.size + refusals === 0) throw noSuchMessage(keys.id);
+  return { count: tally.count, refusals };
 }
 
 /** The audit record holds no more than a digest of a group or correlation id. */
-async function eraseForGood(caller: Caller, keys: MessageKeys, last: string): Promise<number> {
+async function eraseForGood(caller: Eraser, keys: MessageKeys, last: string): Promise<Erased> {
   const { services, scope } = caller;
   const tally: Tally = { seen: new Set(), count: 0 };
   let leftInInboxes = 0;
+  let refusals = 0;
+  const foundAny = (): boolean => tally.seen.size + leftInInboxes + refusals > 0;
   try {
+    refusals = await eraseRefusals(services, scope.tenantId, keys, false);
     await eraseUpTo(caller, keys, last, tally, false);
     leftInInboxes = await eraseFromInboxesBy(services, scope.tenantId, keys, last);
-    if (keys.id && tally.seen.size + leftInInboxes === 0) throw noSuchMessage(keys.id);
-    return tally.count;
+    if (keys.id && !foundAny()) throw noSuchMessage(keys.id);
+    return { count: tally.count, refusals };
   } finally {
-    if (tally.seen.size + leftInInboxes > 0) {
+    if (foundAny()) {
       const by = keys.group === undefined ? "correlationId" : "group";
       const subject = keys.id ? publicId(keys.id) : `${by} ${digestOf(keyOfSearch(keys)?.value ?? "")}`;
-      const record = { action: "message.erased", subject, after: { count: tally.count } };
+      const record = { action: "message.erased", subject, after: { count: tally.count, refusals } };
       await recordAudit(services.prisma, scope, services.clock.now(), record);
     }
   }
@@ -146,18 +159,21 @@ async function lastIdNow({ services, scope }: Caller, keys: MessageKeys): Promis
 }
 
 export async function erase(
-  caller: Caller,
+  caller: Eraser,
   { dryRun, preview, ...keys }: MessageKeys & { dryRun: boolean; preview?: string },
-): Promise<{ count: number; preview?: string }> {
-  const previews = new Previews<{ last: string; count: number }>(caller, "erase", keys);
+): Promise<Erased & { preview?: string }> {
+  const previews = new Previews<Erased & { last: string }>(caller, "erase", keys);
   const shown = previews.open(preview);
   if (dryRun) {
     const last = await lastIdNow(caller, keys);
-    const count = await countUpTo(caller, keys, last);
-    return { count, preview: previews.seal({ last, count }) };
+    const counted = await countUpTo(caller, keys, last);
+    return { ...counted, preview: previews.seal({ last, ...counted }) };
   }
-  // A new copy of a counted message can be neither left, since it holds the same data, nor erased unseen.
-  if (shown && (await countUpTo(caller, keys, shown.last)) > shown.count)
-    throw outdated("More copies of these messages have been made");
-  return { count: await eraseForGood(caller, keys, shown?.last ?? LAST_ID) };
+  if (shown) {
+    const { count, refusals } = await countUpTo(caller, keys, shown.last);
+    // A new copy of a counted message can be neither left, since it holds the same data, nor erased unseen.
+    if (count > shown.count) throw outdated("More copies of these messages have been made");
+    if (refusals > shown.refusals) throw outdated("More requests with this key have been refused");
+  }
+  return eraseForGood(caller, keys, shown?.last ?? LAST_ID);
 }

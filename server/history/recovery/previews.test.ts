@@ -85,7 +85,7 @@ test("an erasure leaves later messages, and does nothing if the counted ones hav
   await web.put("people", { body: "late", ...keys });
 
   expect([first.count, count]).toEqual([1, 2]);
-  expect(await world.api.recovery.erase.mutate({ ...keys, preview })).toEqual({ count: 2 });
+  expect(await world.api.recovery.erase.mutate({ ...keys, preview })).toEqual({ count: 2, refusals: 0 });
   expect(await peekBodies(world, "people")).toEqual(["late"]);
 });
 

@@ -3,13 +3,14 @@ import { previewSettings } from "../../catalog/change-settings.ts";
 import type { Draft } from "../../catalog/draft.ts";
 import { type Kind, type Ref, settingsSchemas } from "../../catalog/kinds.ts";
 import { MAIN_MANAGER } from "../../catalog/names.ts";
+import { requirePrecondition } from "../../catalog/precondition.ts";
 import { outdated, PreviewInput, PreviewOutput, Previews } from "../../catalog/previews.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { stillHolds } from "../../engine/queues/follow-settings.ts";
 import { countDeadLettersFrom } from "../../history/search/group-dead-letters.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { digestOf } from "../../platform/secrets.ts";
-import { remove } from "../api/save.ts";
+import { type Changer, remove } from "../api/save.ts";
 import { statesOf } from "../configuration/states-of.ts";
 import { type User, userKey, usersOf } from "./users.ts";
 
@@ -67,8 +68,9 @@ function refuseInUse(kind: Kind, { name }: Ref, { users, moreUsers, deadLetters 
 }
 
 /** Refuses what no force can overcome, as saving would. */
-async function rehearse(caller: Caller, edit: (draft: Draft) => void): Promise<void> {
+async function rehearse(caller: Changer, edit: (draft: Draft) => void): Promise<void> {
   const changes = await previewSettings(caller.services, caller.scope, (draft) => {
+    requirePrecondition(draft, caller.precondition);
     edit(draft);
     return draft.changes();
   });
@@ -78,12 +80,12 @@ async function rehearse(caller: Caller, edit: (draft: Draft) => void): Promise<v
 
 /** Deletes one object by request. Files and MQSC scripts call `removeFrom` themselves, and are not held up by users. */
 export async function deleteObject<R extends Ref>(
-  caller: Caller,
-  kind: Kind,
+  caller: Changer,
   input: R & z.infer<typeof DryRunOption> & Partial<z.infer<typeof ForceOptions>>,
   removeFrom: (draft: Draft, ref: R) => void,
 ): Promise<z.infer<typeof Deletion>> {
-  const { catalog } = caller;
+  const { catalog, precondition } = caller;
+  const { kind } = precondition;
   const previews = new Previews<{ users: string; deadLetters: number }>(caller, kind, input.name, input.manager);
   const shown = previews.open(input.preview);
   await rehearse(caller, (draft) => removeFrom(draft, input));

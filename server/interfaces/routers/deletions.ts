@@ -6,37 +6,53 @@ import { deleteProcess } from "../../delivery/programs/define-process.ts";
 import { deleteRule } from "../../delivery/rules/define-rule.ts";
 import { deleteQueue } from "../../engine/queues/define-queue.ts";
 import { permitted, permittedOnQueue } from "../api/procedures.ts";
+import { versioned } from "../api/versioned.ts";
 import { Deletion, DryRunOption, deleteObject, ForceOptions } from "../deletion/delete-object.ts";
 
 /** The `delete` procedures of the kinds that other objects can use. Nothing may name a missing endpoint or rule. */
 export const deletions = {
-  queue: permittedOnQueue("manage", "DELETE /v1/queues/:name", "Delete an empty queue that nothing uses, or by force")
+  queue: versioned(
+    "queue",
+    permittedOnQueue("manage", "DELETE /v1/queues/:name", "Delete an empty queue that nothing uses, or by force"),
+  )
     .input(ManagerRef.extend(ForceOptions.shape))
     .output(Deletion)
-    .mutation(({ ctx, input }) => deleteObject(ctx, "queue", input, deleteQueue)),
+    .mutation(({ ctx, input }) => deleteObject(ctx, input, deleteQueue)),
 
-  process: permitted("manage", "DELETE /v1/processes/:name", "Delete a process that no queue starts, or by force")
+  process: versioned(
+    "process",
+    permitted("manage", "DELETE /v1/processes/:name", "Delete a process that no queue starts, or by force"),
+  )
     .input(ManagerRef.extend(ForceOptions.shape))
     .output(Deletion)
-    .mutation(({ ctx, input }) => deleteObject(ctx, "process", input, deleteProcess)),
+    .mutation(({ ctx, input }) => deleteObject(ctx, input, deleteProcess)),
 
-  channel: permitted("manage", "DELETE /v1/channels/:name", "Delete a channel that no sender delivers to, or by force")
+  channel: versioned(
+    "channel",
+    permitted("manage", "DELETE /v1/channels/:name", "Delete a channel that no sender delivers to, or by force"),
+  )
     .input(ManagerRef.extend(ForceOptions.shape))
     .output(Deletion)
-    .mutation(({ ctx, input }) => deleteObject(ctx, "channel", input, deleteChannel)),
+    .mutation(({ ctx, input }) => deleteObject(ctx, input, deleteChannel)),
 
-  manager: permitted("manage", "DELETE /v1/managers/:name", "Delete a manager that has only its system queues")
+  manager: versioned(
+    "manager",
+    permitted("manage", "DELETE /v1/managers/:name", "Delete a manager that has only its system queues"),
+  )
     .input(TenantRef.extend(ForceOptions.shape))
     .output(Deletion)
-    .mutation(({ ctx, input }) => deleteObject(ctx, "manager", input, deleteManager)),
+    .mutation(({ ctx, input }) => deleteObject(ctx, input, deleteManager)),
 
-  endpoint: permitted("manage", "DELETE /v1/endpoints/:name", "Delete an endpoint that nothing uses")
+  endpoint: versioned(
+    "endpoint",
+    permitted("manage", "DELETE /v1/endpoints/:name", "Delete an endpoint that nothing uses"),
+  )
     .input(TenantRef.extend(DryRunOption.shape))
     .output(Deletion)
-    .mutation(({ ctx, input }) => deleteObject(ctx, "endpoint", input, deleteEndpoint)),
+    .mutation(({ ctx, input }) => deleteObject(ctx, input, deleteEndpoint)),
 
-  rule: permitted("manage", "DELETE /v1/rules/:name", "Delete a rule that no trigger uses")
+  rule: versioned("rule", permitted("manage", "DELETE /v1/rules/:name", "Delete a rule that no trigger uses"))
     .input(TenantRef.extend(DryRunOption.shape))
     .output(Deletion)
-    .mutation(({ ctx, input }) => deleteObject(ctx, "rule", input, deleteRule)),
+    .mutation(({ ctx, input }) => deleteObject(ctx, input, deleteRule)),
 };

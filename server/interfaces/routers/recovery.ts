@@ -115,7 +115,11 @@ export const recoveryRouter = router({
   erase: permitted("manage", "POST /v1/messages/erase", "Erase a message, a group or a correlation id from every copy")
     .input(EraseInput)
     .output(
-      z.object({ count: z.int().describe("Messages, with those that were made from them."), preview: PreviewOutput }),
+      z.object({
+        count: z.int().describe("Messages, with those that were made from them."),
+        refusals: z.int().describe("Refused requests."),
+        preview: PreviewOutput,
+      }),
     )
     .mutation(({ ctx, input }) => erase(ctx, input)),
 
