@@ -1,11 +1,13 @@
 "use client";
 
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
-import { Bell, BellOff, Plus } from "lucide-react";
+import { Bell, Plus } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import { livePages } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
+import { StatusNote } from "../status/object-status.tsx";
+import { useStatusColumn } from "../status/use-status-column.tsx";
 import { Button } from "../ui/button.tsx";
 import { Code } from "../ui/code-block.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
@@ -14,30 +16,24 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { SearchInput } from "../ui/search-input.tsx";
-import { StateBadge } from "../ui/state-badge.tsx";
 import { AlertForm } from "./alert-form.tsx";
 import { AlertMenu } from "./alert-menu.tsx";
 import { type Alert, conditionOf } from "./alert-types.ts";
 import { Firing } from "./firing.tsx";
 import { Notifications } from "./notifications.tsx";
 
-function stateOf({ enabled, firing }: Alert): ReactNode {
-  if (!enabled)
-    return (
-      <StateBadge tone="neutral" icon={BellOff}>
-        Disabled
-      </StateBadge>
-    );
-  return <StateBadge tone={firing ? "danger" : "success"}>{firing ? "Firing" : "Quiet"}</StateBadge>;
-}
-
 const columns: Column<Alert>[] = [
-  { header: "Name", cell: ({ name }) => name },
-  { header: "State", cell: stateOf },
+  { header: "Name", className: "sm:w-1/5 sm:max-w-0", cell: ({ name }) => name },
   { header: "Fires when", hideBelow: "sm", cell: conditionOf },
-  { header: "Watches", hideBelow: "md", cell: ({ match }) => (match === "*" ? "All" : <Code>{match}</Code>) },
+  {
+    header: "Watches",
+    hideBelow: "md",
+    className: "sm:max-w-36",
+    cell: ({ match }) => (match === "*" ? "All" : <Code>{match}</Code>),
+  },
   {
     header: "Notifies",
+    className: "sm:w-1/5 sm:max-w-0",
     hideBelow: "xl",
     cell: ({ endpoint, emails }) =>
       [endpoint, ...emails].filter(Boolean).join(", ") || <span className="text-muted">Only the dashboard</span>,
@@ -47,12 +43,22 @@ const columns: Column<Alert>[] = [
 
 function EditAlert({ name, ...form }: ComponentProps<typeof AlertForm> & { name: string }): ReactNode {
   const query = useQuery(useTRPC().alerts.get.queryOptions({ name }));
-  return <QueryBoundary query={query}>{(alert) => <AlertForm alert={alert} {...form} />}</QueryBoundary>;
+  return (
+    <QueryBoundary query={query}>
+      {(alert) => (
+        <>
+          <StatusNote subject={{ kind: "alert", name }} />
+          <AlertForm alert={alert} {...form} />
+        </>
+      )}
+    </QueryBoundary>
+  );
 }
 
 export function AlertList(): ReactNode {
   const [{ search, alert: selected, new: creating }, setUrl] = useUrlState({ search: "", alert: "", new: "" });
   const query = useInfiniteQuery(useTRPC().alerts.list.infiniteQueryOptions({ search }, livePages));
+  const withStatus = useStatusColumn({ kind: "alert", search }, query);
   const alerts = query.data?.pages.flatMap((page) => page.alerts) ?? [];
   const form = { canMail: query.data?.pages[0]?.canMail ?? true, onClose: () => setUrl({ alert: "", new: "" }) };
   const create = (
@@ -80,7 +86,7 @@ export function AlertList(): ReactNode {
         {() => (
           <DataTable
             label="Alerts"
-            columns={columns}
+            columns={withStatus(columns)}
             rows={alerts}
             paging={query}
             rowKey={({ name }) => name}

@@ -14,15 +14,30 @@ export const alertTypes: Record<Alert["type"], { label: string; watches: string;
     watches: "Dead-letter and backout queues",
     hint: "A thousand in one queue make one notification.",
   },
-  breakerOpen: {
-    label: "A breaker is open",
+  endpointFailing: {
+    label: "An endpoint fails",
     watches: "Endpoints",
-    hint: "An endpoint has failed so often that its calls are held back.",
+    hint: "With any status, or with no answer. It recovers when a call succeeds.",
+  },
+  breakerOpen: {
+    label: "An endpoint is down",
+    watches: "Endpoints",
+    hint: "Its breaker is open, it answered 410, or three calls in a row failed. It recovers when a call succeeds.",
+  },
+  channelRetrying: {
+    label: "A channel is retrying",
+    watches: "Channels",
+    hint: "Or is stopped. It recovers when the channel runs again.",
   },
   channelStopped: {
-    label: "A channel is stopped",
+    label: "A channel is down",
     watches: "Channels",
-    hint: "By hand, or because its retries ran out.",
+    hint: "It is stopped, or three tries in a row failed. It recovers when the channel runs again.",
+  },
+  sourceRefusing: {
+    label: "A source refuses requests",
+    watches: "Sources",
+    hint: "It refused its latest request, or its queue takes none. It recovers when a request is accepted.",
   },
   monitorAbsent: {
     label: "A monitor is absent",
@@ -35,6 +50,8 @@ export function conditionOf({ type, ageSeconds, count, forSeconds }: Alert): str
   const measured: Partial<Record<Alert["type"], string>> = {
     oldestAge: `A message is ${formatDuration(ageSeconds * 1000)} old`,
     deadLetters: `At least ${pluralise(count, "dead letter")}`,
+    endpointFailing: count > 1 ? `An endpoint fails ${count} calls in a row` : undefined,
+    channelRetrying: count > 1 ? `A channel fails ${count} tries in a row` : undefined,
   };
   const condition = measured[type] ?? alertTypes[type].label;
   return forSeconds > 0 ? `${condition}, for ${formatDuration(forSeconds * 1000)}` : condition;

@@ -1,5 +1,6 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
-import { NameLink } from "../messages/links.tsx";
+import { pageOfConcern } from "../status/page-of-concern.ts";
 import { Card } from "../ui/card.tsx";
 import { formatCount } from "../ui/format.ts";
 import { RelativeTime } from "../ui/relative-time.tsx";
@@ -25,7 +26,9 @@ export function Firing({ alerts }: { alerts: Alert[] }): ReactNode {
             <ul className="space-y-1.5">
               {subjects.map((subject) => (
                 <li key={`${subject.name}@${subject.manager}`}>
-                  <NameLink kind={subject.kind} name={subject.name} manager={subject.manager} />
+                  <Link href={pageOfConcern(subject)} prefetch={false} className="link">
+                    {subject.name}
+                  </Link>
                   {subject.manager && ` on ${subject.manager}`}
                   <p className="text-muted">{subject.summary}</p>
                 </li>

@@ -6,6 +6,7 @@ import type { ReactNode } from "react";
 import { livePages } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { defaultManager, paths, withQuery } from "../shell/paths.ts";
+import { useStatusColumn } from "../status/use-status-column.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -13,26 +14,16 @@ import { formatCount } from "../ui/format.ts";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { type Channel, channelTypes, routeOf } from "./channel-data.ts";
-import { ChannelState } from "./channel-state.tsx";
 import { ConnectButton } from "./connect-managers.tsx";
 
 const columns: Column<Channel>[] = [
-  { header: "Name", cell: ({ name }) => name },
+  { header: "Name", className: "sm:w-[30%] sm:max-w-0", cell: ({ name }) => name },
   { header: "Type", className: "text-muted", cell: ({ type }) => channelTypes[type].label },
-  { header: "Route", hideBelow: "sm", cell: routeOf },
   {
-    header: "State",
-    className: "xl:w-[32%] xl:max-w-0",
-    cell: ({ state, gaveUp, lastError }) => (
-      <>
-        <ChannelState state={state} />
-        {lastError && (state === "retrying" || gaveUp) && (
-          <span title={lastError} className="ml-2 text-muted text-xs max-xl:hidden">
-            {lastError}
-          </span>
-        )}
-      </>
-    ),
+    header: "Route",
+    hideBelow: "sm",
+    className: "sm:w-1/4 sm:max-w-0",
+    cell: (channel) => <span title={routeOf(channel)}>{routeOf(channel)}</span>,
   },
   {
     header: "Waiting",
@@ -55,6 +46,7 @@ export function ChannelTable({ manager, search = "" }: { manager: string; search
   const query = useInfiniteQuery(
     useTRPC().channels.list.infiniteQueryOptions({ search, manager: manager || undefined }, livePages),
   );
+  const withStatus = useStatusColumn({ kind: "channel", search, manager: manager || undefined }, query);
   const example = withQuery(`/v1/channels/SHOP.${manager || defaultManager}`, { manager });
   const none = (
     <EmptyState
@@ -77,7 +69,7 @@ export function ChannelTable({ manager, search = "" }: { manager: string; search
       {({ pages }) => (
         <DataTable
           label="Channels"
-          columns={columns}
+          columns={withStatus(columns)}
           rows={pages.flatMap(({ channels }) => channels)}
           paging={query}
           rowKey={(channel) => `${channel.name}@${channel.manager}`}

@@ -8,6 +8,7 @@ import { livePages } from "../api/live.ts";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { paths } from "../shell/paths.ts";
+import { useStatusColumn } from "../status/use-status-column.tsx";
 import { Button } from "../ui/button.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -17,12 +18,10 @@ import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { SearchInput } from "../ui/search-input.tsx";
-import { HealthBadge } from "./endpoint-health.tsx";
 import { NewEndpoint } from "./new-endpoint.tsx";
 
 const columns: Column<Outputs["endpoints"]["list"]["endpoints"][number]>[] = [
   { header: "Name", cell: ({ name }) => name },
-  { header: "Health", cell: ({ health }) => <HealthBadge health={health} /> },
   {
     header: "URL",
     hideBelow: "md",
@@ -49,6 +48,7 @@ export function EndpointList(): ReactNode {
   const router = useRouter();
   const [{ search, new: creating }, setUrl] = useUrlState({ search: "", new: "" });
   const query = useInfiniteQuery(useTRPC().endpoints.list.infiniteQueryOptions({ search }, livePages));
+  const withStatus = useStatusColumn({ kind: "endpoint", search }, query);
   const close = (): void => setUrl({ new: "" });
   const create = (
     <Button variant="primary" icon={Plus} onClick={() => setUrl({ new: "1" })}>
@@ -73,7 +73,7 @@ export function EndpointList(): ReactNode {
         {({ pages }) => (
           <DataTable
             label="Endpoints"
-            columns={columns}
+            columns={withStatus(columns)}
             rows={pages.flatMap(({ endpoints }) => endpoints)}
             paging={query}
             rowKey={({ name }) => name}

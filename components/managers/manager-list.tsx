@@ -9,6 +9,7 @@ import { useUrlState } from "../api/use-url-state.ts";
 import { ConnectManagers } from "../channels/connect-managers.tsx";
 import { NameLink } from "../messages/links.tsx";
 import { paths } from "../shell/paths.ts";
+import { useStatusColumn } from "../status/use-status-column.tsx";
 import { Button } from "../ui/button.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -16,20 +17,27 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { SearchInput } from "../ui/search-input.tsx";
-import { StateBadge } from "../ui/state-badge.tsx";
 import { AddressLink } from "./address-link.tsx";
 import { NewManager } from "./new-manager.tsx";
 
 const columns: Column<Outputs["managers"]["get"]>[] = [
-  { header: "Name", cell: ({ name }) => name },
-  { header: "Description", hideBelow: "md", className: "text-muted", cell: ({ description }) => description || "—" },
+  { header: "Name", className: "sm:w-1/5 sm:max-w-0", cell: ({ name }) => name },
   {
-    header: "Tracking",
-    cell: ({ tracking }) => <StateBadge tone={tracking ? "success" : "neutral"}>{tracking ? "On" : "Off"}</StateBadge>,
+    header: "Description",
+    hideBelow: "md",
+    className: "text-muted sm:max-w-32",
+    cell: ({ description }) => description || "—",
   },
-  { header: "Report queue", cell: ({ name, reportQueue }) => <AddressLink queue={reportQueue} manager={name} /> },
+  { header: "Tracking", hideBelow: "sm", cell: ({ tracking }) => (tracking ? "On" : "Off") },
+  {
+    header: "Report queue",
+    hideBelow: "sm",
+    className: "sm:max-w-36",
+    cell: ({ name, reportQueue }) => <AddressLink queue={reportQueue} manager={name} />,
+  },
   {
     header: "Default transmission queue",
+    className: "sm:max-w-40",
     hideBelow: "sm",
     cell: ({ name, defaultTransmissionQueue }) => (
       <NameLink kind="queue" name={defaultTransmissionQueue} manager={name} />
@@ -37,6 +45,7 @@ const columns: Column<Outputs["managers"]["get"]>[] = [
   },
   {
     header: "Dead-letter queue",
+    className: "sm:max-w-44",
     hideBelow: "xl",
     cell: ({ name, deadLetterQueue }) => <NameLink kind="queue" name={deadLetterQueue} manager={name} />,
   },
@@ -45,6 +54,7 @@ const columns: Column<Outputs["managers"]["get"]>[] = [
 export function ManagerList(): ReactNode {
   const [{ search, new: creating }, setUrl] = useUrlState({ search: "", new: "" });
   const query = useInfiniteQuery(useTRPC().managers.list.infiniteQueryOptions({ search }, livePages));
+  const withStatus = useStatusColumn({ kind: "manager", search }, query);
   const managers = query.data?.pages.flatMap((page) => page.managers) ?? [];
   const onlyMain = !search && managers.length === 1 && !query.isPlaceholderData;
   const close = (): void => setUrl({ new: "" });
@@ -69,7 +79,7 @@ export function ManagerList(): ReactNode {
         {() => (
           <DataTable
             label="Managers"
-            columns={columns}
+            columns={withStatus(columns)}
             rows={managers}
             paging={query}
             rowKey={({ name }) => name}

@@ -6,8 +6,8 @@ import type { ReactNode } from "react";
 import { livePages } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { type Queue, queueTypes } from "../queues/queue-data.ts";
-import { QueueHealth } from "../queues/queue-health.tsx";
 import { paths, withQuery } from "../shell/paths.ts";
+import { useStatusColumn } from "../status/use-status-column.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { Section } from "../ui/card.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
@@ -17,14 +17,19 @@ import { RelativeTime } from "../ui/relative-time.tsx";
 
 const columns: Column<Queue>[] = [
   { header: "Name", className: "sm:w-2/5", cell: ({ name }) => name },
-  { header: "Type", className: "text-muted", cell: ({ type, system }) => (system ? "System" : queueTypes[type].label) },
-  { header: "Attention", hideBelow: "sm", className: "space-x-1", cell: (queue) => <QueueHealth queue={queue} /> },
+  {
+    header: "Type",
+    hideBelow: "sm",
+    className: "text-muted",
+    cell: ({ type, system }) => (system ? "System" : queueTypes[type].label),
+  },
   { header: "Depth", align: "right", cell: ({ type, depth }) => type !== "remote" && formatCount(depth) },
   { header: "Oldest", align: "right", hideBelow: "sm", cell: ({ oldestAt }) => <RelativeTime at={oldestAt} /> },
 ];
 
 export function ManagerQueues({ manager }: { manager: string }): ReactNode {
   const query = useInfiniteQuery(useTRPC().queues.list.infiniteQueryOptions({ manager }, livePages));
+  const withStatus = useStatusColumn({ kind: "queue", manager }, query);
   const create = (
     <ButtonLink icon={Plus} href={withQuery(paths.queues, { manager, new: "1" })}>
       New queue
@@ -36,7 +41,7 @@ export function ManagerQueues({ manager }: { manager: string }): ReactNode {
         {({ pages }) => (
           <DataTable
             label="Queues"
-            columns={columns}
+            columns={withStatus(columns)}
             rows={pages.flatMap(({ queues }) => queues)}
             paging={query}
             rowKey={({ name }) => name}

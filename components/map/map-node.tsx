@@ -1,18 +1,14 @@
 import Link from "next/link";
 import type { ComponentProps, ReactNode } from "react";
 import { objectKinds, pageOf } from "../palette/object-kinds.ts";
+import { severityTones, stateLabels } from "../status/status-badge.tsx";
 import { cn } from "../ui/cn.ts";
 import { formatCompact } from "../ui/format.ts";
 import { type Tone, tones } from "../ui/tone.ts";
 import { type MapNode, nodeSize, type Point } from "./map-data.ts";
 
-function troubleOf({ health, depth, failedPerSecond }: MapNode): { tone: Tone; word: string } | undefined {
-  if (health === "off") return { tone: "neutral", word: "Disabled" };
-  const tone = health === "danger" ? health : "warning";
-  if (failedPerSecond) return { tone, word: `${formatCompact(Math.round(failedPerSecond * 60))} failed` };
-  if (health === "ok") return undefined;
-  if (depth) return { tone, word: `${formatCompact(depth)} waiting` };
-  return { tone, word: health === "danger" ? "Problem" : "Warning" };
+function troubleOf({ health, state }: MapNode): { tone: Tone; word: string } | undefined {
+  return health === "ok" ? undefined : { tone: severityTones[health], word: stateLabels[state] };
 }
 
 function captionOf({ kind, detail, depth }: MapNode): string {

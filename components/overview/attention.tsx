@@ -1,23 +1,20 @@
-import { Bell, ChevronRight, CircleCheck, type LucideIcon } from "lucide-react";
+import { ChevronRight, CircleCheck } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import type { Outputs } from "../api/trpc.ts";
-import { pageOf } from "../palette/object-kinds.ts";
 import { paths } from "../shell/paths.ts";
+import { type Concern, pageOfConcern } from "../status/page-of-concern.ts";
+import { type Status, StatusBadge } from "../status/status-badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
-import { StateBadge } from "../ui/state-badge.tsx";
-import type { Tone } from "../ui/tone.ts";
 
 type Overview = Outputs["monitoring"]["overview"];
-type Concern = Overview["attention"][number];
 
 interface Item {
   id: string;
-  word: string;
-  tone: Tone;
-  icon?: LucideIcon;
+  state: Status["state"];
+  severity: Concern["severity"];
   summary: string;
   since: string | null;
   href: string;
@@ -25,31 +22,20 @@ interface Item {
 
 const shownAtFirst = 6;
 
-const words: Record<Concern["type"], string> = {
-  oldestAge: "Long wait",
-  deadLetters: "Dead letters",
-  breakerOpen: "Breaker open",
-  endpointFailing: "Failing",
-  endpointPaused: "Paused",
-  channelStopped: "Stopped",
-  channelRetrying: "Retrying",
-  channelUnpaired: "Unpaired",
-  monitorAbsent: "No monitor",
-};
-
 function concernItem(concern: Concern): Item {
-  const { type, severity, summary, since, name, manager } = concern;
-  const href = type === "deadLetters" ? paths.deadLetters : pageOf(concern);
-  return { id: `${type} ${name} ${manager}`, word: words[type], tone: severity, summary, since, href };
+  const { type, severity, summary, since, kind, name, manager } = concern;
+  // A tenant can be at two quotas at once.
+  const id = kind === "tenant" ? summary : `${type} ${kind} ${name} ${manager}`;
+  return { id, state: type, severity, summary, since, href: pageOfConcern(concern) };
 }
 
 function alertItem({ name, count, subjects, firedAt }: Overview["alerts"][number]): Item {
   const others = count > 1 ? ` and ${count - 1} more` : "";
-  const summary = `"${name}" is firing for "${subjects[0]?.name}"${others}.`;
-  return { id: name, word: "Alert", tone: "danger", icon: Bell, summary, since: firedAt, href: paths.alert(name) };
+  const summary = `The alert "${name}" is firing for "${subjects[0]?.name}"${others}.`;
+  return { id: name, state: "firing", severity: "danger", summary, since: firedAt, href: paths.alert(name) };
 }
 
-function Row({ word, tone, icon, summary, since, href }: Item): ReactNode {
+function Row({ state, severity, summary, since, href }: Item): ReactNode {
   return (
     <li>
       <Link
@@ -57,10 +43,8 @@ function Row({ word, tone, icon, summary, since, href }: Item): ReactNode {
         prefetch={false}
         className="-outline-offset-2 flex flex-wrap items-center gap-x-3 gap-y-1 px-4 py-2.5 hover:bg-subtle"
       >
-        <span className="w-27 max-sm:flex-1">
-          <StateBadge tone={tone} icon={icon}>
-            {word}
-          </StateBadge>
+        <span className="w-34 max-sm:flex-1">
+          <StatusBadge state={state} severity={severity} />
         </span>
         <span className="wrap-anywhere min-w-0 max-sm:order-last max-sm:w-full sm:flex-1">{summary}</span>
         <span className="text-muted text-xs">{since && <RelativeTime at={since} />}</span>
@@ -81,7 +65,7 @@ export function Attention({ overview }: { overview: Overview }): ReactNode {
         </span>
         <div>
           <h2 className="font-semibold">Nothing needs attention</h2>
-          <p className="text-muted">No long waits, failing endpoints, stopped channels or dead letters.</p>
+          <p className="text-muted">Nothing is known to be failing, refusing, held up or at a quota.</p>
         </div>
       </div>
     );

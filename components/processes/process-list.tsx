@@ -9,6 +9,7 @@ import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { NameLink } from "../messages/links.tsx";
 import { defaultManager, paths } from "../shell/paths.ts";
+import { useStatusColumn } from "../status/use-status-column.tsx";
 import { Button } from "../ui/button.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -22,11 +23,12 @@ import { Monitors } from "./monitors.tsx";
 import { kindOf, type Process, ProcessForm, processKinds } from "./process-form.tsx";
 
 const columns: Column<Process>[] = [
-  { header: "Name", cell: ({ name }) => name },
-  { header: "Manager", hideBelow: "md", cell: ({ manager }) => manager },
-  { header: "Kind", cell: (process) => <Tag>{processKinds[kindOf(process)].label}</Tag> },
+  { header: "Name", className: "sm:w-1/4 sm:max-w-0", cell: ({ name }) => name },
+  { header: "Manager", hideBelow: "md", className: "sm:max-w-36", cell: ({ manager }) => manager },
+  { header: "Kind", hideBelow: "sm", cell: (process) => <Tag>{processKinds[kindOf(process)].label}</Tag> },
   {
     header: "Starts",
+    className: "sm:w-1/5 sm:max-w-0",
     hideBelow: "sm",
     cell: ({ endpoint, program, args }) =>
       program ? (
@@ -37,6 +39,8 @@ const columns: Column<Process>[] = [
   },
   {
     header: "Queues",
+    hideBelow: "sm",
+    className: "sm:w-1/5 sm:max-w-0",
     cell: ({ queues, manager }) =>
       queues.length > 0 ? (
         <NameLinks to={queues.map((name) => ({ kind: "queue", name, manager }))} />
@@ -51,6 +55,7 @@ export function ProcessList(): ReactNode {
   const [{ new: creating, ...filters }, setUrl] = useUrlState({ search: "", manager: "", new: "" });
   const manager = filters.manager || undefined;
   const query = useInfiniteQuery(useTRPC().processes.list.infiniteQueryOptions({ ...filters, manager }, livePages));
+  const withStatus = useStatusColumn({ kind: "process", ...filters, manager }, query);
   const close = (): void => setUrl({ new: "" });
   const pageOf = ({ name, manager }: Process): string => paths.process(name, { manager });
   const create = (
@@ -76,7 +81,7 @@ export function ProcessList(): ReactNode {
         {({ pages }) => (
           <DataTable
             label="Processes"
-            columns={columns}
+            columns={withStatus(columns)}
             rows={pages.flatMap(({ processes }) => processes)}
             paging={query}
             rowKey={pageOf}

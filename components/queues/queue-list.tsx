@@ -7,6 +7,7 @@ import { livePages } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { defaultManager, paths } from "../shell/paths.ts";
+import { useStatusColumn } from "../status/use-status-column.tsx";
 import { Button, ButtonLink } from "../ui/button.tsx";
 import { Section } from "../ui/card.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
@@ -20,26 +21,19 @@ import { RelativeTime } from "../ui/relative-time.tsx";
 import { Select } from "../ui/select.tsx";
 import { NewQueue } from "./new-queue.tsx";
 import { destinationOf, type Queue, queueTypeOptions, queueTypes } from "./queue-data.ts";
-import { QueueHealth } from "./queue-health.tsx";
 
 function figure(count: number): ReactNode {
   return <span className={count === 0 ? "text-muted" : undefined}>{formatCount(count)}</span>;
 }
 
 const columns: Column<Queue>[] = [
-  { header: "Name", className: "sm:w-[28%]", cell: ({ name }) => name },
-  { header: "Manager", className: "w-[10%]", cell: ({ manager }) => manager },
+  { header: "Name", className: "sm:w-[28%] sm:max-w-0", cell: ({ name }) => name },
+  { header: "Manager", hideBelow: "sm", className: "w-[10%] sm:max-w-0", cell: ({ manager }) => manager },
   {
     header: "Type",
     hideBelow: "md",
-    className: "w-[18%] text-muted",
+    className: "w-[18%] text-muted sm:max-w-0",
     cell: (queue) => [queueTypes[queue.type].label, destinationOf(queue)].filter(Boolean).join(" → "),
-  },
-  {
-    header: "Attention",
-    hideBelow: "sm",
-    className: "w-[14%] space-x-1",
-    cell: (queue) => <QueueHealth queue={queue} />,
   },
   {
     header: "Depth",
@@ -74,13 +68,14 @@ export function QueueList(): ReactNode {
   const query = useInfiniteQuery(
     useTRPC().queues.list.infiniteQueryOptions({ search, manager: manager || undefined, type: chosenType }, livePages),
   );
+  const withStatus = useStatusColumn({ kind: "queue", search, manager: manager || undefined, type: chosenType }, query);
   const create = (
     <Button variant="primary" icon={Plus} onClick={() => setUrl({ new: "1" })}>
       New queue
     </Button>
   );
   const table = {
-    columns,
+    columns: withStatus(columns),
     rowKey: (queue: Queue) => `${queue.name}@${queue.manager}`,
     rowHref: (queue: Queue) => paths.queue(queue.name, { manager: queue.manager }),
   };

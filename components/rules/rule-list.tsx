@@ -8,6 +8,7 @@ import { livePages } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { paths } from "../shell/paths.ts";
+import { useStatusColumn } from "../status/use-status-column.tsx";
 import { Button } from "../ui/button.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -21,18 +22,23 @@ import { ActionSummary, ConditionSummary } from "./rule-summary.tsx";
 import type { Rule } from "./rule-values.ts";
 
 const columns: Column<Rule>[] = [
-  { header: "Name", cell: ({ name }) => name },
+  { header: "Name", className: "sm:max-w-48", cell: ({ name }) => name },
   {
     header: "Conditions",
     hideBelow: "md",
     className: "w-1/3 sm:max-w-0",
     cell: ({ conditions }) => <ConditionSummary conditions={conditions} />,
   },
-  { header: "Action", className: "sm:max-w-60", cell: ({ action }) => <ActionSummary action={action} /> },
+  {
+    header: "Action",
+    hideBelow: "sm",
+    className: "sm:max-w-48",
+    cell: ({ action }) => <ActionSummary action={action} />,
+  },
   {
     header: "Triggers",
     hideBelow: "sm",
-    className: "sm:max-w-48",
+    className: "sm:max-w-36",
     cell: ({ triggers }) =>
       triggers.length > 0 ? (
         <NameLinks to={triggers.map((trigger) => ({ kind: "trigger", ...trigger }))} />
@@ -50,6 +56,7 @@ export function RuleList(): ReactNode {
   const router = useRouter();
   const [{ search, new: creating }, setUrl] = useUrlState({ search: "", new: "" });
   const query = useInfiniteQuery(useTRPC().rules.list.infiniteQueryOptions({ search }, livePages));
+  const withStatus = useStatusColumn({ kind: "rule", search }, query);
   if (creating) {
     return (
       <>
@@ -81,7 +88,7 @@ export function RuleList(): ReactNode {
         {({ pages }) => (
           <DataTable
             label="Rules"
-            columns={columns}
+            columns={withStatus(columns)}
             rows={pages.flatMap(({ rules }) => rules)}
             paging={query}
             rowKey={({ name }) => name}

@@ -8,6 +8,7 @@ import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { AddressLink } from "../managers/address-link.tsx";
 import { defaultManager, paths } from "../shell/paths.ts";
+import { useStatusColumn } from "../status/use-status-column.tsx";
 import { Button } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
@@ -18,14 +19,12 @@ import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { NewSource } from "./new-source.tsx";
 import { providers, type Source } from "./providers.ts";
-import { SourceState } from "./source-state.tsx";
 
 const columns: Column<Source>[] = [
-  { header: "Name", cell: ({ name }) => name },
-  { header: "Manager", hideBelow: "md", cell: ({ manager }) => manager },
+  { header: "Name", className: "sm:w-[30%] sm:max-w-0", cell: ({ name }) => name },
+  { header: "Manager", hideBelow: "md", className: "sm:max-w-40", cell: ({ manager }) => manager },
   { header: "Provider", hideBelow: "sm", className: "text-muted", cell: ({ provider }) => providers[provider].label },
-  { header: "Queue", hideBelow: "sm", cell: (source) => <AddressLink {...source} /> },
-  { header: "State", cell: (source) => <SourceState {...source} /> },
+  { header: "Queue", hideBelow: "sm", className: "sm:w-1/4 sm:max-w-0", cell: (source) => <AddressLink {...source} /> },
   { header: "URL", align: "right", cell: ({ name, url }) => <CopyButton text={url} label={`URL of ${name}`} /> },
 ];
 
@@ -34,6 +33,7 @@ export function SourceList(): ReactNode {
   const query = useInfiniteQuery(
     useTRPC().sources.list.infiniteQueryOptions({ search, manager: manager || undefined }, livePages),
   );
+  const withStatus = useStatusColumn({ kind: "source", search, manager: manager || undefined }, query);
   const close = (): void => setUrl({ new: "" });
   const create = (
     <Button variant="primary" icon={Plus} onClick={() => setUrl({ new: "1" })}>
@@ -63,7 +63,7 @@ export function SourceList(): ReactNode {
         {({ pages }) => (
           <DataTable
             label="Sources"
-            columns={columns}
+            columns={withStatus(columns)}
             rows={pages.flatMap(({ sources }) => sources)}
             paging={query}
             rowKey={({ url }) => url}

@@ -8,6 +8,7 @@ import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { NameLink } from "../messages/links.tsx";
 import { defaultManager, paths } from "../shell/paths.ts";
+import { useStatusColumn } from "../status/use-status-column.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -15,13 +16,14 @@ import { ManagerFilters } from "../ui/manager-filters.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { Tag } from "../ui/state-badge.tsx";
-import { EnabledSwitch, processingTypes, Serialized, type Trigger, TriggerStatus } from "./trigger-facts.tsx";
+import { EnabledSwitch, processingTypes, Serialized, type Trigger } from "./trigger-facts.tsx";
 
 const columns: Column<Trigger>[] = [
-  { header: "Name", cell: ({ name }) => name },
+  { header: "Name", className: "sm:w-1/4 sm:max-w-0", cell: ({ name }) => name },
   {
     header: "Monitored queue",
     hideBelow: "sm",
+    className: "sm:w-1/4 sm:max-w-0",
     cell: ({ queue, manager, status }) => (
       <>
         {status === "waiting" ? queue : <NameLink kind="queue" name={queue} manager={manager} />}
@@ -29,10 +31,19 @@ const columns: Column<Trigger>[] = [
       </>
     ),
   },
-  { header: "Rules", align: "right", cell: ({ rules }) => <span title={rules.join(", ")}>{rules.length}</span> },
+  {
+    header: "Rules",
+    hideBelow: "sm",
+    align: "right",
+    cell: ({ rules }) => <span title={rules.join(", ")}>{rules.length}</span>,
+  },
   { header: "Processing", hideBelow: "md", cell: ({ processing }) => <Tag>{processingTypes[processing].label}</Tag> },
-  { header: "Serialized", hideBelow: "md", cell: (trigger) => <Serialized trigger={trigger} /> },
-  { header: "Status", cell: (trigger) => <TriggerStatus trigger={trigger} /> },
+  {
+    header: "Serialized",
+    hideBelow: "md",
+    className: "sm:max-w-40",
+    cell: (trigger) => <Serialized trigger={trigger} />,
+  },
   { header: "Enabled", className: "w-px", cell: (trigger) => <EnabledSwitch trigger={trigger} /> },
 ];
 
@@ -42,6 +53,7 @@ export function TriggerList(): ReactNode {
   const query = useInfiniteQuery(
     useTRPC().triggers.list.infiniteQueryOptions({ search, manager: manager || undefined }, livePages),
   );
+  const withStatus = useStatusColumn({ kind: "trigger", search, manager: manager || undefined }, query);
   const create = (
     <ButtonLink variant="primary" icon={Plus} href={paths.newTrigger({ manager })}>
       New trigger
@@ -69,7 +81,7 @@ export function TriggerList(): ReactNode {
         {({ pages }) => (
           <DataTable
             label="Triggers"
-            columns={columns}
+            columns={withStatus(columns)}
             rows={pages.flatMap(({ triggers }) => triggers)}
             paging={query}
             rowKey={({ name, manager }) => `${name}@${manager}`}

@@ -1,17 +1,20 @@
 import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { ObjectBadge, StatusNote, type Subject } from "../status/object-status.tsx";
 
 interface PageHeaderProps {
   title: string;
   /** The pages above this one. */
   breadcrumb?: { label: string; href: string }[];
+  /** The object that the page is about. Its status is shown, with the reason. */
+  subject?: Subject;
   badges?: ReactNode;
   description?: ReactNode;
   actions?: ReactNode;
 }
 
-export function PageHeader({ title, breadcrumb, badges, description, actions }: PageHeaderProps): ReactNode {
+export function PageHeader({ title, breadcrumb, subject, badges, description, actions }: PageHeaderProps): ReactNode {
   return (
     <div className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
       <div className="wrap-anywhere min-w-0 flex-1 basis-72 space-y-1">
@@ -31,11 +34,13 @@ export function PageHeader({ title, breadcrumb, badges, description, actions }: 
         )}
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
           <h1 className="mr-1 font-semibold text-xl tracking-tight">{title}</h1>
+          {subject && <ObjectBadge subject={subject} />}
           {badges}
         </div>
         {description && <p className="max-w-3xl text-muted">{description}</p>}
       </div>
       {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+      {subject && <StatusNote subject={subject} />}
     </div>
   );
 }

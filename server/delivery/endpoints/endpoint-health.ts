@@ -31,6 +31,15 @@ interface Tally {
   lastDeliveredAt: number | null;
   lastAttempt: LoggedAttempt;
   lastFailure: LoggedAttempt | null;
+  /** Up to the number of attempts that are kept. */
+  failedInARow: number;
+  failingSince: number | null;
+}
+
+/** What is known of the calls to an endpoint. There is no tally before the first. */
+export interface CallRecord {
+  tally?: Tally;
+  breaker?: OpenBreaker;
 }
 
 function statusOf({ settings }: Endpoint, tally?: Tally, breaker?: OpenBreaker): EndpointHealth["status"] {
@@ -40,7 +49,7 @@ function statusOf({ settings }: Endpoint, tally?: Tally, breaker?: OpenBreaker):
   return tally.lastAttempt.delivered ? "healthy" : "failing";
 }
 
-function describeHealth(endpoint: Endpoint, tally?: Tally, breaker?: OpenBreaker): EndpointHealth {
+function describeHealth(endpoint: Endpoint, { tally, breaker }: CallRecord): EndpointHealth {
   return {
     status: statusOf(endpoint, tally, breaker),
     breaker: breaker
@@ -58,17 +67,31 @@ function describeHealth(endpoint: Endpoint, tally?: Tally, breaker?: OpenBreaker
   };
 }
 
-/** Reads the state of all these endpoints at once, and gives a function that describes any of them. */
+/** Reads the records of all these endpoints at once. */
+export async function readCallRecords(
+  platform: Platform,
+  catalog: Catalog,
+  ids: number[],
+): Promise<(id: number) => CallRecord> {
+  const [tallies, breakers] = await Promise.all([
+    rowsOf<Tally>(platform.pool, readTallies, [catalog.tenantId, ids]),
+    openBreakers(platform, catalog),
+  ]);
+  const tallyOf = new Map(tallies.map((tally) => [tally.id, tally]));
+  const breakerOf = new Map(breakers.map((breaker) => [breaker.endpointId, breaker]));
+  return (id) => ({ tally: tallyOf.get(id), breaker: breakerOf.get(id) });
+}
+
+/** Gives a function that describes any of these endpoints. */
 export async function readHealth(
   platform: Platform,
   catalog: Catalog,
   endpoints: Endpoint[],
 ): Promise<(endpoint: Endpoint) => EndpointHealth> {
-  const [tallies, breakers] = await Promise.all([
-    rowsOf<Tally>(platform.pool, readTallies, [catalog.tenantId, endpoints.map(({ id }) => id)]),
-    openBreakers(platform, catalog),
-  ]);
-  const tallyOf = new Map(tallies.map((tally) => [tally.id, tally]));
-  const breakerOf = new Map(breakers.map((breaker) => [breaker.endpointId, breaker]));
-  return (endpoint) => describeHealth(endpoint, tallyOf.get(endpoint.id), breakerOf.get(endpoint.id));
+  const recordOf = await readCallRecords(
+    platform,
+    catalog,
+    endpoints.map(({ id }) => id),
+  );
+  return (endpoint) => describeHealth(endpoint, recordOf(endpoint.id));
 }

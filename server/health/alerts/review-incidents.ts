@@ -8,6 +8,9 @@ export interface Incident {
   concern: Concern;
 }
 
+/** For an object whose condition no longer holds: it works again, has yet to show that, or is no longer watched. */
+export type Outlook = "recovered" | "unproven" | "unwatched";
+
 interface Review {
   incidents: Incident[];
   fired: Concern[];
@@ -16,21 +19,31 @@ interface Review {
 }
 
 /** One alert's incidents, given the objects for which its condition now holds. */
-export function reviewIncidents(before: Incident[], holding: Finding[], forSeconds: number, now: number): Review {
-  const ended = new Map(before.map((incident) => [incident.subjectId, incident]));
+export function reviewIncidents(
+  before: Incident[],
+  holding: Finding[],
+  outlookOf: (incident: Incident) => Outlook,
+  forSeconds: number,
+  now: number,
+): Review {
+  const others = new Map(before.map((incident) => [incident.subjectId, incident]));
   const fired: Concern[] = [];
-  const incidents = holding.map(({ subjectId, ...concern }) => {
-    const incident = ended.get(subjectId) ?? { subjectId, seenAt: now, firedAt: null, concern };
-    ended.delete(subjectId);
+  const held = holding.map(({ subjectId, ...concern }) => {
+    const incident = others.get(subjectId) ?? { subjectId, seenAt: now, firedAt: null, concern };
+    others.delete(subjectId);
     if (incident.firedAt !== null || now - incident.seenAt < forSeconds * 1000) return incident;
     fired.push(concern);
     return { ...incident, firedAt: now, concern };
   });
-  const recovered = [...ended.values()].flatMap(({ firedAt, concern }) => (firedAt === null ? [] : concern));
+  const { recovered = [], unproven = [] } = Object.groupBy(
+    others.values().filter(({ firedAt }) => firedAt !== null),
+    outlookOf,
+  );
+  const incidents = [...held, ...unproven];
   return {
     incidents,
     fired,
-    recovered,
-    changed: fired.length > 0 || ended.size > 0 || incidents.length > before.length,
+    recovered: recovered.map(({ concern }) => concern),
+    changed: fired.length > 0 || others.size > unproven.length || incidents.length > before.length,
   };
 }

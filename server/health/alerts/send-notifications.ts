@@ -46,11 +46,13 @@ const claimDue: Statement = {
     returning id, tenant_id as "tenantId", alert_id as "alertId", via, recipient, key, at, event, attempts`,
 };
 
-const giveUpForDeleted: Statement = {
-  name: "give-up-for-deleted-alerts",
+const giveUpForSilenced: Statement = {
+  name: "give-up-for-silenced-alerts",
   text: `
-    update alert_notification n set due_at = null, error = 'The alert has been deleted.'
-    where due_at is not null and (select deleted from definition where id = n.alert_id)`,
+    update alert_notification n
+    set due_at = null, error = 'The alert has been ' || case when d.deleted then 'deleted.' else 'disabled.' end
+    from definition d
+    where n.due_at is not null and d.id = n.alert_id and (d.deleted or d.settings->>'enabled' = 'false')`,
 };
 
 /** Gives the cause of a failure. It goes past the endpoint's breaker and limits, which may be what it tells of. */
@@ -106,7 +108,7 @@ async function sendWithThoseBehind(services: CallHost, first: Notification): Pro
 export async function sendNotifications(services: CallHost): Promise<void> {
   const { pool, clock, activity, log, stopping } = services;
   if (stopping.aborted) return;
-  await rowsOf(pool, giveUpForDeleted);
+  await rowsOf(pool, giveUpForSilenced);
   for (const notification of await rowsOf<Notification>(pool, claimDue, [clock.now(), null, null, null])) {
     activity
       .track(sendWithThoseBehind(services, notification))

@@ -1,42 +1,50 @@
 import type pg from "pg";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
-import type { AlertSettings } from "../../catalog/settings/alert.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { patternCovers } from "../../identity/tenants/grants.ts";
+import { Scope } from "../../identity/tenants/scope.ts";
 import type { Run } from "../../platform/periodic.ts";
 import { randomId } from "../../platform/secrets.ts";
 import { catalogIfAny } from "../status/catalog-if-any.ts";
-import type { Finding } from "../status/concern.ts";
-import { absentMonitors, deadLetters, downEndpoints, oldMessages, troubledChannels } from "../status/find-concerns.ts";
+import { findingsOf } from "../status/concern.ts";
+import { live } from "../status/find-suspects.ts";
 import { fingerprintOf } from "../status/firing-alerts.ts";
+import type { Assessed } from "../status/read-statuses.ts";
 import { type AlertEvent, alertEvent } from "./alert-event.ts";
-import { type Incident, reviewIncidents } from "./review-incidents.ts";
+import { ALERT_TYPES, look } from "./conditions.ts";
+import { type Incident, type Outlook, reviewIncidents } from "./review-incidents.ts";
 
 type Alert = Definition<"alert">;
 
-/** One look for each type, however many alerts have it. */
-function look(engine: Engine, catalog: Catalog, type: AlertSettings["type"], alerts: Alert[]): Promise<Finding[]> {
-  switch (type) {
-    case "oldestAge":
-      return oldMessages(engine, catalog, {
-        ageSeconds: Math.min(...alerts.map(({ settings }) => settings.ageSeconds)),
-      });
-    case "deadLetters":
-      return deadLetters(engine, catalog);
-    case "breakerOpen":
-      return downEndpoints(engine, catalog);
-    case "channelStopped":
-      return troubledChannels(engine, catalog);
-    case "monitorAbsent":
-      return absentMonitors(engine, catalog);
-  }
+/** An alert's incidents after this look, and which of them have fired or recovered. */
+function review(
+  catalog: Catalog,
+  { settings }: Alert,
+  before: Incident[],
+  seen: Assessed[],
+  now: number,
+): ReturnType<typeof reviewIncidents> {
+  const { fires, recoversOn } = ALERT_TYPES[settings.type];
+  const watched = seen.filter(({ object }) => patternCovers(settings.match, object));
+  const holding = watched.flatMap(({ object, conditions }) =>
+    findingsOf(object, conditions.filter((condition) => fires(condition, settings, now)).slice(0, 1)),
+  );
+  const conditionsOf = new Map(watched.map(({ object, conditions }) => [object.id, conditions]));
+  const outlookOf = (incident: Incident): Outlook => {
+    if (!patternCovers(settings.match, incident.concern)) return "unwatched";
+    if (!recoversOn) return "recovered";
+    if (subjectsOf(catalog, [incident]).length === 0) return "unwatched";
+    const works = conditionsOf.get(incident.subjectId)?.some(({ state }) => recoversOn.includes(state));
+    return works ? "recovered" : "unproven";
+  };
+  return reviewIncidents(before, holding, outlookOf, settings.forSeconds, now);
 }
 
-function holds({ type, match, ageSeconds, count }: AlertSettings, found: Finding, now: number): boolean {
-  if (found.type !== type || !patternCovers(match, found)) return false;
-  if (type === "oldestAge") return now - Date.parse(found.since ?? "") >= ageSeconds * 1000;
-  return type !== "deadLetters" || (found.messages ?? 0) >= count;
+function subjectsOf(catalog: Catalog, incidents: Incident[]): Definition[] {
+  return incidents.flatMap(({ subjectId, concern: { kind } }) =>
+    kind === "tenant" ? [] : live(catalog, kind, [subjectId]),
+  );
 }
 
 async function queueNotifications(client: pg.PoolClient, alert: Alert, event: AlertEvent, now: number): Promise<void> {
@@ -64,14 +72,16 @@ async function watchTenant(engine: Engine, client: pg.PoolClient, catalog: Catal
       from alert_incident where tenant_id = $1`,
     values: [tenantId],
   });
+  const viewer = { services: engine, catalog, scope: Scope.ofSystem(tenantId, "alerts") };
   const storedOf = Map.groupBy(stored, ({ alertId }) => alertId);
   for (const [type, ofType] of Map.groupBy(alerts, ({ settings }) => settings.type)) {
-    const found = await look(engine, catalog, type, ofType);
+    const incidentsOf = (alert: Alert): Incident[] =>
+      storedOf.get(alert.id)?.filter(({ fingerprint }) => fingerprint === fingerprintOf(alert)) ?? [];
+    const seen = await look(viewer, type, ofType, subjectsOf(catalog, ofType.flatMap(incidentsOf)));
     const now = engine.clock.now();
     for (const alert of ofType) {
-      const before = storedOf.get(alert.id)?.filter(({ fingerprint }) => fingerprint === fingerprintOf(alert)) ?? [];
-      const holding = found.filter((it) => holds(alert.settings, it, now));
-      const { incidents, fired, recovered, changed } = reviewIncidents(before, holding, alert.settings.forSeconds, now);
+      const before = incidentsOf(alert);
+      const { incidents, fired, recovered, changed } = review(catalog, alert, before, seen, now);
       if (before.length > 0 || changed) storedOf.delete(alert.id);
       if (!changed) continue;
       await client.query("delete from alert_incident where tenant_id = $1 and alert_id = $2", [tenantId, alert.id]);

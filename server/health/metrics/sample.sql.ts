@@ -40,14 +40,19 @@ export const saveReadings: Statement = {
   text: `
     with reading as (
       select * from json_to_recordset($1) r("tenantId" int, id int, revision int8, working bool, depth int8,
-        "oldestAt" int8, "passedSeq" int8, counters json, moved bool, "depthBefore" int8, "oldestBefore" int8,
+        "oldestAt" int8, "passedSeq" int8, counters json, trouble text, moved bool, "depthBefore" int8,
+        "oldestBefore" int8,
         arrived int8, consumed int8, "consumedMs" float8, "failedAttempts" int8, "deadLettered" int8)
     ), gauges as (
-      insert into gauge (tenant_id, subject_id, revision, sampled_at, working, depth, oldest_at, passed_seq, counters)
-      select "tenantId", id, revision, $2, working, depth, "oldestAt", "passedSeq", counters from reading
+      insert into gauge as g (tenant_id, subject_id, revision, sampled_at, working, depth, oldest_at, passed_seq,
+        counters, trouble, trouble_since)
+      select "tenantId", id, revision, $2, working, depth, "oldestAt", "passedSeq", counters, trouble,
+        case when trouble is not null then $2::int8 end
+      from reading
       on conflict (tenant_id, subject_id) do update set revision = excluded.revision, sampled_at = $2,
         working = excluded.working, depth = excluded.depth, oldest_at = excluded.oldest_at,
-        passed_seq = excluded.passed_seq, counters = excluded.counters)
+        passed_seq = excluded.passed_seq, counters = excluded.counters, trouble = excluded.trouble,
+        trouble_since = case when g.trouble = excluded.trouble then g.trouble_since else excluded.trouble_since end)
     insert into sample as s (tenant_id, subject_id, step_seconds, at, arrived, consumed, consumed_ms, failed_attempts,
       dead_lettered, depth_before, oldest_before)
     select "tenantId", id, step, $3::int8 / (step * 1000) * (step * 1000), arrived, consumed, "consumedMs",

@@ -6,7 +6,9 @@ import { oldestDelivery } from "../../engine/queues/queue-view.ts";
 import { rowsOf } from "../../platform/database.ts";
 import type { Run } from "../../platform/periodic.ts";
 import { catalogIfAny } from "../status/catalog-if-any.ts";
+import { troubleToNote } from "../status/of-queue.ts";
 import { restingQueueIds } from "../status/queue-roles.ts";
+import type { State } from "../status/states.ts";
 import { findChanged, saveReadings, sumTenants } from "./sample.sql.ts";
 import { COUNTERS, type Counters, countersFrom, SAMPLE_MS, WHOLE_TENANT } from "./steps.ts";
 
@@ -28,6 +30,7 @@ interface Measured {
   oldestAt: number | null;
   passedSeq: number;
   counters: Counters;
+  trouble?: State | null;
 }
 
 /** Its own counters are what has happened since the last reading. */
@@ -65,9 +68,11 @@ async function readChanged(engine: Engine, client: pg.PoolClient): Promise<(Read
     if (!catalog) return [];
     const state = stateFrom(tenantId, id, revision, row.data);
     const oldest = oldestOf.get(id);
+    const queue = catalog.byId("queue", id);
     const reading = readingOf(row, {
       ...{ id, revision, depth: state.depth, oldestAt: oldest?.arrivedAt ?? null },
-      working: catalog.byId("queue", id) !== undefined && !catalog.derived(restingQueueIds).has(id),
+      working: queue !== undefined && !catalog.derived(restingQueueIds).has(id),
+      trouble: queue && !queue.deleted ? troubleToNote(catalog, queue, state) : null,
       passedSeq: oldest ? oldest.seq - 1 : state.lastSeq,
       counters: countersFrom((name) => state[name]),
     });

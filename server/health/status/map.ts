@@ -8,7 +8,9 @@ import type { Caller } from "../../engine/caller.ts";
 import { lastMinute, ratesOf } from "../metrics/rates.ts";
 import { findConcerns } from "./find-concerns.ts";
 import { maySee } from "./may-see.ts";
-import { LINK_TYPES, type Link, NODE_KINDS, type Part, type Topology, topologyOf } from "./topology.ts";
+import { readStatuses } from "./read-statuses.ts";
+import { isTrouble, Status } from "./states.ts";
+import { isNodeKind, LINK_TYPES, type Link, NODE_KINDS, type Part, type Topology, topologyOf } from "./topology.ts";
 
 export const MapInput = z.strictObject({
   search: z.string().max(128).default("").describe("Only names that hold this text, and what they are linked to."),
@@ -21,9 +23,10 @@ const MapNode = z.object({
   id: z.string(),
   kind: z.enum(NODE_KINDS),
   name: z.string(),
-  manager: z.string().describe("Empty for an endpoint."),
+  manager: z.string().describe("Empty for an endpoint or an alert."),
   detail: z.string().describe("Its type, such as local, retrieve, sender or stripe; of an endpoint, the host."),
-  health: z.enum(["ok", "off", "warning", "danger"]),
+  health: z.enum(["ok", "off", "warning", "danger"]).describe("Here ok means only that nothing is known to be wrong."),
+  state: Status.shape.state,
   summary: z.string().nullable().describe("What is wrong."),
   depth: z.int().nullable(),
   perSecond: z.number().nullable().describe("Over the last minute. Null where it is not counted."),
@@ -85,10 +88,11 @@ function choose({ links }: Topology, seeds: Part[], allowed: (part: Part) => boo
   return chosen;
 }
 
-export async function readMap({ services, scope, catalog }: Caller, input: MapInput): Promise<z.infer<typeof FlowMap>> {
+export async function readMap(caller: Caller, input: MapInput): Promise<z.infer<typeof FlowMap>> {
+  const { services, scope, catalog } = caller;
   const { pool } = services;
   const [concerns, active] = await Promise.all([
-    findConcerns(services, catalog, scope, input.limit),
+    findConcerns(caller, input.limit),
     pool.query<{ id: number }>({
       name: "recently-active",
       text: "select subject_id as id from gauge where tenant_id = $1 and working order by sampled_at / 600000 desc, subject_id limit $2",
@@ -101,7 +105,7 @@ export async function readMap({ services, scope, catalog }: Caller, input: MapIn
     (input.manager === undefined || part.manager === input.manager || part.kind === "endpoint") && maySee(scope, part);
   const fits = (part: Part): boolean =>
     (input.manager ?? part.manager) === part.manager && part.name.toLowerCase().includes(wanted) && allowed(part);
-  const troubled = concerns.flatMap(({ kind, subjectId }) => catalog.byId(kind, subjectId) ?? []);
+  const troubled = concerns.flatMap(({ kind, subjectId }) => (isNodeKind(kind) && catalog.byId(kind, subjectId)) || []);
   const busy = active.rows.flatMap(({ id }) => (topology.links.has(id) && catalog.byId("queue", id)) || []);
   const fitting = topology.parts.filter(fits);
   const chosen = choose(topology, [...[...troubled, ...busy].filter(fits), ...fitting], allowed, input.limit);
@@ -110,7 +114,8 @@ export async function readMap({ services, scope, catalog }: Caller, input: MapIn
   const parts = [...chosen].sort((a, b) => a.id - b.id);
   const meters = new Map(parts.map((part) => [part, meterOf(catalog, part)]));
   const meterIds = [...new Set(meters.values().flatMap((meter) => (meter ? [meter.id] : [])))];
-  const [recent, depths] = await Promise.all([
+  const [statuses, recent, depths] = await Promise.all([
+    readStatuses(caller, parts),
     lastMinute(services, scope.tenantId, meterIds),
     pool.query<{ id: number; depth: number }>({
       name: "depths",
@@ -131,14 +136,15 @@ export async function readMap({ services, scope, catalog }: Caller, input: MapIn
   };
   return {
     managers: [...new Set(parts.flatMap(({ manager }) => manager || []))].map((name) => ({ name })),
-    nodes: parts.map((part) => {
-      const { id, kind, name, manager, settings } = part;
-      const concern = concerns.find(({ subjectId }) => subjectId === id);
+    nodes: parts.map((part, at) => {
+      const { id, kind, name, manager } = part;
+      const { state, severity, summary } = statuses[at] as Status;
       const own = meters.get(part) === part;
       return {
         ...{ id: nodeId(part), kind, name, manager, detail: detailOf(part) },
-        health: concern?.severity ?? ("enabled" in settings && !settings.enabled ? "off" : "ok"),
-        summary: concern?.summary ?? null,
+        state,
+        health: severity === "idle" ? "ok" : severity,
+        summary: isTrouble(state) ? summary : null,
         depth: own ? (depthOf.get(id) ?? null) : null,
         perSecond: rateOf(part),
         failedPerSecond: own ? ratesOf(recent.get(id)).failedPerSecond : null,

@@ -59,8 +59,8 @@ test("the overview leads with what is worst, and a token for some queues sees on
   expect(overview.attention.map(({ type, name }) => `${type} ${name}`)).toEqual([
     "deadLetters SYSTEM.DEAD.LETTER",
     "channelUnpaired TO.EDGE",
-    "endpointFailing orders",
     "endpointPaused billing",
+    "endpointFailing orders",
     "oldestAge billing",
   ]);
   expect(overview).toMatchObject({
@@ -111,7 +111,11 @@ test("the map draws a flow across a channel, with rates and health", async () =>
     "source:shop@main puts queue:orders@main null",
     "trigger:orders@main calls endpoint:orders 1",
   ]);
-  expect(nodes.filter(({ health }) => health !== "ok")).toMatchObject([{ id: "channel:C@main", health: "danger" }]);
+  expect(nodes.filter(({ health }) => health !== "ok")).toMatchObject([
+    { id: "queue:away@main", health: "warning", summary: 'It is held up by the channel "C", which is stopped.' },
+    { id: "channel:C@main", health: "danger" },
+    { id: "source:shop@main", state: "needsSecret" },
+  ]);
 });
 
 test("a map that is cut short shows whole flows, the troubled first, and search finds the rest", async () => {

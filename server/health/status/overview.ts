@@ -3,11 +3,12 @@ import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { SYSTEM_QUEUES } from "../../catalog/names.ts";
 import type { Caller } from "../../engine/caller.ts";
-import { Time } from "../../platform/clock.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import { lastMinute, Rates, ratesOf } from "../metrics/rates.ts";
 import { countersFrom, WHOLE_TENANT } from "../metrics/steps.ts";
 import { Concern } from "./concern.ts";
-import { findConcerns, oldMessages } from "./find-concerns.ts";
+import { findConcerns } from "./find-concerns.ts";
+import { oldestMessages } from "./find-suspects.ts";
 import { FiringAlert, firingAlerts } from "./firing-alerts.ts";
 import { deadLetterQueueIds, restingQueueIds } from "./queue-roles.ts";
 
@@ -50,9 +51,9 @@ export async function readOverview({ services, scope, catalog }: Caller): Promis
   const among = allowedQueueIds(catalog, scope, "peek");
   const resting = catalog.derived(restingQueueIds);
   const [attention, alerts, oldest, recent, { rows }] = await Promise.all([
-    findConcerns(services, catalog, scope, CONCERNS_OF_A_KIND),
+    findConcerns({ services, scope, catalog }, CONCERNS_OF_A_KIND),
     among ? [] : firingAlerts(services, catalog),
-    oldMessages(services, catalog, { ageSeconds: 0, among, limit: OLDEST_QUEUES }),
+    oldestMessages(services, catalog, 0, { among, limit: OLDEST_QUEUES }),
     lastMinute(services, scope.tenantId, among?.filter((id) => !resting.has(id)) ?? [WHOLE_TENANT]),
     services.pool.query<{ depth: number; deadLetters: number }>({
       name: "total-depths",
@@ -69,9 +70,12 @@ export async function readOverview({ services, scope, catalog }: Caller): Promis
   return {
     attention,
     alerts,
-    oldest: oldest.flatMap(({ name, manager, messages, since }) =>
-      since ? { name, manager, depth: messages ?? 0, oldestAt: since } : [],
-    ),
+    oldest: oldest.map(({ queue: { name, manager }, depth, oldestAt }) => ({
+      name,
+      manager,
+      depth,
+      oldestAt: isoTime(oldestAt),
+    })),
     totals: { ...objects, depth: 0, deadLetters: 0, ...rows[0] },
     rates: ratesOf(countersFrom((name) => recent.values().reduce((sum, counters) => sum + counters[name], 0))),
   };

@@ -1,11 +1,12 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
-import { parseAddress, SYSTEM_QUEUES } from "../../catalog/names.ts";
-import type { Action } from "../../catalog/settings/rule.ts";
-import { partnerOf, transmissionQueueOf } from "../../delivery/channels/find-channels.ts";
+import { formatAddress, SYSTEM_QUEUES } from "../../catalog/names.ts";
+import { type Reference, type Role, referencesOf } from "../../catalog/references.ts";
+import { partnerOf } from "../../delivery/channels/find-channels.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
+import { holderOf } from "./dependencies.ts";
 
-export const NODE_KINDS = ["source", "queue", "trigger", "endpoint", "process", "channel"] as const;
+export const NODE_KINDS = ["source", "queue", "trigger", "endpoint", "process", "channel", "alert"] as const;
 export const LINK_TYPES = [
   "puts",
   "watches",
@@ -27,24 +28,27 @@ export interface Link {
 }
 
 export interface Topology {
-  /** Those with links first. A system queue is a part only when something leads to it or from it. */
+  /** Those with links first. A system queue or an alert is a part only when something leads to it or from it. */
   parts: Part[];
   /** By a part's id, in both directions. */
   links: Map<number, Link[]>;
 }
 
-/** The definition that the address names if there is one here, else the transmission queue that takes it away. */
-function queueAt(catalog: Catalog, manager: string, address: string): Part | undefined {
-  const route = resolveName(catalog, manager, address);
-  const target = parseAddress(address, manager);
-  const named = target.manager === manager ? catalog.find("queue", target.name, manager) : undefined;
-  return named ?? (route.kind === "route" ? route.queue : undefined);
+export function isNodeKind(kind: string): kind is Part["kind"] {
+  return NODE_KINDS.some((known) => known === kind);
 }
 
-function targetsOf(catalog: Catalog, manager: string, action: Action): [Link["type"], Part | undefined][] {
-  if (action.type === "webhook") return [["calls", catalog.find("endpoint", action.endpoint)]];
-  if (action.type === "command") return [["commands", queueAt(catalog, manager, action.initiationQueue)]];
-  return action.queues.map((address) => ["forwards", queueAt(catalog, manager, address)]);
+/** The object that is named if it is here, else the transmission queue that takes messages to it. */
+function partAt(catalog: Catalog, home: string, { kind, name, manager }: Reference): Part | undefined {
+  if (!isNodeKind(kind)) return undefined;
+  if (kind !== "queue" || manager === home) return catalog.find(kind, name, manager);
+  const route = resolveName(catalog, home, formatAddress({ name, manager }), false);
+  return route.kind === "route" ? route.queue : undefined;
+}
+
+/** The other roles, such as a backout queue's, are ways out for messages that fail, and would bury the flow. */
+function isDrawn(role: Role): role is Link["type"] {
+  return LINK_TYPES.some((type) => type === role);
 }
 
 function linksOf(catalog: Catalog): Link[] {
@@ -57,40 +61,41 @@ function linksOf(catalog: Catalog): Link[] {
     links.set(key, link);
   };
   const receivers = Map.groupBy(catalog.all("channel"), (it) => (it.settings.type === "receiver" ? it.manager : ""));
-  for (const source of catalog.all("source"))
-    add(source, "puts", queueAt(catalog, source.manager, source.settings.queue));
   const addArrival = (manager: string, address: string): void => {
-    const route = resolveName(catalog, manager, address);
+    const route = resolveName(catalog, manager, address, false);
     const destination = route.kind === "route" ? route.destination : undefined;
     const [receiver, ...others] = (destination && receivers.get(destination.manager)) ?? [];
     // With several receivers, the settings alone do not say by which one a message comes in.
     if (destination && others.length === 0)
       add(receiver, "puts", catalog.find("queue", destination.name, destination.manager));
   };
+  const addNamed = (part: Part, references: Reference[], rule?: string): void => {
+    for (const reference of references) {
+      const { role } = reference;
+      if (!isDrawn(role)) continue;
+      const named = partAt(catalog, part.manager, reference);
+      // Messages flow from a queue to the trigger or the sender that names it.
+      if (role === "watches" || role === "transmits") add(named, role, part);
+      else add(part, role, named, rule);
+      if (role === "forwards" || role === "puts") addArrival(part.manager, formatAddress(reference));
+    }
+  };
   for (const queue of catalog.all("queue")) {
     const { manager, name, settings } = queue;
-    add(queue, "starts", catalog.find("process", settings.triggering?.process ?? "", manager));
-    if (settings.type === "alias") add(queue, "resolves", catalog.find("queue", settings.target ?? "", manager));
-    if (settings.type !== "remote") continue;
-    const route = resolveName(catalog, manager, name);
-    if (route.kind === "route") add(queue, "resolves", route.queue);
-    addArrival(manager, name);
-  }
-  for (const trigger of catalog.all("trigger")) {
-    const { manager, settings } = trigger;
-    add(catalog.find("queue", settings.queue, manager), "watches", trigger);
-    for (const rule of settings.rules) {
-      const action = catalog.find("rule", rule)?.settings.action;
-      for (const [type, target] of action ? targetsOf(catalog, manager, action) : []) add(trigger, type, target, rule);
-      if (action?.type === "forward") for (const address of action.queues) addArrival(manager, address);
+    if (settings.type !== "remote") addNamed(queue, referencesOf(queue));
+    else {
+      // Its own transmission queue, which the destination alone does not tell.
+      add(queue, "resolves", holderOf(catalog, manager, name)[0]);
+      addArrival(manager, name);
     }
   }
-  for (const process of catalog.all("process"))
-    add(process, "calls", catalog.find("endpoint", process.settings.endpoint ?? ""));
-  for (const sender of receivers.get("") ?? []) {
-    add(transmissionQueueOf(catalog, sender), "transmits", sender);
-    add(sender, "transmits", partnerOf(catalog, sender));
+  for (const kind of ["source", "trigger", "process", "channel", "alert"] as const)
+    for (const part of catalog.all(kind)) addNamed(part, referencesOf(part));
+  for (const trigger of catalog.all("trigger")) {
+    for (const rule of trigger.settings.rules.flatMap((name) => catalog.find("rule", name) ?? []))
+      addNamed(trigger, referencesOf(rule, trigger.manager), rule.name);
   }
+  for (const sender of receivers.get("") ?? []) add(sender, "transmits", partnerOf(catalog, sender));
   return [...links.values()];
 }
 
@@ -104,7 +109,7 @@ export function topologyOf(catalog: Catalog): Topology {
   );
   const all = NODE_KINDS.flatMap((kind): Part[] => catalog.all(kind));
   const lone = all.filter(
-    ({ id, kind, name }) => !links.has(id) && !(kind === "queue" && SYSTEM_QUEUES.includes(name)),
+    ({ id, kind, name }) => !links.has(id) && kind !== "alert" && !(kind === "queue" && SYSTEM_QUEUES.includes(name)),
   );
   return { parts: [...all.filter(({ id }) => links.has(id)), ...lone], links };
 }

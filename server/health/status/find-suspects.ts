@@ -1,0 +1,109 @@
+import type { Catalog } from "../../catalog/catalog.ts";
+import { type Definition, type Index, type Kind, settingsSchemas } from "../../catalog/kinds.ts";
+import { referencesOf } from "../../catalog/references.ts";
+import { initiationQueueIds } from "../../delivery/programs/unmonitored-queues.ts";
+import { warningsOf } from "../../engine/routing/warnings.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { readParked } from "./facts.ts";
+import { deadLetterQueueIds } from "./queue-roles.ts";
+import { TROUBLES } from "./states.ts";
+
+// A suspect is an object that may be in trouble, found without looking at the others. `assess` says whether it is.
+
+/** Which queues may be looked at, or null for all; and how many of one trouble are enough, or null for all. */
+export interface Bounds {
+  among: number[] | null;
+  limit: number | null;
+}
+
+export function live<K extends Kind>(catalog: Catalog, kind: K, ids: Iterable<number>): Definition<K>[] {
+  return [...new Set(ids)].flatMap((id) => catalog.byId(kind, id) ?? []).filter(({ deleted }) => !deleted);
+}
+
+function flagged<K extends Kind>(kind: K, test: (entry: Parameters<Index<K>["groupsOf"]>[0]) => boolean): Index<K> {
+  return { kind, groupsOf: (entry) => (test(entry) ? [""] : []) };
+}
+
+const shutQueues = flagged("queue", ({ settings }) => !settings.putEnabled || !settings.receiveEnabled);
+const pausedEndpoints = flagged("endpoint", ({ settings }) => settings.paused);
+const secretlessSources = flagged("source", ({ sealed }) => !sealed);
+const namingOthers = (Object.keys(settingsSchemas) as Kind[]).map((kind) =>
+  flagged(kind, (entry) => referencesOf(entry).length > 0),
+);
+
+/** Those with a name that leads nowhere. */
+function brokenLinks(catalog: Catalog): Definition[] {
+  return namingOthers
+    .flatMap((index) => catalog.where(index, ""))
+    .filter((object) => !("enabled" in object.settings) || object.settings.enabled)
+    .filter((object) => warningsOf(catalog, object, false).length > 0);
+}
+
+/** Each list is of one trouble that the settings alone show. */
+export function suspectsInSettings(catalog: Catalog): Definition[][] {
+  return [catalog.derived(brokenLinks), catalog.where(shutQueues, ""), catalog.where(secretlessSources, "")];
+}
+
+/** The working queues whose oldest message, when last sampled, is at least this old. Oldest first. */
+export async function oldestMessages(
+  { pool, clock }: Platform,
+  catalog: Catalog,
+  ageSeconds: number,
+  { among, limit }: Bounds,
+): Promise<{ queue: Definition<"queue">; oldestAt: number; depth: number }[]> {
+  const { rows } = await pool.query<{ id: number; oldestAt: number; depth: number }>({
+    name: "old-messages",
+    text: `
+      select subject_id as id, oldest_at as "oldestAt", depth from gauge
+      where tenant_id = $1 and working and oldest_at <= $2 and ($3::int[] is null or subject_id = any($3))
+      order by oldest_at, subject_id limit $4`,
+    values: [catalog.tenantId, clock.now() - ageSeconds * 1000, among, limit],
+  });
+  return rows.flatMap(({ id, ...row }) => live(catalog, "queue", [id]).map((queue) => ({ queue, ...row })));
+}
+
+async function idsFrom({ pool }: Platform, name: string, text: string, values: unknown[]): Promise<number[]> {
+  return (await pool.query<{ id: number }>({ name, text, values })).rows.map(({ id }) => id);
+}
+
+/** Those in which the last sample noted a trouble. */
+export async function notedQueues(platform: Platform, catalog: Catalog, bounds: Bounds): Promise<Definition[]> {
+  const text = `
+    select id from unnest($2::text[]) t(trouble), lateral (
+      select subject_id as id from gauge g
+      where tenant_id = $1 and g.trouble = t.trouble and ($3::int[] is null or subject_id = any($3))
+      order by subject_id limit $4) found`;
+  const values = [catalog.tenantId, Object.keys(TROUBLES), bounds.among, bounds.limit];
+  return live(catalog, "queue", await idsFrom(platform, "noted-queues", text, values));
+}
+
+export async function queuesWithDeadLetters(platform: Platform, catalog: Catalog): Promise<Definition[]> {
+  const text = "select id from queue_state where tenant_id = $1 and id = any($2) and depth > 0 order by depth desc";
+  const values = [catalog.tenantId, catalog.derived(deadLetterQueueIds)];
+  return live(catalog, "queue", await idsFrom(platform, "dead-letter-depths", text, values));
+}
+
+export function initiationQueues(catalog: Catalog): Definition[] {
+  return live(catalog, "queue", initiationQueueIds(catalog));
+}
+
+/** Those with an open breaker or a failed last call, those that messages wait for, and those that are paused. */
+export async function suspectEndpoints(
+  platform: Platform,
+  catalog: Catalog,
+  limit: number | null,
+): Promise<Definition[]> {
+  const text = `
+    (select endpoint_id as id from endpoint_state where tenant_id = $1 and breaker_key is not null)
+    union all
+    (select s.endpoint_id from endpoint_state s
+     where s.tenant_id = $1 and s.failed > 0 and s.breaker_key is null and s.attempts->0->'delivered' = 'false'
+       and exists (select from definition d where d.id = s.endpoint_id and not d.deleted)
+     limit $2)`;
+  const [failing, parked] = await Promise.all([
+    idsFrom(platform, "failing-endpoints", text, [catalog.tenantId, limit]),
+    readParked(platform, catalog.tenantId, null),
+  ]);
+  const paused = catalog.where(pausedEndpoints, "").slice(0, limit ?? undefined);
+  return live(catalog, "endpoint", [...failing, ...parked.keys(), ...paused.map(({ id }) => id)]);
+}

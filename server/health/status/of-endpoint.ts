@@ -1,0 +1,58 @@
+import type { Definition } from "../../catalog/kinds.ts";
+import type { CallRecord } from "../../delivery/endpoints/endpoint-health.ts";
+import type { Facts } from "./facts.ts";
+import type { Condition } from "./states.ts";
+import { counted, waiting } from "./wording.ts";
+
+type Endpoint = Definition<"endpoint">;
+
+function lastCall({ settings, updatedAt }: Endpoint, { tally }: CallRecord): Condition {
+  if (!tally) return { state: "untried", summary: "It has not been called with a message yet." };
+  const { lastAttempt, failedInARow: failures, failingSince } = tally;
+  const { delivered, status, detail, cause, at, url } = lastAttempt;
+  const answer = detail ?? (status ? `It answered ${status}.` : `The cause was: ${cause}.`);
+  if (!delivered) {
+    const calls = failures === 1 ? "its last call" : `its last ${failures} calls`;
+    const changed = updatedAt > at && !settings.paused ? " It has not been called since its settings changed." : "";
+    const summary = `It failed ${calls}. ${answer}${changed}`;
+    return { state: "endpointFailing", summary, since: failingSince, failures };
+  }
+  const [then, now] = [URL.parse(url), URL.parse(settings.url)];
+  if (then && (then.origin !== now?.origin || then.pathname !== now.pathname))
+    return { state: "untried", summary: "It has not been called since its URL changed.", since: updatedAt };
+  return { state: "healthy", summary: "It took its last call.", since: at };
+}
+
+/** Calls that were under way beside the 410 may have succeeded, so it need not be the last. */
+function answeredGone({ updatedAt, settings }: Endpoint, { tally }: CallRecord): boolean {
+  if (tally?.lastFailure?.status !== 410) return false;
+  return !tally.lastAttempt.delivered || updatedAt - tally.lastFailure.at < settings.timeoutSeconds * 1000;
+}
+
+function limitsOf({ settings: { rateLimit, concurrencyLimit } }: Endpoint): string {
+  const limits = [
+    rateLimit !== null && `${counted(rateLimit, "call")} a second`,
+    concurrencyLimit !== null && `${counted(concurrencyLimit, "call")} at once`,
+  ].filter(Boolean);
+  return limits.length > 0
+    ? `is throttled by its limit of ${limits.join(" and ")}`
+    : "is throttled, since it answers more slowly than messages come, or the tenant has no calls in flight to spare";
+}
+
+export function endpointConditions(facts: Facts, endpoint: Endpoint): Condition[] {
+  const record = facts.callsOf(endpoint);
+  const { tally, breaker } = record;
+  const { paused } = endpoint.settings;
+  const { messages = 0, since: parkedSince } = facts.parked.get(endpoint.id) ?? {};
+  const held = (state: Condition["state"], why: string, since?: number | null): Condition => ({
+    ...{ state, since, messages, failures: tally?.failedInARow },
+    summary: `It ${why}${waiting(messages)}`,
+  });
+  const last = lastCall(endpoint, record);
+  if (paused && answeredGone(endpoint, record))
+    return [held("endpointGone", "answered 410 Gone, and is paused until you resume it.", tally?.lastFailure?.at)];
+  const byHand = paused ? [held("endpointPaused", "is paused until you resume it.", endpoint.updatedAt)] : [];
+  if (breaker) return [held("breakerOpen", `has an open breaker. ${breaker.cause}`, breaker.openedAt), ...byHand];
+  if (!paused && messages > 0) return [held("throttled", `${limitsOf(endpoint)}.`, parkedSince), last];
+  return [...byHand, last];
+}

@@ -1,0 +1,121 @@
+import type { Catalog } from "../../catalog/catalog.ts";
+import type { Definition, Kind } from "../../catalog/kinds.ts";
+import { holdsMessages } from "../../catalog/settings/queue.ts";
+import { warningsOf } from "../../engine/routing/warnings.ts";
+import type { Scope } from "../../identity/tenants/scope.ts";
+import { isoTime } from "../../platform/clock.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { dependenciesOf } from "./dependencies.ts";
+import { type Facts, readFacts } from "./facts.ts";
+import { maySee } from "./may-see.ts";
+import { alertConditions } from "./of-alert.ts";
+import { channelConditions } from "./of-channel.ts";
+import { endpointConditions } from "./of-endpoint.ts";
+import { queueConditions } from "./of-queue.ts";
+import { sourceConditions } from "./of-source.ts";
+import { processConditions, ruleConditions, triggerConditions } from "./of-trigger.ts";
+import { type Condition, isTrouble, SEVERITIES, type State, type Status, worstFirst } from "./states.ts";
+import { titleOf } from "./wording.ts";
+
+export interface Viewer {
+  services: Platform;
+  scope: Scope;
+  catalog: Catalog;
+}
+
+/** An object with all that is true of it, the worst first. There is always something. */
+export interface Assessed {
+  object: Definition;
+  conditions: Condition[];
+}
+
+const OWN_CONDITIONS: { [K in Kind]: (facts: Facts, object: Definition<K>) => Condition[] } = {
+  manager: () => [{ state: "configured", summary: "It has every queue that its settings name." }],
+  queue: queueConditions,
+  endpoint: endpointConditions,
+  rule: ruleConditions,
+  trigger: triggerConditions,
+  process: processConditions,
+  channel: channelConditions,
+  source: sourceConditions,
+  alert: alertConditions,
+};
+
+function ownConditions<K extends Kind>(facts: Facts, object: Definition<K>): Condition[] {
+  return worstFirst(OWN_CONDITIONS[object.kind](facts, object));
+}
+
+/** A queue's other troubles are with messages that it has taken already, and do not keep it from taking more. */
+const QUEUE_BLOCKS: State[] = ["full", "putsInhibited", "monitorAbsent", "stranded"];
+
+function blockOf(facts: Facts, dependency: Definition): Condition | undefined {
+  return ownConditions(facts, dependency).find(({ state }) =>
+    dependency.kind === "queue" ? QUEUE_BLOCKS.includes(state) : isTrouble(state),
+  );
+}
+
+function heldUp(facts: Facts, scope: Scope, object: Definition, dependencies: Definition[]): Condition[] {
+  const holds = object.kind === "queue" && holdsMessages((object as Definition<"queue">).settings);
+  const state = facts.stateOf(object);
+  // Peek triggers' calls wait as shadows, which have no depth.
+  if (holds && state.depth + state.scheduled + Object.keys(state.parked).length === 0) return [];
+  for (const cause of dependencies) {
+    const block = blockOf(facts, cause);
+    if (!block) continue;
+    const refuses = object.kind === "source" && (block.state === "full" || block.state === "putsInhibited");
+    const [trouble, lead] = refuses
+      ? (["refusing", "It refuses every request, because of"] as const)
+      : (["heldUp", "It is held up by"] as const);
+    if (!maySee(scope, cause)) return [{ state: trouble, summary: `${lead} something that this token may not see.` }];
+    const summary = `${lead} the ${titleOf(cause)}, which${block.summary.slice("It".length)}`;
+    return [{ state: trouble, summary, since: block.since, cause }];
+  }
+  return [];
+}
+
+function brokenLink(catalog: Catalog, object: Definition, suggest: boolean): Condition[] {
+  const [first, ...others] = warningsOf(catalog, object, suggest);
+  if (!first) return [];
+  if (object.kind === "source") return [{ state: "refusing", summary: `It refuses every request. ${first.message}` }];
+  const more = others.length > 0 ? ` So do ${others.length} more.` : "";
+  return [
+    { state: "brokenLink", summary: `It has a name in ${first.field} that leads nowhere.${more} ${first.message}` },
+  ];
+}
+
+/**
+ * The one judge of how objects are doing: lists, pages, the map, the overview and alerts all ask here. It reads only
+ * about these objects and those that they hand messages to.
+ */
+export async function assess({ services, scope, catalog }: Viewer, objects: Definition[]): Promise<Assessed[]> {
+  const dependencies = objects.map((object) => dependenciesOf(catalog, object));
+  const facts = await readFacts(services, catalog, [...objects, ...dependencies.flat()]);
+  const suggest = objects.length === 1 && scope.allows("peek");
+  return objects.map((object, at) => {
+    const own = ownConditions(facts, object);
+    if (own[0]?.state === "disabled") return { object, conditions: own };
+    const broken = own.some(({ state }) => state === "brokenLink") ? [] : brokenLink(catalog, object, suggest);
+    const held = heldUp(facts, scope, object, dependencies[at] ?? []);
+    // `failing` says only that something fails, which adds nothing once the cause is known.
+    const explained = broken.length + held.length > 0;
+    const rest = own.filter(({ state }) => !explained || state !== "failing");
+    return { object, conditions: worstFirst([...broken, ...held, ...rest]) };
+  });
+}
+
+function subjectOf({ kind, name, manager }: Definition): NonNullable<Status["cause"]> {
+  return { kind, name, manager };
+}
+
+function show({ state, summary, since, cause }: Condition): Status["also"][number] {
+  const severity = SEVERITIES[state];
+  return { state, severity, summary, since: since ? isoTime(since) : null, cause: cause ? subjectOf(cause) : null };
+}
+
+export async function readStatuses(viewer: Viewer, objects: Definition[]): Promise<Status[]> {
+  return (await assess(viewer, objects)).map(({ object, conditions: [worst, ...others] }) => ({
+    ...subjectOf(object),
+    ...show(worst as Condition),
+    also: others.filter(({ state }) => isTrouble(state)).map(show),
+  }));
+}
