@@ -16,6 +16,7 @@ import { useForm } from "../ui/use-form.ts";
 import { useRefuseTaken } from "../ui/use-refuse-taken.ts";
 import { QueueStep, type TriggerValues, whyUnwatchable } from "./queue-step.tsx";
 import { RulesStep } from "./rules-step.tsx";
+import { useBacklogWarning } from "./use-backlog-warning.tsx";
 
 type Step = "queue" | "rules";
 
@@ -59,6 +60,7 @@ export function TriggerWizard({ initial, isNew = false, firstStep = "queue", onC
   const router = useRouter();
   const queryClient = useQueryClient();
   const refuseTaken = useRefuseTaken();
+  const backlog = useBacklogWarning();
   const [step, setStep] = useState(firstStep);
   const put = useAction(trpc.triggers.put.mutationOptions(), {
     success: isNew ? "Trigger created" : "Trigger saved",
@@ -75,10 +77,11 @@ export function TriggerWizard({ initial, isNew = false, firstStep = "queue", onC
     if (refusal) throw new Error(refusal);
   }
 
+  const finish = isNew ? "Create trigger" : "Save trigger";
   const form = useForm(initial, async (values) => {
     const ref = { name: values.name, manager: values.manager };
     if (isNew) await refuseTaken(trpc.triggers.get.queryOptions(ref), `The trigger "${ref.name}" already exists.`);
-    if (step === "rules") return put.submit(values);
+    if (step === "rules") return (await backlog.accepts({ trigger: values }, finish)) && put.submit(values);
     await checkQueue(values);
     setStep("rules");
   });
@@ -88,7 +91,6 @@ export function TriggerWizard({ initial, isNew = false, firstStep = "queue", onC
       Back
     </Button>
   );
-  const finish = isNew ? "Create trigger" : "Save trigger";
   return (
     <Form
       form={form}
@@ -103,6 +105,7 @@ export function TriggerWizard({ initial, isNew = false, firstStep = "queue", onC
       ) : (
         <RulesStep watched={{ queue, manager }} {...form.bind("rules")} />
       )}
+      {backlog.dialog}
     </Form>
   );
 }

@@ -14,9 +14,9 @@ import { BatchMessage, putOf } from "../../engine/queues/batch-message.ts";
 import type { Route } from "../../engine/routing/resolve-name.ts";
 import type { MessageFacts } from "../../expressions/subject.ts";
 import { Refusal } from "../../platform/errors.ts";
-import { SMALL_BYTES } from "../../platform/room.ts";
 import { evaluateEach } from "./evaluate-each.ts";
 import { findMessage } from "./find-messages.ts";
+import { roomTakenOnce } from "./room-taken-once.ts";
 import { type Found, scanPage } from "./scan.ts";
 import { MessageState, stayOf } from "./sighting.ts";
 import { trialEvaluator } from "./try-rule.ts";
@@ -26,8 +26,6 @@ import { byArrivalBackwards, byEnding, LATEST } from "./walks.ts";
 const MAX_PAGES = 8;
 /** Every result repeats the conditions, so 500 of them could come to hundreds of megabytes. */
 const MAX_RESULT_CHARACTERS = 8 * 2 ** 20;
-/** One page of bodies, and the results. */
-const ROOM_BYTES = 16 * 2 ** 20;
 
 export const DryRunInput = RuleDraft.extend({
   name: Name.optional().describe("The saved rule to compare with. It gives what the draft leaves out."),
@@ -129,15 +127,6 @@ async function* casesOf(caller: Caller, input: DryRunInput): AsyncGenerator<Case
 function changeBetween(saved: Trial, draft: Trial): z.infer<typeof Change> {
   if (saved.verdict === draft.verdict) return saved.digest === draft.digest ? "none" : "action";
   return ({ match: "nowMatches", noMatch: "noLongerMatches", error: "nowFails" } as const)[draft.verdict];
-}
-
-/** Takes all the room at the first need: runs that each held some and waited for more would wait for one another. */
-function roomTakenOnce({ roomForAnswer }: Caller): (bytes: number) => Promise<void> {
-  let taken: Promise<void> | undefined;
-  return async (bytes) => {
-    if (bytes > SMALL_BYTES) taken ??= roomForAnswer?.(ROOM_BYTES);
-    await taken;
-  };
 }
 
 /** Tries a draft, and the saved rule beside it. Nothing is called, put or recorded. */

@@ -2,12 +2,16 @@ import { z } from "zod";
 import { NextCursor } from "../../catalog/listing.ts";
 import { MAIN_MANAGER, Name } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
+import { defineRule, RuleInput } from "../../delivery/rules/define-rule.ts";
+import { defineTrigger, TriggerInput } from "../../delivery/triggers/define-trigger.ts";
 import { MessageId } from "../../engine/messages/message.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
 import { BrowsedView, browsedViews, Standing, standingOf, statesBehind } from "../../history/search/browsed-view.ts";
 import { StateChoice } from "../../history/search/criteria.ts";
 import { findMessage, findMessages, Search } from "../../history/search/find-messages.ts";
 import { DeadLetterGroups, deadLetterQueues, groupDeadLetters } from "../../history/search/group-dead-letters.ts";
+import { ChangePreview, previewChange } from "../../history/search/preview-change.ts";
+import { applyPatch, patchOf } from "../api/patch.ts";
 import { permittedOnQueue, permittedSomewhere, router } from "../api/procedures.ts";
 
 const Page = z.object({
@@ -47,6 +51,31 @@ export const browsingRouter = router({
         }),
       };
     }),
+
+  previewChange: permittedSomewhere(
+    "manage",
+    "POST /v1/messages/preview-change",
+    "Count the waiting messages that a change of a rule or a trigger would send, discard or dead-letter",
+  )
+    .input(
+      z.strictObject({
+        rule: patchOf(RuleInput).optional().describe("Its name, and the settings that would change."),
+        trigger: patchOf(TriggerInput).optional().describe("Its name and manager, and the settings that would change."),
+      }),
+    )
+    .output(ChangePreview)
+    .mutation(({ ctx, input: { rule, trigger } }) =>
+      previewChange(ctx, (draft) => {
+        if (rule) {
+          ctx.scope.require("manage");
+          defineRule(draft, applyPatch(RuleInput, draft.find("rule", rule.name)?.settings ?? {}, rule));
+        }
+        if (trigger) {
+          const saved = draft.find("trigger", trigger.name, trigger.manager);
+          defineTrigger(draft, applyPatch(TriggerInput, saved?.settings ?? {}, trigger));
+        }
+      }),
+    ),
 
   deadLetters: permittedSomewhere("peek", "GET /v1/dead-letters", "Group dead letters by reason and origin")
     .input(
