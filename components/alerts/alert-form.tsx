@@ -99,6 +99,9 @@ function AlertFields({ alert, canMail, onClose }: AlertFormProps): ReactNode {
         {type === "deadLetters" && (
           <NumberField label="At least" name="count" unit="messages" min={1} {...form.bind("count")} />
         )}
+        {(type === "endpointFailing" || type === "channelRetrying") && (
+          <NumberField label="At least" name="count" unit="failures in a row" min={1} {...form.bind("count")} />
+        )}
         <NumberField
           label="Lasting for"
           name="forSeconds"

@@ -1,8 +1,10 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { undoFields, valueAt } from "../../common/field-changes.ts";
 import type { Kind } from "../../server/catalog/kinds.ts";
 import { useAction } from "../api/use-action.ts";
+import { useBacklogWarning } from "../triggers/use-backlog-warning.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { pluralise } from "../ui/format.ts";
@@ -33,7 +35,9 @@ interface PutBackProps {
   onClose: () => void;
 }
 
-export function PutBack({ kind, object: { name, manager, etag }, change, onClose }: PutBackProps): ReactNode {
+export function PutBack({ kind, object, change, onClose }: PutBackProps): ReactNode {
+  const { name, manager, etag } = object;
+  const backlog = useBacklogWarning();
   const putBack = useAction(useProcedures(kind).putBack.mutationOptions(), {
     success: ({ putBack }) => `Put back ${pluralise(putBack.length, "setting")}`,
   });
@@ -43,6 +47,17 @@ export function PutBack({ kind, object: { name, manager, etag }, change, onClose
   const again = fieldsThatAre(kind, change, "changedAgain");
   const gone = fieldsThatAre(kind, change, "gone");
   const secret = fieldsThatAre(kind, change, "secret");
+
+  async function confirm(): Promise<void> {
+    if (kind === "rule" || kind === "trigger") {
+      const undone = undoFields(object, change.fields.filter(canBePutBack));
+      const patch = Object.fromEntries(fields.map(({ path: [key = ""] }) => [key, valueAt(undone, [key])]));
+      const asked = kind === "rule" ? { rule: { name, ...patch } } : { trigger: { name, manager, ...patch } };
+      if (!(await backlog.accepts(asked, "Put back"))) return;
+    }
+    await putBack.submit({ name, manager, id: change.id, overwrite: again !== "", ifMatch: etag });
+  }
+
   return (
     <ConfirmDialog
       open
@@ -51,7 +66,7 @@ export function PutBack({ kind, object: { name, manager, etag }, change, onClose
       title={`Put back this change to ${name}?`}
       description="Only these settings change. It applies at once, and is recorded as a new change."
       verb={again ? "Put back anyway" : "Put back"}
-      onConfirm={() => putBack.submit({ name, manager, id: change.id, overwrite: again !== "", ifMatch: etag })}
+      onConfirm={confirm}
     >
       <Differences kind={kind} fields={fields} />
       {again && <Callout tone="warning">Changed again since: {again}. Putting back undoes that too.</Callout>}
@@ -62,6 +77,7 @@ export function PutBack({ kind, object: { name, manager, etag }, change, onClose
           {secret ? `these stay as they are: ${secret}` : "its secrets stay as they are"}.
         </Callout>
       )}
+      {backlog.dialog}
     </ConfirmDialog>
   );
 }

@@ -44,7 +44,8 @@ function ChangeCard({ kind, change, onPutBack }: { kind: Kind; change: Change; o
 }
 
 /** An object's changes, the newest first, each of which can be put back. */
-export function RecentChanges({ kind, object: { name, manager } }: ChangesProps): ReactNode {
+export function RecentChanges({ kind, object }: ChangesProps): ReactNode {
+  const { name, manager } = object;
   const query = useInfiniteQuery(useProcedures(kind).changes.infiniteQueryOptions({ name, manager }, livePages));
   const [chosen, setChosen] = useState<{ change: Change; etag: string }>();
   return (
@@ -61,7 +62,7 @@ export function RecentChanges({ kind, object: { name, manager } }: ChangesProps)
       {chosen && (
         <PutBack
           kind={kind}
-          object={{ name, manager, etag: chosen.etag }}
+          object={{ ...object, etag: chosen.etag }}
           change={chosen.change}
           onClose={() => setChosen(undefined)}
         />

@@ -50,13 +50,14 @@ export function ChannelControls({ channel, onPing }: { channel: Channel; onPing:
       )}
       <DeleteMenu
         noun="channel"
+        manager={channel.manager}
         name={name}
         consequence={
           sender
             ? `Its transmission queue stays, with ${pluralise(depth, "message")}, for the next sender.`
-            : `Its sender can no longer deliver, and it takes ${pluralise(channel.credentials.length, "credential")} with it.`
+            : "Its sender can no longer deliver, and every credential of it is revoked."
         }
-        onDelete={() => remove.submit({ ...ref, ifMatch: channel.etag })}
+        onDelete={(confirmed) => remove.submit({ ...ref, ifMatch: channel.etag, ...confirmed })}
       >
         {sender && (
           <MenuItem changes icon={Repeat} disabled={!inDoubt} onSelect={() => setResending(true)}>

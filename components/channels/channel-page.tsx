@@ -19,8 +19,7 @@ import { Tabs } from "../ui/tabs.tsx";
 import { ChannelControls, type Ping } from "./channel-controls.tsx";
 import { type Channel, channelTypes, routeOf } from "./channel-data.ts";
 import { ChannelSettings } from "./channel-settings.tsx";
-import { ChannelState } from "./channel-state.tsx";
-import { ChannelFigures, ChannelStatus, ChannelTrouble } from "./channel-status.tsx";
+import { ChannelFigures, ChannelStatus } from "./channel-status.tsx";
 import { Credentials } from "./credentials.tsx";
 import { Pairing } from "./pairing.tsx";
 
@@ -51,7 +50,6 @@ function ChannelTabs({ channel, onPaired }: { channel: Channel; onPaired: () => 
   );
   return (
     <>
-      <ChannelTrouble channel={channel} />
       <ChannelFigures channel={channel} />
       <Tabs
         label="Channel"
@@ -72,7 +70,6 @@ function ChannelView({ name, manager }: Pick<Channel, "name" | "manager">): Reac
   const { data: channel } = query;
   const badges = channel && (
     <>
-      <ChannelState state={channel.state} />
       <Tag>{channelTypes[channel.type].label}</Tag>
       <span className="text-muted">{routeOf(channel)}</span>
     </>
@@ -81,6 +78,7 @@ function ChannelView({ name, manager }: Pick<Channel, "name" | "manager">): Reac
     <>
       <PageHeader
         title={name}
+        subject={channel && { kind: "channel", name, manager }}
         breadcrumb={managerCrumbs("Channels", paths.channels, manager)}
         badges={badges}
         description={channel?.description}

@@ -19,7 +19,7 @@ import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { Tag } from "../ui/state-badge.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { EndpointAttempts } from "./endpoint-attempts.tsx";
-import { HealthBadge, HealthFigures, Holds } from "./endpoint-health.tsx";
+import { HealthFigures, Holds } from "./endpoint-health.tsx";
 import { EndpointInbox } from "./endpoint-inbox.tsx";
 import { EndpointSettings } from "./endpoint-settings.tsx";
 import type { Endpoint } from "./endpoint-values.ts";
@@ -125,8 +125,8 @@ export function EndpointPage({ name }: { name: string }): ReactNode {
     <>
       <PageHeader
         title={name}
+        subject={endpoint && { kind: "endpoint", name }}
         breadcrumb={[{ label: "Endpoints", href: paths.endpoints }]}
-        badges={endpoint && <HealthBadge health={endpoint.health} />}
         description={description}
         actions={endpoint && <Actions endpoint={endpoint} />}
       />

@@ -34,7 +34,7 @@ export function ManagerPage({ name }: { name: string }): ReactNode {
           noun="manager"
           name={name}
           consequence="Its system queues go with it, and must be empty. Anything else on it must be deleted first."
-          onDelete={() => remove.submit({ name, ifMatch: query.data?.etag })}
+          onDelete={(confirmed) => remove.submit({ name, ifMatch: query.data?.etag, ...confirmed })}
         />
       )}
     </>
@@ -43,6 +43,7 @@ export function ManagerPage({ name }: { name: string }): ReactNode {
     <>
       <PageHeader
         title={name}
+        subject={query.data && { kind: "manager", name }}
         breadcrumb={[{ label: "Managers", href: paths.managers }]}
         badges={name === defaultManager && <Tag>Default</Tag>}
         description={query.data?.description}

@@ -13,7 +13,6 @@ import { managerCrumbs } from "../managers/manager-crumbs.ts";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { Card } from "../ui/card.tsx";
 import { DeleteMenu } from "../ui/delete-menu.tsx";
-import { pluralise } from "../ui/format.ts";
 import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { Tag } from "../ui/state-badge.tsx";
@@ -57,11 +56,11 @@ export function ProcessPage({ name }: { name: string }): ReactNode {
     success: "Process deleted",
     onSuccess: () => router.push(paths.processes),
   });
-  const consequence = `It is named by ${pluralise(process?.queues.length ?? 0, "queue")}. A queue that names it stops firing until it is made again.`;
   return (
     <>
       <PageHeader
         title={name}
+        subject={process && { kind: "process", name, manager }}
         breadcrumb={managerCrumbs("Processes", paths.processes, manager)}
         badges={process && <Tag>{processKinds[kindOf(process)].label}</Tag>}
         description={process?.description}
@@ -69,9 +68,10 @@ export function ProcessPage({ name }: { name: string }): ReactNode {
           process && (
             <DeleteMenu
               noun="process"
+              manager={manager}
               name={name}
-              consequence={consequence}
-              onDelete={() => remove.submit({ name, manager, ifMatch: process.etag })}
+              consequence="A queue that names it stops firing until it is made again."
+              onDelete={(confirmed) => remove.submit({ name, manager, ifMatch: process.etag, ...confirmed })}
             />
           )
         }

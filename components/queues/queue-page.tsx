@@ -19,7 +19,6 @@ import { QueueActions } from "./queue-actions.tsx";
 import { QueueCharts } from "./queue-charts.tsx";
 import { destinationOf, holdsMessages, type Queue, queueTypes } from "./queue-data.ts";
 import { QueueFigures } from "./queue-figures.tsx";
-import { QueueHealth } from "./queue-health.tsx";
 import { QueueMessages } from "./queue-messages.tsx";
 import { QueueSettings } from "./queue-settings.tsx";
 import { QueueTriggers } from "./queue-triggers.tsx";
@@ -66,13 +65,13 @@ export function QueuePage({ name }: { name: string }): ReactNode {
     <>
       <Tag>{[queueTypes[queue.type].label, destinationOf(queue)].filter(Boolean).join(" → ")}</Tag>
       {queue.serialized && <Tag>Serialized</Tag>}
-      <QueueHealth queue={queue} />
     </>
   );
   return (
     <>
       <PageHeader
         title={name}
+        subject={queue && { kind: "queue", name, manager }}
         breadcrumb={managerCrumbs("Queues", paths.queues, manager)}
         badges={badges}
         description={queue?.description}

@@ -5,6 +5,7 @@ import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useObjectForm } from "../changes/use-object-form.tsx";
 import { defaultManager } from "../shell/paths.ts";
+import { useBacklogWarning } from "../triggers/use-backlog-warning.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Field } from "../ui/field.tsx";
@@ -38,13 +39,18 @@ export function RuleEditor({
       !rule ? "Rule created" : version === rule.version ? "Nothing had changed" : `Saved as version ${version}`,
     onSuccess: onSaved,
   });
+  const backlog = useBacklogWarning();
   const form = useObjectForm({
     kind: "rule",
     object: rule,
     valuesOf,
     groups: [actionFields, ["buildsBody", "body"]],
     settingOf: (field) => (actionFields.some((it) => it === field) ? `action.${field}` : field),
-    save: (values, condition) => put.submit({ ...inputOf(values), ...condition }),
+    save: async (values, condition) => {
+      const input = inputOf(values);
+      if (rule && !(await backlog.accepts({ rule: input }, "Save new version"))) return undefined;
+      return put.submit({ ...input, ...condition });
+    },
   });
   const draft = draftOf(form.values);
   const checked = useAnswer(trpc.rules.check.mutationOptions(), draft);
@@ -81,6 +87,7 @@ export function RuleEditor({
         </Form>
         <DryRun draft={draft} name={rule?.name} watched={watched} faulty={faults.length > 0} />
       </div>
+      {backlog.dialog}
     </div>
   );
 }

@@ -42,6 +42,7 @@ export function RulePage({ name }: { name: string }): ReactNode {
     <>
       <PageHeader
         title={name}
+        subject={rule && { kind: "rule", name }}
         breadcrumb={[{ label: "Rules", href: paths.rules }]}
         badges={rule && <Tag>Version {rule.version}</Tag>}
         description={rule && <Attachments rule={rule} />}

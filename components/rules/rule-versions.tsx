@@ -9,6 +9,7 @@ import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { CardPages } from "../changes/card-pages.tsx";
 import { Differences } from "../changes/differences.tsx";
+import { useBacklogWarning } from "../triggers/use-backlog-warning.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
@@ -36,8 +37,16 @@ export function RuleVersions({ rule }: { rule: Rule }): ReactNode {
   // `from` is the rule as it was when the dialog opened, so the roll-back undoes no more than the dialog shows.
   const [restoring, setRestoring] = useState<{ from: Rule; to: Version } | null>(null);
   const rollback = useAction(trpc.rules.rollback.mutationOptions(), {
-    success: ({ version }) => `Rolled back, as version ${version}`,
+    success: ({ version }) =>
+      version === restoring?.from.version ? "The rule was like that already" : `Rolled back, as version ${version}`,
   });
+
+  const backlog = useBacklogWarning();
+
+  async function rollBack(from: Rule, { version, conditions, action, stop }: Version): Promise<void> {
+    if (await backlog.accepts({ rule: { name, conditions, action, stop } }, "Roll back"))
+      await rollback.submit({ name, version, ifMatch: from.etag });
+  }
 
   function card(version: Version, index: number, all: Version[]): ReactNode {
     const before = all[index + 1];
@@ -74,11 +83,12 @@ export function RuleVersions({ rule }: { rule: Rule }): ReactNode {
           title={`Roll back to version ${restoring.to.version}?`}
           description={`It is saved as a new version, and applies at once in ${pluralise(rule.triggers.length, "trigger")}.`}
           verb="Roll back"
-          onConfirm={() => rollback.submit({ name, version: restoring.to.version, ifMatch: restoring.from.etag })}
+          onConfirm={() => rollBack(restoring.from, restoring.to)}
         >
           <Changes from={restoring.from} to={restoring.to} />
         </ConfirmDialog>
       )}
+      {backlog.dialog}
     </CardPages>
   );
 }

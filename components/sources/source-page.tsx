@@ -18,7 +18,6 @@ import { Tabs } from "../ui/tabs.tsx";
 import { providers } from "./providers.ts";
 import { SourceSettings } from "./source-settings.tsx";
 import { SourceSetup } from "./source-setup.tsx";
-import { SourceState } from "./source-state.tsx";
 
 export function SourcePage({ name }: { name: string }): ReactNode {
   const { sources } = useTRPC();
@@ -42,15 +41,9 @@ export function SourcePage({ name }: { name: string }): ReactNode {
     <>
       <PageHeader
         title={name}
+        subject={source && { kind: "source", name, manager }}
         breadcrumb={managerCrumbs("Sources", paths.sources, manager)}
-        badges={
-          source && (
-            <>
-              <SourceState {...source} />
-              <Tag>{providers[source.provider].label}</Tag>
-            </>
-          )
-        }
+        badges={source && <Tag>{providers[source.provider].label}</Tag>}
         description={source?.description}
         actions={source && menu}
       />

@@ -1,15 +1,17 @@
 "use client";
 
-import { ArrowDownToLine, Eye, Hourglass, Lock } from "lucide-react";
+import { ArrowDownToLine, Eye, Lock } from "lucide-react";
 import { type ReactNode, use } from "react";
+import { toast } from "sonner";
+import { problemOf } from "../api/problem.ts";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useSwitch } from "../changes/use-object.ts";
 import { NameLink } from "../messages/links.tsx";
 import type { Choice } from "../ui/choice-cards.tsx";
 import { ReadOnlyContext } from "../ui/read-only.ts";
-import { StateBadge } from "../ui/state-badge.tsx";
 import { Switch } from "../ui/switch.tsx";
+import { useBacklogWarning } from "./use-backlog-warning.tsx";
 
 export type Trigger = Outputs["triggers"]["get"];
 
@@ -38,13 +40,20 @@ export function EnabledSwitch({ trigger }: { trigger: Trigger }): ReactNode {
   const patch = useAction(useSwitch("trigger", trigger, useTRPC().triggers.patch.mutationOptions()), {
     success: (trigger) => `${trigger.name} is ${trigger.enabled ? "enabled" : "disabled"}`,
   });
+  const backlog = useBacklogWarning();
+  // Disabling one trigger can leave another to discard what waits, so both directions are asked about.
+  function turn(enabled: boolean): void {
+    const change = { name, manager, enabled };
+    backlog.accepts({ trigger: change }, enabled ? "Enable" : "Disable").then(
+      (accepted) => accepted && patch.run(change),
+      (error: unknown) => toast.error(problemOf(error).detail),
+    );
+  }
   return (
-    <Switch
-      aria-label={`Enable ${name}`}
-      disabled={use(ReadOnlyContext)}
-      value={enabled}
-      onChange={(enabled) => patch.run({ name, manager, enabled })}
-    />
+    <>
+      <Switch aria-label={`Enable ${name}`} disabled={use(ReadOnlyContext)} value={enabled} onChange={turn} />
+      {backlog.dialog}
+    </>
   );
 }
 
@@ -55,20 +64,5 @@ export function Serialized({ trigger: { name, manager, serializedBy } }: { trigg
     <>
       Because of <NameLink kind="trigger" name={serializedBy} manager={manager} />
     </>
-  );
-}
-
-export function TriggerStatus({ trigger: { status } }: { trigger: Trigger }): ReactNode {
-  if (status === "waiting") {
-    return (
-      <StateBadge tone="warning" icon={Hourglass}>
-        Waiting
-      </StateBadge>
-    );
-  }
-  return status === "active" ? (
-    <StateBadge tone="success">Active</StateBadge>
-  ) : (
-    <StateBadge tone="neutral">Disabled</StateBadge>
   );
 }

@@ -13,7 +13,6 @@ import { NameLink } from "../messages/links.tsx";
 import { QueueFigures } from "../queues/queue-figures.tsx";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { Button, ButtonLink } from "../ui/button.tsx";
-import { Callout } from "../ui/callout.tsx";
 import { Card, Section } from "../ui/card.tsx";
 import { DeleteMenu } from "../ui/delete-menu.tsx";
 import { DescriptionList } from "../ui/description-list.tsx";
@@ -22,14 +21,7 @@ import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { AttachedRule } from "./attached-rule.tsx";
-import {
-  EnabledSwitch,
-  processingTypes,
-  Serialized,
-  type Trigger,
-  TriggerStatus,
-  unmatchedOptions,
-} from "./trigger-facts.tsx";
+import { EnabledSwitch, processingTypes, Serialized, type Trigger, unmatchedOptions } from "./trigger-facts.tsx";
 import { TriggerWizard } from "./trigger-wizard.tsx";
 
 function WatchedQueue({ trigger: { queue: name, manager } }: { trigger: Trigger }): ReactNode {
@@ -53,11 +45,6 @@ function Overview({ trigger, onEditRules }: { trigger: Trigger; onEditRules: () 
   );
   return (
     <>
-      {status === "waiting" && (
-        <Callout tone="warning" title="Waiting for its queue">
-          {manager} has no local queue named {queue}. The trigger resumes as soon as one is made.
-        </Callout>
-      )}
       <div className="grid items-start gap-4 xl:grid-cols-[3fr_2fr]">
         <Card flush title="Rules" description="Every one that matches runs, in this order." actions={editRules}>
           {rules.length === 0 && (
@@ -137,8 +124,8 @@ export function TriggerPage({ name }: { name: string }): ReactNode {
     <>
       <PageHeader
         title={name}
+        subject={trigger && { kind: "trigger", name, manager }}
         breadcrumb={[{ label: "Triggers", href: paths.triggers }]}
-        badges={trigger && <TriggerStatus trigger={trigger} />}
         description={trigger?.description}
         actions={actions}
       />

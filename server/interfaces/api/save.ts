@@ -4,7 +4,8 @@ import type { Draft } from "../../catalog/draft.ts";
 import type { Definition, Kind } from "../../catalog/kinds.ts";
 import { type Precondition, requirePrecondition } from "../../catalog/precondition.ts";
 import type { Caller } from "../../engine/caller.ts";
-import { Warning, warningsOf } from "../../engine/routing/warnings.ts";
+import { Warning } from "../../engine/routing/warnings.ts";
+import { savedWarnings } from "../../health/status/saved-warnings.ts";
 
 /** The context of a `versioned` procedure. */
 export interface Changer extends Caller {
@@ -35,9 +36,9 @@ export async function save<C extends Changer, K extends Kind, View extends objec
   edit: (draft: Draft) => unknown,
 ): Promise<View & { warnings: Warning[] }> {
   await change(caller, edit);
-  const { catalog, scope, precondition } = caller;
+  const { catalog, precondition } = caller;
   const saved = catalog.get(precondition.kind as K, precondition.ref);
-  const warnings = warningsOf(catalog, saved, scope.allows("peek"));
+  const warnings = savedWarnings(caller, saved);
   return { ...(await viewOf(caller, saved)), warnings };
 }
 

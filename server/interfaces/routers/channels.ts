@@ -20,7 +20,7 @@ import {
   revokeCredential,
   setPairing,
 } from "../../delivery/channels/credentials.ts";
-import { ChannelInput, defineChannel, deleteChannel } from "../../delivery/channels/define-channel.ts";
+import { ChannelInput, defineChannel } from "../../delivery/channels/define-channel.ts";
 import type { Channel } from "../../delivery/channels/find-channels.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { Time } from "../../platform/clock.ts";
@@ -29,6 +29,7 @@ import { permitted, router } from "../api/procedures.ts";
 import { type Changer, change, remove, save, savedOf } from "../api/save.ts";
 import { versioned } from "../api/versioned.ts";
 import { changeProcedures } from "./changes.ts";
+import { deletions } from "./deletions.ts";
 
 const CredentialView = z.object({
   id: z.string(),
@@ -101,10 +102,7 @@ export const channelsRouter = router({
       ),
     ),
 
-  delete: versioned("channel", permitted("manage", "DELETE /v1/channels/:name", "Delete a channel"))
-    .input(ManagerRef)
-    .output(Deleted)
-    .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteChannel(draft, input))),
+  delete: deletions.channel,
 
   ...changeProcedures("channel"),
 

@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { Deleted, ListInput, NextCursor, pageOf } from "../../catalog/listing.ts";
+import { ListInput, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { TenantRef } from "../../catalog/refs.ts";
 import { defineEndpoint, EndpointInput } from "../../delivery/endpoints/define-endpoint.ts";
-import { deleteEndpoint } from "../../delivery/endpoints/delete-endpoint.ts";
 import { EndpointHealth } from "../../delivery/endpoints/endpoint-health.ts";
 import {
   EndpointSummary,
@@ -18,9 +17,10 @@ import { sendTest, TestCall, TestResult } from "../../delivery/endpoints/send-te
 import { Time } from "../../platform/clock.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
-import { change, remove, save, savedOf } from "../api/save.ts";
+import { change, save, savedOf } from "../api/save.ts";
 import { versioned } from "../api/versioned.ts";
 import { changeProcedures } from "./changes.ts";
+import { deletions } from "./deletions.ts";
 
 const Secret = z.object({ secret: z.string() });
 
@@ -66,13 +66,7 @@ export const endpointsRouter = router({
       ),
     ),
 
-  delete: versioned(
-    "endpoint",
-    permitted("manage", "DELETE /v1/endpoints/:name", "Delete an endpoint that nothing uses"),
-  )
-    .input(TenantRef)
-    .output(Deleted)
-    .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteEndpoint(draft, input))),
+  delete: deletions.endpoint,
 
   ...changeProcedures("endpoint"),
 

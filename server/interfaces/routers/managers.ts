@@ -1,16 +1,16 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
-import { Deleted, flatten, ListInput, Named, NextCursor, pageOf } from "../../catalog/listing.ts";
+import { flatten, ListInput, Named, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { defineManager, ManagerInput } from "../../catalog/managers/define-manager.ts";
-import { deleteManager } from "../../catalog/managers/delete-manager.ts";
 import { TenantRef } from "../../catalog/refs.ts";
 import { ManagerSettings } from "../../catalog/settings/manager.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
-import { remove, save, savedOf } from "../api/save.ts";
+import { save, savedOf } from "../api/save.ts";
 import { versioned } from "../api/versioned.ts";
 import { changeProcedures } from "./changes.ts";
+import { deletions } from "./deletions.ts";
 
 const ManagerView = z.object({ ...Named.shape, ...ManagerSettings.shape });
 
@@ -49,13 +49,7 @@ export const managersRouter = router({
       ),
     ),
 
-  delete: versioned(
-    "manager",
-    permitted("manage", "DELETE /v1/managers/:name", "Delete a manager that has only its system queues"),
-  )
-    .input(TenantRef)
-    .output(Deleted)
-    .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteManager(draft, input))),
+  delete: deletions.manager,
 
   ...changeProcedures("manager"),
 });

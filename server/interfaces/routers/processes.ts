@@ -1,16 +1,17 @@
 import { z } from "zod";
 import { queuesByProcess } from "../../catalog/indexes.ts";
 import { type Definition, keyOf } from "../../catalog/kinds.ts";
-import { Deleted, flatten, ManagerListInput, Named, NextCursor, pageOf } from "../../catalog/listing.ts";
+import { flatten, ManagerListInput, Named, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { ProcessSettings } from "../../catalog/settings/process.ts";
-import { defineProcess, deleteProcess, ProcessInput } from "../../delivery/programs/define-process.ts";
+import { defineProcess, ProcessInput } from "../../delivery/programs/define-process.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
-import { remove, save, savedOf } from "../api/save.ts";
+import { save, savedOf } from "../api/save.ts";
 import { versioned } from "../api/versioned.ts";
 import { changeProcedures } from "./changes.ts";
+import { deletions } from "./deletions.ts";
 
 const ProcessView = z.object({
   ...Named.shape,
@@ -52,10 +53,7 @@ export const processesRouter = router({
       ),
     ),
 
-  delete: versioned("process", permitted("manage", "DELETE /v1/processes/:name", "Delete a process"))
-    .input(ManagerRef)
-    .output(Deleted)
-    .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteProcess(draft, input))),
+  delete: deletions.process,
 
   ...changeProcedures("process"),
 });

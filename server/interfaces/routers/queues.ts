@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Draft } from "../../catalog/draft.ts";
-import { Deleted, ManagerListInput, NextCursor, pageOf } from "../../catalog/listing.ts";
+import { ManagerListInput, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { Address } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { QueueSettings } from "../../catalog/settings/queue.ts";
@@ -9,15 +9,16 @@ import { publicId } from "../../engine/messages/message.ts";
 import { putMessages } from "../../engine/messages/put-messages.ts";
 import { MAX_BATCH_MESSAGES } from "../../engine/messages/put-options.ts";
 import { BatchMessage, putOf } from "../../engine/queues/batch-message.ts";
-import { defineQueue, deleteQueue, QueueInput } from "../../engine/queues/define-queue.ts";
+import { defineQueue, QueueInput } from "../../engine/queues/define-queue.ts";
 import { QueueView, queueView, queueViews } from "../../engine/queues/queue-view.ts";
 import type { Warning } from "../../engine/routing/warnings.ts";
 import { compiled } from "../api/compiled.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permittedOnQueue, permittedSomewhere, router } from "../api/procedures.ts";
-import { type Changer, remove, save, savedOf } from "../api/save.ts";
+import { type Changer, save, savedOf } from "../api/save.ts";
 import { versioned } from "../api/versioned.ts";
 import { changeProcedures } from "./changes.ts";
+import { deletions } from "./deletions.ts";
 
 function saveQueue(
   caller: Changer,
@@ -64,10 +65,7 @@ export const queuesRouter = router({
       saveQueue(ctx, input, (draft) => applyPatch(QueueInput, draft.get("queue", input).settings, input)),
     ),
 
-  delete: versioned("queue", permittedOnQueue("manage", "DELETE /v1/queues/:name", "Delete an empty queue"))
-    .input(ManagerRef)
-    .output(Deleted)
-    .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteQueue(draft, input))),
+  delete: deletions.queue,
 
   ...changeProcedures("queue"),
 

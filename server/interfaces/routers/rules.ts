@@ -1,19 +1,20 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
-import { Deleted, flatten, ListInput, Named, NextCursor, pageOf } from "../../catalog/listing.ts";
+import { flatten, ListInput, Named, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { TenantRef } from "../../catalog/refs.ts";
 import { RuleSettings } from "../../catalog/settings/rule.ts";
 import { checkDraft, DraftError, RuleDraft } from "../../delivery/rules/check-draft.ts";
-import { defineRule, deleteRule, RuleInput, triggersUsing } from "../../delivery/rules/define-rule.ts";
+import { defineRule, RuleInput, triggersUsing } from "../../delivery/rules/define-rule.ts";
 import { listVersions, settingsAt, VersionPage, VersionsInput } from "../../delivery/rules/list-versions.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { functions, variables } from "../../expressions/vocabulary.ts";
 import { DryRun, DryRunInput, dryRun } from "../../history/search/dry-run.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, permittedSomewhere, router } from "../api/procedures.ts";
-import { remove, save, savedOf } from "../api/save.ts";
+import { save, savedOf } from "../api/save.ts";
 import { versioned } from "../api/versioned.ts";
 import { changeProcedures } from "./changes.ts";
+import { deletions } from "./deletions.ts";
 
 const RuleView = z.object({
   ...Named.shape,
@@ -57,10 +58,7 @@ export const rulesRouter = router({
       ),
     ),
 
-  delete: versioned("rule", permitted("manage", "DELETE /v1/rules/:name", "Delete a rule that no trigger uses"))
-    .input(TenantRef)
-    .output(Deleted)
-    .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteRule(draft, input))),
+  delete: deletions.rule,
 
   ...changeProcedures("rule"),
 
