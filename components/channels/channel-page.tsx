@@ -6,6 +6,7 @@ import { type ReactNode, useState } from "react";
 import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
+import { changesTab } from "../changes/recent-changes.tsx";
 import { managerCrumbs } from "../managers/manager-crumbs.ts";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { IconButton } from "../ui/button.tsx";
@@ -18,8 +19,7 @@ import { Tabs } from "../ui/tabs.tsx";
 import { ChannelControls, type Ping } from "./channel-controls.tsx";
 import { type Channel, channelTypes, routeOf } from "./channel-data.ts";
 import { ChannelSettings } from "./channel-settings.tsx";
-import { ChannelState } from "./channel-state.tsx";
-import { ChannelFigures, ChannelStatus, ChannelTrouble } from "./channel-status.tsx";
+import { ChannelFigures, ChannelStatus } from "./channel-status.tsx";
 import { Credentials } from "./credentials.tsx";
 import { Pairing } from "./pairing.tsx";
 
@@ -50,13 +50,13 @@ function ChannelTabs({ channel, onPaired }: { channel: Channel; onPaired: () => 
   );
   return (
     <>
-      <ChannelTrouble channel={channel} />
       <ChannelFigures channel={channel} />
       <Tabs
         label="Channel"
         tabs={[
           { value: "overview", label: "Overview", content: overview },
           { value: "settings", label: "Settings", content: <ChannelSettings channel={channel} /> },
+          changesTab("channel", channel),
         ]}
       />
     </>
@@ -70,7 +70,6 @@ function ChannelView({ name, manager }: Pick<Channel, "name" | "manager">): Reac
   const { data: channel } = query;
   const badges = channel && (
     <>
-      <ChannelState state={channel.state} />
       <Tag>{channelTypes[channel.type].label}</Tag>
       <span className="text-muted">{routeOf(channel)}</span>
     </>
@@ -79,6 +78,7 @@ function ChannelView({ name, manager }: Pick<Channel, "name" | "manager">): Reac
     <>
       <PageHeader
         title={name}
+        subject={channel && { kind: "channel", name, manager }}
         breadcrumb={managerCrumbs("Channels", paths.channels, manager)}
         badges={badges}
         description={channel?.description}

@@ -8,14 +8,15 @@ import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useUrlState } from "../api/use-url-state.ts";
+import { changesTab } from "../changes/recent-changes.tsx";
 import { managerCrumbs } from "../managers/manager-crumbs.ts";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { Card } from "../ui/card.tsx";
 import { DeleteMenu } from "../ui/delete-menu.tsx";
-import { pluralise } from "../ui/format.ts";
 import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { Tag } from "../ui/state-badge.tsx";
+import { Tabs } from "../ui/tabs.tsx";
 import { Monitors } from "./monitors.tsx";
 import { kindOf, type Process, ProcessForm, processKinds } from "./process-form.tsx";
 
@@ -55,11 +56,11 @@ export function ProcessPage({ name }: { name: string }): ReactNode {
     success: "Process deleted",
     onSuccess: () => router.push(paths.processes),
   });
-  const consequence = `It is named by ${pluralise(process?.queues.length ?? 0, "queue")}. A queue that names it stops firing until it is made again.`;
   return (
     <>
       <PageHeader
         title={name}
+        subject={process && { kind: "process", name, manager }}
         breadcrumb={managerCrumbs("Processes", paths.processes, manager)}
         badges={process && <Tag>{processKinds[kindOf(process)].label}</Tag>}
         description={process?.description}
@@ -67,15 +68,25 @@ export function ProcessPage({ name }: { name: string }): ReactNode {
           process && (
             <DeleteMenu
               noun="process"
+              manager={manager}
               name={name}
-              consequence={consequence}
-              onDelete={() => remove.submit({ name, manager })}
+              consequence="A queue that names it stops firing until it is made again."
+              onDelete={(confirmed) => remove.submit({ name, manager, ifMatch: process.etag, ...confirmed })}
             />
           )
         }
       />
       <QueryBoundary query={query}>
-        {(process) => <Details key={`${name}@${manager}`} process={process} />}
+        {(process) => (
+          <Tabs
+            key={`${name}@${manager}`}
+            label="Process"
+            tabs={[
+              { value: "settings", label: "Settings", content: <Details process={process} /> },
+              changesTab("process", process),
+            ]}
+          />
+        )}
       </QueryBoundary>
     </>
   );
