@@ -60,7 +60,7 @@ export const nouns: Record<string, Noun> = {
   refusal: {
     group: "refusals",
     description: "puts and requests to sources that were refused",
-    columns: ["at", "status", "sender.name", "queue", "cause", "bodyStart"],
+    columns: ["at", "status", "sender.name", "queue", "bodyStart", "cause"],
   },
   notifications: { group: "alert-notifications", description: "list what alerts have sent", single: true },
   overview: { group: "overview", description: "show what needs attention", single: true },

@@ -1,29 +1,32 @@
 "use client";
 
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { useObjectForm } from "../changes/use-object-form.tsx";
 import { AddressLink } from "../managers/address-link.tsx";
 import { refOf } from "../queues/queue-data.ts";
+import { paths } from "../shell/paths.ts";
 import { Callout } from "../ui/callout.tsx";
 import { Card } from "../ui/card.tsx";
 import { Code, CodeBlock } from "../ui/code-block.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { Input } from "../ui/input.tsx";
-import { type FormState, useForm } from "../ui/use-form.ts";
 import { providers, type Source } from "./providers.ts";
 
 const loopback = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
 
-function SecretForm({ source }: { source: Source }): ReactNode {
-  const patch = useAction(useTRPC().sources.patch.mutationOptions(), {
-    success: "Secret saved",
-    onSuccess: () => form.reset(),
+export function SecretForm({ source }: { source: Source }): ReactNode {
+  const patch = useAction(useTRPC().sources.patch.mutationOptions(), { success: "Secret saved" });
+  const form = useObjectForm({
+    kind: "source",
+    object: source,
+    valuesOf: () => ({ secret: "" }),
+    secret: "secret",
+    save: (values, condition) => patch.submit({ ...refOf(source), ...condition, ...values }),
   });
-  const form: FormState<{ secret: string }> = useForm({ secret: "" }, ({ secret }) =>
-    patch.submit({ ...refOf(source), secret }),
-  );
   const { hasSecret } = source;
   return (
     <Form form={form} submitLabel={hasSecret ? "Replace secret" : "Save secret"}>
@@ -33,7 +36,7 @@ function SecretForm({ source }: { source: Source }): ReactNode {
         hint={
           hasSecret
             ? "One is stored, encrypted, and is never shown. A new one takes its place at once."
-            : "Until it has one, the source refuses every request."
+            : "Until it has one, the source refuses every event. Those can be checked again afterwards."
         }
       >
         <Input
@@ -81,7 +84,11 @@ export function SourceSetup({ source }: { source: Source }): ReactNode {
           {plain && !eventIdHeader && !eventIdField
             ? "To drop repeats, say under Settings where the event's id is."
             : "A repeat of an event within 24 hours is dropped."}{" "}
-          A wrong signature is answered with 401 and the cause, which the provider's delivery log shows.
+          One with a wrong signature is answered with 401, and listed under{" "}
+          <Link href={paths.source(source.name, { manager: source.manager, tab: "refusals" })} className="link">
+            Refused requests
+          </Link>{" "}
+          with its cause.
         </p>
       </Card>
     </div>

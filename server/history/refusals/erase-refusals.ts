@@ -1,9 +1,15 @@
 import type { MessageKeys } from "../search/walks.ts";
 import { type RefusalHost, SAVE_EVERY_MS } from "./recorder.ts";
 
+/** The event that the message $2 holds, which its source may have refused several times. */
+const ITS_EVENT = `
+  select correlation_id from refused_request where tenant_id = $1 and message_id = $2::uuid
+  union all select correlation_id from message where tenant_id = $1 and id = $2 and properties->>'by' like 'source %'`;
+
 /** A batch has its messages' keys in its text: $5 is one as JSON spells it, without spaces. */
 const CHOSEN = `
   tenant_id = $1 and at <= $6 and (message_id = $2::uuid or correlation_id = $3::text or group_key = $4::text
+    or kind = 'source' and correlation_id in (${ITS_EVENT})
     or kind = 'batch' and strpos(regexp_replace(body_start, '\\s', '', 'g'), $5::text) > 0)`;
 
 /** Causes with these codes can quote the request, so a tally loses its copy too. */
@@ -13,7 +19,7 @@ const ERASE = `
       and exists (select from erased e where e.code = t.code and e.cause = t.cause))
   select count(*) from erased`;
 
-/** Erases the refused requests with a correlation id or a group, or the one that became a message. Gives how many. */
+/** Erases the refused requests with a correlation id or a group, or those of a message's event. Gives how many. */
 export async function eraseRefusals(
   { pool, clock, refusals, activity, log, stopping }: RefusalHost,
   tenantId: number,

@@ -19,6 +19,11 @@ export interface RefusalHost extends Platform {
   refusals: RefusalRecorder;
 }
 
+/** What could not be written is still in memory, and the timer tries again. */
+function waitOutOutage(error: unknown): void {
+  if (!isOutage(error)) throw error;
+}
+
 /** Counts and samples this process's refusals in memory, and writes them twice a second. No request waits for that. */
 export class RefusalRecorder {
   readonly #host: SettingsHost;
@@ -68,9 +73,10 @@ export class RefusalRecorder {
   }
 
   /** Before a read, so that it shows all that this process has answered. */
-  async save(tenantId: number): Promise<void> {
-    await this.#saveTenant(tenantId);
-    await this.#acceptances.save([tenantId]);
+  save(tenantId: number): Promise<void> {
+    return this.#saveTenant(tenantId)
+      .then(() => this.#acceptances.save([tenantId]))
+      .catch(waitOutOutage);
   }
 
   stop(): Promise<void> {
@@ -93,6 +99,8 @@ export class RefusalRecorder {
       await this.#acceptances.save(this.#acceptances.tenantIds);
       // Each is offered more than once, since another process may not yet have written the refusal that it follows.
       this.#acceptances.forgetBefore(began - 2 * SAVE_EVERY_MS);
+    } catch (error) {
+      waitOutOutage(error);
     } finally {
       if (this.#heldBack.size + this.#unsaved.size + this.#acceptances.tenantIds.length > 0) this.#saveSoon();
     }

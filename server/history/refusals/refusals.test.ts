@@ -1,9 +1,11 @@
 import { gzipSync } from "node:zlib";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { signalbox } from "../../../test/command-line.ts";
 import { everyRow } from "../../../test/every-row.ts";
 import type { TenantClient } from "../../../test/tenant-client.ts";
 import { signedIn } from "../../../test/visitor.ts";
 import { createWorld, type World } from "../../../test/world.ts";
+import { changeTenant } from "../../catalog/change-tenant.ts";
 import { createToken } from "../../identity/tenants/create-token.ts";
 import { FULL_ACCESS } from "../../identity/tenants/grants.ts";
 import { revokeToken } from "../../identity/tenants/revoke-token.ts";
@@ -125,6 +127,40 @@ test("a token sees its queues' refusals, and one that may only send sees its own
   });
   expect(await refusals({ queue: "full", limit: 1 })).toMatchObject([{ queue: "shop.alias" }]);
   expect(await refusals({}, await world.addTenant("rival"))).toEqual([]);
+});
+
+test("puts beyond the tenant's rate and its stored bytes are kept", async () => {
+  const small = await world.addTenant("small");
+  await small.queue("orders");
+  await changeTenant(world.services, "test", { name: "small", quotas: { putsPerSecond: 1, storedBytes: 20 } });
+  await small.depth("orders");
+
+  for (const body of ["accepted", "too soon", "larger than all of the quota"])
+    await small.rest("POST", "/v1/queues/orders/messages", body);
+
+  expect(await refusals({}, small)).toMatchObject([
+    { code: "quota_exceeded", bodyStart: "larger than all of the quota" },
+    { code: "rate_limited", bodyStart: "too soon" },
+  ]);
+});
+
+test("what is refused while the database is away is written once it is back", async () => {
+  await world.rest("POST", "/v1/queues/orders/messages?priority=x", "during the outage");
+  const connect = vi.spyOn(world.services.pool, "connect").mockRejectedValueOnce(new Error("Connection terminated"));
+  await world.services.refusals.save(world.scope.tenantId);
+  expect(connect).toHaveBeenCalledOnce();
+  connect.mockRestore();
+
+  expect(await refusals({ text: "during the outage" })).toHaveLength(1);
+});
+
+test("the command lists them, and a sender's text cannot drive the terminal", async () => {
+  await world.rest("POST", "/v1/queues/typed/messages", "order\u001b[2J 3003");
+
+  const { stdout } = await signalbox(world, "refusal list --text 3003");
+
+  expect(stdout).toMatch(/^AT +STATUS +NAME +QUEUE +BODY-START +CAUSE\n.* 404 +test +typed +order.*There is no queue/);
+  expect(stdout).not.toContain("\u001b");
 });
 
 test("the list pages by cursor", async () => {

@@ -67,5 +67,7 @@ export function attemptedPut(request: FastifyRequest, { code }: Problem): Attemp
     return Array.isArray(fields.messages) ? attempt : { ...attempt, content: () => ({}) };
   }
   const called = request.method === "POST" && url === "/trpc/*" ? `${params["*"]}`.split(",") : [];
-  return called.includes(BATCH_PROCEDURE) ? attemptedBatch(undefined) : undefined;
+  if (!called.includes(BATCH_PROCEDURE)) return undefined;
+  // The parser's own words quote the text.
+  return { ...attemptedBatch(undefined), cause: code === "invalid_json" ? "The body is not valid JSON." : undefined };
 }

@@ -4,7 +4,6 @@ import Stripe from "stripe";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { everyRow } from "../../../test/every-row.ts";
 import { createWorld, type World } from "../../../test/world.ts";
-import { eraseRefusals } from "../../history/refusals/erase-refusals.ts";
 import { readRefusalTallies } from "../../history/refusals/read-tallies.ts";
 import type { SourceInput } from "./define-source.ts";
 
@@ -72,7 +71,7 @@ test("once the secret is mended, each genuine event is put once, and every other
   expect(JSON.stringify(timeline)).toMatch(
     /source mended, which refused its signature at .*; test had it checked again/,
   );
-  expect(await eraseRefusals(world.services, world.scope.tenantId, { id: messageIds[1]?.slice(4) }, false)).toBe(1);
+  expect((await world.rest("POST", "/v1/messages/erase", { id: messageIds[0] })).body).toMatchObject({ refusals: 2 });
 });
 
 test("an event that the provider has sent again is not put twice, even days later", async () => {
@@ -88,7 +87,10 @@ test("an event that the provider has sent again is not put twice, even days late
   await world.advance(2 * 86_400);
 
   expect(await source.recover()).toMatchObject({ messageIds: [], repeats: 1 });
-  expect(await world.depth("resent")).toBe(1);
+  const messages = await world.drain("resent");
+  expect(messages).toHaveLength(1);
+  await world.rest("POST", "/v1/messages/erase", { id: messages[0]?.id });
+  expect(await source.refusals()).toEqual([]);
 });
 
 test("two checks at once put an event with no id once, and only the signature is kept of its credentials", async () => {
