@@ -45,7 +45,7 @@ export class Body {
   }
 
   get xml(): Result {
-    this.#xml ??= readXml(this.#xmlSource());
+    this.#xml ??= readXml(this.declaredText);
     return this.#xml;
   }
 
@@ -63,8 +63,8 @@ export class Body {
     return typeof text === "string" ? text : undefined;
   }
 
-  /** RFC 7303: an XML declaration names the charset when the content type does not. */
-  #xmlSource(): string {
+  /** As `text`, but by RFC 7303 an XML declaration names the charset when the content type does not. */
+  get declaredText(): string {
     const label = /^\s*<\?xml[^>]{1,60}encoding\s*=\s*["']([\w-]+)/.exec(this.text)?.[1];
     // .NET writes `utf-16` there whatever it saves, and real UTF-16 has a byte order mark.
     if (!label || /^utf/i.test(label) || mediaTypeOf(this.#contentType).encoding) return this.text;

@@ -1,13 +1,17 @@
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
+import { NextCursor } from "../../catalog/listing.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { MessageView, messageView } from "../../engine/messages/message-view.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import { explainWait } from "../timeline/explain-wait.ts";
-import type { Found } from "./scan.ts";
+import { bodyStarts } from "./body-starts.ts";
+import { TextMatch } from "./match-text.ts";
+import type { Found, Page } from "./scan.ts";
 import { MessageState, type Sighting, stayOf } from "./sighting.ts";
+import { timeOfId } from "./walks.ts";
 
 export const Standing = z.object({
   state: MessageState,
@@ -16,7 +20,11 @@ export const Standing = z.object({
   endedAt: Time.optional().describe("When it left the queue."),
 });
 
-export const BrowsedView = MessageView.extend(Standing.shape);
+export const BrowsedView = MessageView.extend({
+  ...Standing.shape,
+  preview: z.string().optional().describe("The start of the body as one line, if it was asked for and is text."),
+  match: TextMatch.optional().describe("Where it has the text that was looked for."),
+});
 export type BrowsedView = z.infer<typeof BrowsedView>;
 
 type States = ReadonlyMap<number, QueueState>;
@@ -47,7 +55,7 @@ export function browsedViews(
   bodies: boolean,
   states: States = new Map(),
 ): BrowsedView[] {
-  return found.flatMap(({ message, ...sighting }) => {
+  return found.flatMap(({ message, match, ...sighting }) => {
     if (!message) return [];
     const view = messageView(
       catalog,
@@ -55,6 +63,28 @@ export function browsedViews(
       stayOf(sighting, message),
     );
     const withheld = bodies ? {} : { body: undefined, bodyBase64: undefined };
-    return { ...view, size: message.size, ...withheld, ...standingOf(catalog, sighting, states) };
+    return { ...view, size: message.size, ...withheld, match, ...standingOf(catalog, sighting, states) };
   });
+}
+
+export const BrowsedPage = z.object({
+  messages: z.array(BrowsedView),
+  nextCursor: NextCursor.describe("A page may be short, or empty, before the end. Go on until this is null."),
+  examined: z.int().describe("How many messages this page looked at, whether they matched or not."),
+  searchedTo: Time.optional().describe("Where the search goes newest first: when the last of those was put."),
+});
+
+export async function browsedPage(
+  caller: Caller,
+  { found, nextCursor, examined }: Page,
+  { bodies, previews }: { bodies: boolean; previews?: boolean },
+): Promise<z.infer<typeof BrowsedPage>> {
+  const { services, catalog } = caller;
+  const starts = await bodyStarts(services.pool, catalog.tenantId, previews ? found : []);
+  const states = await statesBehind(caller, found);
+  const messages = found.flatMap((one) =>
+    browsedViews(catalog, [one], bodies, states).map((view) => ({ ...view, preview: starts.get(one.messageId) })),
+  );
+  const reached = examined > 0 ? /^message\.(.+)/.exec(nextCursor ?? "")?.[1] : undefined;
+  return { messages, nextCursor, examined, searchedTo: reached && isoTime(timeOfId(reached)) };
 }

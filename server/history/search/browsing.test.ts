@@ -101,7 +101,7 @@ test("a filter looks at a bounded number for each page, and its cursor leads to 
 
   const first = await world.api.browsing.peek.query({ name: "orders", filter: "json == 2999" });
 
-  expect(first).toEqual({ messages: [], nextCursor: expect.any(String) });
+  expect(first).toEqual({ messages: [], examined: 1001, nextCursor: expect.any(String) });
   expect(await peekBodies(world, "orders", { filter: "json == 2999" })).toEqual(["2999"]);
   expect(await peekBodies(world, "orders", { limit: 700 })).toEqual(numbered(3000));
 });

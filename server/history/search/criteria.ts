@@ -22,6 +22,10 @@ export const StateChoice = z.enum(["waiting", "retained", "any", ...MessageState
 
 /** Picks messages. All that is given must hold. */
 export const Criteria = z.strictObject({
+  text: text(256)
+    .regex(/\S/, "must hold more than spaces")
+    .optional()
+    .describe("Found in a body, label, correlation id, group or header value, in either case. Or an idempotency key."),
   label: text(249).min(1).optional(),
   correlationId: text(256).min(1).optional(),
   group: text(128).min(1).optional(),

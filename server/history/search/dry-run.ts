@@ -16,11 +16,12 @@ import type { MessageFacts } from "../../expressions/subject.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { evaluateEach } from "./evaluate-each.ts";
 import { findMessage } from "./find-messages.ts";
+import { newestInQueue } from "./newest-in-queue.ts";
 import { roomTakenOnce } from "./room-taken-once.ts";
 import { type Found, scanPage } from "./scan.ts";
 import { MessageState, stayOf } from "./sighting.ts";
 import { trialEvaluator } from "./try-rule.ts";
-import { byArrivalBackwards, byEnding, LATEST } from "./walks.ts";
+import { byList } from "./walks.ts";
 
 /** Each reads at most 8 MiB of bodies. */
 const MAX_PAGES = 8;
@@ -91,26 +92,24 @@ function sampleCase(
   return { facts: subjectOf(catalog, message, { queueId, arrivedAt: sentAt, data: {} }).facts };
 }
 
-/** The newest first, and those that wait before those that have left. A page at a time, to bound memory. */
+/** The newest first. A page at a time, to bound memory. */
 async function* lastMessages(
   caller: Caller,
   queue: Definition<"queue">,
   { last, state }: DryRunInput,
 ): AsyncGenerator<Case[]> {
-  const key = { tenantId: queue.tenantId, queueId: queue.id };
-  const walks = [byArrivalBackwards(key), byEnding(key, [LATEST, 0], [0, 0])];
+  const newest = await newestInQueue(caller, { tenantId: queue.tenantId, queueId: queue.id }, last, state);
   const scan = {
-    walks: walks.slice(state === "retained" ? 1 : 0, state === "waiting" ? 1 : 2),
+    walks: [byList(newest)],
+    limit: last,
     criteria: {},
     read: "bodies" as const,
     makeRoom: caller.roomForAnswer,
   };
   let cursor: string | null | undefined;
-  for (let page = 0, limit = last; page < MAX_PAGES && limit > 0 && cursor !== null; page++) {
-    const { found, nextCursor } = await scanPage(caller.services, caller.catalog, { ...scan, cursor, limit });
-    const cases = found.flatMap((it) => caseOf(caller, it));
-    limit -= cases.length;
-    yield cases;
+  for (let page = 0; page < MAX_PAGES && cursor !== null; page++) {
+    const { found, nextCursor } = await scanPage(caller.services, caller.catalog, { ...scan, cursor });
+    yield found.flatMap((it) => caseOf(caller, it));
     cursor = nextCursor;
   }
 }

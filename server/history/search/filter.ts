@@ -2,6 +2,7 @@ import { compileExpression } from "../../expressions/compile.ts";
 import { type Conditions, evaluateConditions } from "../../expressions/conditions.ts";
 import type { Subject } from "../../expressions/subject.ts";
 import type { Evaluator, Question } from "./evaluate-each.ts";
+import { matchText, type TextMatch } from "./match-text.ts";
 
 /** An object, so that all the questions of one search share what is compiled, in a thread too. */
 export interface Filter {
@@ -21,11 +22,23 @@ export function compileFilter(filter: Filter): Conditions {
   return conditions;
 }
 
-export function passesFilter({ filter }: Question & { filter: Filter }, subject: Subject): boolean {
-  return evaluateConditions(compileFilter(filter), subject, NO_NAMES).kind === "match";
+interface SearchQuestion extends Question {
+  filter: Filter | undefined;
+  /** Absent if no text is looked for, or the message is known to have it. */
+  matcher: RegExp | undefined;
+  originId: string | undefined;
 }
 
-export const filterEvaluator: Evaluator<Question & { filter: Filter }, boolean> = {
+/** False, or true, or where the message has the text. */
+export type SearchVerdict = boolean | TextMatch;
+
+export function passesSearch({ filter, matcher, originId }: SearchQuestion, subject: Subject): SearchVerdict {
+  const match = matcher ? matchText(matcher, subject, originId) : true;
+  if (!match || !filter) return match ?? false;
+  return evaluateConditions(compileFilter(filter), subject, NO_NAMES).kind === "match" && match;
+}
+
+export const searchEvaluator: Evaluator<SearchQuestion, SearchVerdict> = {
   moduleUrl: import.meta.url,
-  answer: passesFilter,
+  answer: passesSearch,
 };

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
@@ -10,6 +11,7 @@ import type { QueuePermission } from "../../identity/tenants/grants.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { Criteria, StateChoice, timeRange } from "./criteria.ts";
 import { type Found, type Page, scanPage } from "./scan.ts";
+import { byText, wantedOf } from "./sift-text.ts";
 import { EndedState, type Sighting, sightingsOf } from "./sighting.ts";
 import { byArrival, byDueTime, byEnding, byMessage, byPlace, keyOfSearch, LAST_ID, type Walk } from "./walks.ts";
 
@@ -17,6 +19,7 @@ export const Search = Criteria.extend({
   id: MessageId.optional(),
   state: StateChoice.default("any"),
   bodies: z.boolean().default(true).describe("With false, bodies are left out."),
+  previews: z.boolean().optional().describe("With true, each message has the start of its body as `preview`."),
   cursor: z.string().max(100).nullish(),
   limit: z.int().min(1).max(1000).default(50),
 });
@@ -61,20 +64,38 @@ function firstIdAfter({ to }: Search): string {
   return to ? Math.max(0, Date.parse(to)).toString(16).padStart(12, "0").padEnd(32, "0") : LAST_ID;
 }
 
+/** A webhook-id begins with its message's id, and either may be pasted with the rest of a log line. */
+const ID_IN_TEXT = /msg_([0-9a-f]{32})/;
+
+/** Text that names a message asks for that one. An id that is not known here, such as another tenant's, stays text. */
+async function withNamedMessage(caller: Caller, search: Search): Promise<Search> {
+  const id = ID_IN_TEXT.exec(search.text?.toLowerCase() ?? "")?.[1];
+  if (!id || search.id) return search;
+  const places = (await sightingsOf(caller.services.pool, caller.scope.tenantId, [id])).get(id) ?? [];
+  return places.some(({ queueId }) => mayOnQueue(caller, "peek", queueId))
+    ? { ...search, id, text: undefined }
+    : search;
+}
+
 /** One page of a queue's messages or, with no queue, of those in all that the caller may peek. */
 export async function findMessages(
   caller: Caller,
   queue: Definition<"queue"> | undefined,
-  search: Search,
+  asked: Search,
 ): Promise<Page> {
-  const { services, catalog } = caller;
-  const { cursor, limit, bodies } = search;
+  const { services, catalog, scope } = caller;
   await awaitArrivals(services, catalog.tenantId);
-  const walks =
-    queue && !keyOfSearch(search)
-      ? await walksOfQueue(caller, queue, search)
-      : [byMessage(catalog.tenantId, search, firstIdAfter(search))];
+  const search = await withNamedMessage(caller, asked);
+  const { cursor, limit, bodies } = search;
+  const wanted = await wantedOf(services.pool, catalog.tenantId, search.text);
+  const before = firstIdAfter(search);
+  let walks = [byMessage(catalog.tenantId, search, before)];
+  if (!keyOfSearch(search)) {
+    if (queue) walks = await walksOfQueue(caller, queue, search);
+    else if (wanted) walks = [byText(catalog, wanted, allowedQueueIds(catalog, scope, "peek"), before)];
+  }
   return scanPage(services, catalog, {
+    wanted,
     walks,
     criteria: search,
     admits: ({ queueId }) => (queue ? queueId === queue.id : mayOnQueue(caller, "peek", queueId)),

@@ -1,15 +1,17 @@
 import type pg from "pg";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { loadMessages } from "../../engine/messages/load-messages.ts";
-import { hexOf, type Message } from "../../engine/messages/message.ts";
+import { hexOf, type Message, publicId } from "../../engine/messages/message.ts";
 import { subjectOf } from "../../engine/messages/subject-of.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { OneAtATime } from "../../platform/one-at-a-time.ts";
 import type { Threads } from "../../platform/threads.ts";
 import { asksProperties, type Criteria, hasProperties, sightingTest } from "./criteria.ts";
 import { evaluateEach } from "./evaluate-each.ts";
-import { compileFilter, type Filter, filterEvaluator } from "./filter.ts";
+import { compileFilter, type Filter, type SearchVerdict, searchEvaluator } from "./filter.ts";
+import { matcherOf, type TextMatch } from "./match-text.ts";
 import { readByIndex } from "./read-by-index.ts";
+import { siftAmong, type Wanted, wantedOf } from "./sift-text.ts";
 import { type Sighting, stayOf } from "./sighting.ts";
 import type { Position, Stop, Walk } from "./walks.ts";
 
@@ -23,17 +25,23 @@ type Head = Message & { size: number };
 export interface Found extends Sighting {
   /** Absent if the scan had no need to read it. */
   message?: Head;
+  /** Where it has the text that was looked for. */
+  match?: TextMatch;
 }
 
 export interface Page {
   /** Each with the cursor from which the scan would find it again. */
   found: (Found & { cursor: string })[];
   nextCursor: string | null;
+  /** How many entries it went past, whether they matched or not. */
+  examined: number;
 }
 
 export interface Scan {
   walks: Walk[];
   criteria: Criteria;
+  /** For the text among the criteria, if the caller has it already. */
+  wanted?: Wanted;
   /** Leaves out what the caller has not asked for, or may not see. */
   admits?: (sighting: Sighting) => boolean;
   read: "nothing" | "properties" | "bodies";
@@ -75,28 +83,36 @@ function resume({ walks, cursor }: Scan): Walk[] {
   throw new Refusal("invalid_request", "cursor: must be the nextCursor of the same search", { field: "cursor" });
 }
 
-interface Candidate {
-  position: Position;
+interface Candidate extends Omit<Stop, "sightings"> {
   found: Found | undefined;
 }
 
-async function candidatesAt(pool: pg.Pool, catalog: Catalog, scan: Scan, stops: Stop[]): Promise<Candidate[]> {
+function looksIntoBodies({ filter, text }: Criteria): boolean {
+  return filter !== undefined || text !== undefined;
+}
+
+/** `toSift` is the text, unless the walk has already left out the messages that cannot hold it. */
+async function candidatesAt(
+  pool: pg.Pool,
+  catalog: Catalog,
+  scan: Scan,
+  stops: Stop[],
+  toSift: Wanted | undefined,
+): Promise<Candidate[]> {
   const { criteria, admits = () => true, read } = scan;
   const test = sightingTest(catalog, criteria);
-  const seen = stops.map(({ position, sightings }) => ({
-    position,
+  const seen = stops.map(({ sightings, ...stop }) => ({
+    ...stop,
     found: sightings.find((sighting) => admits(sighting) && test(sighting)),
   }));
-  const ids = seen.flatMap(({ found }) => found?.messageId ?? []);
-  if (ids.length === 0 || (read === "nothing" && !asksProperties(criteria) && criteria.filter === undefined))
+  const admitted = seen.flatMap(({ found }) => found?.messageId ?? []);
+  if (admitted.length === 0 || (read === "nothing" && !asksProperties(criteria) && !looksIntoBodies(criteria)))
     return seen;
+  const ids = toSift ? await siftAmong(pool, catalog, toSift, admitted) : admitted;
   const heads = await loadHeads(pool, catalog.tenantId, ids);
-  return seen.map(({ position, found }) => {
+  return seen.map(({ found, ...stop }) => {
     const message = found && heads.get(found.messageId);
-    return {
-      position,
-      found: found && message && hasProperties(message, criteria) ? { ...found, message } : undefined,
-    };
+    return { ...stop, found: found && message && hasProperties(message, criteria) ? { ...found, message } : undefined };
   });
 }
 
@@ -132,49 +148,67 @@ async function withBodies(
   return full < 0 ? candidates : candidates.slice(0, full);
 }
 
-/** Whether each message that was found passes the filter, in order. */
-function verdictsOf(
+/** Whether each message that was found has the text and passes the filter, in order. */
+async function* verdictsOf(
   { threads }: Host,
   catalog: Catalog,
-  filter: Filter,
+  filter: Filter | undefined,
+  wanted: Wanted | undefined,
   candidates: Candidate[],
-): AsyncIterator<boolean, void> {
-  const questions = candidates.flatMap(({ found }) =>
-    found?.message ? { filter, facts: subjectOf(catalog, found.message, stayOf(found, found.message)).facts } : [],
-  );
-  return evaluateEach(threads, catalog.tenantId, filterEvaluator, questions);
+): AsyncGenerator<SearchVerdict, void> {
+  const matcher = wanted && matcherOf(wanted.text);
+  const questions = candidates.flatMap(({ found }) => {
+    if (!found?.message) return [];
+    const { id, properties } = found.message;
+    const keyed = wanted?.keyed.includes(id) && properties.erasedAt === undefined;
+    const { facts } = subjectOf(catalog, found.message, stayOf(found, found.message));
+    const originId = properties.originId && publicId(properties.originId);
+    return { facts, filter, matcher: keyed ? undefined : matcher, originId };
+  });
+  const byKey = wanted && { in: "idempotencyKey" as const, before: "", text: wanted.text.trim(), after: "" };
+  for await (const verdict of evaluateEach(threads, catalog.tenantId, searchEvaluator, questions))
+    yield verdict === true ? (byKey ?? true) : verdict;
 }
 
 /** One page. It may be short, or empty, and still have a cursor, because its cost is bounded. */
 export async function scanPage(host: Host, catalog: Catalog, scan: Scan): Promise<Page> {
   const { pool } = host;
-  const filter = scan.criteria.filter === undefined ? undefined : { source: scan.criteria.filter };
+  const { criteria } = scan;
+  const filter = criteria.filter === undefined ? undefined : { source: criteria.filter };
   if (filter) compileFilter(filter);
-  const needsBodies = filter !== undefined || scan.read === "bodies";
+  const wanted = scan.wanted ?? (await wantedOf(pool, catalog.tenantId, criteria.text));
+  const judges = looksIntoBodies(criteria);
+  const needsBodies = judges || scan.read === "bodies";
   const found: Page["found"] = [];
   const room = { bytes: PAGE_BYTES, count: 0 };
   let looked = 0;
+  let examined = 0;
   for (const walk of resume(scan)) {
-    for (let position = walk.start, more = true; more; ) {
-      if (looked > PAGE_ENTRIES) return { found, nextCursor: cursorOf(walk, position) };
+    let position = walk.start;
+    const pageSoFar = (): Page => ({ found, examined, nextCursor: cursorOf(walk, position) });
+    for (let more = true; more; ) {
+      if (looked > PAGE_ENTRIES) return pageSoFar();
       // One more than is needed shows whether there is a next page. A search that finds little takes longer strides.
       const stride = Math.min(Math.max(scan.limit - found.length + 1, looked * 4), PAGE_ENTRIES + 1 - looked);
-      const all = await candidatesAt(pool, catalog, scan, await walk.read(pool, position, stride));
-      room.count = filter ? PAGE_ENTRIES + 1 : scan.limit - found.length;
+      const stops = await walk.read(pool, position, stride);
+      const all = await candidatesAt(pool, catalog, scan, stops, walk.sifts ? undefined : wanted);
+      room.count = judges ? PAGE_ENTRIES + 1 : scan.limit - found.length;
       const candidates = needsBodies ? await withBodies(pool, catalog, all, room, scan) : all;
-      const verdicts = filter && verdictsOf(host, catalog, filter, candidates);
+      const verdicts = judges ? verdictsOf(host, catalog, filter, wanted, candidates) : undefined;
       for (const candidate of candidates) {
-        const passes = candidate.found?.message ? !verdicts || (await verdicts.next()).value : !needsBodies;
-        if (candidate.found && passes) {
-          if (found.length === scan.limit) return { found, nextCursor: cursorOf(walk, position) };
-          found.push({ ...candidate.found, cursor: cursorOf(walk, position) });
+        const verdict = candidate.found?.message ? !verdicts || (await verdicts.next()).value : !needsBodies;
+        if (candidate.found && verdict) {
+          if (found.length === scan.limit) return pageSoFar();
+          const match = verdict === true ? undefined : verdict;
+          found.push({ ...candidate.found, match, cursor: cursorOf(walk, position) });
         }
         position = candidate.position;
+        examined += 1 + (candidate.skipped ?? 0);
       }
-      if (candidates.length < all.length) return { found, nextCursor: cursorOf(walk, position) };
+      if (candidates.length < all.length || all.at(-1)?.endsPage) return pageSoFar();
       looked += all.length;
       more = all.length === stride;
     }
   }
-  return { found, nextCursor: null };
+  return { found, examined, nextCursor: null };
 }

@@ -34,13 +34,16 @@ export interface Ending {
   queueId: number;
   at: number;
   id: number;
-  /** The type of the step that ended its stay. */
+  /** The type of the step that ended its stay, or `erased` if the message has been erased since. */
   step: string;
 }
 
 /** The columns of the event table aliased `e`, as an Ending. */
 export const ENDING_COLUMNS = `${hexOf("e.message_id")} as "messageId", e.queue_id as "queueId", e.at, e.id,
-  e.data->-1->>'type' as step`;
+  coalesce((
+    select 'erased' from message m where m.tenant_id = e.tenant_id and m.id = e.message_id
+      and octet_length(m.body) = 0 and m.properties->'erasedAt' is not null limit 1
+  ), e.data->-1->>'type') as step`;
 
 /**
  * Holds unless the message came back to the queue after the event `e`, as a redriven one does.

@@ -20,12 +20,18 @@ export type Position = [number, number] | [string];
 export interface Stop {
   position: Position;
   sightings: Sighting[];
+  /** How many entries before it were ruled out in the database. */
+  skipped?: number;
+  /** The walk has done as much as one page may. */
+  endsPage?: boolean;
 }
 
 /** A way through one index, which costs the same wherever it stands. */
 export interface Walk {
   name: string;
   start: Position;
+  /** It stops only at messages that may hold the text that is looked for. */
+  sifts?: boolean;
   read(pool: pg.Pool, after: Position, limit: number): Promise<Stop[]>;
 }
 
@@ -94,6 +100,16 @@ export function byEnding({ tenantId, queueId }: QueueKey, start: [number, number
   };
 }
 
+/** These, in this order. */
+export function byList(sightings: Sighting[]): Walk {
+  const stops = sightings.map((sighting, index): Stop => ({ position: [index + 1, 0], sightings: [sighting] }));
+  return {
+    name: "list",
+    start: [0, 0],
+    read: async (_pool, [after], limit) => stops.slice(after as number).slice(0, limit),
+  };
+}
+
 export interface MessageKeys {
   id?: string;
   correlationId?: string;
@@ -112,6 +128,11 @@ export function keyOfSearch(keys: MessageKeys): { column: string; value: string 
 }
 
 export const LAST_ID = "f".repeat(32);
+
+/** A message's id begins with when it was put. */
+export function timeOfId(id: string): number {
+  return Number.parseInt(id.slice(0, 12), 16);
+}
 
 /** The ids of the tenant's messages that have the most selective of these keys, the newest first. */
 export async function messageIdsBefore(

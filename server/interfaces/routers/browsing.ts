@@ -1,12 +1,19 @@
 import { z } from "zod";
-import { NextCursor } from "../../catalog/listing.ts";
 import { MAIN_MANAGER, Name } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { defineRule, RuleInput } from "../../delivery/rules/define-rule.ts";
 import { defineTrigger, TriggerInput } from "../../delivery/triggers/define-trigger.ts";
 import { MessageId } from "../../engine/messages/message.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
-import { BrowsedView, browsedViews, Standing, standingOf, statesBehind } from "../../history/search/browsed-view.ts";
+import {
+  BrowsedPage,
+  BrowsedView,
+  browsedPage,
+  browsedViews,
+  Standing,
+  standingOf,
+  statesBehind,
+} from "../../history/search/browsed-view.ts";
 import { StateChoice } from "../../history/search/criteria.ts";
 import { findMessage, findMessages, Search } from "../../history/search/find-messages.ts";
 import { DeadLetterGroups, deadLetterQueues, groupDeadLetters } from "../../history/search/group-dead-letters.ts";
@@ -14,28 +21,19 @@ import { ChangePreview, previewChange } from "../../history/search/preview-chang
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permittedOnQueue, permittedSomewhere, router } from "../api/procedures.ts";
 
-const Page = z.object({
-  messages: z.array(BrowsedView),
-  nextCursor: NextCursor.describe("A page may be short, or empty, before the end. Go on until this is null."),
-});
-
 export const browsingRouter = router({
   peek: permittedOnQueue("peek", "GET /v1/queues/:name/messages", "Peek at a queue's messages, or search them")
     .input(Search.extend({ ...ManagerRef.shape, state: StateChoice.default("waiting") }))
-    .output(Page)
+    .output(BrowsedPage)
     .query(async ({ ctx, input }) => {
       const { queue } = openQueue(ctx.catalog, ctx.scope, input, "peek");
-      const { found, nextCursor } = await findMessages(ctx, queue, input);
-      return { messages: browsedViews(ctx.catalog, found, input.bodies, await statesBehind(ctx, found)), nextCursor };
+      return browsedPage(ctx, await findMessages(ctx, queue, input), input);
     }),
 
   search: permittedSomewhere("peek", "GET /v1/messages", "Search the messages of all queues, the newest first")
     .input(Search)
-    .output(Page)
-    .query(async ({ ctx, input }) => {
-      const { found, nextCursor } = await findMessages(ctx, undefined, input);
-      return { messages: browsedViews(ctx.catalog, found, input.bodies, await statesBehind(ctx, found)), nextCursor };
-    }),
+    .output(BrowsedPage)
+    .query(async ({ ctx, input }) => browsedPage(ctx, await findMessages(ctx, undefined, input), input)),
 
   get: permittedSomewhere("peek", "GET /v1/messages/:id", "Show a message, and where it waits or is retained")
     .input(z.strictObject({ id: MessageId }))
