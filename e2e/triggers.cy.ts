@@ -188,7 +188,7 @@ describe("triggers, rules, endpoints and processes", () => {
     cy.contains("section", "Request #1").should("contain", "x-team: [secret]").and("contain", "signalbox.test");
     checkBothThemes();
     press("Clear inbox");
-    confirm("Clear 1 request");
+    confirm("Clear inbox");
     cy.contains("The inbox is empty");
 
     openTab("Secret");

@@ -52,11 +52,13 @@ function addJob(program: Command, kind: "redrive" | "replay" | "purge", descript
   return (kind === "replay" ? command.requiredOption(...from) : command.option(...from))
     .option("--to <time>", "before this time", parseTime)
     .option("--filter <condition>", "only those for which this CEL condition holds")
+    .option("--text <text>", "only those that have this text, as signalbox find looks for it")
     .option("--label <text>", "only those with this label")
     .option("--group <text>", "only those of this group")
     .option("--correlation-id <text>", "only those with this correlation id")
     .option("--per-second <number>", "at most this many a second", parseNumber)
     .option("--dry-run", "only count them")
+    .option("--preview <text>", "from a dry run: take only the messages that it counted")
     .option("--detach", "do not wait for the job; see signalbox job")
     .action(async (name: string, options: JobOptions) => (await import("./run-job.ts")).runJob(kind, name, options));
 }
@@ -91,9 +93,12 @@ export function addMessageCommands(program: Command): void {
     .option("--wait-seconds <number>", "how long to wait for it to arrive", parseNumber, 30)
     .action(async (queue: string, options: TraceOptions) => (await import("./timeline.ts")).trace(queue, options));
 
+  const cause = ["--cause <id>", "only those with this cause, from signalbox dead-letters"] as const;
   addJob(program, "redrive", "put dead letters back where they came from", "SYSTEM.DEAD.LETTER")
     .option("--origin <queue>", "only those that came from this queue")
-    .option("--reason <reason>", "only those with this reason, such as retriesExhausted");
+    .option("--reason <reason>", "only those with this reason, such as retriesExhausted")
+    .option(...cause)
+    .option("--target <queue>", "put them on this queue, and not where they came from");
   addJob(program, "replay", "send a time range through today's rules, as new messages");
-  addJob(program, "purge", "discard the messages that wait in a queue");
+  addJob(program, "purge", "discard the messages that wait in a queue").option(...cause);
 }

@@ -2,7 +2,17 @@ import { useUrlState } from "../api/use-url-state.ts";
 import { type Reason, reasons } from "../dead-letters/reasons.ts";
 import { stateOptions } from "./message-states.ts";
 
-export const noFilters = { by: "label", q: "", state: "any", from: "", to: "", filter: "", reason: "", origin: "" };
+export const noFilters = {
+  by: "label",
+  q: "",
+  state: "any",
+  from: "",
+  to: "",
+  filter: "",
+  reason: "",
+  origin: "",
+  cause: "",
+};
 
 export const searchKeys = [
   { value: "label", label: "Label" },
@@ -12,7 +22,7 @@ export const searchKeys = [
 ] as const;
 
 export type MessageSearch = Partial<
-  Record<(typeof searchKeys)[number]["value"] | "from" | "to" | "filter" | "origin", string>
+  Record<(typeof searchKeys)[number]["value"] | "from" | "to" | "filter" | "origin" | "cause", string>
 > & {
   state: (typeof stateOptions)[number]["value"];
   reason?: Reason;

@@ -40,6 +40,7 @@ export function QueueMessages({ queue }: { queue: Queue }): ReactNode {
         queue.type === "local" &&
         !criteria.reason &&
         !criteria.origin &&
+        !criteria.cause &&
         found.length > waiting.length,
     },
     { kind: "purge", icon: Eraser, when: narrowed && waiting.length > 0 },

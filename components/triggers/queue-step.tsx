@@ -17,7 +17,7 @@ import { Switch } from "../ui/switch.tsx";
 import type { FormState } from "../ui/use-form.ts";
 import { processingTypes, type Trigger, unmatchedOptions } from "./trigger-facts.tsx";
 
-export type TriggerValues = Omit<Trigger, "status" | "serializedBy" | "updatedAt">;
+export type TriggerValues = Omit<Trigger, "etag" | "status" | "serializedBy" | "updatedAt">;
 
 export function whyUnwatchable({ name, type }: Queue): string | null {
   return type === "local"

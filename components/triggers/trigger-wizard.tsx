@@ -7,15 +7,17 @@ import { type ReactNode, useState } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useUrlState } from "../api/use-url-state.ts";
+import { useObjectForm } from "../changes/use-object-form.tsx";
+import type { Watched } from "../rules/dry-run.tsx";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { cn } from "../ui/cn.ts";
 import { Form } from "../ui/form.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
-import { useForm } from "../ui/use-form.ts";
 import { useRefuseTaken } from "../ui/use-refuse-taken.ts";
 import { QueueStep, type TriggerValues, whyUnwatchable } from "./queue-step.tsx";
 import { RulesStep } from "./rules-step.tsx";
+import type { Trigger } from "./trigger-facts.tsx";
 import { useBacklogWarning } from "./use-backlog-warning.tsx";
 
 type Step = "queue" | "rules";
@@ -48,14 +50,27 @@ function Progress({ step }: { step: Step }): ReactNode {
   );
 }
 
+const blank: TriggerValues = {
+  ...{ name: "", description: "", queue: "", manager: defaultManager },
+  ...{ enabled: true, processing: "retrieve", serialized: false, unmatched: "keep", rules: [] },
+};
+
+function valuesOf(trigger: TriggerValues): TriggerValues {
+  const { name, description, queue, manager, enabled, processing, serialized, unmatched, rules } = trigger;
+  return { name, description, queue, manager, enabled, processing, serialized, unmatched, rules };
+}
+
 interface WizardProps {
-  initial: TriggerValues;
-  isNew?: boolean;
+  /** Absent for a new trigger. */
+  trigger?: Trigger;
+  /** The queue that a new trigger begins with. */
+  watched?: Watched;
   firstStep?: Step;
   onCancel: () => void;
 }
 
-export function TriggerWizard({ initial, isNew = false, firstStep = "queue", onCancel }: WizardProps): ReactNode {
+export function TriggerWizard({ trigger, watched, firstStep = "queue", onCancel }: WizardProps): ReactNode {
+  const isNew = !trigger;
   const trpc = useTRPC();
   const router = useRouter();
   const queryClient = useQueryClient();
@@ -70,7 +85,7 @@ export function TriggerWizard({ initial, isNew = false, firstStep = "queue", onC
   async function checkQueue({ queue, manager }: TriggerValues): Promise<void> {
     if (!queue) throw new Error("Choose the queue to watch.");
     // A trigger that has outlived its queue can still be edited.
-    if (!isNew && queue === initial.queue) return;
+    if (queue === trigger?.queue) return;
     const refusal = whyUnwatchable(
       await queryClient.fetchQuery(trpc.queues.get.queryOptions({ name: queue, manager }, { staleTime: 0 })),
     );
@@ -78,12 +93,21 @@ export function TriggerWizard({ initial, isNew = false, firstStep = "queue", onC
   }
 
   const finish = isNew ? "Create trigger" : "Save trigger";
-  const form = useForm(initial, async (values) => {
-    const ref = { name: values.name, manager: values.manager };
-    if (isNew) await refuseTaken(trpc.triggers.get.queryOptions(ref), `The trigger "${ref.name}" already exists.`);
-    if (step === "rules") return (await backlog.accepts({ trigger: values }, finish)) && put.submit(values);
-    await checkQueue(values);
-    setStep("rules");
+  const form = useObjectForm({
+    kind: "trigger",
+    object: trigger,
+    valuesOf: (stored) => valuesOf(stored ?? { ...blank, ...watched }),
+    save: async (values, condition) => {
+      if (step === "rules") {
+        const accepted = await backlog.accepts({ trigger: values }, finish);
+        return accepted ? put.submit({ ...values, ...condition }) : undefined;
+      }
+      const ref = { name: values.name, manager: values.manager };
+      if (isNew) await refuseTaken(trpc.triggers.get.queryOptions(ref), `The trigger "${ref.name}" already exists.`);
+      await checkQueue(values);
+      setStep("rules");
+      return undefined;
+    },
   });
   const { queue, manager } = form.values;
   const back = (
@@ -118,17 +142,7 @@ export function NewTrigger(): ReactNode {
     <>
       <PageHeader title="New trigger" breadcrumb={[{ label: "Triggers", href: paths.triggers }]} />
       <TriggerWizard
-        isNew
-        initial={{
-          ...watched,
-          name: "",
-          description: "",
-          enabled: true,
-          processing: "retrieve",
-          serialized: false,
-          unmatched: "keep",
-          rules: [],
-        }}
+        watched={watched}
         onCancel={() => router.push(queue ? paths.queue(queue, { manager, tab: "triggers" }) : paths.triggers)}
       />
     </>

@@ -3,6 +3,7 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import { Name, text } from "../../catalog/names.ts";
 import type { DeadLetterReason } from "../../engine/messages/delivery-data.ts";
 import type { Message } from "../../engine/messages/message.ts";
+import { CauseId, causeOf } from "./dead-letter-cause.ts";
 import { MessageState, type Sighting } from "./sighting.ts";
 
 const Instant = z.iso.datetime({ offset: true, error: "must be a time such as 2026-01-15T09:30:00Z" });
@@ -33,6 +34,7 @@ export const Criteria = z.strictObject({
   to: Instant.optional().describe("Before this time."),
   filter: text(4096).optional().describe("A CEL condition, as in a rule."),
   reason: Reason.optional().describe("Only dead letters with this reason."),
+  cause: CauseId.optional().describe("Only dead letters with this cause."),
   origin: Name.optional().describe("Only dead letters from this queue."),
 });
 export type Criteria = z.infer<typeof Criteria> & { state?: z.infer<typeof StateChoice> };
@@ -43,7 +45,7 @@ export function timeRange({ from, to }: Criteria): { from: number; to: number } 
 
 /** Tests what can be told without reading the message. */
 export function sightingTest(catalog: Catalog, criteria: Criteria): (sighting: Sighting) => boolean {
-  const { state: wanted = "any", reason, origin } = criteria;
+  const { state: wanted = "any", reason, cause, origin } = criteria;
   const { from, to } = timeRange(criteria);
   return ({ state, at, delivery }) => {
     const letter = delivery?.data.deadLetter;
@@ -52,6 +54,7 @@ export function sightingTest(catalog: Catalog, criteria: Criteria): (sighting: S
       at >= from &&
       at < to &&
       (!reason || letter?.reason === reason) &&
+      (!cause || (letter !== undefined && causeOf(letter) === cause)) &&
       (!origin || (letter !== undefined && catalog.byId("queue", letter.queueId)?.name === origin))
     );
   };

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { MAIN_MANAGER, Name } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { defineRule, RuleInput } from "../../delivery/rules/define-rule.ts";
 import { defineTrigger, TriggerInput } from "../../delivery/triggers/define-trigger.ts";
@@ -16,7 +15,7 @@ import {
 } from "../../history/search/browsed-view.ts";
 import { StateChoice } from "../../history/search/criteria.ts";
 import { findMessage, findMessages, Search } from "../../history/search/find-messages.ts";
-import { DeadLetterGroups, deadLetterQueues, groupDeadLetters } from "../../history/search/group-dead-letters.ts";
+import { DeadLetterGroups, DeadLettersInput, groupDeadLetters } from "../../history/search/group-dead-letters.ts";
 import { ChangePreview, previewChange } from "../../history/search/preview-change.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permittedOnQueue, permittedSomewhere, router } from "../api/procedures.ts";
@@ -75,21 +74,8 @@ export const browsingRouter = router({
       }),
     ),
 
-  deadLetters: permittedSomewhere("peek", "GET /v1/dead-letters", "Group dead letters by reason and origin")
-    .input(
-      z.strictObject({
-        queue: Name.optional().describe("By default, every dead-letter and backout queue."),
-        manager: Name.optional(),
-      }),
-    )
+  deadLetters: permittedSomewhere("peek", "GET /v1/dead-letters", "Group dead letters by cause")
+    .input(DeadLettersInput)
     .output(DeadLetterGroups)
-    .query(({ ctx, input: { queue, manager } }) => {
-      const { catalog, scope } = ctx;
-      const queues = queue
-        ? [openQueue(catalog, scope, { name: queue, manager: manager ?? MAIN_MANAGER }, "peek").queue]
-        : catalog
-            .derived(deadLetterQueues)
-            .filter((it) => scope.allows("peek", it) && (manager ?? it.manager) === it.manager);
-      return groupDeadLetters(ctx, queues);
-    }),
+    .query(({ ctx, input }) => groupDeadLetters(ctx, input)),
 });
