@@ -1,14 +1,19 @@
 import * as fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import type { z } from "zod";
+import { SourceSettings } from "../server/catalog/settings/source.ts";
+import { decodeBatch, TRANSFER_PATH } from "../server/delivery/channels/wire-format.ts";
+import { AUTH_REQUESTS } from "../server/interfaces/accounts/auth-requests.ts";
+import type { AuthPath } from "../server/interfaces/accounts/auth-routes.ts";
 import { describeProcedures } from "../server/interfaces/api/describe-procedures.ts";
 import type { Problem } from "../server/interfaces/api/problem.ts";
 import { PutRequest } from "../server/interfaces/http/put-route.ts";
 import { appRouter } from "../server/interfaces/routers/app-router.ts";
 import { invalidInput } from "../server/platform/errors.ts";
+import { RawRequest } from "./raw-request.ts";
 import { signedIn, type Visitor } from "./visitor.ts";
 import { createWorld, type World } from "./world.ts";
-import { type Field, fieldsOf } from "./wrong-inputs.ts";
+import { type Field, fieldsOf, WRONG } from "./wrong-inputs.ts";
 
 const SEED = Number(process.env.SIGNALBOX_TEST_SEED ?? 1);
 const LIBRARY_WORDS =
@@ -29,7 +34,7 @@ beforeAll(async () => {
 afterAll(() => world[Symbol.asyncDispose]());
 
 /** What is wrong with the refusal, if anything. */
-function flaws(where: string, { path }: Field, problem: Partial<Problem> | undefined): string[] {
+function flaws(where: string, { path }: Pick<Field, "path">, problem: Partial<Problem> | undefined): string[] {
   const name = path.join(".");
   const { code, field, detail = "" } = problem ?? {};
   const named = `${field}.`.startsWith(`${name}.`) && detail.startsWith(`${field}: `);
@@ -124,4 +129,136 @@ test("an unknown query field is named, with the one that was meant", async () =>
     field: "limt",
     detail: 'limt: is not a known field. Did you mean "limit"?',
   });
+});
+
+test("the routes for signing in refuse every wrong value by its field's name", async () => {
+  const found: string[][] = [];
+  for (const [path, schema] of Object.entries(AUTH_REQUESTS)) {
+    for (const field of fieldsOf(schema)) {
+      for (const value of field.wrong.filter(isShort)) {
+        // A refusal counts as an attempt, and too many would be refused for that.
+        await world.services.prisma.attemptCount.deleteMany();
+        const response = await owner.auth(path as AuthPath, field.inputWith(value) as object);
+        found.push(flaws(path, field, await response.json()));
+      }
+    }
+  }
+
+  expect(found.length).toBeGreaterThan(80);
+  expect(found.flat()).toEqual([]);
+});
+
+const SOUND_PROPERTIES = {
+  ...{ id: "0".repeat(32), to: "orders@main", source: "far", sentAt: 1, contentType: "text/plain", priority: 3 },
+  ...{ label: "a", group: "a", correlationId: "a", appSpecific: 1, replyTo: "a", class: "reply", headers: { a: "a" } },
+  ...{ hops: 1, budget: 1, ttlMs: 1, trace: true, probe: false, reportTo: "a", tickets: [], path: ["a"] },
+};
+
+function transferOf(changes: Input): Buffer {
+  const head = JSON.stringify({ channel: "in", manager: "far", stream: "a", messages: [], ...changes });
+  const bytes = Buffer.from(`size${head}`);
+  bytes.writeUInt32BE(bytes.length - 4);
+  return bytes;
+}
+
+test("a channel's receiver names the wrong field of a batch, and of a message that it cannot accept", async () => {
+  const receiver = await world.api.channels.put.mutate({ name: "in", type: "receiver" });
+  const { credential } = await world.api.channels.issueCredential.mutate({ name: "in", queues: ["orders"] });
+  const heads = WRONG.filter(isShort).flatMap((value): [string, Input][] => [
+    ...["channel", "manager", "stream", "messages"].map((key): [string, Input] => [key, { [key]: value }]),
+    ["messages.0", { messages: [value] }],
+    ["messages.0.0", { messages: [[value, 0, SOUND_PROPERTIES]] }],
+  ]);
+  const found: string[][] = [];
+  for (const [name, changes] of heads) {
+    const { status, body } = await world.rest("POST", TRANSFER_PATH, transferOf(changes), {
+      authorization: `Bearer ${credential}`,
+    });
+    // Some of the values are sound here, and a conflict is about the channel and not the input.
+    if (status === 200 || status === 409) continue;
+    found.push(flaws("transfer", { path: [name] }, body));
+  }
+  for (const name of Object.keys(SOUND_PROPERTIES)) {
+    for (const value of WRONG) {
+      const batch = transferOf({ messages: [[1, 0, { ...SOUND_PROPERTIES, [name]: value }]] });
+      const fault = decodeBatch(batch, receiver, 0).parcels[0]?.fault;
+      if (fault) found.push(fault.includes(`: ${name}`) && !LIBRARY_WORDS.test(fault) ? [] : [fault]);
+    }
+  }
+
+  expect(found.length).toBeGreaterThan(300);
+  expect(found.flat()).toEqual([]);
+});
+
+const SIGNATURE_HEADERS = [
+  ...["stripe-signature", "x-hub-signature-256", "x-slack-signature", "x-slack-request-timestamp", "x-signature"],
+  ...["x-shopify-hmac-sha256", "webhook-id", "webhook-timestamp", "webhook-signature"],
+];
+
+test("whatever a source is sent, it refuses in our own words, and keeps the refusal", async () => {
+  await world.queue("events");
+  const secret = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw";
+  const urls: string[] = [];
+  for (const provider of SourceSettings.shape.provider.options)
+    urls.push((await world.api.sources.put.mutate({ name: provider, queue: "events", provider, secret })).url);
+  const odd = fc.constantFrom(
+    "",
+    "t=,v1=",
+    "t=1,v1=zz",
+    "t=1e999",
+    "v1,",
+    "sha256=",
+    "=,;",
+    "-1",
+    "\xff\xfe",
+    "x".repeat(3000),
+  );
+  const types = [
+    "application/json",
+    "application/x-www-form-urlencoded",
+    "multipart/form-data",
+    "a/b; charset=no",
+    "nonsense",
+  ];
+  const request = fc.record({
+    url: fc.constantFrom(...urls),
+    signatures: fc.dictionary(fc.constantFrom(...SIGNATURE_HEADERS), odd, { minKeys: 3 }),
+    type: fc.constantFrom(...types),
+    coding: fc.constantFrom("identity", "identity", "identity", "gzip", "nonsense"),
+    body: fc.oneof(
+      fc.constantFrom(...WRONG).map((value) => JSON.stringify({ id: value, type: value })),
+      fc.constantFrom("", "{", "payload=%", '{"id":"\\ud800"}', "[".repeat(5000)),
+      fc.uint8Array(),
+    ),
+  });
+  const requests = await fc.sample(request, { seed: SEED, numRuns: 150 });
+  const found: string[] = [];
+  for (const { url, signatures, type, coding, body } of requests) {
+    const headers = { ...signatures, "content-type": type, "content-encoding": coding };
+    const response = await fetch(url, { method: "POST", headers, body: body as BodyInit });
+    const { detail } = await response.json();
+    const named = /signature|header|Content-Encoding/i.test(detail) && !LIBRARY_WORDS.test(detail);
+    if (!named || response.status >= 500) found.push(`${response.status} ${detail}`);
+  }
+
+  expect(found).toEqual([]);
+  const { refusals } = await world.api.refusals.list.query({ queue: "events", limit: 200 });
+  expect(refusals).toHaveLength(requests.length);
+});
+
+test("every door says in our own words that a URL or a Content-Type cannot be read", async () => {
+  const { url } = await world.api.sources.put.mutate({ name: "door", queue: "SYSTEM.JOURNAL", provider: "github" });
+  const detailOf = async (path: string, ...headers: string[]): Promise<string> =>
+    (
+      await RawRequest.begin(world, `POST ${path}`, "content-length: 1", ...headers)
+        .send("1")
+        .answer()
+    ).body.detail;
+
+  for (const path of [new URL(url).pathname, "/api/auth/sign-out", "/v1/queues/a/messages", "/trpc/queues.send"]) {
+    expect(await detailOf(`${path}%zz`)).toBe(
+      "The URL has a % that begins no valid UTF-8 escape. Write % itself as %25.",
+    );
+    expect(await detailOf(path, "content-type: nonsense")).toBe("The Content-Type header is not a valid media type.");
+  }
 });

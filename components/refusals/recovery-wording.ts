@@ -16,7 +16,7 @@ export function recoverableLines({
     { count: recovered, text: "Dealt with by an earlier recovery." },
     {
       count: notKept,
-      text: "Not kept whole, as part of a flood or for their size. Only the provider can send those again.",
+      text: "Not kept whole: part of a flood, too large, or erased. Only the provider can send those again.",
     },
   ].filter(({ count }) => count > 0);
 }

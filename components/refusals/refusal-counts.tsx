@@ -35,12 +35,15 @@ export function RefusalCounts({ objects, most }: { objects: Counted[]; most: num
     .sort((a, b) => b.lastAt.localeCompare(a.lastAt));
   if (rows.length === 0) return null;
   return (
-    <DataTable
-      label="Counts of refused requests"
-      columns={columns}
-      rows={rows.slice(0, most)}
-      rowKey={({ kind, name, manager, code }) => `${kind} ${name}@${manager} ${code}`}
-      rowHref={({ kind, name, manager }) => paths[kind](name, { manager, tab: "refusals" })}
-    />
+    <div className="space-y-2">
+      <DataTable
+        label="Counts of refused requests"
+        columns={columns}
+        rows={rows.slice(0, most)}
+        rowKey={({ kind, name, manager, code }) => `${kind} ${name}@${manager} ${code}`}
+        rowHref={({ kind, name, manager }) => paths[kind](name, { manager, tab: "refusals" })}
+      />
+      {rows.length > most && <p className="text-muted text-xs">Only the {most} most recent counts are shown.</p>}
+    </div>
   );
 }

@@ -12,7 +12,7 @@ export interface RefusalFilter {
 }
 
 export function senderOf({ sender: { type, name } }: RefusedRequest): string {
-  return { token: `Token ${name}`, source: name ? `Source ${name}` : "A deleted source", user: name }[type];
+  return { token: `Token "${name}"`, source: name ? `Source ${name}` : "A deleted source", user: name }[type];
 }
 
 /** Where the cause is mended, if that is in the dashboard and not in the sender's program. */

@@ -19,7 +19,7 @@ const columns: Column<RefusedRequest>[] = [
     header: "Answer",
     cell: ({ status, recovered }) =>
       recovered ? (
-        <StateBadge tone="success">{recovered.messageId ? "Recovered" : "Repeat"}</StateBadge>
+        <StateBadge tone="success">{recovered.messageId ? "Recovered" : "Verified"}</StateBadge>
       ) : (
         <StateBadge tone="warning">{status}</StateBadge>
       ),
