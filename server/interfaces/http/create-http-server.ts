@@ -1,5 +1,7 @@
+import { setImmediate } from "node:timers/promises";
 import type { AnyRouter } from "@trpc/server";
 import { type FastifyError, type FastifyInstance, fastify } from "fastify";
+import { SMALL_BYTES } from "../../platform/room.ts";
 import type { Services } from "../api/services.ts";
 import { attemptedPut } from "./attempted-put.ts";
 import { BackPressure } from "./back-pressure.ts";
@@ -54,11 +56,14 @@ export function createHttpServer(services: Services, router: AnyRouter): Fastify
   http.removeAllContentTypeParsers();
   http.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
   http.decorateRequest("scope", undefined);
-  http.setErrorHandler<FastifyError>((error, request, reply) => {
+  http.setErrorHandler<FastifyError>(async (error, request, reply) => {
+    // Small refusals that are answered together, as a commit's puts are, cost less than one after each read.
+    if (Number(request.headers["content-length"]) <= SMALL_BYTES) await setImmediate();
     hideNearNames(error, request);
     const problem = sendProblem(log, error, request, reply);
     const attempt = request.routeOptions.config.attemptOf?.(request, error) ?? attemptedPut(request, problem);
     if (attempt) noteRefusal(services, reply, problem, attempt);
+    return reply;
   });
   const pressure = new BackPressure();
   http.addHook("preParsing", pressure.paceBody);
