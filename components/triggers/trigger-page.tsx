@@ -8,26 +8,20 @@ import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useUrlState } from "../api/use-url-state.ts";
+import { changesTab } from "../changes/recent-changes.tsx";
 import { NameLink } from "../messages/links.tsx";
 import { QueueFigures } from "../queues/queue-figures.tsx";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { Button, ButtonLink } from "../ui/button.tsx";
-import { Callout } from "../ui/callout.tsx";
 import { Card, Section } from "../ui/card.tsx";
 import { DeleteMenu } from "../ui/delete-menu.tsx";
 import { DescriptionList } from "../ui/description-list.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
+import { Tabs } from "../ui/tabs.tsx";
 import { AttachedRule } from "./attached-rule.tsx";
-import {
-  EnabledSwitch,
-  processingTypes,
-  Serialized,
-  type Trigger,
-  TriggerStatus,
-  unmatchedOptions,
-} from "./trigger-facts.tsx";
+import { EnabledSwitch, processingTypes, Serialized, type Trigger, unmatchedOptions } from "./trigger-facts.tsx";
 import { TriggerWizard } from "./trigger-wizard.tsx";
 
 function WatchedQueue({ trigger: { queue: name, manager } }: { trigger: Trigger }): ReactNode {
@@ -51,11 +45,6 @@ function Overview({ trigger, onEditRules }: { trigger: Trigger; onEditRules: () 
   );
   return (
     <>
-      {status === "waiting" && (
-        <Callout tone="warning" title="Waiting for its queue">
-          {manager} has no local queue named {queue}. The trigger resumes as soon as one is made.
-        </Callout>
-      )}
       <div className="grid items-start gap-4 xl:grid-cols-[3fr_2fr]">
         <Card flush title="Rules" description="Every one that matches runs, in this order." actions={editRules}>
           {rules.length === 0 && (
@@ -111,17 +100,20 @@ export function TriggerPage({ name }: { name: string }): ReactNode {
         noun="trigger"
         name={name}
         consequence="Its rules and its queue stay."
-        onDelete={() => remove.submit({ name, manager })}
+        onDelete={() => remove.submit({ name, manager, ifMatch: trigger.etag })}
       />
     </>
   );
 
   function content(trigger: Trigger): ReactNode {
-    if (!edit) return <Overview trigger={trigger} onEditRules={() => setUrl({ edit: "rules" }, "push")} />;
-    const { status: _status, serializedBy: _serializedBy, updatedAt: _updatedAt, ...settings } = trigger;
+    if (!edit) {
+      const overview = <Overview trigger={trigger} onEditRules={() => setUrl({ edit: "rules" }, "push")} />;
+      const tabs = [{ value: "overview", label: "Overview", content: overview }, changesTab("trigger", trigger)];
+      return <Tabs label="Trigger" tabs={tabs} />;
+    }
     return (
       <TriggerWizard
-        initial={settings}
+        trigger={trigger}
         firstStep={edit === "rules" ? "rules" : "queue"}
         onCancel={() => setUrl({ edit: "" })}
       />
@@ -132,8 +124,8 @@ export function TriggerPage({ name }: { name: string }): ReactNode {
     <>
       <PageHeader
         title={name}
+        subject={trigger && { kind: "trigger", name, manager }}
         breadcrumb={[{ label: "Triggers", href: paths.triggers }]}
-        badges={trigger && <TriggerStatus trigger={trigger} />}
         description={trigger?.description}
         actions={actions}
       />

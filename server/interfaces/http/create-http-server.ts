@@ -1,11 +1,15 @@
+import { setImmediate } from "node:timers/promises";
 import type { AnyRouter } from "@trpc/server";
 import { type FastifyError, type FastifyInstance, fastify } from "fastify";
+import { SMALL_BYTES } from "../../platform/room.ts";
 import type { Services } from "../api/services.ts";
+import { attemptedPut } from "./attempted-put.ts";
 import { BackPressure } from "./back-pressure.ts";
 import { dashboardPages } from "./dashboard.ts";
 import { bodyDecoder } from "./decode-body.ts";
 import { addHealthRoutes } from "./health-routes.ts";
 import { hideNearNames } from "./hide-near-names.ts";
+import { noteRefusal } from "./note-refusal.ts";
 import { addPutRoute } from "./put-route.ts";
 import { MAX_REQUEST_BYTES } from "./read-body.ts";
 import { HEADERS_SECONDS, MAX_HEADER_BYTES, REQUEST_SECONDS, refuseConnection } from "./refuse-connection.ts";
@@ -46,15 +50,20 @@ export function createHttpServer(services: Services, router: AnyRouter): Fastify
       connectionsCheckingInterval: 1000,
     },
     clientErrorHandler: refuseConnection,
-    frameworkErrors: (error, request, reply) => sendProblem(log, error, request, reply),
+    frameworkErrors: (error, request, reply) => void sendProblem(log, error, request, reply),
   });
   // A body is bytes until a route says otherwise: signatures and messages need them untouched.
   http.removeAllContentTypeParsers();
   http.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
   http.decorateRequest("scope", undefined);
-  http.setErrorHandler<FastifyError>((error, request, reply) => {
+  http.setErrorHandler<FastifyError>(async (error, request, reply) => {
+    // Small refusals that are answered together, as a commit's puts are, cost less than one after each read.
+    if (Number(request.headers["content-length"]) <= SMALL_BYTES) await setImmediate();
     hideNearNames(error, request);
-    sendProblem(log, error, request, reply);
+    const problem = sendProblem(log, error, request, reply);
+    const attempt = request.routeOptions.config.attemptOf?.(request, error) ?? attemptedPut(request, problem);
+    if (attempt) noteRefusal(services, reply, problem, attempt);
+    return reply;
   });
   const pressure = new BackPressure();
   http.addHook("preParsing", pressure.paceBody);

@@ -1,7 +1,7 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
 import type { Logger } from "pino";
 import { Refusal } from "../../platform/errors.ts";
-import { problemOf } from "../api/problem.ts";
+import { type Problem, problemOf } from "../api/problem.ts";
 
 /** Fastify's own refusals, in our words. */
 function translated(error: FastifyError, request: FastifyRequest): unknown {
@@ -10,6 +10,8 @@ function translated(error: FastifyError, request: FastifyRequest): unknown {
     const size = limit < 2 ** 20 ? `${limit / 1024} KiB` : `${limit / 2 ** 20} MiB`;
     return new Refusal("too_large", `The body is larger than this route's limit of ${size} (${limit} bytes).`);
   }
+  if (error.code === "FST_ERR_BAD_URL")
+    return new Refusal("invalid_request", "The URL has a % that begins no valid UTF-8 escape. Write % itself as %25.");
   if (error.statusCode === 415)
     return new Refusal("unsupported_media_type", "The Content-Type header is not a valid media type.");
   return error.statusCode !== undefined && error.statusCode < 500
@@ -22,12 +24,13 @@ export function noRoute({ method, url }: FastifyRequest): Refusal {
   return new Refusal("not_found", `There is no route ${method} ${path}. In a name, write / as %2F and % as %25.`);
 }
 
+/** Answers with the error, and gives what it said. */
 export function sendProblem(
   log: Logger,
   error: FastifyError | Refusal,
   request: FastifyRequest,
   reply: FastifyReply,
-): void {
+): Problem {
   const problem = problemOf(error instanceof Refusal ? error : translated(error, request));
   if (problem.code === "internal")
     log.error({ err: error.cause ?? error, route: request.routeOptions.url }, "a request failed");
@@ -37,4 +40,5 @@ export function sendProblem(
   reply.removeHeader("connection");
   request.raw.resume();
   void reply.code(problem.status).type("application/problem+json").send(JSON.stringify(problem));
+  return problem;
 }
