@@ -12,6 +12,9 @@ export function authorOf({ author, authorType }: Change): string {
  */
 export function authorsOf(changes: Change[], setting: string): string[] {
   const overlaps = (path: string): boolean => `${path}.`.startsWith(`${setting}.`) || setting.startsWith(`${path}.`);
-  const last = changes.find(({ fields }) => fields.some(({ path }) => overlaps(path.join("."))));
-  return [...new Set((last ? [last] : changes).map(authorOf))];
+  const last = changes.findIndex(({ fields }) => fields.some(({ path }) => overlaps(path.join("."))));
+  // An endpoint's header values are among its secrets.
+  const mayHave = ({ secretsChanged }: Change, at: number): boolean =>
+    last < 0 || at === last || (at < last && secretsChanged && setting === "headers");
+  return [...new Set(changes.filter(mayHave).map(authorOf))];
 }

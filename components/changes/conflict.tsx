@@ -1,9 +1,10 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { readEtag } from "../../common/etag.ts";
 import type { Kind } from "../../server/catalog/kinds.ts";
+import type { Problem } from "../api/problem.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { authorsOf } from "./authors.ts";
@@ -16,33 +17,43 @@ interface ConflictProps {
   /** The version before the first change that conflicts. */
   agreed: Versioned;
   fields: { setting: string; theirs?: unknown; mine?: unknown; secret?: boolean }[];
+  /** Why the last save failed. Each failure brings this into view, since Enter saves from anywhere in a long form. */
+  problem: Problem | null;
   onSettle: (keep: "mine" | "theirs") => void;
 }
 
 function Side({ title, lines }: { title: string; lines: string[] }): ReactNode {
   return (
-    <div className="min-w-0">
-      <p className="text-muted text-xs">{title}</p>
-      <p className="mt-0.5 max-h-48 overflow-y-auto whitespace-pre-wrap rounded-md border bg-surface px-2 font-mono text-xs leading-6">
-        {lines.join("\n") || <span className="font-sans text-muted">None</span>}
-      </p>
+    <div className="row-span-2 grid min-w-0 grid-rows-subgrid gap-y-0.5">
+      <p className="self-end text-muted text-xs">{title}</p>
+      <div className="divide-y whitespace-pre-wrap rounded-md border bg-surface font-mono text-xs leading-6 *:px-2">
+        {lines.length === 0 && <p className="font-sans text-muted">None</p>}
+        {lines.map((line, at) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: lines can repeat, and hold no state
+          <p key={at}>{line}</p>
+        ))}
+      </div>
     </div>
   );
 }
 
 /** Shows the two values of each field that somebody else changed while it was being edited here. */
-export function Conflict({ kind, object, agreed, fields, onSettle }: ConflictProps): ReactNode {
+export function Conflict({ kind, object, agreed, fields, problem, onSettle }: ConflictProps): ReactNode {
   const { name, manager, etag } = object;
   const { data, refetch } = useQuery(useProcedures(kind).changes.queryOptions({ name, manager }));
   const listed = data?.etag;
   useEffect(() => {
     if (listed && listed !== etag) void refetch();
   }, [listed, etag, refetch]);
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (problem) box.current?.scrollIntoView({ block: "center" });
+  }, [problem]);
   const { updatedAt } = readEtag(agreed.etag);
   const since = listed === etag ? (data?.changes.filter(({ at }) => Date.parse(at) > updatedAt) ?? []) : [];
   const what = wasRemade(agreed, object) ? "deleted and made again" : "changed";
   return (
-    <div role="alert">
+    <div ref={box} role="alert">
       <Callout tone="warning" title={`This ${kind} was ${what} while you were editing it`}>
         <ul className="my-2 space-y-2">
           {fields.map(({ setting, theirs, mine, secret }) => (
@@ -50,7 +61,7 @@ export function Conflict({ kind, object, agreed, fields, onSettle }: ConflictPro
               <p className="font-medium">{labelOf(kind, setting.split("."))}</p>
               <div className="grid gap-2 sm:grid-cols-2">
                 <Side
-                  title={["Saved", authorsOf(since, setting).join(" and ")].filter(Boolean).join(" by ")}
+                  title={["Saved", authorsOf(since, setting).join(" or ")].filter(Boolean).join(" by ")}
                   lines={secret ? ["Its secrets have changed"] : linesOf(theirs)}
                 />
                 <Side title="Yours, not saved" lines={secret ? ["The one that you typed"] : linesOf(mine)} />

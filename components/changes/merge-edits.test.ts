@@ -46,4 +46,5 @@ test("an edit that the other's change of type would silently drop is a conflict,
 test("a secret conflicts only when both have changed it", () => {
   expect(merged({ password: "mine" }, {}, ["password"]).conflicts).toEqual(["password"]);
   expect(merged({ description: "mine" }, {}, ["password"]).conflicts).toEqual([]);
+  expect(merged({ type: "forward" }, {}, ["path"]).conflicts).toEqual([]);
 });

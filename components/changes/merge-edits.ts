@@ -26,7 +26,7 @@ export function mergeEdits<Values extends object>(
   const keys = Object.keys({ ...values, ...after }) as Key[];
   const mine = (key: Key): boolean => conflicts.includes(key) || !same(values[key], before[key]);
   const theirs = (key: Key): boolean =>
-    conflicts.includes(key) || unseen.includes(key) || !same(after[key], before[key]);
+    conflicts.includes(key) || (unseen.includes(key) && mine(key)) || !same(after[key], before[key]);
   const differs = (key: Key): boolean => !same(values[key], after[key]);
   // With the two sides on different deciders, a mix of their fields would be what neither of them meant.
   const split = groups.filter((group) => differs(group[0]) && group.some(mine) && group.some(theirs)).flat();

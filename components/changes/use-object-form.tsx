@@ -113,5 +113,8 @@ export function useObjectForm<Stored extends Versioned | undefined, Values exten
     setting: settingOf(String(key)),
     ...(key === secret ? { secret: true } : { theirs: stored[key], mine: values[key] }),
   }));
-  return { ...form, notice: <Conflict {...{ kind, agreed, fields }} object={seen} onSettle={settle} /> };
+  return {
+    ...form,
+    notice: <Conflict {...{ kind, agreed, fields }} object={seen} problem={form.problem} onSettle={settle} />,
+  };
 }

@@ -24,7 +24,11 @@ export function ChannelControls({ channel, onPing }: { channel: Channel; onPing:
   const ref = refOf(channel);
   const sender = channel.type === "sender";
   const ping = useAction(channels.ping.mutationOptions(), { onSuccess: onPing });
-  const start = useAction(channels.start.mutationOptions(), { success: "Channel started", onSuccess: () => onPing() });
+  const start = useAction(channels.start.mutationOptions(), {
+    // A sender has yet to reach its receiver, and the badge says how that goes.
+    success: ({ type }) => (type === "sender" ? "Start requested" : "Channel started"),
+    onSuccess: () => onPing(),
+  });
   const stop = useAction(channels.stop.mutationOptions(), { success: "Channel stopped", onSuccess: () => onPing() });
   const remove = useAction(channels.delete.mutationOptions(), {
     success: "Channel deleted",

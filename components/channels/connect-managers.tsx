@@ -72,13 +72,15 @@ function ConnectForm({ from, onClose }: { from: string; onClose: () => void }): 
     const links = linksOf(values);
     if (links.length === 0) throw new Error("Choose two different managers.");
     const file = linkConfiguration(links);
-    const taken = (await diff.mutateAsync({ file })).changes.find(({ action }) => action !== "create");
+    const { changes, preview } = await diff.mutateAsync({ file });
+    const taken = changes.find(({ action }) => action !== "create");
     if (taken) {
       throw new Error(
         `The manager "${taken.manager}" already has a ${taken.kind} named "${taken.name}", with other settings. Nothing was changed. Add what is missing with New channel.`,
       );
     }
-    await apply.submit({ file });
+    // With the preview, an object that somebody has made since that check is not replaced.
+    await apply.submit({ file, preview });
     router.push(paths.channel(channelNameOf(values), { manager: values.from }));
   });
   return (

@@ -23,7 +23,11 @@ export function EndpointSettings({ endpoint }: { endpoint: Endpoint }): ReactNod
     kind: "endpoint",
     object: endpoint,
     valuesOf,
-    groups: [["authType", "username", "headerName", "credential"]],
+    // A credential that was typed for one URL must not go, unasked, to another that somebody else has given.
+    groups: [
+      ["authType", "username", "headerName", "credential"],
+      ["url", "credential"],
+    ],
     secret: "credential",
     settingOf: (field) => authSettings[field] ?? field,
     save: (values, condition) => put.submit({ ...inputOf(values), ...condition }),

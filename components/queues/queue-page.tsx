@@ -8,6 +8,7 @@ import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { changesTab } from "../changes/recent-changes.tsx";
 import { managerCrumbs } from "../managers/manager-crumbs.ts";
+import { ObjectRefusals } from "../refusals/object-refusals.tsx";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
@@ -38,6 +39,7 @@ function QueueTabs({ queue }: { queue: Queue }): ReactNode {
       <TriggeringForm queue={queue} />
     </div>
   );
+  const refusals = <ObjectRefusals filter={{ queue: queue.name, manager: queue.manager }} />;
   const tabs = [
     remote && { value: "route", label: "Route", content: route },
     !remote && { value: "messages", label: "Messages", content: <QueueMessages queue={queue} /> },
@@ -45,6 +47,7 @@ function QueueTabs({ queue }: { queue: Queue }): ReactNode {
     queue.type === "local" && { value: "triggers", label: "Triggers", content: <QueueTriggers queue={queue} /> },
     holdsMessages(queue) && { value: "triggering", label: "Triggering", content: triggering },
     !remote && { value: "jobs", label: "Jobs", content: <JobHistory queue={queue} /> },
+    { value: "refusals", label: "Refused requests", content: refusals },
     { value: "settings", label: "Settings", content: <QueueSettings queue={queue} /> },
     changesTab("queue", queue),
   ];

@@ -9,6 +9,7 @@ import { useAction } from "../api/use-action.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { changesTab } from "../changes/recent-changes.tsx";
 import { managerCrumbs } from "../managers/manager-crumbs.ts";
+import { SourceRefusals } from "../refusals/source-refusals.tsx";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { DeleteMenu } from "../ui/delete-menu.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
@@ -54,6 +55,7 @@ export function SourcePage({ name }: { name: string }): ReactNode {
             label="Source"
             tabs={[
               { value: "setup", label: "Set-up", content: <SourceSetup source={source} /> },
+              { value: "refusals", label: "Refused requests", content: <SourceRefusals source={source} /> },
               { value: "settings", label: "Settings", content: <SourceSettings source={source} /> },
               changesTab("source", source),
             ]}
