@@ -29,7 +29,6 @@ function Side({ title, lines }: { title: string; lines: string[] }): ReactNode {
       <div className="divide-y whitespace-pre-wrap rounded-md border bg-surface font-mono text-xs leading-6 *:px-2">
         {lines.length === 0 && <p className="font-sans text-muted">None</p>}
         {lines.map((line, at) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: lines can repeat, and hold no state
           <p key={at}>{line}</p>
         ))}
       </div>

@@ -7,7 +7,6 @@ import { differencesOf } from "./describe-fields.ts";
 /** The sign has a margin of its own, or a removed 5 would read as minus five. */
 function signed(sign: string, lines: string[]): ReactNode {
   return lines.map((line, at) => (
-    // biome-ignore lint/suspicious/noArrayIndexKey: lines can repeat, and hold no state
     <span key={at} className="flex">
       <span className="mr-2 w-6 shrink-0 bg-current/10 text-center">{sign}</span>
       <span className="min-w-0 pr-2">{line}</span>

@@ -47,7 +47,7 @@ export function useObjectForm<Stored extends Versioned | undefined, Values exten
   object,
   valuesOf,
   save,
-  groups,
+  groups = [],
   secret,
   settingOf = (field) => field,
 }: ObjectForm<Stored, Values>): FormState<Values> {
@@ -109,10 +109,14 @@ export function useObjectForm<Stored extends Versioned | undefined, Values exten
   }
 
   if (!seen || !agreed || conflicts.length === 0) return form;
-  const fields = conflicts.map((key) => ({
-    setting: settingOf(String(key)),
-    ...(key === secret ? { secret: true } : { theirs: stored[key], mine: values[key] }),
-  }));
+  // Where a decider conflicts, it speaks for its group: the other side's dependents are blanks that nobody saved.
+  const spokenFor = groups.flatMap(([decider, ...dependents]) => (conflicts.includes(decider) ? dependents : []));
+  const fields = conflicts
+    .filter((key) => !spokenFor.includes(key))
+    .map((key) => ({
+      setting: settingOf(String(key)),
+      ...(key === secret ? { secret: true } : { theirs: stored[key], mine: values[key] }),
+    }));
   return {
     ...form,
     notice: <Conflict {...{ kind, agreed, fields }} object={seen} problem={form.problem} onSettle={settle} />,

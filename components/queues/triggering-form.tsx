@@ -61,7 +61,7 @@ export function TriggeringForm({ queue }: { queue: Queue }): ReactNode {
     kind: "queue",
     object: queue,
     valuesOf,
-    groups: [["setUp", ...(Object.keys(valuesOf(queue)) as (keyof Values)[])]],
+    groups: [["setUp", ...(Object.keys(valuesOf(queue)).filter((key) => key !== "setUp") as (keyof Values)[])]],
     settingOf: (field) => `triggering.${field}`,
     save: ({ setUp: _, depth, minPriority, process, initiationQueue, noInitiationQueue, ...rest }, condition) =>
       patch.submit({
