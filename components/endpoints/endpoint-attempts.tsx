@@ -19,10 +19,10 @@ const columns: Column<Outputs["endpoints"]["attempts"]["attempts"][number]>[] = 
   { header: "Message", cell: ({ messageId }) => <code className="text-xs">{messageId}</code> },
   { header: "Result", cell: (attempt) => <AttemptBadge attempt={attempt} /> },
   {
-    header: "Detail",
+    header: "Answer",
     hideBelow: "md",
     className: "w-2/5 text-muted sm:max-w-0",
-    cell: ({ detail, url }) => <span title={detail ?? url}>{detail ?? url}</span>,
+    cell: ({ detail, response }) => <span title={detail ?? response}>{detail ?? (response || "—")}</span>,
   },
   { header: "Took", align: "right", hideBelow: "sm", cell: ({ ms }) => formatDuration(ms) },
   { header: "When", align: "right", cell: ({ at }) => <RelativeTime at={at} /> },

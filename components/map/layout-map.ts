@@ -1,15 +1,19 @@
 import { Graph, graphlib } from "@dagrejs/dagre";
 import { defaultManager } from "../shell/paths.ts";
-import { drawDetour, drawForward } from "./draw-edge.ts";
+import { drawCorners, drawForward } from "./draw-edge.ts";
 import { columnPitch, type Flow, layoutFlow } from "./layout-flow.ts";
 import { type Box, gap, type Point, type Shape } from "./map-data.ts";
+import { type Detour, entryOf, exitOf, routeDetours } from "./route-detours.ts";
 
 const padding = { x: 44, top: 38, bottom: 16 };
-const bandGap = 28;
+const bandGap = 36;
 const leastColumns = 5;
 
+/** The band of alerts and the endpoints that only they call. No manager can have this name. */
+export const alertsBand = "(alerts)";
+
 export interface Band extends Box {
-  /** Empty for the endpoints that nothing calls. */
+  /** Or `alertsBand`, or empty for the endpoints that nothing on the map calls. */
   manager: string;
   /** Top left corners on the map, in reading order. */
   nodes: Map<string, Point>;
@@ -21,13 +25,19 @@ export interface MapLayout {
   bands: Band[];
   /** An SVG path for each edge. */
   paths: Map<string, string>;
+  /** The corners of the edges that go round. */
+  detours: Map<string, Point[]>;
 }
 
 /** An endpoint is on no manager, and is drawn beside its first caller. */
 function managersOf({ nodes, edges }: Shape): Map<string, string> {
-  const own = new Map(nodes.map(({ id, manager }) => [id, manager]));
+  const own = new Map(nodes.map(({ id, kind, manager }) => [id, kind === "alert" ? alertsBand : manager]));
   const callers = Map.groupBy(edges, ({ to }) => to);
-  return new Map(nodes.map(({ id, manager }) => [id, manager || own.get(callers.get(id)?.[0]?.from ?? "") || ""]));
+  const ofCallers = (id: string): string => {
+    const bands = callers.get(id)?.map(({ from }) => own.get(from)) ?? [];
+    return bands.find((band) => band !== alertsBand) ?? bands[0] ?? "";
+  };
+  return new Map(nodes.map(({ id }) => [id, own.get(id) || ofCallers(id)]));
 }
 
 /** The default manager first, and each followed by those that it sends to, so that channels run down the page. */
@@ -36,7 +46,7 @@ function bandOrder(managers: Map<string, string>, edges: Shape["edges"]): string
   const leaving = Map.groupBy(edges, ({ from }) => managers.get(from));
   const order = new Set<string>();
   const visit = (manager: string | undefined): void => {
-    if (!manager || order.has(manager) || !names.has(manager)) return;
+    if (!manager || manager === alertsBand || order.has(manager) || !names.has(manager)) return;
     order.add(manager);
     for (const { to } of leaving.get(manager) ?? []) visit(managers.get(to));
   };
@@ -93,7 +103,7 @@ export function layoutMap(shape: Shape): MapLayout {
     const band = { manager, x: 0, y: top, width, height: padding.top + height + padding.bottom, nodes: new Map() };
     for (const { flow, ...offset } of placed) {
       const move = ({ x, y }: Point): Point => ({ x: padding.x + offset.x + x, y: top + padding.top + offset.y + y });
-      const below = move({ x: 0, y: flow.height + gap.y / 2 }).y;
+      const below = move({ x: 0, y: flow.height }).y;
       for (const [id, corner] of flow.nodes) {
         band.nodes.set(id, move(corner));
         places.set(id, { corner: move(corner), band, below });
@@ -105,17 +115,20 @@ export function layoutMap(shape: Shape): MapLayout {
   });
 
   const paths = new Map<string, string>();
+  const around: Detour[] = [];
   for (const edge of shape.edges) {
     const [from, to] = [places.get(edge.from), places.get(edge.to)];
     if (!from || !to) continue;
     const { band } = from;
-    const between = to.band.y > band.y ? band.y + band.height + bandGap / 3 : band.y - bandGap / 3;
-    paths.set(
-      edge.id,
-      band === to.band && to.corner.x > from.corner.x
-        ? drawForward(from.corner, to.corner, passes.get(edge.id) ?? [])
-        : drawDetour(from.corner, to.corner, band === to.band ? from.below : between),
-    );
+    if (band === to.band && to.corner.x > from.corner.x) {
+      paths.set(edge.id, drawForward(from.corner, to.corner, passes.get(edge.id) ?? []));
+      continue;
+    }
+    const between = { top: to.band.y > band.y ? band.y + band.height : band.y - bandGap, height: bandGap };
+    const strip = band === to.band ? { top: from.below, height: gap.y } : between;
+    around.push({ id: edge.id, start: exitOf(from.corner), end: entryOf(to.corner), strip });
   }
-  return { width, height: Math.max(0, top - bandGap), bands, paths };
+  const detours = routeDetours(around);
+  for (const [id, corners] of detours) paths.set(id, drawCorners(corners));
+  return { width, height: Math.max(0, top - bandGap), bands, paths, detours };
 }

@@ -7,7 +7,7 @@ import Link from "next/link";
 import { type FocusEvent, Fragment, type ReactNode, useMemo, useRef, useState } from "react";
 import { paths } from "../shell/paths.ts";
 import { IconButton } from "../ui/button.tsx";
-import { type Band, layoutMap } from "./layout-map.ts";
+import { alertsBand, type Band, layoutMap } from "./layout-map.ts";
 import { type FlowMap, type Point, shapeOf } from "./map-data.ts";
 import { MapEdges } from "./map-edges.tsx";
 import { MapNodeLink } from "./map-node.tsx";
@@ -21,7 +21,7 @@ function BandTitle({ band, onFocus }: { band: Band; onFocus: (event: FocusEvent)
   const { manager, y } = band;
   return (
     <h2 className="absolute left-11 whitespace-nowrap font-semibold" style={{ top: y + 8 }}>
-      {manager ? (
+      {manager && manager !== alertsBand ? (
         <Link
           href={paths.manager(manager)}
           prefetch={false}
@@ -31,8 +31,10 @@ function BandTitle({ band, onFocus }: { band: Band; onFocus: (event: FocusEvent)
           <Server className="size-3.5 text-muted" />
           {manager}
         </Link>
+      ) : manager ? (
+        "Alerts"
       ) : (
-        "Not in use"
+        "Called by nothing shown here"
       )}
     </h2>
   );

@@ -6,7 +6,7 @@ export type MapEdge = FlowMap["edges"][number];
 
 /** All that the layout may depend on. Rates and health are left out, so they can never move anything. */
 export interface Shape {
-  nodes: Pick<MapNode, "id" | "manager">[];
+  nodes: Pick<MapNode, "id" | "kind" | "manager">[];
   edges: Pick<MapEdge, "id" | "from" | "to">[];
 }
 
@@ -14,7 +14,7 @@ export function shapeOf({ nodes, edges }: FlowMap): Shape {
   // A dead-letter queue is drawn only while it holds something. In last place, it pushes no other aside.
   const rank = ({ name }: MapNode): number => Number(name.startsWith("SYSTEM."));
   return {
-    nodes: nodes.toSorted((a, b) => rank(a) - rank(b)).map(({ id, manager }) => ({ id, manager })),
+    nodes: nodes.toSorted((a, b) => rank(a) - rank(b)).map(({ id, kind, manager }) => ({ id, kind, manager })),
     edges: edges.map(({ id, from, to }) => ({ id, from, to })),
   };
 }
@@ -29,5 +29,5 @@ export interface Box extends Point {
   height: number;
 }
 
-export const nodeSize = { width: 188, height: 50 };
-export const gap = { x: 40, y: 16 };
+export const nodeSize = { width: 180, height: 50 };
+export const gap = { x: 52, y: 16 };
