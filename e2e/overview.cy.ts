@@ -47,17 +47,19 @@ describe("overview, map and palette", () => {
     callApi(team, "PATCH /endpoints/shop", { paused: true });
     cy.contains("section", "Needs attention")
       .contains("a", '"shop" is paused')
-      .should("have.attr", "href", "/endpoints/shop");
+      .should("have.attr", "href")
+      .and("match", /\/endpoints\/shop$/);
     checkBothThemes();
 
     cy.contains("main a", "Map").click();
-    node("shop").should("contain", "Warning").and("be.visible");
+    node("shop").should("contain", "Paused").and("be.visible");
+    node("on-order").should("contain", "Held up");
     checkBothThemes();
     node("shop").then(([before]) => {
       const place = before?.getBoundingClientRect().toJSON();
       callApi(team, "PATCH /endpoints/shop", { paused: false });
       node("shop").should(([after]) => {
-        expect(after?.textContent).not.to.contain("Warning");
+        expect(after?.textContent).not.to.contain("Paused");
         expect(after?.getBoundingClientRect().toJSON()).to.deep.equal(place);
       });
     });

@@ -34,6 +34,8 @@ describe("sources and alerts", () => {
       cy.request({ method: "POST", url, body: "{}", headers: { "x-shop": signature } }),
     );
     callApi(team, "GET /queues/payments").should("include", { depth: 1 });
+    cy.get<string>("@url").then((url) => cy.request({ method: "POST", url, body: "{}", failOnStatusCode: false }));
+    cy.contains("section[aria-label=Status]", "It refused its latest request");
     chooseAction("Delete source");
     confirm("Delete source");
     cy.contains("No sources yet");
@@ -47,7 +49,7 @@ describe("sources and alerts", () => {
     cy.contains("No alerts yet");
     press("New alert");
     field("Name").type("links");
-    field("Fires when").select("A channel is stopped");
+    field("Fires when").select("A channel is down");
     field("Call an endpoint").click();
     pick("pager");
     confirm("Create alert");

@@ -3,7 +3,7 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Bell, Plus } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
-import { livePages } from "../api/live.ts";
+import { live, livePages } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { StatusNote } from "../status/object-status.tsx";
@@ -42,7 +42,7 @@ const columns: Column<Alert>[] = [
 ];
 
 function EditAlert({ name, ...form }: ComponentProps<typeof AlertForm> & { name: string }): ReactNode {
-  const query = useQuery(useTRPC().alerts.get.queryOptions({ name }));
+  const query = useQuery(useTRPC().alerts.get.queryOptions({ name }, live));
   return (
     <QueryBoundary query={query}>
       {(alert) => (

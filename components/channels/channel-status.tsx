@@ -7,7 +7,7 @@ import { formatCount, formatDuration } from "../ui/format.ts";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { Stat, Stats } from "../ui/stat.tsx";
 import type { Channel } from "./channel-data.ts";
-import { ChannelState, channelStates } from "./channel-state.tsx";
+import { channelStates } from "./channel-state.tsx";
 
 /** Why messages are not crossing, when they are not. */
 export function ChannelTrouble({ channel }: { channel: Channel }): ReactNode {
@@ -51,7 +51,7 @@ function retries(left: number, all: number, seconds: number): string {
 }
 
 export function ChannelStatus({ channel }: { channel: Channel }): ReactNode {
-  const { state, manager, summary } = channel;
+  const { manager, retryAt } = channel;
   const ofSender = channel.type === "sender" && {
     "Transmission queue": <NameLink kind="queue" name={channel.transmissionQueue} manager={manager} />,
     "Short retries": retries(channel.shortRetriesLeft, channel.shortRetries, channel.shortRetryInterval),
@@ -59,10 +59,10 @@ export function ChannelStatus({ channel }: { channel: Channel }): ReactNode {
     "Batch in doubt": channel.inDoubt ? "Yes: it is numbered, and the receiver has not confirmed it." : "No",
   };
   return (
-    <Card title="Status">
+    <Card title="Connection">
       <DescriptionList
         items={{
-          State: state === "inactive" && ofSender ? summary : <ChannelState state={state} />,
+          "Next try": retryAt ? <RelativeTime at={retryAt} /> : undefined,
           Manager: <NameLink kind="manager" name={manager} />,
           "Far manager": channel.remoteManager,
           "Connection name": channel.connectionName || undefined,

@@ -43,18 +43,19 @@ export function AttemptBadge({ attempt }: { attempt: Attempt }): ReactNode {
   );
 }
 
-/** Why nothing is being sent, if that is so. */
+/** What can be done about calls that are held back. The status above it says why they are. */
 export function Holds({
   endpoint: {
     name,
-    paused,
     listen,
     health: { breaker },
   },
 }: {
   endpoint: Endpoint;
 }): ReactNode {
-  const reset = useAction(useTRPC().endpoints.resetBreaker.mutationOptions(), { success: "Breaker closed" });
+  const reset = useAction(useTRPC().endpoints.resetBreaker.mutationOptions(), {
+    success: ({ wasOpen }) => (wasOpen ? "Breaker closed" : "The breaker had closed already"),
+  });
   const resume = (
     <Button changes size="sm" pending={reset.pending} onClick={() => reset.run({ name })}>
       Close the breaker
@@ -63,17 +64,11 @@ export function Holds({
   return (
     <>
       {breaker && (
-        <Callout tone="danger" title="The breaker is open, so messages wait without using attempts" action={resume}>
-          <p>{breaker.cause}</p>
+        <Callout title="The breaker is open, so messages wait without using attempts" action={resume}>
           <p className="text-muted">
             Opened <RelativeTime at={breaker.openedAt} />, with {pluralise(breaker.failedProbes, "failed probe")} since.
             Next probe: <RelativeTime at={breaker.nextProbeAt} />.
           </p>
-        </Callout>
-      )}
-      {paused && (
-        <Callout tone="warning" title="This endpoint is paused">
-          Messages wait, without using attempts, until you resume it. An answer of 410 also pauses it.
         </Callout>
       )}
       {listen && (

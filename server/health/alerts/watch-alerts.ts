@@ -2,6 +2,7 @@ import type pg from "pg";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Engine } from "../../engine/engine.ts";
+import type { RefusalHost } from "../../history/refusals/recorder.ts";
 import { patternCovers } from "../../identity/tenants/grants.ts";
 import { Scope } from "../../identity/tenants/scope.ts";
 import type { Run } from "../../platform/periodic.ts";
@@ -62,7 +63,7 @@ async function queueNotifications(client: pg.PoolClient, alert: Alert, event: Al
   }
 }
 
-async function watchTenant(engine: Engine, client: pg.PoolClient, catalog: Catalog): Promise<void> {
+async function watchTenant(engine: Engine & RefusalHost, client: pg.PoolClient, catalog: Catalog): Promise<void> {
   const { tenantId } = catalog;
   const alerts = catalog.all("alert").filter(({ settings }) => settings.enabled);
   const { rows: stored } = await client.query<Incident & { alertId: number; fingerprint: string }>({
@@ -113,7 +114,7 @@ async function watchTenant(engine: Engine, client: pg.PoolClient, catalog: Catal
  * Fires and ends incidents. An incident commits with its notifications, and only while this worker has the run, so
  * neither a second worker nor a kill can repeat or lose one.
  */
-export async function watchAlerts(engine: Engine, run: Run): Promise<void> {
+export async function watchAlerts(engine: Engine & RefusalHost, run: Run): Promise<void> {
   const { rows } = await engine.pool.query<{ id: number }>({
     name: "tenants-with-alerts",
     text: `

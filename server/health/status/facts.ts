@@ -5,6 +5,8 @@ import { type CallRecord, readCallRecords } from "../../delivery/endpoints/endpo
 import { isInitiationQueue, type Unmonitored, unmonitoredQueues } from "../../delivery/programs/unmonitored-queues.ts";
 import { type QueueState, stateFrom } from "../../engine/messages/queue-state.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
+import { type RefusalTally, readRefusalTallies } from "../../history/refusals/read-tallies.ts";
+import type { RefusalHost } from "../../history/refusals/recorder.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { lastMinute } from "../metrics/rates.ts";
 import { type Counters, countersFrom } from "../metrics/steps.ts";
@@ -40,6 +42,8 @@ export interface Facts {
   callsOf(endpoint: Definition): CallRecord;
   /** By endpoint. */
   parked: ReadonlyMap<number, Parked>;
+  /** By source or queue. */
+  refused: ReadonlyMap<number, RefusalTally>;
   firing: FiringAlert[];
   /** By alert: why its newest notification has not gone. */
   unsent: ReadonlyMap<number, { error: string; at: number }>;
@@ -78,7 +82,7 @@ export function readParked(platform: Platform, tenantId: number, ids: number[] |
 }
 
 /** A fixed number of reads, each by the objects' ids. */
-export async function readFacts(platform: Platform, catalog: Catalog, objects: Definition[]): Promise<Facts> {
+export async function readFacts(platform: RefusalHost, catalog: Catalog, objects: Definition[]): Promise<Facts> {
   const { tenantId } = catalog;
   const ofKind = <K extends Kind>(kind: K): Definition<K>[] =>
     objects.filter((object): object is Definition<K> => object.kind === kind);
@@ -89,7 +93,7 @@ export async function readFacts(platform: Platform, catalog: Catalog, objects: D
   const stateIds = [...queueIds, ...idsOf([...emptied, ...ofKind("channel")])];
   const [endpointIds, alertIds] = [idsOf(ofKind("endpoint")), idsOf(ofKind("alert"))];
 
-  const [states, gauges, sampled, calls, parked, firing, unsent] = await Promise.all([
+  const [states, gauges, sampled, calls, parked, firing, unsent, refusals] = await Promise.all([
     stateIds.length > 0 ? readStates(platform.pool, tenantId, stateIds) : new Map<number, QueueState>(),
     byId<Gauge>(platform, GAUGES, tenantId, queueIds),
     queueIds.length > 0 ? lastMinute(platform, tenantId, queueIds) : undefined,
@@ -97,11 +101,13 @@ export async function readFacts(platform: Platform, catalog: Catalog, objects: D
     readParked(platform, tenantId, endpointIds),
     alertIds.length > 0 ? firingAlerts(platform, catalog) : [],
     byId<{ id: number; error: string; at: number }>(platform, UNSENT, tenantId, alertIds),
+    readRefusalTallies(platform, tenantId, [...queueIds, ...idsOf(ofKind("source"))]),
   ]);
   const now = platform.clock.now();
   const stateOf = ({ id }: Definition): QueueState => states.get(id) ?? stateFrom(tenantId, id, 0, {});
   return {
     ...{ catalog, now, states, stateOf, gauges, parked, firing, unsent },
+    refused: refusals.byObject,
     lately(queue) {
       const [state, atSample, before] = [stateOf(queue), gauges.get(queue.id)?.counters, sampled?.get(queue.id)];
       return countersFrom((name) => (before?.[name] ?? 0) + Math.max(0, state[name] - (atSample?.[name] ?? 0)));

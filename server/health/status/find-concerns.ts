@@ -1,5 +1,6 @@
 import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
 import type { Definition } from "../../catalog/kinds.ts";
+import { usesOf } from "../../catalog/references.ts";
 import { WHOLE_TENANT } from "../metrics/steps.ts";
 import { type Finding, findingsOf } from "./concern.ts";
 import {
@@ -7,6 +8,7 @@ import {
   notedQueues,
   oldestMessages,
   queuesWithDeadLetters,
+  refusers,
   suspectEndpoints,
   suspectsInSettings,
 } from "./find-suspects.ts";
@@ -23,11 +25,17 @@ async function suspectsOf({ services, scope, catalog }: Viewer, limit: number): 
     queuesWithDeadLetters(services, catalog),
     oldestMessages(services, catalog, LONG_WAIT_SECONDS, bounds).then((rows) => rows.map(({ queue }) => queue)),
     notedQueues(services, catalog, bounds),
+    refusers(services, catalog).then(({ sources, queues }) => [...sources, ...visible(queues).slice(0, limit)]),
     initiationQueues(catalog),
     ...suspectsInSettings(catalog).map((objects) => visible(objects).slice(0, limit)),
     ...(bounds.among ? [] : [suspectEndpoints(services, catalog, limit), catalog.all("channel"), catalog.all("alert")]),
   ]);
-  return visible([...new Set(found.flat())]);
+  const suspects = found.flat();
+  // A queue that takes nothing makes its sources refuse, whether or not a request has come to show it.
+  const sources = suspects
+    .flatMap((suspect) => (suspect.kind === "queue" ? usesOf(catalog, "queue", suspect) : []))
+    .flatMap(({ user }) => (user.kind === "source" ? catalog.get("source", user) : []));
+  return visible([...new Set([...suspects, ...sources])]);
 }
 
 /** What holds an object up is listed itself, if the caller may see it. Firing alerts have a list of their own. */

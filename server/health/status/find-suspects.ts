@@ -3,6 +3,8 @@ import { type Definition, type Index, type Kind, settingsSchemas } from "../../c
 import { referencesOf } from "../../catalog/references.ts";
 import { initiationQueueIds } from "../../delivery/programs/unmonitored-queues.ts";
 import { warningsOf } from "../../engine/routing/warnings.ts";
+import { readRefusalTallies } from "../../history/refusals/read-tallies.ts";
+import type { RefusalHost } from "../../history/refusals/recorder.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { readParked } from "./facts.ts";
 import { deadLetterQueueIds } from "./queue-roles.ts";
@@ -81,6 +83,16 @@ export async function queuesWithDeadLetters(platform: Platform, catalog: Catalog
   const text = "select id from queue_state where tenant_id = $1 and id = any($2) and depth > 0 order by depth desc";
   const values = [catalog.tenantId, catalog.derived(deadLetterQueueIds)];
   return live(catalog, "queue", await idsFrom(platform, "dead-letter-depths", text, values));
+}
+
+/** The sources and queues that have accepted nothing since they last refused a request, the latest first. */
+export async function refusers(
+  platform: RefusalHost,
+  catalog: Catalog,
+): Promise<{ sources: Definition[]; queues: Definition[] }> {
+  const { byObject } = await readRefusalTallies(platform, catalog.tenantId);
+  const ids = [...byObject].flatMap(([id, { acceptedSince }]) => (acceptedSince ? [] : id));
+  return { sources: live(catalog, "source", ids), queues: live(catalog, "queue", ids) };
 }
 
 export function initiationQueues(catalog: Catalog): Definition[] {

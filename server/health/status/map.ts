@@ -4,11 +4,10 @@ import { type Definition, keyOf } from "../../catalog/kinds.ts";
 import { Name } from "../../catalog/names.ts";
 import { holdsMessages } from "../../catalog/settings/queue.ts";
 import { transmissionQueueOf } from "../../delivery/channels/find-channels.ts";
-import type { Caller } from "../../engine/caller.ts";
 import { lastMinute, ratesOf } from "../metrics/rates.ts";
 import { findConcerns } from "./find-concerns.ts";
 import { maySee } from "./may-see.ts";
-import { readStatuses } from "./read-statuses.ts";
+import { readStatuses, type Viewer } from "./read-statuses.ts";
 import { isTrouble, Status } from "./states.ts";
 import { isNodeKind, LINK_TYPES, type Link, NODE_KINDS, type Part, type Topology, topologyOf } from "./topology.ts";
 
@@ -88,7 +87,7 @@ function choose({ links }: Topology, seeds: Part[], allowed: (part: Part) => boo
   return chosen;
 }
 
-export async function readMap(caller: Caller, input: MapInput): Promise<z.infer<typeof FlowMap>> {
+export async function readMap(caller: Viewer, input: MapInput): Promise<z.infer<typeof FlowMap>> {
   const { services, scope, catalog } = caller;
   const { pool } = services;
   const [concerns, active] = await Promise.all([

@@ -6,6 +6,7 @@ import { watchOf } from "../../catalog/watch.ts";
 import { sendersOf } from "../../delivery/channels/find-channels.ts";
 import { hasParked } from "../../engine/messages/counts.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
+import { withoutNearNames } from "../../platform/near-names.ts";
 import type { Facts } from "./facts.ts";
 import { deadLetterQueueIds } from "./queue-roles.ts";
 import { type Condition, type State, worstFirst } from "./states.ts";
@@ -58,6 +59,18 @@ function inhibitions({ settings: { putEnabled, receiveEnabled } }: Queue): Condi
   return conditions;
 }
 
+/** A client that has given up leaves no acceptance behind it, so a refusal counts only for this long. */
+const REFUSAL_COUNTS_MS = 3_600_000;
+
+/** A full or inhibited queue says so itself for as long as that lasts. */
+function refusedPuts({ refused, now }: Facts, { id }: Queue): Condition[] {
+  const tally = refused.get(id);
+  if (!tally || tally.acceptedSince || now - tally.lastAt > REFUSAL_COUNTS_MS) return [];
+  if (tally.code === "queue_full" || tally.code === "put_inhibited") return [];
+  const summary = `It refused its latest put. ${withoutNearNames(tally.cause)}`;
+  return [{ state: "putsRefused", summary, since: tally.lastAt }];
+}
+
 function absentMonitor({ unmonitored }: Facts, { name, manager }: Queue): Condition[] {
   const found = unmonitored.find((it) => it.name === name && it.manager === manager);
   if (!found) return [];
@@ -93,7 +106,11 @@ function traffic(facts: Facts, queue: Queue): Condition {
 export function queueConditions(facts: Facts, queue: Queue): Condition[] {
   const { catalog, now } = facts;
   if (!holdsMessages(queue.settings))
-    return [...inhibitions(queue), { state: "configured", summary: "It passes its messages on, and holds none." }];
+    return [
+      ...inhibitions(queue),
+      ...refusedPuts(facts, queue),
+      { state: "configured", summary: "It passes its messages on, and holds none." },
+    ];
   const state = facts.stateOf(queue);
   const gauge = facts.gauges.get(queue.id);
   const conditions = backlogTroubles(catalog, queue, state).map(
@@ -107,6 +124,7 @@ export function queueConditions(facts: Facts, queue: Queue): Condition[] {
   return [
     ...conditions,
     ...inhibitions(queue),
+    ...refusedPuts(facts, queue),
     ...absentMonitor(facts, queue),
     ...failingLately(facts, queue),
     traffic(facts, queue),

@@ -1,9 +1,20 @@
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Facts } from "./facts.ts";
 import type { Condition } from "./states.ts";
+import { counted } from "./wording.ts";
 
-export function sourceConditions(_facts: Facts, { sealed }: Definition<"source">): Condition[] {
-  if (!sealed)
-    return [{ state: "needsSecret", summary: "It refuses every request until it has its provider's secret." }];
-  return [{ state: "untried", summary: "It has had no request lately." }];
+function lastRequest({ refused }: Facts, { id, updatedAt }: Definition<"source">): Condition {
+  const tally = refused.get(id);
+  if (!tally) return { state: "configured", summary: "It has refused no request in the last 7 days." };
+  if (tally.acceptedSince) return { state: "accepting", summary: "It accepted its latest request." };
+  if (updatedAt > tally.lastAt)
+    return { state: "untried", summary: "It has had no request since its settings changed.", since: updatedAt };
+  const others = tally.lastDay > 1 ? `, and ${counted(tally.lastDay, "request")} in the last day` : "";
+  return { state: "refusing", summary: `It refused its latest request${others}. ${tally.cause}`, since: tally.lastAt };
+}
+
+export function sourceConditions(facts: Facts, source: Definition<"source">): Condition[] {
+  const last = lastRequest(facts, source);
+  if (source.sealed || last.state === "refusing") return [last];
+  return [{ state: "needsSecret", summary: "It refuses every request until it has its provider's secret." }];
 }

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { SYSTEM_QUEUES } from "../../catalog/names.ts";
-import type { Caller } from "../../engine/caller.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import { lastMinute, Rates, ratesOf } from "../metrics/rates.ts";
 import { countersFrom, WHOLE_TENANT } from "../metrics/steps.ts";
@@ -11,6 +10,7 @@ import { findConcerns } from "./find-concerns.ts";
 import { oldestMessages } from "./find-suspects.ts";
 import { FiringAlert, firingAlerts } from "./firing-alerts.ts";
 import { deadLetterQueueIds, restingQueueIds } from "./queue-roles.ts";
+import type { Viewer } from "./read-statuses.ts";
 
 const CONCERNS_OF_A_KIND = 10;
 const OLDEST_QUEUES = 5;
@@ -47,7 +47,7 @@ function countObjects(catalog: Catalog): z.infer<typeof ObjectCounts> {
   };
 }
 
-export async function readOverview({ services, scope, catalog }: Caller): Promise<z.infer<typeof Overview>> {
+export async function readOverview({ services, scope, catalog }: Viewer): Promise<z.infer<typeof Overview>> {
   const among = allowedQueueIds(catalog, scope, "peek");
   const resting = catalog.derived(restingQueueIds);
   const [attention, alerts, oldest, recent, { rows }] = await Promise.all([

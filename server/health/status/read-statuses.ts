@@ -2,9 +2,9 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition, Kind } from "../../catalog/kinds.ts";
 import { holdsMessages } from "../../catalog/settings/queue.ts";
 import { warningsOf } from "../../engine/routing/warnings.ts";
+import type { RefusalHost } from "../../history/refusals/recorder.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { isoTime } from "../../platform/clock.ts";
-import type { Platform } from "../../platform/platform.ts";
 import { dependenciesOf } from "./dependencies.ts";
 import { type Facts, readFacts } from "./facts.ts";
 import { maySee } from "./may-see.ts";
@@ -18,7 +18,7 @@ import { type Condition, isTrouble, SEVERITIES, type State, type Status, worstFi
 import { titleOf } from "./wording.ts";
 
 export interface Viewer {
-  services: Platform;
+  services: RefusalHost;
   scope: Scope;
   catalog: Catalog;
 }
@@ -96,10 +96,10 @@ export async function assess({ services, scope, catalog }: Viewer, objects: Defi
     if (own[0]?.state === "disabled") return { object, conditions: own };
     const broken = own.some(({ state }) => state === "brokenLink") ? [] : brokenLink(catalog, object, suggest);
     const held = heldUp(facts, scope, object, dependencies[at] ?? []);
-    // `failing` says only that something fails, which adds nothing once the cause is known.
-    const explained = broken.length + held.length > 0;
-    const rest = own.filter(({ state }) => !explained || state !== "failing");
-    return { object, conditions: worstFirst([...broken, ...held, ...rest]) };
+    // That attempts or requests have failed adds nothing once a lasting cause is known.
+    const causes = [...broken, ...held];
+    const rest = own.filter(({ state }) => causes.length === 0 || (state !== "failing" && state !== causes[0]?.state));
+    return { object, conditions: worstFirst([...causes, ...rest]) };
   });
 }
 
