@@ -1,7 +1,19 @@
 import { totpCode } from "../test/totp.ts";
 import { checkBothThemes } from "./support/accessibility.ts";
-import { callApi, statusOf, webhookQueue } from "./support/api.ts";
-import { chooseAction, confirm, field, labelled, openTab, press, row, untilLive, visit } from "./support/controls.ts";
+import { callApi, sendMessages, statusOf, webhookQueue } from "./support/api.ts";
+import {
+  chooseAction,
+  confirm,
+  field,
+  figure,
+  labelled,
+  openTab,
+  press,
+  row,
+  untilLive,
+  visit,
+} from "./support/controls.ts";
+import type { Team } from "./support/sign-in.ts";
 import { ownTeam } from "./support/team.ts";
 
 const team = ownTeam("accounts", beforeEach);
@@ -15,8 +27,8 @@ function fillInSignIn(email: string, password: string): void {
   field("Password").type(`${password}{enter}`);
 }
 
-function chooseFromAccountMenu(email: string, item: string): void {
-  cy.contains("header button", email).click();
+function chooseFromMenu(menu: string, item: string): void {
+  cy.contains("header button", menu).click();
   cy.contains("[role=menuitem]", item).click();
 }
 
@@ -100,7 +112,7 @@ it("invites a viewer by link, who can look, and change nothing but their own acc
   });
   cy.contains("code", "/invitation?token=").then((link) => visit(link.text()));
   field("Password").type("the viewer's password{enter}");
-  cy.location("search").should("equal", `?tenant=${team.tenant}`);
+  cy.location("pathname").should("equal", `/t/${team.tenant}`);
 
   visit("/settings");
   cy.contains(`Your role in ${team.tenant} is viewer.`);
@@ -141,7 +153,7 @@ it("resets a password by the operator's link, turns on two-factor, and signs in 
   });
   cy.contains("button", "Turn off two-factor");
 
-  chooseFromAccountMenu(team.email, "Sign out");
+  chooseFromMenu(team.email, "Sign out");
   fillInSignIn(team.email, "a new password");
   cy.intercept("/api/auth/two-factor/verify-totp").as("code");
   for (let count = 0; count < 5; count++) {
@@ -152,8 +164,87 @@ it("resets a password by the operator's link, turns on two-factor, and signs in 
   cy.contains("That was 5 wrong codes.");
   field("Password").type("a new password{enter}");
   cy.get<string>("@backupCodes").then((codes) => field("Code").type(`${codes.slice(0, 11)}{enter}`));
-  cy.location("pathname").should("equal", "/");
+  cy.location("pathname").should("equal", `/t/${team.tenant}`);
   cy.request("/v1/whoami").its("body.role").should("equal", "owner");
+});
+
+it("keeps each tab to the tenant in its address, asks about a link without one, and tells of a removal", () => {
+  const other = { ...team, tenant: `${team.tenant}/100%` };
+  const queueOf = ({ tenant }: Team): string => `/t/${encodeURIComponent(tenant)}/queues/orders`;
+  const depthOf = (owner: Team) => callApi(owner, "GET /queues/orders").its("depth");
+  cy.signalbox(["admin", "create-tenant", other.tenant, "--json"]).then(({ stdout }) => {
+    other.token = JSON.parse(stdout).token;
+    for (const owner of [team, other]) {
+      callApi(owner, "PUT /queues/orders");
+      sendMessages(owner, "orders", [{}]);
+    }
+  });
+  cy.signalbox(["admin", "add-member", other.tenant, team.email, "--role", "admin"]);
+  cy.signIn(team);
+
+  visit("/queues/orders");
+  cy.contains("h1", "Choose a tenant");
+  cy.contains("a", other.tenant).click();
+  cy.title().should("equal", `orders · ${other.tenant} · Signalbox`);
+  cy.contains("header button", other.tenant);
+
+  // A second tab, with the same session and storage, is the last to open a tenant.
+  cy.window().then((first) => {
+    const second = first.open(queueOf(team)) as Window;
+    cy.wrap(second).its("document.body.innerText").should("contain", "orders").and("not.contain", other.tenant);
+    cy.reload();
+    chooseAction("Purge");
+    cy.contains("[role=dialog]", `Tenant ${other.tenant}`);
+    confirm("Purge 1 message");
+    figure("Depth").should("contain", "0");
+    cy.then(() => depthOf(other).should("equal", 0));
+    depthOf(team).should("equal", 1);
+    cy.wrap(second).its("location.pathname").should("equal", queueOf(team));
+    cy.then(() => second.close());
+  });
+
+  chooseFromMenu(other.tenant, "owner");
+  cy.location("pathname").should("equal", `/t/${team.tenant}`);
+  cy.go("back");
+  cy.contains("header button", other.tenant);
+  const headers = { origin: Cypress.config("baseUrl") };
+  cy.request({ method: "POST", url: "/trpc/accounts.members.leave", headers, body: { name: other.tenant } });
+  cy.contains("h1", `You have left ${other.tenant}`);
+  cy.location("pathname").should("equal", queueOf(other));
+});
+
+it("asks before it loses what was typed, refuses a header given twice, and sends once when an answer is lost", () => {
+  const asked = cy.stub().returns(false);
+  cy.on("window:confirm", asked);
+  callApi(team, "PUT /queues/orders");
+  cy.signIn(team);
+  visit("/queues/orders?tab=settings");
+  field("Description").type("x");
+  cy.contains("nav a", "Rules").click();
+  cy.wrap(asked).should("have.callCount", 1);
+
+  press("Send a message");
+  inDialog(() => {
+    field("Body").type("once{esc}");
+    cy.wrap(asked).should("have.callCount", 2);
+    cy.contains("summary", "More properties").click();
+    for (const [index, name] of ["a", "A"].entries()) {
+      press("Add header");
+      labelled(`Name of header ${index + 1}`).type(name);
+    }
+    cy.contains('"A" is already the name of header 1.');
+    press("Send");
+    labelled("Remove header 2").click();
+
+    cy.intercept({ url: "/trpc/queues.send*", times: 1 }, (request) =>
+      request.continue((answer) => answer.send(502, "Bad gateway")),
+    );
+    press("Send");
+    cy.contains("Signalbox did not answer");
+    press("Send");
+  });
+  cy.contains("Message sent");
+  callApi(team, "GET /queues/orders").its("depth").should("equal", 1);
 });
 
 describe("an operator", () => {
@@ -172,17 +263,13 @@ describe("an operator", () => {
     inDialog(() => field("Objects").clear().type("50{enter}"));
     row(second).should("contain", "5 of 50");
 
-    chooseFromAccountMenu(team.email, second);
-    cy.location("search").should("equal", `?tenant=${second}`);
-    visit(`/settings?tenant=${second}`);
-    cy.contains("header button", second);
-    // What another tab does when it is switched back.
-    cy.window().then((win) => win.localStorage.setItem("signalbox-tenant", team.tenant));
-    visit("/settings?tab=usage");
+    chooseFromMenu("Signalbox", second);
+    cy.location("pathname").should("equal", `/t/${second}`);
+    visit(`/settings?tab=usage&tenant=${second}`);
     cy.contains("5 of 50");
     checkBothThemes();
 
-    visit(`/operator?search=${second}&tenant=${team.tenant}`);
+    visit(`/operator?search=${second}`);
     act("Suspend");
     press("Suspend tenant");
     row(second).should("contain", "Suspended");

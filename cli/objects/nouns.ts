@@ -27,7 +27,7 @@ export const nouns: Record<string, Noun> = {
   trigger: {
     group: "triggers",
     description: "which rules watch which queue",
-    columns: ["name", "manager", "queue", "processing", "status", "rules"],
+    columns: ["name", "manager", "queue", "processing", "serialized", "status", "rules"],
   },
   process: {
     group: "processes",

@@ -4,7 +4,7 @@ import { bodySchema, operationsOf, parameterFields, type RestOperation } from ".
 import type { OpenApiDocument } from "../../server/interfaces/openapi/document.ts";
 import { connect } from "../connect.ts";
 import { readSettings } from "../input/read-settings.ts";
-import { printJson, printText } from "../output/print.ts";
+import { printJson, printText, tell } from "../output/print.ts";
 import { callOperation } from "./call-operation.ts";
 import { addFieldOptions, type Input, kebab } from "./field-options.ts";
 import { formatAnswer } from "./format-answer.ts";
@@ -31,7 +31,9 @@ function bind(command: Command, operation: RestOperation, columns?: string[]): v
     for (const [index, name] of names.entries()) input[name] = command.args[index];
     // Settings are few enough to list whole; messages are not.
     const answer = await callOperation(connect(), operation, input, columns !== undefined && !input.limit);
-    await (json ? printJson(answer) : printText(formatAnswer(answer, columns)));
+    const { warnings = [], ...result } = answer as Input & { warnings?: { field: string; message: string }[] };
+    await (json ? printJson(answer) : printText(formatAnswer(result, columns)));
+    for (const { field, message } of warnings) tell(`Warning: ${field}: ${message}`);
     // A ping or a test that did not get through is an answer to the server, but a failure to a script.
     if (answer.reachable === false || answer.delivered === false) process.exitCode = 1;
   });

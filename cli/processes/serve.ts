@@ -1,4 +1,5 @@
 import { setFlagsFromString } from "node:v8";
+import { tenantPaths } from "../../common/dashboard-paths.ts";
 import { type Server, startServer } from "../../server/main.ts";
 import type { Config } from "../../server/platform/config.ts";
 
@@ -9,14 +10,13 @@ export interface ServeTask {
 }
 
 async function runDemo({ services }: Server): Promise<void> {
-  const { email, password, tracedId } = await (await import("../../server/interfaces/demo/start-demo.ts")).startDemo(
-    services,
-  );
+  const { startDemo } = await import("../../server/interfaces/demo/start-demo.ts");
+  const { email, password, tenant, tracedId } = await startDemo(services);
   const { publicUrl } = services.config;
   console.log(`The demo is running. Sign in at ${publicUrl}/sign-in
   Email     ${email}
   Password  ${password}
-  A traced order is at ${publicUrl}/messages/${tracedId}`);
+  A traced order is at ${tenantPaths(tenant, publicUrl).message(tracedId)}`);
 }
 
 function tuneHeap(): void {

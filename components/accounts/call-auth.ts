@@ -1,7 +1,8 @@
+import { toast } from "sonner";
 import type { AuthPath } from "../../server/interfaces/accounts/auth-routes.ts";
-import type { Problem } from "../api/problem.ts";
+import { type Problem, problemOf } from "../api/problem.ts";
 import { paths } from "../shell/paths.ts";
-import { forgetTenant } from "./tab-tenant.ts";
+import { discardUnsavedInput, mayDiscard } from "../ui/unsaved-input.ts";
 
 /** `field` names the input to go back to. */
 export class AuthRefusal extends Error {
@@ -35,8 +36,14 @@ export async function signIn({ email, password }: { email: string; password: str
   return answer.twoFactorRedirect === true;
 }
 
-export async function signOut(): Promise<void> {
-  await callAuth("sign-out");
-  forgetTenant();
-  location.assign(paths.signIn());
+export function signOut(): void {
+  // The browser would ask about unsaved input only once the session had gone.
+  if (!mayDiscard()) return;
+  callAuth("sign-out").then(
+    () => {
+      discardUnsavedInput();
+      location.assign(paths.signIn());
+    },
+    (error: unknown) => toast.error(problemOf(error).detail),
+  );
 }

@@ -9,7 +9,7 @@ import { useForm } from "../ui/use-form.ts";
 import { signIn } from "./call-auth.ts";
 import { NewPasswordField } from "./credential-fields.tsx";
 import { EntryPage, readOnce } from "./entry-page.tsx";
-import { openTenant } from "./tab-tenant.ts";
+import { openTenant } from "./open-tenant.ts";
 
 type AcceptProps = Outputs["accounts"]["entry"]["readInvitation"] & { token: string };
 

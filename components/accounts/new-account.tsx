@@ -12,7 +12,7 @@ import { useForm } from "../ui/use-form.ts";
 import { signIn } from "./call-auth.ts";
 import { EmailField, NewPasswordField } from "./credential-fields.tsx";
 import { EntryPage, readOnce } from "./entry-page.tsx";
-import { openTenant } from "./tab-tenant.ts";
+import { openTenant } from "./open-tenant.ts";
 
 interface NewAccountProps {
   existing?: string[];

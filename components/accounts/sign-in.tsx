@@ -41,7 +41,7 @@ function SecondFactor({ onDone, onBack }: SecondFactorProps): ReactNode {
 }
 
 export function SignIn(): ReactNode {
-  const [{ next }] = useUrlState({ next: "" });
+  const [{ next, ended }] = useUrlState({ next: "", ended: "" });
   const [needsCode, setNeedsCode] = useState(false);
   const [setback, setSetback] = useState<string>();
   const options = useQuery(useTRPC().accounts.entry.options.queryOptions({})).data;
@@ -63,6 +63,7 @@ export function SignIn(): ReactNode {
   );
   return (
     <StandalonePage title="Sign in">
+      {ended && <Callout tone="warning">Your session has ended. Sign in to go on where you were.</Callout>}
       {setback && <Callout tone="danger">{setback}</Callout>}
       <Form form={form} submitLabel="Sign in" actions={forgotten}>
         <EmailField {...form.bind("email")} />

@@ -1,9 +1,8 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
-import { type Outputs, useTRPC } from "../api/trpc.ts";
+import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
@@ -17,10 +16,9 @@ import { useForm } from "../ui/use-form.ts";
 import { callAuth } from "./call-auth.ts";
 import { NewPasswordField, PasswordField } from "./credential-fields.tsx";
 import { NewTenant } from "./new-tenant.tsx";
-import { openTenant } from "./tab-tenant.ts";
+import { openTenant } from "./open-tenant.ts";
 import { TwoFactor } from "./two-factor.tsx";
-
-type Me = Outputs["accounts"]["me"];
+import { type Me, useMe } from "./use-me.ts";
 
 function ChangePassword(): ReactNode {
   const form = useForm({ currentPassword: "", newPassword: "" }, async (values): Promise<void> => {
@@ -77,7 +75,7 @@ function YourTenants({ tenants, mayCreateTenants }: Me): ReactNode {
 }
 
 export function YourAccount(): ReactNode {
-  const query = useQuery(useTRPC().accounts.me.queryOptions({}));
+  const query = useMe();
   return (
     <>
       <PageHeader title="Your account" description={query.data?.email} />

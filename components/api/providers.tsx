@@ -5,20 +5,20 @@ import { createTRPCClient, httpBatchLink } from "@trpc/client";
 import { Tooltip } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import type { AppRouter } from "../../server/interfaces/routers/app-router.ts";
-import { tenantHeaders } from "../accounts/tab-tenant.ts";
-import { paths } from "../shell/paths.ts";
+import { goToSignIn } from "../accounts/go-to-sign-in.ts";
+import { loadedTenant, paths } from "../shell/paths.ts";
 import { Toaster } from "../ui/toaster.tsx";
 import { problemOf } from "./problem.ts";
 import { TRPCProvider } from "./trpc.ts";
 
-// A full page load, so that nothing cached for the last person is left for the next.
-function signInIfNeeded(error: unknown): void {
-  if (problemOf(error).code !== "unauthenticated" || location.pathname === paths.signIn()) return;
-  location.assign(paths.signIn(location.pathname + location.search));
-}
-
 function createQueryClient(): QueryClient {
-  return new QueryClient({
+  const signInIfNeeded = (error: unknown): void => {
+    if (problemOf(error).code !== "unauthenticated" || location.pathname === paths.signIn()) return;
+    // Only with a session can the account have been read.
+    const ended = queryClient.getQueriesData({ queryKey: [["accounts", "me"]] }).some(([, me]) => me !== undefined);
+    goToSignIn(location.pathname + location.search, { ended });
+  };
+  const queryClient: QueryClient = new QueryClient({
     queryCache: new QueryCache({ onError: signInIfNeeded }),
     mutationCache: new MutationCache({ onError: signInIfNeeded }),
     // "always": a server on this machine answers even when the browser believes that it is offline.
@@ -31,6 +31,7 @@ function createQueryClient(): QueryClient {
       mutations: { networkMode: "always" },
     },
   });
+  return queryClient;
 }
 
 export function Providers({ children }: { children: ReactNode }): ReactNode {
@@ -38,7 +39,7 @@ export function Providers({ children }: { children: ReactNode }): ReactNode {
   const [trpcClient] = useState(() =>
     // Node refuses a request whose line and headers pass 16 KiB.
     createTRPCClient<AppRouter>({
-      links: [httpBatchLink({ url: "/trpc", maxURLLength: 12_000, headers: tenantHeaders })],
+      links: [httpBatchLink({ url: "/trpc", maxURLLength: 12_000, headers: { "signalbox-tenant": loadedTenant } })],
     }),
   );
   return (

@@ -12,9 +12,10 @@ import { Input, Textarea } from "../ui/input.tsx";
 import { KeyValueEditor } from "../ui/list-editor.tsx";
 import { NumberInput } from "../ui/number-input.tsx";
 import { Switch } from "../ui/switch.tsx";
-import { useForm } from "../ui/use-form.ts";
+import { type FormState, useForm } from "../ui/use-form.ts";
 import { BodyFile } from "./body-file.tsx";
 import { type Queue, refOf } from "./queue-data.ts";
+import { useSendOnce } from "./use-send-once.ts";
 
 const texts = {
   group: "Group",
@@ -49,14 +50,17 @@ const furtherFields = [...keysOf(texts), ...keysOf(numbers), "headers"].map((key
 
 export function SendMessage({ queue, onClose }: { queue: Queue; onClose: () => void }): ReactNode {
   const router = useRouter();
+  const withKey = useSendOnce();
   const send = useAction(useTRPC().queues.send.mutationOptions(), {
-    success: "Message sent",
+    // The answer does not say whether a key had been used before.
+    success: (): string =>
+      form.values.idempotencyKey ? "This is the message with that idempotency key" : "Message sent",
     onSuccess: ({ ids: [id] }) => {
       onClose();
       if (id) router.push(paths.message(id));
     },
   });
-  const form = useForm(blank, ({ body, bodyBase64, headers, ...options }) => {
+  const form: FormState<typeof blank> = useForm(blank, ({ body, bodyBase64, headers, ...options }) => {
     const given = Object.entries(options).filter(([, value]) => value !== "" && value !== null);
     const content = bodyBase64 === null ? { body } : { bodyBase64 };
     const message = {
@@ -64,7 +68,7 @@ export function SendMessage({ queue, onClose }: { queue: Queue; onClose: () => v
       ...content,
       ...(headers.length > 0 && { headers: Object.fromEntries(headers) }),
     };
-    return send.submit({ ...refOf(queue), messages: [message] });
+    return send.submit({ ...refOf(queue), messages: [withKey(message)] });
   });
   return (
     <Form form={form} submitLabel="Send" onCancel={onClose}>

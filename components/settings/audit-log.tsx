@@ -3,11 +3,10 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { withTenant } from "../accounts/tab-tenant.ts";
 import { livePages } from "../api/live.ts";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
-import { withQuery } from "../shell/paths.ts";
+import { loadedTenant, withQuery } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { Section } from "../ui/card.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
@@ -75,7 +74,7 @@ export function AuditLog(): ReactNode {
   const entries = query.data?.pages.flatMap((page) => page.entries) ?? [];
   const selected = entries.find(({ id }) => id === entry);
   const download = (format: string): void =>
-    location.assign(withTenant(withQuery("/v1/audit/export", { format, search })));
+    location.assign(withQuery("/v1/audit/export", { tenant: loadedTenant, format, search }));
   const exports = (
     <DropdownMenu trigger={<Button icon={Download}>Export</Button>}>
       <MenuItem onSelect={() => download("csv")}>CSV</MenuItem>

@@ -1,10 +1,9 @@
 "use client";
 
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { forgetTenant } from "../accounts/tab-tenant.ts";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
-import { paths } from "../shell/paths.ts";
+import { useAction } from "../api/use-action.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -44,11 +43,7 @@ export function DeleteOwnTenant({ name }: { name: string }): ReactNode {
   const { accounts } = useTRPC();
   const [open, setOpen] = useState(false);
   const query = useQuery(accounts.usage.queryOptions({}, { enabled: open }));
-  const onSuccess = (): void => {
-    forgetTenant();
-    location.assign(paths.account);
-  };
-  const { mutateAsync } = useMutation(accounts.deleteTenant.mutationOptions({ onSuccess }));
+  const remove = useAction(accounts.deleteTenant.mutationOptions());
   return (
     <Card
       title="Delete this tenant"
@@ -62,7 +57,7 @@ export function DeleteOwnTenant({ name }: { name: string }): ReactNode {
       <Dialog title={`Delete ${name}?`} open={open} onOpenChange={setOpen}>
         <QueryBoundary query={query}>
           {(usage) => (
-            <DeleteTenantForm name={name} usage={usage} onDelete={mutateAsync} onCancel={() => setOpen(false)} />
+            <DeleteTenantForm name={name} usage={usage} onDelete={remove.submit} onCancel={() => setOpen(false)} />
           )}
         </QueryBoundary>
       </Dialog>

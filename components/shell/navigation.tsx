@@ -3,12 +3,23 @@
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
-import { sections } from "./sections.ts";
+import { paths } from "./paths.ts";
+import type { NavigationSection } from "./sections.ts";
 
-export function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNode {
+/** Every page of a tenant is below its overview, and none of them is part of it. */
+function isCurrent(href: string, pathname: string): boolean {
+  return pathname === href || (href !== paths.overview && pathname.startsWith(`${href}/`));
+}
+
+interface NavigationProps {
+  sections: NavigationSection[];
+  onNavigate: () => void;
+}
+
+export function Navigation({ sections, onNavigate }: NavigationProps): ReactNode {
   const pathname = usePathname();
   return (
-    <nav aria-label="Main" className="min-h-0 flex-1 space-y-4 overflow-y-auto px-3 py-2">
+    <nav aria-label="Main" className="min-h-0 flex-1 space-y-3 overflow-y-auto px-3 py-2">
       {sections.map(({ title, pages }) => (
         <div key={title ?? ""}>
           {title && <p className="px-2 pb-1 font-medium text-muted text-xs">{title}</p>}
@@ -18,11 +29,11 @@ export function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNo
                 <Link
                   href={href}
                   onClick={onNavigate}
-                  aria-current={`${pathname}/`.startsWith(`${href}/`) ? "page" : undefined}
-                  className="group flex h-9 items-center gap-2.5 rounded-md px-2 font-medium hover:bg-subtle aria-[current]:bg-accent-soft aria-[current]:text-accent lg:h-7.5"
+                  aria-current={isCurrent(href, pathname) ? "page" : undefined}
+                  className="group flex h-9 items-center gap-2.5 rounded-md px-2 font-medium hover:bg-subtle aria-[current]:bg-accent-soft aria-[current]:text-accent lg:h-7"
                 >
                   <Icon className="text-muted group-aria-[current]:text-accent" />
-                  {label}
+                  <span className="truncate">{label}</span>
                 </Link>
               </li>
             ))}

@@ -18,7 +18,7 @@ import {
 } from "lucide-react";
 import { paths } from "./paths.ts";
 
-interface NavigationSection {
+export interface NavigationSection {
   title?: string;
   pages: { label: string; href: string; icon: LucideIcon }[];
 }

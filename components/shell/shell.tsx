@@ -2,30 +2,36 @@
 
 import { Menu } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { AccountMenu } from "../accounts/account-menu.tsx";
+import { TenantMenu } from "../accounts/tenant-menu.tsx";
+import type { Me } from "../accounts/use-me.ts";
 import { IconButton } from "../ui/button.tsx";
 import { Drawer } from "../ui/dialog.tsx";
-import { Logo } from "./logo.tsx";
 import { Navigation } from "./navigation.tsx";
+import type { NavigationSection } from "./sections.ts";
 import { ThemeSwitch } from "./theme-switch.tsx";
+import { useLeavePrompt } from "./use-leave-prompt.ts";
 
 interface ShellProps {
+  me: Me;
+  sections: NavigationSection[];
   /** Mounted once, so it may own a keyboard shortcut: in the sidebar, or in the top bar on a phone. */
   search?: ReactNode;
-  account?: ReactNode;
   children: ReactNode;
 }
 
-export function Shell({ search, account, children }: ShellProps): ReactNode {
+export function Shell({ me, sections, search, children }: ShellProps): ReactNode {
+  useLeavePrompt();
   const [drawerOpen, setDrawerOpen] = useState(false);
   const menu = (
     <>
-      <Navigation onNavigate={() => setDrawerOpen(false)} />
-      <div className="space-y-2 border-t p-3">
+      <Navigation sections={sections} onNavigate={() => setDrawerOpen(false)} />
+      <div className="border-t px-3 pt-2 pb-1">
         <div className="flex items-center justify-between pl-2 text-muted text-xs">
           Theme
           <ThemeSwitch />
         </div>
-        {account}
+        <AccountMenu {...me} />
       </div>
     </>
   );
@@ -36,10 +42,10 @@ export function Shell({ search, account, children }: ShellProps): ReactNode {
           Skip to content
         </a>
         <IconButton label="Open menu" icon={Menu} className="lg:hidden" onClick={() => setDrawerOpen(true)} />
-        <div className="flex shrink-0 items-center lg:h-14 lg:px-4">
-          <Logo />
+        <div className="flex min-w-0 items-center lg:h-14 lg:shrink-0 lg:px-3">
+          <TenantMenu tenants={me.tenants} />
         </div>
-        {search && <div className="min-w-0 max-lg:ml-auto lg:px-3 lg:pb-2">{search}</div>}
+        {search && <div className="shrink-0 max-lg:ml-auto lg:px-3 lg:pb-2">{search}</div>}
         <div className="flex min-h-0 flex-1 flex-col max-lg:hidden">{menu}</div>
       </header>
       <Drawer title="Menu" open={drawerOpen} onOpenChange={setDrawerOpen}>

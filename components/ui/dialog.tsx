@@ -1,10 +1,12 @@
 "use client";
 
-import { X } from "lucide-react";
+import { Building2, X } from "lucide-react";
 import { Dialog as Primitive } from "radix-ui";
-import { type ReactNode, useRef } from "react";
+import { type ReactNode, use, useCallback, useRef } from "react";
+import { TenantContext } from "../shell/tenant-context.ts";
 import { IconButton } from "./button.tsx";
 import { cn } from "./cn.ts";
+import { CountUnsaved, mayDiscard, useCountUnsaved } from "./unsaved-input.ts";
 
 export interface DialogProps {
   open: boolean;
@@ -26,8 +28,20 @@ function Modal({
 }: DialogProps & { className: string }): ReactNode {
   const content = useRef<HTMLDivElement>(null);
   const opener = useRef<Element>(null);
+  const tenant = use(TenantContext);
+  // Not state, because Escape can follow the first keystroke sooner than another render does.
+  const unsaved = useRef(0);
+  const countUnsaved = useCountUnsaved(
+    useCallback((change: number) => {
+      unsaved.current += change;
+    }, []),
+  );
+  // For Escape and the cross. A form's Cancel says what it does, and closes the dialog itself.
+  const dismiss = (): void => {
+    if (mayDiscard(unsaved.current > 0)) onOpenChange(false);
+  };
   return (
-    <Primitive.Root open={open} onOpenChange={onOpenChange}>
+    <Primitive.Root open={open} onOpenChange={dismiss}>
       <Primitive.Portal>
         <Primitive.Overlay className="fixed inset-0 z-50 bg-scrim" />
         <Primitive.Content
@@ -45,19 +59,22 @@ function Modal({
           }
         >
           <div className="space-y-1 py-4 pr-12 pl-5">
+            {/* A dialog hides the page that names the tenant, and is where things are changed and destroyed. */}
+            {tenant && (
+              <p className="flex gap-1.5 text-muted text-xs">
+                <Building2 className="mt-0.5 size-3" />
+                <span className="wrap-anywhere min-w-0">
+                  Tenant <strong className="font-semibold text-ink">{tenant}</strong>
+                </span>
+              </p>
+            )}
             <Primitive.Title className="wrap-anywhere font-semibold text-base tracking-tight">{title}</Primitive.Title>
             {description && (
               <Primitive.Description className="wrap-anywhere text-muted">{description}</Primitive.Description>
             )}
           </div>
-          {children}
-          <IconButton
-            label="Close"
-            icon={X}
-            size="sm"
-            className="absolute top-3.5 right-3"
-            onClick={() => onOpenChange(false)}
-          />
+          <CountUnsaved value={countUnsaved}>{children}</CountUnsaved>
+          <IconButton label="Close" icon={X} size="sm" className="absolute top-3.5 right-3" onClick={dismiss} />
         </Primitive.Content>
       </Primitive.Portal>
     </Primitive.Root>

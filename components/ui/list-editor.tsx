@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { Button, IconButton } from "./button.tsx";
 import { ControlGroup } from "./field.tsx";
 import { Input } from "./input.tsx";
+import { repeatedNames } from "./repeated-names.ts";
 
 interface ListProps<Item> {
   value: Item[];
@@ -18,7 +19,7 @@ interface ListProps<Item> {
 interface ListEditorProps<Item> extends ListProps<Item> {
   /** What a new row starts as. Without it there is no button to add one. */
   blank?: Item;
-  children: (item: Item, change: (item: Item) => void, label: string) => ReactNode;
+  children: (item: Item, change: (item: Item) => void, label: string, index: number) => ReactNode;
 }
 
 export function ListEditor<Item>({
@@ -38,7 +39,7 @@ export function ListEditor<Item>({
         return (
           <div key={label} className="flex w-full items-center gap-1">
             <div className="flex min-w-0 flex-1 items-center gap-2">
-              {children(item, (next) => onChange(value.with(index, next)), label)}
+              {children(item, (next) => onChange(value.with(index, next)), label, index)}
             </div>
             {ordered && (
               <>
@@ -83,27 +84,39 @@ export function StringListEditor({ placeholder, ...list }: ListProps<string> & {
 
 /** Edits entries and not a record, because rows are blank or share a name while they are being typed. */
 export function KeyValueEditor(list: ListProps<[string, string]>): ReactNode {
+  const faults = repeatedNames(list.value, list.noun);
+  const fault = faults.find(Boolean);
   return (
-    <ListEditor<[string, string]> {...list} blank={["", ""]}>
-      {([name, text], change, label) => (
-        <>
-          <Input
-            mono
-            required
-            aria-label={`Name of ${label}`}
-            placeholder="Name"
-            value={name}
-            onChange={(next) => change([next, text])}
-          />
-          <Input
-            mono
-            aria-label={`Value of ${label}`}
-            placeholder="Value"
-            value={text}
-            onChange={(next) => change([name, next])}
-          />
-        </>
+    <>
+      <ListEditor<[string, string]> {...list} blank={["", ""]}>
+        {([name, text], change, label, index) => (
+          <>
+            <Input
+              mono
+              required
+              // The browser does not submit a form that has such a control.
+              ref={(input) => input?.setCustomValidity(faults[index] ?? "")}
+              aria-invalid={faults[index] ? true : undefined}
+              aria-label={`Name of ${label}`}
+              placeholder="Name"
+              value={name}
+              onChange={(next) => change([next, text])}
+            />
+            <Input
+              mono
+              aria-label={`Value of ${label}`}
+              placeholder="Value"
+              value={text}
+              onChange={(next) => change([name, next])}
+            />
+          </>
+        )}
+      </ListEditor>
+      {fault && (
+        <p role="alert" className="wrap-anywhere font-medium text-danger text-xs">
+          {fault}
+        </p>
       )}
-    </ListEditor>
+    </>
   );
 }

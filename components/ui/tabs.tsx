@@ -4,7 +4,7 @@ import { Tabs as Primitive } from "radix-ui";
 import { type ReactNode, useReducer } from "react";
 import { useUrlState } from "../api/use-url-state.ts";
 import { formatCount } from "./format.ts";
-import { CountUnsaved } from "./unsaved-input.ts";
+import { CountUnsaved, useCountUnsaved } from "./unsaved-input.ts";
 
 interface TabsProps {
   label: string;
@@ -15,7 +15,8 @@ interface TabsProps {
 }
 
 function Panel({ value, open, children }: { value: string; open: boolean; children: ReactNode }): ReactNode {
-  const [unsaved, countUnsaved] = useReducer((count: number, change: number) => count + change, 0);
+  const [unsaved, countWithin] = useReducer((count: number, change: number) => count + change, 0);
+  const countUnsaved = useCountUnsaved(countWithin);
   return (
     <Primitive.Content
       value={value}

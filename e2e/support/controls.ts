@@ -1,6 +1,8 @@
 /** Until React has taken over the page that the server sent, a click or a key is lost. Next.js then adds this element. */
 export function untilLive(): void {
   cy.get("next-route-announcer");
+  // The dashboard's pages appear only once it is known who is signed in.
+  cy.get("main");
 }
 
 export function visit(url: string): void {

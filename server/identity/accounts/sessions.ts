@@ -41,12 +41,10 @@ export async function memberScope({ prisma }: Platform, request: FastifyRequest,
   if (name?.includes("\0")) throw new Refusal("invalid_request", "A tenant's name cannot hold NUL.");
   const [membership, another] = await prisma.membership.findMany({
     where: { userId: person.id, tenant: { name } },
-    orderBy: { createdAt: "asc" },
     take: 2,
   });
   if (!membership) throw new Refusal("forbidden", `You are not a member of ${name ? `"${name}"` : "any tenant"}.`);
-  // A new tab reads from the person's first tenant until it has learnt its name.
-  if (another && !(request.method === "GET" && request.url.startsWith("/trpc/"))) {
+  if (another) {
     throw new Refusal("invalid_request", "You are in several tenants. Name one with `?tenant=` or `Signalbox-Tenant`.");
   }
   return Scope.ofMember(membership.tenantId, person, Role.parse(membership.role));

@@ -40,7 +40,7 @@ test("open sign-up makes an account with a new tenant, and never joins one that 
   expect(await visitor.api.accounts.me.query({})).toMatchObject({ operator: false, tenants: [{ name: "own" }] });
 });
 
-test("two tabs of one session each act on their own tenant, and a change that names none is refused", async () => {
+test("two tabs of one session each act on their own tenant, and a request that names none is refused", async () => {
   await using world = await createWorld();
   const visitor = await signedIn(world, "owner", { operator: true });
   await visitor.api.accounts.createTenant.mutate({ name: "second" });
@@ -50,6 +50,7 @@ test("two tabs of one session each act on their own tenant, and a change that na
   expect((await visitor.get("/v1/queues/there?tenant=second")).status).toBe(200);
   expect((await visitor.get("/v1/queues/there?tenant=acme")).status).toBe(404);
   await expect(visitor.api.queues.put.mutate({ name: "where" })).rejects.toMatchObject(refused("invalid_request"));
+  await expect(visitor.api.queues.get.query({ name: "here" })).rejects.toMatchObject(refused("invalid_request"));
 });
 
 test("behind HTTPS the cookie is secure, signing in from another origin is refused, and signing out ends the session", async () => {

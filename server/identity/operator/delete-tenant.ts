@@ -2,6 +2,7 @@ import pg from "pg";
 import { firstBatchOf } from "../../platform/byte-batch.ts";
 import { Prisma } from "../../platform/generated/client.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { recordFormerTenant } from "../accounts/former-tenants.ts";
 import { advanceSettingsVersion } from "../tenants/advance-settings-version.ts";
 
 const BATCH_ROWS = 1000;
@@ -51,12 +52,18 @@ export async function deleteTenant(platform: Platform, tenantId: number, by: str
   const { name } = await prisma.$transaction(
     async (transaction) => {
       await advanceSettingsVersion(transaction, tenantId);
+      const userIds = (await transaction.membership.findMany({ where })).map(({ userId }) => userId);
       await transaction.membership.deleteMany({ where });
       await transaction.link.deleteMany({ where });
       await transaction.token.deleteMany({ where });
       // This waits for the commits that hold a queue, and leaves the sweep nothing to start a lane for.
       await transaction.queueState.deleteMany({ where });
-      return transaction.tenant.update({ where: { id: tenantId }, data: { deleting: true, suspended: true } });
+      const tenant = await transaction.tenant.update({
+        where: { id: tenantId },
+        data: { deleting: true, suspended: true },
+      });
+      await recordFormerTenant(platform, transaction, userIds, { name: tenant.name, cause: "deleted" });
+      return tenant;
     },
     { timeout: 60_000 },
   );

@@ -1,9 +1,10 @@
 import { Readable } from "node:stream";
-import type { FastifyInstance } from "fastify";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
+import { outerPaths, tenantPaths, withQuery } from "../../../common/dashboard-paths.ts";
 import { type AuditEntry, AuditFilter, readAudit } from "../../identity/tenants/read-audit.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
-import { invalidInput } from "../../platform/errors.ts";
+import { invalidInput, Refusal } from "../../platform/errors.ts";
 import type { Services } from "../api/services.ts";
 import { contextOf } from "../http/context.ts";
 
@@ -44,11 +45,28 @@ async function* lines(
   }
 }
 
+async function adminScope(services: Services, request: FastifyRequest, reply: FastifyReply): Promise<Scope> {
+  const scope = await contextOf(services, request, reply).authenticate();
+  (await services.catalogs.fresh(scope.tenantId)).admit(scope);
+  scope.require("admin");
+  return scope;
+}
+
+/** A browser would show a refusal as bare JSON. The page that the export is made from can say what has happened. */
+function pageThatExplains({ url }: FastifyRequest, { code }: Refusal): string {
+  const query = new URLSearchParams(url.split("?")[1]);
+  const { settings } = tenantPaths(query.get("tenant") || undefined);
+  const page = withQuery(settings, { tab: "audit", search: query.get("search") });
+  return code === "unauthenticated" ? outerPaths.signIn(page, { ended: true }) : page;
+}
+
 export function addAuditExportRoute(http: FastifyInstance, services: Services): void {
   http.get("/v1/audit/export", async (request, reply) => {
-    const scope = await contextOf(services, request, reply).authenticate();
-    (await services.catalogs.fresh(scope.tenantId)).admit(scope);
-    scope.require("admin");
+    const scope = await adminScope(services, request, reply).catch((error: unknown) => {
+      if (error instanceof Refusal && request.headers.accept?.includes("text/html")) return error;
+      throw error;
+    });
+    if (scope instanceof Refusal) return reply.redirect(pageThatExplains(request, scope));
     const parsed = ExportRequest.safeParse(request.query);
     if (!parsed.success) throw invalidInput(parsed.error);
     const { format } = parsed.data;

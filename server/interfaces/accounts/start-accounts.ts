@@ -4,6 +4,7 @@ import { every } from "../../platform/periodic.ts";
 import type { StartFeature } from "../api/feature.ts";
 import { addAuditExportRoute } from "./audit-export-route.ts";
 import { addAuthRoutes } from "./auth-routes.ts";
+import { completeAddresses } from "./complete-addresses.ts";
 import { createSetupLink } from "./set-up.ts";
 
 export const startAccounts: StartFeature = async (services, http) => {
@@ -15,6 +16,7 @@ export const startAccounts: StartFeature = async (services, http) => {
   if (config.role === "worker") return;
   addAuthRoutes(http, services);
   addAuditExportRoute(http, services);
+  completeAddresses(http, services);
   const link = config.printsSetupLink && log.isLevelEnabled("warn") && (await createSetupLink(services));
   if (link) console.log(`Make the first account at ${link}`);
 };

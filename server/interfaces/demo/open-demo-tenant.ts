@@ -8,7 +8,7 @@ import { Refusal } from "../../platform/errors.ts";
 import type { User } from "../../platform/generated/client.ts";
 import type { Services } from "../api/services.ts";
 
-const TENANT = "demo";
+export const TENANT = "demo";
 const ACTOR = "demo";
 
 export interface DemoAccount {

@@ -1,7 +1,7 @@
 import type { Cancel } from "../../platform/clock.ts";
 import { deriveKey } from "../../platform/secrets.ts";
 import type { Services } from "../api/services.ts";
-import { type DemoAccount, openDemoTenant } from "./open-demo-tenant.ts";
+import { type DemoAccount, openDemoTenant, TENANT } from "./open-demo-tenant.ts";
 import { Shop } from "./shop.ts";
 
 const WAVE_MS = 240_000;
@@ -33,7 +33,7 @@ function keepTrading({ clock, activity, stopping, log }: Services, shop: Shop): 
 }
 
 /** Sets up the tenant "demo", and sends it traffic until the server stops. Gives the way in, and a traced order. */
-export async function startDemo(services: Services): Promise<DemoAccount & { tracedId: string }> {
+export async function startDemo(services: Services): Promise<DemoAccount & { tenant: string; tracedId: string }> {
   const { secret } = services.config;
   const password = deriveKey(secret, "demo password").toString("hex", 0, 12);
   const account = { email: "demo@signalbox.invalid", password };
@@ -41,5 +41,5 @@ export async function startDemo(services: Services): Promise<DemoAccount & { tra
   await shop.open();
   const tracedId = await shop.takeOrder(true);
   keepTrading(services, shop);
-  return { ...account, tracedId };
+  return { ...account, tenant: TENANT, tracedId };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Deleted, NextCursor } from "../../catalog/listing.ts";
 import { Name } from "../../catalog/names.ts";
+import { FormerTenant, formerTenantsOf } from "../../identity/accounts/former-tenants.ts";
 import { limitAttempts } from "../../identity/accounts/limit-attempts.ts";
 import { deleteTenant } from "../../identity/operator/delete-tenant.ts";
 import { Role } from "../../identity/tenants/grants.ts";
@@ -23,6 +24,7 @@ const Me = z.object({
   twoFactorEnabled: z.boolean(),
   mayCreateTenants: z.boolean(),
   tenants: z.array(z.object({ name: z.string(), role: Role, suspended: z.boolean() })),
+  formerTenants: z.array(FormerTenant),
 });
 
 export const accountsRouter = router({
@@ -44,10 +46,12 @@ export const accountsRouter = router({
         include: { tenant: true },
         orderBy: { createdAt: "asc" },
       });
+      const names = memberships.map(({ tenant }) => tenant.name);
       return {
         ...signedIn,
         mayCreateTenants: signedIn.operator || services.config.openSignUp,
         tenants: memberships.map(({ tenant, role }) => ({ ...tenant, role: Role.parse(role) })),
+        formerTenants: await formerTenantsOf(services, signedIn.id, names),
       };
     }),
 

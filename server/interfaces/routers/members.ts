@@ -3,6 +3,7 @@ import { Deleted } from "../../catalog/listing.ts";
 import { Name } from "../../catalog/names.ts";
 import { changeMember, withdrawalsOf } from "../../identity/accounts/change-member.ts";
 import { ById, Email } from "../../identity/accounts/credentials.ts";
+import { removeMember } from "../../identity/accounts/former-tenants.ts";
 import { invite, withdrawInvitation } from "../../identity/accounts/invitations.ts";
 import { TokenView } from "../../identity/tenants/describe-tokens.ts";
 import { Role, rolePermissions } from "../../identity/tenants/grants.ts";
@@ -90,7 +91,7 @@ export const membersRouter = router({
   remove: permitted("admin", undefined, "Remove a member")
     .input(MemberChange)
     .output(z.void())
-    .mutation(({ ctx, input }) => changeMember(ctx.services, ctx.scope, { ...input, role: null })),
+    .mutation(({ ctx, input }) => removeMember(ctx.services, ctx.scope, input)),
 
   leave: forPerson("Leave a tenant")
     .input(z.strictObject({ name: Name }))
@@ -101,6 +102,6 @@ export const membersRouter = router({
       });
       if (!membership) throw new Refusal("not_found", `You are not a member of "${name}".`);
       const scope = Scope.ofMember(membership.tenantId, signedIn, Role.parse(membership.role));
-      await changeMember(services, scope, { id: signedIn.id, role: null });
+      await removeMember(services, scope, { id: signedIn.id });
     }),
 });
