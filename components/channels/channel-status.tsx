@@ -1,31 +1,11 @@
 import type { ReactNode } from "react";
 import { NameLink } from "../messages/links.tsx";
-import { Callout } from "../ui/callout.tsx";
 import { Card } from "../ui/card.tsx";
 import { DescriptionList } from "../ui/description-list.tsx";
 import { formatCount, formatDuration } from "../ui/format.ts";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { Stat, Stats } from "../ui/stat.tsx";
 import type { Channel } from "./channel-data.ts";
-import { channelStates } from "./channel-state.tsx";
-
-/** Why messages are not crossing, when they are not. */
-export function ChannelTrouble({ channel }: { channel: Channel }): ReactNode {
-  const { state, summary, retryAt, depth } = channel;
-  const { tone } = channelStates[state];
-  const stranded = state === "inactive" && depth > 0;
-  if (tone !== "warning" && tone !== "danger" && !stranded) return null;
-  return (
-    <Callout tone={stranded ? "warning" : tone}>
-      {summary} {state === "stopped" && "Nothing crosses until it is started."}
-      {retryAt && (
-        <p className="text-muted">
-          Next try: <RelativeTime at={retryAt} />
-        </p>
-      )}
-    </Callout>
-  );
-}
 
 export function ChannelFigures({ channel }: { channel: Channel }): ReactNode {
   const { type, state, depth, inDoubt, transferred, lastTransferAt, since } = channel;

@@ -1,6 +1,5 @@
 "use client";
 
-import { Pause } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
@@ -11,28 +10,11 @@ import { formatCount, pluralise } from "../ui/format.ts";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { Stat, Stats } from "../ui/stat.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
-import type { Tone } from "../ui/tone.ts";
 import { attemptResult } from "./attempt-result.ts";
 import type { Endpoint } from "./endpoint-values.ts";
 
 type Health = Endpoint["health"];
 type Attempt = Pick<NonNullable<Health["lastFailure"]>, "delivered" | "status" | "cause">;
-
-const statuses: Record<Health["status"], [Tone, string]> = {
-  healthy: ["success", "Healthy"],
-  failing: ["warning", "Failing"],
-  down: ["danger", "Down"],
-  paused: ["neutral", "Paused"],
-  unused: ["neutral", "Unused"],
-};
-
-export function HealthBadge({ health: { status } }: { health: Health }): ReactNode {
-  return (
-    <StateBadge tone={statuses[status][0]} icon={status === "paused" ? Pause : undefined}>
-      {statuses[status][1]}
-    </StateBadge>
-  );
-}
 
 export function AttemptBadge({ attempt }: { attempt: Attempt }): ReactNode {
   const { delivered } = attempt;

@@ -69,11 +69,9 @@ function Summary({ overview, onGuide }: { overview: Data; onGuide: () => void })
         description={inventory(totals)}
         actions={
           <>
-            {totals.triggers === 0 && (
-              <Button icon={Compass} onClick={onGuide}>
-                Open the guide
-              </Button>
-            )}
+            <Button icon={Compass} onClick={onGuide}>
+              Open the guide
+            </Button>
             <ButtonLink href={paths.map} icon={Waypoints} className="max-sm:hidden">
               Map
             </ButtonLink>

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { tenantPaths } from "../../../common/dashboard-paths.ts";
 import type { Definition } from "../../catalog/kinds.ts";
-import { MAIN_MANAGER } from "../../catalog/names.ts";
 import { AlertSettings } from "../../catalog/settings/alert.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import type { Mail } from "../../platform/mail.ts";
@@ -17,15 +17,10 @@ export const AlertEvent = z.object({
   at: Time,
   text: z.string(),
   link: z.string(),
-  count: z.int().describe("How many queues, endpoints or channels changed together."),
+  count: z.int().describe("How many objects changed together."),
   subjects: z.array(Concern.extend({ link: z.string() })).describe("The first fifty of them."),
 });
 export type AlertEvent = z.infer<typeof AlertEvent>;
-
-function pageOf({ kind, name, manager }: Concern): string {
-  const query = manager && manager !== MAIN_MANAGER ? `?${new URLSearchParams({ manager })}` : "";
-  return `/${kind}s/${encodeURIComponent(name)}${query}`;
-}
 
 export function alertEvent(
   type: AlertEvent["type"],
@@ -33,10 +28,10 @@ export function alertEvent(
   concerns: Concern[],
   { tenant, publicUrl, now }: { tenant: string; publicUrl: string; now: number },
 ): AlertEvent {
-  // The reader may be in several tenants.
-  const linkTo = (page: string): string =>
-    `${publicUrl}${page}${page.includes("?") ? "&" : "?"}tenant=${encodeURIComponent(tenant)}`;
-  const subjects = concerns.slice(0, LISTED_SUBJECTS).map((it) => ({ ...it, link: linkTo(pageOf(it)) }));
+  const paths = tenantPaths(tenant, publicUrl);
+  const linkTo = ({ kind, name, manager }: Concern): string =>
+    kind === "tenant" ? paths.overview : paths[kind](name, { manager });
+  const subjects = concerns.slice(0, LISTED_SUBJECTS).map((it) => ({ ...it, link: linkTo(it) }));
   const only = subjects.length === 1 ? subjects[0] : undefined;
   const whom = only ? `the ${only.kind} "${only.name}"` : `${concerns.length} ${subjects[0]?.kind}s`;
   const firing = type === "alert.firing";
@@ -48,7 +43,7 @@ export function alertEvent(
     condition: alert.settings.type,
     at: isoTime(now),
     text: firing && only ? `${headline} ${only.summary}` : headline,
-    link: only?.link ?? linkTo(`/alerts?${new URLSearchParams({ alert: alert.name })}`),
+    link: only?.link ?? paths.alert(alert.name),
     count: concerns.length,
     subjects,
   };

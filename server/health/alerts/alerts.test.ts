@@ -160,7 +160,7 @@ test("an open breaker fires, and recovers when a probe gets through", async () =
   await world.put("orders", ...numbered(6));
   await watch(world);
   expect(events()).toMatchObject([
-    { link: `${world.url}/endpoints/orders?tenant=acme`, subjects: [{ type: "breakerOpen" }] },
+    { link: `${world.url}/t/acme/endpoints/orders`, subjects: [{ type: "breakerOpen" }] },
   ]);
   world.receiver.respond = () => 200;
   await world.advance(60);

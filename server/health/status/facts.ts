@@ -44,6 +44,8 @@ export interface Facts {
   parked: ReadonlyMap<number, Parked>;
   /** By source or queue. */
   refused: ReadonlyMap<number, RefusalTally>;
+  /** By source: when it last accepted a request. */
+  acceptedAt: ReadonlyMap<number, number>;
   firing: FiringAlert[];
   /** By alert: why its newest notification has not gone. */
   unsent: ReadonlyMap<number, { error: string; at: number }>;
@@ -108,6 +110,7 @@ export async function readFacts(platform: RefusalHost, catalog: Catalog, objects
   return {
     ...{ catalog, now, states, stateOf, gauges, parked, firing, unsent },
     refused: refusals.byObject,
+    acceptedAt: refusals.acceptedAt,
     lately(queue) {
       const [state, atSample, before] = [stateOf(queue), gauges.get(queue.id)?.counters, sampled?.get(queue.id)];
       return countersFrom((name) => (before?.[name] ?? 0) + Math.max(0, state[name] - (atSample?.[name] ?? 0)));

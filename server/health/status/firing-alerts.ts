@@ -8,7 +8,7 @@ import { Concern } from "./concern.ts";
 export const FiringAlert = z.object({
   name: z.string(),
   firedAt: Time,
-  count: z.int().describe("How many queues, endpoints or channels it fires for."),
+  count: z.int().describe("How many objects it fires for."),
   subjects: z.array(Concern).describe("The first ten of them, as they were when it fired."),
 });
 export type FiringAlert = z.infer<typeof FiringAlert>;

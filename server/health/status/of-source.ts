@@ -3,12 +3,15 @@ import type { Facts } from "./facts.ts";
 import type { Condition } from "./states.ts";
 import { counted } from "./wording.ts";
 
-function lastRequest({ refused }: Facts, { id, updatedAt }: Definition<"source">): Condition {
-  const tally = refused.get(id);
-  if (!tally) return { state: "configured", summary: "It has refused no request in the last 7 days." };
-  if (tally.acceptedSince) return { state: "accepting", summary: "It accepted its latest request." };
-  if (updatedAt > tally.lastAt)
-    return { state: "untried", summary: "It has had no request since its settings changed.", since: updatedAt };
+function lastRequest({ refused, acceptedAt }: Facts, { id, updatedAt }: Definition<"source">): Condition {
+  const tally = refused.get(id)?.acceptedSince ? undefined : refused.get(id);
+  const at = tally?.lastAt ?? acceptedAt.get(id);
+  if (at === undefined) return { state: "untried", summary: "It has no request on record yet." };
+  if (updatedAt > at) {
+    const summary = `It has had no request since its settings changed. It ${tally ? "refused" : "accepted"} the last.`;
+    return { state: "untried", summary, since: updatedAt };
+  }
+  if (!tally) return { state: "accepting", summary: "It accepted its latest request.", since: at };
   const others = tally.lastDay > 1 ? `, and ${counted(tally.lastDay, "request")} in the last day` : "";
   return { state: "refusing", summary: `It refused its latest request${others}. ${tally.cause}`, since: tally.lastAt };
 }

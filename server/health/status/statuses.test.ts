@@ -106,7 +106,7 @@ test("a source says that it lacks its secret, refuses, accepts, or has lost its 
   expect(await status()).toMatch(/^warning needsSecret/);
 
   await tenant.api.sources.patch.mutate({ name: "hub", secret: "right" });
-  expect(await status()).toMatch(/^idle /);
+  expect(await status()).toMatch(/^idle untried/);
   await sendGithubEvent(url, "wrong");
   expect(await status()).toMatch(/^danger refusing: It refused its latest request. .*signature/);
   await sendGithubEvent(url, "right");
