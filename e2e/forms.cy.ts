@@ -31,7 +31,9 @@ it("shows the second of two people who save one field the other's value and name
     });
   });
   press("Save settings");
-  cy.contains("[role=alert]", "changed while you were editing").should("contain", "theirs").and("contain", "Saved by the token");
+  cy.contains("[role=alert]", "changed while you were editing")
+    .should("contain", "theirs")
+    .and("contain", "Saved by the token");
   field("Description").should("have.value", "mine");
   callApi(team, "GET /queues/shared").should("include", { description: "theirs", defaultPriority: 3 });
   press("Keep mine");

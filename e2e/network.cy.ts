@@ -110,6 +110,6 @@ describe("managers and channels", () => {
     cy.contains("It paired itself");
     chooseAction("Delete channel");
     confirm("Delete channel");
-    cy.location("pathname").should("equal", "/channels");
+    cy.location("pathname").should("match", /\/channels$/);
   });
 });

@@ -1,10 +1,10 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { pageOfConcern } from "../status/page-of-concern.ts";
+import { StatusBadge } from "../status/status-badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { formatCount } from "../ui/format.ts";
 import { RelativeTime } from "../ui/relative-time.tsx";
-import { StateBadge } from "../ui/state-badge.tsx";
 import type { Alert } from "./alert-types.ts";
 
 export function Firing({ alerts }: { alerts: Alert[] }): ReactNode {
@@ -17,7 +17,7 @@ export function Firing({ alerts }: { alerts: Alert[] }): ReactNode {
           <li key={name} className="wrap-anywhere grid gap-x-6 gap-y-1.5 px-4 py-3 md:grid-cols-[16rem_minmax(0,1fr)]">
             <div>
               <p className="font-medium">
-                <StateBadge tone="danger">Firing</StateBadge> <span className="ml-1">{name}</span>
+                <StatusBadge state="firing" severity="danger" /> <span className="ml-1">{name}</span>
               </p>
               <p className="mt-1 text-muted text-xs">
                 Fired <RelativeTime at={firedAt} />

@@ -26,8 +26,18 @@ function figure(count: number): ReactNode {
   return <span className={count === 0 ? "text-muted" : undefined}>{formatCount(count)}</span>;
 }
 
+/** A phone has no room for the Manager column, without which two queues could look the same. */
+function nameOf({ name, manager }: Queue): ReactNode {
+  return (
+    <>
+      {name}
+      {manager !== defaultManager && <span className="text-muted sm:hidden">@{manager}</span>}
+    </>
+  );
+}
+
 const columns: Column<Queue>[] = [
-  { header: "Name", className: "sm:w-[28%] sm:max-w-0", cell: ({ name }) => name },
+  { header: "Name", className: "sm:w-[28%] sm:max-w-0", cell: nameOf },
   { header: "Manager", hideBelow: "sm", className: "w-[10%] sm:max-w-0", cell: ({ manager }) => manager },
   {
     header: "Type",

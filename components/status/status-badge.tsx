@@ -48,7 +48,7 @@ export const stateLabels: Record<Status["state"], string> = {
   idle: "Idle",
   holding: "Holding",
   quiet: "Quiet",
-  configured: "Set up",
+  configured: "Configured",
 };
 
 const icons: Partial<Record<Status["state"], LucideIcon>> = {

@@ -134,13 +134,14 @@ test("a disabled alert gives up what it had still to send", async () => {
 });
 
 test.each<[AlertSettings["type"], string, string]>([
-  ["oldestAge", "ordrs*", 'No working queue matches "ordrs*". Did you mean "orders"?'],
+  ["oldestAge", "ordrs*", 'No ordinary queue matches "ordrs*". Did you mean "orders"?'],
   ["deadLetters", "orders", 'No dead-letter or backout queue matches "orders".'],
 ])("an alert for %s on %s says that it matches nothing", async (type, match, message) => {
   await world.queue("orders");
 
-  await world.api.alerts.put.mutate({ name: "blind", type, match });
+  const { warnings } = await world.api.alerts.put.mutate({ name: "blind", type, match });
 
+  expect(warnings).toEqual([{ field: "match", message }]);
   expect(await world.api.monitoring.status.query({ kind: "alert", name: "blind" })).toMatchObject({
     state: "matchesNothing",
     summary: expect.stringContaining(message),

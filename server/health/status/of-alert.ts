@@ -18,7 +18,7 @@ function queuesWith(catalog: Catalog, ids: number[]): Definition[] {
 function watchable(catalog: Catalog, type: AlertSettings["type"]): [noun: string, objects: Definition[]] {
   switch (type) {
     case "oldestAge":
-      return ["working queue", catalog.all("queue").filter(({ id }) => !catalog.derived(restingQueueIds).has(id))];
+      return ["ordinary queue", catalog.all("queue").filter(({ id }) => !catalog.derived(restingQueueIds).has(id))];
     case "deadLetters":
       return ["dead-letter or backout queue", queuesWith(catalog, catalog.derived(deadLetterQueueIds))];
     case "monitorAbsent":

@@ -2,12 +2,13 @@ import type { Definition } from "../../catalog/kinds.ts";
 import type { CallRecord } from "../../delivery/endpoints/endpoint-health.ts";
 import type { Facts } from "./facts.ts";
 import type { Condition } from "./states.ts";
-import { counted, waiting } from "./wording.ts";
+import { counted } from "./wording.ts";
 
 type Endpoint = Definition<"endpoint">;
 
 function lastCall({ settings, updatedAt }: Endpoint, { tally }: CallRecord): Condition {
-  if (!tally) return { state: "untried", summary: "It has not been called with a message yet." };
+  if (!tally)
+    return { state: "untried", summary: "It has had no call for a message yet. Tests and alerts do not count." };
   const { lastAttempt, failedInARow: failures, failingSince } = tally;
   const { delivered, status, detail, cause, at, url } = lastAttempt;
   const answer = detail ?? (status ? `It answered ${status}.` : `The cause was: ${cause}.`);
@@ -44,9 +45,10 @@ export function endpointConditions(facts: Facts, endpoint: Endpoint): Condition[
   const { tally, breaker } = record;
   const { paused } = endpoint.settings;
   const { messages = 0, since: parkedSince } = facts.parked.get(endpoint.id) ?? {};
+  const parked = messages > 0 ? ` It has ${counted(messages, "message")} parked.` : "";
   const held = (state: Condition["state"], why: string, since?: number | null): Condition => ({
     ...{ state, since, messages, failures: tally?.failedInARow },
-    summary: `It ${why}${waiting(messages)}`,
+    summary: `It ${why}${parked}`,
   });
   const last = lastCall(endpoint, record);
   if (paused && answeredGone(endpoint, record))

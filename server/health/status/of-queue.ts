@@ -55,7 +55,10 @@ function inhibitions({ settings: { putEnabled, receiveEnabled } }: Queue): Condi
   const conditions: Condition[] = [];
   if (!putEnabled) conditions.push({ state: "putsInhibited", summary: "It has puts inhibited, so it refuses them." });
   if (!receiveEnabled)
-    conditions.push({ state: "receivesInhibited", summary: "It has receives inhibited, so nothing leaves it." });
+    conditions.push({
+      state: "receivesInhibited",
+      summary: "It has receives inhibited, so no reader or channel can take from it.",
+    });
   return conditions;
 }
 

@@ -27,12 +27,6 @@ export function triggerConditions(facts: Facts, trigger: Definition<"trigger">):
   if (queue?.settings.type !== "local")
     return [{ state: "brokenLink", summary: `It waits for a local queue "${settings.queue}" to be made.` }];
   const conditions = [...failingLately(facts, queue), traffic(facts, trigger, queue)];
-  if (!queue.settings.receiveEnabled && takes)
-    conditions.push({
-      state: "heldUp",
-      summary: `It is held up: "${queue.name}" has receives inhibited.`,
-      cause: queue,
-    });
   if (takes && unmatched > 0) {
     const summary = `It has left ${counted(unmatched, "message")} on "${queue.name}" that no rule matched.`;
     conditions.push({ state: "unmatched", summary, messages: unmatched, cause: queue });

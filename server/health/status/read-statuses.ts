@@ -77,10 +77,8 @@ function brokenLink(catalog: Catalog, object: Definition, suggest: boolean): Con
   const [first, ...others] = warningsOf(catalog, object, suggest);
   if (!first) return [];
   if (object.kind === "source") return [{ state: "refusing", summary: `It refuses every request. ${first.message}` }];
-  const more = others.length > 0 ? ` So do ${others.length} more.` : "";
-  return [
-    { state: "brokenLink", summary: `It has a name in ${first.field} that leads nowhere.${more} ${first.message}` },
-  ];
+  const links = others.length > 0 ? `${others.length + 1} broken links` : "a broken link";
+  return [{ state: "brokenLink", summary: `It has ${links}. ${first.message}` }];
 }
 
 /**

@@ -58,7 +58,7 @@ test("a failing endpoint gives its answer, and what it holds up points to it", a
     expect(await statusOf(tenant, kind, "e404")).toBe(
       `warning heldUp: It is held up by the endpoint "e404", which ${failed}`,
     );
-  expect(await statusOf(tenant, "endpoint", "e410")).toMatch(/^danger endpointGone: .*410 Gone.* 1 message waits/);
+  expect(await statusOf(tenant, "endpoint", "e410")).toMatch(/^danger endpointGone: .*410 Gone.* 1 message parked/);
   expect((await tenant.api.endpoints.attempts.query({ name: "e404" })).attempts).toMatchObject([
     { response: "from /e404" },
   ]);
@@ -73,7 +73,7 @@ test("a throttled endpoint tells its limit and how many are parked", async () =>
   const { parked } = await tenant.api.queues.get.query({ name: "orders" });
   expect(parked).toBeGreaterThan(30);
   expect(await statusOf(tenant, "endpoint", "orders")).toBe(
-    `warning throttled: It is throttled by its limit of 0.01 calls a second. ${parked} messages wait.`,
+    `warning throttled: It is throttled by its limit of 0.01 calls a second. It has ${parked} messages parked.`,
   );
   await tenant.api.endpoints.patch.mutate({ name: "orders", paused: true });
 });
