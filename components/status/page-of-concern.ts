@@ -7,5 +7,6 @@ export type Concern = Outputs["monitoring"]["overview"]["attention"][number];
 /** Where it can be mended. */
 export function pageOfConcern({ type, kind, name, manager }: Concern): string {
   if (kind === "tenant") return withQuery(paths.settings, { tab: "usage" });
+  if (type === "refusing" || type === "putsRefused") return paths[kind](name, { manager, tab: "refusals" });
   return type === "deadLetters" ? paths.deadLetters : pageOf({ kind, name, manager });
 }

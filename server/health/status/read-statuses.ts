@@ -17,6 +17,7 @@ import { processConditions, ruleConditions, triggerConditions } from "./of-trigg
 import { type Condition, isTrouble, SEVERITIES, type State, type Status, worstFirst } from "./states.ts";
 import { titleOf } from "./wording.ts";
 
+/** Who asks, with their tenant's settings. */
 export interface Viewer {
   services: RefusalHost;
   scope: Scope;
