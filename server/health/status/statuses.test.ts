@@ -160,12 +160,12 @@ test("a token for some queues learns that they are held up, and nothing of the r
   await world.advance(10);
   const narrow = await world.withToken([{ queues: "orders", permissions: ["peek"] }]);
 
-  const { statuses } = (await narrow.rest("GET", "/v1/status/queue")).body;
+  const { statuses } = (await narrow.rest("GET", "/v1/status?kind=queue")).body;
   expect(statuses).toMatchObject([{ name: "orders", state: "heldUp", cause: null }]);
   const { attention } = await narrow.api.monitoring.overview.query({});
   expect(attention).toMatchObject([{ name: "orders", type: "heldUp" }]);
   expect(JSON.stringify([statuses, attention])).not.toContain("private");
-  expect((await narrow.rest("GET", "/v1/status/endpoint")).body.statuses).toEqual([]);
+  expect((await narrow.rest("GET", "/v1/status?kind=endpoint")).body.statuses).toEqual([]);
   for (const path of ["endpoint/private", "endpoint/absent", "queue/payroll", "queue/absent", "trigger/absent"])
     expect((await narrow.rest("GET", `/v1/status/${path}`)).status).toBe(403);
 });

@@ -25,7 +25,7 @@ const upToDate = (rest: RestRoute, summary: string): ReturnType<typeof permitted
   });
 
 export const monitoringRouter = router({
-  statuses: upToDate("GET /v1/status/:kind", "List how objects of a kind are doing, and why")
+  statuses: upToDate("GET /v1/status", "List how objects of a kind are doing, and why")
     .input(StatusesInput)
     .output(z.object({ statuses: z.array(Status), nextCursor: NextCursor }))
     .query(async ({ ctx, input }) => {
