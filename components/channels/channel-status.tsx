@@ -1,31 +1,11 @@
 import type { ReactNode } from "react";
 import { NameLink } from "../messages/links.tsx";
-import { Callout } from "../ui/callout.tsx";
 import { Card } from "../ui/card.tsx";
 import { DescriptionList } from "../ui/description-list.tsx";
 import { formatCount, formatDuration } from "../ui/format.ts";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { Stat, Stats } from "../ui/stat.tsx";
 import type { Channel } from "./channel-data.ts";
-import { ChannelState, channelStates } from "./channel-state.tsx";
-
-/** Why messages are not crossing, when they are not. */
-export function ChannelTrouble({ channel }: { channel: Channel }): ReactNode {
-  const { state, summary, retryAt, depth } = channel;
-  const { tone } = channelStates[state];
-  const stranded = state === "inactive" && depth > 0;
-  if (tone !== "warning" && tone !== "danger" && !stranded) return null;
-  return (
-    <Callout tone={stranded ? "warning" : tone}>
-      {summary} {state === "stopped" && "Nothing crosses until it is started."}
-      {retryAt && (
-        <p className="text-muted">
-          Next try: <RelativeTime at={retryAt} />
-        </p>
-      )}
-    </Callout>
-  );
-}
 
 export function ChannelFigures({ channel }: { channel: Channel }): ReactNode {
   const { type, state, depth, inDoubt, transferred, lastTransferAt, since } = channel;
@@ -51,7 +31,7 @@ function retries(left: number, all: number, seconds: number): string {
 }
 
 export function ChannelStatus({ channel }: { channel: Channel }): ReactNode {
-  const { state, manager, summary } = channel;
+  const { manager, retryAt } = channel;
   const ofSender = channel.type === "sender" && {
     "Transmission queue": <NameLink kind="queue" name={channel.transmissionQueue} manager={manager} />,
     "Short retries": retries(channel.shortRetriesLeft, channel.shortRetries, channel.shortRetryInterval),
@@ -59,10 +39,10 @@ export function ChannelStatus({ channel }: { channel: Channel }): ReactNode {
     "Batch in doubt": channel.inDoubt ? "Yes: it is numbered, and the receiver has not confirmed it." : "No",
   };
   return (
-    <Card title="Status">
+    <Card title="Connection">
       <DescriptionList
         items={{
-          State: state === "inactive" && ofSender ? summary : <ChannelState state={state} />,
+          "Next try": retryAt ? <RelativeTime at={retryAt} /> : undefined,
           Manager: <NameLink kind="manager" name={manager} />,
           "Far manager": channel.remoteManager,
           "Connection name": channel.connectionName || undefined,

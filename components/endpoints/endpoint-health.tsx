@@ -1,6 +1,5 @@
 "use client";
 
-import { Pause } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
@@ -11,28 +10,11 @@ import { formatCount, pluralise } from "../ui/format.ts";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { Stat, Stats } from "../ui/stat.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
-import type { Tone } from "../ui/tone.ts";
 import { attemptResult } from "./attempt-result.ts";
 import type { Endpoint } from "./endpoint-values.ts";
 
 type Health = Endpoint["health"];
 type Attempt = Pick<NonNullable<Health["lastFailure"]>, "delivered" | "status" | "cause">;
-
-const statuses: Record<Health["status"], [Tone, string]> = {
-  healthy: ["success", "Healthy"],
-  failing: ["warning", "Failing"],
-  down: ["danger", "Down"],
-  paused: ["neutral", "Paused"],
-  unused: ["neutral", "Unused"],
-};
-
-export function HealthBadge({ health: { status } }: { health: Health }): ReactNode {
-  return (
-    <StateBadge tone={statuses[status][0]} icon={status === "paused" ? Pause : undefined}>
-      {statuses[status][1]}
-    </StateBadge>
-  );
-}
 
 export function AttemptBadge({ attempt }: { attempt: Attempt }): ReactNode {
   const { delivered } = attempt;
@@ -43,18 +25,19 @@ export function AttemptBadge({ attempt }: { attempt: Attempt }): ReactNode {
   );
 }
 
-/** Why nothing is being sent, if that is so. */
+/** What can be done about calls that are held back. The status above it says why they are. */
 export function Holds({
   endpoint: {
     name,
-    paused,
     listen,
     health: { breaker },
   },
 }: {
   endpoint: Endpoint;
 }): ReactNode {
-  const reset = useAction(useTRPC().endpoints.resetBreaker.mutationOptions(), { success: "Breaker closed" });
+  const reset = useAction(useTRPC().endpoints.resetBreaker.mutationOptions(), {
+    success: ({ wasOpen }) => (wasOpen ? "Breaker closed" : "The breaker had closed already"),
+  });
   const resume = (
     <Button changes size="sm" pending={reset.pending} onClick={() => reset.run({ name })}>
       Close the breaker
@@ -63,17 +46,11 @@ export function Holds({
   return (
     <>
       {breaker && (
-        <Callout tone="danger" title="The breaker is open, so messages wait without using attempts" action={resume}>
-          <p>{breaker.cause}</p>
+        <Callout title="The breaker is open, so messages wait without using attempts" action={resume}>
           <p className="text-muted">
             Opened <RelativeTime at={breaker.openedAt} />, with {pluralise(breaker.failedProbes, "failed probe")} since.
             Next probe: <RelativeTime at={breaker.nextProbeAt} />.
           </p>
-        </Callout>
-      )}
-      {paused && (
-        <Callout tone="warning" title="This endpoint is paused">
-          Messages wait, without using attempts, until you resume it. An answer of 410 also pauses it.
         </Callout>
       )}
       {listen && (

@@ -2,9 +2,9 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition, Kind } from "../../catalog/kinds.ts";
 import { holdsMessages } from "../../catalog/settings/queue.ts";
 import { warningsOf } from "../../engine/routing/warnings.ts";
+import type { RefusalHost } from "../../history/refusals/recorder.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { isoTime } from "../../platform/clock.ts";
-import type { Platform } from "../../platform/platform.ts";
 import { dependenciesOf } from "./dependencies.ts";
 import { type Facts, readFacts } from "./facts.ts";
 import { maySee } from "./may-see.ts";
@@ -17,8 +17,9 @@ import { processConditions, ruleConditions, triggerConditions } from "./of-trigg
 import { type Condition, isTrouble, SEVERITIES, type State, type Status, worstFirst } from "./states.ts";
 import { titleOf } from "./wording.ts";
 
+/** Who asks, with their tenant's settings. */
 export interface Viewer {
-  services: Platform;
+  services: RefusalHost;
   scope: Scope;
   catalog: Catalog;
 }
@@ -77,10 +78,8 @@ function brokenLink(catalog: Catalog, object: Definition, suggest: boolean): Con
   const [first, ...others] = warningsOf(catalog, object, suggest);
   if (!first) return [];
   if (object.kind === "source") return [{ state: "refusing", summary: `It refuses every request. ${first.message}` }];
-  const more = others.length > 0 ? ` So do ${others.length} more.` : "";
-  return [
-    { state: "brokenLink", summary: `It has a name in ${first.field} that leads nowhere.${more} ${first.message}` },
-  ];
+  const links = others.length > 0 ? `${others.length + 1} broken links` : "a broken link";
+  return [{ state: "brokenLink", summary: `It has ${links}. ${first.message}` }];
 }
 
 /**
@@ -96,10 +95,10 @@ export async function assess({ services, scope, catalog }: Viewer, objects: Defi
     if (own[0]?.state === "disabled") return { object, conditions: own };
     const broken = own.some(({ state }) => state === "brokenLink") ? [] : brokenLink(catalog, object, suggest);
     const held = heldUp(facts, scope, object, dependencies[at] ?? []);
-    // `failing` says only that something fails, which adds nothing once the cause is known.
-    const explained = broken.length + held.length > 0;
-    const rest = own.filter(({ state }) => !explained || state !== "failing");
-    return { object, conditions: worstFirst([...broken, ...held, ...rest]) };
+    // That attempts or requests have failed adds nothing once a lasting cause is known.
+    const causes = [...broken, ...held];
+    const rest = own.filter(({ state }) => causes.length === 0 || (state !== "failing" && state !== causes[0]?.state));
+    return { object, conditions: worstFirst([...causes, ...rest]) };
   });
 }
 
