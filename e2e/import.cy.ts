@@ -1,6 +1,6 @@
 import { checkBothThemes } from "./support/accessibility.ts";
-import { statusOf } from "./support/api.ts";
-import { press, visit } from "./support/controls.ts";
+import { callApi, sendMessages, statusOf } from "./support/api.ts";
+import { confirm, field, press, visit } from "./support/controls.ts";
 import { ownTeam } from "./support/team.ts";
 
 describe("import", () => {
@@ -49,5 +49,32 @@ describe("import", () => {
     cy.contains("[role=dialog] button", "Apply 1 change").click();
     cy.contains("The file was applied");
     statusOf(team.token, "/queues/audit").should("equal", 200);
+  });
+
+  it("asks for a file's secrets, and shows the new plan in place of applying one that has gone stale", () => {
+    callApi(team, "PUT /queues/old");
+    sendMessages(team, "old", [{}]);
+    visit("/import?tab=yaml");
+    const auth = "{ type: bearer, token: { env: SHOP_TOKEN } }";
+    openFile(Cypress.Buffer.from(`version: 1\nendpoints: [{ name: shop, url: "https://shop.invalid", auth: ${auth} }]`));
+    field("SHOP_TOKEN").type("t");
+    field("Delete what is not in the file").click();
+    press("Dry run");
+    cy.contains("tr", "Discards 1 message");
+    press("Apply");
+    cy.contains("[role=dialog]", "discards 1 message");
+
+    callApi(team, "PUT /queues/newcomer");
+    sendMessages(team, "newcomer", [{}, {}]);
+    confirm("Apply");
+    cy.contains("[role=alert]", "The plan has changed");
+    cy.contains("tr", "newcomer").should("contain", "Discards 2 messages");
+    callApi<{ depth: number }>(team, "GET /queues/old").its("depth").should("equal", 1);
+
+    press("Apply");
+    cy.contains("[role=dialog]", "discards 3 messages");
+    confirm("Apply");
+    cy.contains("The file was applied");
+    statusOf(team.token, "/queues/newcomer").should("equal", 404);
   });
 });

@@ -92,9 +92,11 @@ describe("queues and dead letters", () => {
     cy.contains("h1", "stock");
     chooseAction("Purge");
     confirm("Purge 1 message");
+    callApi(team, "PUT /queues/shelf", { type: "alias", target: "stock" });
     chooseAction("Delete queue");
-    confirm("Delete queue");
-    cy.get("table[aria-label=Queues]").should("not.contain", "stock");
+    cy.contains("[role=dialog]", "The queue shelf stands for it.");
+    confirm("Delete queue anyway");
+    cy.get("table[aria-label=Queues]").contains("a", /^stock$/).should("not.exist");
   });
 
   it("says why triggering did not fire, and shows the event when it does", () => {

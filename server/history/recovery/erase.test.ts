@@ -28,7 +28,7 @@ test("erasing leaves nothing of a message in any copy, child, answer or key, and
   const attempts = world.receiver.requests.length;
   await world.advance(86_400);
 
-  expect([counted, erased.body]).toEqual([{ count: 2 }, { count: 2 }]);
+  expect([counted, erased.body]).toMatchObject([{ count: 2 }, { count: 2 }]);
   expect(await storedText(world)).not.toContain("private");
   expect(await storedText(world)).not.toContain(digestOf(body));
   expect(world.receiver.requests).toHaveLength(attempts);

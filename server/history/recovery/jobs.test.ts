@@ -30,7 +30,7 @@ test("a purge counts first, takes leased and grouped messages and their triggers
   await world.api.endpoints.patch.mutate({ name: "orders", paused: false });
   await world.runUntilIdle();
 
-  expect(counted.body).toEqual({ count: 4, exact: true, job: null });
+  expect(counted.body).toEqual({ count: 4, exact: true, job: null, preview: expect.any(String) });
   expect([some.job, rest.body.job]).toMatchObject([
     { status: "done", done: 1 },
     { status: "done", done: 3 },

@@ -69,7 +69,7 @@ test("a list goes back in order and into its group, without its old expiry, and 
   const [orphan = ""] = await world.put("gone", { body: "3", ttlSeconds: 1 });
   const [alive = ""] = await world.put("orders", "alive");
   await world.advance(2);
-  await world.api.queues.delete.mutate({ name: "gone" });
+  await world.api.queues.delete.mutate({ name: "gone", force: true });
 
   const answer = await world.api.recovery.redriveList.mutate({ ids: [...ids.toReversed(), orphan, alive] });
   await world.advance(60);

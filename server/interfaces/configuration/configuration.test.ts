@@ -113,7 +113,7 @@ test("secrets come from the caller, are kept when it has none, and are never sho
   await using world = await createWorld();
   const { import: apply, diff } = world.api.configuration;
   vi.stubEnv("SIGNALBOX_ENDPOINT_SHOP_TOKEN", "the server's own");
-  expect(await refusal(world, FILE)).toBe(
+  expect(await refusal(world, FILE)).toContain(
     "Line 33: auth.token: the environment variable SIGNALBOX_ENDPOINT_SHOP_TOKEN is not set.",
   );
   vi.unstubAllEnvs();

@@ -178,7 +178,7 @@ test("a dry run fails the commands that the real run fails, and shows each setti
     { setting: "journal", before: "true", after: "false" },
     { setting: "TRIGDPTH", before: "1", after: "2" },
   ]);
-  expect(await world.api.mqsc.run.mutate({ script })).toEqual({ ...rehearsal, dryRun: false });
+  expect(await world.api.mqsc.run.mutate({ script })).toEqual({ ...rehearsal, dryRun: false, preview: undefined });
 });
 
 test("a script with no commands says so, whether or not its manager exists", async () => {

@@ -134,7 +134,7 @@ test("a dry run says what the real run then does, and changes nothing", async ()
   expect(rehearsal.results.map(({ outcome }) => outcome).join()).toBe(
     "done,done,deleted,failed,deleted,deleted,created",
   );
-  expect(await run(world, script)).toEqual({ ...rehearsal, dryRun: false });
+  expect(await run(world, script)).toEqual({ ...rehearsal, dryRun: false, preview: undefined });
   expect(await exported(world)).toBe("version: 1\n\nqueues:\n  - name: C\n    type: alias\n    target: A\n");
 });
 
