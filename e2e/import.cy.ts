@@ -56,7 +56,9 @@ describe("import", () => {
     sendMessages(team, "old", [{}]);
     visit("/import?tab=yaml");
     const auth = "{ type: bearer, token: { env: SHOP_TOKEN } }";
-    openFile(Cypress.Buffer.from(`version: 1\nendpoints: [{ name: shop, url: "https://shop.invalid", auth: ${auth} }]`));
+    openFile(
+      Cypress.Buffer.from(`version: 1\nendpoints: [{ name: shop, url: "https://shop.invalid", auth: ${auth} }]`),
+    );
     field("SHOP_TOKEN").type("t");
     field("Delete what is not in the file").click();
     press("Dry run");
@@ -69,7 +71,9 @@ describe("import", () => {
     confirm("Apply");
     cy.contains("[role=alert]", "The plan has changed");
     cy.contains("tr", "newcomer").should("contain", "Discards 2 messages");
-    callApi<{ depth: number }>(team, "GET /queues/old").its("depth").should("equal", 1);
+    cy.request({ url: "/v1/queues/old", auth: { bearer: team.token } })
+      .its("body.depth")
+      .should("equal", 1);
 
     press("Apply");
     cy.contains("[role=dialog]", "discards 3 messages");

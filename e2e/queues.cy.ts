@@ -96,7 +96,9 @@ describe("queues and dead letters", () => {
     chooseAction("Delete queue");
     cy.contains("[role=dialog]", "The queue shelf stands for it.");
     confirm("Delete queue anyway");
-    cy.get("table[aria-label=Queues]").contains("a", /^stock$/).should("not.exist");
+    cy.get("table[aria-label=Queues]")
+      .contains("a", /^stock$/)
+      .should("not.exist");
   });
 
   it("says why triggering did not fire, and shows the event when it does", () => {
@@ -138,7 +140,9 @@ describe("queues and dead letters", () => {
     cy.contains("No message matches");
 
     visit("/queues/billing?tab=triggers");
-    cy.contains("a", "New trigger").should("have.attr", "href", "/triggers/new?queue=billing");
+    cy.contains("a", "New trigger")
+      .should("have.attr", "href")
+      .and("match", /\/triggers\/new\?queue=billing$/);
     figure("Consumed").should("have.text", "30");
     chooseAction("Replay");
     confirm("Replay 30 messages");

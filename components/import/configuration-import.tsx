@@ -31,18 +31,31 @@ interface Run {
   plan: Outputs["configuration"]["diff"];
 }
 
-export function ConfigurationImport({ file, onChange }: { file: string; onChange: (file: string) => void }): ReactNode {
+interface ConfigurationImportProps {
+  file: string;
+  onChange: (file: string) => void;
+  /** The tenant's settings now have what this text says. */
+  onApplied: (file: string) => void;
+}
+
+export function ConfigurationImport({ file, onChange, onApplied }: ConfigurationImportProps): ReactNode {
   const { configuration } = useTRPC();
   const queryClient = useQueryClient();
   const [prune, setPrune] = useState(false);
   const [last, setLast] = useState<Run>();
   const [confirming, setConfirming] = useState(false);
-  const onSuccess = (plan: Run["plan"], input: Run["input"]): void => setLast({ input, plan });
+  const onSuccess = (plan: Run["plan"], input: Run["input"]): void => {
+    setLast({ input, plan });
+    if (plan.applied || plan.changes.length === 0) onApplied(input.file);
+  };
   const diff = useAction(configuration.diff.mutationOptions(), { onSuccess });
   const apply = useAction(configuration.import.mutationOptions(), { onSuccess });
   const load = useMutation({
     mutationFn: () => queryClient.fetchQuery(configuration.export.queryOptions({}, { staleTime: 0 })),
-    onSuccess: (current) => onChange(current.file),
+    onSuccess: (current) => {
+      onChange(current.file);
+      onApplied(current.file);
+    },
   });
   const [secrets, setSecrets] = useState<Record<string, string>>({});
   const variables = useMemo(() => variablesIn(file), [file]);

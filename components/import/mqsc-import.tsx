@@ -30,13 +30,24 @@ interface Run {
   report: Outputs["mqsc"]["run"];
 }
 
-export function MqscImport({ script, onChange }: { script: string; onChange: (script: string) => void }): ReactNode {
+interface MqscImportProps {
+  script: string;
+  onChange: (script: string) => void;
+  onApplied: (script: string) => void;
+}
+
+export function MqscImport({ script, onChange, onApplied }: MqscImportProps): ReactNode {
   const trpc = useTRPC();
   const [{ manager }, setUrl] = useUrlState({ manager: defaultManager });
   const { data, error } = useQuery(trpc.managers.list.queryOptions({ limit: 1000 }));
   const [last, setLast] = useState<Run>();
   const [confirming, setConfirming] = useState(false);
-  const run = useAction(trpc.mqsc.run.mutationOptions(), { onSuccess: (report, input) => setLast({ input, report }) });
+  const run = useAction(trpc.mqsc.run.mutationOptions(), {
+    onSuccess: (report, input) => {
+      setLast({ input, report });
+      if (!report.dryRun) onApplied(input.script);
+    },
+  });
   const dryRun = (): Promise<unknown> => run.submit({ manager, script, dryRun: true });
   const { notice, dismiss, runOrPlanAgain } = useOutdatedPlan(dryRun);
   const form = useForm({}, () => dryRun().then(dismiss));
