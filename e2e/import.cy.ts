@@ -18,7 +18,7 @@ describe("import", () => {
     openFile(Cypress.Buffer.from(script, "utf16le"));
     cy.get("textarea").should("contain.value", "DESCR('é')");
     press("Dry run");
-    cy.contains("1 command succeeded, 1 failed, 1 skipped");
+    cy.contains("1 command would succeed, 1 would fail, 1 skipped");
     cy.contains("tr", "Line 2").should("contain", 'Did you mean "MAXDEPTH"');
     cy.contains("section", "Not ready").should("contain", 'Did you mean "ORDERS"');
     statusOf(team.token, "/managers/EDGE").should("equal", 404);

@@ -1,6 +1,6 @@
 import { Eraser, RotateCcw } from "lucide-react";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import type { Outputs } from "../api/trpc.ts";
 import { NameLink } from "../messages/links.tsx";
 import { paths } from "../shell/paths.ts";
@@ -28,25 +28,27 @@ export function Failures({ group: { failures, detail, count } }: { group: Group 
   const lines: Group["failures"] = failures.length > 0 ? failures : [{ detail }];
   // A transaction's rules all fail with one answer.
   return [...Map.groupBy(lines, (it) => it.detail)].map(([own, actions]) => (
-    <p key={own ?? ""} className="wrap-anywhere line-clamp-3 text-muted" title={own ?? detail}>
-      {actions.map(({ rule, endpoint }) => (
-        <span key={`${rule} ${endpoint}`}>
-          {rule && (
-            <>
-              Rule <NameLink kind="rule" name={rule} />
-              {endpoint ? ", endpoint " : ". "}
-            </>
-          )}
-          {endpoint && (
-            <>
-              {!rule && "Endpoint "}
-              <NameLink kind="endpoint" name={endpoint} />.{" "}
-            </>
-          )}
-        </span>
-      ))}
-      {own ?? (count > 1 ? `The newest: ${detail}` : detail)}
-    </p>
+    <div key={own ?? ""} className="wrap-anywhere">
+      <p className="line-clamp-4" title={own ?? detail}>
+        {own ?? (count > 1 ? `The newest: ${detail}` : detail)}
+      </p>
+      <p className="flex flex-wrap gap-x-3 text-muted text-xs">
+        {actions.map(({ rule, endpoint }) => (
+          <Fragment key={`${rule} ${endpoint}`}>
+            {rule && (
+              <span>
+                Rule <NameLink kind="rule" name={rule} />
+              </span>
+            )}
+            {endpoint && (
+              <span>
+                Endpoint <NameLink kind="endpoint" name={endpoint} />
+              </span>
+            )}
+          </Fragment>
+        ))}
+      </p>
+    </div>
   ));
 }
 

@@ -54,7 +54,9 @@ function Users({ usage: { users, moreUsers, deadLetters } }: { usage: Usage }): 
           </li>
         )}
       </ul>
-      {users.length + moreUsers > 0 && <p className="mt-1">What uses it cannot work as it does now once it is gone.</p>}
+      {users.length + moreUsers > 0 && (
+        <p className="mt-1">Once it is gone, these objects no longer work as they do now.</p>
+      )}
     </Callout>
   );
 }

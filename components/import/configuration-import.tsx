@@ -6,7 +6,6 @@ import { type ReactNode, useMemo, useState } from "react";
 import { namedVariables, variablesIn } from "../../common/named-variables.ts";
 import { problemOf } from "../api/problem.ts";
 import { type Inputs, type Outputs, useTRPC } from "../api/trpc.ts";
-import { useAction } from "../api/use-action.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { Card } from "../ui/card.tsx";
@@ -48,8 +47,11 @@ export function ConfigurationImport({ file, onChange, onApplied }: Configuration
     setLast({ input, plan });
     if (plan.applied || plan.changes.length === 0) onApplied(input.file);
   };
-  const diff = useAction(configuration.diff.mutationOptions(), { onSuccess });
-  const apply = useAction(configuration.import.mutationOptions(), { onSuccess });
+  // Not actions, which would tell of a plan's warnings in a toast as if it had been saved.
+  const diff = useMutation(configuration.diff.mutationOptions({ onSuccess }));
+  const apply = useMutation(
+    configuration.import.mutationOptions({ onSuccess, onSettled: () => void queryClient.invalidateQueries() }),
+  );
   const load = useMutation({
     mutationFn: () => queryClient.fetchQuery(configuration.export.queryOptions({}, { staleTime: 0 })),
     onSuccess: (current) => {
@@ -60,8 +62,8 @@ export function ConfigurationImport({ file, onChange, onApplied }: Configuration
   const [secrets, setSecrets] = useState<Record<string, string>>({});
   const variables = useMemo(() => variablesIn(file), [file]);
   const input = useMemo(() => ({ file, prune, env: namedVariables(file, secrets) }), [file, prune, secrets]);
-  const { notice, dismiss, runOrPlanAgain } = useOutdatedPlan(() => diff.submit(input));
-  const form = useForm({}, () => diff.submit(input).then(dismiss));
+  const { notice, dismiss, runOrPlanAgain } = useOutdatedPlan(() => diff.mutateAsync(input));
+  const form = useForm({}, () => diff.mutateAsync(input).then(dismiss));
   // `env` is a new object after every edit, of the file and the checkbox too.
   const plan = last?.input.env === input.env ? last.plan : undefined;
   const changes = plan?.changes ?? [];
@@ -94,7 +96,9 @@ export function ConfigurationImport({ file, onChange, onApplied }: Configuration
         verb="Apply"
         touches={{ count: changes.length, noun: "change" }}
         destructive={deletions + messages > 0}
-        onConfirm={() => runOrPlanAgain(() => apply.submit({ ...input, purge: messages > 0, preview: plan?.preview }))}
+        onConfirm={() =>
+          runOrPlanAgain(() => apply.mutateAsync({ ...input, purge: messages > 0, preview: plan?.preview }))
+        }
       />
     </>
   );

@@ -11,15 +11,15 @@ import type { Tone } from "../ui/tone.ts";
 import { useShownInParts } from "./use-shown-in-parts.ts";
 
 type Report = Outputs["mqsc"]["run"];
-type Result = Report["results"][number] & { key: string };
+type Result = Report["results"][number] & { key: string; dryRun: boolean };
 
-const OUTCOMES: Record<Result["outcome"], [Tone, string]> = {
-  created: ["success", "Created"],
-  changed: ["accent", "Changed"],
-  unchanged: ["neutral", "Unchanged"],
-  deleted: ["warning", "Deleted"],
-  done: ["success", "Done"],
-  failed: ["danger", "Failed"],
+const OUTCOMES: Record<Result["outcome"], [Tone, done: string, planned: string]> = {
+  created: ["success", "Created", "Create"],
+  changed: ["accent", "Changed", "Change"],
+  unchanged: ["neutral", "Unchanged", "Unchanged"],
+  deleted: ["warning", "Deleted", "Delete"],
+  done: ["success", "Done", "Would run"],
+  failed: ["danger", "Failed", "Would fail"],
 };
 
 function describe({ line, command, message, objects = [], changes = [] }: Result): ReactNode {
@@ -47,7 +47,9 @@ const columns: Column<Result>[] = [
   { header: "Command", cell: describe, className: "w-full whitespace-normal" },
   {
     header: "Result",
-    cell: ({ outcome }) => <StateBadge tone={OUTCOMES[outcome][0]}>{OUTCOMES[outcome][1]}</StateBadge>,
+    cell: ({ outcome, dryRun }) => (
+      <StateBadge tone={OUTCOMES[outcome][0]}>{OUTCOMES[outcome][dryRun ? 2 : 1]}</StateBadge>
+    ),
   },
 ];
 
@@ -69,7 +71,7 @@ function Skipped({ title, counts }: { title: string; counts: Report["skippedComm
 export function MqscReport({ report, action }: { report: Report; action: ReactNode }): ReactNode {
   const { dryRun, manager, succeeded, failed, skipped, notReady } = report;
   const failuresFirst = report.results
-    .map((result, index) => ({ ...result, key: String(index) }))
+    .map((result, index) => ({ ...result, dryRun, key: String(index) }))
     .sort((a, b) => Number(b.outcome === "failed") - Number(a.outcome === "failed"));
   const results = useShownInParts(failuresFirst);
   return (
@@ -80,7 +82,8 @@ export function MqscReport({ report, action }: { report: Report; action: ReactNo
           title={dryRun ? "Dry run: nothing was changed" : `The script ran on ${manager}`}
           action={action}
         >
-          {pluralise(succeeded, "command")} succeeded, {formatCount(failed)} failed, {formatCount(skipped)} skipped.
+          {pluralise(succeeded, "command")} {dryRun ? "would succeed" : "succeeded"}, {formatCount(failed)}{" "}
+          {dryRun ? "would fail" : "failed"}, {formatCount(skipped)} skipped.
           {report.discarded > 0 &&
             ` It ${dryRun ? "discards" : "discarded"} ${pluralise(report.discarded, "message")}.`}
           {report.managerCreated && ` The manager ${manager} is new.`}
@@ -95,7 +98,7 @@ export function MqscReport({ report, action }: { report: Report; action: ReactNo
           </ul>
         </Card>
       )}
-      <Section title="Commands" description={failed > 0 ? "Those that failed come first." : undefined}>
+      <Section title="Commands" description={failed > 0 ? "Failures come first." : undefined}>
         <DataTable label="Commands" columns={columns} rowKey={({ key }) => key} {...results} />
       </Section>
       <Skipped title="Skipped commands" counts={report.skippedCommands} />

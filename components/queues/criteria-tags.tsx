@@ -12,14 +12,14 @@ const names: Record<string, string> = {
   reason: "Reason",
   origin: "Origin",
   state: "State",
-  cause: "Cause",
+  cause: "Only",
   target: "To",
   text: "Text",
 };
 
 function shown(key: string, value: string): ReactNode {
   if (key === "from" || key === "to") return <Sentence>{value}</Sentence>;
-  if (key === "cause") return "one only";
+  if (key === "cause") return "one cause";
   return key === "reason" ? reasonLabel(value) : value;
 }
 

@@ -3,7 +3,7 @@ export const jobKinds = {
     verb: "Purge",
     past: "Purged",
     effect:
-      "They leave the queue without being delivered. Until their retention ends, a replay can put them again as new messages.",
+      "They leave the queue without being delivered, and this cannot be undone. On a local queue, a replay can put copies of them there until their retention ends.",
   },
   redrive: {
     verb: "Redrive",

@@ -51,5 +51,5 @@ export class Previews<Shown> {
 
 /** For a request that would now do more than its dry run showed. `change` says what is different. */
 export function outdated(change: string): Refusal {
-  return new Refusal("conflict", `${change} since the dry run, so nothing was changed.`, { field: "preview" });
+  return new Refusal("conflict", `${change} since you last looked, so nothing was changed.`, { field: "preview" });
 }

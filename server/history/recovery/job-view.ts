@@ -23,7 +23,7 @@ export const JobView = z.object({
   done: z.int(),
   skipped: z.int(),
   note: z.string().optional().describe("Why it waits, or why it last skipped a message."),
-  criteria: Criteria.extend({ state: StateChoice.optional(), cause: z.string().optional() }),
+  criteria: Criteria.extend({ state: StateChoice.optional() }),
   target: z.string().optional().describe("Of a redrive to another queue."),
   perSecond: z.int(),
   by: z.string(),

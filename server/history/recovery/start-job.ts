@@ -16,7 +16,6 @@ import { Refusal } from "../../platform/errors.ts";
 import type { Prisma } from "../../platform/generated/client.ts";
 import { randomId } from "../../platform/secrets.ts";
 import { Criteria, timeRange } from "../search/criteria.ts";
-import { CauseId } from "../search/dead-letter-cause.ts";
 import { scanPage } from "../search/scan.ts";
 import { WaitingState } from "../search/sighting.ts";
 import { byEnding, LATEST } from "../search/walks.ts";
@@ -29,7 +28,7 @@ import { scanOf, type Task } from "./task.ts";
 
 const FULL_SPEED = 100_000;
 const MAX_RUNNING_JOBS = 20;
-/** How many pages a count looks at. A filter reads bodies, which costs more. */
+/** How many pages a count looks at. A filter or a text reads bodies, which costs more. */
 const COUNTED_PAGES = { plain: 100, filtered: 20 };
 /** The request itself does this much, so that a small job has ended when it is answered. */
 const FIRST_BATCHES = 10;
@@ -43,11 +42,9 @@ function jobInput(perSecond: number) {
   });
 }
 
-const cause = CauseId.optional().describe("Only dead letters with this cause, as GET /v1/dead-letters gives it.");
-
-export const PurgeInput = jobInput(20_000).extend({ cause, state: WaitingState.optional() });
-export const RedriveInput = jobInput(500).extend({ cause, target: Target });
-export const ReplayInput = jobInput(500).omit({ reason: true, origin: true }).required({ from: true });
+export const PurgeInput = jobInput(20_000).extend({ state: WaitingState.optional() });
+export const RedriveInput = jobInput(500).extend({ target: Target });
+export const ReplayInput = jobInput(500).omit({ reason: true, origin: true, cause: true }).required({ from: true });
 type JobInput = z.infer<typeof PurgeInput> & z.infer<typeof RedriveInput>;
 
 export const Started = z.object({
@@ -68,11 +65,11 @@ async function countWithin(
   task: Task,
   bounds: Bounds,
 ): Promise<Counted> {
-  const { filter, state } = task.criteria;
+  const { filter, text, state } = task.criteria;
   const scan = { ...scanOf(queue, { ...task, ...bounds }), read: "nothing" as const, limit: LATEST };
   const seqs: number[] = [];
   let cursor: string | null | undefined;
-  for (let pages = COUNTED_PAGES[filter ? "filtered" : "plain"]; pages > 0 && cursor !== null; pages--) {
+  for (let pages = COUNTED_PAGES[filter || text ? "filtered" : "plain"]; pages > 0 && cursor !== null; pages--) {
     const { found, nextCursor } = await scanPage(services, catalog, { ...scan, cursor });
     for (const { delivery } of found) seqs.push(delivery?.seq ?? 0);
     cursor = nextCursor;

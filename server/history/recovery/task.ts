@@ -4,7 +4,6 @@ import type { Delivery } from "../../engine/messages/delivery.ts";
 import { removeForGood } from "../../engine/messages/end-stay.ts";
 import type { Criteria } from "../search/criteria.ts";
 import { timeRange } from "../search/criteria.ts";
-import { causeOf } from "../search/dead-letter-cause.ts";
 import type { Found, Scan } from "../search/scan.ts";
 import { byArrival, byEnding } from "../search/walks.ts";
 import { type Bounds, wasCounted } from "./bounds.ts";
@@ -14,7 +13,7 @@ import { replayMessage } from "./replay.ts";
 /** Each ends at the last message that existed when it was counted, so that it never meets its own results. */
 export interface Task extends Warrant, Bounds {
   kind: "purge" | "redrive" | "replay";
-  criteria: Criteria & { cause?: string };
+  criteria: Criteria;
   perSecond: number;
 }
 
@@ -27,7 +26,6 @@ export function scanOf(queue: QueueKey, task: Task): Omit<Scan, "limit"> {
   }
   const admits = ({ delivery }: Found): boolean => {
     const letter = delivery?.data.deadLetter;
-    if (criteria.cause && (!letter || causeOf(letter) !== criteria.cause)) return false;
     return task.kind === "purge" || (letter !== undefined && mayRedrive(task, letter));
   };
   return { walks: [byArrival(queue, lastSeq, ({ seq }) => wasCounted(task, seq))], criteria, admits, read: "nothing" };

@@ -85,7 +85,7 @@ export async function diffConfiguration(caller: Caller, input: z.infer<typeof Di
 }
 
 function refuseOtherChanges(digest: string, shown: Shown): void {
-  if (digest !== shown.changes) throw outdated("What the file would change is different");
+  if (digest !== shown.changes) throw outdated("What the file would do has changed");
 }
 
 /** Gives the changes as JSON. Only the steps that change something are taken again under the tenant's lock. */

@@ -23,7 +23,7 @@ async function furnished(): Promise<TenantClient> {
 }
 
 test.each<[string, (tenant: TenantClient) => Promise<unknown>, string, number]>([
-  ["another queue would go", (tenant) => tenant.queue("NEW"), "would change is different", 2],
+  ["another queue would go", (tenant) => tenant.queue("NEW"), "would do has changed", 2],
   ["more messages would go", (tenant) => tenant.put("OLD", "3"), 'arrived on "OLD"', 3],
   [
     "as many messages would go, but others",
@@ -51,7 +51,7 @@ test("a file is not applied over a setting that was changed after its dry run", 
   const file = "version: 1\nqueues: [{name: OLD, maxDepth: 10}]";
   const { preview } = await tenant.api.configuration.diff.mutate({ file });
   await tenant.queue("OLD", { description: "mine" });
-  await expect(tenant.api.configuration.import.mutate({ file, preview })).rejects.toThrow("is different");
+  await expect(tenant.api.configuration.import.mutate({ file, preview })).rejects.toThrow("has changed");
 });
 
 test("fewer messages are the same plan, and the answer says how many went", async () => {
@@ -113,7 +113,7 @@ test.each([
   await meanwhile(tenant);
   const depth = await tenant.depth("OLD");
 
-  await expect(tenant.api.mqsc.run.mutate({ script, preview: stale.preview })).rejects.toThrow("since the dry run");
+  await expect(tenant.api.mqsc.run.mutate({ script, preview: stale.preview })).rejects.toThrow("since you last looked");
 
   expect((await tenant.rest("GET", "/v1/queues/FIRST")).status).toBe(404);
   const { preview, discarded } = await tenant.api.mqsc.run.mutate({ script, dryRun: true });

@@ -25,6 +25,6 @@ export async function planOf({ results, cleared }: Session, managerCreated: bool
 /** `rehearsal` is a dry run that has just ended. */
 export async function refuseOtherPlan(rehearsal: Session, managerCreated: boolean, shown: ScriptPlan): Promise<void> {
   const { results } = await planOf(rehearsal, managerCreated);
-  if (results !== shown.results) throw outdated("What the script would do is different");
+  if (results !== shown.results) throw outdated("What the script would do has changed");
   refuseArrivals([...rehearsal.cleared.values()], shown.marks);
 }
