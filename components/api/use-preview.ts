@@ -5,6 +5,7 @@ import { problemOf } from "./problem.ts";
 interface Preview<Output> {
   shown: Output | undefined;
   failure: string | undefined;
+  askAgain: () => void;
   /** Acts on what is shown, and rejects while nothing is. If that has become outdated, the new state is shown. */
   confirm: (act: (shown: Output) => Promise<unknown>) => Promise<unknown>;
 }
@@ -26,6 +27,7 @@ export function usePreview<Output, Failure, Input, Context>(
   const askAgain = (): void => void (asked && mutate(JSON.parse(asked) as Input));
   return {
     shown: data,
+    askAgain,
     failure: error ? problemOf(error).detail : undefined,
     async confirm(act) {
       if (!data) {

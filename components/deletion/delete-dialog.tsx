@@ -68,9 +68,18 @@ export function DeleteDialog({ onClose, ...latest }: Deletable & { onClose: () =
   const router = routers[noun];
   // Their dry runs take the same input, and give the same answer.
   const options = useTRPC()[(router ?? "queues") as "queues"].delete.mutationOptions();
-  const { shown, failure, confirm } = usePreview(options, router ? { name, manager } : null);
+  const { shown, failure, askAgain, confirm } = usePreview(options, router ? { name, manager } : null);
   const usage = shown?.usage;
   const force = usage !== undefined && usage.users.length + usage.moreUsers + usage.deadLetters > 0;
+  const [tried, setTried] = useState(false);
+  // Safe although no users are shown, since the server refuses if there are any. The form then tells the cause.
+  const tryUnforced = (): Promise<unknown> => {
+    setTried(true);
+    return onDelete({}).catch((refusal: unknown) => {
+      askAgain();
+      throw refusal;
+    });
+  };
   return (
     <ConfirmDialog
       open
@@ -78,11 +87,10 @@ export function DeleteDialog({ onClose, ...latest }: Deletable & { onClose: () =
       title={`Delete ${name}?`}
       description={consequence}
       verb={force ? `Delete ${noun} anyway` : `Delete ${noun}`}
-      // Until users are shown nothing is forced, so the server refuses if there are any.
-      onConfirm={() => (shown || failure ? confirm(({ preview }) => onDelete({ force, preview })) : onDelete({}))}
+      onConfirm={() => (shown ? confirm(({ preview }) => onDelete({ force, preview })) : tryUnforced())}
     >
       {force && <Users usage={usage} />}
-      {failure && <Callout tone="danger">{failure}</Callout>}
+      {failure && !tried && <Callout tone="danger">{failure}</Callout>}
     </ConfirmDialog>
   );
 }

@@ -33,7 +33,8 @@ export const HOLDS_MORE = `
     select from delivery where tenant_id = $1 and queue_id = k.id and ${INDEXED} order by seq desc offset $3 limit 1
   ) d limit 1`;
 
-/** How many of the tenant $1's dead letters came from its queue $2. */
+/** How many of the tenant $1's dead letters came from its queue $2. Only those whose text has that id are parsed. */
 export const COUNT_FROM = `
   select count(*) as count from delivery where tenant_id = $1 and ${INDEXED}
-    and (data->'deadLetter'->>'queueId')::int = $2 and data->'shadow' is null`;
+    and case when strpos(replace(data::text, ' ', ''), '"queueId":' || $2::int) > 0
+      then (data->'deadLetter'->>'queueId')::int = $2::int and data->'shadow' is null end`;

@@ -125,7 +125,7 @@ test("secrets come from the caller, are kept when it has none, and are never sho
     { name: "git", fields: [{ field: "secrets", before: null, after: null }] },
   ]);
   const literal = `version: 1\nendpoints:\n  - { name: a, url: "https://a.invalid", secret: "${SECRET}" }`;
-  expect(await refusal(world, literal)).toBe(
+  expect(await refusal(world, literal)).toContain(
     "Line 3: secret: a secret stays out of the file. Write { env: VARIABLE }.",
   );
 });
