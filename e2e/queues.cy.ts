@@ -92,9 +92,13 @@ describe("queues and dead letters", () => {
     cy.contains("h1", "stock");
     chooseAction("Purge");
     confirm("Purge 1 message");
+    callApi(team, "PUT /queues/shelf", { type: "alias", target: "stock" });
     chooseAction("Delete queue");
-    confirm("Delete queue");
-    cy.get("table[aria-label=Queues]").should("not.contain", "stock");
+    cy.contains("[role=dialog]", "The queue shelf stands for it.");
+    confirm("Delete queue anyway");
+    cy.get("table[aria-label=Queues]")
+      .contains("a", /^stock$/)
+      .should("not.exist");
   });
 
   it("says why triggering did not fire, and shows the event when it does", () => {
@@ -136,7 +140,9 @@ describe("queues and dead letters", () => {
     cy.contains("No message matches");
 
     visit("/queues/billing?tab=triggers");
-    cy.contains("a", "New trigger").should("have.attr", "href", "/triggers/new?queue=billing");
+    cy.contains("a", "New trigger")
+      .should("have.attr", "href")
+      .and("match", /\/triggers\/new\?queue=billing$/);
     figure("Consumed").should("have.text", "30");
     chooseAction("Replay");
     confirm("Replay 30 messages");
