@@ -23,6 +23,7 @@ import type { Scenario } from "./scenario.ts";
 import { secondWorker } from "./second-worker.ts";
 import { serialized } from "./serialized.ts";
 import { tenMinutes } from "./ten-minutes.ts";
+import { textSearch } from "./text-search.ts";
 import { waitingReaders } from "./waiting-readers.ts";
 
 /** Signalbox against its peers. */
@@ -62,6 +63,7 @@ export const scenarios: Record<string, Scenario> = {
   fairness,
   features,
   dashboard,
+  "text-search": textSearch,
   "ten-minutes": tenMinutes,
   ...scaling,
 };

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { parseNumber, parsePair, parseTime } from "../input/parse-values.ts";
+import type { FindOptions } from "./find.ts";
 import type { PutCommandOptions } from "./put.ts";
 import type { ReceiveCommandOptions } from "./receive.ts";
 import type { JobOptions } from "./run-job.ts";
@@ -81,6 +82,14 @@ export function addMessageCommands(program: Command): void {
   onQueue(program, "tail", "watch messages come and go, without taking them")
     .option("--filter <condition>", "only those for which this CEL condition holds")
     .action(async (queue: string, options: TailOptions) => (await import("./tail.ts")).tail(queue, options));
+
+  program
+    .command("find")
+    .description("look for any text, number or id in messages, refused requests and names")
+    .argument("<text>", "such as an order number")
+    .option("--max <number>", "stop after this many messages", parseNumber, 20)
+    .option("--json", "print JSON")
+    .action(async (text: string, options: FindOptions) => (await import("./find.ts")).find(text, options));
 
   program
     .command("timeline")

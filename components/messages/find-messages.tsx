@@ -3,7 +3,6 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Eraser, Inbox } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { livePages } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { paths } from "../shell/paths.ts";
 import { Button, ButtonLink } from "../ui/button.tsx";
@@ -12,14 +11,16 @@ import { PageHeader } from "../ui/page-header.tsx";
 import { type ErasedKeys, EraseMessages } from "./erase-messages.tsx";
 import { MessageFilters } from "./message-filters.tsx";
 import { MessageTable } from "./message-table.tsx";
+import { OtherFinds } from "./other-finds.tsx";
 import { useMessageSearch } from "./use-message-search.ts";
+import { searchPages } from "./use-ongoing-search.ts";
 
 export function FindMessages(): ReactNode {
   const { search, narrowed } = useMessageSearch();
   const { group, correlationId } = search;
   const [erasing, setErasing] = useState<ErasedKeys | null>(null);
   const query = useInfiniteQuery(
-    useTRPC().browsing.search.infiniteQueryOptions({ ...search, bodies: false }, livePages),
+    useTRPC().browsing.search.infiniteQueryOptions({ ...search, bodies: false, bodyStarts: true }, searchPages),
   );
   const none = (
     <EmptyState
@@ -44,6 +45,7 @@ export function FindMessages(): ReactNode {
           </Button>
         )}
       </MessageFilters>
+      {search.text && <OtherFinds text={search.text} />}
       <MessageTable acrossQueues key={JSON.stringify(search)} query={query} empty={narrowed ? undefined : none} />
       {erasing && <EraseMessages keys={erasing} onClose={() => setErasing(null)} />}
     </>

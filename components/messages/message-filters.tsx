@@ -1,6 +1,6 @@
 "use client";
 
-import { SlidersHorizontal } from "lucide-react";
+import { SlidersHorizontal, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useUrlState } from "../api/use-url-state.ts";
 import { reasons } from "../dead-letters/reasons.ts";
@@ -37,12 +37,21 @@ export function MessageFilters({ children }: { children?: ReactNode }): ReactNod
       <div className="flex flex-wrap gap-2">
         <div className="flex gap-2 max-sm:w-full">
           <Select aria-label="Search by" className="w-36 shrink-0" options={searchKeys} {...bind("by")} />
-          <SearchInput label="Exact value" {...bind("q")} />
+          <SearchInput
+            label="Search messages"
+            placeholder={filters.by === "text" ? "Text, a number or an id" : "The exact value"}
+            {...bind("q")}
+          />
         </div>
         <Select aria-label="State" className="w-36" options={stateOptions} {...bind("state")} />
         <Button icon={SlidersHorizontal} aria-expanded={open} onClick={() => setOpened(!open)}>
           More filters{inUse > 0 && ` (${inUse})`}
         </Button>
+        {filters.cause && (
+          <Button icon={X} onClick={() => setUrl({ cause: "" })}>
+            Show every cause
+          </Button>
+        )}
         {narrowed && (
           <Button variant="ghost" onClick={() => setUrl(noFilters)}>
             Clear

@@ -1,4 +1,5 @@
 import type { Outputs } from "../api/trpc.ts";
+import { reasonLabel } from "../dead-letters/reasons.ts";
 import type { Tone } from "../ui/tone.ts";
 
 export type BrowsedMessage = Outputs["browsing"]["peek"]["messages"][number];
@@ -16,7 +17,7 @@ const waitingStates = {
   stuck: { label: "Stuck", tone: "danger" },
 } satisfies Partial<Record<State, StateLook>>;
 
-export const messageStates: Record<State, StateLook> = {
+const messageStates: Record<State, StateLook> = {
   ...waitingStates,
   consumed: { label: "Consumed", tone: "success" },
   discarded: { label: "Discarded", tone: "neutral" },
@@ -25,6 +26,13 @@ export const messageStates: Record<State, StateLook> = {
   purged: { label: "Purged", tone: "neutral" },
   erased: { label: "Erased", tone: "neutral" },
 };
+
+/** A dead letter is not called ready, since what matters about it is why it is one. */
+export function stateLookOf({ state, deadLetter }: BrowsedMessage): StateLook {
+  return deadLetter && state === "ready"
+    ? { label: reasonLabel(deadLetter.reason), tone: "danger" }
+    : messageStates[state];
+}
 
 export function isWaitingState(state: string): state is keyof typeof waitingStates {
   return Object.hasOwn(waitingStates, state);

@@ -1,11 +1,10 @@
 "use client";
 
 import { RotateCcw } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
-import { reasonLabel } from "../dead-letters/reasons.ts";
 import { paths } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
@@ -13,30 +12,31 @@ import { formatBytes, pluralise } from "../ui/format.ts";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
+import { Excerpt } from "./excerpt.tsx";
 import { MessageLink } from "./links.tsx";
-import { type BrowsedMessage, isWaitingState, messageStates } from "./message-states.ts";
+import { type BrowsedMessage, isWaitingState, stateLookOf } from "./message-states.ts";
+import { describeProgress, isDeep, rowsAtATime } from "./search-progress.ts";
+import { Sentence } from "./sentence.tsx";
+import { messageKey, type OngoingSearch, type SearchQuery, useOngoingSearch } from "./use-ongoing-search.ts";
 
 function isDeadLetter({ deadLetter, state }: BrowsedMessage): boolean {
   return deadLetter !== undefined && isWaitingState(state);
 }
 
 function stateOf(message: BrowsedMessage): ReactNode {
-  const { label, tone } = messageStates[message.state];
-  return message.deadLetter && message.state === "ready" ? (
-    <StateBadge tone="danger">{reasonLabel(message.deadLetter.reason)}</StateBadge>
-  ) : (
-    <StateBadge tone={tone}>{label}</StateBadge>
-  );
+  const { label, tone } = stateLookOf(message);
+  return <StateBadge tone={tone}>{label}</StateBadge>;
 }
 
 function noteOf(message: BrowsedMessage): ReactNode {
   const { id, label, parentId, deadLetter, why, until } = message;
   if (message.class === "report" && parentId) return <MessageLink id={parentId}>Timeline of its message</MessageLink>;
-  if (!deadLetter && !why) return label && <span className="font-mono text-xs">{id}</span>;
+  const note = deadLetter?.detail ?? why;
+  if (!note) return label && <span className="font-mono text-xs">{id}</span>;
   return (
     <>
-      {deadLetter?.detail ?? why}{" "}
-      {until && (
+      <Sentence>{note}</Sentence>{" "}
+      {until && !note.includes(until) && (
         <>
           Due <RelativeTime at={until} />.
         </>
@@ -48,17 +48,28 @@ function noteOf(message: BrowsedMessage): ReactNode {
 const place: Column<BrowsedMessage> = {
   header: "Queue",
   hideBelow: "md",
+  className: "sm:max-w-44!",
   cell: ({ queue, manager }) => `${queue}@${manager}`,
 };
 
 const first: Column<BrowsedMessage> = {
   header: "Message",
-  cell: ({ id, label }) => label || <span className="font-mono font-normal text-xs">{id}</span>,
+  className: "w-2/5 sm:max-w-0!",
+  cell: (message) => (
+    <>
+      <span className="block truncate">
+        {message.label || <span className="font-mono font-normal text-xs">{message.id}</span>}
+      </span>
+      <span className="block truncate font-normal text-muted text-xs">
+        <Excerpt message={message} />
+      </span>
+    </>
+  ),
 };
 
 const rest: Column<BrowsedMessage>[] = [
   { header: "State", cell: stateOf },
-  { header: "Details", hideBelow: "xl", className: "w-1/3 text-muted sm:max-w-0", cell: noteOf },
+  { header: "Details", hideBelow: "xl", className: "w-1/4 text-muted sm:max-w-0", cell: noteOf },
   { header: "Priority", align: "right", hideBelow: "md", cell: ({ priority }) => priority },
   { header: "Size", align: "right", hideBelow: "md", cell: ({ size }) => formatBytes(size) },
   { header: "Since", align: "right", cell: ({ arrivedAt, endedAt }) => <RelativeTime at={endedAt ?? arrivedAt} /> },
@@ -79,45 +90,68 @@ function RedriveSelected({ ids, onDone }: { ids: string[]; onDone: () => void })
   );
 }
 
+/** How far a search has come, with what can be done about it. A live list that is whole needs neither. */
+function Progress({ search, query }: { search: OngoingSearch; query: SearchQuery }): ReactNode {
+  const { phase, pages, stop, goOn } = search;
+  if (!isDeep(pages)) return null;
+  const again = phase === "finished" || phase === "paused";
+  return (
+    <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-muted">
+      <p role="status" className="min-w-0">
+        <Sentence>{describeProgress(phase, pages)}</Sentence>
+      </p>
+      <Button
+        size="sm"
+        pending={again && query.isRefetching}
+        onClick={again ? () => query.refetch() : phase === "stopped" ? goOn : stop}
+      >
+        {again ? "Search again" : phase === "stopped" ? "Go on" : "Stop"}
+      </Button>
+    </div>
+  );
+}
+
 interface MessageTableProps {
-  query: ComponentProps<typeof QueryBoundary<{ pages: { messages: BrowsedMessage[] }[] }>>["query"] &
-    NonNullable<ComponentProps<typeof DataTable>["paging"]>;
+  query: SearchQuery;
   /** Adds a column with each message's queue. */
   acrossQueues?: boolean;
   empty?: ReactNode;
 }
 
+/** Give it a key that changes with the search. */
 export function MessageTable({ query, acrossQueues, empty }: MessageTableProps): ReactNode {
-  const rowKey = ({ id, queue, manager, arrivedAt, endedAt }: BrowsedMessage): string =>
-    `${id} on ${queue}@${manager}, ${endedAt ?? arrivedAt}`;
+  const search = useOngoingSearch(query, "", rowsAtATime);
+  const { messages, phase } = search;
+  const none = (
+    <p className="rounded-lg border bg-surface px-4 py-10 text-center text-muted">
+      {phase === "finished" ? "No message matches these filters." : "Nothing found so far."}
+    </p>
+  );
   return (
     <QueryBoundary query={query}>
-      {({ pages }) => {
-        // A message that moves between two pages' reads is in both.
-        const rows = [...new Map(pages.flatMap(({ messages }) => messages).map((row) => [rowKey(row), row])).values()];
-        return (
+      {() => (
+        <>
+          <Progress search={search} query={query} />
           <DataTable
             label="Messages"
             columns={acrossQueues ? [first, place, ...rest] : [first, ...rest]}
-            rows={rows}
-            rowKey={rowKey}
+            rows={messages}
+            rowKey={messageKey}
             rowHref={({ id }) => paths.message(id)}
-            paging={query}
+            paging={{
+              hasNextPage: phase === "paused" || (phase === "searching" && messages.length >= rowsAtATime),
+              isFetchingNextPage: phase === "searching",
+              fetchNextPage: search.goOn,
+            }}
             bulkActions={
-              rows.some(isDeadLetter)
+              messages.some(isDeadLetter)
                 ? (ticked, clear) => <RedriveSelected ids={ticked.map(({ id }) => id)} onDone={clear} />
                 : undefined
             }
-            empty={
-              empty ?? (
-                <p className="rounded-lg border bg-surface px-4 py-10 text-center text-muted">
-                  No message matches these filters.
-                </p>
-              )
-            }
+            empty={(phase === "finished" && empty) || none}
           />
-        );
-      }}
+        </>
+      )}
     </QueryBoundary>
   );
 }

@@ -3,7 +3,7 @@ import { type Reason, reasons } from "../dead-letters/reasons.ts";
 import { stateOptions } from "./message-states.ts";
 
 export const noFilters = {
-  by: "label",
+  by: "text",
   q: "",
   state: "any",
   from: "",
@@ -15,6 +15,7 @@ export const noFilters = {
 };
 
 export const searchKeys = [
+  { value: "text", label: "Anything" },
   { value: "label", label: "Label" },
   { value: "id", label: "Message id" },
   { value: "correlationId", label: "Correlation id" },
@@ -28,15 +29,18 @@ export type MessageSearch = Partial<
   reason?: Reason;
 };
 
+/** A webhook-id begins with its message's id, and either may be pasted with the rest of a log line. */
+export function messageIdIn(text: string): string | undefined {
+  return /msg_[0-9a-f]{32}/.exec(text.toLowerCase())?.[0];
+}
+
 /** The filters in the URL, as the API takes them. */
 export function useMessageSearch(): { search: MessageSearch; narrowed: boolean } {
   const [{ by, q, state, reason, ...texts }] = useUrlState(noFilters);
-  const key = /^msg_[0-9a-f]{32}$/.test(q.trim())
-    ? "id"
-    : (searchKeys.find(({ value }) => value === by)?.value ?? "label");
+  const key = searchKeys.find(({ value }) => value === by)?.value ?? "text";
   const given = Object.entries({
     ...texts,
-    [key]: key === "id" ? q.trim() : q,
+    [key]: key === "id" || key === "text" ? (messageIdIn(q) ?? q.trim()) : q,
     reason: Object.hasOwn(reasons, reason) ? reason : "",
   }).filter(([, value]) => value.trim());
   const chosen = stateOptions.find(({ value }) => value === state)?.value ?? "any";

@@ -1,15 +1,21 @@
-import { ChartGantt, type LucideIcon, Mails, Search, UserRound } from "lucide-react";
+import { Ban, ChartGantt, type LucideIcon, Mail, Mails, Search, UserRound } from "lucide-react";
 import type { Outputs } from "../api/trpc.ts";
+import { type BrowsedMessage, stateLookOf } from "../messages/message-states.ts";
+import { messageIdIn } from "../messages/use-message-search.ts";
 import { defaultManager, paths, withQuery } from "../shell/paths.ts";
 import { sections } from "../shell/sections.ts";
 import { objectKinds, pageOf } from "./object-kinds.ts";
 
 export interface Destination {
-  group: "Message" | "Pages" | "Names" | "Search messages";
+  group: "Message" | "Pages" | "Names" | "Messages" | "Refused requests" | "Search messages";
   label: string;
   hint?: string;
   href: string;
   icon: LucideIcon;
+  at?: string;
+  /** For a second line: a message's excerpt, or plain text. */
+  message?: BrowsedMessage;
+  detail?: string;
 }
 
 const pages = [
@@ -18,35 +24,54 @@ const pages = [
   { label: "Your account", href: paths.account, icon: UserRound },
 ];
 
-/** A webhook-id begins with its message's id, and either may be pasted with the rest of a log line. */
-const messageId = /msg_[0-9a-f]{32}/;
-
-/** What typed text may mean, the likeliest first. `found` may be the answer to earlier text. */
-export function destinationsFor(text: string, found: Outputs["monitoring"]["search"]["results"]): Destination[] {
-  const wanted = text.toLowerCase();
-  const id = messageId.exec(wanted)?.[0];
+/** What the text names by itself: a message by its id, or pages. */
+export function directDestinations(text: string): Destination[] {
+  const id = messageIdIn(text);
   if (id) return [{ group: "Message", label: id, hint: "Timeline", href: paths.message(id), icon: ChartGantt }];
+  return pages
+    .filter(({ label }) => ` ${label.toLowerCase()}`.includes(` ${text.toLowerCase()}`))
+    .map((page) => ({ group: "Pages", ...page }));
+}
 
-  const matchingPages = pages
-    .filter(({ label }) => ` ${label.toLowerCase()}`.includes(` ${wanted}`))
-    .map((page): Destination => ({ group: "Pages", ...page }));
-  if (!text) return matchingPages;
-
-  const names = found
-    .filter(({ name }) => name.toLowerCase().includes(wanted))
-    .map((object): Destination => {
+/** `found` may be the answer to earlier text. */
+export function namedDestinations(text: string, found: Outputs["monitoring"]["search"]["results"]): Destination[] {
+  return found
+    .filter(({ name }) => name.toLowerCase().includes(text.trim().toLowerCase()))
+    .map((object) => {
       const { label, icon } = objectKinds[object.kind];
       const hint = object.manager && object.manager !== defaultManager ? `${label} on ${object.manager}` : label;
       return { group: "Names", label: object.name, hint, href: pageOf(object), icon };
     });
-  const searches = Object.entries({ label: "By label", correlationId: "By correlation id" }).map(
-    ([by, hint]): Destination => ({
-      group: "Search messages",
-      label: text,
-      hint,
-      href: withQuery(paths.messages, { by, q: text }),
-      icon: Search,
+}
+
+export function messageDestination(message: BrowsedMessage): Destination {
+  const { id, label, queue, sentAt } = message;
+  const hint = `${stateLookOf(message).label} · ${queue}`;
+  return { group: "Messages", label: label || id, hint, href: paths.message(id), icon: Mail, at: sentAt, message };
+}
+
+export function refusedDestinations(
+  text: string,
+  { refusals, nextCursor }: Outputs["refusals"]["list"],
+): Destination[] {
+  const group = "Refused requests";
+  const found = refusals.map(
+    ({ id, at, cause, status, sender, bodyStart }): Destination => ({
+      ...{ group, at, icon: Ban, href: withQuery(paths.refusals, { id }) },
+      label: cause,
+      hint: `${status} · ${sender.name}`,
+      detail: bodyStart ?? undefined,
     }),
   );
-  return [...matchingPages, ...names, ...searches];
+  const href = withQuery(paths.refusals, { text });
+  return nextCursor ? [...found, { group, label: "More refused requests", href, icon: Search }] : found;
+}
+
+/** The exact ones go by an index, so they answer at once however deep the history is. */
+export function searchDestinations(text: string): Destination[] {
+  const kinds = { text: "Anywhere", label: "By exact label", correlationId: "By exact correlation id" };
+  return Object.entries(kinds).map(([by, hint]) => ({
+    ...{ group: "Search messages", label: text, hint, icon: Search },
+    href: withQuery(paths.messages, { by: by === "text" ? undefined : by, q: text }),
+  }));
 }

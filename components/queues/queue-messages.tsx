@@ -3,13 +3,13 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Eraser, History, Inbox, RotateCcw, Send } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { livePages } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { MessageFilters } from "../messages/message-filters.tsx";
 import { isWaitingState } from "../messages/message-states.ts";
 import { MessageTable } from "../messages/message-table.tsx";
-import { useMessageSearch } from "../messages/use-message-search.ts";
+import { messageIdIn, useMessageSearch } from "../messages/use-message-search.ts";
+import { searchPages } from "../messages/use-ongoing-search.ts";
 import { withQuery } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -22,9 +22,13 @@ export function QueueMessages({ queue }: { queue: Queue }): ReactNode {
   const [job, setJob] = useState<JobKind | null>(null);
   const { search, narrowed } = useMessageSearch();
   const query = useInfiniteQuery(
-    useTRPC().browsing.peek.infiniteQueryOptions({ ...refOf(queue), ...search, bodies: false }, livePages),
+    useTRPC().browsing.peek.infiniteQueryOptions(
+      { ...refOf(queue), ...search, bodies: false, bodyStarts: true },
+      searchPages,
+    ),
   );
   const { id, state, ...criteria } = search;
+  const byId = id ?? messageIdIn(criteria.text ?? "");
   const found = query.data?.pages.flatMap(({ messages }) => messages) ?? [];
   const broad = state === "any" || state === "waiting" || state === "retained";
   const waiting = found.filter((message) => isWaitingState(message.state));
@@ -66,7 +70,7 @@ export function QueueMessages({ queue }: { queue: Queue }): ReactNode {
         {offered.map(
           ({ kind, icon, when }) =>
             when &&
-            !id && (
+            !byId && (
               <Button changes key={kind} icon={icon} onClick={() => setJob(kind)}>
                 {jobKinds[kind].verb} {narrowed ? "matching" : "all"}
               </Button>

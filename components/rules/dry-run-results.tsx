@@ -59,7 +59,7 @@ function Trial({ result: { id, conditions, action, error } }: { result: Result }
   return (
     <section aria-label="Selected trial" className="space-y-2 border-t p-4">
       {error && (
-        <Callout tone="danger" title="The action would fail, with no retry">
+        <Callout tone="danger" title="It would be dead-lettered, with no retry">
           {error}
         </Callout>
       )}

@@ -31,8 +31,8 @@ const sources = [
 
 const states = [
   { value: "any", label: "Any state" },
-  { value: "waiting", label: "Waiting" },
-  { value: "retained", label: "Consumed" },
+  { value: "waiting", label: "Still waiting" },
+  { value: "retained", label: "Has left" },
 ] as const;
 
 interface Subject extends Watched {

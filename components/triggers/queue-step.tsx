@@ -44,7 +44,7 @@ function QueueCheck({ values: { name, queue, manager } }: { values: TriggerValue
   return (
     <Callout tone="success" title={`${queue} can be watched`}>
       {data.depth > 0
-        ? `It holds ${pluralise(data.depth, "message")}, which an enabled trigger takes up at once.`
+        ? `It holds ${pluralise(data.depth, "message")}. Before the trigger is saved, you are shown what it would do to those that wait.`
         : "It is empty now."}
       {others.length > 0 && ` Also watched by ${others.map((other) => other.name).join(", ")}.`}
       {serializer && ` ${serializer.name} is serialized, so this trigger will be too.`}

@@ -5,7 +5,7 @@ import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { cn } from "./cn.ts";
 import { Input } from "./input.tsx";
 
-const typingPauseMs = 200;
+export const typingPauseMs = 200;
 
 interface SearchInputProps {
   label: string;

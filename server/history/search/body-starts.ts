@@ -28,7 +28,7 @@ function lineOf(start: Buffer, { size, properties }: NonNullable<Found["message"
 }
 
 /** The start of each message's body as one line, by its id. */
-export async function bodyStarts(
+export async function readBodyStarts(
   pool: pg.Pool,
   tenantId: number,
   found: Found[],

@@ -7,7 +7,7 @@ import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import { explainWait } from "../timeline/explain-wait.ts";
-import { bodyStarts } from "./body-starts.ts";
+import { readBodyStarts } from "./body-starts.ts";
 import { TextMatch } from "./match-text.ts";
 import type { Found, Page } from "./scan.ts";
 import { MessageState, type Sighting, stayOf } from "./sighting.ts";
@@ -22,7 +22,7 @@ export const Standing = z.object({
 
 export const BrowsedView = MessageView.extend({
   ...Standing.shape,
-  preview: z.string().optional().describe("The start of the body as one line, if it was asked for and is text."),
+  bodyStart: z.string().optional().describe("The start of the body as one line, if it was asked for and is text."),
   match: TextMatch.optional().describe("Where it has the text that was looked for."),
 });
 export type BrowsedView = z.infer<typeof BrowsedView>;
@@ -77,13 +77,13 @@ export const BrowsedPage = z.object({
 export async function browsedPage(
   caller: Caller,
   { found, nextCursor, examined }: Page,
-  { bodies, previews }: { bodies: boolean; previews?: boolean },
+  { bodies, bodyStarts }: { bodies: boolean; bodyStarts?: boolean },
 ): Promise<z.infer<typeof BrowsedPage>> {
   const { services, catalog } = caller;
-  const starts = await bodyStarts(services.pool, catalog.tenantId, previews ? found : []);
+  const starts = await readBodyStarts(services.pool, catalog.tenantId, bodyStarts ? found : []);
   const states = await statesBehind(caller, found);
   const messages = found.flatMap((one) =>
-    browsedViews(catalog, [one], bodies, states).map((view) => ({ ...view, preview: starts.get(one.messageId) })),
+    browsedViews(catalog, [one], bodies, states).map((view) => ({ ...view, bodyStart: starts.get(one.messageId) })),
   );
   const reached = examined > 0 ? /^message\.(.+)/.exec(nextCursor ?? "")?.[1] : undefined;
   return { messages, nextCursor, examined, searchedTo: reached && isoTime(timeOfId(reached)) };

@@ -19,7 +19,7 @@ export const Search = Criteria.extend({
   id: MessageId.optional(),
   state: StateChoice.default("any"),
   bodies: z.boolean().default(true).describe("With false, bodies are left out."),
-  previews: z.boolean().optional().describe("With true, each message has the start of its body as `preview`."),
+  bodyStarts: z.boolean().optional().describe("With true, each message has the start of its body as `bodyStart`."),
   cursor: z.string().max(100).nullish(),
   limit: z.int().min(1).max(1000).default(50),
 });

@@ -4,7 +4,7 @@ import { hexOf } from "../../engine/messages/message.ts";
 import { OneAtATime } from "../../platform/one-at-a-time.ts";
 import { readByIndex } from "./read-by-index.ts";
 import { sightingsOf } from "./sighting.ts";
-import { patternOf } from "./text-pattern.ts";
+import { mayHoldText, patternsOf } from "./text-pattern.ts";
 import type { Stop, Walk } from "./walks.ts";
 
 /** What one request has PostgreSQL look through: about 0.15 s of work. No index is kept, so a put pays nothing. */
@@ -34,15 +34,8 @@ export async function wantedOf(pool: pg.Pool, tenantId: number, text?: string): 
   return { text, keyed: rows.map(({ id }) => id) };
 }
 
-/** Of the message `m`. $2 and $3 are the patterns, $4 the keyed ids. Few properties are parsed, since that is slow. */
-const MAY_HOLD = `(
-  encode(m.body, 'escape') collate "C" ~* $2
-  or encode(convert_to(concat_ws(' ', m.label, m.correlation_id, m.group_key,
-       case when m.properties::text like '%"headers"%' then m.properties->>'headers' end,
-       case when m.properties::text like '%"originId"%' then 'msg_' || (m.properties->>'originId') end
-     ), 'UTF8'), 'escape') collate "C" ~* $2
-  or case when m.properties::text like '%=%' then m.properties->>'contentType' collate "C" ~* $3 else false end
-  or m.id = any($4::uuid[]))`;
+/** Of the message `m`. $2 is the keyed ids, and $3 to $6 the patterns. */
+const MAY_HOLD = `(m.id = any($2::uuid[]) or ${mayHoldText(3)})`;
 
 const SIZE = "octet_length(m.body) + octet_length(m.properties::text)";
 
@@ -60,15 +53,14 @@ function sift<Row extends object>(
 ): Promise<Row[]> {
   const line = tenantLines.get(catalog) ?? new OneAtATime();
   tenantLines.set(catalog, line);
-  const { content, charset } = patternOf(text);
-  const all = [catalog.tenantId, content, charset, keyed, ...values];
+  const all = [catalog.tenantId, keyed, ...patternsOf(text), ...values];
   return line.run(() => processLine.run(() => readByIndex<Row>(pool, sql, all)));
 }
 
 const AMONG = `
   select ${hexOf("m.id")} as id from (
     select m.*, sum(${SIZE}) over (rows unbounded preceding) as bytes
-    from unnest($5::uuid[]) k(id), lateral (select * from message where tenant_id = $1 and id = k.id limit 1) m
+    from unnest($7::uuid[]) k(id), lateral (select * from message where tenant_id = $1 and id = k.id limit 1) m
   ) m where case when m.bytes > ${STRIDE_BYTES} then true else ${MAY_HOLD} end`;
 
 /** Those of these messages that may hold the text, which includes any that there was no time to look at. */
@@ -78,22 +70,22 @@ export async function siftAmong(pool: pg.Pool, catalog: Catalog, wanted: Wanted,
 }
 
 /**
- * $9 is null, or the only queues that count. That is tested here and not afterwards, or the cursor would stop at
+ * $11 is null, or the only queues that count. That is tested here and not afterwards, or the cursor would stop at
  * messages of other queues, and so tell that they hold the text.
  */
-const IS_VISIBLE = `($9::int[] is null
-  or (select true from delivery d where d.message_id = m.id and d.queue_id + 0 = any($9) limit 1) is not null
-  or (select true from event e where e.tenant_id = $1 and e.message_id = m.id and e.queue_id + 0 = any($9) limit 1) is not null)`;
+const IS_VISIBLE = `($11::int[] is null
+  or (select true from delivery d where d.message_id = m.id and d.queue_id + 0 = any($11) limit 1) is not null
+  or (select true from event e where e.tenant_id = $1 and e.message_id = m.id and e.queue_id + 0 = any($11) limit 1) is not null)`;
 
-/** The messages before $5 that may hold the text, up to $8 of them, and the one at which $6 rows or $7 bytes are spent. */
+/** The messages before $7 that may hold the text, up to $10 of them, and the one at which $8 rows or $9 bytes are spent. */
 const NEXT_SLICE = `
   select ${hexOf("m.id")} as id, m.rows, m.bytes, m.final from (
     select m.*, row_number() over newest as rows, (sum(${SIZE}) over newest)::int8 as bytes, lead(m.id) over newest is null as final
-    from message m where m.tenant_id = $1 and m.id < $5
-    window newest as (order by m.id desc rows unbounded preceding) order by m.id desc limit $6
+    from message m where m.tenant_id = $1 and m.id < $7
+    window newest as (order by m.id desc rows unbounded preceding) order by m.id desc limit $8
   ) m
-  where case when m.final or m.rows = $6 or m.bytes >= $7 then true when ${MAY_HOLD} then ${IS_VISIBLE} else false end
-  limit $8`;
+  where case when m.final or m.rows = $8 or m.bytes >= $9 then true when ${MAY_HOLD} then ${IS_VISIBLE} else false end
+  limit $10`;
 
 /** All of a tenant's messages, the newest first, stopping only at those that may hold the text. Make one for each page. */
 export function byText(catalog: Catalog, wanted: Wanted, queueIds: number[] | null, before: string): Walk {

@@ -147,7 +147,7 @@ test("an erased message is not found by anything that it held, and is listed as 
   await tenant.rest("POST", "/v1/messages/erase", { id });
 
   expect(await idsOf(tenant, "ann")).toEqual([]);
-  expect((await search(tenant, { previews: true })).messages).toMatchObject([{ id, state: "erased", preview: "" }]);
+  expect((await search(tenant, { bodyStarts: true })).messages).toMatchObject([{ id, state: "erased", bodyStart: "" }]);
 });
 
 test("a purge by text takes only the messages that have it", async () => {
@@ -159,12 +159,12 @@ test("a purge by text takes only the messages that have it", async () => {
   expect(await peekBodies(tenant, "orders")).toEqual(["keep", "keep too"]);
 });
 
-test("a preview is the start of the body as one line, and absent for bytes that are not text", async () => {
+test("the start of a body is given as one line, and absent for bytes that are not text", async () => {
   const tenant = await newTenant();
   for (const body of ['{\n  "a": 1\n}', utf16("\ufeffwide"), "€".repeat(300), Buffer.from([0x89, 0x50, 0x00, 0x1a])])
     await tenant.rest("POST", "/v1/queues/orders/messages", body);
 
-  const { messages } = await search(tenant, { previews: true });
+  const { messages } = await search(tenant, { bodyStarts: true });
 
-  expect(messages.map(({ preview }) => preview)).toEqual([undefined, `${"€".repeat(160)}…`, "wide", '{ "a": 1 }']);
+  expect(messages.map(({ bodyStart }) => bodyStart)).toEqual([undefined, `${"€".repeat(160)}…`, "wide", '{ "a": 1 }']);
 });
