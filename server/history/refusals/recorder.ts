@@ -19,6 +19,11 @@ export interface RefusalHost extends Platform {
   refusals: RefusalRecorder;
 }
 
+/** What could not be written is still in memory, and the timer tries again. */
+function waitOutOutage(error: unknown): void {
+  if (!isOutage(error)) throw error;
+}
+
 /** Counts and samples this process's refusals in memory, and writes them twice a second. No request waits for that. */
 export class RefusalRecorder {
   readonly #host: SettingsHost;
@@ -54,20 +59,24 @@ export class RefusalRecorder {
     this.#saveSoon();
   }
 
-  /** Notes that a source or a queue has taken a request, which tells a fault that is over from one that lasts. */
-  accepted(tenantId: number, objectId: number): void {
-    this.#acceptances.note(tenantId, objectId, this.#host.clock.now());
+  /** An acceptance tells a fault that is over from one that lasts. */
+  acceptedBySource({ tenantId, id }: { tenantId: number; id: number }): void {
+    this.#acceptances.noteSource(tenantId, id, this.#host.clock.now());
     this.#saveSoon();
   }
 
   acceptedPut(tenantId: number, { name, manager }: QueueName): void {
-    this.accepted(tenantId, this.#host.catalogs.cached(tenantId).find("queue", name, manager)?.id ?? NO_OBJECT);
+    const { catalogs, clock } = this.#host;
+    const queue = catalogs.cached(tenantId).find("queue", name, manager);
+    this.#acceptances.note(tenantId, queue?.id ?? NO_OBJECT, clock.now());
+    this.#saveSoon();
   }
 
   /** Before a read, so that it shows all that this process has answered. */
-  async save(tenantId: number): Promise<void> {
-    await this.#saveTenant(tenantId);
-    await this.#acceptances.save([tenantId]);
+  save(tenantId: number): Promise<void> {
+    return this.#saveTenant(tenantId)
+      .then(() => this.#acceptances.save([tenantId]))
+      .catch(waitOutOutage);
   }
 
   stop(): Promise<void> {
@@ -90,6 +99,8 @@ export class RefusalRecorder {
       await this.#acceptances.save(this.#acceptances.tenantIds);
       // Each is offered more than once, since another process may not yet have written the refusal that it follows.
       this.#acceptances.forgetBefore(began - 2 * SAVE_EVERY_MS);
+    } catch (error) {
+      waitOutOutage(error);
     } finally {
       if (this.#heldBack.size + this.#unsaved.size + this.#acceptances.tenantIds.length > 0) this.#saveSoon();
     }
