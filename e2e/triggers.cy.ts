@@ -99,6 +99,8 @@ describe("triggers, rules, endpoints and processes", () => {
     labelled("Selected trial").should("contain", "priority was 3").and("contain", "300");
     checkBothThemes();
     press("Save new version");
+    cy.contains("[role=dialog]", "1 message will be acted on");
+    confirm("Save new version");
     cy.contains("Version 3");
 
     openTab("Versions");
@@ -112,6 +114,24 @@ describe("triggers, rules, endpoints and processes", () => {
     chooseAction("Delete rule");
     cy.get("[role=dialog] button[type=submit]").click();
     cy.contains("[role=alert]", "Detach it first");
+  });
+
+  it("counts a backlog before discarding it, and finds one of its messages by a number in its body", () => {
+    callApi(team, "PUT /queues/backlog");
+    sendMessages(team, "backlog", [{ label: "Wanted", body: '{"order":1001}' }, {}]);
+    visit("/triggers/new?queue=backlog");
+    field("Name").type("sweep", verbatim);
+    field("A message that no rule matches").select("Is discarded");
+    press("Next");
+    press("Create trigger");
+    cy.contains("[role=dialog]", "2 messages will be discarded");
+    confirm("Create trigger");
+    cy.contains("h1", "sweep");
+
+    press("Search");
+    cy.get("[role=dialog] [role=combobox]").type("1001", verbatim);
+    cy.contains("[role=option]", "Discarded").should("contain", '{"order":1001}').click();
+    cy.contains("h1", "Wanted");
   });
 
   it("runs a command rule's arguments on a sample, and says that no monitor serves it", () => {
