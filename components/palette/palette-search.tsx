@@ -132,6 +132,7 @@ export function PaletteSearch({ onLeave }: { onLeave: () => void }): ReactNode {
         <div className="flex min-h-10 shrink-0 items-center gap-3 border-t px-4 py-1 text-muted text-xs">
           <p role="status" className="min-w-0 flex-1">
             {search.phase === "finished" && messages.length === 0 && "No message has this. "}
+            {search.phase === "paused" && "These are the newest. Choose Anywhere for more. "}
             <Sentence>{describeProgress(search.phase, search.pages)}</Sentence>
           </p>
           {search.pages.length > 0 && (search.phase === "searching" || search.phase === "stopped") && (

@@ -7,7 +7,7 @@ import { sightingsOf } from "./sighting.ts";
 import { mayHoldText, patternsOf } from "./text-pattern.ts";
 import type { Stop, Walk } from "./walks.ts";
 
-/** What one request has PostgreSQL look through: about 0.15 s of work. No index is kept, so a put pays nothing. */
+/** What one request has PostgreSQL look through: about 0.2 s of work. No index is kept, so a put pays nothing. */
 const SLICE = { rows: 10_000, bytes: 16 * 2 ** 20 };
 /** The same for each stride of a walk through one queue, of which a request makes four at most. */
 const STRIDE_BYTES = SLICE.bytes / 4;
