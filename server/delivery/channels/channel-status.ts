@@ -4,6 +4,8 @@ import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { setupOf } from "../programs/setup.ts";
+import { depthOf } from "../programs/trigger-event.ts";
 import { type Run, runOf, streamSlot } from "./channel-state.ts";
 import { type Channel, isPaired, partnerOf, transmissionQueueOf } from "./find-channels.ts";
 
@@ -31,9 +33,14 @@ function summarise(catalog: Catalog, channel: Channel, state: ChannelStatus["sta
     return `It is unpaired. Define the receiver "${channel.name}" on exactly one other manager, or pair it with a URL and a credential.`;
   }
   if (state !== "inactive" || channel.settings.type === "receiver") return `It is ${state}.`;
-  return transmissionQueueOf(catalog, channel)?.settings.triggering?.enabled
-    ? "It is inactive until its transmission queue triggers it."
-    : "It is inactive, and its transmission queue has no triggering to start it. Start it, or set triggering.";
+  const queue = transmissionQueueOf(catalog, channel);
+  if (!queue) return `It is inactive, since there is no transmission queue "${channel.settings.transmissionQueue}".`;
+  const setup = setupOf(catalog, queue);
+  const { depth, minPriority } = setup?.type
+    ? { ...setup.triggering, depth: depthOf(setup.triggering) }
+    : { depth: 1, minPriority: 0 };
+  const priority = minPriority > 0 ? ` of priority ${minPriority} or more` : "";
+  return `It is inactive, and starts when ${depth > 1 ? `${depth} messages${priority} wait` : `a message${priority} waits`}.`;
 }
 
 export function channelStatus(

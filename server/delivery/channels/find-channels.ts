@@ -36,13 +36,21 @@ export function isPaired(catalog: Catalog, sender: Channel): boolean {
   return sender.sealed !== null || partnerOf(catalog, sender) !== undefined;
 }
 
-/** The sender that triggering starts: named by the trigger data, else by the process's user data, else by its queue. */
-export function triggeredSender(catalog: Catalog, queue: Definition<"queue">): Channel | undefined {
+function nameInTriggering(catalog: Catalog, queue: Definition<"queue">): string {
   const { data = "", process } = queue.settings.triggering ?? {};
   const userData = catalog.find("process", process ?? "", queue.manager)?.settings.userData ?? "";
-  const name = data.trim() || userData.trim();
-  const named = name ? catalog.find("channel", name, queue.manager) : sendersOf(catalog, queue)[0];
+  return data.trim() || userData.trim();
+}
+
+/** The sender that a queue's trigger data names, or else its process's user data. */
+export function namedSender(catalog: Catalog, queue: Definition<"queue">): Channel | undefined {
+  const named = catalog.find("channel", nameInTriggering(catalog, queue), queue.manager);
   return named?.settings.type === "sender" ? named : undefined;
+}
+
+/** The sender that a trigger event starts. With no name given, it is the queue's first. */
+export function triggeredSender(catalog: Catalog, queue: Definition<"queue">): Channel | undefined {
+  return nameInTriggering(catalog, queue) ? namedSender(catalog, queue) : sendersOf(catalog, queue)[0];
 }
 
 export function requireType<Found extends Entry<"channel">>(channel: Found, type: ChannelSettings["type"]): Found {

@@ -1,12 +1,14 @@
 import type { Definition } from "../../catalog/kinds.ts";
-import { lowestCountedPriority } from "../../catalog/settings/queue.ts";
 import type { CommitHooks } from "../../engine/commit/hooks.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import { setLaneWanted } from "../../engine/lanes/hold-lane.ts";
 import { READERS } from "../../engine/messages/delivery.ts";
 import { openers, setOpenBy } from "../../engine/readers/presence.ts";
+import { setupOf } from "../programs/setup.ts";
+import { depthOf } from "../programs/trigger-event.ts";
+import { countWaiting } from "../programs/waiting-messages.ts";
 import { isActive, type Run, runOf, runSlot, streamSlot } from "./channel-state.ts";
-import { type Channel, isPaired, sendersOf, transmissionQueueOf, triggeredSender } from "./find-channels.ts";
+import { type Channel, isPaired, namedSender, sendersOf, transmissionQueueOf } from "./find-channels.ts";
 
 /** A receiver has no connection to lose, so it counts as running for this long after a batch. */
 const RECEIVER_IDLE_SECONDS = 60;
@@ -16,19 +18,29 @@ export function started(run: Run, now: number): Run {
   return { ...run, mode: "starting", since: now, failures: 0, retryAt: undefined, gaveUp: undefined, error: undefined };
 }
 
-/** A new sender has missed the trigger message, and a batch in doubt keeps the queue from making another. */
-function findsWork(ledger: Ledger, sender: Channel, queue: Definition<"queue">): boolean {
-  const { triggering } = queue.settings;
+/** The one that triggering names, else the one that last had the queue, else the first. */
+function startsForWork(ledger: Ledger, queue: Definition<"queue">, senders: Channel[]): Channel | undefined {
+  const named = namedSender(ledger.catalog(queue.tenantId), queue);
+  const last = streamSlot.get(ledger.state(queue))?.channel;
+  return senders.find(({ id }) => id === named?.id) ?? senders.find(({ id }) => id === last) ?? senders[0];
+}
+
+/** Whether an inactive sender should start. Triggering is not needed, and can only ask it to wait for more messages. */
+function hasWorkToStart(ledger: Ledger, sender: Channel, queue: Definition<"queue">): boolean {
   const state = ledger.state(queue);
-  if (streamSlot.get(state)?.inDoubt.length) return sendersOf(ledger.catalog(queue.tenantId), queue).length === 1;
-  if (!triggering?.enabled || (triggering.type !== "first" && triggering.type !== "every")) return false;
-  const waiting = state.waiting.slice(lowestCountedPriority(queue.settings)).some((count) => count > 0);
-  return waiting && triggeredSender(ledger.catalog(queue.tenantId), queue) === sender;
+  const senders = sendersOf(ledger.catalog(queue.tenantId), queue);
+  // Only the receiver that a batch in doubt went to can settle it, so no other sender takes it up unasked.
+  if (streamSlot.get(state)?.inDoubt.length) return senders.length === 1;
+  if (state.ready[READERS] === 0 || !queue.settings.receiveEnabled) return false;
+  const setup = setupOf(ledger.catalog(queue.tenantId), queue);
+  if (setup?.type && countWaiting(state, setup.triggering.minPriority) < depthOf(setup.triggering)) return false;
+  if (senders.some((other) => other.id !== sender.id && isActive(runOf(ledger.state(other), other)))) return false;
+  return startsForWork(ledger, queue, senders)?.id === sender.id;
 }
 
 /**
  * Brings a channel's mode, timer and lane in line with its queue. Going inactive is decided under the queue's guard,
- * so a put either comes first and keeps the channel running, or finds the queue closed and triggers it.
+ * so a put either comes first and keeps the channel running, or finds it inactive and starts it.
  */
 export function reviewChannel(ledger: Ledger, channel: Channel): void {
   const { now } = ledger;
@@ -38,7 +50,7 @@ export function reviewChannel(ledger: Ledger, channel: Channel): void {
   const queue = transmissionQueueOf(catalog, channel);
   const held = queue && ledger.state(queue);
   let run = runOf(state, channel);
-  if (run !== runSlot.get(state) && queue && findsWork(ledger, channel, queue)) run = started(run, now);
+  if (run.mode === "inactive" && queue && hasWorkToStart(ledger, channel, queue)) run = started(run, now);
 
   const stream = held && streamSlot.get(held);
   const inDoubt = stream?.channel === channel.id && stream.inDoubt.length > 0;
