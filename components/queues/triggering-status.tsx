@@ -30,14 +30,9 @@ const conditionNames: Record<Outputs["triggering"]["status"]["conditions"][numbe
 export function TriggeringStatus({ queue }: { queue: Queue }): ReactNode {
   const trpc = useTRPC();
   const query = useQuery(trpc.triggering.status.queryOptions(refOf(queue), live));
-  const arm = useAction(trpc.queues.patch.mutationOptions(), { success: "Triggering armed" });
+  const arm = useAction(trpc.triggering.arm.mutationOptions(), { success: ({ summary }) => summary });
   const armAgain = (
-    <Button
-      changes
-      size="sm"
-      pending={arm.pending}
-      onClick={() => arm.run({ ...refOf(queue), triggering: { enabled: true } })}
-    >
+    <Button changes size="sm" pending={arm.pending} onClick={() => arm.run(refOf(queue))}>
       Arm again
     </Button>
   );

@@ -39,6 +39,7 @@ export type TriggeringEvent = z.infer<typeof TriggeringEvent>;
 const BECAUSE: Record<FiringCause, string> = {
   arrival: "this message arrived",
   changed: "its settings were enabled or changed",
+  armed: "someone armed it again",
   monitorOpened: "a monitor opened the initiation queue",
   readerLeft: "the last reader left",
   interval: "nobody had opened the queue within the trigger interval",

@@ -107,7 +107,7 @@ function monitored({ catalog, setup, initiation, now }: Facts): Verdict {
 }
 
 function armed({ setup: { triggering }, arming: { spent, announced, againAt } }: Facts): Verdict {
-  if (spent) return [false, "It has fired, and `rearm` is manual. Enable its triggering again."];
+  if (spent) return [false, "It has fired, and `rearm` is manual. Arm it again."];
   if (triggering.type === "every") return [true, "It fires for each message that arrives."];
   if (announced === 0) return [true, "It is armed."];
   const again =

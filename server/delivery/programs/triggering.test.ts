@@ -307,3 +307,25 @@ test("the status gives each condition, and the first that is not met", async () 
   });
   expect((await world.rest("GET", "/v1/queues/init/triggering")).body.summary).toBe("The queue has no triggering.");
 });
+
+test("arming again fires for what waits, whatever the type, and says when it cannot", async () => {
+  await using world = await monitoredWorld();
+  await world.put("jobs", ...several(2));
+  expect(await fired(world)).toBe(1);
+  const arm = async () => (await world.rest("POST", "/v1/queues/jobs/triggering/arm")).body;
+
+  for (const triggering of [{ type: "depth", depth: 2 }, { rearm: "manual" }, { type: "first" }] as const) {
+    await world.api.queues.patch.mutate({ name: "jobs", triggering });
+    await world.runUntilIdle();
+    expect(await fired(world)).toBe(1);
+    expect(await arm()).toEqual({ fired: true, summary: "Triggering fired, with 2 waiting." });
+    expect(await fired(world)).toBe(1);
+  }
+
+  await world.drain("jobs");
+  expect(await arm()).toEqual({
+    fired: false,
+    summary: "Triggering is armed, and has not fired. 0 waiting; it fires at 1.",
+  });
+  expect((await world.rest("POST", "/v1/queues/init/triggering/arm")).status).toBe(409);
+});

@@ -2,6 +2,7 @@
 export const FIRING_CAUSES = [
   "arrival",
   "changed",
+  "armed",
   "monitorOpened",
   "readerLeft",
   "interval",

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Name } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
+import { Armed, armAgain } from "../../delivery/programs/arm-again.ts";
 import { explainTriggering, TriggeringStatus } from "../../delivery/programs/explain-triggering.ts";
 import { Announcement, announceMonitor, MonitorView, monitorsOf } from "../../delivery/programs/monitors.ts";
 import { RunEnd, RunStart, reportRunEnd, reportRunStart } from "../../delivery/programs/report-run.ts";
@@ -22,6 +23,11 @@ export const triggeringRouter = router({
       const alias = named.settings.type === "alias";
       return explainTriggering(ctx, alias ? openQueue(ctx.catalog, ctx.scope, input, "peek").queue : named);
     }),
+
+  arm: permittedOnQueue("manage", "POST /v1/queues/:name/triggering/arm", "Arm triggering, and fire for what waits")
+    .input(ManagerRef)
+    .output(Armed)
+    .mutation(({ ctx, input }) => armAgain(ctx, input)),
 
   monitors: permittedSomewhere("peek", "GET /v1/monitors", "List monitors, and the initiation queues that lack one")
     .input(z.strictObject({ manager: Name.optional().describe("Only this manager's. By default, all.") }))
