@@ -48,6 +48,22 @@ describe("timeline", () => {
     cy.get("main").should("not.contain", html);
   });
 
+  it("states the root cause beside the button that mends it, and fetches the body once", () => {
+    webhookQueue(team, "invoices", [200], []);
+    callApi(team, "PATCH /triggers/invoices", { enabled: false });
+    let bodies = 0;
+    cy.intercept("/trpc/*tracing.timeline*", ({ url }) => {
+      if (!decodeURIComponent(url).includes('"body":false')) bodies++;
+    });
+    open("invoices", { body: "invoice 1001" });
+
+    labelled("Where it is now").should("contain", 'the trigger "invoices" was disabled by');
+    cy.contains("invoice 1001");
+    press("Enable the trigger");
+    labelled("Where it is now").should("contain", 'was delivered to the endpoint "invoices"');
+    cy.then(() => expect(bodies).to.equal(1));
+  });
+
   it("skips and redrives a message on a phone", () => {
     cy.viewport(390, 800);
     webhookQueue(team, "payments", [500, 200], [3600]);

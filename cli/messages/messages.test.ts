@@ -73,7 +73,9 @@ test("a dead letter's timeline is printed, and it is redriven and then replayed"
   world.receiver.answer(500);
   const id = (await signalbox(world, "put orders hello")).stdout.trim();
   await world.runUntilIdle();
-  expect((await signalbox(world, `timeline ${id}`)).stdout).toMatch(/arrived.*verdict.*attempt.*500.*deadLettered/s);
+  expect((await signalbox(world, `timeline ${id}`)).stdout).toMatch(
+    /^It was dead-lettered from "orders" because the endpoint "orders" answered 500\.\n.*Redrive: msg_.*arrived.*verdict.*attempt.*500.*deadLettered/s,
+  );
 
   expect(await signalbox(world, "redrive --origin orders")).toMatchObject({
     code: 0,

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { Outputs } from "../../client/index.ts";
 import { connect } from "../connect.ts";
-import { printJson, printText } from "../output/print.ts";
+import { oneLine, printJson, printText } from "../output/print.ts";
 import { Progress } from "../output/progress.ts";
 import { formatTable } from "../output/table.ts";
 
@@ -10,15 +10,32 @@ type Timeline = Outputs["tracing"]["timeline"];
 const POLL_MS = 200;
 
 function formatRoute({ route }: Timeline): string {
-  const rows = route.map(({ hop, from, to, sentAt, receivedAt, status }) => [
+  const rows = route.map(({ hop, from, to, sentAt, receivedAt, leftAt, status, onward }) => [
     hop,
     from,
     to,
     sentAt,
     receivedAt,
-    status,
+    leftAt,
+    onward === "waiting" ? onward : status,
   ]);
-  return formatTable([["HOP", "FROM", "TO", "SENT", "RECEIVED", "STATUS"], ...rows]);
+  return formatTable([["HOP", "FROM", "TO", "SENT", "RECEIVED", "SENT ON", "STATUS"], ...rows]);
+}
+
+type Fix = Timeline["causes"][number]["fixes"][number];
+
+function targetOf(fix: Fix): string {
+  if (fix.type === "startMonitor") return fix.command;
+  if ("id" in fix) return `${fix.id} on ${fix.queue}@${fix.manager}`;
+  return fix.manager ? `${fix.name}@${fix.manager}` : fix.name;
+}
+
+function formatCauses({ causes }: Timeline): string {
+  const lines = causes.flatMap(({ summary, fixes }) => [
+    oneLine(summary),
+    ...fixes.filter(({ allowed }) => allowed).map((fix) => `  ${fix.label}: ${oneLine(targetOf(fix))}`),
+  ]);
+  return lines.join("\n");
 }
 
 function formatTimeline(timeline: Timeline): string {
@@ -29,6 +46,7 @@ function formatTimeline(timeline: Timeline): string {
   ];
   const table = formatTable([["AT", "QUEUE", "EVENT", "WHAT HAPPENED"], ...rows]);
   const parts = [
+    formatCauses(timeline),
     table,
     route.length > 0 && formatRoute(timeline),
     truncated && "There is more than one timeline holds.",
@@ -37,7 +55,7 @@ function formatTimeline(timeline: Timeline): string {
 }
 
 export async function timeline(id: string, { json }: { json?: boolean }): Promise<void> {
-  const answer = await connect().api.tracing.timeline.query({ id });
+  const answer = await connect().api.tracing.timeline.query({ id, body: json === true });
   await (json ? printJson(answer) : printText(formatTimeline(answer)));
 }
 

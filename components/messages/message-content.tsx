@@ -1,5 +1,7 @@
+import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { useTRPC } from "../api/trpc.ts";
 import { paths, withQuery } from "../shell/paths.ts";
 import type { Timeline } from "../timeline/timeline-data.ts";
 import { BodyViewer } from "../ui/body-viewer.tsx";
@@ -7,6 +9,7 @@ import { Card } from "../ui/card.tsx";
 import { Code } from "../ui/code-block.tsx";
 import { DescriptionList } from "../ui/description-list.tsx";
 import { formatExactTime } from "../ui/format.ts";
+import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { HeaderList } from "./header-list.tsx";
 import { MessageLink } from "./links.tsx";
@@ -21,6 +24,18 @@ function sharing(by: "group" | "correlationId", q: string | null): ReactNode {
   );
 }
 
+/** A body never changes, so it is fetched once, and forgotten when it is no longer shown, as after an erasure. */
+function Body({ id }: { id: string }): ReactNode {
+  const query = useQuery(useTRPC().tracing.timeline.queryOptions({ id }, { staleTime: "static", gcTime: 0 }));
+  return (
+    <QueryBoundary query={query}>
+      {({ message }) => (
+        <BodyViewer contentType={message.contentType} body={message.body} bodyBase64={message.bodyBase64} />
+      )}
+    </QueryBoundary>
+  );
+}
+
 export function MessageContent({ message }: Pick<Timeline, "message">): ReactNode {
   const { headers, command, parentId, originId, expiresAt, erasedAt, size } = message;
   return (
@@ -29,7 +44,7 @@ export function MessageContent({ message }: Pick<Timeline, "message">): ReactNod
         {erasedAt || size === 0 ? (
           <p className="text-muted">{erasedAt ? "Its body and properties were erased." : "It has no body."}</p>
         ) : (
-          <BodyViewer contentType={message.contentType} body={message.body} bodyBase64={message.bodyBase64} />
+          <Body id={message.id} />
         )}
       </Card>
       <Card title="Properties" className="flex-2 basis-80">

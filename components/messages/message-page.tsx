@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { paths } from "../shell/paths.ts";
-import { standingOf } from "../timeline/standing.ts";
+import { levelTones } from "../timeline/step-look.ts";
 import type { Timeline } from "../timeline/timeline-data.ts";
 import { TimelineView } from "../timeline/timeline-view.tsx";
 import { ButtonLink } from "../ui/button.tsx";
@@ -15,31 +15,31 @@ import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { StateBadge, Tag } from "../ui/state-badge.tsx";
+import { CauseBanners } from "./cause-banners.tsx";
 import { EraseMenu } from "./erase-menu.tsx";
 import { MessageContent } from "./message-content.tsx";
-import { WhereNow } from "./where-now.tsx";
 
 const queues = { label: "Queues", href: paths.queues };
 
-/** Each refresh reads the whole history, about 1 KB an event, so a long one is refreshed less often. */
+/** Each refresh reads the whole history, about 1 KB an event, and explains rules from the body, so a large one is refreshed less often. */
 function refreshMs(timeline: Timeline | undefined): number {
-  return live.refetchInterval * (0.5 + (timeline?.events.length ?? 0) / 250);
+  const load = timeline ? timeline.events.length / 250 + timeline.message.size / 2 ** 21 : 0;
+  return live.refetchInterval * (0.5 + load);
 }
 
 function Header({ timeline }: { timeline: Timeline }): ReactNode {
   const { message } = timeline;
-  const { id, label, queue, manager, sentAt, erasedAt } = message;
-  const { title, tone } = standingOf(timeline);
+  const { id, label, queue, manager, sentAt } = message;
+  const [gravest] = timeline.causes;
   return (
     <PageHeader
       title={label || "Message"}
       breadcrumb={queue ? [queues, { label: queue, href: paths.queue(queue, { manager }) }] : [queues]}
       badges={
         <>
-          <StateBadge tone={tone}>{title}</StateBadge>
+          {gravest && <StateBadge tone={levelTones[gravest.level]}>{gravest.title}</StateBadge>}
           {message.class !== "normal" && <Tag>{message.class}</Tag>}
           {message.trace && <Tag>traced</Tag>}
-          {erasedAt && <Tag>erased</Tag>}
         </>
       }
       description={
@@ -58,7 +58,10 @@ function Header({ timeline }: { timeline: Timeline }): ReactNode {
 
 export function MessagePage({ id }: { id: string }): ReactNode {
   const query = useQuery(
-    useTRPC().tracing.timeline.queryOptions({ id }, { refetchInterval: ({ state }) => refreshMs(state.data) }),
+    useTRPC().tracing.timeline.queryOptions(
+      { id, body: false },
+      { refetchInterval: ({ state }) => refreshMs(state.data) },
+    ),
   );
   return (
     <>
@@ -76,7 +79,7 @@ export function MessagePage({ id }: { id: string }): ReactNode {
                 }
               />
             )}
-            <WhereNow timeline={timeline} />
+            <CauseBanners timeline={timeline} />
             <TimelineView timeline={timeline} now={query.dataUpdatedAt}>
               <MessageContent message={timeline.message} />
             </TimelineView>

@@ -2,8 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { foldRows } from "./fold-rows.ts";
 import { layoutWaterfall } from "./layout-waterfall.ts";
-import { routeLegs } from "./route-legs.ts";
-import { standingOf } from "./standing.ts";
+import { routeLegs, stopOf } from "./route-legs.ts";
 import type { Timeline } from "./timeline-data.ts";
 
 const origin = Date.UTC(2026, 0, 15);
@@ -97,9 +96,23 @@ test("managers with wrong clocks stay in the order of their hops, and an unanswe
     "unconfirmed",
   ]);
   expect(rows.map(({ offsetMs }) => offsetMs)).toEqual([0, 0, 0, 0]);
-  expect(routeLegs(traced)).toMatchObject([[{ channel: "TO.HUB", ms: null }, { to: "FAR" }]]);
-  expect(standingOf(traced).title).toBe("Arrival not confirmed");
-  expect(standingOf({ ...traced, message: { ...traced.message, trace: false } }).title).toBe("Handed to FAR");
+  expect(routeLegs(traced)).toMatchObject([
+    [{ channel: { name: "TO.HUB", manager: "main" }, ms: null }, { to: "FAR" }],
+  ]);
+});
+
+test("a middle manager shows its wait, then when it passed the message on, and a far end links its own channel", () => {
+  const hop = { hop: 1, from: "SHOP", to: "main", status: "received", outcome: "passedOn", receivedAt: iso(10) };
+  const arrival = event(10, "arrived", { channel: "SHOP.IN", fromManager: "SHOP" });
+  const legsOf = (rest: object) => routeLegs(timeline([arrival], { route: [{ ...hop, ...rest }] })).flat();
+
+  expect(legsOf({ onward: "waiting" }).map(stopOf)).toMatchObject([{ word: "Waiting since", at: iso(10) }]);
+  expect(legsOf({ onward: "sent", leftAt: iso(hour) }).map(stopOf)).toMatchObject([
+    { word: "Passed on", at: iso(hour), waitedMs: hour - 10 },
+  ]);
+  expect(legsOf({})).toMatchObject([{ channel: { name: "SHOP.IN", manager: "main" } }]);
+  const { rows } = layoutWaterfall(timeline([arrival, event(hour, "transferred")]), origin + hour);
+  expect(rows[0]?.spans[1]).toEqual({ kind: "waiting", start: origin + 10, end: origin + hour });
 });
 
 test("a fan-out has a stay for each queue, and a program's run is one bar", () => {

@@ -4,15 +4,8 @@ import { NameLink } from "../messages/links.tsx";
 import { cn } from "../ui/cn.ts";
 import { formatElapsed, formatExactTime, pluralise } from "../ui/format.ts";
 import { type Tone, tones } from "../ui/tone.ts";
-import { type Leg, routeLegs } from "./route-legs.ts";
+import { type Leg, routeLegs, stopOf } from "./route-legs.ts";
 import type { Timeline } from "./timeline-data.ts";
-
-const outcomes: Record<NonNullable<Leg["outcome"]>, { word: string; tone: Tone }> = {
-  delivered: { word: "Delivered", tone: "success" },
-  passedOn: { word: "Passed on", tone: "accent" },
-  deadLettered: { word: "Dead-lettered", tone: "danger" },
-  discarded: { word: "Reached", tone: "success" },
-};
 
 const clock = new Intl.DateTimeFormat("en-GB", {
   hour: "2-digit",
@@ -27,14 +20,16 @@ interface StopProps {
   word: string;
   tone: Tone;
   at: string | null;
+  waitedMs?: number;
   unknown?: boolean;
 }
 
-function Stop({ timeline, manager, word, tone, at, unknown }: StopProps): ReactNode {
+function Stop({ timeline, manager, word, tone, at, waitedMs, unknown }: StopProps): ReactNode {
   const reports = timeline.events.filter((event) =>
     event.type === "hop" ? event.onManager === manager : event.type === "reported" && event.manager === manager,
   );
   const conflicts = reports.filter((event) => event.type === "reported" && event.conflict).length;
+  const lost = reports.filter((event) => event.type === "reported" && event.lost).length;
   const Icon = unknown ? CircleHelp : Server;
   return (
     <li
@@ -56,10 +51,12 @@ function Stop({ timeline, manager, word, tone, at, unknown }: StopProps): ReactN
             </time>
           )}
         </p>
+        {waitedMs !== undefined && <p className="text-muted">after {formatElapsed(waitedMs)} here</p>}
         {reports.length > 0 && (
           <p className="text-muted">
             {pluralise(reports.length - conflicts, "report")}
             {conflicts > 0 && <span className="text-warning"> · {pluralise(conflicts, "conflict")}</span>}
+            {lost > 0 && <span className="text-danger"> · {lost} lost</span>}
           </p>
         )}
       </div>
@@ -67,7 +64,7 @@ function Stop({ timeline, manager, word, tone, at, unknown }: StopProps): ReactN
   );
 }
 
-function Crossing({ leg: { channel, from, unanswered: lost, ms, hop } }: { leg: Leg }): ReactNode {
+function Crossing({ leg: { channel, unanswered: lost, ms, hop } }: { leg: Leg }): ReactNode {
   return (
     <li className="flex min-w-32 flex-1 items-center gap-x-2 text-xs max-md:pl-6 md:flex-col md:justify-center md:px-1.5">
       <span
@@ -80,7 +77,7 @@ function Crossing({ leg: { channel, from, unanswered: lost, ms, hop } }: { leg: 
         <ChevronRight className="max-md:-mt-2.5 max-md:rotate-90 md:-ml-2.5" />
       </span>
       <span className="max-w-full truncate font-mono text-muted">
-        {channel ? <NameLink kind="channel" name={channel} manager={from ?? undefined} /> : `hop ${hop}`}
+        {channel ? <NameLink kind="channel" {...channel} /> : `hop ${hop}`}
       </span>
       <span className={cn("font-medium tabular-nums md:order-3", lost && "text-warning")}>
         {lost ? "unconfirmed" : ms === null ? "time unknown" : formatElapsed(ms)}
@@ -100,25 +97,7 @@ export function RouteStrip({ timeline }: { timeline: Timeline }): ReactNode {
           {legs.map((leg) => (
             <Fragment key={leg.hop}>
               <Crossing leg={leg} />
-              {leg.unanswered ? (
-                <Stop
-                  timeline={timeline}
-                  manager={leg.to}
-                  word="No arrival reported"
-                  tone="warning"
-                  at={null}
-                  unknown
-                />
-              ) : (
-                <Stop
-                  timeline={timeline}
-                  manager={leg.to}
-                  at={leg.receivedAt}
-                  {...(leg.outcome
-                    ? outcomes[leg.outcome]
-                    : { word: leg.receivedAt ? "Received" : "Handed over", tone: "accent" })}
-                />
-              )}
+              <Stop timeline={timeline} manager={leg.to} unknown={leg.unanswered} {...stopOf(leg)} />
             </Fragment>
           ))}
         </ol>

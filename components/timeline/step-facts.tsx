@@ -38,11 +38,18 @@ function parties(step: Step, manager: string): Facts {
 function particulars(step: Step): Facts {
   switch (step.type) {
     case "arrived":
-      return { From: queue(step.from) ?? step.fromManager, By: step.by, "Delayed until": time(step.delayedUntil) };
+      return {
+        From: queue(step.from) ?? step.fromManager,
+        By: step.by,
+        Through: step.via?.map(({ name }) => name).join(", ") || undefined,
+        "Delayed until": time(step.delayedUntil),
+      };
     case "verdict":
       return { "Rule version": step.version };
     case "attempt":
       return { "Webhook id": <Code>{step.webhookId}</Code>, "Next try": time(step.retryAt) };
+    case "received":
+      return { By: step.by, From: step.address };
     case "sent":
       return { To: queue(step.to), "New message": message(step.childId) };
     case "redriven":

@@ -27,7 +27,7 @@ import {
 import { reasonLabel } from "../dead-letters/reasons.ts";
 import { attemptResult } from "../endpoints/attempt-result.ts";
 import type { Tone } from "../ui/tone.ts";
-import type { EventOf, Step, Wait } from "./timeline-data.ts";
+import type { Cause, EventOf, Step, Wait } from "./timeline-data.ts";
 
 export interface Look {
   icon: LucideIcon;
@@ -39,7 +39,16 @@ export interface Look {
   result?: string;
 }
 
-export const waitLooks: Record<Wait["cause"], { title: string; tone: Tone }> = {
+export const levelTones: Record<Cause["level"], Tone> = {
+  failed: "danger",
+  held: "warning",
+  doubled: "warning",
+  waiting: "accent",
+  done: "success",
+  note: "neutral",
+};
+
+const waitLooks: Record<Wait["cause"], { title: string; tone: Tone }> = {
   delayed: { title: "Delayed", tone: "accent" },
   retry: { title: "Waiting to retry", tone: "warning" },
   group: { title: "Behind its group", tone: "accent" },
@@ -105,7 +114,7 @@ export function lookOf(step: Step): Look {
     case "unmatched":
       return look(ListX, "warning", "No rule matched");
     case "received":
-      return look(Hand, "accent", "Leased", say("by", step.by));
+      return look(Hand, "accent", "Received", say("by", step.by));
     case "backedOut":
       return look(Undo2, "warning", backouts[step.cause], `backout ${step.backoutCount}`);
     case "retryRequested":
@@ -134,7 +143,8 @@ export function lookOf(step: Step): Look {
     case "transferred":
       return look(ArrowRightFromLine, "accent", `Sent to ${step.toManager}`, say("over", step.channel));
     case "reported":
-      return step.conflict ? look(FileWarning, "warning", "Report conflict") : look(FileText, "neutral", "Report sent");
+      if (step.lost) return look(FileWarning, "danger", "Report lost");
+      return step.conflict ? look(FileWarning, "warning", "Report conflict") : look(FileText, "neutral", "Report made");
     case "hop":
       return step.event === "sent"
         ? look(ArrowRightFromLine, "accent", `Sent to ${step.nextManager}`)

@@ -67,18 +67,22 @@ function spansOf(event: TimelineEvent, endOf: () => number, { route }: Timeline)
 }
 
 /** Other installations have other clocks: their times are kept in the order of the hops, and before their reports. */
-function timeReportedHops(events: TimelineEvent[], keyOf: (event: TimelineEvent) => string): TimedStep[] {
+function timeReportedHops(events: TimelineEvent[], keyOf: (event: TimelineEvent) => string, now: number): TimedStep[] {
   const rank = (hop: EventOf<"hop">): number => hop.hops * 2 + Number(hop.event === "sent");
   const departure = events.find(({ type }) => type === "transferred") ?? events[0];
   let earliest = Date.parse(departure?.at ?? "");
-  return events
-    .filter((event) => event.type === "hop")
-    .sort((a, b) => rank(a) - rank(b))
-    .map((step) => {
-      earliest = Math.max(earliest, Math.min(Date.parse(step.reportedAt), Date.parse(step.at)));
-      const { onManager: manager, messageId } = step;
-      return { key: keyOf(step), step, manager, queue: null, messageId, spans: [span("instant", earliest)] };
-    });
+  const hops = events.filter((event) => event.type === "hop").sort((a, b) => rank(a) - rank(b));
+  const times = hops.map(({ reportedAt, at }) => {
+    earliest = Math.max(earliest, Math.min(Date.parse(reportedAt), Date.parse(at)));
+    return earliest;
+  });
+  return hops.map((step, index) => {
+    const { onManager: manager, messageId, outcome } = step;
+    const at = times[index] as number;
+    // It waited on that manager until the next report, and if there is none, it may wait there still.
+    const wait = outcome === "passedOn" ? [span("waiting", at, times[index + 1] ?? now)] : [];
+    return { key: keyOf(step), step, manager, queue: null, messageId, spans: [span("instant", at), ...wait] };
+  });
 }
 
 /** Gives every event, wait and unanswered hop its place and its stretches of time. */
@@ -106,6 +110,9 @@ export function timeSteps(timeline: Timeline, clock: number): TimedStep[] {
         return at ? Date.parse(at) : now;
       };
       const spans = spansOf(step, endOf, timeline);
+      const sent = step.type === "arrived" && members.find(({ type }, at) => at > index && type === "transferred");
+      if (sent && spans.length === 1 && sent.at > step.at)
+        spans.push(span("waiting", spans[0].end, Date.parse(sent.at)));
       // A message can wait for one action's endpoint while another action's retry is due at a set time.
       const retryAt = "retryAt" in step && untimedStays.has(stay) ? Date.parse(step.retryAt ?? "") : Number.NaN;
       if (retryAt > now && !ending()) spans.push(span("future", now, retryAt));
@@ -113,7 +120,7 @@ export function timeSteps(timeline: Timeline, clock: number): TimedStep[] {
       return [{ key: keyOf(step), step, manager: step.manager, queue: step.queue, messageId: step.messageId, spans }];
     }),
   );
-  const known = [...local, ...timeReportedHops(events, keyOf)];
+  const known = [...local, ...timeReportedHops(events, keyOf, now)];
 
   const waits = waiting.map((wait): TimedStep => {
     const { manager, queue, messageId, until, since } = wait;

@@ -4,6 +4,8 @@ export type Timeline = Outputs["tracing"]["timeline"];
 export type TimelineEvent = Timeline["events"][number];
 export type EventOf<Type extends TimelineEvent["type"]> = Extract<TimelineEvent, { type: Type }>;
 export type Wait = Timeline["waiting"][number];
+export type Cause = Timeline["causes"][number];
+export type Fix = Cause["fixes"][number];
 export type Hop = Timeline["route"][number];
 
 /** Another tenant reports only traced messages, so its silence about any other means nothing. */

@@ -31,7 +31,7 @@ export function WaterfallAxis({ waterfall: { ticks, gaps } }: { waterfall: Water
             key={left}
             data-gap
             title={`${formatDuration(ms)} idle, compressed`}
-            className="absolute inset-y-0 flex justify-center border-line-strong border-x border-dashed bg-subtle pt-1 font-medium text-ink"
+            className="absolute top-0 flex h-2 items-center justify-center border-line-strong border-x border-dashed bg-subtle font-medium text-ink sm:h-5"
             style={{ left: percent(left), width: percent(width) }}
           >
             {width >= narrowestLabelledGap && <span className="max-sm:hidden">{formatRoughly(ms)}</span>}

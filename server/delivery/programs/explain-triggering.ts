@@ -12,6 +12,7 @@ import { FIRING_CAUSES } from "../../engine/messages/triggering-steps.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import { withoutNearNames } from "../../platform/near-names.ts";
 import { memorySlot, underSettings } from "./memory.ts";
+import { monitorCommand } from "./monitor-command.ts";
 import { MonitorView, monitorsOf } from "./monitors.ts";
 import { openUntil } from "./open-for-input.ts";
 import { type Setup, setupOf } from "./setup.ts";
@@ -102,7 +103,7 @@ function monitored({ catalog, setup, initiation, now }: Facts): Verdict {
     return [true, `A monitor has "${initiationName}" open.`];
   const fix = process?.settings.endpoint
     ? `The built-in monitor calls endpoints only from ${DEFAULT_INITIATION_QUEUE}.`
-    : `Run: signalbox monitor ${initiationName} --manager ${queue.manager} --allow ${process?.settings.program ?? "PROGRAM"}`;
+    : `Run: ${monitorCommand({ name: initiationName, manager: queue.manager }, process?.settings.program)}`;
   return [false, `No monitor has "${initiationName}" open. ${fix}`];
 }
 

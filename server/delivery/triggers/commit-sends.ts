@@ -3,7 +3,7 @@ import type { Ledger } from "../../engine/commit/ledger.ts";
 import type { Delivery } from "../../engine/messages/delivery.ts";
 import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
 import { newMessageId } from "../../engine/messages/message.ts";
-import { COPY_BUDGET, MAX_HOPS, routeTo, sendAlong } from "../../engine/messages/route-to.ts";
+import { COPY_BUDGET, MAX_HOPS, routeTo, sendAlong, viaOf } from "../../engine/messages/route-to.ts";
 import type { Route } from "../../engine/routing/resolve-name.ts";
 import { withoutNearNames } from "../../platform/near-names.ts";
 import { nextDelayMs } from "./call-webhook.ts";
@@ -67,15 +67,15 @@ function put(
     expiresAt: as === "forward" || awaitedBy ? expiresAt : undefined,
   };
   const { trigger, rule } = action;
-  const to = route.queue.id;
+  const [to, via] = [route.queue.id, viaOf(route)];
   if (!child) {
     ledger.record(delivery, { type: "sent", as, trigger, rule, to });
-    ledger.record({ ...delivery, queueId: to }, { type: "arrived", cause: "forward", from: delivery.queueId });
+    ledger.record({ ...delivery, queueId: to }, { type: "arrived", cause: "forward", from: delivery.queueId, via });
     sendAlong(ledger, route, { ...delivery, data });
     return;
   }
   const id = newMessageId(ledger.now);
-  const properties = { ...child.properties, queueId: to, sentAt: ledger.now, source: route.queue.manager };
+  const properties = { ...child.properties, queueId: to, sentAt: ledger.now, source: route.queue.manager, via };
   // It is the whole transaction that is tried again.
   if (awaitedBy && transactional && properties.command)
     properties.command = { ...properties.command, retryDelaysSeconds: [] };

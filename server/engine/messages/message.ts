@@ -35,6 +35,8 @@ export interface MessageProperties {
   /** Who put it, and until when they delayed it. */
   by?: string;
   notBefore?: number;
+  /** The ids of the aliases and remote queues that its address went through. */
+  via?: number[];
   /** The message that this one was made from. */
   parent?: { id: string; relation: "forward" | "reply" | "command" | "replay" | "triggerEvent" | "report" };
   command?: Command;

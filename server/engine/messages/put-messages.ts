@@ -14,7 +14,7 @@ import type { Arrival } from "./enqueue.ts";
 import { applyKeys } from "./idempotency-keys.ts";
 import { MAX_BODY_BYTES, type Message, type MessageProperties, newMessageId } from "./message.ts";
 import type { PutOptions } from "./put-options.ts";
-import { openRoute, routeTo, sendAlong } from "./route-to.ts";
+import { openRoute, routeTo, sendAlong, viaOf } from "./route-to.ts";
 
 export interface Put extends PutOptions {
   body: Buffer;
@@ -57,6 +57,7 @@ function store(ledger: Ledger, scope: Scope, route: Route, put: Put, id: string)
     headers: put.headers && lowerCased(put.headers),
     trace: put.trace || undefined,
     notBefore: data.notBefore,
+    via: viaOf(route),
   };
   if (put.own) Object.assign(properties, put.own);
   const group = put.group || null;

@@ -35,6 +35,11 @@ export function routeTo(
   return { kind: "noRoute", code: "queue_full", message };
 }
 
+/** The aliases and remote queues of a route, as history keeps them. */
+export function viaOf({ via }: Route): number[] | undefined {
+  return via.length > 0 ? via.map(({ id }) => id) : undefined;
+}
+
 export function sendAlong(ledger: Ledger, { queue, destination }: Route, arrival: Arrival): Delivery {
   return enqueue(ledger, queue, destination ? { ...arrival, data: { ...arrival.data, destination } } : arrival);
 }

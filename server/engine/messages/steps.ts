@@ -35,7 +35,12 @@ export interface AttemptStep {
 /** One thing that happened to a message in a queue, as stored. Objects are named by id; the timeline words it. */
 export type Step =
   /** Every arrival but the first. */
-  | { type: "arrived"; cause: "forward" | "reply" | "journal" | "deadLetter" | "redrive" | "channel"; from?: number }
+  | {
+      type: "arrived";
+      cause: "forward" | "reply" | "journal" | "deadLetter" | "redrive" | "channel";
+      from?: number;
+      via?: number[];
+    }
   /** The explanation is worked out when someone looks; the counters that the rules saw are kept for it. */
   | {
       type: "evaluated";
@@ -52,7 +57,7 @@ export type Step =
   | ({ type: "sent"; as: "forward" | "reply" | "command" | "replay"; to: number; child?: string } & Partial<ActionRef>)
   | ({ type: "actionFailed"; detail: string; retryAt?: number } & ActionRef)
   | { type: "unmatched" }
-  | { type: "received"; by: string; until: number }
+  | { type: "received"; by: string; address?: string; until: number }
   | {
       type: "backedOut";
       cause: "released" | "leaseExpired" | "rolledBack";

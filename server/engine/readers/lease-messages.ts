@@ -13,6 +13,12 @@ import { noteReader } from "./presence.ts";
 /** One answer holds this many bytes of bodies, or one message. */
 const MAX_RECEIVE_BYTES = 8 * 1024 * 1024;
 
+/** Who receives, and from which IP address. */
+export interface Reader {
+  by: string;
+  address: string | undefined;
+}
+
 export interface Leased {
   deliveries: Delivery[];
   /** Another look would find more at once. */
@@ -24,7 +30,7 @@ export function leaseMessages(
   queue: Definition<"queue">,
   max: number,
   leaseSeconds: number,
-  by: string,
+  { by, address }: Reader,
 ): Leased {
   const plan = planOf(ledger);
   const state = plan.state(queue);
@@ -43,7 +49,7 @@ export function leaseMessages(
     if (unseen) offerToTriggers(ledger, ready);
     const latest = unseen ? (ledger.latest(ready) as Delivery) : ready;
     const data = { ...latest.data, lease: (latest.data.lease ?? 0) + 1, receipt: newToken() };
-    ledger.record(ready, { type: "received", by, until: leasedUntil });
+    ledger.record(ready, { type: "received", by, address, until: leasedUntil });
     return plan.update(latest, { state: "leased", leasedUntil, data });
   });
   return { deliveries, more: isReadable(state) };

@@ -11,7 +11,7 @@ import { READERS } from "../messages/delivery.ts";
 import type { MessageLoader } from "../messages/message-loader.ts";
 import { MessageView, messageView } from "../messages/message-view.ts";
 import { guessQueueId, openQueue } from "../messages/open-queue.ts";
-import { giveBackUnseen, type Leased, leaseMessages } from "./lease-messages.ts";
+import { giveBackUnseen, type Leased, leaseMessages, type Reader } from "./lease-messages.ts";
 import { receiptOf } from "./receipt.ts";
 import { settleLeases } from "./settle-leases.ts";
 import type { Waiter, Waiters } from "./waiters.ts";
@@ -37,7 +37,7 @@ type Host = Engine & { waiters: Waiters; loader: MessageLoader };
 function look(
   ledger: Ledger,
   scope: Scope,
-  input: ReceiveInput,
+  input: ReceiveInput & Pick<Reader, "address">,
   max: number,
   first: boolean,
 ): Leased & { queueId: number } {
@@ -53,7 +53,8 @@ function look(
   // Puts that were answered before this receive began may only now be taken in, and a later commit sees them in order.
   if (first && planOf(ledger).open(queue.tenantId, queue.id).arrivalsTaken.length > 0)
     return { deliveries: [], more: true, queueId: queue.id };
-  return { ...leaseMessages(ledger, queue, max, input.leaseSeconds, scope.actor.name), queueId: queue.id };
+  const reader = { by: scope.actor.name, address: input.address };
+  return { ...leaseMessages(ledger, queue, max, input.leaseSeconds, reader), queueId: queue.id };
 }
 
 /** A member can be removed or demoted during a wait. Both advance the settings, so the scope holds at this version. */
@@ -70,7 +71,7 @@ async function confirmMember(host: Host, { tenantId, actor }: Scope): Promise<{ 
 export async function receiveMessages(
   host: Host,
   scope: Scope,
-  input: ReceiveInput,
+  input: ReceiveInput & Pick<Reader, "address">,
   gone?: AbortSignal,
   roomForAnswer?: RoomForAnswer,
 ): Promise<ReceivedMessage[]> {

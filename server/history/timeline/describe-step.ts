@@ -1,5 +1,6 @@
 import { describeTriggeringStep } from "../../delivery/programs/describe-step.ts";
 import { type Message, publicId } from "../../engine/messages/message.ts";
+import type { Crossing } from "../../engine/messages/route-steps.ts";
 import type { AttemptStep, Step } from "../../engine/messages/steps.ts";
 import { isoTime } from "../../platform/clock.ts";
 import type { Happening } from "./timeline-event.ts";
@@ -55,11 +56,15 @@ function nextTry(retryAt: number | undefined): string | undefined {
   return retryAt === undefined ? undefined : `Next try at ${isoTime(retryAt)}.`;
 }
 
-function channelArrival(viewer: Viewer, queueId: number, step: { channel: number; fromManager: string }): Happening {
-  const { fromManager } = step;
+function channelArrival(
+  viewer: Viewer,
+  queueId: number,
+  step: Pick<Crossing, "channel" | "fromManager" | "targetQueue">,
+): Happening {
+  const { fromManager, targetQueue } = step;
   const channel = viewer.name("channel", step.channel);
   const summary = `Arrived for ${viewer.mention(queueId)} from the manager "${fromManager}" over the channel "${channel}".`;
-  return { type: "arrived", summary, cause: "channel", from: null, channel, fromManager };
+  return { type: "arrived", summary, cause: "channel", from: null, channel, fromManager, targetQueue };
 }
 
 /** The first arrival has no step of its own. */
@@ -67,13 +72,15 @@ export function describeFirstArrival(viewer: Viewer, { properties }: Message): H
   const { queueId, parent, by, notBefore, crossing, probe } = properties;
   if (crossing) return channelArrival(viewer, queueId, crossing);
   const delayedUntil = timeOf(notBefore);
+  // A replay has the properties of its original, and went through nothing.
+  const via = parent?.relation === "replay" ? undefined : viewer.via(properties.via);
   const verb = parent ? MADE_AS[parent.relation] : probe ? "Put as a route probe" : "Put";
   const preposition = parent?.relation === "forward" || parent?.relation === "replay" ? "to" : "on";
   const summary = sentences(
     `${verb} ${preposition} ${viewer.mention(queueId)}${by ? ` by ${by}` : ""}.`,
     delayedUntil && `Delayed until ${delayedUntil}.`,
   );
-  return { type: "arrived", summary, cause: parent?.relation ?? "put", from: null, by, delayedUntil };
+  return { type: "arrived", summary, cause: parent?.relation ?? "put", from: null, by, delayedUntil, via };
 }
 
 export function describeAttempt(viewer: Viewer, step: AttemptStep): Of<"attempt"> {
@@ -99,7 +106,7 @@ export function describeStep(
     case "arrived": {
       const origin = step.from === undefined || step.from === queueId ? "" : ` from ${viewer.mention(step.from)}`;
       const summary = `Arrived on ${viewer.mention(queueId)}: ${MADE_AS[step.cause].toLowerCase()}${origin}.`;
-      return { type: step.type, summary, cause: step.cause, from: viewer.queue(step.from) };
+      return { type: step.type, summary, cause: step.cause, from: viewer.queue(step.from), via: viewer.via(step.via) };
     }
     case "transferredIn":
       return channelArrival(viewer, queueId, step);
@@ -124,8 +131,10 @@ export function describeStep(
     case "unmatched":
       return { type: step.type, summary: "No rule matched, so it stays for a reader." };
     case "received": {
+      const { type, by, address } = step;
       const until = isoTime(step.until);
-      return { type: step.type, summary: `Received by ${step.by}, with a lease until ${until}.`, by: step.by, until };
+      const summary = `Received by ${by}${address ? ` from ${address}` : ""}, with a lease until ${until}.`;
+      return { type, summary, by, address, until };
     }
     case "backedOut": {
       const { type, cause, backoutCount, detail, until } = step;
@@ -165,7 +174,7 @@ export function describeStep(
       const { type, conflict = false } = step;
       const summary = conflict
         ? "A conflict was reported, since this manager's report queue is not the one on the message."
-        : "The hop was reported.";
+        : "A report of the hop was made.";
       return { type, summary, conflict, childId: publicId(step.child) };
     }
     case "reportReceived": {

@@ -19,7 +19,7 @@ export interface Explainable {
   tell(answer: RuleAnswer | undefined): Happening;
 }
 
-function whyNot({ source, detail, values }: ConditionExplanation): string {
+export function whyNot({ source, detail, values }: ConditionExplanation): string {
   const seen = values.map(({ expression, value }) => `${expression} was ${value}`).join(", ");
   return detail ? `${source}: ${detail}` : `${source} was false${seen && ` (${seen})`}.`;
 }
@@ -40,13 +40,14 @@ export class RuleExplainer {
     const names = { trigger: this.#viewer.name("trigger", triggerId), rule: this.#viewer.name("rule", ruleId) };
     const result = outcome === MATCHED ? "matched" : outcome === ERRED ? "error" : "notMatched";
     const verb = { matched: "matched", error: "could not be evaluated", notMatched: "did not match" }[result];
+    const question = facts && (await this.#ask(ruleId, version, { part: "conditions", facts, names }));
     return {
-      question: facts && (await this.#ask(ruleId, version, { part: "conditions", facts, names })),
+      question,
       tell(answer) {
         const conditions = answer?.conditions ?? [];
         const culprit = result === "matched" ? undefined : conditions.find((condition) => condition.result !== "true");
         const summary = `The rule "${names.rule}" ${verb}${culprit ? `: ${whyNot(culprit)}` : "."}`;
-        return { type: "verdict", summary, ...names, version, result, conditions };
+        return { type: "verdict", summary, ...names, version, result, conditions, stop: question?.rule.stop };
       },
     };
   }

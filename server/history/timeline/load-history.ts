@@ -45,6 +45,23 @@ const deliveriesOf: Statement = {
   text: `select ${DELIVERY_COLUMNS} from delivery d where d.message_id = $2 and d.tenant_id + 0 = $1 limit ${MAX_ROWS}`,
 };
 
+/** Where a message waits, and the steps of its newest `limit` rows of history. */
+export async function loadOutline(
+  database: Queryable,
+  tenantId: number,
+  messageId: string,
+  limit: number,
+): Promise<Omit<History, "message"> & { rows: number }> {
+  const deliveries = await rowsOf<Delivery>(database, deliveriesOf, [tenantId, messageId]);
+  const rows = await rowsOf<Omit<StoredStep, "step"> & { data: Step[] }>(database, newestEvents, [
+    tenantId,
+    messageId,
+    limit,
+  ]);
+  const steps = rows.reverse().flatMap(({ queueId, at, data }) => data.map((step) => ({ queueId, at, step })));
+  return { steps, deliveries, rows: rows.length };
+}
+
 async function outlineKin(
   enginePool: Queryable,
   tenantId: number,
@@ -57,15 +74,9 @@ async function outlineKin(
     if (outlines.length === MAX_MESSAGES || rowsLeft <= 0 || bytesLeft <= 0) return { outlines, truncated: true };
     const [head] = await rowsOf<{ size: number; parentId: string | null }>(enginePool, headOf, [tenantId, messageId]);
     if (!head) continue;
-    const deliveries = await rowsOf<Delivery>(enginePool, deliveriesOf, [tenantId, messageId]);
-    const rows = await rowsOf<Omit<StoredStep, "step"> & { data: Step[] }>(enginePool, newestEvents, [
-      tenantId,
-      messageId,
-      rowsLeft,
-    ]);
-    rowsLeft -= rows.length;
+    const { steps, deliveries, rows } = await loadOutline(enginePool, tenantId, messageId, rowsLeft);
+    rowsLeft -= rows;
     bytesLeft -= head.size;
-    const steps = rows.reverse().flatMap(({ queueId, at, data }) => data.map((step) => ({ queueId, at, step })));
     outlines.push({ tenantId, messageId, size: head.size, steps, deliveries });
 
     const parent = kin === "descendant" ? undefined : head.parentId;

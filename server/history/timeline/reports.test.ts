@@ -154,3 +154,28 @@ test("a loop between tenants ends too, and its dead letter names the managers on
     },
   ]);
 });
+
+test("a route shows the wait at a middle manager with its true times, and a report that had no way back", async () => {
+  await using world = await chain({ A: "reports", B: null, C: null });
+  await world.api.managers.patch.mutate({ name: "C", defaultTransmissionQueue: null });
+  const middle = { name: "B.C", manager: "B" };
+  await world.api.channels.stop.mutate(middle);
+  const id = await putOn(world, "A", "orders@C", traced);
+  const arrived = new Date(world.clock.now()).toISOString();
+  await world.advance(90);
+  const timeline = () => world.api.tracing.timeline.query({ id });
+  expect((await timeline()).route).toMatchObject([{ to: "B", receivedAt: arrived, onward: "waiting", leftAt: null }]);
+
+  await world.api.channels.start.mutate(middle);
+  await world.runUntilIdle();
+
+  const { route, events } = await timeline();
+  expect(route[0]).toMatchObject({
+    receivedAt: arrived,
+    onward: "sent",
+    leftAt: new Date(world.clock.now()).toISOString(),
+  });
+  expect(events.filter((event) => event.type === "reported" && event.lost)).toMatchObject([
+    { manager: "C", summary: expect.stringContaining('cannot reach "A"') },
+  ]);
+});

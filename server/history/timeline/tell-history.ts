@@ -3,7 +3,7 @@ import { publicId } from "../../engine/messages/message.ts";
 import { subjectOf } from "../../engine/messages/subject-of.ts";
 import type { MessageFacts } from "../../expressions/subject.ts";
 import { isoTime } from "../../platform/clock.ts";
-import { describeFirstArrival, describeStep } from "./describe-step.ts";
+import { describeAttempt, describeFirstArrival, describeStep } from "./describe-step.ts";
 import type { Explainable, RuleExplainer } from "./explain-rules.ts";
 import type { History, StoredStep } from "./load-history.ts";
 import type { Happening, TimelineEvent } from "./timeline-event.ts";
@@ -76,4 +76,14 @@ export async function tellHistory(
   });
   endWaits(events);
   return events;
+}
+
+/** The events that can be told without reading the message: all but its first arrival and its verdicts. */
+export function tellBriefly(viewer: Viewer, messageId: string, steps: StoredStep[]): TimelineEvent[] {
+  return steps.flatMap(({ queueId, at, step }): TimelineEvent[] => {
+    const place = viewer.queue(queueId);
+    if (!place || step.type === "evaluated") return [];
+    const happening = step.type === "attempt" ? describeAttempt(viewer, step) : describeStep(viewer, queueId, step);
+    return [{ ...happening, ...place, messageId: publicId(messageId), at: isoTime(at) }];
+  });
 }

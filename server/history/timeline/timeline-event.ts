@@ -29,6 +29,11 @@ export const Happening = z.discriminatedUnion("type", [
     delayedUntil: Time.optional(),
     channel: z.string().optional(),
     fromManager: z.string().optional(),
+    targetQueue: z.string().optional().describe("Over a channel: the QUEUE@MANAGER that it was addressed to."),
+    via: z
+      .array(z.object({ type: z.enum(["alias", "remote"]), name: z.string() }))
+      .optional()
+      .describe("The aliases and remote queues that its address went through."),
   }),
   happening("verdict", {
     trigger: z.string(),
@@ -36,6 +41,7 @@ export const Happening = z.discriminatedUnion("type", [
     version: z.int(),
     result: z.enum(["matched", "notMatched", "error"]),
     conditions: z.array(ConditionExplanation).describe("With the values that they saw. Empty after an erasure."),
+    stop: z.boolean().optional().describe("Whether a match of this version skips the trigger's later rules."),
   }),
   happening("attempt", {
     ...Action,
@@ -65,7 +71,11 @@ export const Happening = z.discriminatedUnion("type", [
   happening("sent", { ...Action, as: z.enum(["forward", "reply", "command", "replay"]), to: OtherQueue, childId }),
   happening("actionFailed", { ...Action, detail: z.string(), retryAt: Time.optional() }),
   happening("unmatched", {}),
-  happening("received", { by: z.string(), until: Time }),
+  happening("received", {
+    by: z.string(),
+    address: z.string().optional().describe("The reader's IP address."),
+    until: Time,
+  }),
   happening("backedOut", {
     cause: z.enum(["released", "leaseExpired", "rolledBack"]),
     backoutCount: z.int(),
@@ -81,7 +91,11 @@ export const Happening = z.discriminatedUnion("type", [
   happening("deadLettered", { reason: z.string(), detail: z.string(), to: OtherQueue, copy: z.boolean() }),
   happening("stuck", { reason: z.string(), detail: z.string() }),
   happening("transferred", { channel: z.string(), toManager: z.string(), hops: z.int() }),
-  happening("reported", { childId, conflict: z.boolean() }),
+  happening("reported", {
+    childId,
+    conflict: z.boolean(),
+    lost: z.string().optional().describe("Why the report was dead-lettered."),
+  }),
   happening("hop", {
     event: z.enum(["sent", "received"]),
     onManager: z.string().describe("The manager of another tenant or installation that reported it."),

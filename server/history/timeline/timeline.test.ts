@@ -14,6 +14,10 @@ test("a verdict shows the values that the rule's version of that time saw", asyn
 
   const { body } = await world.rest("GET", `/v1/messages/${small}/timeline`);
 
+  expect((await world.rest("GET", `/v1/messages/${small}/timeline?body=false`)).body.message).toEqual({
+    ...body.message,
+    body: undefined,
+  });
   expect(body.events).toMatchObject([
     { type: "arrived", cause: "put", queue: "orders", manager: "main", messageId: small },
     {

@@ -1,13 +1,16 @@
 import { z } from "zod";
-import { sendersOf } from "../../delivery/channels/find-channels.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { MessageClass, publicId } from "../../engine/messages/message.ts";
 import { MessageView, messageView } from "../../engine/messages/message-view.ts";
-import { readStates } from "../../engine/messages/read-states.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { Cause } from "../causes/cause.ts";
+import type { Facts } from "../causes/facts.ts";
+import { findCauses } from "../causes/find-causes.ts";
+import { loadFacts } from "../causes/load-facts.ts";
 import { RuleExplainer } from "./explain-rules.ts";
 import { explainWait, Wait } from "./explain-wait.ts";
 import { type History, loadHistories } from "./load-history.ts";
+import { markLostReports } from "./mark-lost-reports.ts";
 import { tellHistory } from "./tell-history.ts";
 import { TimelineEvent } from "./timeline-event.ts";
 import { Hop, traceRoute } from "./trace-route.ts";
@@ -17,6 +20,9 @@ const Relation = z.enum(["forward", "reply", "command", "replay", "triggerEvent"
 
 export const Timeline = z.object({
   message: MessageView,
+  causes: z
+    .array(Cause)
+    .describe("What became of it and of those made from it, with root causes and fixes. Gravest first."),
   events: z.array(TimelineEvent).describe("Of the message and of those related to it, oldest first."),
   waiting: z.array(Wait).describe("Where the message and those made from it are now, and why."),
   related: z.array(
@@ -35,35 +41,34 @@ export const Timeline = z.object({
 });
 export type Timeline = z.infer<typeof Timeline>;
 
-async function waitsOf({ services, catalog }: Caller, viewer: Viewer, histories: History[]): Promise<Wait[]> {
-  const stays = histories
-    .flatMap(({ deliveries }) => deliveries)
-    .flatMap((delivery) => {
+function waitsOf({ viewer: { catalog }, stories, states }: Facts): Wait[] {
+  return stories.flatMap(({ id: messageId, deliveries }) =>
+    deliveries.flatMap((delivery) => {
       const queue = catalog.byId("queue", delivery.queueId);
-      return queue && viewer.queue(queue.id) ? { queue, delivery } : [];
-    });
-  if (stays.length === 0) return [];
-  const ids = stays.flatMap(({ queue }) => [queue, ...sendersOf(catalog, queue)]).map(({ id }) => id);
-  const states = await readStates(services.pool, catalog.tenantId, ids);
-  return stays.map(({ queue, delivery }) => ({
-    ...explainWait(catalog, queue, delivery, states),
-    messageId: publicId(delivery.messageId),
-  }));
+      return queue ? { ...explainWait(catalog, queue, delivery, states), messageId } : [];
+    }),
+  );
 }
 
 /** The message where it waits, or else where it was last seen. */
-function viewOf(viewer: Viewer, { message, deliveries, steps }: History): MessageView {
+function viewOf(viewer: Viewer, { message, deliveries, steps }: History, withBody: boolean): MessageView {
   const waiting = deliveries.find(({ queueId, data }) => !data.shadow && viewer.queue(queueId));
   const { queueId, crossing, sentAt } = message.properties;
   const arrivals = steps.filter(({ step }) => step.type === "arrived" || step.type === "transferredIn");
   const seen = [{ queueId, at: crossing?.at ?? sentAt }, ...arrivals].findLast((it) => viewer.queue(it.queueId));
   const stay = waiting ?? { queueId: seen?.queueId ?? 0, arrivedAt: seen?.at ?? sentAt, data: {} };
-  const view = messageView(viewer.catalog, message, stay);
+  const view = withBody
+    ? messageView(viewer.catalog, message, stay)
+    : {
+        ...messageView(viewer.catalog, { ...message, body: Buffer.alloc(0) }, stay),
+        size: message.body.length,
+        body: undefined,
+      };
   if (view.deadLetter && !viewer.queue(waiting?.data.deadLetter?.queueId)) view.deadLetter.queue = "";
   return view;
 }
 
-export async function timelineOf(caller: Caller, id: string): Promise<Timeline> {
+export async function timelineOf(caller: Caller, id: string, withBody: boolean): Promise<Timeline> {
   const { services, catalog, scope } = caller;
   const viewer = new Viewer(catalog, scope);
   const explainer = new RuleExplainer(services, viewer);
@@ -85,11 +90,28 @@ export async function timelineOf(caller: Caller, id: string): Promise<Timeline> 
   const downwards = histories.filter((history) => !ancestors.includes(history));
   const visible = [...ancestors, ...downwards].filter((history) => told.has(history));
   const { parent } = own.message.properties;
+  // The sort is stable, so within one millisecond a cause stays before its effect.
+  const events = visible
+    .flatMap((history) => told.get(history) ?? [])
+    .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  await markLostReports(services.enginePool, viewer, events);
+  const stories = downwards.map((history) => {
+    const { message, deliveries } = history;
+    const { properties } = message;
+    return {
+      id: publicId(message.id),
+      properties,
+      deliveries,
+      events: told.get(history) ?? [],
+      route: traceRoute(viewer, history),
+    };
+  });
+  const facts = await loadFacts(caller, viewer, own.message, stories);
   return {
-    message: viewOf(viewer, own),
-    // The sort is stable, so within one millisecond a cause stays before its effect.
-    events: visible.flatMap((history) => told.get(history) ?? []).sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
-    waiting: await waitsOf(caller, viewer, downwards),
+    message: viewOf(viewer, own, withBody),
+    causes: findCauses(facts, scope),
+    events,
+    waiting: waitsOf(facts),
     related: visible
       .filter((history) => history !== own)
       .map((history) => {

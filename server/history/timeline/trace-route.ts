@@ -13,9 +13,16 @@ export const Hop = z.object({
   sentAt: Time.nullable(),
   receivedAt: Time.nullable(),
   status: z.enum(["received", "unconfirmed"]).describe("`unconfirmed`: it was sent, and no arrival is known."),
-  outcome: Outcome.nullable().describe("What the receiving manager did with it."),
+  outcome: Outcome.nullable().describe("What the receiving manager did with it on arrival."),
+  onward: z
+    .enum(["sent", "waiting", "notSent"])
+    .nullable()
+    .describe("Of one that is to be passed on: it has left that manager, it waits there, or no departure is known."),
+  leftAt: Time.nullable().describe("When the receiving manager sent it on."),
 });
 export type Hop = z.infer<typeof Hop>;
+
+const NOT_ONWARD = { onward: null, leftAt: null };
 
 type Seen = Sighting & { fromManager?: string };
 
@@ -41,7 +48,7 @@ export function traceRoute(viewer: Viewer, history: History): Hop[] {
   const route = sightings
     .filter(({ event }) => event === "sent")
     .map(({ hops, manager, nextManager, targetQueue, at }): Hop => {
-      const unanswered = { receivedAt: null, status: "unconfirmed", outcome: null } as const;
+      const unanswered = { receivedAt: null, status: "unconfirmed", outcome: null, ...NOT_ONWARD } as const;
       return { hop: hops + 1, from: manager, to: nextManager ?? "", targetQueue, sentAt: isoTime(at), ...unanswered };
     });
   for (const { event, hops, manager, fromManager = null, targetQueue, at, outcome = null } of sightings) {
@@ -49,7 +56,15 @@ export function traceRoute(viewer: Viewer, history: History): Hop[] {
     const answer = { receivedAt: isoTime(at), status: "received", outcome } as const;
     const sent = route.find(({ hop, to, status }) => hop === hops && to === manager && status === "unconfirmed");
     if (sent) Object.assign(sent, answer);
-    else route.push({ hop: hops, from: fromManager, to: manager, targetQueue, sentAt: null, ...answer });
+    else route.push({ hop: hops, from: fromManager, to: manager, targetQueue, sentAt: null, ...answer, ...NOT_ONWARD });
+  }
+  const waitsAt = new Set(
+    history.deliveries.filter(({ data }) => data.destination).map(({ queueId }) => viewer.queue(queueId)?.manager),
+  );
+  for (const hop of route) {
+    const next = route.find(({ hop: count, from }) => count === hop.hop + 1 && (from ?? hop.to) === hop.to);
+    if (next) Object.assign(hop, { onward: "sent", leftAt: next.sentAt });
+    else if (hop.outcome === "passedOn") hop.onward = waitsAt.has(hop.to) ? "waiting" : "notSent";
   }
   return route.sort((a, b) => a.hop - b.hop);
 }

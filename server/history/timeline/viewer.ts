@@ -1,12 +1,14 @@
 import type { Catalog } from "../../catalog/catalog.ts";
-import type { Kind } from "../../catalog/kinds.ts";
+import type { Definition, Kind } from "../../catalog/kinds.ts";
 import { formatAddress, MAIN_MANAGER } from "../../catalog/names.ts";
+import type { QueueName } from "../../identity/tenants/grants.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 
 /** Names the objects that history refers to by id, as far as one caller may see them. */
 export class Viewer {
   readonly catalog: Catalog;
   readonly #scope: Scope;
+  readonly #named = new Map<string, Definition<"queue">>();
 
   constructor(catalog: Catalog, scope: Scope) {
     this.catalog = catalog;
@@ -24,7 +26,24 @@ export class Viewer {
   /** Null if the caller may not peek it. */
   queue(id: number | undefined): { queue: string; manager: string } | null {
     const queue = id === undefined ? undefined : this.catalog.byId("queue", id);
-    return queue && this.#scope.allows("peek", queue) ? { queue: queue.name, manager: queue.manager } : null;
+    if (!queue || !this.mayPeek(queue)) return null;
+    this.#named.set(formatAddress(queue), queue);
+    return { queue: queue.name, manager: queue.manager };
+  }
+
+  /** A queue that this viewer has named. Unlike the catalog, it finds one that has since been deleted. */
+  queueNamed(name: string, manager: string): Definition<"queue"> | undefined {
+    return this.#named.get(formatAddress({ name, manager }));
+  }
+
+  mayPeek(queue: QueueName): boolean {
+    return this.#scope.allows("peek", queue);
+  }
+
+  /** Those of the aliases and remote queues that the caller may peek. */
+  via(ids: number[] | undefined): { type: "alias" | "remote"; name: string }[] | undefined {
+    const seen = ids?.flatMap((id) => this.catalog.byId("queue", id) ?? []).filter((queue) => this.mayPeek(queue));
+    return seen?.map(({ name, settings }) => ({ type: settings.type === "remote" ? "remote" : "alias", name }));
   }
 
   /** For a sentence. */

@@ -16,7 +16,13 @@ export const readersRouter = router({
     .input(compiled(ReceiveInput))
     .output(compiled(z.object({ messages: z.array(ReceivedMessage) })))
     .mutation(async ({ ctx, input }) => ({
-      messages: await receiveMessages(ctx.services, ctx.scope, input, ctx.gone(), ctx.roomForAnswer),
+      messages: await receiveMessages(
+        ctx.services,
+        ctx.scope,
+        { ...input, address: ctx.address() },
+        ctx.gone(),
+        ctx.roomForAnswer,
+      ),
     })),
 
   ack: permittedOnQueue("receive", "POST /v1/queues/:name/ack", "Remove leased messages", { commits: true })

@@ -1,16 +1,34 @@
 import { z } from "zod";
-import { Address } from "../../catalog/names.ts";
+import { Address, MAIN_MANAGER, Name } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { MessageId, publicId } from "../../engine/messages/message.ts";
+import { replayOne } from "../../history/recovery/replay-one.ts";
 import { sendProbe } from "../../history/timeline/send-probe.ts";
 import { Timeline, timelineOf } from "../../history/timeline/timeline.ts";
 import { permittedSomewhere, router } from "../api/procedures.ts";
 
 export const tracingRouter = router({
   timeline: permittedSomewhere("peek", "GET /v1/messages/:id/timeline", "Show where a message went, and why")
-    .input(z.strictObject({ id: MessageId }))
+    .input(
+      z.strictObject({
+        id: MessageId,
+        body: z.boolean().default(true).describe("False leaves out the message's body."),
+      }),
+    )
     .output(Timeline)
-    .query(({ ctx, input }) => timelineOf(ctx, input.id)),
+    .query(({ ctx, input }) => timelineOf(ctx, input.id, input.body)),
+
+  replay: permittedSomewhere(
+    "send",
+    "POST /v1/messages/:id/replay",
+    "Put one message that has left a queue on it again",
+  )
+    .input(z.strictObject({ id: MessageId, queue: Name, manager: Name.default(MAIN_MANAGER) }))
+    .output(z.object({ replayed: z.literal(true) }))
+    .mutation(async ({ ctx, input }) => {
+      await replayOne(ctx, input);
+      return { replayed: true };
+    }),
 
   probe: permittedSomewhere("send", "POST /v1/queues/:name/trace", "Send a route probe to a queue", { status: 201 })
     .input(ManagerRef.extend({ name: Address }))

@@ -1,0 +1,65 @@
+import type { TRPCClient } from "@trpc/client";
+import type { AppRouter } from "../../server/interfaces/routers/app-router.ts";
+import type { Fix } from "../timeline/timeline-data.ts";
+
+type Api = TRPCClient<AppRouter>;
+
+/** Does a fix, and gives a sentence that says what the server did. */
+type Apply = (api: Api) => Promise<string>;
+
+function saying(done: string, call: (api: Api) => Promise<unknown>): Apply {
+  return (api) => call(api).then(() => done);
+}
+
+function onMessage({ type, id, queue, manager }: Extract<Fix, { id: string }>): Apply | undefined {
+  const ref = { id, queue, manager };
+  switch (type) {
+    case "retry":
+      return async (api) =>
+        (await api.recovery.retry.mutate(ref)).retry === "started"
+          ? "Retry started"
+          : "It will be retried if the attempt under way fails";
+    case "endDelay":
+      return saying("Delay ended", (api) => api.recovery.retry.mutate(ref));
+    case "skip":
+    case "skipAhead":
+      return saying("Message skipped", (api) => api.recovery.skip.mutate(ref));
+    case "redrive":
+      return saying("Message redriven", (api) => api.recovery.redrive.mutate(ref));
+    case "replay":
+      return saying("Replayed as a new message", (api) => api.tracing.replay.mutate(ref));
+  }
+}
+
+function onObject({ type, name, manager }: Extract<Fix, { name: string }>): Apply | undefined {
+  const ref = { name, manager };
+  switch (type) {
+    case "enableTrigger":
+      return saying(`Trigger ${name} enabled`, (api) => api.triggers.patch.mutate({ ...ref, enabled: true }));
+    case "resumeEndpoint":
+      return saying(`Endpoint ${name} resumed`, (api) => api.endpoints.patch.mutate({ name, paused: false }));
+    case "resetBreaker":
+      return async (api) =>
+        (await api.endpoints.resetBreaker.mutate({ name })).wasOpen
+          ? "Breaker reset"
+          : "The breaker had already closed";
+    case "allowReceives":
+      return saying(`Receives from ${name} allowed`, (api) =>
+        api.queues.patch.mutate({ ...ref, receiveEnabled: true }),
+      );
+    case "allowPuts":
+      return saying(`Puts to ${name} allowed`, (api) => api.queues.patch.mutate({ ...ref, putEnabled: true }));
+    case "enableTriggering":
+      return saying("Triggering enabled", (api) => api.queues.patch.mutate({ ...ref, triggering: { enabled: true } }));
+    case "armTriggering":
+      return async (api) => (await api.triggering.arm.mutate(ref)).summary;
+    case "startChannel":
+      return saying(`Channel ${name} told to start`, (api) => api.channels.start.mutate(ref));
+  }
+}
+
+/** Undefined for a fix that takes a person's judgement, and so is a page to open or a command to run. */
+export function actionOf(fix: Fix): Apply | undefined {
+  if (fix.type === "startMonitor") return undefined;
+  return "id" in fix ? onMessage(fix) : onObject(fix);
+}

@@ -1,0 +1,93 @@
+import { z } from "zod";
+import { Time } from "../../platform/clock.ts";
+import { Place } from "../timeline/timeline-event.ts";
+import { Fix, type Offer } from "./fix.ts";
+
+/** The gravest first. */
+export const Level = z.enum(["failed", "held", "doubled", "waiting", "done", "note"]);
+export type Level = z.infer<typeof Level>;
+
+/** Each root cause, with its usual level and its name in a few words. docs/causes.md describes them. */
+export const KINDS = {
+  triggerDisabled: ["held", "Trigger disabled"],
+  unmatched: ["held", "Unmatched"],
+  ruleError: ["failed", "Rule error"],
+  endpointPaused: ["held", "Endpoint paused"],
+  endpointDown: ["held", "Endpoint down"],
+  endpointAtLimit: ["waiting", "Endpoint at its limit"],
+  callFailed: ["held", "Call failed"],
+  putRefused: ["held", "Forward refused"],
+  programFailed: ["held", "Program failed"],
+  backedOut: ["held", "Given back by its reader"],
+  delayed: ["waiting", "Delayed"],
+  inProgress: ["waiting", "In progress"],
+  noWorker: ["held", "No worker"],
+  leased: ["waiting", "With a reader"],
+  noReader: ["waiting", "Ready for a reader"],
+  receivesInhibited: ["held", "Receives inhibited"],
+  notFired: ["held", "Triggering has not fired"],
+  alreadyFired: ["held", "Triggering has already fired"],
+  noMonitor: ["held", "No monitor"],
+  noChannel: ["held", "No channel"],
+  channelStopped: ["held", "Channel stopped"],
+  channelUnpaired: ["held", "Channel unpaired"],
+  channelFailing: ["held", "Channel failing"],
+  channelInactive: ["waiting", "Channel inactive"],
+  heldElsewhere: ["waiting", "On another manager"],
+  unconfirmed: ["held", "Arrival not confirmed"],
+  undeliverable: ["failed", "Undeliverable"],
+  loop: ["failed", "Loop"],
+  expired: ["failed", "Expired"],
+  skipped: ["failed", "Skipped"],
+  purged: ["failed", "Purged"],
+  erased: ["note", "Erased"],
+  delivered: ["done", "Completed"],
+  left: ["note", "Left its queue"],
+  handedOver: ["done", "Handed over"],
+  callRepeated: ["doubled", "Call repeated"],
+  receivedAgain: ["doubled", "Received more than once"],
+  calledByTwoRules: ["doubled", "Sent by two rules"],
+  putTwice: ["note", "Put more than once"],
+  replayed: ["note", "Replayed"],
+  ruleStopped: ["note", "Rule stopped"],
+  ruleNotMatched: ["note", "Rule not matched"],
+  noReplyTo: ["note", "No reply"],
+  cameThrough: ["note", "Routed"],
+  reportLost: ["note", "Report lost"],
+} as const satisfies Record<string, readonly [Level, string]>;
+export type Kind = keyof typeof KINDS;
+
+export const Cause = Place.extend({
+  kind: z.enum(Object.keys(KINDS) as [Kind, ...Kind[]]).describe("The root cause, at the end of the chain."),
+  level: Level,
+  title: z.string(),
+  summary: z.string().describe("The root cause, in a sentence."),
+  until: Time.nullable().describe("When time alone will change it."),
+  fixes: z.array(Fix).describe("What mends it, in the order to do them."),
+});
+export type Cause = z.infer<typeof Cause>;
+
+/** Why something did not happen. `because` is a clause that follows that word. */
+export interface Reason {
+  kind: Kind;
+  because: string;
+  fixes: Offer[];
+}
+
+/** What is so of a message. `says` has no subject, so that it can also follow "which" in another message's sentence. */
+export interface Finding {
+  kind: Kind;
+  says: string;
+  fixes: Offer[];
+  /** If not those of its kind. */
+  level?: Level;
+  title?: string;
+}
+
+export function levelOf({ kind, level }: Finding): Level {
+  return level ?? KINDS[kind][0];
+}
+
+export function explained(what: string, { because, ...reason }: Reason): Finding {
+  return { ...reason, says: `${what} because ${because}` };
+}

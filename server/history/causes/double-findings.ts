@@ -1,0 +1,74 @@
+import type { Finding } from "./cause.ts";
+import { type EventOf, eventsOf, type Facts, offerOn, type Stay } from "./facts.ts";
+import { reader } from "./failure-reasons.ts";
+import { offer } from "./fix.ts";
+import { editRule } from "./rule-reasons.ts";
+import { listed, times } from "./wording.ts";
+
+type Attempt = EventOf<"attempt">;
+
+const UNANSWERED: Record<string, string> = {
+  timeout: "timed out",
+  reset: "lost its connection",
+  reply: "had an unusable answer",
+};
+
+function repeatedCall(attempts: Attempt[]): Finding[] {
+  const doubtful = attempts.slice(0, -1).filter(({ delivered, cause = "" }) => delivered || cause in UNANSWERED);
+  const [first] = doubtful;
+  if (!first) return [];
+  const { endpoint, number, cause = "", delivered, webhookId } = first;
+  const why = delivered ? "succeeded in a transaction that was rolled back" : UNANSWERED[cause];
+  const says = `may have been processed ${times(doubtful.length + 1)} by the endpoint "${endpoint}", because attempt ${number} ${why} and was repeated with the same webhook-id, ${webhookId}`;
+  return [
+    { kind: "callRepeated", says, fixes: cause === "timeout" ? [offer("editEndpoint", { name: endpoint })] : [] },
+  ];
+}
+
+function calledByTwoRules(facts: Facts, attempts: Attempt[]): Finding[] {
+  const byAction = new Map(attempts.filter(({ delivered }) => delivered).map((it) => [`${it.trigger} ${it.rule}`, it]));
+  return [...Map.groupBy(byAction.values(), ({ url }) => url).values()].flatMap((calls): Finding[] => {
+    const [, second] = calls;
+    if (!second) return [];
+    const rules = listed(calls.map(({ rule, trigger }) => `the rule "${rule}" of the trigger "${trigger}"`));
+    const says = `was delivered ${times(calls.length)} to the endpoint "${second.endpoint}", because ${rules} each matched it`;
+    return [{ kind: "calledByTwoRules", says, fixes: editRule(facts, second.rule) }];
+  });
+}
+
+function receivedAgain(stay: Stay): Finding[] {
+  const events = eventsOf(stay, "received", "backedOut");
+  const lapsed = events.findIndex((it) => it.type === "backedOut" && it.cause === "leaseExpired");
+  const [before, after] = [events[lapsed - 1], events[lapsed + 1]];
+  if (before?.type !== "received" || after?.type !== "received") return [];
+  const says = `may have been processed more than once, because the lease of ${reader(before)} ran out without an ack, and ${reader(after)} then received it`;
+  return [{ kind: "receivedAgain", says, fixes: [] }];
+}
+
+function replays(stay: Stay): Finding[] {
+  const ids = eventsOf(stay, "sent").flatMap(({ as, childId }) => (as === "replay" && childId) || []);
+  const { cause, by } = eventsOf(stay, "arrived")[0] ?? {};
+  if (cause === "replay") return [{ kind: "replayed", says: `is a replay by ${by} of an earlier message`, fixes: [] }];
+  return ids.slice(-1).map((id) => ({
+    kind: "replayed",
+    says: `was replayed to "${stay.queue.name}" as ${listed(ids)}`,
+    fixes: [{ ...offerOn("openMessage", stay), id }],
+  }));
+}
+
+/** The ways in which a message may have had its effect more than once. */
+export function doubles(facts: Facts, stay: Stay): Finding[] {
+  const attempts = eventsOf(stay, "attempt");
+  return [
+    ...[...Map.groupBy(attempts, ({ webhookId }) => webhookId).values()].flatMap(repeatedCall),
+    ...calledByTwoRules(facts, attempts),
+    ...receivedAgain(stay),
+  ];
+}
+
+/** Other messages with the same content. `stay` is the first of the message that was asked about. */
+export function copies({ twinId }: Facts, stay: Stay): Finding[] {
+  if (!twinId) return replays(stay);
+  const says = `has the same body, label and correlation id as ${twinId}, a separate put that a shared Idempotency-Key would have prevented`;
+  return [...replays(stay), { kind: "putTwice", says, fixes: [{ ...offerOn("openMessage", stay), id: twinId }] }];
+}

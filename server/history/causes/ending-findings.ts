@@ -1,0 +1,111 @@
+import type { Hop } from "../timeline/trace-route.ts";
+import { explained, type Finding } from "./cause.ts";
+import { originOf, whyDeadLettered, whyItLeft } from "./dead-letter-findings.ts";
+import { type EventOf, eventsOf, type Facts, type FullStory, offerOn, type Stay, stayBefore } from "./facts.ts";
+import { lastFailure, reader } from "./failure-reasons.ts";
+import { offer } from "./fix.ts";
+import { whatHeld } from "./past-reasons.ts";
+import { noRuleMatched } from "./rule-reasons.ts";
+import { clause, listed } from "./wording.ts";
+
+/** A stay that was shorter needs no excuse. */
+const LATE_MS = 5000;
+
+function deeds(stay: Stay): string[] {
+  const done = eventsOf(stay, "attempt", "sent").flatMap((event) => {
+    if (event.type === "attempt") {
+      if (!event.delivered) return [];
+      const held = event.url.startsWith("queue:");
+      return held
+        ? `held for signalbox listen, since the endpoint "${event.endpoint}" is in listen mode`
+        : `delivered to the endpoint "${event.endpoint}" (${event.status})`;
+    }
+    const to = event.to ? `"${event.to.queue}"` : "another queue";
+    return {
+      forward: [`forwarded to ${to}`],
+      reply: [`answered on ${to}`],
+      command: [`given as a command to ${to}`],
+      replay: [],
+    }[event.as];
+  });
+  return [...new Set(done)];
+}
+
+function consumed(facts: Facts, stay: Stay, { by, at }: EventOf<"consumed">): Finding {
+  const receipt = eventsOf(stay, "received").at(-1);
+  const run = eventsOf(stay, "runEnded").at(-1);
+  const failure = run && run.outcome !== "succeeded" ? lastFailure(facts, stay) : undefined;
+  if (failure) return { ...explained("was given up", failure), level: "failed" };
+  const actions = by === "reader" ? [] : deeds(stay);
+  let says = `was taken from "${stay.queue.name}" by a ${by}`;
+  if (run) says = `was run: ${clause(run.summary)}`;
+  else if (actions.length > 0) says = `was ${listed(actions)}`;
+  else if (receipt) says = `was received from "${stay.queue.name}" and acknowledged by ${reader(receipt)}`;
+  const arrivedAt = Date.parse(stay.events[0]?.at ?? at);
+  const held = Date.parse(at) - arrivedAt >= LATE_MS ? whatHeld(facts, stay, arrivedAt) : undefined;
+  const listening = eventsOf(stay, "attempt").filter(({ url }) => url.startsWith("queue:"));
+  const fixes = listening.slice(0, 1).map(({ endpoint: name }) => offer("editEndpoint", { name }));
+  return { kind: "delivered", says: held ? `${says}, late because ${held.because}` : says, fixes };
+}
+
+function removed(facts: Facts, stay: Stay, ending: EventOf<"consumed" | "discarded" | "purged">): Finding | undefined {
+  const replay = (on: Stay): Finding["fixes"] => (on.queue.settings.type === "local" ? [offerOn("replay", on)] : []);
+  if (ending.type === "discarded") {
+    if (ending.cause === "probe")
+      return { kind: "delivered", says: `reached "${stay.queue.name}", where a probe ends`, fixes: [] };
+    if (ending.cause !== "unmatched") return undefined;
+    const finding = explained(
+      `was discarded from "${stay.queue.name}", as its trigger asks,`,
+      noRuleMatched(facts, stay),
+    );
+    return { ...finding, level: "failed", title: "Discarded", fixes: [...finding.fixes, ...replay(stay)] };
+  }
+  const finding: Finding =
+    ending.type === "consumed"
+      ? consumed(facts, stay, ending)
+      : {
+          kind: "purged",
+          says: `was purged from "${stay.queue.name}" by ${ending.by} at ${ending.at}`,
+          fixes: replay(stay),
+        };
+  const [origin] = originOf(facts, stay) ?? [];
+  const letter = whyDeadLettered(facts, stay);
+  if (!origin || !letter) return finding;
+  const says = `${letter.says}, and then ${finding.says}`;
+  const fixes = [...letter.fixes, ...(origin.queue.id === stay.queue.id ? [] : replay(origin))];
+  return { ...letter, says, title: ending.type === "purged" ? "Purged" : "Dead-lettered", fixes };
+}
+
+/** How a stay ended. Undefined if the message went on from there, to a dead-letter queue or over a channel. */
+export function howItEnded(facts: Facts, stay: Stay): Finding | undefined {
+  const ending = eventsOf(stay, "consumed", "discarded", "purged", "deadLettered", "redriven", "transferred").findLast(
+    // These two are a peek trigger's failure, which leaves the message itself where it is.
+    (it) => !(it.type === "deadLettered" && it.copy) && !(it.type === "discarded" && it.cause === "failed"),
+  );
+  if (ending?.type === "deadLettered" && !ending.to) return whyItLeft(facts, stay, ending);
+  if (ending?.type !== "consumed" && ending?.type !== "discarded" && ending?.type !== "purged") return undefined;
+  return removed(facts, stayBefore(stay, ending), ending);
+}
+
+/** Where a route ends on a manager that is known only from its reports, if from anything. */
+export function beyondReach({ properties }: FullStory, { from, to, targetQueue, receivedAt, outcome }: Hop): Finding {
+  const found = (kind: Finding["kind"], says: string): Finding => ({ kind, says, fixes: [] });
+  if (outcome === "deadLettered")
+    return found(
+      "undeliverable",
+      `was dead-lettered by the manager "${to}", which could not put it on "${targetQueue}", and can be redriven there`,
+    );
+  if (outcome === "passedOn")
+    return found(
+      "heldElsewhere",
+      `reached the manager "${to}" at ${receivedAt}, which has not reported sending it on to "${targetQueue}"`,
+    );
+  if (outcome) return found("delivered", `reached "${targetQueue}" at ${receivedAt}`);
+  const handed = `was handed by "${from}" to the manager "${to}"`;
+  return properties.trace
+    ? found(
+        "unconfirmed",
+        `${handed}, from which no report has come back: it may not track, or its reports may have no way back`,
+      )
+    : found("handedOver", `${handed} for "${targetQueue}", and the rest of its timeline is there`);
+}

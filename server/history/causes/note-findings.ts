@@ -1,0 +1,81 @@
+import { explained, type Finding } from "./cause.ts";
+import { eventsOf, type Facts, type FullStory, offerOn, type Stay } from "./facts.ts";
+import { offer } from "./fix.ts";
+import { editRule, falseCondition, latestVerdicts, nearestMisses } from "./rule-reasons.ts";
+import { disabledTrigger, triggersOf } from "./switched-off.ts";
+import { clause, listed, quoted } from "./wording.ts";
+
+function stoppedRules({ viewer }: Facts, stay: Stay): Finding[] {
+  const verdicts = latestVerdicts(stay);
+  return verdicts.flatMap(({ result, stop, trigger: name, rule, manager }): Finding[] => {
+    const rules = viewer.catalog.find("trigger", name, manager)?.settings.rules ?? [];
+    if (result !== "matched" || !stop || !rules.includes(rule)) return [];
+    const seen = new Set(verdicts.filter((it) => it.trigger === name).map((it) => it.rule));
+    const later = rules.slice(rules.indexOf(rule) + 1).filter((it) => !seen.has(it));
+    const says = `never reached the rule${later.length > 1 ? "s" : ""} ${quoted(later)}, because the earlier rule "${rule}" matched and has stop`;
+    const fixes = [offer("editRule", { name: rule }), offer("editTrigger", { name, manager })];
+    return later.length > 0 ? [{ kind: "ruleStopped", says, fixes }] : [];
+  });
+}
+
+/** Of a message that some rule matched: the rules and triggers that did nothing with it. */
+function otherRules(facts: Facts, stay: Stay): Finding[] {
+  const verdicts = latestVerdicts(stay);
+  const matched = verdicts.find(({ result }) => result === "matched");
+  if (!matched) return [];
+  const found = stoppedRules(facts, stay);
+  const misses = nearestMisses(stay);
+  if (misses[0]) {
+    const says = `did not match every rule: ${listed(misses.map((miss) => falseCondition(facts, miss)))}`;
+    found.push({ kind: "ruleNotMatched", says, fixes: editRule(facts, misses[0].rule) });
+  }
+  const unseen = triggersOf(facts.viewer.catalog, stay.queue).filter(
+    ({ name }) => !verdicts.some(({ trigger }) => trigger === name),
+  );
+  const disabled = disabledTrigger(facts, unseen, Date.parse(matched.at));
+  // Enabling the trigger does nothing for a message that has left the queue.
+  if (disabled) found.push({ ...explained("was not seen by every trigger,", disabled), level: "note", fixes: [] });
+  return found;
+}
+
+function missingReply({ viewer }: Facts, { properties }: FullStory, stay: Stay): Finding[] {
+  if (properties.replyTo || properties.erasedAt) return [];
+  const asking = eventsOf(stay, "attempt").find(({ delivered, rule }) => {
+    const action = viewer.catalog.find("rule", rule ?? "")?.settings.action;
+    return delivered && action?.type === "webhook" && action.reply;
+  });
+  return asking
+    ? [
+        {
+          kind: "noReplyTo",
+          says: `got no reply from the rule "${asking.rule}", because it was put with no replyTo`,
+          fixes: [],
+        },
+      ]
+    : [];
+}
+
+function cameThrough(stay: Stay): Finding[] {
+  const { via, channel, fromManager, targetQueue } = eventsOf(stay, "arrived")[0] ?? {};
+  const found = (says: string, fixes: Finding["fixes"] = []): Finding[] => [{ kind: "cameThrough", says, fixes }];
+  if (via?.[0]) {
+    const names = listed(via.map(({ type, name }) => `the ${type === "alias" ? "alias" : "remote queue"} "${name}"`));
+    return found(`came to "${stay.queue.name}" through ${names}`, [
+      offer("editQueue", { name: via[0].name, manager: stay.queue.manager }),
+    ]);
+  }
+  if (!channel || stay.queue.settings.type === "transmission") return [];
+  return found(`came from the manager "${fromManager}" over the channel "${channel}", addressed to "${targetQueue}"`);
+}
+
+function lostReport(stay: Stay): Finding[] {
+  const { lost, childId: id } = eventsOf(stay, "reported").find((report) => report.lost) ?? {};
+  if (!lost || !id) return [];
+  const says = `made a report at "${stay.queue.manager}" that was dead-lettered because ${clause(lost)}`;
+  return [{ kind: "reportLost", says, fixes: [{ ...offerOn("openMessage", stay), id }] }];
+}
+
+/** What else a complaint may be about, although it did not hold the message up. */
+export function notes(facts: Facts, story: FullStory, stay: Stay): Finding[] {
+  return [...otherRules(facts, stay), ...missingReply(facts, story, stay), ...cameThrough(stay), ...lostReport(stay)];
+}

@@ -1,0 +1,42 @@
+import type { Catalog } from "../../catalog/catalog.ts";
+import { triggersByQueue } from "../../catalog/indexes.ts";
+import { type Definition, keyOf } from "../../catalog/kinds.ts";
+import { GONE_ACTOR } from "../../delivery/webhooks/pause-gone-endpoint.ts";
+import type { Reason } from "./cause.ts";
+import type { Facts } from "./facts.ts";
+import { offer } from "./fix.ts";
+import { byWhom, switchedOff } from "./switches.ts";
+
+export function triggersOf(catalog: Catalog, { name, manager }: Definition<"queue">): Definition<"trigger">[] {
+  return catalog.where(triggersByQueue, keyOf("queue", name, manager));
+}
+
+/** Each of these says what was off at the time `at`, and offers to switch it on only if it still is. */
+export function disabledTrigger({ changes }: Facts, triggers: Definition<"trigger">[], at: number): Reason | undefined {
+  for (const trigger of triggers) {
+    const off = switchedOff(changes, trigger, ({ enabled }) => !enabled, at);
+    if (!off) continue;
+    const because = `the trigger "${trigger.name}" was disabled${byWhom(off)}`;
+    return {
+      kind: "triggerDisabled",
+      because,
+      fixes: trigger.settings.enabled ? [] : [offer("enableTrigger", trigger)],
+    };
+  }
+}
+
+export function pausedEndpoint({ viewer, changes }: Facts, name: string, at: number): Reason {
+  const endpoint = viewer.catalog.find("endpoint", name);
+  const off = endpoint && switchedOff(changes, endpoint, ({ paused }) => paused, at);
+  const resume = endpoint?.settings.paused ? [offer("resumeEndpoint", endpoint)] : [];
+  if (off?.by !== GONE_ACTOR)
+    return { kind: "endpointPaused", because: `the endpoint "${name}" was paused${byWhom(off)}`, fixes: resume };
+  const because = `the endpoint "${name}" answered 410 Gone${byWhom({ at: off.at })}, which paused it`;
+  return { kind: "endpointPaused", because, fixes: [offer("editEndpoint", { name }), ...resume] };
+}
+
+export function inhibitedReceives({ changes }: Facts, queue: Definition<"queue">, at: number): Reason | undefined {
+  const off = switchedOff(changes, queue, ({ receiveEnabled }) => !receiveEnabled, at);
+  const fixes = queue.settings.receiveEnabled ? [] : [offer("allowReceives", queue)];
+  return off && { kind: "receivesInhibited", because: `receives were inhibited${byWhom(off)}`, fixes };
+}

@@ -1,0 +1,51 @@
+import { type Definition, keyOf, type SettingsOf } from "../../catalog/kinds.ts";
+import { isoTime } from "../../platform/clock.ts";
+
+/** An entry of the audit log. */
+export interface SettingsChange {
+  action: string;
+  subject: string;
+  at: number;
+  /** Undefined for a viewer who may not know. */
+  by: string | undefined;
+  after: unknown;
+}
+
+/** Who switched something off, and when. Both are unknown once the audit log no longer reaches back that far. */
+export type SwitchedOff = Partial<Pick<SettingsChange, "at" | "by">>;
+
+export const NOW = Number.POSITIVE_INFINITY;
+
+function offSince(changes: SettingsChange[], isOff: (change: SettingsChange) => boolean): SettingsChange | undefined {
+  const firstOn = changes.findIndex((change) => !isOff(change));
+  return changes.slice(0, firstOn < 0 ? undefined : firstOn).at(-1);
+}
+
+function changesOf(all: SettingsChange[], { kind, name, manager }: Definition, verbs: string[]): SettingsChange[] {
+  const actions = verbs.map((verb) => `${kind}.${verb}`);
+  return all.filter(({ action, subject }) => subject === keyOf(kind, name, manager) && actions.includes(action));
+}
+
+/** Undefined if the object's setting was on at that time. */
+export function switchedOff<Kind extends "trigger" | "endpoint" | "queue">(
+  all: SettingsChange[],
+  object: Definition<Kind>,
+  isOff: (settings: SettingsOf<Kind>) => boolean,
+  at: number,
+): SwitchedOff | undefined {
+  const earlier = changesOf(all, object, ["created", "updated"]).filter((change) => change.at <= at);
+  const change = offSince(earlier, ({ after }) => isOff(after as SettingsOf<Kind>));
+  if (at < object.updatedAt) return change;
+  return isOff(object.settings) ? (change ?? {}) : undefined;
+}
+
+/** Undefined if nobody had stopped the channel at that time. */
+export function stoppedBy(all: SettingsChange[], channel: Definition<"channel">, at: number): SwitchedOff | undefined {
+  const earlier = changesOf(all, channel, ["created", "started", "stopped"]).filter((change) => change.at <= at);
+  return offSince(earlier, ({ action }) => action === "channel.stopped");
+}
+
+/** To follow "was disabled". */
+export function byWhom({ by, at }: SwitchedOff = {}): string {
+  return `${by ? ` by ${by}` : ""}${at === undefined ? "" : ` at ${isoTime(at)}`}`;
+}

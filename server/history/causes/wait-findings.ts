@@ -1,0 +1,167 @@
+import type { Definition } from "../../catalog/kinds.ts";
+import type { Delivery } from "../../engine/messages/delivery.ts";
+import { explainWait } from "../timeline/explain-wait.ts";
+import { explained, type Finding, levelOf, type Reason } from "./cause.ts";
+import { channelReason } from "./channel-reasons.ts";
+import { whyDeadLettered, whyStuck } from "./dead-letter-findings.ts";
+import { eventsOf, type Facts, offerOn, type Stay, type Story, stayOn } from "./facts.ts";
+import { lastFailure, reader } from "./failure-reasons.ts";
+import { offer } from "./fix.ts";
+import { whyNotReceived } from "./reader-findings.ts";
+import { noRuleMatched } from "./rule-reasons.ts";
+import { disabledTrigger, inhibitedReceives, pausedEndpoint, triggersOf } from "./switched-off.ts";
+import { NOW } from "./switches.ts";
+import { clause, counted } from "./wording.ts";
+
+/** A worker takes up a queue within a second, and one that froze is replaced within this long. */
+const TAKEN_UP_WITHIN_MS = 15_000;
+
+function endpointReason(facts: Facts, { parkedOn, data }: Delivery & { state: "parked" }): Reason {
+  const { name, settings } = facts.viewer.catalog.byId("endpoint", parkedOn) as Definition<"endpoint">;
+  if (settings.paused) return pausedEndpoint(facts, name, NOW);
+  const edit = offer("editEndpoint", { name });
+  const failure = facts.breakers.get(name);
+  if (failure !== undefined) {
+    const because = `the breaker of the endpoint "${name}" is open${failure && `: ${clause(failure)}`}`;
+    return { kind: "endpointDown", because, fixes: [edit, offer("resetBreaker", { name })] };
+  }
+  if (data.actions?.some(({ waiting }) => waiting && waiting !== "limit"))
+    return {
+      kind: "inProgress",
+      because: `the endpoint "${name}" has only just resumed, and its backlog goes in turn`,
+      fixes: [],
+    };
+  const { rateLimit, concurrencyLimit } = settings;
+  const limits = [
+    rateLimit && `${counted(rateLimit, "call")} a second`,
+    concurrencyLimit && `${concurrencyLimit} at once`,
+  ].filter(Boolean);
+  const limit =
+    limits.length > 0
+      ? `is at its limit of ${limits.join(" or ")}`
+      : "has as many calls under way as the tenant may have";
+  return {
+    kind: "endpointAtLimit",
+    because: `the endpoint "${name}" ${limit}`,
+    fixes: limits.length > 0 ? [edit] : [],
+  };
+}
+
+/** A trigger that is off may be the one that was meant to take it, so both are said. */
+function unmatchedReason(facts: Facts, stay: Stay): Reason {
+  const reason = noRuleMatched(facts, stay);
+  const disabled = disabledTrigger(facts, triggersOf(facts.viewer.catalog, stay.queue), NOW);
+  if (!disabled) return reason;
+  return {
+    ...disabled,
+    because: `${disabled.because}, and otherwise ${reason.because}`,
+    fixes: [...disabled.fixes, ...reason.fixes],
+  };
+}
+
+function withTriggers({ states, now }: Facts, { queue, events }: Stay): Finding {
+  const state = states.get(queue.id);
+  const quietMs = now - Date.parse(events.at(-1)?.at ?? "");
+  if (!state?.holder && quietMs > TAKEN_UP_WITHIN_MS) {
+    const says = `waits on "${queue.name}" because no worker has taken up the queue: a process with the role worker or all must be running`;
+    return { kind: "noWorker", says, fixes: [] };
+  }
+  return {
+    kind: "inProgress",
+    says: `is with the triggers of "${queue.name}", which have ${counted(state?.depth ?? 1, "message")} to work through`,
+    fixes: [],
+  };
+}
+
+function leased(stay: Stay, until: string | null): Finding {
+  const last = eventsOf(stay, "received", "runStarted").at(-1);
+  if (last?.type === "runStarted")
+    return {
+      kind: "inProgress",
+      says: `is being run as "${last.program}" by the monitor on ${last.monitor}`,
+      fixes: [],
+    };
+  const says = `was received from "${stay.queue.name}"${last ? ` by ${reader(last)}` : ""}, who has not acknowledged it and has it until ${until}`;
+  return { kind: "leased", says, fixes: [] };
+}
+
+/** The finding of the message that this delivery waits for, if that one itself still waits. */
+function findAwaited(facts: Facts, delivery: Delivery): { finding: Finding; stay: Stay } | undefined {
+  const story = facts.awaited.get(delivery);
+  const waiting = story?.deliveries.find(({ queueId }) => queueId === delivery.queueId) ?? story?.deliveries[0];
+  return story && waiting && { finding: whyWaiting(facts, story, waiting), stay: stayOf(facts, story, waiting) };
+}
+
+function behind(facts: Facts, delivery: Delivery, where: string): Finding {
+  const ahead = findAwaited(facts, delivery);
+  if (!ahead) return { kind: "inProgress", says: `waits ${where} for an earlier message to finish`, fixes: [] };
+  const { finding, stay } = ahead;
+  // Skipping helps only where the fault may be that message's own.
+  const skippable = ["callFailed", "putRefused", "programFailed", "backedOut"].includes(finding.kind);
+  const own = finding.fixes.filter(({ type }) => type !== "skip" && type !== "skipAhead" && type !== "openMessage");
+  return {
+    kind: finding.kind,
+    level: levelOf(finding),
+    title: "Behind another message",
+    says: `waits ${where} behind ${stay.story.id}, which ${finding.says}`,
+    fixes: [...own, ...(skippable ? [offerOn("skipAhead", stay)] : []), offerOn("openMessage", stay)],
+  };
+}
+
+function stayOf({ viewer }: Facts, story: Story, { queueId }: Delivery): Stay {
+  return stayOn(story, viewer.catalog.byId("queue", queueId) as Definition<"queue">);
+}
+
+function withFixes(finding: Finding, ...fixes: Finding["fixes"]): Finding {
+  return { ...finding, fixes: [...finding.fixes, ...fixes] };
+}
+
+/** Follows a wait to its root cause. */
+export function whyWaiting(facts: Facts, story: Story, delivery: Delivery): Finding {
+  const { catalog } = facts.viewer;
+  const stay = stayOf(facts, story, delivery);
+  const { queue } = stay;
+  const { cause, until, channel } = explainWait(catalog, queue, delivery, facts.states);
+  const waits = `waits on "${queue.name}"`;
+  switch (cause) {
+    case "deadLetter": {
+      const letter = delivery.data.deadLetter;
+      const origin = letter?.destination ? undefined : catalog.byId("queue", letter?.queueId ?? 0);
+      return withFixes(whyDeadLettered(facts, stay, letter) as Finding, { ...offerOn("redrive", stay), origin });
+    }
+    case "stuck":
+      return withFixes(whyStuck(facts, stay), offerOn("retry", stay));
+    case "retry":
+    case "delayed": {
+      const failure = lastFailure(facts, stay);
+      if (failure)
+        return withFixes(explained(`waits until ${until} for its next try`, failure), offerOn("retry", stay));
+      const by = eventsOf(stay, "arrived").at(-1)?.by;
+      const says = `${waits} because it was put${by ? ` by ${by}` : ""} with a delay until ${until}`;
+      return { kind: "delayed", says, fixes: [offerOn("endDelay", stay)] };
+    }
+    case "endpoint":
+      return explained(waits, endpointReason(facts, delivery as Delivery & { state: "parked" }));
+    case "group":
+      return behind(facts, delivery, `in the group "${delivery.group}"`);
+    case "serialized":
+      return behind(facts, delivery, `on the serialized queue "${queue.name}"`);
+    case "command": {
+      const { finding } = findAwaited(facts, delivery) ?? {};
+      if (finding) return { ...finding, says: `waits for its command, which ${finding.says}` };
+      return { kind: "inProgress", says: "waits for a monitor to run its command to the end", fixes: [] };
+    }
+    case "triggers":
+      return withTriggers(facts, stay);
+    case "leased":
+      return leased(stay, until);
+    case "inhibited":
+      return explained(waits, inhibitedReceives(facts, queue, NOW) as Reason);
+    case "channel":
+      return explained(`${waits} at the manager "${queue.manager}"`, channelReason(facts, queue, channel));
+    case "unmatched":
+      return explained(waits, unmatchedReason(facts, stay));
+    case "reader":
+      return whyNotReceived(facts, stay, delivery, findAwaited(facts, delivery)?.finding);
+  }
+}

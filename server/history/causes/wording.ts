@@ -1,0 +1,26 @@
+/** Whole sentences, such as a stored detail, as a clause of a longer one. */
+export function clause(sentences: string): string {
+  const parts = sentences.replace(/\.$/, "").split(". ");
+  return parts.map((part) => part.replace(/^[A-Z](?=[a-z ])/, (first) => first.toLowerCase())).join("; ");
+}
+
+const list = new Intl.ListFormat("en-GB");
+const MOST_LISTED = 3;
+
+/** The first few, and how many more there are. */
+export function listed(items: string[]): string {
+  const more = items.length - MOST_LISTED;
+  return list.format(more > 0 ? [...items.slice(0, MOST_LISTED), `${more} more`] : items);
+}
+
+export function quoted(names: string[]): string {
+  return listed(names.map((name) => `"${name}"`));
+}
+
+export function times(count: number): string {
+  return ["once", "twice"][count - 1] ?? `${count} times`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en-GB", { maximumFractionDigits: 3 })} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,36 @@
+import type { Caller } from "../../engine/caller.ts";
+import { loadMessages } from "../../engine/messages/load-messages.ts";
+import { publicId } from "../../engine/messages/message.ts";
+import { openQueue } from "../../engine/messages/open-queue.ts";
+import { refuseRoute } from "../../engine/messages/put-messages.ts";
+import { recordDone } from "../../identity/tenants/audit.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { sightingsOf } from "../search/sighting.ts";
+import { replayMessage } from "./replay.ts";
+
+/** Puts a message that has left a queue on it again, as a new message. */
+export async function replayOne(
+  caller: Caller,
+  { id, queue: name, manager }: { id: string; queue: string; manager: string },
+): Promise<void> {
+  const { services, catalog, scope } = caller;
+  const { tenantId } = scope;
+  openQueue(catalog, scope, { name, manager }, "peek");
+  const { id: queueId } = openQueue(catalog, scope, { name, manager }, "send").queue;
+  const sightings = (await sightingsOf(services.pool, tenantId, [id])).get(id)?.filter((it) => it.queueId === queueId);
+  const [message] = sightings?.length ? await loadMessages(services.enginePool, [{ tenantId, messageId: id }]) : [];
+  if (!message) throw new Refusal("not_found", `The queue "${name}" has no record of a message ${publicId(id)}.`);
+  if (sightings?.some(({ delivery }) => delivery))
+    throw new Refusal("conflict", `The message still waits on "${name}", so a replay would double it.`);
+  services.allowance.spend(tenantId, 1, message.body.length);
+  await services.committer.commit({
+    tenantId,
+    queueId,
+    bytes: message.body.length,
+    apply(ledger) {
+      const hindrance = replayMessage(ledger, { tenantId, queueId }, message, scope.actor.name);
+      if (hindrance) throw refuseRoute(hindrance);
+    },
+  });
+  await recordDone(caller, "message.replayed", [publicId(id)]);
+}
