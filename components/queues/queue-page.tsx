@@ -6,6 +6,7 @@ import type { ReactNode } from "react";
 import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
+import { changesTab } from "../changes/recent-changes.tsx";
 import { managerCrumbs } from "../managers/manager-crumbs.ts";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -18,7 +19,6 @@ import { QueueActions } from "./queue-actions.tsx";
 import { QueueCharts } from "./queue-charts.tsx";
 import { destinationOf, holdsMessages, type Queue, queueTypes } from "./queue-data.ts";
 import { QueueFigures } from "./queue-figures.tsx";
-import { QueueHealth } from "./queue-health.tsx";
 import { QueueMessages } from "./queue-messages.tsx";
 import { QueueSettings } from "./queue-settings.tsx";
 import { QueueTriggers } from "./queue-triggers.tsx";
@@ -46,6 +46,7 @@ function QueueTabs({ queue }: { queue: Queue }): ReactNode {
     holdsMessages(queue) && { value: "triggering", label: "Triggering", content: triggering },
     !remote && { value: "jobs", label: "Jobs", content: <JobHistory queue={queue} /> },
     { value: "settings", label: "Settings", content: <QueueSettings queue={queue} /> },
+    changesTab("queue", queue),
   ];
   return (
     <>
@@ -64,13 +65,13 @@ export function QueuePage({ name }: { name: string }): ReactNode {
     <>
       <Tag>{[queueTypes[queue.type].label, destinationOf(queue)].filter(Boolean).join(" → ")}</Tag>
       {queue.serialized && <Tag>Serialized</Tag>}
-      <QueueHealth queue={queue} />
     </>
   );
   return (
     <>
       <PageHeader
         title={name}
+        subject={queue && { kind: "queue", name, manager }}
         breadcrumb={managerCrumbs("Queues", paths.queues, manager)}
         badges={badges}
         description={queue?.description}
