@@ -60,6 +60,7 @@ describe("timeline", () => {
     labelled("Where it is now").should("contain", 'the trigger "invoices" was disabled by');
     cy.contains("invoice 1001");
     press("Enable the trigger");
+    confirm("Enable");
     labelled("Where it is now").should("contain", 'was delivered to the endpoint "invoices"');
     cy.then(() => expect(bodies).to.equal(1));
   });

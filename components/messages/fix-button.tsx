@@ -5,6 +5,7 @@ import { useTRPCClient } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { paths, withQuery } from "../shell/paths.ts";
 import type { Fix } from "../timeline/timeline-data.ts";
+import { useBacklogWarning } from "../triggers/use-backlog-warning.tsx";
 import { Button, ButtonLink } from "../ui/button.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { actionOf } from "./apply-fix.ts";
@@ -30,10 +31,14 @@ function pageOf(fix: Fix): string | undefined {
 export function FixButton({ fix, primary }: { fix: Fix; primary: boolean }): ReactNode {
   const api = useTRPCClient();
   const [confirming, setConfirming] = useState(false);
-  const action = useAction(
-    { mutationFn: async (chosen: Fix) => (await actionOf(chosen)?.(api)) ?? "" },
-    { success: (done) => done },
-  );
+  const backlog = useBacklogWarning();
+  async function apply(chosen: Fix): Promise<string> {
+    // The trigger then looks at every message that waits, and not only at this one.
+    const trigger = chosen.type === "enableTrigger" && { name: chosen.name, manager: chosen.manager, enabled: true };
+    if (trigger && !(await backlog.accepts({ trigger }, "Enable"))) return "";
+    return (await actionOf(chosen)?.(api)) ?? "";
+  }
+  const action = useAction({ mutationFn: apply }, { success: (done) => done });
   const look = { size: "sm", variant: primary ? "primary" : "secondary" } as const;
   const href = pageOf(fix);
   if (href)
@@ -53,6 +58,7 @@ export function FixButton({ fix, primary }: { fix: Fix; primary: boolean }): Rea
       >
         {fix.label}
       </Button>
+      {backlog.dialog}
       {skips && (
         <ConfirmDialog
           open={confirming}

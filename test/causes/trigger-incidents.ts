@@ -197,6 +197,15 @@ export const triggerIncidents: Incident[] = [
     fixes: ["editEndpoint", "redrive"],
   },
   {
+    way: "its dead letter cannot go back",
+    stage: followedBy(hooked(noRetries, [500, 200]), ({ api, q }) =>
+      api.queues.patch.mutate({ name: q, putEnabled: false }),
+    ),
+    kind: "callFailed",
+    sentence: 'It was dead-lettered from "Q" because the endpoint "Q" answered 500.',
+    fixes: ["allowPuts", "editEndpoint", "redrive"],
+  },
+  {
     way: "a peek trigger's retries ran out",
     stage: hooked({ ...noRetries, processing: "peek" }, [500, 200]),
     kind: "callFailed",

@@ -20,18 +20,18 @@ const LATEST = 8.64e15;
 const Head = z.object({
   channel: Name,
   manager: Name,
-  stream: z.string().regex(/^\w{1,64}$/),
+  stream: z.string().regex(/^\w{1,64}$/, "must be 1 to 64 letters, digits and _"),
   messages: z.array(z.tuple([z.int().min(1), z.int().min(0).max(MAX_BODY_BYTES), z.unknown()])).max(10_000),
 });
 
 /** Whatever else comes is dropped, which keeps `command` and `parent` from crossing, and lets later releases add fields. */
 const Properties = z.object({
   ...PutOptions.pick({ label: true, group: true, correlationId: true, appSpecific: true, replyTo: true }).shape,
-  id: z.string().regex(/^[0-9a-f]{32}$/),
+  id: z.string().regex(/^[0-9a-f]{32}$/, "must be 32 hex digits"),
   to: Address,
   source: Name,
   sentAt: z.number().min(0).max(LATEST),
-  contentType: z.string().regex(/^[\t\x20-\x7e]{0,1024}$/),
+  contentType: z.string().regex(/^[\t\x20-\x7e]{0,1024}$/, "must be at most 1024 ASCII characters"),
   priority: Priority,
   class: z.enum(["report", "reply"]).optional(),
   headers: z
@@ -178,7 +178,7 @@ export function decodeBatch(bytes: Buffer, receiver: { name: string; manager: st
     throw malformed("its head is not JSON");
   }
   const { data: head, error } = Head.safeParse(json);
-  if (!head) throw malformed(invalidInput(error).message);
+  if (!head) throw invalidInput(error);
   if (head.channel !== receiver.name) {
     const names = `The credential is for the channel "${receiver.name}", and the sender is "${head.channel}"`;
     throw new Refusal("conflict", `${names}. Both ends need the same name.`);

@@ -79,7 +79,8 @@ export function whyDeadLettered(facts: Facts, stay: Stay, stored?: DeadLetter): 
     origin.queue.id === stay.queue.id ? `on arriving at "${stay.queue.manager}"` : `from "${origin.queue.name}"`;
   const copied = letter.type === "deadLettered" && letter.copy;
   const finding = byReason(facts, origin, letter, `${copied ? "had a copy" : "was"} dead-lettered ${from}`);
-  const route = stored?.destination ? routeFixes(facts, stay.queue.manager, formatAddress(stored.destination)) : [];
+  const address = formatAddress(stored?.destination ?? origin.queue);
+  const route = stored && !copied ? routeFixes(facts, stay.queue.manager, address) : [];
   return { ...finding, ...failed, fixes: [...route, ...finding.fixes] };
 }
 

@@ -23,11 +23,14 @@ const MAX_FOLLOWED = 20;
 /** How far back in each object's changes the one that switched it off is looked for. */
 const MAX_CHANGES = 50;
 
+const VERBS = ["created", "updated", "started", "stopped"];
+
 const changesOfSubjects: Statement = {
   name: "cause-changes",
   text: `select action, subject, (extract(epoch from at) * 1000)::float8 as at, actor->>'name' as by, after
-    from unnest($2::text[]) k(name), lateral (
-      select * from audit_entry where tenant_id = $1 and subject = k.name order by id desc limit ${MAX_CHANGES}) a
+    from unnest($2::text[], $3::text[]) k(kind, key), unnest($4::text[]) v(verb), lateral (
+      select * from audit_entry where tenant_id = $1 and subject = k.key and action = k.kind || '.' || v.verb
+      order by id desc limit ${MAX_CHANGES}) a
     order by id desc`,
 };
 
@@ -112,15 +115,15 @@ async function changesOf(
   stories: Story[],
 ): Promise<SettingsChange[]> {
   const { queues, channels } = objectsOf(viewer, stories);
-  const objects = [...queues, ...channels, ...queues.flatMap((queue) => triggersOf(catalog, queue))];
-  const subjects = new Set([
-    ...objects.map(({ kind, name, manager }) => keyOf(kind, name, manager)),
-    ...stories.flatMap((story) => eventsOf(story, "waiting").map(({ endpoint }) => endpoint)),
-  ]);
-  const changes = await rowsOf<SettingsChange>(services.enginePool, changesOfSubjects, [
-    catalog.tenantId,
-    [...subjects],
-  ]);
+  const endpoints = stories.flatMap((story) =>
+    eventsOf(story, "waiting").flatMap(({ endpoint }) => catalog.find("endpoint", endpoint) ?? []),
+  );
+  const objects = [
+    ...new Set([...queues, ...channels, ...endpoints, ...queues.flatMap((queue) => triggersOf(catalog, queue))]),
+  ];
+  const keys = objects.map(({ kind, name, manager }) => keyOf(kind, name, manager));
+  const values = [catalog.tenantId, objects.map(({ kind }) => kind), keys, VERBS];
+  const changes = await rowsOf<SettingsChange>(services.enginePool, changesOfSubjects, values);
   // Who changes settings is no business of a token that is kept to some queues.
   return scope.allows("peek") ? changes : changes.map((change) => ({ ...change, by: undefined }));
 }

@@ -16,14 +16,28 @@ import { clause, counted } from "./wording.ts";
 /** A worker takes up a queue within a second, and one that froze is replaced within this long. */
 const TAKEN_UP_WITHIN_MS = 15_000;
 
+function atLimit({ viewer }: Facts, name: string): Reason {
+  const { rateLimit, concurrencyLimit } = viewer.catalog.find("endpoint", name)?.settings ?? {};
+  const limits = [
+    rateLimit && `${counted(rateLimit, "call")} a second`,
+    concurrencyLimit && `${concurrencyLimit} at once`,
+  ].filter(Boolean);
+  const limit =
+    limits.length > 0 ? `is at its limit of ${limits.join(" or ")}` : "has as many calls under way as it may";
+  return {
+    kind: "endpointAtLimit",
+    because: `the endpoint "${name}" ${limit}`,
+    fixes: [offer("editEndpoint", { name })],
+  };
+}
+
 function endpointReason(facts: Facts, { parkedOn, data }: Delivery & { state: "parked" }): Reason {
   const { name, settings } = facts.viewer.catalog.byId("endpoint", parkedOn) as Definition<"endpoint">;
   if (settings.paused) return pausedEndpoint(facts, name, NOW);
-  const edit = offer("editEndpoint", { name });
   const failure = facts.breakers.get(name);
   if (failure !== undefined) {
     const because = `the breaker of the endpoint "${name}" is open${failure && `: ${clause(failure)}`}`;
-    return { kind: "endpointDown", because, fixes: [edit, offer("resetBreaker", { name })] };
+    return { kind: "endpointDown", because, fixes: [offer("editEndpoint", { name }), offer("resetBreaker", { name })] };
   }
   if (data.actions?.some(({ waiting }) => waiting && waiting !== "limit"))
     return {
@@ -31,20 +45,7 @@ function endpointReason(facts: Facts, { parkedOn, data }: Delivery & { state: "p
       because: `the endpoint "${name}" has only just resumed, and its backlog goes in turn`,
       fixes: [],
     };
-  const { rateLimit, concurrencyLimit } = settings;
-  const limits = [
-    rateLimit && `${counted(rateLimit, "call")} a second`,
-    concurrencyLimit && `${concurrencyLimit} at once`,
-  ].filter(Boolean);
-  const limit =
-    limits.length > 0
-      ? `is at its limit of ${limits.join(" or ")}`
-      : "has as many calls under way as the tenant may have";
-  return {
-    kind: "endpointAtLimit",
-    because: `the endpoint "${name}" ${limit}`,
-    fixes: limits.length > 0 ? [edit] : [],
-  };
+  return atLimit(facts, name);
 }
 
 /** A trigger that is off may be the one that was meant to take it, so both are said. */
@@ -59,9 +60,14 @@ function unmatchedReason(facts: Facts, stay: Stay): Reason {
   };
 }
 
-function withTriggers({ states, now }: Facts, { queue, events }: Stay): Finding {
+function withTriggers(facts: Facts, { queue, events }: Stay): Finding {
+  const { states, now } = facts;
+  const last = events.at(-1);
+  // The next in line for an endpoint is no longer parked, and waits in its worker's memory.
+  if (last?.type === "waiting" && last.cause === "limit")
+    return explained(`waits on "${queue.name}"`, atLimit(facts, last.endpoint));
   const state = states.get(queue.id);
-  const quietMs = now - Date.parse(events.at(-1)?.at ?? "");
+  const quietMs = now - Date.parse(last?.at ?? "");
   if (!state?.holder && quietMs > TAKEN_UP_WITHIN_MS) {
     const says = `waits on "${queue.name}" because no worker has taken up the queue: a process with the role worker or all must be running`;
     return { kind: "noWorker", says, fixes: [] };
