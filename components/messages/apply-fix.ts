@@ -15,6 +15,7 @@ function onMessage({ type, id, queue, manager }: Extract<Fix, { id: string }>): 
   const ref = { id, queue, manager };
   switch (type) {
     case "retry":
+    case "retryAhead":
       return async (api) =>
         (await api.recovery.retry.mutate(ref)).retry === "started"
           ? "Retry started"

@@ -43,10 +43,10 @@ test("an hour between two attempts is compressed, and a slow attempt is not", ()
   const events = [attempt(0, 30_000, { retryAt: iso(30_000 + hour) }), attempt(30_000 + hour, 30_000)];
   const { rows, gaps } = layoutWaterfall(timeline(events), origin);
 
-  expect(gaps).toEqual([{ left: expect.closeTo(0.44), width: 0.12, ms: hour }]);
+  expect(gaps).toEqual([{ left: expect.closeTo(0.42), width: 0.16, ms: hour }]);
   expect(rows[0]?.bars).toEqual([
-    { kind: "running", left: 0, width: expect.closeTo(0.44) },
-    { kind: "waiting", left: expect.closeTo(0.44), width: expect.closeTo(0.12) },
+    { kind: "running", left: 0, width: expect.closeTo(0.42) },
+    { kind: "waiting", left: expect.closeTo(0.42), width: expect.closeTo(0.16) },
   ]);
 });
 

@@ -79,7 +79,7 @@ function Crossing({ leg: { channel, unanswered: lost, ms, hop } }: { leg: Leg })
       <span className="max-w-full truncate font-mono text-muted">
         {channel ? <NameLink kind="channel" {...channel} /> : `hop ${hop}`}
       </span>
-      <span className={cn("font-medium tabular-nums md:order-3", lost && "text-warning")}>
+      <span className={cn("whitespace-nowrap font-medium tabular-nums md:order-3", lost && "text-warning")}>
         {lost ? "unconfirmed" : ms === null ? "time unknown" : formatElapsed(ms)}
       </span>
     </li>

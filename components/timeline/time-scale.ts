@@ -11,9 +11,9 @@ export interface TimeScale {
 }
 
 const shortestGapMs = 1000;
-const widestGap = 0.12;
+const widestGap = 0.16;
 const widthOfAllGaps = 0.5;
-const tickSpacing = 0.16;
+const tickSpacing = 0.2;
 
 function roundStep(atLeast: number): number {
   const power = 10 ** Math.floor(Math.log10(Math.max(1, atLeast)));

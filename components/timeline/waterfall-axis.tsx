@@ -5,9 +5,9 @@ import { percent } from "./bar.tsx";
 import type { Waterfall } from "./layout-waterfall.ts";
 import { waterfallColumns } from "./waterfall-row.tsx";
 
-const narrowestLabelledGap = 0.1;
+const narrowestLabelledGap = 0.15;
 
-const unitsMs = [86_400_000, 3_600_000, 60_000];
+const unitsMs = [86_400_000, 3_600_000, 60_000, 1000];
 
 /** In one unit, which is all that fits over a gap. */
 function formatRoughly(ms: number): string {

@@ -170,7 +170,7 @@ export const readerIncidents: Incident[] = [
     way: "triggering fired, and nothing read the queue",
     stage: triggered({ type: "depth" }),
     kind: "alreadyFired",
-    sentence: 'It waits on "Q", whose triggering fired at TIME, and does not fire again until it is armed.',
+    sentence: 'It waits on "Q", whose triggering fired at TIME, but no reader has taken it.',
     fixes: ["armTriggering", "skip"],
     consume: (scene) => workIfCalled(scene, 2),
   },

@@ -224,6 +224,18 @@ export const triggerIncidents: Incident[] = [
     final: true,
   },
   {
+    way: "it arrived late behind another",
+    stage: followedBy(
+      hooked({ serialized: true, endpoint: { retry: { delaysSeconds: [5] } } }, [503, 200], "1", "2"),
+      ({ world }) => world.advance(6),
+    ),
+    kind: "delivered",
+    sentence:
+      'It was delivered to the endpoint "Q" (200), late because its turn on the serialized queue came only at TIME.',
+    fixes: [],
+    final: true,
+  },
+  {
     way: "a call timed out and was repeated",
     async stage(scene) {
       const { world, q } = scene;
@@ -262,7 +274,7 @@ export const triggerIncidents: Incident[] = [
     kind: "callFailed",
     sentence:
       'It waits in the group "g" behind ID, which waits until TIME for its next try because the endpoint "Q" answered 500.',
-    fixes: ["editEndpoint", "retry", "skipAhead", "openMessage", "skip"],
+    fixes: ["editEndpoint", "retryAhead", "skipAhead", "openMessage", "skip"],
   },
   {
     way: "its group's head is behind a serialized trigger's failing message",
@@ -270,7 +282,7 @@ export const triggerIncidents: Incident[] = [
     kind: "callFailed",
     sentence:
       'It waits in the group "g" behind ID, which waits on the serialized queue "Q" behind ID, which waits until TIME for its next try because the endpoint "Q" answered 500.',
-    fixes: ["editEndpoint", "retry", "skipAhead", "openMessage", "skip"],
+    fixes: ["editEndpoint", "retryAhead", "skipAhead", "openMessage", "skip"],
   },
   {
     way: "its sender delayed it",

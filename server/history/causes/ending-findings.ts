@@ -1,3 +1,4 @@
+import { watchOf } from "../../catalog/watch.ts";
 import type { Hop } from "../timeline/trace-route.ts";
 import { explained, type Finding } from "./cause.ts";
 import { originOf, whyDeadLettered, whyItLeft } from "./dead-letter-findings.ts";
@@ -31,6 +32,14 @@ function deeds(stay: Stay): string[] {
   return [...new Set(done)];
 }
 
+/** A wait behind other messages leaves no step of its own, only a gap before the first verdict. */
+function lateTurn({ viewer }: Facts, stay: Stay, arrivedAt: number): string | undefined {
+  const [verdict] = eventsOf(stay, "verdict");
+  if (!verdict || Date.parse(verdict.at) - arrivedAt < LATE_MS) return undefined;
+  const serialized = watchOf(viewer.catalog, stay.queue).serialized ? " on the serialized queue" : "";
+  return `its turn${serialized} came only at ${verdict.at}`;
+}
+
 function consumed(facts: Facts, stay: Stay, { by, at }: EventOf<"consumed">): Finding {
   const receipt = eventsOf(stay, "received").at(-1);
   const run = eventsOf(stay, "runEnded").at(-1);
@@ -42,10 +51,13 @@ function consumed(facts: Facts, stay: Stay, { by, at }: EventOf<"consumed">): Fi
   else if (actions.length > 0) says = `was ${listed(actions)}`;
   else if (receipt) says = `was received from "${stay.queue.name}" and acknowledged by ${reader(receipt)}`;
   const arrivedAt = Date.parse(stay.events[0]?.at ?? at);
-  const held = Date.parse(at) - arrivedAt >= LATE_MS ? whatHeld(facts, stay, arrivedAt) : undefined;
+  const held =
+    Date.parse(at) - arrivedAt >= LATE_MS
+      ? (whatHeld(facts, stay, arrivedAt)?.because ?? lateTurn(facts, stay, arrivedAt))
+      : undefined;
   const listening = eventsOf(stay, "attempt").filter(({ url }) => url.startsWith("queue:"));
   const fixes = listening.slice(0, 1).map(({ endpoint: name }) => offer("editEndpoint", { name }));
-  return { kind: "delivered", says: held ? `${says}, late because ${held.because}` : says, fixes };
+  return { kind: "delivered", says: held ? `${says}, late because ${held}` : says, fixes };
 }
 
 function removed(facts: Facts, stay: Stay, ending: EventOf<"consumed" | "discarded" | "purged">): Finding | undefined {

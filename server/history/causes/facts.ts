@@ -38,6 +38,7 @@ export interface Facts {
   triggering: ReadonlyMap<number, z.infer<typeof TriggeringStatus>>;
   /** The latest failure of each endpoint whose breaker is open, by its name. */
   breakers: ReadonlyMap<string, string>;
+  liveProcesses: ReadonlySet<number>;
   /** Newest first. */
   changes: SettingsChange[];
   /** Another put of the same content as the first story's, at about the same time. */

@@ -4,6 +4,7 @@ import type { Scope } from "../../identity/tenants/scope.ts";
 
 const MESSAGE_FIXES = {
   retry: "Retry now",
+  retryAhead: "Retry the message ahead",
   endDelay: "End the delay",
   skip: "Skip",
   skipAhead: "Skip the message ahead",

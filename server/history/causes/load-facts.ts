@@ -148,6 +148,7 @@ export async function loadFacts(caller: Caller, viewer: Viewer, message: Message
   return {
     ...{ viewer, stories, states, awaited, triggering, now: services.clock.now() },
     changes: await changesOf(caller, viewer, all),
+    liveProcesses: states.values().some(({ holder }) => holder) ? await services.notices.liveProcesses() : new Set(),
     breakers: await breakersOf(caller, all),
     twinId: viewer.queue(message.properties.queueId)
       ? await findTwin(services.enginePool, catalog.tenantId, message)

@@ -67,7 +67,7 @@ function notTriggered(facts: Facts, setup: Setup, delivery: Delivery, run: Findi
   if (run) return { ...run, says: `${waits} with a trigger message, which ${run.says}` };
   const story = facts.awaited.get(delivery);
   const failure = story && lastFailure(facts, { story, queue, events: story.events });
-  const after = failure ? `but ${failure.because}` : "and does not fire again until it is armed";
+  const after = failure ? `but ${failure.because}` : "but no reader has taken it";
   return { kind: failure?.kind ?? "alreadyFired", says: `${waits}, ${after}`, fixes: [offer("armTriggering", queue)] };
 }
 

@@ -6,7 +6,7 @@ import { channelReason } from "./channel-reasons.ts";
 import { whyDeadLettered, whyStuck } from "./dead-letter-findings.ts";
 import { eventsOf, type Facts, offerOn, type Stay, type Story, stayOn } from "./facts.ts";
 import { lastFailure, reader } from "./failure-reasons.ts";
-import { offer } from "./fix.ts";
+import { type Offer, offer } from "./fix.ts";
 import { whyNotReceived } from "./reader-findings.ts";
 import { noRuleMatched } from "./rule-reasons.ts";
 import { disabledTrigger, inhibitedReceives, pausedEndpoint, triggersOf } from "./switched-off.ts";
@@ -60,21 +60,31 @@ function unmatchedReason(facts: Facts, stay: Stay): Reason {
   };
 }
 
-function withTriggers(facts: Facts, { queue, events }: Stay): Finding {
-  const { states, now } = facts;
+/** Whether work that has been due since `dueAt` has no live worker to do it. */
+function lacksWorker({ states, now, liveProcesses }: Facts, { queue }: Stay, dueAt: number): Finding | undefined {
+  const holder = states.get(queue.id)?.holder;
+  if (now - dueAt <= TAKEN_UP_WITHIN_MS || (holder && liveProcesses.has(holder.process))) return undefined;
+  const says = `waits on "${queue.name}" because no worker has taken up the queue: a process with the role worker or all must be running`;
+  return { kind: "noWorker", says, fixes: [] };
+}
+
+function withTriggers(facts: Facts, stay: Stay): Finding {
+  const { queue, events } = stay;
   const last = events.at(-1);
+  const retryAt = eventsOf(stay, "attempt", "actionFailed").at(-1)?.retryAt;
+  const times = [last?.at, retryAt, eventsOf(stay, "arrived").at(-1)?.delayedUntil].map(
+    (at) => Date.parse(at ?? "") || 0,
+  );
+  const changes = triggersOf(facts.viewer.catalog, queue).map(({ updatedAt }) => updatedAt);
+  const unserved = lacksWorker(facts, stay, Math.max(...[...times, ...changes].filter((at) => at <= facts.now)));
+  if (unserved) return unserved;
   // The next in line for an endpoint is no longer parked, and waits in its worker's memory.
   if (last?.type === "waiting" && last.cause === "limit")
     return explained(`waits on "${queue.name}"`, atLimit(facts, last.endpoint));
-  const state = states.get(queue.id);
-  const quietMs = now - Date.parse(last?.at ?? "");
-  if (!state?.holder && quietMs > TAKEN_UP_WITHIN_MS) {
-    const says = `waits on "${queue.name}" because no worker has taken up the queue: a process with the role worker or all must be running`;
-    return { kind: "noWorker", says, fixes: [] };
-  }
+  const backlog = counted(facts.states.get(queue.id)?.depth ?? 1, "message");
   return {
     kind: "inProgress",
-    says: `is with the triggers of "${queue.name}", which have ${counted(state?.depth ?? 1, "message")} to work through`,
+    says: `is with the triggers of "${queue.name}", which have ${backlog} to work through`,
     fixes: [],
   };
 }
@@ -104,7 +114,9 @@ function behind(facts: Facts, delivery: Delivery, where: string): Finding {
   const { finding, stay } = ahead;
   // Skipping helps only where the fault may be that message's own.
   const skippable = ["callFailed", "putRefused", "programFailed", "backedOut"].includes(finding.kind);
-  const own = finding.fixes.filter(({ type }) => type !== "skip" && type !== "skipAhead" && type !== "openMessage");
+  const own = finding.fixes
+    .filter(({ type }) => type !== "skipAhead" && type !== "openMessage")
+    .map((fix): Offer => (fix.type === "retry" ? { ...fix, type: "retryAhead" } : fix));
   return {
     kind: finding.kind,
     level: levelOf(finding),
@@ -139,6 +151,8 @@ export function whyWaiting(facts: Facts, story: Story, delivery: Delivery): Find
       return withFixes(whyStuck(facts, stay), offerOn("retry", stay));
     case "retry":
     case "delayed": {
+      const unserved = lacksWorker(facts, stay, Date.parse(until ?? ""));
+      if (unserved) return unserved;
       const failure = lastFailure(facts, stay);
       if (failure)
         return withFixes(explained(`waits until ${until} for its next try`, failure), offerOn("retry", stay));
