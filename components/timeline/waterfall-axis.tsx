@@ -5,9 +5,9 @@ import { percent } from "./bar.tsx";
 import type { Waterfall } from "./layout-waterfall.ts";
 import { waterfallColumns } from "./waterfall-row.tsx";
 
-const narrowestLabelledGap = 0.1;
+const narrowestLabelledGap = 0.15;
 
-const unitsMs = [86_400_000, 3_600_000, 60_000];
+const unitsMs = [86_400_000, 3_600_000, 60_000, 1000];
 
 /** In one unit, which is all that fits over a gap. */
 function formatRoughly(ms: number): string {
@@ -31,7 +31,7 @@ export function WaterfallAxis({ waterfall: { ticks, gaps } }: { waterfall: Water
             key={left}
             data-gap
             title={`${formatDuration(ms)} idle, compressed`}
-            className="absolute inset-y-0 flex justify-center border-line-strong border-x border-dashed bg-subtle pt-1 font-medium text-ink"
+            className="absolute top-0 flex h-2 items-center justify-center border-line-strong border-x border-dashed bg-subtle font-medium text-ink sm:h-5"
             style={{ left: percent(left), width: percent(width) }}
           >
             {width >= narrowestLabelledGap && <span className="max-sm:hidden">{formatRoughly(ms)}</span>}
