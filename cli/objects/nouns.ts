@@ -56,7 +56,7 @@ export const nouns: Record<string, Noun> = {
   },
   message: { group: "messages", description: "find, retry or erase messages" },
   job: { group: "jobs", description: "redrives, replays and purges that run or have run" },
-  "dead-letters": { group: "dead-letters", description: "count dead letters by origin and reason", single: true },
+  "dead-letters": { group: "dead-letters", description: "count dead letters by cause", single: true },
   notifications: { group: "alert-notifications", description: "list what alerts have sent", single: true },
   overview: { group: "overview", description: "show what needs attention", single: true },
   search: { group: "search", description: "find objects by name", single: true },

@@ -41,6 +41,21 @@ test("lists, maps and further operations have flags too", async () => {
   expect((await signalbox(world, "endpoint test shop")).code).toBe(1);
 });
 
+test("a change can be bound to a version, its warnings are printed, and a trigger's list says if it is serialized", async () => {
+  await using world = await createWorld();
+  await world.queue("orders");
+  const { etag } = await world.api.queues.get.query({ name: "orders" });
+  const changed = await signalbox(world, `queue set orders --backout-queue missing --if-match ${etag}`);
+  expect(changed).toMatchObject({ code: 0, stderr: expect.stringMatching(/^Warning: backoutQueue: .*missing/) });
+  expect(changed.stdout).not.toContain("warnings");
+  expect((await signalbox(world, `queue delete orders --if-match ${etag}`)).code).toBe(1);
+  expect((await signalbox(world, "queue put orders --if-none-match")).code).toBe(1);
+  expect(await world.api.queues.get.query({ name: "orders" })).toMatchObject({ backoutQueue: "missing" });
+
+  await world.webhookTrigger({ queue: "ledger", serialized: true });
+  expect((await signalbox(world, "trigger list")).stdout).toMatch(/PROCESSING +SERIALIZED.*\n.* (true|yes) /);
+});
+
 test("help needs no server and no token, and each kind of failure has its exit code", async () => {
   const nobody = { url: `http://127.0.0.1:${await freePort()}`, token: "" };
   expect(await signalbox(nobody, "channel pair --help")).toMatchObject({

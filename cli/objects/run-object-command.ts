@@ -14,6 +14,13 @@ import { verbOf } from "./verbs.ts";
 const FLAGS_HELP =
   "\nFlags override the file. --no-FLAG turns a switch off, and empties a list or a setting that may be null.";
 
+interface Flags {
+  file?: string;
+  json?: boolean;
+  ifMatch?: string;
+  ifNoneMatch?: true;
+}
+
 function bind(command: Command, operation: RestOperation, columns?: string[]): void {
   const summary = operation.summary.charAt(0).toLowerCase() + operation.summary.slice(1);
   command.description(summary).option("--json", "print JSON");
@@ -25,9 +32,15 @@ function bind(command: Command, operation: RestOperation, columns?: string[]): v
       .option("-f, --file <path>", "read the fields from JSON or YAML; - is standard input")
       .addHelpText("after", FLAGS_HELP);
   const withFlags = addFieldOptions(command, [...parameterFields(operation, "query"), ...body]);
+  if (operation.parameters.some(({ name }) => name === "If-Match")) {
+    command.option("--if-match <etag>", "do nothing if the object has changed since it had this etag");
+    if (operation.method === "PUT") command.option("--if-none-match", "do nothing if the object exists");
+  }
   command.action(async () => {
-    const { file, json } = command.opts<{ file?: string; json?: boolean }>();
+    const { file, json, ifMatch, ifNoneMatch } = command.opts<Flags>();
     const input: Input = withFlags(file ? await readSettings(file) : {});
+    // The server takes these conditions in the body as it does in headers.
+    Object.assign(input, ifMatch !== undefined && { ifMatch }, ifNoneMatch && { ifNoneMatch: "*" });
     for (const [index, name] of names.entries()) input[name] = command.args[index];
     // Settings are few enough to list whole; messages are not.
     const answer = await callOperation(connect(), operation, input, columns !== undefined && !input.limit);

@@ -35,7 +35,7 @@ function SessionEnded(): ReactNode {
   return (
     <Callout tone="danger" title="Your session has ended, so this page is out of date">
       <a className="link" href={paths.signIn(paths.overview)} target="_blank" rel="noopener">
-        Sign in in a new tab
+        Sign in from a new tab
       </a>
       , and then come back to save your changes.
     </Callout>

@@ -18,10 +18,11 @@ interface GuideStepsProps {
 }
 
 function making<Input>(
-  { run, pending }: { run: (input: Input) => void; pending: boolean },
+  { run, pending }: { run: (input: Input & { ifNoneMatch: "*" }) => void; pending: boolean },
   input: Input,
 ): { input: Input; pending: boolean; make: () => void } {
-  return { input, pending, make: () => run(input) };
+  // The guide can be opened at any time, and must never replace an object that has one of its names.
+  return { input, pending, make: () => run({ ...input, ifNoneMatch: "*" }) };
 }
 
 export function GuideSteps({ existing, inboxUrl, onBegin }: GuideStepsProps): ReactNode {

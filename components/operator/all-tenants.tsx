@@ -77,10 +77,13 @@ function TenantActions({ tenant }: { tenant: Tenant }): ReactNode {
   );
 }
 
+/** Long names would push the actions out of sight, and cut short they could not be told apart. */
+const wrapped = "wrap-anywhere whitespace-normal";
+
 const columns: Column<Tenant>[] = [
-  { header: "Tenant", cell: ({ name }) => name },
+  { header: "Tenant", className: wrapped, cell: ({ name }) => name },
   { header: "State", cell: ({ state }) => states[state] },
-  { header: "Owners", hideBelow: "md", cell: ({ owners }) => owners.join(", ") || "None" },
+  { header: "Owners", hideBelow: "md", className: wrapped, cell: ({ owners }) => owners.join(", ") || "None" },
   { header: "Waiting", align: "right", cell: ({ waiting }) => formatCount(waiting) },
   {
     header: "Stored",

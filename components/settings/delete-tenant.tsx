@@ -2,6 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import { live } from "../api/live.ts";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { Button } from "../ui/button.tsx";
@@ -29,8 +30,9 @@ export function DeleteTenantForm({ name, usage, onDelete, onCancel }: DeleteTena
   return (
     <Form form={form} submitLabel="Delete for good" destructive onCancel={onCancel}>
       <p>
-        This deletes {pluralise(usage.waiting, "waiting message")}, {formatBytes(usage.storedBytes)} of bodies and{" "}
-        {pluralise(usage.objects, "object")}, with every token and all history. It cannot be undone.
+        This deletes everything in the tenant, with every token and all history. It now has{" "}
+        {pluralise(usage.waiting, "waiting message")}, {formatBytes(usage.storedBytes)} of bodies and{" "}
+        {pluralise(usage.objects, "object")}. It cannot be undone.
       </p>
       <Field label="The tenant's name">
         <Input required autoComplete="off" {...form.bind("typed")} />
@@ -42,7 +44,7 @@ export function DeleteTenantForm({ name, usage, onDelete, onCancel }: DeleteTena
 export function DeleteOwnTenant({ name }: { name: string }): ReactNode {
   const { accounts } = useTRPC();
   const [open, setOpen] = useState(false);
-  const query = useQuery(accounts.usage.queryOptions({}, { enabled: open }));
+  const query = useQuery(accounts.usage.queryOptions({}, { ...live, enabled: open }));
   const remove = useAction(accounts.deleteTenant.mutationOptions());
   return (
     <Card

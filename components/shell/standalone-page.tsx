@@ -14,7 +14,7 @@ export function StandalonePage({ title, description, children }: StandalonePageP
       <Logo />
       <div className="flex w-full max-w-sm flex-col gap-3 rounded-xl border bg-surface p-6 shadow-xs">
         <div className="mb-2 space-y-1">
-          <h1 className="font-semibold text-lg tracking-tight">{title}</h1>
+          <h1 className="wrap-anywhere font-semibold text-lg tracking-tight">{title}</h1>
           {description && <p className="wrap-anywhere text-muted">{description}</p>}
         </div>
         {children}

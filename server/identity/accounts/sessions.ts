@@ -22,7 +22,13 @@ export async function signedInPerson(platform: Platform, request: FastifyRequest
   const { cookie, authorization } = request.headers;
   if (authorization) throw new Refusal("forbidden", "Only a person who is signed in can do this, not an API token.");
   const person = cookie ? await (await authOf(platform)).personOf(cookie) : undefined;
-  if (!person) throw new Refusal("unauthenticated", "Sign in, or send an API token as `Authorization: Bearer TOKEN`.");
+  if (!person) {
+    // The dashboard sends this header, and advice about tokens would be of no use on its pages.
+    const advice = request.headers["signalbox-tenant"]
+      ? "You are not signed in, or your session has ended. Sign in again."
+      : "Sign in, or send an API token as `Authorization: Bearer TOKEN`.";
+    throw new Refusal("unauthenticated", advice);
+  }
   requireOwnOrigin(platform, request);
   return person;
 }
