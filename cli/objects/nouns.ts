@@ -56,7 +56,7 @@ export const nouns: Record<string, Noun> = {
   },
   message: { group: "messages", description: "find, retry or erase messages" },
   job: { group: "jobs", description: "redrives, replays and purges that run or have run" },
-  "dead-letters": { group: "dead-letters", description: "count dead letters by origin and reason", single: true },
+  "dead-letters": { group: "dead-letters", description: "count dead letters by cause", single: true },
   refusal: {
     group: "refusals",
     description: "puts and requests to sources that were refused",

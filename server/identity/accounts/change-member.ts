@@ -8,6 +8,7 @@ import { lockTenant } from "../tenants/lock-tenant.ts";
 import { deleteTokens } from "../tenants/revoke-token.ts";
 import type { Scope } from "../tenants/scope.ts";
 import { deleteInvitations } from "./delete-invitations.ts";
+import { recordFormerTenant } from "./former-tenants.ts";
 import { requireRank } from "./members.ts";
 
 export interface MemberChange {
@@ -76,7 +77,11 @@ export async function changeMember(
   }
   const where = { tenantId_userId: { tenantId, userId } };
   if (role) await transaction.membership.update({ where, data: { role } });
-  else await transaction.membership.delete({ where });
+  else {
+    const { tenant } = await transaction.membership.delete({ where, include: { tenant: true } });
+    const cause = userId === scope.actor.id ? "left" : "removed";
+    await recordFormerTenant(platform, transaction, [userId], { name: tenant.name, cause });
+  }
   await deleteInvitations(platform, transaction, scope, invitations);
   const ended = tokens.filter(({ id }) => !kept.has(id));
   await deleteTokens(platform, transaction, scope, ended);
