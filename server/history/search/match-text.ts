@@ -2,7 +2,7 @@ import { z } from "zod";
 import { composed } from "../../expressions/accents.ts";
 import { Budget } from "../../expressions/budget.ts";
 import type { Subject } from "../../expressions/subject.ts";
-import { decodeText } from "../../platform/media-type.ts";
+import { decodeByContentType } from "../../platform/media-type.ts";
 
 /** How many characters are shown before a match, and after it. */
 const SHOWN = { before: 24, after: 80 };
@@ -46,7 +46,7 @@ const UNESCAPES: ((text: string, contentType: string) => string)[] = [
   (text, contentType) =>
     text
       .replaceAll("+", " ")
-      .replace(FORM_ESCAPES, (run) => decodeText(Buffer.from(run.replaceAll("%", ""), "hex"), contentType)),
+      .replace(FORM_ESCAPES, (run) => decodeByContentType(Buffer.from(run.replaceAll("%", ""), "hex"), contentType)),
   (text) => text.replace(JSON_ESCAPE, (sequence) => JSON.parse(`"${sequence}"`)),
   (text) => text.replace(XML_ESCAPE, xmlCharacter),
 ];
