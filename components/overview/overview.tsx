@@ -8,6 +8,7 @@ import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { FirstRun } from "../first-run/first-run.tsx";
 import { QueueCharts } from "../queues/queue-charts.tsx";
+import { RecentRefusals } from "../refusals/recent-refusals.tsx";
 import { paths } from "../shell/paths.ts";
 import { Button, ButtonLink } from "../ui/button.tsx";
 import { Section } from "../ui/card.tsx";
@@ -79,6 +80,7 @@ function Summary({ overview, onGuide }: { overview: Data; onGuide: () => void })
         }
       />
       <Attention overview={overview} />
+      <RecentRefusals />
       <Figures overview={overview} />
       <QueueCharts queue={{}} />
       {oldest.length > 0 && (
