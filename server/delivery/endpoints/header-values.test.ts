@@ -60,6 +60,24 @@ test("values outlast a patch, a rotation and a viewer's export, and a file that 
   expect(await sentBy(world)).not.toHaveProperty("x-team");
 });
 
+test("an answer that was stored with a header's value in it is shown without", async () => {
+  await using world = await createWorld();
+  await world.webhookTrigger({ queue: name });
+  world.receiver.respond = ({ response }) => {
+    response.writeHead(400, { "x-got": "open-sesame" }).end("got open-sesame");
+    return "hold";
+  };
+  const [id] = await world.put(name, "one");
+  await world.runUntilIdle();
+  await world.api.endpoints.patch.mutate({ name, headers: { "X-Key": "open-sesame" } });
+
+  for (const path of [`messages/${id}/timeline`, `endpoints/${name}/attempts`]) {
+    const shown = JSON.stringify((await world.rest("GET", `/v1/${path}`)).body);
+    expect(shown).toContain("got [secret]");
+    expect(shown).not.toContain("sesame");
+  }
+});
+
 /** Takes the database back to before migration 0005, stores what the first release did, and migrates it again. */
 async function upgradeFromClearValues({ services: { pool, prisma, vault } }: World): Promise<void> {
   const { id, sealed } = await prisma.definition.findFirstOrThrow({ where: { kind: "endpoint", name } });

@@ -6,6 +6,7 @@ import { isoTime, Time } from "../../platform/clock.ts";
 import { rowsOf, type Statement } from "../../platform/database.ts";
 import type { Platform } from "../../platform/platform.ts";
 import type { LoggedAttempt } from "../webhooks/attempt-log.ts";
+import { withSecretsBlanked } from "../webhooks/blank-secrets.ts";
 
 export const ShownAttempt = z.object({
   messageId: z.string(),
@@ -39,10 +40,11 @@ const readSteps: Statement = {
 
 /** Newest first. Failures are kept apart, so that a busy endpoint's successes do not push them out. */
 export async function recentAttempts(
-  { prisma, enginePool }: Platform,
-  { id, tenantId, createdVersion }: Definition<"endpoint">,
+  { prisma, enginePool, vault }: Platform,
+  endpoint: Definition<"endpoint">,
   list: "attempts" | "failures",
 ): Promise<ShownAttempt[]> {
+  const { id, tenantId, createdVersion } = endpoint;
   const state = await prisma.endpointState.findUnique({ where: { endpointId: id, tenantId, createdVersion } });
   const attempts = (state?.[list] ?? []) as unknown as LoggedAttempt[];
   // An answer can quote its message, so it is kept only in the message's history, where erasure and retention reach it.
@@ -52,6 +54,6 @@ export async function recentAttempts(
     const step = events[place]?.steps?.find(
       (it): it is AttemptStep => it.type === "attempt" && it.endpoint === id && it.at === attempt.at,
     );
-    return { ...showAttempt(attempt), response: step?.response };
+    return { ...showAttempt(attempt), response: step && withSecretsBlanked(vault, endpoint, step).response };
   });
 }

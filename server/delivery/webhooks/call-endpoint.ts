@@ -4,6 +4,7 @@ import { decodeByContentType } from "../../platform/media-type.ts";
 import type { OutboundResponse, OutboundResult, ResponseHeaders } from "../../platform/outbound/exchange.ts";
 import type { OutboundClient } from "../../platform/outbound/outbound-client.ts";
 import { answerInInbox } from "./answer-in-inbox.ts";
+import { blankSecrets } from "./blank-secrets.ts";
 import { holdForListener } from "./hold-for-listener.ts";
 import type { Attempt, CallResult, WebhookCall } from "./outcome.ts";
 import { parseRetryAfter } from "./retry-delay.ts";
@@ -19,8 +20,8 @@ const KEPT_CHARACTERS = 1024;
 const SEARCHED_BYTES = 16 * 1024;
 const KEPT_HEADERS = 30;
 
-function storable(text: string, { confidential }: Target, length: number): string {
-  const blanked = confidential.reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text);
+function storable(text: string, target: Target, length: number): string {
+  const blanked = blankSecrets(text, target);
   const cut = blanked.slice(0, length).toWellFormed().replaceAll("\0", "\ufffd");
   // A slice would keep the whole answer in memory.
   return blanked.length > length ? Buffer.from(cut).toString() : cut;

@@ -1,3 +1,4 @@
+import { withSecretsBlanked } from "../../delivery/webhooks/blank-secrets.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import { DELIVERY_COLUMNS, type Delivery } from "../../engine/messages/delivery.ts";
@@ -92,7 +93,7 @@ async function outlineKin(
 
 /** The message, those that it was made from, and those that were made from it. Empty if it does not exist. */
 export async function loadHistories(
-  { services, scope, roomForAnswer }: Caller,
+  { services, scope, catalog, roomForAnswer }: Caller,
   id: string,
 ): Promise<{ histories: History[]; truncated: boolean }> {
   const { enginePool } = services;
@@ -101,9 +102,16 @@ export async function loadHistories(
   // All at once: timelines that each held some room and waited for more would wait for one another.
   await roomForAnswer?.(outlines.reduce((sum, { size }) => sum + size, 0));
   const messages = await loadMessages(enginePool, outlines);
+  const shown = ({ step, ...stored }: StoredStep): StoredStep => ({
+    ...stored,
+    step:
+      step.type === "attempt"
+        ? withSecretsBlanked(services.vault, catalog.byId("endpoint", step.endpoint), step)
+        : step,
+  });
   const histories = outlines.flatMap(({ steps, deliveries }, index) => {
     const message = messages[index];
-    return message ? { message, steps, deliveries } : [];
+    return message ? { message, steps: steps.map(shown), deliveries } : [];
   });
   return { histories, truncated };
 }

@@ -1,0 +1,26 @@
+import type { Definition } from "../../catalog/kinds.ts";
+import type { AttemptStep } from "../../engine/messages/steps.ts";
+import { HIDDEN, type Vault } from "../../platform/secrets.ts";
+import { type Target, targetOf } from "./target.ts";
+
+/** For a receiver's answer, which may repeat what it was sent. */
+export function blankSecrets(text: string, { confidential }: Target): string {
+  return confidential.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
+}
+
+/** A stored attempt as it may be shown. Its answer can hold a value that was not treated as a secret at the time. */
+export function withSecretsBlanked(
+  vault: Vault,
+  endpoint: Definition<"endpoint"> | undefined,
+  step: AttemptStep,
+): AttemptStep {
+  const { response, responseHeaders } = step;
+  if (!endpoint || endpoint.deleted || !(response || responseHeaders)) return step;
+  const target = targetOf(vault, endpoint);
+  const headers = Object.entries(responseHeaders ?? {}).map(([name, value]) => [name, blankSecrets(value, target)]);
+  return {
+    ...step,
+    response: response && blankSecrets(response, target),
+    responseHeaders: responseHeaders && Object.fromEntries(headers),
+  };
+}
