@@ -179,7 +179,9 @@ it("keeps each tab to the tenant in its address, asks about a link without one, 
       sendMessages(owner, "orders", [{}]);
     }
   });
-  cy.signalbox(["admin", "add-member", other.tenant, team.email, "--role", "admin"]);
+  cy.signalbox(["admin", "add-member", other.tenant, team.email, "--role", "admin", "--password-stdin"], {
+    input: team.password,
+  });
   cy.signIn(team);
 
   visit("/queues/orders");

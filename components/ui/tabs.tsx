@@ -36,7 +36,7 @@ export function Tabs({ label, tabs, param = "tab" }: TabsProps): ReactNode {
     <Primitive.Root value={open?.value} onValueChange={(value) => setState({ [param]: value })} className="min-w-0">
       <Primitive.List
         aria-label={label}
-        className="flex gap-2.5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)] sm:gap-5"
+        className="flex flex-wrap gap-x-2.5 shadow-[inset_0_-1px_var(--color-line)] sm:gap-x-5"
       >
         {tabs.map(({ value, label, count }) => (
           <Primitive.Trigger
