@@ -13,6 +13,7 @@ import { messageIdIn } from "../messages/use-message-search.ts";
 import { searchPages, useOngoingSearch } from "../messages/use-ongoing-search.ts";
 import { Button } from "../ui/button.tsx";
 import { typingPauseMs } from "../ui/search-input.tsx";
+import { mayDiscard } from "../ui/unsaved-input.ts";
 import { DestinationLine } from "./destination-line.tsx";
 import { type Destination, directDestinations, messageDestination, searchDestinations } from "./destinations.ts";
 import { useNamedObjects, useRefusedRequests } from "./use-other-finds.ts";
@@ -63,6 +64,7 @@ export function PaletteSearch({ onLeave }: { onLeave: () => void }): ReactNode {
   const failures = { Names: names.error, Messages: query.error, "Refused requests": refused.error };
   const selected = destinations.find((it) => keyOf(it) === chosen) ?? destinations[0];
   const go = ({ href }: Destination): void => {
+    if (!mayDiscard()) return;
     router.push(href);
     onLeave();
   };

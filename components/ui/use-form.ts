@@ -1,7 +1,7 @@
 import { hashKey } from "@tanstack/react-query";
-import { type ReactNode, use, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { type Problem, problemOf } from "../api/problem.ts";
-import { CountUnsaved } from "./unsaved-input.ts";
+import { useUnsavedInput } from "./unsaved-input.ts";
 
 export interface Submission {
   submit: () => Promise<void>;
@@ -43,12 +43,7 @@ export function useFormState<Values>({ values, set, dirty, reset, unsaved, send 
   const [problem, setProblem] = useState<Problem | null>(null);
   const clearProblem = (): void => setProblem(null);
 
-  const countUnsaved = use(CountUnsaved);
-  useEffect(() => {
-    if (!unsaved) return;
-    countUnsaved(1);
-    return () => countUnsaved(-1);
-  }, [unsaved, countUnsaved]);
+  useUnsavedInput(unsaved);
 
   async function submit(): Promise<void> {
     if (pending) return;
