@@ -65,7 +65,7 @@ describe("queues and dead letters", () => {
     );
     visit("/queues/stock");
     rows().should("have.length", 3);
-    labelled("Exact value").type("item 2");
+    labelled("Search messages").type("item 2");
     rows().should("have.length", 1);
     press("Clear");
     press("More filters");
