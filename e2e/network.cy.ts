@@ -32,7 +32,7 @@ describe("managers and channels", () => {
     chooseAction("Delete manager");
     cy.contains("[role=dialog] button", "Delete manager").click();
     cy.contains("[role=alert]", 'still has the queue "reports"');
-    callApi(team, "DELETE /queues/reports?manager=mainland");
+    callApi(team, "DELETE /queues/reports?manager=mainland&force=true");
     confirm("Delete manager");
     cy.get("table[aria-label=Managers] tbody tr").should("have.length", 1);
     checkBothThemes();

@@ -11,7 +11,7 @@ test("a process is defined, changed, listed with its queues and deleted", async 
   expect((await world.rest("GET", "/v1/processes")).body.processes).toMatchObject([
     { name: "work", program: "worker", args: ["-v"], userData: "nightly", queues: ["jobs"] },
   ]);
-  await world.rest("DELETE", "/v1/processes/work");
+  await world.rest("DELETE", "/v1/processes/work?force=true");
   expect((await world.rest("GET", "/v1/processes/work")).status).toBe(404);
 });
 

@@ -7,6 +7,7 @@ import { type QueueState, stateFrom } from "../../engine/messages/queue-state.ts
 import { readStates } from "../../engine/messages/read-states.ts";
 import { type RefusalTally, readRefusalTallies } from "../../history/refusals/read-tallies.ts";
 import type { RefusalHost } from "../../history/refusals/recorder.ts";
+import { deadLetterHolders } from "../../history/search/group-dead-letters.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { lastMinute } from "../metrics/rates.ts";
 import { type Counters, countersFrom } from "../metrics/steps.ts";
@@ -39,6 +40,7 @@ export interface Facts {
   /** What happened on a queue in about the last minute, up to now. */
   lately(queue: Definition): Counters;
   unmonitored: Unmonitored[];
+  deadLetterHolders: number[];
   callsOf(endpoint: Definition): CallRecord;
   /** By endpoint. */
   parked: ReadonlyMap<number, Parked>;
@@ -95,7 +97,7 @@ export async function readFacts(platform: RefusalHost, catalog: Catalog, objects
   const stateIds = [...queueIds, ...idsOf([...emptied, ...ofKind("channel")])];
   const [endpointIds, alertIds] = [idsOf(ofKind("endpoint")), idsOf(ofKind("alert"))];
 
-  const [states, gauges, sampled, calls, parked, firing, unsent, refusals] = await Promise.all([
+  const [states, gauges, sampled, calls, parked, firing, unsent, refusals, holders] = await Promise.all([
     stateIds.length > 0 ? readStates(platform.pool, tenantId, stateIds) : new Map<number, QueueState>(),
     byId<Gauge>(platform, GAUGES, tenantId, queueIds),
     queueIds.length > 0 ? lastMinute(platform, tenantId, queueIds) : undefined,
@@ -104,11 +106,13 @@ export async function readFacts(platform: RefusalHost, catalog: Catalog, objects
     alertIds.length > 0 ? firingAlerts(platform, catalog) : [],
     byId<{ id: number; error: string; at: number }>(platform, UNSENT, tenantId, alertIds),
     readRefusalTallies(platform, tenantId, [...queueIds, ...idsOf(ofKind("source"))]),
+    queueIds.length > 0 ? deadLetterHolders(platform, catalog) : [],
   ]);
   const now = platform.clock.now();
   const stateOf = ({ id }: Definition): QueueState => states.get(id) ?? stateFrom(tenantId, id, 0, {});
   return {
     ...{ catalog, now, states, stateOf, gauges, parked, firing, unsent },
+    deadLetterHolders: holders,
     refused: refusals.byObject,
     acceptedAt: refusals.acceptedAt,
     lately(queue) {

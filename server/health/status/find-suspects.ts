@@ -5,9 +5,9 @@ import { initiationQueueIds } from "../../delivery/programs/unmonitored-queues.t
 import { warningsOf } from "../../engine/routing/warnings.ts";
 import { readRefusalTallies } from "../../history/refusals/read-tallies.ts";
 import type { RefusalHost } from "../../history/refusals/recorder.ts";
+import { deadLetterHolders } from "../../history/search/group-dead-letters.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { readParked } from "./facts.ts";
-import { deadLetterQueueIds } from "./queue-roles.ts";
 import { TROUBLES } from "./states.ts";
 
 // A suspect is an object that may be in trouble, found without looking at the others. `assess` says whether it is.
@@ -81,7 +81,7 @@ export async function notedQueues(platform: Platform, catalog: Catalog, bounds: 
 
 export async function queuesWithDeadLetters(platform: Platform, catalog: Catalog): Promise<Definition[]> {
   const text = "select id from queue_state where tenant_id = $1 and id = any($2) and depth > 0 order by depth desc";
-  const values = [catalog.tenantId, catalog.derived(deadLetterQueueIds)];
+  const values = [catalog.tenantId, await deadLetterHolders(platform, catalog)];
   return live(catalog, "queue", await idsFrom(platform, "dead-letter-depths", text, values));
 }
 

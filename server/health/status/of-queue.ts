@@ -8,7 +8,6 @@ import { hasParked } from "../../engine/messages/counts.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { withoutNearNames } from "../../platform/near-names.ts";
 import type { Facts } from "./facts.ts";
-import { deadLetterQueueIds } from "./queue-roles.ts";
 import { type Condition, type State, worstFirst } from "./states.ts";
 import { counted, inWords, waiting } from "./wording.ts";
 
@@ -120,7 +119,7 @@ export function queueConditions(facts: Facts, queue: Queue): Condition[] {
     (trouble): Condition => ({ ...trouble, since: gauge?.trouble === trouble.state ? gauge.troubleSince : null }),
   );
   const { depth } = state;
-  if (depth > 0 && catalog.derived(deadLetterQueueIds).includes(queue.id))
+  if (depth > 0 && facts.deadLetterHolders.includes(queue.id))
     conditions.push({ state: "deadLetters", summary: `It holds ${counted(depth, "dead letter")}.`, messages: depth });
   if (depth > 0 && gauge?.oldestAt && now - gauge.oldestAt >= LONG_WAIT_SECONDS * 1000)
     conditions.push(longWait(gauge.oldestAt, depth, now));

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { SYSTEM_QUEUES } from "../../catalog/names.ts";
+import { deadLetterHolders } from "../../history/search/group-dead-letters.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import { lastMinute, Rates, ratesOf } from "../metrics/rates.ts";
 import { countersFrom, WHOLE_TENANT } from "../metrics/steps.ts";
@@ -9,7 +10,7 @@ import { Concern } from "./concern.ts";
 import { findConcerns } from "./find-concerns.ts";
 import { oldestMessages } from "./find-suspects.ts";
 import { FiringAlert, firingAlerts } from "./firing-alerts.ts";
-import { deadLetterQueueIds, restingQueueIds } from "./queue-roles.ts";
+import { restingQueueIds } from "./queue-roles.ts";
 import type { Viewer } from "./read-statuses.ts";
 
 const CONCERNS_OF_A_KIND = 10;
@@ -61,7 +62,7 @@ export async function readOverview({ services, scope, catalog }: Viewer): Promis
         select coalesce(sum(depth) filter (where id <> all($3)), 0) as depth,
           coalesce(sum(depth) filter (where id = any($4)), 0) as "deadLetters"
         from queue_state where tenant_id = $1 and depth > 0 and ($2::int[] is null or id = any($2))`,
-      values: [scope.tenantId, among, [...resting], catalog.derived(deadLetterQueueIds)],
+      values: [scope.tenantId, among, [...resting], await deadLetterHolders(services, catalog)],
     }),
   ]);
   const objects = among

@@ -7,6 +7,7 @@ import { isDeadLetterQueue } from "../../engine/messages/dead-letter.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
+import type { Platform } from "../../platform/platform.ts";
 import { Reason } from "./criteria.ts";
 import { causeOf, failedActions, type Symptoms } from "./dead-letter-cause.ts";
 import { COUNT_FROM, HOLDERS, HOLDS_MORE, SYMPTOMS } from "./dead-letters.sql.ts";
@@ -59,10 +60,10 @@ export function deadLetterQueues(catalog: Catalog): Definition<"queue">[] {
   return all.filter((queue) => backouts.has(queue) || isDeadLetterQueue(catalog, queue));
 }
 
-/** Settings cannot tell: a queue keeps its dead letters when nothing names it as a backout queue any more. */
-export async function queuesWithDeadLetters({ services, catalog }: Caller): Promise<Definition<"queue">[]> {
-  const rows = await readByIndex<{ id: number }>(services.pool, HOLDERS, [catalog.tenantId]);
-  return rows.flatMap(({ id }) => catalog.byId("queue", id) ?? []);
+/** The ids of the queues that the settings name for dead letters, and of any that kept some when it ceased to be named. */
+export async function deadLetterHolders({ pool }: Pick<Platform, "pool">, catalog: Catalog): Promise<number[]> {
+  const rows = await readByIndex<{ id: number | null }>(pool, HOLDERS, [catalog.tenantId]);
+  return [...new Set([...catalog.derived(deadLetterQueues), ...rows].flatMap(({ id }) => id ?? []))];
 }
 
 export async function countDeadLettersFrom({ services }: Caller, queue: Definition<"queue">): Promise<number> {
@@ -102,10 +103,10 @@ export async function groupDeadLetters(
   const { services, catalog, scope } = caller;
   const queues = queue
     ? [openQueue(catalog, scope, { name: queue, manager: manager ?? MAIN_MANAGER }, "peek").queue]
-    : [...catalog.derived(deadLetterQueues), ...(await queuesWithDeadLetters(caller))].filter(
-        (it) => scope.allows("peek", it) && (manager ?? it.manager) === it.manager,
-      );
-  const ids = [...new Set(queues.map(({ id }) => id))];
+    : (await deadLetterHolders(services, catalog))
+        .flatMap((id) => catalog.byId("queue", id) ?? [])
+        .filter((it) => scope.allows("peek", it) && (manager ?? it.manager) === it.manager);
+  const ids = queues.map(({ id }) => id);
   const states = [...(await readStates(services.pool, catalog.tenantId, ids)).values()];
   const deep = states.filter(({ depth }) => depth > newest).map(({ id }) => id);
   const rows = await readByIndex<Row>(services.pool, SYMPTOMS, [catalog.tenantId, ids, newest]);
