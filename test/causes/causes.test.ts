@@ -5,12 +5,20 @@ import type { Cause } from "../../components/timeline/timeline-data.ts";
 import { KINDS } from "../../server/history/causes/cause.ts";
 import type { TenantClient } from "../tenant-client.ts";
 import { createWorld, type World } from "../world.ts";
+import { actionIncidents } from "./action-incidents.ts";
 import { channelIncidents } from "./channel-incidents.ts";
+import { endpointIncidents } from "./endpoint-incidents.ts";
 import { Scene } from "./incident.ts";
 import { readerIncidents } from "./reader-incidents.ts";
 import { triggerIncidents } from "./trigger-incidents.ts";
 
-const incidents = [...triggerIncidents, ...readerIncidents, ...channelIncidents];
+const incidents = [
+  ...triggerIncidents,
+  ...endpointIncidents,
+  ...actionIncidents,
+  ...readerIncidents,
+  ...channelIncidents,
+];
 const scenes = new Map<string, Scene>();
 let world: World;
 

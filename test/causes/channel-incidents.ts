@@ -1,6 +1,5 @@
 import { addManagers, addSender, link, pair } from "../links.ts";
-import type { Incident, Scene } from "./incident.ts";
-import { followedBy } from "./trigger-incidents.ts";
+import { followedBy, type Incident, type Scene } from "./incident.ts";
 
 /** The manager Q, with a queue `orders`. */
 async function farManager({ world, q }: Scene): Promise<void> {

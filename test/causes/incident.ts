@@ -79,3 +79,25 @@ export interface Incident {
   /** Nothing is to be delivered, or it has been. */
   final?: true;
 }
+
+/** Stages a webhook trigger, and puts these messages. */
+export function hooked(
+  trigger: Parameters<Scene["hook"]>[0],
+  answers: Scene["answers"] = [],
+  ...messages: Parameters<Scene["put"]>
+) {
+  return (scene: Scene) => scene.hook(trigger, ...answers).then(() => scene.put(...messages));
+}
+
+/** Stages something, and then does more to it. */
+export function followedBy(
+  stage: Incident["stage"],
+  more: (scene: Scene, id: string) => Promise<unknown>,
+): Incident["stage"] {
+  return async (scene) => {
+    const id = await stage(scene);
+    await more(scene, id);
+    await scene.world.runUntilIdle();
+    return id;
+  };
+}

@@ -1,5 +1,4 @@
-import type { Incident, Scene } from "./incident.ts";
-import { followedBy, hooked } from "./trigger-incidents.ts";
+import { followedBy, hooked, type Incident, type Scene } from "./incident.ts";
 
 type Settings = NonNullable<Parameters<Scene["world"]["queue"]>[1]>;
 
