@@ -62,6 +62,7 @@ test("dead letters stay listed when their queue is gone, and go to another for w
   const [group] = await groupsFrom("gone");
 
   expect(group).toMatchObject({ queue: "gone.bad", count: 2, originDeleted: true });
+  expect((await world.rest("GET", "/v1/status/queue/gone.bad")).body).toMatchObject({ state: "deadLetters" });
   await expect(world.api.recovery.redrive.mutate({ id: first })).rejects.toThrow("redrive to another queue");
   const narrow = await world.withToken([
     { queues: "gone.bad", permissions: ["receive", "peek"] },
