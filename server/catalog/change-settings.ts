@@ -3,7 +3,7 @@ import { type AuditRecord, recordAudit } from "../identity/tenants/audit.ts";
 import type { Scope } from "../identity/tenants/scope.ts";
 import { Refusal } from "../platform/errors.ts";
 import type { Prisma } from "../platform/generated/client.ts";
-import { OneAtATime } from "../platform/one-at-a-time.ts";
+import { OneAtATimeEach } from "../platform/one-at-a-time.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Catalog } from "./catalog.ts";
 import type { CatalogRow, Catalogs } from "./catalogs.ts";
@@ -32,15 +32,8 @@ export interface SettingsHost extends Platform {
 
 const AUDIT_BATCH = 5000;
 
-/** Each tenant's changes in this process. */
-const lines = new WeakMap<Catalog, OneAtATime>();
-
 /** Changes wait here and not at the tenant's lock, where each would hold a connection that other tenants need. */
-function afterEarlierChanges<T>(catalog: Catalog, change: () => Promise<T>): Promise<T> {
-  const line = lines.get(catalog) ?? new OneAtATime();
-  lines.set(catalog, line);
-  return line.run(change);
-}
+const lines = new OneAtATimeEach<Catalog>();
 
 function auditRecord({ before, after }: Change): AuditRecord {
   const { kind, name, manager } = (after ?? before) as Entry;
@@ -116,9 +109,7 @@ export async function changeSettings<T>(
     await alongside?.(transaction, edited);
     return edited;
   };
-  const result = await afterEarlierChanges(catalog, () =>
-    prisma.$transaction(change, { maxWait: 30_000, timeout: 120_000 }),
-  );
+  const result = await lines.run(catalog, () => prisma.$transaction(change, { maxWait: 30_000, timeout: 120_000 }));
   await catalogs.fresh(tenantId);
   notices.publish("settings", [tenantId]);
   for (const effect of effects) effect();

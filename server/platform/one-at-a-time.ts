@@ -10,3 +10,14 @@ export class OneAtATime {
     return result;
   }
 }
+
+/** The same, with a line of its own for each owner, such as a tenant's catalog. */
+export class OneAtATimeEach<Owner extends object> {
+  readonly #lines = new WeakMap<Owner, OneAtATime>();
+
+  run<T>(owner: Owner, work: () => Promise<T>): Promise<T> {
+    const line = this.#lines.get(owner) ?? new OneAtATime();
+    this.#lines.set(owner, line);
+    return line.run(work);
+  }
+}

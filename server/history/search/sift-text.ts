@@ -1,7 +1,7 @@
 import type pg from "pg";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { hexOf } from "../../engine/messages/message.ts";
-import { OneAtATime } from "../../platform/one-at-a-time.ts";
+import { OneAtATime, OneAtATimeEach } from "../../platform/one-at-a-time.ts";
 import { readByIndex } from "./read-by-index.ts";
 import { sightingsOf } from "./sighting.ts";
 import { mayHoldText, patternsOf } from "./text-pattern.ts";
@@ -40,7 +40,7 @@ const MAY_HOLD = `(m.id = any($2::uuid[]) or ${mayHoldText(3)})`;
 const SIZE = "octet_length(m.body) + octet_length(m.properties::text)";
 
 /** Each tenant waits in a line of its own for the one line of the process, so tenants take turns. */
-const tenantLines = new WeakMap<Catalog, OneAtATime>();
+const tenantLines = new OneAtATimeEach<Catalog>();
 const processLine = new OneAtATime();
 
 /** However many searches are asked for, they take one connection, and one core of the database. */
@@ -51,10 +51,8 @@ function sift<Row extends object>(
   sql: string,
   values: unknown[],
 ): Promise<Row[]> {
-  const line = tenantLines.get(catalog) ?? new OneAtATime();
-  tenantLines.set(catalog, line);
   const all = [catalog.tenantId, keyed, ...patternsOf(text), ...values];
-  return line.run(() => processLine.run(() => readByIndex<Row>(pool, sql, all)));
+  return tenantLines.run(catalog, () => processLine.run(() => readByIndex<Row>(pool, sql, all)));
 }
 
 const AMONG = `

@@ -2,7 +2,7 @@ import { Catalog, type TenantFacts } from "../../catalog/catalog.ts";
 import type { Entry } from "../../catalog/kinds.ts";
 import { type Definition, type Kind, type Lookup, settingsSchemas } from "../../catalog/kinds.ts";
 import type { Caller } from "../../engine/caller.ts";
-import { OneAtATime } from "../../platform/one-at-a-time.ts";
+import { OneAtATimeEach } from "../../platform/one-at-a-time.ts";
 import type { ThreadTask } from "../../platform/threads.ts";
 import { jsonBlob } from "../api/json-blob.ts";
 
@@ -17,7 +17,7 @@ export interface CatalogCopy {
 }
 
 /** A copy can take 50 MB, so a tenant's requests wait without one. */
-const lines = new WeakMap<Catalog, OneAtATime>();
+const lines = new OneAtATimeEach<Catalog>();
 
 /** By kind, since joining long lists takes time. */
 export function everythingIn(lookup: Lookup): Entry[][] {
@@ -46,9 +46,7 @@ export function runOnCopy<Input, Output>(
   input: Input,
   inputIsLight = true,
 ): Promise<Output> {
-  const line = lines.get(catalog) ?? new OneAtATime();
-  lines.set(catalog, line);
-  return line.run(async () => {
+  return lines.run(catalog, async () => {
     const { tenantId, tenant } = catalog;
     const definitions = await jsonBlob(definitionsOf(entries(), catalog), 1);
     const whole = { ...input, copy: { tenantId, tenant, definitions } };
