@@ -44,7 +44,7 @@ test("searches, dry runs and timelines look into large bodies off the event loop
   );
 
   expect(found.map(({ body }) => body === order(250))).toEqual([true]);
-  expect(tried.results).toMatchObject([{ verdict: "noMatch" }, { verdict: "match", action: { body: '"250"' } }]);
+  expect(tried.results).toMatchObject([{ verdict: "match", action: { body: '"250"' } }, { verdict: "noMatch" }]);
   expect(missed).toContainEqual(expect.objectContaining({ summary: expect.stringContaining('was "50"') }));
   expect(matched).toContainEqual(expect.objectContaining({ request: expect.objectContaining({ body: '"250"' }) }));
   expect(onLoop()).toBe(0);
