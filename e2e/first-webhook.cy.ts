@@ -61,7 +61,7 @@ it("signs in, makes a queue, endpoint, rule and trigger, and follows a message t
   cy.get("[role=dialog] button[type=submit]").click();
   step("Attempt 1").should("contain", "503");
   step("Attempt 2").should("contain", "200");
-  cy.contains("Completed");
+  cy.contains("[aria-label='Where it is now']", "was delivered to the endpoint");
   cy.get<string>("@receiver")
     .then((url) => cy.receivedRequests(url, 2))
     .then((requests) => expect(requests.map((request) => request.body)).to.deep.equal([body, body]));

@@ -41,7 +41,7 @@ describe("timeline", () => {
 
     press("Retry now");
     step("Attempt 2").should("contain", "200");
-    cy.contains("Completed");
+    cy.contains("[aria-label='Where it is now']", "was delivered to the endpoint");
     chooseAction("Erase this message");
     confirm("Erase 1 message");
     cy.contains("Its body and properties were erased");
@@ -74,10 +74,10 @@ describe("timeline", () => {
     cy.get("html").should((page) => expect(page.prop("scrollWidth")).to.be.at.most(390));
     labelled("Close the step").click();
 
-    press("Skip");
+    press("Skip this message");
     confirm("Skip 1 message");
     cy.contains("[aria-label='Where it is now']", "SYSTEM.DEAD.LETTER").contains("button", "Redrive").click();
-    cy.contains("Completed");
+    cy.contains("[aria-label='Where it is now']", "was delivered to the endpoint");
   });
 
   it("draws a traced route over three managers, with its reports and a conflict", () => {

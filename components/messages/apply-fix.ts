@@ -24,7 +24,9 @@ function onMessage({ type, id, queue, manager }: Extract<Fix, { id: string }>): 
       return saying("Delay ended", (api) => api.recovery.retry.mutate(ref));
     case "skip":
     case "skipAhead":
-      return saying("Message skipped", (api) => api.recovery.skip.mutate(ref));
+      return saying(type === "skip" ? "Message skipped" : "The message ahead was skipped", (api) =>
+        api.recovery.skip.mutate(ref),
+      );
     case "redrive":
       return saying("Message redriven", (api) => api.recovery.redrive.mutate(ref));
     case "replay":

@@ -14,7 +14,7 @@ import { Sentence } from "./sentence.tsx";
 const mostShown = 3;
 
 function Banner({ cause, ownId }: { cause: Cause; ownId: string }): ReactNode {
-  const { level, summary, until, messageId, queue, manager } = cause;
+  const { kind, level, summary, until, messageId, queue, manager } = cause;
   const fixes = cause.fixes.filter(({ allowed }) => allowed);
   const urgent = level === "failed" || level === "held";
   return (
@@ -35,7 +35,7 @@ function Banner({ cause, ownId }: { cause: Cause; ownId: string }): ReactNode {
               {until && (
                 <>
                   {" "}
-                  · the wait ends <RelativeTime at={until} />
+                  · {kind === "delayed" || kind === "leased" ? "the wait ends" : "next try"} <RelativeTime at={until} />
                 </>
               )}
             </p>

@@ -59,7 +59,7 @@ export function MessageContent({ message }: Pick<Timeline, "message">): ReactNod
             "Reply to": message.replyTo ?? undefined,
             "App-specific": message.appSpecific || undefined,
             Sent: formatExactTime(message.sentAt),
-            Source: message.source,
+            "First manager": message.source,
             Destination: message.destination,
             Expires: expiresAt && <RelativeTime at={expiresAt} />,
             Traced: message.trace ? "Yes" : "No",

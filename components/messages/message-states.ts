@@ -30,7 +30,7 @@ const messageStates: Record<State, StateLook> = {
 /** A dead letter is not called ready, since what matters about it is why it is one. */
 export function stateLookOf({ state, deadLetter }: BrowsedMessage): StateLook {
   return deadLetter && state === "ready"
-    ? { label: reasonLabel(deadLetter.reason), tone: "danger" }
+    ? { label: `Dead letter · ${reasonLabel(deadLetter.reason)}`, tone: "danger" }
     : messageStates[state];
 }
 

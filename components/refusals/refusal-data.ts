@@ -20,6 +20,12 @@ export function remedyOf(refused: RefusedRequest): { label: string; href: string
   const { code, sender, queue, manager, sourceManager } = refused;
   if (code === "rate_limited" || code === "quota_exceeded")
     return { label: "Open usage", href: withQuery(paths.settings, { tab: "usage" }) };
+  // A revoked token is no longer in the list of tokens.
+  if (sender.type === "token" && refused.cause.includes("revoked"))
+    return {
+      label: "See who revoked it",
+      href: withQuery(paths.settings, { tab: "audit", search: `token.revoked ${sender.name}` }),
+    };
   if (code === "unauthenticated" || code === "forbidden") {
     const [label, tab] = sender.type === "token" ? ["Open API tokens", "tokens"] : ["Open members", "members"];
     return { label, href: withQuery(paths.settings, { tab }) };

@@ -49,7 +49,7 @@ function spansOf(event: TimelineEvent, endOf: () => number, { route }: Timeline)
     case "received":
       return [span("waiting", at, endOf())];
     case "waiting":
-      return [span("waiting", at, event.until ? Date.parse(event.until) : endOf())];
+      return [span("waiting", at, Math.min(event.until ? Date.parse(event.until) : Number.POSITIVE_INFINITY, endOf()))];
     case "arrived":
       return thenWaits(span("instant", at), event.delayedUntil);
     case "actionFailed":

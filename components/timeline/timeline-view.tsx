@@ -21,7 +21,7 @@ function isProblem({ step }: Row): boolean {
 function mostTelling(rows: Row[]): Row | undefined {
   const last = (...types: Row["step"]["type"][]): Row | undefined =>
     rows.findLast(({ step }) => types.includes(step.type));
-  return last("unconfirmed") ?? last("attempt", "runEnded") ?? last("verdict") ?? rows.at(-1);
+  return last("unconfirmed") ?? last("attempt", "runEnded", "waiting") ?? last("verdict") ?? rows.at(-1);
 }
 
 interface TimelineViewProps {

@@ -109,7 +109,7 @@ export const endpointIncidents: Incident[] = [
     },
     kind: "callRepeated",
     sentence:
-      'It may have been processed twice by the endpoint "Q", because attempt 1 timed out and was repeated with the same webhook-id, ID.',
+      'It may have been processed twice by the endpoint "Q", because attempt 1 timed out and was repeated with the same webhook-id, ID, by which a receiver can drop repeats.',
     fixes: ["editEndpoint"],
     final: true,
   },
@@ -124,7 +124,7 @@ export const endpointIncidents: Incident[] = [
     },
     kind: "callRepeated",
     sentence:
-      'It may have been processed twice by the endpoint "Q", because attempt 1 succeeded in a transaction that was rolled back and was repeated with the same webhook-id, ID.',
+      'It may have been processed twice by the endpoint "Q", because attempt 1 succeeded in a transaction that was rolled back and was repeated with the same webhook-id, ID, by which a receiver can drop repeats.',
     fixes: [],
     final: true,
   },

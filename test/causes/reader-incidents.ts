@@ -72,7 +72,7 @@ export const readerIncidents: Incident[] = [
     stage: followedBy(plain(), drain),
     kind: "delivered",
     sentence: 'It was received from "Q" and acknowledged by test from 127.0.0.1.',
-    fixes: [],
+    fixes: ["replay"],
     final: true,
   },
   {
@@ -127,7 +127,8 @@ export const readerIncidents: Incident[] = [
     way: "triggering is disabled",
     stage: triggered({ enabled: false }),
     kind: "notFired",
-    sentence: 'It has not fired triggering on "Q" because triggering was disabled by test at TIME.',
+    sentence:
+      'It waits on "Q", where triggering has started nothing for it, because triggering was disabled by test at TIME.',
     fixes: ["enableTriggering", "skip"],
     consume: workIfCalled,
   },
@@ -135,7 +136,8 @@ export const readerIncidents: Incident[] = [
     way: "its priority does not count for triggering",
     stage: triggered({ minPriority: 5 }),
     kind: "notFired",
-    sentence: 'It has not fired triggering on "Q" because its priority, 3, is below the 5 that triggering counts.',
+    sentence:
+      'It waits on "Q", where triggering has started nothing for it, because its priority, 3, is below the 5 that triggering counts.',
     fixes: ["editTriggering", "skip"],
     byHand: ({ api, q }) => api.queues.patch.mutate({ name: q, triggering: { minPriority: 0 } }),
     consume: workIfCalled,
@@ -144,7 +146,8 @@ export const readerIncidents: Incident[] = [
     way: "too few messages wait for triggering",
     stage: triggered({ type: "depth", depth: 5 }),
     kind: "notFired",
-    sentence: 'It has not fired triggering on "Q" because too few messages wait (1 waiting; it fires at 5).',
+    sentence:
+      'It waits on "Q", where triggering has started nothing for it, because too few messages wait (1 waiting; it fires at 5).',
     fixes: ["editTriggering", "skip"],
     final: true,
   },
@@ -152,7 +155,7 @@ export const readerIncidents: Incident[] = [
     way: "triggering names no process",
     stage: triggered({ process: null }),
     kind: "notFired",
-    sentence: 'It has not fired triggering on "Q" because its triggering names no process.',
+    sentence: 'It waits on "Q", where triggering has started nothing for it, because its triggering names no process.',
     fixes: ["editTriggering", "skip"],
     byHand: ({ api, q }) => api.queues.patch.mutate({ name: q, triggering: { process: q } }),
     consume: workIfCalled,
@@ -161,7 +164,8 @@ export const readerIncidents: Incident[] = [
     way: "triggering has no monitor",
     stage: triggered({}, "program"),
     kind: "noMonitor",
-    sentence: 'It has not fired triggering on "Q" because no monitor has the initiation queue "Q.init" open.',
+    sentence:
+      'It waits on "Q", where triggering has started nothing for it, because no monitor has the initiation queue "Q.init" open.',
     fixes: ["startMonitor", "skip"],
     final: true,
   },

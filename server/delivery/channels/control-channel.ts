@@ -7,7 +7,7 @@ import type { QueueName } from "../../identity/tenants/grants.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import type { CallHost } from "../webhooks/call-endpoint.ts";
 import { isActive, type Run, runOf, runSlot, streamSlot } from "./channel-state.ts";
-import { type Channel, requireType, transmissionQueueOf } from "./find-channels.ts";
+import { type Channel, partnerOf, requireType, transmissionQueueOf } from "./find-channels.ts";
 import { linkOf } from "./link.ts";
 import { started } from "./review-channel.ts";
 
@@ -30,11 +30,25 @@ async function changeRun(engine: Engine, scope: Scope, ref: QueueName, change: C
   if (verb) await recordAudit(engine.prisma, scope, engine.clock.now(), { action: `channel.${verb}`, subject });
 }
 
+/** The senders in its own tenant that it has been refusing need not wait for their next retry. */
+function retrySendersNow(ledger: Ledger, receiver: Channel): void {
+  const catalog = ledger.catalog(receiver.tenantId);
+  for (const manager of catalog.all("manager")) {
+    const sender = catalog.find("channel", receiver.name, manager.name);
+    if (sender?.settings.type !== "sender" || partnerOf(catalog, sender)?.id !== receiver.id) continue;
+    const state = ledger.state(sender);
+    const run = runOf(state, sender);
+    if (run.mode === "retrying") runSlot.set(ledger, state, started(run, ledger.now));
+  }
+}
+
 /** With `resend`, a batch in doubt may go to another receiver than the one that it was first sent to. */
 export function startChannel(engine: Engine, scope: Scope, ref: QueueName & { resend?: boolean }): Promise<void> {
   const start: Change = (run, ledger, channel) => {
-    if (channel.settings.type === "receiver")
+    if (channel.settings.type === "receiver") {
+      retrySendersNow(ledger, channel);
       return isActive(run) ? run : { ...run, mode: "inactive", since: ledger.now };
+    }
     const queue = ref.resend ? transmissionQueueOf(ledger.catalog(channel.tenantId), channel) : undefined;
     const stream = queue && streamSlot.get(ledger.state(queue));
     if (stream) streamSlot.set(ledger, ledger.state(queue), { ...stream, receiver: undefined });

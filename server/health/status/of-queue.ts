@@ -76,9 +76,11 @@ function refusedPuts({ refused, now }: Facts, { id }: Queue): Condition[] {
 function absentMonitor({ unmonitored }: Facts, { name, manager }: Queue): Condition[] {
   const found = unmonitored.find((it) => it.name === name && it.manager === manager);
   if (!found) return [];
-  const users = Object.entries({ queue: found.queues.length, trigger: found.triggers.length })
-    .flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : []))
-    .join(" and ");
+  const users = Object.entries({ queue: found.queues, trigger: found.triggers })
+    .flatMap(([noun, [first, ...more]]) =>
+      first === undefined ? [] : `the ${noun} "${first}"${more.length > 0 ? ` and ${more.length} more` : ""}`,
+    )
+    .join(", or ");
   const summary = `It has no monitor, so no program can start for ${users}. Run signalbox monitor.`;
   return [{ state: "monitorAbsent", summary }];
 }

@@ -8,7 +8,7 @@ function lastRequest({ refused, acceptedAt }: Facts, { id, updatedAt }: Definiti
   const at = tally?.lastAt ?? acceptedAt.get(id);
   if (at === undefined) return { state: "untried", summary: "It has no request on record yet." };
   if (updatedAt > at) {
-    const summary = `It has had no request since its settings changed. It ${tally ? "refused" : "accepted"} the last.`;
+    const summary = `It ${tally ? "refused" : "accepted"} its latest request, and has had none since its settings changed.`;
     return { state: "untried", summary, since: updatedAt };
   }
   if (!tally) return { state: "accepting", summary: "It accepted its latest request.", since: at };

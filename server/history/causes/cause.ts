@@ -41,7 +41,7 @@ export const KINDS = {
   skipped: ["failed", "Skipped"],
   purged: ["failed", "Purged"],
   erased: ["note", "Erased"],
-  delivered: ["done", "Completed"],
+  delivered: ["done", "Consumed"],
   left: ["note", "Left its queue"],
   handedOver: ["done", "Handed over"],
   callRepeated: ["doubled", "Call repeated"],

@@ -19,7 +19,7 @@ function repeatedCall(attempts: Attempt[]): Finding[] {
   if (!first) return [];
   const { endpoint, number, cause = "", delivered, webhookId } = first;
   const why = delivered ? "succeeded in a transaction that was rolled back" : UNANSWERED[cause];
-  const says = `may have been processed ${times(doubtful.length + 1)} by the endpoint "${endpoint}", because attempt ${number} ${why} and was repeated with the same webhook-id, ${webhookId}`;
+  const says = `may have been processed ${times(doubtful.length + 1)} by the endpoint "${endpoint}", because attempt ${number} ${why} and was repeated with the same webhook-id, ${webhookId}, by which a receiver can drop repeats`;
   return [
     { kind: "callRepeated", says, fixes: cause === "timeout" ? [offer("editEndpoint", { name: endpoint })] : [] },
   ];

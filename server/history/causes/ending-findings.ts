@@ -57,6 +57,8 @@ function consumed(facts: Facts, stay: Stay, { by, at }: EventOf<"consumed">): Fi
       : undefined;
   const listening = eventsOf(stay, "attempt").filter(({ url }) => url.startsWith("queue:"));
   const fixes = listening.slice(0, 1).map(({ endpoint: name }) => offer("editEndpoint", { name }));
+  // Only a person can tell whether it was the right reader.
+  if (by === "reader" && !run && stay.queue.settings.type === "local") fixes.push(offerOn("replay", stay));
   return { kind: "delivered", says: held ? `${says}, late because ${held}` : says, fixes };
 }
 

@@ -20,7 +20,7 @@ function callFailed(
   const alike = eventsOf(stay, "attempt").filter(
     (it) => it.webhookId === webhookId && it.status === status && it.cause === cause,
   );
-  const often = alike.length > 1 ? ` ${times(alike.length)}` : "";
+  const often = alike.length > 1 ? `${alike.length > 5 ? "," : ""} ${times(alike.length)}` : "";
   const what =
     status && !cause ? `answered ${status}${often}` : `failed${often} (${cause}): ${clause(detail ?? "No answer.")}`;
   const fixes = viewer.catalog.find("endpoint", endpoint) ? [offer("editEndpoint", { name: endpoint })] : [];

@@ -6,7 +6,7 @@ const MESSAGE_FIXES = {
   retry: "Retry now",
   retryAhead: "Retry the message ahead",
   endDelay: "End the delay",
-  skip: "Skip",
+  skip: "Skip this message",
   skipAhead: "Skip the message ahead",
   redrive: "Redrive",
   replay: "Replay",

@@ -61,7 +61,7 @@ function unmetCondition(
 function notTriggered(facts: Facts, setup: Setup, delivery: Delivery, run: Finding | undefined): Finding {
   const { queue } = setup;
   const reason = unmetCondition(facts, setup, delivery.priority);
-  if (reason) return explained(`has not fired triggering on "${queue.name}"`, reason);
+  if (reason) return explained(`waits on "${queue.name}", where triggering has started nothing for it,`, reason);
   const last = facts.triggering.get(queue.id)?.lastFired;
   const waits = `waits on "${queue.name}", whose triggering fired${last ? ` at ${last.at}` : ""}`;
   if (run) return { ...run, says: `${waits} with a trigger message, which ${run.says}` };

@@ -18,7 +18,7 @@ export function quoted(names: string[]): string {
 }
 
 export function times(count: number): string {
-  return ["once", "twice"][count - 1] ?? `${count} times`;
+  return ["once", "twice", "three times", "four times", "five times"][count - 1] ?? `${count} times`;
 }
 
 export function counted(count: number, noun: string): string {

@@ -21,7 +21,7 @@ test("peeking shows messages in a reader's order, then the rest with why they wa
   expect(body).toMatchObject({
     nextCursor: null,
     messages: [
-      { body: "high", state: "ready", why: "It is ready for a reader." },
+      { body: "high", state: "ready", why: "No reader or trigger has taken it yet." },
       { body: "low", state: "ready" },
       { body: "leased", state: "leased" },
       { body: "behind", state: "blocked" },

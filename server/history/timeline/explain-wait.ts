@@ -74,7 +74,7 @@ function reasonOf(catalog: Catalog, queue: Definition<"queue">, delivery: Delive
   if (data.deadLetter) return { cause: "deadLetter", summary: `It is a dead letter. ${data.deadLetter.detail}` };
   if (data.unmatched && watchOf(catalog, queue).retrieving)
     return { cause: "unmatched", summary: "No rule matched, so it waits for a reader or a new rule." };
-  return { cause: "reader", summary: "It is ready for a reader." };
+  return { cause: "reader", summary: "No reader or trigger has taken it yet." };
 }
 
 /** Why a delivery is still on its queue. `states` has the queue's, and those of the channels that serve it. */
