@@ -64,10 +64,10 @@ describe("triggers, rules, endpoints and processes", () => {
     row("Transactional").should("contain", "Disabled");
     row("Peek").should("not.contain", "Because of");
     callApi(team, "DELETE /queues/stock");
-    row("Peek").should("contain", "Waiting");
+    row("Peek").should("contain", "Broken link");
     checkBothThemes();
     cy.contains("tbody a", "new").click();
-    cy.contains("Waiting for its queue");
+    cy.contains("It waits for a local queue");
     chooseAction("Delete trigger");
     confirm("Delete trigger");
     cy.get("tbody tr").should("have.length", 1);
@@ -235,7 +235,7 @@ describe("triggers, rules, endpoints and processes", () => {
     row("Failed · 503");
     checkBothThemes();
     press("Pause");
-    cy.contains("This endpoint is paused");
+    cy.contains("It is paused until you resume it");
     press("Close the breaker");
     cy.contains("The breaker is open").should("not.exist");
     press("Resume");
