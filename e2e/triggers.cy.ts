@@ -130,7 +130,7 @@ describe("triggers, rules, endpoints and processes", () => {
 
     press("Search");
     cy.get("[role=dialog] [role=combobox]").type("1001", verbatim);
-    cy.contains("[role=option]", "Discarded").should("contain", '{"order":1001}').click();
+    cy.contains("[role=option]", "Wanted").should("contain", '{"order":1001}').click();
     cy.contains("h1", "Wanted");
   });
 
@@ -177,7 +177,7 @@ describe("triggers, rules, endpoints and processes", () => {
     cy.contains("Process saved");
     checkBothThemes();
     chooseAction("Delete process");
-    confirm("Delete process");
+    confirm("Delete process anyway");
     cy.contains("No processes yet");
   });
 

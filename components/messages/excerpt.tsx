@@ -20,8 +20,11 @@ export function Excerpt({ message }: { message: BrowsedMessage }): ReactNode {
       {match.in !== "body" && `${[places[match.in], match.header].filter(Boolean).join(" ")}: `}
       <code>
         {/* A phone's row is so narrow that this would push the match out of sight. */}
-        <span className="max-sm:hidden">{match.before}</span>
-        {match.before && <span className="sm:hidden">…</span>}
+        {match.before && (
+          <span className="max-sm:before:content-['…']">
+            <span className="max-sm:hidden">{match.before}</span>
+          </span>
+        )}
         <mark className="rounded-sm bg-warning-soft font-semibold text-ink">{match.text}</mark>
         {match.after}
       </code>
