@@ -7,7 +7,10 @@ import type { Scope } from "../../identity/tenants/scope.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import { type ErrorCode, errorStatus } from "../../platform/errors.ts";
 import { withoutNearNames } from "../../platform/near-names.ts";
+import { Turn } from "../../platform/turn.ts";
 import { Criteria, timeRange } from "../search/criteria.ts";
+import { findIn, matcherOf } from "../search/match-text.ts";
+import { mayHoldText, patternsOf } from "../search/text-pattern.ts";
 import type { RefusalHost } from "./recorder.ts";
 import { KEPT_MS, REFUSAL_KINDS } from "./refused.ts";
 
@@ -74,24 +77,27 @@ interface Target {
   queue: string | null;
   manager: string | null;
   leadsTo: string | null;
-  matchesContent: boolean;
+  /** Null unless it may hold the text. */
+  content: string | null;
   matchesRest: boolean;
 }
 
-const holdsText = (columns: string): string =>
-  `$2::text is null or strpos(lower(concat_ws(chr(10), ${columns})), lower($2)) > 0`;
+const CONTENT = "concat_ws(chr(10), body_start, label, correlation_id, group_key)";
+const AS_MESSAGE = `(
+  select convert_to(coalesce(body_start, ''), 'UTF8') as body, label, correlation_id, group_key, '{}'::json as properties)`;
+const REST = `concat_ws(chr(10), '${ID_PREFIX}' || ${hexOf("id")}, cause, queue, sender_name, address)`;
 
 /** A tenant has few enough rows for all of them to be looked at, and judged by the caller's permissions afterwards. */
 const FIND = `
   select * from (
     select ${hexOf("id")} as id, sender_type as "senderType", sender_id as "senderId", queue, manager, leads_to as "leadsTo",
-      ${holdsText("body_start, label, correlation_id, group_key")} as "matchesContent",
-      ${holdsText(`'${ID_PREFIX}' || ${hexOf("id")}, cause, queue, sender_name, address`)} as "matchesRest"
+      (select ${CONTENT} from ${AS_MESSAGE} m where $2::text is not null and ${mayHoldText(12)}) as content,
+      $2::text is null or strpos(lower(${REST}), lower($2)) > 0 as "matchesRest"
     from refused_request where tenant_id = $1 and at >= $3 and at < $4 and ($5::uuid is null or id < $5)
       and ($6::text is null or queue || '@' || manager = $6 or leads_to = $6)
       and ($7::int is null or object_id = $7) and ($8::text is null or manager = $8) and ($9::text is null or code = $9)
       and ($10::text is null or sender_type = 'token' and $10 in (sender_id, sender_name)) and ($11::uuid is null or id = $11)
-  ) r where "matchesContent" or "matchesRest" order by id desc`;
+  ) r where content is not null or "matchesRest" order by id desc`;
 
 const LOAD = `
   select ${hexOf("id")} as id, at, kind, json_build_object('type', sender_type, 'id', sender_id, 'name', sender_name) as sender,
@@ -170,10 +176,19 @@ export async function findRefusals(
     query.code,
     query.token,
     query.id && storedId(query.id),
+    ...patternsOf(query.text ?? ""),
   ]);
-  const seen = targets
-    .map((target) => ({ ...target, sight: sightOf(scope, target) }))
-    .filter(({ sight, matchesRest }) => sight === "all" || (sight === "own" && matchesRest));
+  const matcher = matcherOf(query.text ?? "");
+  const seen: { id: string; sight: ReturnType<typeof sightOf> }[] = [];
+  const turn = new Turn();
+  for (const target of targets) {
+    const sight = sightOf(scope, target);
+    const found = target.matchesRest
+      ? sight === "all" || sight === "own"
+      : sight === "all" && findIn(matcher, target.content);
+    if (found && seen.push({ id: target.id, sight }) > limit) break;
+    if (turn.isOver) await turn.next();
+  }
   const page = new Map(seen.slice(0, limit).map(({ id, sight }) => [id, sight]));
   const { rows } = await pool.query<Row>(LOAD, [scope.tenantId, [...page.keys()]]);
   return {

@@ -217,3 +217,10 @@ test("after 7 days they are gone", async () => {
   await world.advance(3600);
   expect(await everyRow(world)).not.toMatch(/refused_request |refusal_tally /);
 });
+
+test("text is found in a refused request as it is in a message, however it is escaped", async () => {
+  await world.rest("POST", "/v1/queues/nowhere/messages", '{"name": "J\\u00fcrgen M\\u00fcller"}');
+
+  expect(await refusals({ text: "jürgen müller" })).toMatchObject([{ queue: "nowhere" }]);
+  expect(await refusals({ text: "jürgen möller" })).toEqual([]);
+});

@@ -68,7 +68,7 @@ export function excerptOf(text: string): string {
     .toWellFormed();
 }
 
-function findIn(
+export function findIn(
   matcher: RegExp,
   source: string | null | undefined,
   contentType = "",
