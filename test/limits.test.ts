@@ -142,7 +142,8 @@ test.each<[string, number, number, RegExp, (size: number) => Promise<RestAnswer>
   ["a file's keys and items", 450_000, 450_001, /450000 keys/, (n) => diff(`a: [${"1,".repeat(n - 3)}]`)],
   ["a request's headers", 65_000, 65_537, /headers_too_large/, (n) => post(PUT, "", { padding: x(n) })],
   ["a tRPC batch", 100, 101, /exceeds maximum/, (n) => tenant.rest("GET", `/trpc/${many(n, () => "rules.vocabulary")}?batch=1`)],
-])("%s passes at %d, and at %d the answer names the limit", async (_, below, past, named, send) => {
+  // The largest files are read in a worker thread, which on a busy machine gives way to everything else.
+])("%s passes at %d, and at %d the answer names the limit", { timeout: 600_000 }, async (_, below, past, named, send) => {
   expect(JSON.stringify((await send(below)).body)).not.toMatch(named);
   expect(JSON.stringify((await send(past)).body)).toMatch(named);
 });

@@ -214,7 +214,7 @@ export class Play {
     const put = { messages: [{ body: "0", idempotencyKey: "key-0" }] };
     await this.#insist(0, "PATCH", "triggers/main", { enabled: false });
     await this.#insist(0, "PATCH", "triggers/peek", { enabled: false });
-    await this.#insist(1, "DELETE", "queues/q", {});
+    await this.#insist(1, "DELETE", "queues/q", { force: true });
     await this.#insist(2, "PUT", "queues/q", {});
     await this.#insist(0, "POST", "queues/q/messages/batch", put);
     if ((await this.#clients[1]?.depth("q")) !== 1) this.seen.complaints.push("a key outlived its queue");

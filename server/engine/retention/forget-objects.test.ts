@@ -14,7 +14,10 @@ async function deletedAfter(world: World, seconds: number) {
 }
 
 async function deleteAll(world: World, name: string, kinds = ["triggers", "rules", "endpoints", "queues"]) {
-  for (const kind of kinds) expect((await world.rest("DELETE", `/v1/${kind}/${name}`)).status).toBe(200);
+  for (const kind of kinds)
+    expect((await world.rest("DELETE", `/v1/${kind}/${name}`, kind === "queues" ? { force: true } : {})).status).toBe(
+      200,
+    );
 }
 
 async function rowCounts(world: World) {

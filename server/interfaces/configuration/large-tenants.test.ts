@@ -36,7 +36,7 @@ test("a large DISPLAY is made in a thread, in order, with depths and what the dr
   const script = "DEF QL(Q.0) TRIGGER\nDIS QL(Q*) ALL\nDIS QL(*) WHERE(CURDEPTH GT 0)";
   const { body } = await world.rest("POST", "/v1/mqsc?dryRun=true", script);
   const tasks = await tasksInThreads(async () =>
-    expect(await world.api.mqsc.run.mutate({ script, dryRun: true })).toEqual(body),
+    expect(await world.api.mqsc.run.mutate({ script, dryRun: true })).toEqual({ ...body, preview: expect.any(String) }),
   );
 
   expect(tasks).toEqual(["showCopy", "showCopy", "checkCopy"]);
