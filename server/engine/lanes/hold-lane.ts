@@ -1,15 +1,23 @@
 import type { Job } from "pg-boss";
+import { Refusal } from "../../platform/errors.ts";
 import type { Ledger, StateKey } from "../commit/ledger.ts";
 import type { Operation } from "../commit/operation.ts";
 import { planOf } from "../commit/plan.ts";
 import { newToken } from "../messages/queue-state.ts";
 
 /** Fences off the previous holder, and gives back all that it had claimed. Returns the new epoch. */
-export function beginHold(lane: StateKey, process: number, job: Job<StateKey>): Operation<number> {
+export function beginHold(
+  lane: StateKey,
+  process: number,
+  job: Job<StateKey>,
+  isHeld: () => boolean,
+): Operation<number> {
   return {
     tenantId: lane.tenantId,
     queueId: lane.id,
     apply(ledger) {
+      // A process that froze just after it fetched the job would otherwise fence off its successor's calls.
+      if (!isHeld()) throw new Refusal("unavailable", "The lane's job may have gone to another worker.");
       const state = planOf(ledger).edit(lane);
       state.holder = { process, jobId: job.id, retryCount: job.retryCount };
       // The new holder knows no token, so its first commit reads from the start.

@@ -226,8 +226,8 @@ export class Lanes {
     await previous?.done;
     activity.begin();
     try {
-      epoch = await committer.commit(beginHold(key, processId, held.job));
       const isHeld = (): boolean => performance.now() - held.touchedAt < HOLD_MS;
+      epoch = await committer.commit(beginHold(key, processId, held.job, isHeld));
       held.lane = new Lane({ ...key, epoch, isHeld }, clock, held.stop);
       const handler = this.#handlers.get(catalogs.cached(key.tenantId).byId("channel", key.id) ? "channel" : "queue");
       const running = handler?.(held.lane);
@@ -236,7 +236,7 @@ export class Lanes {
       await running?.finally(() => activity.begin());
     } catch (error) {
       failed = true;
-      // A refusal here is an outage, which is logged already, or a deleted tenant.
+      // A refusal here is an outage, which is logged already, an overdue job or a deleted tenant.
       if (!(error instanceof Refusal)) log.warn({ err: error, lane: key.id }, "a lane failed");
     }
     held.stop.abort();
