@@ -4,8 +4,8 @@ import { type Entry, type Kind, type Lookup, livesOnManager, type Ref } from "./
 import { MAIN_MANAGER } from "./names.ts";
 
 /** Near names are sought among all of a tenant's, which is too costly to do for each put in a flood to a missing queue. */
-const NAMES_PER_MS = 100;
-const BURST_MS = 10_000;
+const NAMES_PER_MS = 20;
+const BURST_MS = 30_000;
 /** When the names that have been read from each lookup will have been paid for. */
 const paidAt = new WeakMap<Lookup, number>();
 

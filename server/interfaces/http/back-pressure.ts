@@ -84,6 +84,13 @@ async function claimOn(room: Room, reply: FastifyReply, working = false): Promis
   return new Claim(room, (await config.shareOf?.(request, reply)) ?? config.url, reply, working);
 }
 
+function closeIfStalled(reply: FastifyReply): void {
+  const { raw } = reply.request;
+  if (raw.complete) return;
+  raw.socket.setTimeout(STALL_MS);
+  raw.once("end", () => reply.sent || raw.socket.setTimeout(0));
+}
+
 /** A tRPC batch may hold other calls, which stand. */
 async function dropAnswer(undos: Undo[]): Promise<never> {
   await Promise.all(undos.map((undo) => undo()));
@@ -105,11 +112,11 @@ export class BackPressure {
     done(null, payload);
     // Fastify reads no body of a GET, and discards one that it has refused.
     if (raw.listenerCount("data") === 0) return;
-    raw.socket.setTimeout(STALL_MS);
-    raw.once("end", () => reply.sent || raw.socket.setTimeout(0));
     const declared = Number(headers["content-length"]);
-    if (declared <= SMALL_BYTES) return;
+    // A small body has nearly always come with its headers, and a timer for each would slow every put.
+    if (declared <= SMALL_BYTES) return void setImmediate(closeIfStalled, reply);
 
+    closeIfStalled(reply);
     let received = 0;
     const makeRoom = async (): Promise<void> => {
       // The size of a compressed body is known only once it is decoded.

@@ -1,6 +1,7 @@
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { MiB, x } from "../../../test/limit-checks.ts";
 import { RawRequest } from "../../../test/raw-request.ts";
@@ -38,6 +39,7 @@ test.each([
   const arriving = nextRequest();
   const sender = RawRequest.begin(world, PUT, header).send(start);
   const request = await arriving;
+  await nextTurn();
   const whileStalled = request.socket.timeout;
 
   sender.send(rest);
