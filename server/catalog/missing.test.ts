@@ -12,7 +12,7 @@ test("near names are not sought for every put in a flood to a missing queue, and
   const suggests = (): boolean =>
     describeMissing(lookup, "queue", { name: "order", manager: "main" }).includes("orders");
 
-  expect(Array.from({ length: 5000 }, suggests).filter(Boolean)).toHaveLength(100);
+  expect(Array.from({ length: 5000 }, suggests).filter(Boolean)).toHaveLength(60);
 
   now.mockReturnValue(1000);
   expect(suggests()).toBe(true);
