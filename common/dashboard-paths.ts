@@ -40,6 +40,9 @@ const pages = {
   overview: "/",
   map: "/map",
   queues: "/queues",
+  topics: "/topics",
+  subscriptions: "/subscriptions",
+  customers: "/customers",
   messages: "/messages",
   deadLetters: "/dead-letters",
   refusals: "/refusals",
@@ -74,10 +77,21 @@ export function tenantIn(pathname: string): string | undefined {
 }
 
 type PathOf = (name: string, query?: Query) => string;
-type ObjectKind = "queue" | "trigger" | "rule" | "endpoint" | "source" | "process" | "manager" | "channel" | "alert";
+type ObjectKind =
+  | "queue"
+  | "trigger"
+  | "rule"
+  | "endpoint"
+  | "source"
+  | "process"
+  | "manager"
+  | "channel"
+  | "alert"
+  | "subscription"
+  | "customer";
 
 export type TenantPaths = typeof pages &
-  Record<ObjectKind | "message", PathOf> & { newTrigger: (query?: Query) => string };
+  Record<ObjectKind | "topic" | "message", PathOf> & { newTrigger: (query?: Query) => string };
 
 /** Every address in a tenant. With `publicUrl` they are whole links, for a mail, a webhook or a terminal. */
 export function tenantPaths(tenant: string | undefined, publicUrl = ""): TenantPaths {
@@ -90,6 +104,9 @@ export function tenantPaths(tenant: string | undefined, publicUrl = ""): TenantP
   return {
     ...lists,
     queue: objectIn(lists.queues),
+    topic: objectIn(lists.topics),
+    subscription: objectIn(lists.subscriptions),
+    customer: objectIn(lists.customers),
     message: objectIn(lists.messages),
     newTrigger: (query) => withQuery(`${lists.triggers}/new`, query),
     // The mark keeps a trigger that is named "new" apart from the wizard.

@@ -3,7 +3,7 @@ import type { inferRouterInputs, inferRouterOutputs } from "@trpc/server";
 import type { AppRouter } from "../server/interfaces/routers/app-router.ts";
 import type { Receiver } from "./receiver.ts";
 
-type Inputs = inferRouterInputs<AppRouter>;
+export type Inputs = inferRouterInputs<AppRouter>;
 type Outputs = inferRouterOutputs<AppRouter>;
 
 export interface RestAnswer {

@@ -112,7 +112,12 @@ async function assemble({ env, clock: given, prepare }: Options) {
   const start = async (role: ProcessRole, wanted?: number): Promise<Server> => {
     const port = wanted ?? (await freePort());
     const installation = { databaseUrl: database.url, secret: TEST_SECRET, role };
-    const environment = { SIGNALBOX_ALLOW_NETWORKS: "127.0.0.0/8", SIGNALBOX_LOG_LEVEL: "error", ...env };
+    const environment = {
+      SIGNALBOX_ALLOW_NETWORKS: "127.0.0.0/8",
+      SIGNALBOX_ALLOW_CUSTOMER_NETWORKS: "127.0.0.0/8",
+      SIGNALBOX_LOG_LEVEL: "error",
+      ...env,
+    };
     const config = readConfig({ ...installation, localUrl: `http://127.0.0.1:${port}` }, environment);
     return startServer(config, { host: "127.0.0.1", port }, given === "real" ? systemClock : clock);
   };

@@ -2,6 +2,8 @@ import type { Kind } from "../../server/catalog/kinds.ts";
 
 /** The settings whose label in a form is not simply their name in words, by dotted path. */
 export const labels: Record<Kind, Record<string, string>> = {
+  customer: {},
+  subscription: {},
   manager: { deadLetterQueue: "Dead-letter queue" },
   queue: {
     putEnabled: "Allow puts",

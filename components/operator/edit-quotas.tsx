@@ -15,6 +15,8 @@ const labels: Record<keyof Quotas, string> = {
   putsPerSecond: "Puts a second",
   storedBytes: "Stored bytes",
   objects: "Objects",
+  customers: "Customers",
+  subscriptions: "Subscriptions",
   callsInFlight: "Calls in flight",
 };
 const quotaNames = Object.keys(labels) as (keyof Quotas)[];

@@ -1,10 +1,12 @@
 import {
   ArrowLeftRight,
   Bell,
+  Building2,
   Inbox,
   Layers,
   ListChecks,
   type LucideIcon,
+  Rss,
   Server,
   SquareTerminal,
   Webhook,
@@ -24,6 +26,8 @@ export const objectKinds: Record<NamedObject["kind"], { label: string; icon: Luc
   source: { label: "Source", icon: Inbox },
   process: { label: "Process", icon: SquareTerminal },
   channel: { label: "Channel", icon: ArrowLeftRight },
+  customer: { label: "Customer", icon: Building2 },
+  subscription: { label: "Subscription", icon: Rss },
   alert: { label: "Alert", icon: Bell },
 };
 

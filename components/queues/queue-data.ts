@@ -11,6 +11,7 @@ export const queueTypes: Record<Queue["type"], { label: string; purpose: string 
   local: { label: "Local", purpose: "Holds messages until a reader or a trigger takes them." },
   transmission: { label: "Transmission", purpose: "Holds messages until a channel carries them to another manager." },
   remote: { label: "Remote", purpose: "A name here for a queue on another manager." },
+  topic: { label: "Topic", purpose: "Copies each message for the subscriptions that want it." },
   alias: { label: "Alias", purpose: "Another name for a queue." },
 };
 

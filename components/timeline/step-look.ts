@@ -65,7 +65,13 @@ const waitLooks: Record<Wait["cause"], { title: string; tone: Tone }> = {
   reader: { title: "Ready for a reader", tone: "accent" },
 };
 
-const sendings = { forward: "Forwarded", reply: "Replied", command: "Command queued", replay: "Replayed" };
+const sendings = {
+  subscription: "Copied",
+  forward: "Forwarded",
+  reply: "Replied",
+  command: "Command queued",
+  replay: "Replayed",
+};
 const endpointWaits = { paused: "Endpoint paused", breaker: "Breaker open", limit: "At its limit" };
 const backouts = { released: "Released", leaseExpired: "Lease expired", rolledBack: "Rolled back" };
 const runEnds = { timedOut: "timed out", notStarted: "not started", refused: "refused", stopped: "stopped" };
@@ -111,6 +117,8 @@ export function lookOf(step: Step): Look {
       return look(Forward, "accent", sendings[step.as], say("to", step.to?.queue));
     case "actionFailed":
       return look(TriangleAlert, "danger", "Action failed", step.rule);
+    case "published":
+      return look(Forward, "accent", "Published");
     case "unmatched":
       return look(ListX, "warning", "No rule matched");
     case "received":

@@ -3,8 +3,9 @@ import type { Scope } from "../identity/tenants/scope.ts";
 import { invalidToken } from "../identity/tenants/token-cache.ts";
 import { Refusal } from "../platform/errors.ts";
 import { Entries } from "./entries.ts";
-import { type Definition, type Index, type Kind, keyOf, type Lookup, type Ref } from "./kinds.ts";
+import { type CountQuota, type Definition, type Index, type Kind, keyOf, type Lookup, type Ref } from "./kinds.ts";
 import { describeMissing } from "./missing.ts";
+import { type Endpoint, webhookOf } from "./webhook-of.ts";
 
 export interface TenantFacts {
   name: string;
@@ -39,8 +40,19 @@ export class Catalog implements Lookup {
     return this.tenant.version;
   }
 
-  get objectCount(): number {
+  /** Of every kind. */
+  get size(): number {
     return this.#live.size;
+  }
+
+  get objectCount(): number {
+    return this.size - this.countAgainst("customers") - this.countAgainst("subscriptions");
+  }
+
+  countAgainst(quota: CountQuota): number {
+    return quota === "objects"
+      ? this.objectCount
+      : this.#live.count(quota === "customers" ? "customer" : "subscription");
   }
 
   advance(tenant: TenantFacts, changed: Definition[]): void {
@@ -88,6 +100,13 @@ export class Catalog implements Lookup {
   byId<K extends Kind>(kind: K, id: number): Definition<K> | undefined {
     const found = this.#byId.get(id);
     return found?.kind === kind ? (found as Definition<K>) : undefined;
+  }
+
+  /** What the calls that history and deliveries name by this id go to: an endpoint, or a subscription's webhook. */
+  endpoint(id: number): Endpoint | undefined {
+    const found = this.#byId.get(id);
+    if (found?.kind === "subscription") return webhookOf(found as Definition<"subscription">);
+    return found?.kind === "endpoint" ? (found as Endpoint) : undefined;
   }
 
   /** Computes `derive(this)` once for each version. Pass the same function each time. Not for a message's path. */

@@ -8,9 +8,9 @@ import type { Platform } from "../platform/platform.ts";
 import type { Catalog } from "./catalog.ts";
 import type { CatalogRow, Catalogs } from "./catalogs.ts";
 import { type Change, Draft } from "./draft.ts";
-import { type Entry, keyOf } from "./kinds.ts";
+import { type Entry, keyOf, quotaOf } from "./kinds.ts";
 import { loadCatalog, valuesFor } from "./load-catalog.sql.ts";
-import { saveDefinitions } from "./save-definitions.sql.ts";
+import { retireNames, saveDefinitions } from "./save-definitions.sql.ts";
 
 /** A change of settings that is being saved. `catalog` is as it was before. */
 export interface Saving {
@@ -48,12 +48,14 @@ function auditRecord({ before, after }: Change): AuditRecord {
 }
 
 export function refuseOverQuota(catalog: Catalog, changes: Change[]): void {
-  const added = changes.reduce((sum, { before, after }) => sum + Number(!before) - Number(!after), 0);
-  const { objects } = catalog.tenant.quotas;
-  if (added > 0 && catalog.objectCount + added > objects) {
-    throw new Refusal("quota_exceeded", `The tenant's quota is ${objects} objects. Delete some, or ask the operator.`, {
-      retryAfterSeconds: 60,
-    });
+  for (const [quota, own] of Map.groupBy(changes, ({ before, after }) => quotaOf(((after ?? before) as Entry).kind))) {
+    const added = own.reduce((sum, { before, after }) => sum + Number(!before) - Number(!after), 0);
+    const most = catalog.tenant.quotas[quota];
+    if (added > 0 && catalog.countAgainst(quota) + added > most) {
+      throw new Refusal("quota_exceeded", `The tenant's quota is ${most} ${quota}. Delete some, or ask the operator.`, {
+        retryAfterSeconds: 60,
+      });
+    }
   }
 }
 
@@ -76,6 +78,13 @@ async function save(
     created: version - changes.length + index + 1,
   }));
   const values = [scope.tenantId, version, new Date(now), JSON.stringify(entries), scope.actor.name];
+  const fresh = changes.flatMap(({ before, after }) =>
+    !before && after && quotaOf(after.kind) !== "objects" ? after : [],
+  );
+  if (fresh.length > 0) {
+    const names = JSON.stringify(fresh.map(({ kind, manager, name }) => ({ kind, manager, name })));
+    await transaction.$executeRawUnsafe(retireNames, scope.tenantId, version, names);
+  }
   await transaction.$executeRawUnsafe(saveDefinitions, ...values);
   for (let from = 0; from < changes.length; from += AUDIT_BATCH) {
     await recordAudit(transaction, scope, now, ...changes.slice(from, from + AUDIT_BATCH).map(auditRecord));

@@ -11,6 +11,10 @@ export class Entries<Item extends Entry> {
     return this.#byKind.values().reduce((count, items) => count + items.size, 0);
   }
 
+  count(kind: Kind): number {
+    return this.#byKind.get(kind)?.size ?? 0;
+  }
+
   find(kind: Kind, key: string): Item | undefined {
     return this.#byKind.get(kind)?.get(key);
   }
@@ -44,7 +48,7 @@ export class Entries<Item extends Entry> {
 
 /** An item keeps its place in the groups that it stays in. */
 function regroup<Item>(groups: Groups<Item>, key: string, from: string[], to: string[], item: Item | undefined): void {
-  for (const name of new Set(from).difference(new Set(to))) {
+  for (const name of from.length === 0 ? from : new Set(from).difference(new Set(to))) {
     const group = groups.get(name);
     group?.delete(key);
     if (group?.size === 0) groups.delete(name);

@@ -19,8 +19,7 @@ export class HeldCatalogs {
 
   constructor(maxSize = MOST_OBJECTS) {
     // However large a tenant is, it leaves room for others, since one commit needs the catalogs of several.
-    const sizeCalculation = ({ objectCount }: Catalog): number =>
-      Math.min(OVERHEAD_OBJECTS + objectCount, maxSize >> 2);
+    const sizeCalculation = ({ size }: Catalog): number => Math.min(OVERHEAD_OBJECTS + size, maxSize >> 2);
     this.#recent = new LRUCache({ maxSize, sizeCalculation });
   }
 

@@ -14,3 +14,14 @@ export const queuesByProcess: Index<"queue"> = {
   groupsOf: ({ settings: { triggering }, manager }) =>
     triggering?.process ? [keyOf("process", triggering.process, manager)] : [],
 };
+
+/** By the topic's key. */
+export const subscriptionsByTopic: Index<"subscription"> = {
+  kind: "subscription",
+  groupsOf: ({ settings, manager }) => [keyOf("queue", settings.topic, manager)],
+};
+
+export const subscriptionsByCustomer: Index<"subscription"> = {
+  kind: "subscription",
+  groupsOf: ({ settings: { customer } }) => (customer ? [customer] : []),
+};

@@ -1,12 +1,14 @@
 import type { z } from "zod";
 import { AlertSettings } from "./settings/alert.ts";
 import { ChannelSettings } from "./settings/channel.ts";
+import { CustomerSettings } from "./settings/customer.ts";
 import { EndpointSettings } from "./settings/endpoint.ts";
 import { ManagerSettings } from "./settings/manager.ts";
 import { ProcessSettings } from "./settings/process.ts";
 import { QueueSettings } from "./settings/queue.ts";
 import { RuleSettings } from "./settings/rule.ts";
 import { SourceSettings } from "./settings/source.ts";
+import { SubscriptionSettings } from "./settings/subscription.ts";
 import { TriggerSettings } from "./settings/trigger.ts";
 
 /** In an order in which each kind requires only earlier ones to exist. */
@@ -20,14 +22,25 @@ export const settingsSchemas = {
   channel: ChannelSettings,
   source: SourceSettings,
   alert: AlertSettings,
+  customer: CustomerSettings,
+  subscription: SubscriptionSettings,
 };
 
 export type Kind = keyof typeof settingsSchemas;
 export type SettingsOf<K extends Kind> = z.infer<(typeof settingsSchemas)[K]>;
 
+const ON_MANAGER = new Set<Kind>(["queue", "trigger", "process", "channel", "source", "subscription"]);
+
 /** The other kinds belong to the whole tenant, and their `manager` is empty. */
 export function livesOnManager(kind: Kind): boolean {
-  return kind === "queue" || kind === "trigger" || kind === "process" || kind === "channel" || kind === "source";
+  return ON_MANAGER.has(kind);
+}
+
+export type CountQuota = "objects" | "customers" | "subscriptions";
+
+/** The quota that an object of this kind counts against. */
+export function quotaOf(kind: Kind): CountQuota {
+  return kind === "customer" ? "customers" : kind === "subscription" ? "subscriptions" : "objects";
 }
 
 export interface Ref {

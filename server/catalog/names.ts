@@ -6,6 +6,10 @@ export const DEAD_LETTER_QUEUE = "SYSTEM.DEAD.LETTER";
 export const JOURNAL_QUEUE = "SYSTEM.JOURNAL";
 export const DEFAULT_INITIATION_QUEUE = "SYSTEM.DEFAULT.INITIATION.QUEUE";
 export const CHANNEL_INITIATION_QUEUE = "SYSTEM.CHANNEL.INITQ";
+/** The topic of what happens to subscriptions. It is made for its first subscription. */
+export const EVENTS_TOPIC = "SYSTEM.EVENTS";
+/** Stands for every customer where a message names one. */
+export const ALL_CUSTOMERS = "*";
 export const SYSTEM_QUEUES = [DEAD_LETTER_QUEUE, JOURNAL_QUEUE, DEFAULT_INITIATION_QUEUE, CHANNEL_INITIATION_QUEUE];
 
 const NAME_RULE = "1 to 128 letters, digits and . _ - / %";
@@ -40,5 +44,7 @@ export function text(maxLength: number): z.ZodString {
 }
 
 export const Description = text(1000).default("");
+
+export const Label = text(249);
 
 export const HeaderName = z.string().regex(/^[\w!#$%&'*+.^`|~-]{1,128}$/, "must be an HTTP header name");

@@ -5,6 +5,7 @@ import { parseAddress } from "./names.ts";
 /** What an object does with one that it names. Each reads on from the user's name: the source "shop" puts to it. */
 export const ROLES = {
   watches: "watches it",
+  subscribes: "subscribes to it",
   runs: "runs it",
   calls: "calls it",
   puts: "puts to it",
@@ -80,6 +81,12 @@ const NAMES_IN: { [K in Kind]: (settings: Entry<K>["settings"], manager: string)
     named("queue", transmissionQueue, manager, "transmissionQueue", "transmits"),
   source: ({ queue }, manager) => addressed(queue, manager, "queue", "puts"),
   alert: ({ endpoint }) => named("endpoint", endpoint, "", "endpoint", "calls"),
+  customer: () => [],
+  // Customers' subscriptions are too many to list among a topic's users, and a topic that has any cannot be deleted.
+  subscription: ({ topic, customer, queue }, manager) => [
+    ...named("queue", customer ? null : topic, manager, "topic", "subscribes"),
+    ...addressed(queue, manager, "queue", "puts"),
+  ],
 };
 
 /** The manager on which an object's own names are looked up. A rule has none: it works on each of its triggers'. */

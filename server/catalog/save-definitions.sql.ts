@@ -14,3 +14,13 @@ export const saveDefinitions = `
   )
   insert into rule_version (tenant_id, rule_id, version, settings, author, created_at)
   select $1::int, id, revision, settings, $5::text, $3::timestamptz from saved where kind = 'rule' and not deleted`;
+
+/**
+ * An object that is made again takes over the id of the deleted one, and so its history and what still waits for it.
+ * A customer or a subscription must not, since it may be somebody else's. So the deleted ones among the objects $3 of
+ * the tenant $1 give up their names, at the settings version $2.
+ */
+export const retireNames = `
+  update definition set name = name || ' #' || id, version = $2::int where deleted and id = any(array(
+    select (select id from definition d where (d.tenant_id, d.kind, d.manager, d.name) = ($1::int, e.kind, e.manager, e.name))
+    from json_to_recordset($3::json) as e(kind text, manager text, name text)))`;

@@ -21,6 +21,9 @@ export interface Watch {
 
 export const UNWATCHED: Watch = { triggers: [], retrieving: false, serialized: false, fingerprint: 0 };
 
+/** A topic's lane takes every message, whatever subscriptions there are. */
+export const TOPIC_WATCH: Watch = { triggers: [], retrieving: true, serialized: false, fingerprint: -1 };
+
 /** Descriptions and actions are left out: a message that has matched keeps the action of that rule version. */
 function verdictSettings({ trigger, rules }: WatchingTrigger): unknown[] {
   const { processing, serialized, unmatched } = trigger.settings;
@@ -29,6 +32,7 @@ function verdictSettings({ trigger, rules }: WatchingTrigger): unknown[] {
 }
 
 function describeWatch(catalog: Catalog, queue: Definition<"queue">): Watch {
+  if (queue.settings.type === "topic") return TOPIC_WATCH;
   const enabled = catalog
     .where(triggersByQueue, keyOf("queue", queue.name, queue.manager))
     .filter(({ settings }) => settings.enabled);

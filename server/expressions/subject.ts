@@ -11,6 +11,8 @@ export interface MessageFacts {
   priority: number;
   group: string | null;
   correlationId: string | null;
+  /** The name of the customer that it is for, or * for all. */
+  customer?: string;
   appSpecific: number;
   replyTo: string | null;
   /** Names are lower-cased. */

@@ -7,6 +7,7 @@ export type ProcessRole = (typeof roles)[number];
 const Environment = z.object({
   SIGNALBOX_PUBLIC_URL: z.url({ protocol: /^https?$/ }).optional(),
   SIGNALBOX_ALLOW_NETWORKS: z.string().default(""),
+  SIGNALBOX_ALLOW_CUSTOMER_NETWORKS: z.string().default(""),
   SIGNALBOX_LOG_LEVEL: z.enum(["silent", "error", "warn", "info", "debug"]).default("info"),
   SIGNALBOX_TRUST_PROXY: z.string().optional(),
   SIGNALBOX_SMTP_URL: z.url({ protocol: /^smtps?$/ }).optional(),
@@ -28,6 +29,7 @@ export interface Config extends Installation {
   /** Where people reach this installation, with no final slash. */
   publicUrl: string;
   allowNetworks: string[];
+  allowCustomerNetworks: string[];
   logLevel: string;
   trustProxy: string | false;
   smtpUrl: string | undefined;
@@ -50,6 +52,7 @@ export function readConfig(
     printsSetupLink: true,
     publicUrl: (env.SIGNALBOX_PUBLIC_URL ?? given.localUrl).replace(/\/+$/, ""),
     allowNetworks: env.SIGNALBOX_ALLOW_NETWORKS.split(/[\s,]+/).filter(Boolean),
+    allowCustomerNetworks: env.SIGNALBOX_ALLOW_CUSTOMER_NETWORKS.split(/[\s,]+/).filter(Boolean),
     logLevel: env.SIGNALBOX_LOG_LEVEL,
     trustProxy: env.SIGNALBOX_TRUST_PROXY ?? false,
     smtpUrl: env.SIGNALBOX_SMTP_URL,

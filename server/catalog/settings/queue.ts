@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Description, Name, text } from "../names.ts";
+import { Description, Label, Name, text } from "../names.ts";
 
 const HIGHEST_PRIORITY = 9;
 export const Priority = z.int().min(0).max(HIGHEST_PRIORITY);
@@ -23,14 +23,28 @@ export const Triggering = z.strictObject({
 });
 export type Triggering = z.infer<typeof Triggering>;
 
+const ListedLabel = z.strictObject({
+  name: Label.min(1),
+  description: Description,
+  example: text(16_384).default("").describe("A body, as text. A test event carries it."),
+});
+
+export const ListedLabels = z
+  .array(ListedLabel)
+  .max(1000)
+  .refine((labels) => new Set(labels.map(({ name }) => name)).size === labels.length, "lists a label twice")
+  .describe("The event types that subscribers can pick from. Others can be published too.");
+
+export const MOST_DEPTH = 999_999_999;
+
 export const QueueSettings = z.strictObject({
-  type: z.enum(["local", "transmission", "remote", "alias"]).default("local"),
+  type: z.enum(["local", "transmission", "remote", "alias", "topic"]).default("local"),
   description: Description,
   putEnabled: z.boolean().default(true),
   receiveEnabled: z.boolean().default(true),
   defaultPriority: Priority.default(3),
   order: z.enum(["priority", "fifo"]).default("priority"),
-  maxDepth: z.int().min(0).max(999_999_999).default(5_000_000),
+  maxDepth: z.int().min(0).max(MOST_DEPTH).default(5_000_000),
   /** 0 is no threshold. */
   backoutThreshold: z.int().min(0).max(999_999_999).default(10),
   /** When null, the manager's dead-letter queue. */
@@ -48,6 +62,8 @@ export const QueueSettings = z.strictObject({
   remoteQueue: Name.nullable().default(null),
   remoteManager: Name.nullable().default(null),
   transmissionQueue: Name.nullable().default(null),
+  /** Of a topic. */
+  labels: ListedLabels.optional(),
 });
 export type QueueSettings = z.infer<typeof QueueSettings>;
 
@@ -59,5 +75,5 @@ export function lowestCountedPriority({ triggering, order, defaultPriority }: Qu
 }
 
 export function holdsMessages({ type }: QueueSettings): boolean {
-  return type === "local" || type === "transmission";
+  return type === "local" || type === "transmission" || type === "topic";
 }

@@ -1,24 +1,32 @@
 import { isDeepStrictEqual } from "node:util";
 import type { SettingsFollower } from "../../catalog/change-settings.ts";
 import type { Change } from "../../catalog/draft.ts";
-import type { Definition, Entry } from "../../catalog/kinds.ts";
+import type { Entry } from "../../catalog/kinds.ts";
+import { type Endpoint, webhookOf } from "../../catalog/webhook-of.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { hastenRetries } from "../../engine/lanes/hasten-retries.ts";
 
-/** Whether calls now go elsewhere, or with other credentials or more time, so that what failed may now succeed. */
-function mayMend({ before, after }: Change): boolean {
-  if (before?.kind !== "endpoint" || after?.kind !== "endpoint") return false;
-  const call = ({ settings, sealed }: Entry<"endpoint">): unknown[] => [
-    settings.url,
-    settings.auth,
-    settings.timeoutSeconds,
-    sealed,
-  ];
-  return !isDeepStrictEqual(call(before as Entry<"endpoint">), call(after as Entry<"endpoint">));
+function callsOf(entry: Entry | undefined): Entry<"endpoint"> | undefined {
+  if (entry?.kind === "subscription") return webhookOf(entry as Entry<"subscription">);
+  return entry?.kind === "endpoint" ? (entry as Entry<"endpoint">) : undefined;
+}
+
+function howItCalls({ settings, sealed }: Entry<"endpoint">): unknown[] {
+  return [settings.url, settings.auth, settings.timeoutSeconds, sealed];
+}
+
+/**
+ * The endpoint as it was, if calls now go elsewhere, or with other credentials or more time, so that what failed may now
+ * succeed. What waits for a subscription that is deleted is to go at once too.
+ */
+function mended({ before, after }: Change): Endpoint[] {
+  const [was, is] = [callsOf(before) as Endpoint | undefined, callsOf(after)];
+  if (!was) return [];
+  return (is ? !isDeepStrictEqual(howItCalls(was), howItCalls(is)) : was.subscription) ? [was] : [];
 }
 
 /** In the background, since an endpoint can have very many retries waiting. */
-export function retrySoon(engine: Engine, endpoint: Definition<"endpoint">): void {
+export function retrySoon(engine: Engine, endpoint: Endpoint): void {
   engine.activity
     .track(hastenRetries(engine, endpoint))
     .catch((error: unknown) => engine.log.warn({ err: error, endpoint: endpoint.id }, "hastening retries failed"));
@@ -26,10 +34,8 @@ export function retrySoon(engine: Engine, endpoint: Definition<"endpoint">): voi
 
 /** Mending an endpoint makes its retries due. */
 export function mendedEndpointFollower(engine: Engine): SettingsFollower {
-  return async ({ catalog, changes }) => {
-    const mended = changes.filter(mayMend).flatMap(({ before }) => catalog.find("endpoint", before?.name ?? "") ?? []);
-    return () => {
-      for (const endpoint of mended) retrySoon(engine, endpoint);
+  return async ({ changes }) =>
+    () => {
+      for (const endpoint of changes.flatMap(mended)) retrySoon(engine, endpoint);
     };
-  };
 }

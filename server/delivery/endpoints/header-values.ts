@@ -13,11 +13,11 @@ export function hideValues(headers: Headers): Headers {
 }
 
 /** The values to store. One that is given as it is shown when hidden stays as it was, so settings can be sent back. */
-export function valuesToStore(given: Headers, stored: Headers = {}): Headers {
+export function valuesToStore(given: Headers, stored: Headers = {}, path = ""): Headers {
   const toStore = ([name, value]: [string, string]): [string, string] => {
     if (value !== HIDDEN) return [name, value];
     if (Object.hasOwn(stored, name)) return [name, stored[name] as string];
-    const field = `headers.${name}`;
+    const field = `${path}headers.${name}`;
     const message = `${field}: ${HIDDEN} keeps a stored value, and this header has none. Give its value.`;
     throw new Refusal("invalid_request", message, { field });
   };

@@ -1,6 +1,6 @@
-import type { Definition } from "../../catalog/kinds.ts";
 import type { RetryPolicy } from "../../catalog/settings/retry-policy.ts";
 import type { Action } from "../../catalog/settings/rule.ts";
+import { type Endpoint, isCustomers } from "../../catalog/webhook-of.ts";
 import { hasExpired } from "../../engine/messages/delivery.ts";
 import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
 import { BUILT_IN } from "../../engine/messages/delivery-data.ts";
@@ -27,16 +27,17 @@ export function nextDelayMs(
 function webhookCall(
   { delivery, message, subject }: Pass,
   action: ActionProgress,
-  endpoint: Definition<"endpoint">,
+  endpoint: Endpoint,
   content: Content,
   abandoned: () => boolean,
 ): WebhookCall {
-  const headers = propertyHeaders(subject.facts, action.attempts + 1);
+  const headers = propertyHeaders(subject.facts, action.attempts + 1, isCustomers(endpoint));
   if (content.contentType) headers["content-type"] = content.contentType;
+  // The sequence number tells apart two copies of one message that were forwarded to the same queue.
+  const own = endpoint.subscription?.id ?? `${action.trigger}_${action.rule}_${delivery.data.firstSeq ?? delivery.seq}`;
   return {
     endpoint,
-    // The sequence number tells apart two copies of one message that were forwarded to the same queue.
-    webhookId: `${publicId(message.id)}_${action.trigger}_${action.rule}_${delivery.data.firstSeq ?? delivery.seq}`,
+    webhookId: `${publicId(message.id)}_${own}`,
     messageId: message.id,
     path: content.path,
     headers: content.headers ? { ...headers, ...content.headers } : headers,
@@ -60,7 +61,7 @@ function noteOutcome(
     return;
   }
   const { trigger, rule, version }: Partial<ActionProgress> = action.version === BUILT_IN ? {} : action;
-  const endpoint = pass.catalog.byId("endpoint", call.endpoint.id) ?? call.endpoint;
+  const endpoint = pass.catalog.endpoint(call.endpoint.id) ?? call.endpoint;
   if (outcome.kind === "waiting") {
     const { cause, attempt } = outcome;
     pass.waitsFor.set(action, endpoint.id);
@@ -87,7 +88,7 @@ function noteOutcome(
     else action.status = "done";
   } else {
     const cause = attempt.status ? `status ${attempt.status}` : (attempt.cause ?? "no answer");
-    const detail = `The endpoint "${endpoint.name}" failed: ${cause}.`;
+    const detail = `The ${endpoint.subscription ? "subscription" : "endpoint"} "${endpoint.name}" failed: ${cause}.`;
     const delay = nextDelayMs(endpoint.settings.retry, ++action.failures, transactional, outcome.retryAfterMs);
     if (delay === null) failForGood(action, "retriesExhausted", detail);
     else action.retryAt = Math.ceil(attempt.at + attempt.ms + delay);
@@ -108,7 +109,7 @@ function noteOutcome(
 }
 
 export interface WebhookAction {
-  endpoint: Definition<"endpoint">;
+  endpoint: Endpoint;
   content: Content;
   cloudEvent?: Extract<Action, { type: "webhook" }>["cloudEvent"];
   transactional: boolean;

@@ -20,7 +20,7 @@ export function defineTrigger(draft: Draft, { name, manager, ...settings }: z.in
   if (watched !== queue.name) requireReference(draft, "queue", queue, "queue");
   const type = draft.find("queue", queue.name, manager)?.settings.type ?? "local";
   if (type !== "local") {
-    const message = `"${queue.name}" is ${type === "alias" ? "an" : "a"} ${type} queue. A trigger watches a local queue, on that queue's own manager.`;
+    const message = `"${queue.name}" is ${type === "alias" ? "an" : "a"} ${type}${type === "topic" ? "" : " queue"}. A trigger watches a local queue, on that queue's own manager.`;
     throw new Refusal("invalid_reference", message, { field: "queue" });
   }
   settings.rules.forEach((rule, index) => {

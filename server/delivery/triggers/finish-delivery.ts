@@ -30,7 +30,8 @@ function leaveUnmatched(ledger: Ledger, delivery: Delivery, { triggers }: Pass):
 }
 
 export function consumeForTriggers(ledger: Ledger, delivery: Delivery): void {
-  const by = isForBuiltInMonitor(delivery.data) ? "monitor" : "trigger";
+  const { data } = delivery;
+  const by = data.subscription !== undefined ? "subscription" : isForBuiltInMonitor(data) ? "monitor" : "trigger";
   consume(ledger, delivery, by, budgetShare(ledger, delivery, delivery.data.actions ?? []));
 }
 

@@ -16,7 +16,8 @@ function childOf(
   content: Partial<Content>,
   own?: Partial<MessageProperties>,
 ): Omit<Message, "id"> {
-  const { contentType, priority, appSpecific, replyTo, headers, trace, queueId, sentAt, source } = message.properties;
+  const { contentType, priority, appSpecific, replyTo, headers, trace, customer, queueId, sentAt, source } =
+    message.properties;
   return {
     label: content.label === undefined ? message.label : storableLabel(content.label),
     correlationId: message.correlationId,
@@ -25,7 +26,7 @@ function childOf(
     properties: {
       // The commit that stores the child sets these three anew.
       ...{ queueId, sentAt, source },
-      ...{ priority, appSpecific, replyTo, trace },
+      ...{ priority, appSpecific, replyTo, trace, customer },
       contentType: content.contentType ?? contentType,
       headers: content.headers ? { ...headers, ...content.headers } : headers,
       parent: { id: message.id, relation },

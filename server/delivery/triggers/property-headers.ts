@@ -20,27 +20,33 @@ function sentAtText(sentAt: number): string {
   return formatted;
 }
 
-/** A message's properties as webhook headers. Those that have their default are left out. */
-export function propertyHeaders(facts: MessageFacts, attempt: number): Record<string, string> {
+/** Where the message has been within the tenant. */
+function addRoute(headers: Record<string, string>, facts: MessageFacts): void {
+  headers["signalbox-queue"] = facts.queue;
+  headers["signalbox-priority"] = `${facts.priority}`;
+  if (facts.manager !== MAIN_MANAGER) headers["signalbox-manager"] = facts.manager;
+  if (facts.source !== facts.manager) headers["signalbox-source"] = facts.source;
+  if (facts.customer) headers["signalbox-customer"] = facts.customer;
+  if (facts.replyTo) headers["signalbox-reply-to"] = facts.replyTo;
+  if (facts.backoutCount) headers["signalbox-backout-count"] = `${facts.backoutCount}`;
+  if (facts.hops) headers["signalbox-hops"] = `${facts.hops}`;
+  if (facts.deadLetter) headers["signalbox-dead-letter-reason"] = facts.deadLetter.reason;
+}
+
+/** A message's properties as webhook headers. Those that have their default are left out, and a customer is told none of the tenant's names. */
+export function propertyHeaders(facts: MessageFacts, attempt: number, toCustomer = false): Record<string, string> {
   const headers: Record<string, string> = {
     "content-type": facts.contentType,
     "signalbox-message-id": facts.id,
-    "signalbox-queue": facts.queue,
-    "signalbox-priority": `${facts.priority}`,
     "signalbox-sent-at": sentAtText(facts.sentAt),
     "signalbox-attempt": `${attempt}`,
   };
-  if (facts.manager !== MAIN_MANAGER) headers["signalbox-manager"] = facts.manager;
-  if (facts.source !== facts.manager) headers["signalbox-source"] = facts.source;
+  if (!toCustomer) addRoute(headers, facts);
   if (facts.class !== "normal") headers["signalbox-class"] = facts.class;
   if (facts.label) headers["signalbox-label"] = encoded(facts.label);
   if (facts.group) headers["signalbox-group"] = encoded(facts.group);
   if (facts.correlationId) headers["signalbox-correlation-id"] = encoded(facts.correlationId);
   if (facts.appSpecific) headers["signalbox-app-specific"] = `${facts.appSpecific}`;
-  if (facts.replyTo) headers["signalbox-reply-to"] = facts.replyTo;
-  if (facts.backoutCount) headers["signalbox-backout-count"] = `${facts.backoutCount}`;
-  if (facts.hops) headers["signalbox-hops"] = `${facts.hops}`;
-  if (facts.deadLetter) headers["signalbox-dead-letter-reason"] = facts.deadLetter.reason;
   for (const name in facts.headers) {
     const value = facts.headers[name] as string;
     if (name.startsWith(ATTRIBUTE_PREFIX)) headers[name] = encodedForHttp(value);

@@ -19,10 +19,10 @@ const OTHER_ENDPOINTS_MS = 30_000;
 
 /** The actions of the triggers that took part in the pass. The others' triggers are disabled, and they only wait. */
 function liveActions({ triggers, delivery }: Pass, actions: ActionProgress[]): ActionProgress[] {
-  const monitored = isForBuiltInMonitor(delivery.data);
+  const direct = delivery.data.subscription !== undefined || isForBuiltInMonitor(delivery.data);
   return actions.filter(
     (action) =>
-      (monitored && action.version === BUILT_IN) || triggers.some(({ trigger }) => trigger.id === action.trigger),
+      (direct && action.version === BUILT_IN) || triggers.some(({ trigger }) => trigger.id === action.trigger),
   );
 }
 

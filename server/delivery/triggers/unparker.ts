@@ -1,7 +1,9 @@
 import type { Committer } from "../../engine/commit/committer.ts";
 import type { QueueKey } from "../../engine/commit/query.ts";
+import type { Swept } from "../../engine/lanes/sweep.ts";
 import { unpark } from "../../engine/lanes/unpark.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
+import { rowsOf, type Statement } from "../../platform/database.ts";
 import type { PassHost } from "./pass.ts";
 
 /** A commit of this many takes a few milliseconds. */
@@ -11,6 +13,18 @@ async function unparkInSteps(committer: Committer, queue: QueueKey, endpoint: nu
   for (let left = count; left > 0; left -= STEP) await committer.commit(unpark(queue, endpoint, Math.min(left, STEP)));
 }
 
+/** Looking at this many holds up the event loop for about a millisecond. */
+const SUBSCRIPTIONS_PER_SWEEP = 500;
+
+type ParkedBacklog = QueueKey & { id: number; parked: number };
+
+const parkedBacklogs: Statement = {
+  name: "parked-backlogs",
+  text: `
+    select subscription_id as id, tenant_id as "tenantId", queue_id as "queueId", parked from backlog
+    where parked > 0 and queue_id = any($1) and subscription_id > $2 order by subscription_id limit ${SUBSCRIPTIONS_PER_SWEEP}`,
+};
+
 type Parking = Pick<QueueState, "tenantId" | "id" | "holder"> & { parked: QueueState["parked"] | null };
 
 /** Releases parked deliveries, in batches, as their endpoints have room for them. */
@@ -19,30 +33,56 @@ export class Unparker {
   /** For each endpoint, how many deliveries each queue has parked on it. The queue that was served last comes last. */
   readonly #parked = new Map<number, { tenantId: number; queues: Map<number, number> }>();
   #live = new Set<number>();
+  #lastSubscription = 0;
 
   constructor(host: PassHost) {
     this.#host = host;
   }
 
-  /** A queue whose lane runs in another process is left to that one, which knows the endpoint's room there. */
-  note({ tenantId, id, parked, holder }: Parking): void {
-    if (holder && holder.process !== this.#host.processId && this.#live.has(holder.process)) return;
-    for (const key in parked) {
-      const endpoint = this.#parked.get(Number(key)) ?? { tenantId, queues: new Map() };
-      endpoint.queues.set(id, parked[Number(key)] as number);
-      this.#parked.set(Number(key), endpoint);
-    }
+  note(queue: Parking): void {
+    const { tenantId, id, parked } = queue;
+    if (!this.#isOurs(queue)) return;
+    for (const key in parked) this.#queuesOf(tenantId, Number(key)).set(id, parked[Number(key)] as number);
   }
 
-  /** Takes in what a sweep found. */
-  async sweep(found: Parking[]): Promise<void> {
+  /** A topic's state does not say which subscriptions its parked copies belong to. */
+  noteCopy({ tenantId, queueId }: QueueKey, subscriptionId: number): void {
+    const queues = this.#queuesOf(tenantId, subscriptionId);
+    queues.set(queueId, (queues.get(queueId) ?? 0) + 1);
+  }
+
+  /** Takes in what a sweep found, and releases what it can of that. */
+  async sweep(found: Swept[]): Promise<void> {
     const { notices, catalogs, processId } = this.#host;
-    const parking = found.filter(({ parked }) => parked);
+    const parking = found.filter(({ parked, hasParkedCopies }) => parked || hasParkedCopies);
     if (parking.some(({ holder }) => holder && holder.process !== processId))
       this.#live = await notices.liveProcesses();
     for (const tenantId of new Set(parking.map((queue) => queue.tenantId))) await catalogs.fresh(tenantId);
-    for (const queue of parking) this.note(queue);
-    for (const endpointId of [...this.#parked.keys()]) this.release(endpointId);
+    const ours = parking.filter((queue) => this.#isOurs(queue));
+    const backlogs = await this.#nextBacklogs(ours.flatMap(({ id, hasParkedCopies }) => (hasParkedCopies ? id : [])));
+    for (const queue of ours) this.note(queue);
+    for (const { tenantId, queueId, id, parked } of backlogs) this.#queuesOf(tenantId, id).set(queueId, parked);
+    const endpointIds = new Set(ours.flatMap(({ parked }) => Object.keys(parked ?? {}).map(Number)));
+    for (const id of [...endpointIds, ...backlogs.map(({ id }) => id)]) this.release(id);
+  }
+
+  /** A queue whose lane runs in another process is left to that one, which knows the endpoint's room there. */
+  #isOurs({ holder }: Parking): boolean {
+    return !holder || holder.process === this.#host.processId || !this.#live.has(holder.process);
+  }
+
+  #queuesOf(tenantId: number, endpointId: number): Map<number, number> {
+    const endpoint = this.#parked.get(endpointId) ?? { tenantId, queues: new Map() };
+    this.#parked.set(endpointId, endpoint);
+    return endpoint.queues;
+  }
+
+  /** Each sweep takes the next few of these topics' subscriptions that have parked copies, and so goes round them all. */
+  async #nextBacklogs(topicIds: number[]): Promise<ParkedBacklog[]> {
+    if (topicIds.length === 0) return [];
+    const rows = await rowsOf<ParkedBacklog>(this.#host.pool, parkedBacklogs, [topicIds, this.#lastSubscription]);
+    this.#lastSubscription = rows[SUBSCRIPTIONS_PER_SWEEP - 1]?.id ?? 0;
+    return rows;
   }
 
   release(endpointId: number): void {
@@ -50,7 +90,7 @@ export class Unparker {
     const parked = this.#parked.get(endpointId);
     if (!parked || stopping.aborted) return;
     const { tenantId, queues } = parked;
-    const endpoint = catalogs.cached(tenantId).byId("endpoint", endpointId);
+    const endpoint = catalogs.cached(tenantId).endpoint(endpointId);
     // The pass dead-letters what waits for an endpoint that is gone.
     let room = !endpoint ? 0 : endpoint.deleted ? 1000 : dispatcher.reserve(endpoint);
     const share = Math.ceil(room / queues.size);

@@ -1,10 +1,12 @@
-import type { Definition } from "../../catalog/kinds.ts";
+import type { Endpoint } from "../../catalog/webhook-of.ts";
+import type { Engine } from "../../engine/engine.ts";
+import { array } from "../../platform/binary-array.ts";
 import { coalesce } from "../../platform/coalesce.ts";
 import { rowsOf } from "../../platform/database.ts";
-import type { Platform } from "../../platform/platform.ts";
+import { switchOffIfHopeless } from "../topics/switch-off.ts";
 import { Alarm } from "./alarm.ts";
 import type { Attempt, CallResult } from "./outcome.ts";
-import { KEPT_ATTEMPTS, saveAttempts } from "./save-attempts.sql.ts";
+import { endFailing, KEPT_ATTEMPTS, saveAttempts } from "./save-attempts.sql.ts";
 import { targetOf } from "./target.ts";
 
 /** A response or a built path can quote its message, so they are kept only in the message's timeline, where erasure reaches it. */
@@ -18,9 +20,17 @@ interface Tally {
   delivered: number;
   failed: number;
   lastDeliveredAt: number | null;
+  /** Of a subscription: the first of these failures that no success has followed. */
+  failingSince?: number;
   /** Rings, written at their counts. */
   attempts: LoggedAttempt[];
   failures: LoggedAttempt[];
+}
+
+interface Failing {
+  tenantId: number;
+  id: number;
+  failingSince: number | null;
 }
 
 const SAVE_INTERVAL_MS = 3000;
@@ -30,32 +40,43 @@ function newestFirst(ring: LoggedAttempt[], count: number): LoggedAttempt[] {
   return [...ring.slice(oldest), ...ring.slice(0, oldest)].reverse();
 }
 
-/** Each endpoint's counters and latest attempts. They are an overview, and a crash loses the last few seconds. */
+/**
+ * Each endpoint's counters and latest attempts. They are an overview, and a crash loses the last few seconds.
+ * A subscription's attempts are found in the history, so here its successes only end a run of failures.
+ */
 export class AttemptLog {
-  readonly #platform: Platform;
+  readonly #engine: Engine;
   readonly #alarm: Alarm;
   readonly #tallies = new Map<number, Tally>();
+  readonly #succeeded = new Set<number>();
   readonly save: () => Promise<void>;
 
-  constructor(platform: Platform) {
-    this.#platform = platform;
-    this.save = coalesce(platform, "saving endpoints' attempts", () => this.#save());
-    this.#alarm = new Alarm(platform.clock, this.save);
+  constructor(engine: Engine) {
+    this.#engine = engine;
+    this.save = coalesce(engine, "saving endpoints' attempts", () => this.#save());
+    this.#alarm = new Alarm(engine.clock, this.save);
   }
 
-  record(endpoint: Definition<"endpoint">, messageId: string, { kind, attempt }: CallResult): void {
-    const { id, createdVersion } = endpoint;
+  record(endpoint: Endpoint, messageId: string, { kind, attempt }: CallResult): void {
+    const { id, createdVersion, subscription } = endpoint;
+    if (this.#engine.stopping.aborted) queueMicrotask(this.save);
+    else if (this.#tallies.size + this.#succeeded.size === 0)
+      this.#alarm.set(this.#engine.clock.now() + SAVE_INTERVAL_MS);
     let tally = this.#tallies.get(id);
+    if (subscription && kind === "delivered") {
+      this.#succeeded.add(id);
+      if (tally) tally.failingSince = undefined;
+      return;
+    }
     if (tally?.createdVersion !== createdVersion) {
       tally = { createdVersion, delivered: 0, failed: 0, lastDeliveredAt: null, attempts: [], failures: [] };
       this.#tallies.set(id, tally);
-      if (this.#platform.stopping.aborted) void this.save();
-      else this.#alarm.set(this.#platform.clock.now() + SAVE_INTERVAL_MS);
     }
+    if (subscription) tally.failingSince ??= attempt.at;
     const { at, ms, status, cause, detail } = attempt;
-    const url = targetOf(this.#platform.vault, endpoint).shownUrl;
+    const url = targetOf(this.#engine.vault, endpoint).shownUrl;
     const logged = { messageId, delivered: kind === "delivered", at, ms, status, cause, detail, url };
-    tally.attempts[(tally.delivered + tally.failed) % KEPT_ATTEMPTS] = logged;
+    if (!subscription) tally.attempts[(tally.delivered + tally.failed) % KEPT_ATTEMPTS] = logged;
     if (logged.delivered) {
       tally.delivered++;
       tally.lastDeliveredAt = at;
@@ -70,7 +91,16 @@ export class AttemptLog {
       attempts: newestFirst(tally.attempts, tally.delivered + tally.failed),
       failures: newestFirst(tally.failures, tally.failed),
     }));
+    const succeeded = [...this.#succeeded];
     this.#tallies.clear();
-    if (tallies.length > 0) await rowsOf(this.#platform.pool, saveAttempts, [JSON.stringify(tallies)]);
+    this.#succeeded.clear();
+    const { pool, catalogs } = this.#engine;
+    if (succeeded.length > 0) await rowsOf(pool, endFailing, [array.int4(succeeded)]);
+    if (tallies.length === 0) return;
+    const saved = await rowsOf<Failing>(pool, saveAttempts, [JSON.stringify(tallies)]);
+    for (const { tenantId, id, failingSince } of saved) {
+      const subscription = catalogs.cached(tenantId).byId("subscription", id);
+      if (subscription && failingSince !== null) await switchOffIfHopeless(this.#engine, subscription, failingSince);
+    }
   }
 }

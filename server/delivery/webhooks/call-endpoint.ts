@@ -1,4 +1,4 @@
-import type { Definition } from "../../catalog/kinds.ts";
+import { type Endpoint, isCustomers } from "../../catalog/webhook-of.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { decodeByContentType } from "../../platform/media-type.ts";
 import type { OutboundResponse, OutboundResult, ResponseHeaders } from "../../platform/outbound/exchange.ts";
@@ -65,7 +65,7 @@ function judge(answer: OutboundResponse, attempt: Attempt, target: Target, wantR
 /** Makes one signed call, whatever the endpoint's state. */
 export async function callEndpoint(
   host: CallHost,
-  endpoint: Definition<"endpoint">,
+  endpoint: Endpoint,
   call: Pick<WebhookCall, "webhookId" | "path" | "headers" | "body" | "wantResponse">,
 ): Promise<CallResult> {
   if (endpoint.settings.listen) return holdForListener(host, endpoint, call);
@@ -78,6 +78,7 @@ export async function callEndpoint(
     method: "POST",
     headers: signedHeaders(target, call, at),
     body: call.body,
+    forCustomer: isCustomers(endpoint),
     timeoutMs: endpoint.settings.timeoutSeconds * 1000,
     maxResponseBytes: call.wantResponse ? MAX_REPLY_BYTES : DRAINED_BYTES,
   };

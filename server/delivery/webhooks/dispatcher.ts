@@ -1,6 +1,5 @@
 import { Catalog } from "../../catalog/catalog.ts";
-import type { SettingsHost } from "../../catalog/change-settings.ts";
-import type { Definition } from "../../catalog/kinds.ts";
+import type { Endpoint } from "../../catalog/webhook-of.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { AttemptLog } from "./attempt-log.ts";
 import { Breakers } from "./breakers.ts";
@@ -17,12 +16,12 @@ export class Dispatcher {
   readonly attempts: AttemptLog;
   readonly #services: GateServices;
   readonly #gates = new Map<number, Gate>();
-  readonly #tenants = new Map<number, { slots: TenantSlots; gates: Gate[] }>();
+  readonly #tenants = new Map<number, { slots: TenantSlots; gates: Set<Gate> }>();
   readonly #processSlots = new SharedSlots();
   readonly #roomListeners: RoomListener[] = [];
   #announcing = false;
 
-  constructor(host: SettingsHost & CallHost) {
+  constructor(host: CallHost) {
     const announce = (endpointId: number): void => {
       this.#announcing = true;
       host.notices.publish("endpoint", [endpointId]);
@@ -34,6 +33,7 @@ export class Dispatcher {
       announce,
       attempts: this.attempts,
       breakers: new Breakers(host, { announce, changed: (endpointId) => this.#gates.get(endpointId)?.review() }),
+      drop: (gate) => this.#drop(gate),
       offerRoom: (tenantId, endpointId) => {
         for (const listener of this.#roomListeners) listener(tenantId, endpointId);
       },
@@ -46,7 +46,7 @@ export class Dispatcher {
   }
 
   /** How many parked deliveries to release now. Room is kept for them for a second. */
-  reserve(endpoint: Definition<"endpoint">): number {
+  reserve(endpoint: Endpoint): number {
     return this.#gateOf(endpoint).reserve();
   }
 
@@ -86,24 +86,28 @@ export class Dispatcher {
     if (!tenant) return;
     // A refusal says that the tenant has been deleted.
     const isGone = ({ endpoint }: Gate): boolean =>
-      catalog instanceof Catalog ? !catalog.byId("endpoint", endpoint.id) : catalog instanceof Refusal;
-    const gone = tenant.gates.filter(isGone);
-    tenant.gates = tenant.gates.filter((gate) => !isGone(gate));
-    if (tenant.gates.length === 0) this.#tenants.delete(tenantId);
-    for (const { endpoint } of gone) this.#gates.delete(endpoint.id);
+      catalog instanceof Catalog ? !catalog.endpoint(endpoint.id) : catalog instanceof Refusal;
+    const gone = [...tenant.gates].filter(isGone);
+    for (const gate of gone) this.#drop(gate);
+    if (tenant.gates.size === 0 && (gone.length > 0 || catalog instanceof Refusal)) this.#tenants.delete(tenantId);
     for (const gate of tenant.gates) gate.pump();
     await Promise.all(gone.map((gate) => gate.stop()));
   }
 
-  #gateOf(endpoint: Definition<"endpoint">): Gate {
+  #drop(gate: Gate): void {
+    const { id, tenantId } = gate.endpoint;
+    if (this.#tenants.get(tenantId)?.gates.delete(gate)) this.#gates.delete(id);
+  }
+
+  #gateOf(endpoint: Endpoint): Gate {
     let gate = this.#gates.get(endpoint.id);
     if (!gate) {
       const tenant = this.#tenants.get(endpoint.tenantId) ?? {
         slots: new TenantSlots(this.#services.host, endpoint.tenantId),
-        gates: [],
+        gates: new Set<Gate>(),
       };
       gate = new Gate(this.#services, endpoint, { tenant: tenant.slots, process: this.#processSlots });
-      tenant.gates.push(gate);
+      tenant.gates.add(gate);
       this.#tenants.set(endpoint.tenantId, tenant);
       this.#gates.set(endpoint.id, gate);
     }

@@ -1,6 +1,6 @@
 import type { Catalog } from "../../catalog/catalog.ts";
-import type { SettingsHost } from "../../catalog/change-settings.ts";
-import type { Definition } from "../../catalog/kinds.ts";
+import type { Endpoint } from "../../catalog/webhook-of.ts";
+import { switchOff } from "../topics/switch-off.ts";
 import { Alarm } from "./alarm.ts";
 import type { AttemptLog } from "./attempt-log.ts";
 import { Backlog } from "./backlog.ts";
@@ -12,18 +12,20 @@ import type { Attempt, CallResult, Outcome, WaitCause, WebhookCall } from "./out
 import { pauseGoneEndpoint } from "./pause-gone-endpoint.ts";
 import { WaitingCalls } from "./waiting-calls.ts";
 
-type Endpoint = Definition<"endpoint">;
-
 export interface GateServices {
-  host: SettingsHost & CallHost;
+  host: CallHost;
   breakers: Breakers;
   attempts: AttemptLog;
   announce(endpointId: number): void;
   offerRoom(tenantId: number, endpointId: number): void;
+  /** The gate has nothing under way and nothing to remember. */
+  drop(gate: Gate): void;
 }
 
 /** More than an endpoint takes in the second that they would wait. */
 const MOST_WAITING = 10_000;
+/** A subscription shares its lane with the topic's others, so few more of its calls wait than it is known to take. */
+const WAITING_ON_TRUST = 32;
 
 /** Decides, for one endpoint in this process, which calls go now, which wait in memory and which are parked. */
 export class Gate {
@@ -39,6 +41,8 @@ export class Gate {
   #pausing: Promise<void> | undefined;
   #probing = false;
   #stopped = false;
+  /** Calls have had to wait, so what it has learnt of the endpoint's pace is worth keeping. */
+  #wasBusy = false;
 
   constructor(services: GateServices, endpoint: Endpoint, pools: Pools) {
     const { host } = services;
@@ -54,7 +58,7 @@ export class Gate {
 
   /** The endpoint as it now is. */
   get endpoint(): Endpoint {
-    const latest = this.#catalog.byId("endpoint", this.#endpoint.id);
+    const latest = this.#catalog.endpoint(this.#endpoint.id);
     if (latest && latest !== this.#endpoint) this.#adopt(latest);
     return this.#endpoint;
   }
@@ -77,8 +81,11 @@ export class Gate {
     const refusal = this.#refusal();
     const waiting = this.#waiting.length;
     if (refusal && !(waiting === 0 && this.#probeDue(now))) return refusal;
+    if (!call.resumed && this.limits.crowdedOut(now)) return this.#park("limit");
     if (waiting === 0 && this.limits.allow(1, now)) return this.#start(call);
-    const hopeless = this.#backlog.congested(now) && waiting >= this.limits.pace.finishedPerSecond(now) / 2;
+    this.#wasBusy = true;
+    const doubtful = this.#backlog.congested(now) || (this.#endpoint.subscription && waiting >= WAITING_ON_TRUST);
+    const hopeless = doubtful && waiting >= this.limits.pace.finishedPerSecond(now) / 2;
     if (!call.resumed && (hopeless || waiting >= MOST_WAITING)) return this.#park("limit");
     return this.#waiting.add(call, now);
   }
@@ -87,6 +94,7 @@ export class Gate {
     const now = this.#services.host.clock.now();
     const room = Math.max(0, this.#capacity(now) - this.demand - this.#backlog.expected(now));
     this.#backlog.reserve(room, now);
+    if (room > 0) this.limits.expect(now);
     return room;
   }
 
@@ -181,7 +189,7 @@ export class Gate {
 
   #capacity(now: number): number {
     if (this.endpoint.deleted) return this.limits.capacity(now);
-    if (this.#shut()) return 0;
+    if (this.#shut() || this.limits.crowdedOut(now)) return 0;
     return this.#breaker ? Number(this.#probeDue(now)) : this.limits.capacity(now);
   }
 
@@ -216,8 +224,9 @@ export class Gate {
   async #call(call: WebhookCall, isProbe: boolean): Promise<Outcome> {
     const endpoint = this.#endpoint;
     const key = this.#breakerKey;
+    let result: CallResult | undefined;
     try {
-      const result = await callEndpoint(this.#services.host, endpoint, call);
+      result = await callEndpoint(this.#services.host, endpoint, call);
       this.#services.attempts.record(endpoint, call.messageId, result);
       const toldToWait = !isProbe && requestedWaitMs(result) !== undefined;
       if (key === this.#breakerKey && (toldToWait || this.#endsInOutage(call.messageId, result))) {
@@ -227,9 +236,15 @@ export class Gate {
       if (toldToWait) return this.#park("breaker", result.attempt);
       return result.attempt.status === 410 ? this.#pause(endpoint, result) : result;
     } finally {
-      this.limits.release();
+      this.limits.release(result?.attempt);
       this.pump();
+      if (endpoint.subscription && result?.kind === "delivered" && this.#isBlank()) this.#services.drop(this);
     }
+  }
+
+  /** There can be a hundred thousand subscriptions, most of which get a call now and then. */
+  #isBlank(): boolean {
+    return !this.#wasBusy && !this.#backlog.listening && !this.#probing && this.#failing.empty && this.limits.blank;
   }
 
   /** Counts a call, and says whether the breaker should now open. */
@@ -243,7 +258,10 @@ export class Gate {
 
   async #pause(endpoint: Endpoint, { attempt }: CallResult): Promise<Outcome> {
     if (!this.endpoint.settings.paused) {
-      this.#pausing ??= pauseGoneEndpoint(this.#services.host, endpoint).finally(() => {
+      const [{ host }, { subscription }] = [this.#services, endpoint];
+      this.#pausing ??= (
+        subscription ? switchOff(host, subscription, "gone") : pauseGoneEndpoint(host, endpoint)
+      ).finally(() => {
         this.#pausing = undefined;
       });
     }

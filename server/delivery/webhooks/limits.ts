@@ -1,22 +1,26 @@
 import type { Catalog } from "../../catalog/catalog.ts";
-import type { Definition } from "../../catalog/kinds.ts";
+import type { Endpoint } from "../../catalog/webhook-of.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { ConcurrencyLease, type SlotBook, type SlotUser } from "./concurrency-lease.ts";
+import type { Attempt } from "./outcome.ts";
 import { Pace } from "./pace.ts";
 import { RateLease } from "./rate-lease.ts";
 import type { SharedSlots, SlotSeeker } from "./shared-slots.ts";
+import type { TenantSlots } from "./tenant-slots.ts";
 
 /** Each call holds a socket, and perhaps a body of 4 MiB. */
 const CALLS_PER_PROCESS = 4000;
 /** As many as a lane holds. */
 const MOST_OUTSTANDING = 1000;
+/** A call that gets no answer for this long hangs. One that is refused at once holds nothing up. */
+const HANGING_MS = 1000;
 
 export interface Pools {
-  tenant: SharedSlots;
+  tenant: TenantSlots;
   process: SharedSlots;
 }
 
-type LimitedGate = SlotUser & SlotSeeker & { readonly endpoint: Definition<"endpoint"> };
+type LimitedGate = SlotUser & SlotSeeker & { readonly endpoint: Endpoint };
 
 function bookOf(gate: LimitedGate): SlotBook {
   const { id: endpointId, tenantId } = gate.endpoint;
@@ -32,8 +36,10 @@ function bookOf(gate: LimitedGate): SlotBook {
 
 /** All that can keep a call to a working endpoint from starting now. */
 export class Limits {
-  readonly pace = new Pace();
+  readonly pace: Pace;
   inFlight = 0;
+  /** Of a subscription's webhook: its last call hung. */
+  #hangs = false;
   readonly #platform: Platform;
   readonly #catalog: Catalog;
   readonly #pools: Pools;
@@ -46,6 +52,22 @@ export class Limits {
     this.#catalog = catalog;
     this.#pools = pools;
     this.#gate = gate;
+    this.pace = new Pace(gate.endpoint);
+  }
+
+  /** Whether it knows nothing that a new one would not. */
+  get blank(): boolean {
+    return this.inFlight === 0 && !this.#hangs && !this.#concurrency && !this.#rate;
+  }
+
+  /** Whether the webhook hangs, and those that do have their share of the tenant's calls. */
+  crowdedOut(now: number): boolean {
+    return this.#hangs && !this.#pools.tenant.hanging.hasRoom(this.#catalog.tenant.quotas.callsInFlight, now);
+  }
+
+  /** A parked call is being released for it. */
+  expect(now: number): void {
+    if (this.#hangs) this.#pools.tenant.hanging.expect(now);
   }
 
   /** Whether one of `waiting` calls may start. If not, the gate is called back when it is worth asking again. */
@@ -72,12 +94,16 @@ export class Limits {
     this.inFlight++;
     this.#pools.tenant.used++;
     this.#pools.process.used++;
+    if (this.#hangs) this.#pools.tenant.hanging.used++;
     this.#rate?.take();
   }
 
-  release(): void {
+  release(attempt?: Attempt): void {
     const { tenant, process } = this.#pools;
+    if (this.#hangs) tenant.hanging.used -= this.inFlight;
     this.inFlight--;
+    if (attempt && this.#gate.endpoint.subscription) this.#hangs = !attempt.status && attempt.ms >= HANGING_MS;
+    if (this.#hangs) tenant.hanging.used += this.inFlight;
     tenant.used--;
     process.used--;
     process.offer();
@@ -87,6 +113,7 @@ export class Limits {
 
   /** How many calls, under way and waiting, keep the endpoint busy for the next second. */
   capacity(now: number): number {
+    if (this.#hangs) return 1;
     const { concurrencyLimit, rateLimit } = this.#gate.endpoint.settings;
     const spare = Math.floor(this.#catalog.tenant.quotas.callsInFlight * 0.75) - this.#pools.tenant.used;
     const atOnce = Math.min(this.pace.concurrency(concurrencyLimit), this.inFlight + Math.max(1, spare));

@@ -31,6 +31,10 @@ export class FailureStreak {
     return this.#unanswered.size >= FAILING_MESSAGES || unanswered >= UNANSWERED_CALLS;
   }
 
+  get empty(): boolean {
+    return this.#unanswered.size === 0;
+  }
+
   clear(): void {
     if (this.#unanswered.size > 0) this.#unanswered.clear();
   }

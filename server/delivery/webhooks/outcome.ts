@@ -1,7 +1,7 @@
-import type { Definition } from "../../catalog/kinds.ts";
+import type { Endpoint } from "../../catalog/webhook-of.ts";
 
 export interface WebhookCall {
-  endpoint: Definition<"endpoint">;
+  endpoint: Endpoint;
   webhookId: string;
   messageId: string;
   /** Already escaped. It is appended to the URL, and may hold a query. */

@@ -1,21 +1,32 @@
+import { type Endpoint, isCustomers } from "../../catalog/webhook-of.ts";
 import type { Attempt } from "./outcome.ts";
 
 const SECOND = 1000;
 /** Calls at once, in one process, to an endpoint with no concurrency limit. */
 const DEFAULT_CONCURRENCY = 128;
+/** To a customer's webhook, so that one customer holds few of the tenant's calls in flight. */
+const CUSTOMER_CONCURRENCY = 16;
+/** A subscription's webhook begins with this many, since it may be one of thousands that hang. */
+const FIRST_WINDOW = 2;
 /** After an outage each answer allows this many more calls at once: from 1 to 128 in about 22 round trips. */
 const RECOVERY_STEP = 0.25;
 
 /** How fast an endpoint has been answering this process, and so how much it can be given. */
 export class Pace {
-  #window = Number.POSITIVE_INFINITY;
+  readonly #most: number;
+  #window: number;
   #second = 0;
   #thisSecond = 0;
   #lastSecond = 0;
   #promptUntil = 0;
 
+  constructor(endpoint: Endpoint) {
+    this.#most = isCustomers(endpoint) ? CUSTOMER_CONCURRENCY : DEFAULT_CONCURRENCY;
+    this.#window = endpoint.subscription ? FIRST_WINDOW : Number.POSITIVE_INFINITY;
+  }
+
   concurrency(limit: number | null): number {
-    return Math.min(limit ?? DEFAULT_CONCURRENCY, Math.floor(this.#window));
+    return Math.min(limit ?? this.#most, Math.floor(this.#window));
   }
 
   /** Starts again from one call at a time. */

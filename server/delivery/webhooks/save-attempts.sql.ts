@@ -18,10 +18,12 @@ export const saveAttempts: Statement = {
   name: "save-attempts",
   text: `
     insert into endpoint_state as s
-      (endpoint_id, tenant_id, created_version, delivered, failed, last_delivered_at, attempts, failures)
-    select d.id, d.tenant_id, d.created_version, t.delivered, t.failed, t."lastDeliveredAt", t.attempts, t.failures
+      (endpoint_id, tenant_id, created_version, delivered, failed, last_delivered_at, failing_since, attempts, failures)
+    select d.id, d.tenant_id, d.created_version, t.delivered, t.failed, t."lastDeliveredAt", t."failingSince",
+      t.attempts, t.failures
     from jsonb_to_recordset($1::jsonb)
-      as t(id int, "createdVersion" int, delivered int, failed int, "lastDeliveredAt" float8, attempts jsonb, failures jsonb)
+      as t(id int, "createdVersion" int, delivered int, failed int, "lastDeliveredAt" float8, "failingSince" float8,
+        attempts jsonb, failures jsonb)
     join definition d on d.id = t.id and d.created_version = t."createdVersion"
     order by d.id
     on conflict (endpoint_id) do update set
@@ -29,6 +31,17 @@ export const saveAttempts: Statement = {
       delivered = excluded.delivered + case when ${SAME_ENDPOINT} then s.delivered else 0 end,
       failed = excluded.failed + case when ${SAME_ENDPOINT} then s.failed else 0 end,
       last_delivered_at = greatest(excluded.last_delivered_at, case when ${SAME_ENDPOINT} then s.last_delivered_at end),
+      failing_since = least(s.failing_since, excluded.failing_since),
       attempts = ${newest("attempts")},
-      failures = ${newest("failures")}`,
+      failures = ${newest("failures")}
+    returning tenant_id as "tenantId", endpoint_id as id, failing_since as "failingSince"`,
+};
+
+/** Of the subscriptions $1, which have had a success, only those that were failing have a row to change. */
+export const endFailing: Statement = {
+  name: "end-failing",
+  text: `
+    update endpoint_state set failing_since = null where endpoint_id in (
+      select endpoint_id from endpoint_state join unnest($1::int[]) k(endpoint_id) using (endpoint_id)
+      where failing_since is not null order by endpoint_id for update of endpoint_state)`,
 };

@@ -1,5 +1,6 @@
 import type { Platform } from "../../platform/platform.ts";
 import { ConcurrencyLease, type SlotUser } from "./concurrency-lease.ts";
+import { HangingShare } from "./hanging-share.ts";
 import { SharedSlots, type SlotSeeker } from "./shared-slots.ts";
 
 /** A process makes this share of the quota's calls without asking, so that most tenants never cost a query. */
@@ -7,6 +8,7 @@ const UNASKED_SHARE = 1 / 16;
 
 /** A tenant's calls under way in this process. The processes that need many share the tenant's quota evenly. */
 export class TenantSlots extends SharedSlots implements SlotUser {
+  readonly hanging = new HangingShare();
   readonly #lease: ConcurrencyLease;
   #quota = 0;
 

@@ -1,4 +1,4 @@
-import type { Watch } from "../../catalog/watch.ts";
+import { TOPIC_WATCH, type Watch } from "../../catalog/watch.ts";
 import type { Delivery } from "../messages/delivery.ts";
 import type { Message } from "../messages/message.ts";
 import type { QueueState } from "../messages/queue-state.ts";
@@ -6,6 +6,15 @@ import type { QueueState } from "../messages/queue-state.ts";
 export interface Amount {
   count: number;
   bytes: number;
+}
+
+const OF_QUEUE: Amount = { count: 1000, bytes: 32 * 1024 * 1024 };
+/** Well over a tenant's calls in flight, so that subscriptions whose calls hang cannot fill their topic's lane. */
+const OF_TOPIC: Amount = { count: 2500, bytes: 96 * 1024 * 1024 };
+
+/** The most that a lane holds at once. */
+export function mostClaimed(state: QueueState | undefined): Amount {
+  return state?.fingerprint === TOPIC_WATCH.fingerprint ? OF_TOPIC : OF_QUEUE;
 }
 
 /** What one commit gives to a lane. */
@@ -19,8 +28,8 @@ export interface HandOver {
   now: number;
   /** When the database server that took the commit started. */
   serverStart: number;
-  /** Those that the commit itself stored. */
-  messages: ReadonlyMap<string, Message>;
+  /** Those that the commit has in memory. */
+  messages: Pick<ReadonlyMap<string, Message>, "get">;
 }
 
 /** A lane that runs in this process. Commits hand it deliveries directly, so that it need not read them back. */

@@ -1,6 +1,7 @@
 import { including, nextTurn, REWOUND, turnOf } from "../messages/cursors.ts";
 import type { Delivery } from "../messages/delivery.ts";
 import { hasExpired, LANE, placeOf, READERS } from "../messages/delivery.ts";
+import type { Message } from "../messages/message.ts";
 import { hasLaneDeliveries, newToken } from "../messages/queue-state.ts";
 import { watchAt } from "../messages/sides.ts";
 import type { Amount, Claimant, HandOver } from "./claimant.ts";
@@ -120,5 +121,6 @@ export function handOver(plan: Plan, queue: QueuePlan): HandOver | undefined {
   if (lane && deliveries.length + queue.settling.size > 0) state.claimsToken = newToken();
   const watch = watchAt(plan, { tenantId: state.tenantId, queueId: state.id });
   const { serverStart } = plan.catalog(state.tenantId).tenant;
-  return { deliveries, restart, state, watch, now: plan.now, serverStart, messages: plan.messages };
+  const messages = { get: (id: string): Message | undefined => plan.messages.get(id) ?? plan.shared.get(id) };
+  return { deliveries, restart, state, watch, now: plan.now, serverStart, messages };
 }

@@ -30,11 +30,16 @@ export interface Ledger {
   changes(key: StateKey): ReadonlyMap<number, Readonly<Row>>;
   find(key: DeliveryKey): Delivery | undefined;
   store(tenantId: number, message: Message): void;
+  /** Offers a stored message to the lanes that this commit gives it to, which spares them a read. */
+  share(message: Message): void;
   /** Adds to a message's history. `ended` says that it has left this queue. */
-  record(about: QueueKey & { messageId: string }, step: Step, ended?: boolean): void;
+  record(about: About, step: Step, ended?: boolean): void;
   /** Runs once the commit is on disk, and not otherwise. */
   afterCommit(effect: () => void): void;
 }
+
+/** A message in a queue. A Delivery is one, and its `data` says whose copy it is. */
+export type About = QueueKey & Pick<Delivery, "messageId"> & Partial<Pick<Delivery, "data">>;
 
 /** Names a queue or a channel. */
 export interface StateKey {

@@ -2,13 +2,14 @@ import type { Catalog, TenantFacts } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Delivery, DeliveryKey, Status } from "../messages/delivery.ts";
+import { subscriptionOf } from "../messages/delivery-data.ts";
 import type { IdempotencyKey } from "../messages/idempotency-keys.ts";
 import type { Message } from "../messages/message.ts";
 import type { QueueState, WritableState } from "../messages/queue-state.ts";
 import type { Step } from "../messages/steps.ts";
 import type { ArrivalRow } from "./arrival-rows.ts";
 import type { CommitContext } from "./commit-context.ts";
-import type { Ledger, Row, StateKey } from "./ledger.ts";
+import type { About, Ledger, Row, StateKey } from "./ledger.ts";
 import { rowKey } from "./ledger.ts";
 import type { Operation } from "./operation.ts";
 import type { Query, QueueKey } from "./query.ts";
@@ -19,6 +20,8 @@ import type { Snapshot } from "./snapshot.ts";
 export interface EventRow extends QueueKey {
   messageId: string;
   ended: boolean;
+  /** The subscription whose copy it is about, or the audience of a publication. */
+  recipient: number | undefined;
   steps: Step[];
 }
 
@@ -39,6 +42,8 @@ export class Plan implements Ledger {
   /** The settings that the plan has gone by. */
   readonly tenants = new Map<number, TenantFacts>();
   readonly messages = new Map<string, Message>();
+  /** Stored earlier, and in memory. */
+  readonly shared = new Map<string, Message>();
   readonly messageTenants: number[] = [];
   /** The idempotency keys that the plan has used, by queue id and key. */
   readonly keys = new Map<string, IdempotencyKey>();
@@ -155,13 +160,18 @@ export class Plan implements Ledger {
     this.messageTenants.push(tenantId);
   }
 
-  record({ tenantId, queueId, messageId }: QueueKey & { messageId: string }, step: Step, ended = false): void {
+  share(message: Message): void {
+    this.shared.set(message.id, message);
+  }
+
+  record({ tenantId, queueId, messageId, data }: About, step: Step, ended = false): void {
     this.writes++;
+    const recipient = step.type === "published" ? step.audience : data && subscriptionOf(data);
     const last = this.events.at(-1);
-    if (last?.messageId === messageId && last.queueId === queueId && !last.ended) {
+    if (last?.messageId === messageId && last.queueId === queueId && last.recipient === recipient && !last.ended) {
       last.steps.push(step);
       last.ended = ended;
-    } else this.events.push({ tenantId, queueId, messageId, ended, steps: [step] });
+    } else this.events.push({ tenantId, queueId, messageId, ended, recipient, steps: [step] });
   }
 
   afterCommit(effect: () => void): void {

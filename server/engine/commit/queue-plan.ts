@@ -1,4 +1,4 @@
-import { tally } from "../messages/counts.ts";
+import { type Backlog, tally, tallyBacklog } from "../messages/counts.ts";
 import type { Delivery } from "../messages/delivery.ts";
 import { dueAtOf, LANE, mayBeClaimed, READERS } from "../messages/delivery.ts";
 import type { WritableState } from "../messages/queue-state.ts";
@@ -14,6 +14,8 @@ export class QueuePlan {
   readonly state: WritableState;
   /** By `rowKey`. */
   readonly rows = new Map<number, Row>();
+  /** On a topic: by how much it changes each subscription's backlog. */
+  readonly backlogs = new Map<number, Backlog>();
   /** Sequence numbers of the deliveries that the lane that works on them is changing. */
   readonly settling = new Set<number>();
   /** Those of them that the lane lets go of. */
@@ -58,10 +60,12 @@ export class QueuePlan {
     this.replacements++;
     if (before) {
       tally(state, before, -1);
+      tallyBacklog(this.backlogs, before, -1);
       if (!row && !this.settling.has(key.seq) && this.#mayBeInUse(before)) this.noteOutsideChange();
     }
     if (after) {
       tally(state, after, 1);
+      tallyBacklog(this.backlogs, after, 1);
       const dueAt = dueAtOf(after);
       if (dueAt !== null && dueAt < (state.deliveriesDueAt ?? Number.POSITIVE_INFINITY)) state.deliveriesDueAt = dueAt;
     }

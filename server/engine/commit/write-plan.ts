@@ -5,6 +5,7 @@ import { rowsOf } from "../../platform/database.ts";
 import { hasParked } from "../messages/counts.ts";
 import type { Delivery } from "../messages/delivery.ts";
 import { DEFERRED_MARK, dueAtOf, placeOf, STATE_CODES } from "../messages/delivery.ts";
+import { subscriptionOf } from "../messages/delivery-data.ts";
 import type { IdempotencyKey } from "../messages/idempotency-keys.ts";
 import { hasLaneWork, nextDueAt, serialise } from "../messages/queue-state.ts";
 import { deepestFor } from "./arrival-rows.ts";
@@ -50,6 +51,11 @@ function parkedOnOf(delivery: Delivery): number | null {
   return delivery.state === "parked" ? delivery.parkedOn : delivery.state === "deferred" ? DEFERRED_MARK : null;
 }
 
+/** A copy that is ready is about to go, and is not worth an entry in the index by subscription. */
+function listedUnder({ state, data }: Delivery): number | undefined {
+  return state === "ready" && data.subscription !== undefined ? undefined : subscriptionOf(data);
+}
+
 function keyColumns(rows: Delivery[]): Column[] {
   return [
     array.int4(rows.map((row) => row.tenantId)),
@@ -71,6 +77,7 @@ function deliveryColumns(rows: Delivery[]): Column[] {
     array.text(rows.map((row) => row.group)),
     array.int8(rows.map(dueAtOf)),
     array.int4(rows.map(parkedOnOf)),
+    array.int4(rows.map(listedUnder)),
     array.text(rows.map(dataOf)),
   ];
 }
@@ -138,12 +145,21 @@ export async function writePlan(database: Queryable, plan: Plan): Promise<Writte
   add("inserted", inserted, deliveryColumns);
   add("updated", updated, deliveryColumns);
   add("removed", removed, keyColumns);
+  const backlogs = changed.flatMap(({ state, backlogs }) => Array.from(backlogs, ([id, by]) => ({ state, id, by })));
+  add("backlogs", backlogs, (rows) => [
+    array.int4(rows.map(({ id }) => id)),
+    array.int4(rows.map(({ state }) => state.tenantId)),
+    array.int4(rows.map(({ state }) => state.id)),
+    array.int4(rows.map(({ by }) => by.waiting)),
+    array.int4(rows.map(({ by }) => by.parked)),
+  ]);
   add("events", plan.events, (rows) => [
     array.int4(rows.map((row) => row.tenantId)),
     array.uuid(rows.map((row) => row.messageId)),
     array.int4(rows.map((row) => row.queueId)),
     array.int8(rows.map(() => plan.now)),
     array.bool(rows.map((row) => row.ended)),
+    array.int4(rows.map((row) => row.recipient)),
     array.text(rows.map((row) => JSON.stringify(row.steps))),
   ]);
   // In one order, so that two processes that use the same keys cannot deadlock.

@@ -3,8 +3,8 @@ import type { Statement } from "../../platform/database.ts";
 import { IDEMPOTENCY_MS } from "../messages/idempotency-keys.ts";
 
 const DELIVERY_COLUMNS =
-  "tenant_id, queue_id, seq, side, message_id, state, priority, size, arrived_at, place, group_key, due_at, parked_on, data";
-const DELIVERY_TYPES = "int4 int4 int8 int4 uuid int4 int4 int4 int8 int8 text int8 int4 text";
+  "tenant_id, queue_id, seq, side, message_id, state, priority, size, arrived_at, place, group_key, due_at, parked_on, subscription_id, data";
+const DELIVERY_TYPES = "int4 int4 int8 int4 uuid int4 int4 int4 int8 int8 text int8 int4 int4 text";
 const DELIVERY_VALUES = DELIVERY_COLUMNS.replace("data", "data::json");
 
 /** With more than this waiting to be taken in, the lane's holder is behind or gone, and puts stop adding to it. */
@@ -57,7 +57,8 @@ const parts = {
       insert into delivery (${DELIVERY_COLUMNS})
       select ${DELIVERY_VALUES} from ${rows} n(${DELIVERY_COLUMNS}) where (select holds from guard)
       on conflict (tenant_id, queue_id, seq, side) do update set state = excluded.state, place = excluded.place,
-        group_key = excluded.group_key, due_at = excluded.due_at, parked_on = excluded.parked_on, data = excluded.data`,
+        group_key = excluded.group_key, due_at = excluded.due_at, parked_on = excluded.parked_on,
+        subscription_id = excluded.subscription_id, data = excluded.data`,
   },
   removed: {
     types: "int4 int4 int8 int4",
@@ -66,12 +67,19 @@ const parts = {
         select (select ctid from delivery d where (d.tenant_id, d.queue_id, d.seq, d.side) = (n.tenant_id, n.queue_id, n.seq, n.side))
         from ${rows} n(tenant_id, queue_id, seq, side)))`,
   },
-  events: {
-    types: "int4 uuid int4 int8 bool text",
+  backlogs: {
+    types: "int4 int4 int4 int4 int4",
     sql: (rows: string): string => `
-      insert into event (tenant_id, message_id, queue_id, at, ended, data)
-      select tenant_id, message_id, queue_id, at, ended, data::json
-      from ${rows} n(tenant_id, message_id, queue_id, at, ended, data) where (select holds from guard)`,
+      insert into backlog as b (subscription_id, tenant_id, queue_id, waiting, parked)
+      select * from ${rows} n where (select holds from guard)
+      on conflict (subscription_id) do update set waiting = b.waiting + excluded.waiting, parked = b.parked + excluded.parked`,
+  },
+  events: {
+    types: "int4 uuid int4 int8 bool int4 text",
+    sql: (rows: string): string => `
+      insert into event (tenant_id, message_id, queue_id, at, ended, recipient_id, data)
+      select tenant_id, message_id, queue_id, at, ended, recipient_id, data::json
+      from ${rows} n(tenant_id, message_id, queue_id, at, ended, recipient_id, data) where (select holds from guard)`,
   },
   // Processes that write arrival rows share no revision, so the primary key is what keeps a key from being used twice:
   // to replace one that is still in use sets a column to null, which fails the whole statement.

@@ -22,6 +22,8 @@ export interface Claim {
 export interface Settlement {
   /** The body bytes that it may store. */
   bytes?: number;
+  /** About how many deliveries it changes, if more than one. */
+  weight?: number;
   /** `current` is the row as it now is. */
   apply(ledger: Ledger, current: Delivery): void;
   /** What history is still to say if the delivery has moved on without the lane. */

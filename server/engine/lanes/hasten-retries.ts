@@ -1,10 +1,11 @@
 import type { Definition } from "../../catalog/kinds.ts";
+import type { Endpoint } from "../../catalog/webhook-of.ts";
 import type { Ledger } from "../commit/ledger.ts";
 import type { QueueKey } from "../commit/query.ts";
-import { deliveryQuery } from "../commit/query.ts";
+import { deliveryQuery, query } from "../commit/query.ts";
 import type { Engine } from "../engine.ts";
 import type { Delivery } from "../messages/delivery.ts";
-import { dueAtOf, LANE } from "../messages/delivery.ts";
+import { DELIVERY_COLUMNS, dueAtOf, LANE } from "../messages/delivery.ts";
 import type { ActionProgress } from "../messages/delivery-data.ts";
 import { wakeForLane } from "../messages/make-ready.ts";
 
@@ -21,43 +22,74 @@ function waitsToRetry({ endpoint, retryAt }: ActionProgress, endpointId: number)
   return endpoint === endpointId && retryAt !== undefined;
 }
 
-async function hastenInQueue(
-  { enginePool, committer }: Engine,
-  queue: QueueKey,
-  endpointId: number,
-  before: number,
-): Promise<void> {
-  const concerns = ({ data }: Delivery): boolean => data.actions?.some((it) => waitsToRetry(it, endpointId)) === true;
+/** `+ 0` keeps the planner from the indexes by queue. */
+const copiesAfter = query<QueueKey & { subscription: number; after: string }, Delivery>(
+  "copies-after",
+  { subscription: "int4", after: "text" },
+  `select ${DELIVERY_COLUMNS} from delivery d where d.tenant_id = k.tenant_id and d.queue_id + 0 = k.queue_id
+     and d.subscription_id = k.subscription and d.message_id > k.after::uuid order by d.message_id limit ${BATCH}`,
+);
+
+async function hasten({ committer }: Engine, queue: QueueKey, endpointId: number, rows: Delivery[]): Promise<void> {
+  const wanted = rows.filter(({ data }) => data.actions?.some((it) => waitsToRetry(it, endpointId)));
+  const apply = (ledger: Ledger): void => {
+    for (const delivery of wanted.map((row) => ledger.find(row))) {
+      if (delivery?.data.retryAt === undefined) continue;
+      // A transaction is tried again as a whole.
+      const isDue = (action: ActionProgress): boolean =>
+        waitsToRetry(action, endpointId) || action.status === "rolledBack";
+      const actions = delivery.data.actions?.map((action) =>
+        isDue(action) ? { ...action, retryAt: ledger.now } : action,
+      );
+      wakeForLane(ledger, delivery, { actions });
+    }
+  };
+  if (wanted.length > 0) await committer.commit({ ...queue, weight: wanted.length, apply });
+}
+
+async function hastenInQueue(engine: Engine, queue: QueueKey, endpointId: number): Promise<void> {
   // What fails again meanwhile gets a later time, and must not be met a second time.
   const met = new Set<number>();
-  for (let position: { at: number; seq: number } | undefined = { at: before, seq: 0 }; position; ) {
-    const [rows = []]: Delivery[][] = await dueAfter.fetch(enginePool, [{ ...queue, ...position }]);
-    const wanted = rows.filter((row) => concerns(row) && !met.has(row.seq) && met.add(row.seq));
-    const apply = (ledger: Ledger): void => {
-      for (const delivery of wanted.map((row) => ledger.find(row))) {
-        if (delivery?.data.retryAt === undefined) continue;
-        // A transaction is tried again as a whole.
-        const isDue = (action: ActionProgress): boolean =>
-          waitsToRetry(action, endpointId) || action.status === "rolledBack";
-        const actions = delivery.data.actions?.map((action) =>
-          isDue(action) ? { ...action, retryAt: ledger.now } : action,
-        );
-        wakeForLane(ledger, delivery, { actions });
-      }
-    };
-    if (wanted.length > 0) await committer.commit({ ...queue, weight: wanted.length, apply });
+  for (let position: { at: number; seq: number } | undefined = { at: engine.clock.now(), seq: 0 }; position; ) {
+    const [rows = []]: Delivery[][] = await dueAfter.fetch(engine.enginePool, [{ ...queue, ...position }]);
+    await hasten(
+      engine,
+      queue,
+      endpointId,
+      rows.filter(({ seq }) => !met.has(seq) && met.add(seq)),
+    );
     const last = rows[BATCH - 1];
     position = last && { at: dueAtOf(last) as number, seq: last.seq };
   }
 }
 
+/** A topic's other subscriptions can have far more retries waiting, so this one's are found by their own index. */
+async function hastenCopies(
+  engine: Engine,
+  { tenantId, id, manager, settings }: Definition<"subscription">,
+): Promise<void> {
+  const topic = engine.catalogs.cached(tenantId).find("queue", settings.topic, manager);
+  if (!topic) return;
+  const queue = { tenantId, queueId: topic.id };
+  for (let after: string | undefined = "0".repeat(32); after && !engine.stopping.aborted; ) {
+    const [rows = []]: Delivery[][] = await copiesAfter.fetch(engine.enginePool, [
+      { ...queue, subscription: id, after },
+    ]);
+    await hasten(engine, queue, id, rows);
+    after = rows[BATCH - 1]?.messageId;
+  }
+}
+
 /** Makes the retries that wait after a failure at this endpoint due now. If it is cut short, they come at their time. */
-export async function hastenRetries(engine: Engine, { tenantId, id }: Definition<"endpoint">): Promise<void> {
+export async function hastenRetries(engine: Engine, { tenantId, id, subscription }: Endpoint): Promise<void> {
+  if (subscription) return hastenCopies(engine, subscription);
   const { rows } = await engine.pool.query<{ queueId: number }>(
     `select id as "queueId" from queue_state where tenant_id = $1 and due_at is not null`,
     [tenantId],
   );
+  const catalog = engine.catalogs.cached(tenantId);
   for (const { queueId } of rows) {
-    if (!engine.stopping.aborted) await hastenInQueue(engine, { tenantId, queueId }, id, engine.clock.now());
+    if (engine.stopping.aborted || catalog.byId("queue", queueId)?.settings.type === "topic") continue;
+    await hastenInQueue(engine, { tenantId, queueId }, id);
   }
 }

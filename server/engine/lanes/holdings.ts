@@ -2,8 +2,6 @@ import type { Engine } from "../../engine/engine.ts";
 import { MessageLoader } from "../../engine/messages/message-loader.ts";
 import type { Amount } from "../commit/claimant.ts";
 
-const LANE_COUNT = 1000;
-const LANE_BYTES = 32 * 1024 * 1024;
 const PROCESS_COUNT = 10_000;
 const PROCESS_BYTES = 128 * 1024 * 1024;
 /** What a lane may hold however much the others do, so that none is starved. */
@@ -18,12 +16,12 @@ export class Holdings {
     this.loader = new MessageLoader(engine.enginePool, 1);
   }
 
-  roomFor(own: Amount): Amount {
+  roomFor(own: Amount, most: Amount): Amount {
     const { count, bytes } = this.total;
     const assuredBytes = own.count < ASSURED_COUNT && bytes < 2 * PROCESS_BYTES ? 65_536 - own.bytes : 0;
     return {
-      count: Math.min(LANE_COUNT - own.count, Math.max(PROCESS_COUNT - count, ASSURED_COUNT - own.count)),
-      bytes: Math.min(LANE_BYTES - own.bytes, Math.max(PROCESS_BYTES - bytes, assuredBytes)),
+      count: Math.min(most.count - own.count, Math.max(PROCESS_COUNT - count, ASSURED_COUNT - own.count)),
+      bytes: Math.min(most.bytes - own.bytes, Math.max(PROCESS_BYTES - bytes, assuredBytes)),
     };
   }
 }

@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { isOutage } from "../../platform/database.ts";
 import { Refusal } from "../../platform/errors.ts";
-import type { Amount, Claimant, HandOver } from "../commit/claimant.ts";
+import { type Amount, type Claimant, type HandOver, mostClaimed } from "../commit/claimant.ts";
 import { touchQueue } from "../commit/operation.ts";
 import type { Engine } from "../engine.ts";
 import type { Delivery } from "../messages/delivery.ts";
@@ -69,7 +69,7 @@ export class QueueLane implements Claimant, ClaimHost {
 
   room(): Amount | undefined {
     if (this.lane.windDown.aborted) return undefined;
-    const room = this.#holdings.roomFor(this.#own);
+    const room = this.#holdings.roomFor(this.#own, mostClaimed(this.#last?.state));
     if (this.#last?.state.serialized) room.count = Math.min(room.count, SERIALIZED_READ_AHEAD - this.#own.count);
     return room;
   }

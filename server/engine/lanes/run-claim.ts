@@ -49,6 +49,7 @@ async function commit(
         tenantId: lane.tenantId,
         queueId: lane.id,
         bytes: settlement.bytes,
+        weight: settlement.weight,
         ignoresArrivals: true,
         apply(ledger) {
           const left = settleClaim(ledger, lane, settling);

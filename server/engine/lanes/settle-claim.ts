@@ -3,7 +3,7 @@ import { planOf } from "../commit/plan.ts";
 import { deadLetter } from "../messages/dead-letter.ts";
 import type { Delivery, Status } from "../messages/delivery.ts";
 import { isResting } from "../messages/delivery.ts";
-import type { TriggerProgress } from "../messages/delivery-data.ts";
+import type { TopicProgress, TriggerProgress } from "../messages/delivery-data.ts";
 import { wakeForLane } from "../messages/make-ready.ts";
 import { scrubStep } from "../messages/steps.ts";
 import type { Claim, Settlement } from "./claim.ts";
@@ -64,7 +64,7 @@ export function settleClaim(
   return repeat && current?.data.passes === passes + 1 ? current : undefined;
 }
 
-export function noteProgress(ledger: Ledger, delivery: Delivery, progress: TriggerProgress): Delivery {
+export function noteProgress(ledger: Ledger, delivery: Delivery, progress: TriggerProgress & TopicProgress): Delivery {
   return planOf(ledger).update(delivery, { data: { ...delivery.data, ...progress } });
 }
 

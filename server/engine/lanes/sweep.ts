@@ -20,6 +20,7 @@ export interface Swept extends StateKey {
   laneWork: boolean;
   holder: QueueState["holder"];
   parked: QueueState["parked"] | null;
+  hasParkedCopies: boolean;
   /** Just after PostgreSQL restarts, live processes have not yet taken their presence locks again. */
   presenceKnown: boolean;
 }

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type pg from "pg";
+import { TOPIC_WATCH } from "../../catalog/watch.ts";
 import { inTransaction } from "../../platform/in-transaction.ts";
-import type { Counts } from "./counts.ts";
-import { emptyCounts, hasParked, tally } from "./counts.ts";
+import type { Backlog, Counts } from "./counts.ts";
+import { emptyCounts, hasParked, tally, tallyBacklog } from "./counts.ts";
 import { rankOf } from "./cursors.ts";
 import { DELIVERY_COLUMNS, type Delivery, dueAtOf, LANE, mayBeClaimed, placeOf } from "./delivery.ts";
 import { hasLaneWork, nextDueAt, type QueueData, type QueueState, stateFrom } from "./queue-state.ts";
@@ -37,11 +38,21 @@ function faultOf(state: QueueState, delivery: Checked): string | undefined {
   if (!reachable) return "is stranded behind the readers' cursors";
 }
 
+async function keptBacklogs(client: pg.ClientBase, { tenantId, id }: StateRow): Promise<Map<number, Backlog>> {
+  const { rows } = await client.query<Backlog & { id: number }>(
+    `select subscription_id as id, waiting, parked from backlog
+     where tenant_id = $1 and queue_id = $2 and (waiting, parked) <> (0, 0)`,
+    [tenantId, id],
+  );
+  return new Map(rows.map(({ id, ...backlog }) => [id, backlog]));
+}
+
 async function checkQueue(client: pg.ClientBase, row: StateRow): Promise<string[]> {
   const state = stateFrom(row.tenantId, row.id, 0, row.data);
   const faults: string[] = [];
   const counts = emptyCounts();
   const heads = new Map<string, number>();
+  const backlogs = new Map<number, Backlog>();
   let headWaits = false;
   for (let after: Pick<Delivery, "seq" | "side"> | undefined = { seq: 0, side: LANE }; after; ) {
     const { rows }: pg.QueryResult<Checked> = await client.query(
@@ -52,6 +63,7 @@ async function checkQueue(client: pg.ClientBase, row: StateRow): Promise<string[
     );
     for (const delivery of rows) {
       tally(counts, delivery, 1);
+      tallyBacklog(backlogs, delivery, 1);
       const fault = faultOf(state, delivery);
       if (fault && faults.length < 20) faults.push(`delivery ${delivery.seq} ${fault}`);
       const group = `${delivery.side} ${delivery.group}`;
@@ -65,6 +77,8 @@ async function checkQueue(client: pg.ClientBase, row: StateRow): Promise<string[
     if (!isDeepStrictEqual(kept, counted))
       faults.push(`${name} is kept as ${JSON.stringify(kept)} but counts to ${JSON.stringify(counted)}`);
   }
+  if (state.fingerprint === TOPIC_WATCH.fingerprint && !isDeepStrictEqual(await keptBacklogs(client, row), backlogs))
+    faults.push("the subscriptions' backlogs differ from their copies");
   for (const [group, count] of heads) if (count !== 1) faults.push(`the group "${group.slice(2)}" has ${count} heads`);
   if (headWaits !== state.headWaits) faults.push("the serialized head is wrongly marked");
   const timerSet = (row.dueAt ?? Number.POSITIVE_INFINITY) <= (nextDueAt(state) ?? Number.POSITIVE_INFINITY);

@@ -4,12 +4,13 @@ import { planOf } from "../commit/plan.ts";
 import type { Delivery } from "./delivery.ts";
 import { endStay } from "./end-stay.ts";
 import { enqueue } from "./enqueue.ts";
+import type { Step } from "./steps.ts";
 
 /** Ends a delivery well. `budget` is what is left for the journal's copy, where other copies have shared it. */
 export function consume(
   ledger: Ledger,
   delivery: Delivery,
-  by: "reader" | "trigger" | "monitor" | "channel",
+  by: Extract<Step, { type: "consumed" }>["by"],
   budget = delivery.data.budget,
 ): void {
   const queue = ledger.queue(delivery);

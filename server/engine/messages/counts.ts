@@ -22,6 +22,8 @@ export interface Counts {
   unmatched: number;
   /** By endpoint id. Replaced, never changed in place. */
   parked: Readonly<Record<number, number>>;
+  /** On a topic. They can be parked for thousands of subscriptions, whose own counts are in the table `backlog`. */
+  parkedCopies: number;
 }
 
 export function emptyCounts(): Counts {
@@ -39,6 +41,7 @@ export function emptyCounts(): Counts {
     stuck: 0,
     unmatched: 0,
     parked: {},
+    parkedCopies: 0,
   };
 }
 
@@ -46,6 +49,7 @@ export function emptyCounts(): Counts {
 export function tally(counts: Counts, delivery: Delivery, sign: 1 | -1): void {
   const { state, side, data } = delivery;
   if (state === "ready") counts.ready[side] += sign;
+  else if (state === "parked" && data.subscription !== undefined) counts.parkedCopies += sign;
   else if (state === "parked") {
     const { [delivery.parkedOn]: count = 0, ...others } = counts.parked;
     counts.parked = count + sign === 0 ? others : { ...others, [delivery.parkedOn]: count + sign };
@@ -59,7 +63,24 @@ export function tally(counts: Counts, delivery: Delivery, sign: 1 | -1): void {
   if (isWaiting(delivery)) counts.waiting[delivery.priority] = (counts.waiting[delivery.priority] ?? 0) + sign;
 }
 
-export function hasParked({ parked }: Pick<Counts, "parked">): boolean {
+/** A subscription's copies that must wait, or a change of their number. One that is ready is about to go. */
+export interface Backlog {
+  waiting: number;
+  /** Those of them that wait for the webhook to have room. */
+  parked: number;
+}
+
+/** Adds or takes away one delivery, in the backlogs by subscription. */
+export function tallyBacklog(backlogs: Map<number, Backlog>, { state, data }: Delivery, sign: 1 | -1): void {
+  if (data.subscription === undefined || state === "ready") return;
+  const backlog = backlogs.get(data.subscription) ?? { waiting: 0, parked: 0 };
+  backlog.waiting += sign;
+  if (state === "parked") backlog.parked += sign;
+  if (backlog.waiting === 0 && backlog.parked === 0) backlogs.delete(data.subscription);
+  else backlogs.set(data.subscription, backlog);
+}
+
+export function hasParked({ parked, parkedCopies }: Pick<Counts, "parked" | "parkedCopies">): boolean {
   for (const _ in parked) return true;
-  return false;
+  return parkedCopies > 0;
 }

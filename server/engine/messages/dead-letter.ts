@@ -4,7 +4,7 @@ import { DEAD_LETTER_QUEUE } from "../../catalog/names.ts";
 import type { Ledger } from "../commit/ledger.ts";
 import { planOf } from "../commit/plan.ts";
 import { resolveForReading } from "../routing/resolve-name.ts";
-import type { Delivery } from "./delivery.ts";
+import { type Delivery, ownGroupOf } from "./delivery.ts";
 import type { DeadLetter, DeadLetterReason } from "./delivery-data.ts";
 import { endStay } from "./end-stay.ts";
 import { type Arrival, enqueue } from "./enqueue.ts";
@@ -53,7 +53,7 @@ export function arriveAsDeadLetter(
 function sendLetter(ledger: Ledger, delivery: Delivery, reason: DeadLetterReason, detail: string, copy?: true): void {
   const catalog = ledger.catalog(delivery.tenantId);
   const queue = ledger.queue(delivery);
-  const { actions, firstSeq = delivery.seq, destination, hops = 0 } = delivery.data;
+  const { actions, firstSeq = delivery.seq, destination, subscription, hops = 0 } = delivery.data;
   // Backout queues can name each other, and the hop limit ends that loop too.
   const backout =
     reason === "backout" && hops < MAX_HOPS
@@ -68,11 +68,12 @@ function sendLetter(ledger: Ledger, delivery: Delivery, reason: DeadLetterReason
     reason,
     detail,
     queueId: queue.id,
-    group: delivery.group,
+    group: ownGroupOf(delivery),
     actions,
     firstSeq,
     shadow: copy,
     destination,
+    subscription,
   };
   arriveAsDeadLetter(ledger, target, delivery, letter);
 }

@@ -51,6 +51,8 @@ export interface DeadLetter extends Failure {
   firstSeq?: number;
   shadow?: boolean;
   destination?: QueueName;
+  /** The subscription whose copy it was. `queueId` is then its topic. */
+  subscription?: number;
 }
 
 /** Where a message has been and where it is going. */
@@ -101,8 +103,27 @@ interface ReaderProgress {
   failedRuns?: number;
 }
 
+/** On a topic, a delivery is a publication, which has yet to be copied, or one subscription's copy. */
+export interface TopicProgress {
+  /** Of a copy: its subscription's id. */
+  subscription?: number;
+  /** Of a copy: its subscription's labels and conditions have yet to be tested. */
+  undecided?: boolean;
+  /** Of a publication with many subscriptions, which are taken in the order of their ids: how far it has come. */
+  copying?: Copying;
+}
+
+export interface Copying {
+  after: number;
+  /** How many subscriptions got a copy. */
+  count: number;
+  /** How many wanted its label, but had a condition that did not hold. `verdicts` has the first few. */
+  declined?: number;
+  verdicts?: [subscription: number, revision: number, condition: number][];
+}
+
 /** What only some deliveries have. It is stored as JSON. */
-export interface DeliveryData extends Journey, TriggerProgress, ReaderProgress {
+export interface DeliveryData extends Journey, TriggerProgress, ReaderProgress, TopicProgress {
   /** A copy for peek triggers to act on, whatever becomes of the message itself. */
   shadow?: boolean;
 }
@@ -110,11 +131,17 @@ export interface DeliveryData extends Journey, TriggerProgress, ReaderProgress {
 /**
  * Stands for the rule's version in the one action of a trigger message whose process has an endpoint. The lane makes
  * that call as the built-in monitor. The action's `trigger` is then the process's id, and its `rule` the endpoint's.
+ * A subscription's copy has such an action too, with the ids of the topic and the subscription.
  */
 export const BUILT_IN = -1;
 
 export function isForBuiltInMonitor({ actions, shadow }: DeliveryData): boolean {
   return !shadow && actions?.some(({ version }) => version === BUILT_IN) === true;
+}
+
+/** The subscription that a copy, or a copy's dead letter, belongs to. */
+export function subscriptionOf({ subscription, deadLetter }: DeliveryData): number | undefined {
+  return subscription ?? deadLetter?.subscription;
 }
 
 export function isOpen({ status }: ActionProgress): boolean {

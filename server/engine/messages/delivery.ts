@@ -79,9 +79,13 @@ export function placeOf({ priority, seq }: Delivery): number {
   return (RANKS - 1 - priority) * RANK_SPAN + seq;
 }
 
-/** It is too late to expire once it has been retrieved. A queued command has a time to live of its own, and decides. */
+/**
+ * It is too late to expire once it has been retrieved. A queued command has a time to live of its own, and decides.
+ * So do the copies of a publication, once some have been made.
+ */
 function expiryOf({ data }: Delivery): number {
-  if (data.expiresAt === undefined || awaitsCommand(data) || isRetrieved(data)) return Number.POSITIVE_INFINITY;
+  if (data.expiresAt === undefined || data.copying || awaitsCommand(data) || isRetrieved(data))
+    return Number.POSITIVE_INFINITY;
   return data.expiresAt;
 }
 
@@ -119,4 +123,14 @@ export function isWaiting({ state, data }: Delivery): boolean {
   return (
     (state === "ready" || state === "blocked" || state === "deferred") && data.notBefore === undefined && !data.shadow
   );
+}
+
+/** Each subscription keeps its own order, so a group's copies form one group for each. */
+export function groupOfCopy(subscriptionId: number, group: string | null): string | null {
+  return group && `${subscriptionId} ${group}`;
+}
+
+/** The group that the sender gave. */
+export function ownGroupOf({ group, data }: Pick<Delivery, "group" | "data">): string | null {
+  return group && data.subscription !== undefined ? group.slice(group.indexOf(" ") + 1) : group;
 }

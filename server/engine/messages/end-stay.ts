@@ -8,7 +8,8 @@ import type { Step } from "./steps.ts";
 export function endStay(ledger: Ledger, delivery: Delivery, step: Step): void {
   const plan = planOf(ledger);
   plan.remove(delivery);
-  if (!delivery.data.shadow) plan.record(delivery, step, true);
+  // A message's retention on a topic starts when it is published, and not again for each copy.
+  if (!delivery.data.shadow) plan.record(delivery, step, delivery.data.subscription === undefined);
   for (const hook of plan.context.hooks) hook.left?.(plan, delivery, step);
 }
 

@@ -27,6 +27,8 @@ const storedKey = query<QueueKey & { key: string }, IdempotencyKey>(
 /** A put's key, with the digest of its body. */
 export interface KeyedPut {
   key: string;
+  /** The same event can be published once for each of several customers. */
+  customer?: string;
   digest: string;
 }
 
@@ -46,7 +48,7 @@ export function applyKeys(
   const fresh = new Map<string, IdempotencyKey>();
   puts.forEach((put, index) => {
     if (!put) return;
-    const key = keyOnRoute(route, put.key);
+    const key = keyOnRoute(route, put.customer ? `${put.customer}\n${put.key}` : put.key);
     const name = `${queueId} ${key}`;
     const earlier =
       fresh.get(name) ?? plan.keys.get(name) ?? plan.snapshot.rows(storedKey, { tenantId, queueId, key })?.[0];

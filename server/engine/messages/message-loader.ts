@@ -46,8 +46,13 @@ export class MessageLoader {
       });
       const loads = this.#wanted.splice(0, full < 0 ? this.#wanted.length : full);
       try {
-        const messages = await loadMessages(this.#pool, loads);
-        loads.forEach((load, index) => void load.resolve(messages[index]));
+        // A topic's copies share their message.
+        const same = [...Map.groupBy(loads, ({ tenantId, messageId }) => messageId + tenantId).values()];
+        const messages = await loadMessages(
+          this.#pool,
+          same.map(([first]) => first as Load),
+        );
+        for (const [index, own] of same.entries()) for (const load of own) load.resolve(messages[index]);
       } catch (error) {
         for (const load of loads) load.reject(error);
       }

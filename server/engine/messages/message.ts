@@ -1,5 +1,6 @@
 import { randomFillSync } from "node:crypto";
 import { z } from "zod";
+import type { ALL_CUSTOMERS } from "../../catalog/names.ts";
 import type { Crossing } from "./route-steps.ts";
 
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
@@ -32,6 +33,8 @@ export interface MessageProperties {
   /** With lower-case names. */
   headers?: Record<string, string>;
   trace?: boolean;
+  /** The id of the customer that it is for, or all of them. */
+  customer?: number | typeof ALL_CUSTOMERS;
   /** Who put it, and until when they delayed it. */
   by?: string;
   notBefore?: number;

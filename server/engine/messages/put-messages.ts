@@ -1,4 +1,5 @@
-import { formatAddress, parseAddress } from "../../catalog/names.ts";
+import type { Catalog } from "../../catalog/catalog.ts";
+import { ALL_CUSTOMERS, formatAddress, parseAddress } from "../../catalog/names.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { Refusal } from "../../platform/errors.ts";
@@ -23,7 +24,10 @@ export interface Put extends PutOptions {
 }
 
 /** `name` may be QUEUE@MANAGER. */
-export type PutTarget = QueueName;
+export interface PutTarget extends QueueName {
+  /** The name must lead to a topic. */
+  publish?: boolean;
+}
 
 export function bodyTooLarge(): Refusal {
   return new Refusal("too_large", `A message's body can be at most 4 MiB (${MAX_BODY_BYTES} bytes).`);
@@ -35,6 +39,19 @@ export function refuseRoute({ code, message }: { code: Refusal["code"]; message:
 
 export function lowerCased(headers: Record<string, string>): Record<string, string> {
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+}
+
+function customerOf(catalog: Catalog, name: string | undefined): MessageProperties["customer"] {
+  return name === undefined || name === ALL_CUSTOMERS ? name : catalog.get("customer", { name }).id;
+}
+
+/** A name on another manager is taken on trust, as for a put. */
+function requireTopic(catalog: Catalog, { name, manager }: PutTarget): void {
+  const route = resolveName(catalog, manager, name, false);
+  if (route.kind === "route" ? route.destination || route.queue.settings.type === "topic" : route.code !== "not_found")
+    return;
+  const instead = route.kind === "route" ? " It is a queue: put to it under /v1/queues." : "";
+  throw new Refusal("not_found", `There is no topic "${name}".${instead}`);
 }
 
 function store(ledger: Ledger, scope: Scope, route: Route, put: Put, id: string): Arrival {
@@ -51,6 +68,7 @@ function store(ledger: Ledger, scope: Scope, route: Route, put: Put, id: string)
     contentType: put.contentType ?? "application/octet-stream",
     priority,
     by: scope.actor.name,
+    customer: put.customer ? customerOf(ledger.catalog(queue.tenantId), put.customer) : undefined,
     appSpecific: put.appSpecific || undefined,
     // A reply must find its way back from another manager.
     replyTo: replyTo && destination ? formatAddress(parseAddress(replyTo, queue.manager)) : replyTo,
@@ -87,8 +105,8 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
   engine.allowance.spend(tenantId, puts.length, bytes);
   const newIds = puts.map(() => newMessageId(now));
   const keyed = puts.some((put) => put.idempotencyKey !== undefined);
-  const keyedPuts = (keyed ? puts : []).map(({ idempotencyKey: key, body }) =>
-    key === undefined ? undefined : { key, digest: digestOf(body) },
+  const keyedPuts = (keyed ? puts : []).map(({ idempotencyKey: key, customer, body }) =>
+    key === undefined ? undefined : { key, customer, digest: digestOf(body) },
   );
   const guess = resolveName(engine.catalogs.cached(tenantId), target.manager, target.name);
 
@@ -103,6 +121,7 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
       const catalog = ledger.catalog(tenantId);
       catalog.admit(scope);
       requireSend(catalog, scope, target.manager, target.name);
+      if (target.publish) requireTopic(catalog, target);
       for (const { replyTo } of puts) if (replyTo) requireSend(catalog, scope, target.manager, replyTo);
 
       const ids = keyed ? [...newIds] : newIds;

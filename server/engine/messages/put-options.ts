@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Address, HeaderName, text } from "../../catalog/names.ts";
+import { Address, ALL_CUSTOMERS, HeaderName, Label, Name, text } from "../../catalog/names.ts";
 import { Priority, YEAR_SECONDS } from "../../catalog/settings/queue.ts";
 
 export const MAX_BATCH_MESSAGES = 1000;
@@ -20,7 +20,12 @@ export const PutOptions = z.strictObject({
     .string()
     .regex(/^[\x20-\x7e]{1,255}$/, "must be a content type of at most 255 ASCII characters")
     .optional(),
-  label: text(249).optional(),
+  label: Label.optional(),
+  customer: z
+    .string()
+    .refine((name) => name === ALL_CUSTOMERS || Name.safeParse(name).success, "must be a customer's name, or * for all")
+    .optional()
+    .describe("On a topic, it also reaches this customer's subscriptions, or with * every customer's."),
   priority: Priority.optional(),
   group: text(128).optional(),
   correlationId: text(256).optional(),

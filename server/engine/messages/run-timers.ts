@@ -1,3 +1,4 @@
+import { mostClaimed } from "../commit/claimant.ts";
 import type { StateKey } from "../commit/ledger.ts";
 import type { Operation } from "../commit/operation.ts";
 import type { Plan } from "../commit/plan.ts";
@@ -10,8 +11,8 @@ import { dueAtOf, hasExpired, mayBeClaimed } from "./delivery.ts";
 import { makeReady } from "./make-ready.ts";
 import type { QueueState } from "./queue-state.ts";
 
-/** More than a lane can hold, so that a batch always gets past its claims. */
-const DUE_BATCH = 1500;
+/** A batch is this much more than the lane can hold, so that it always gets past the claims. */
+const BEYOND_CLAIMS = 500;
 
 /** Those that are due, then the first that is not. */
 const dueFrom = deliveryQuery<QueueKey & { from: number; limit: number }>(
@@ -24,17 +25,16 @@ function serveDue(plan: Plan, { state, rows: changes, lane }: QueuePlan): void {
   const from = state.deliveriesDueAt;
   if (from === null || from > plan.now) return;
   const key = { tenantId: state.tenantId, queueId: state.id, from };
+  const limit = mostClaimed(state).count + BEYOND_CLAIMS;
   // Mostly the lease or the delay that set the timer is long settled, and one row shows that nothing is due.
   const [first] = plan.read(dueFrom, { ...key, limit: 1 }) ?? [];
   const rows =
-    first && (dueAtOf(first) as number) <= plan.now
-      ? plan.read(dueFrom, { ...key, limit: DUE_BATCH })
-      : first && [first];
+    first && (dueAtOf(first) as number) <= plan.now ? plan.read(dueFrom, { ...key, limit }) : first && [first];
   let nextAt: number | null = null;
   for (const row of rows ?? []) {
     nextAt = dueAtOf(row) as number;
     if (nextAt > plan.now) break;
-    if (rows?.length !== DUE_BATCH) nextAt = null;
+    if (rows?.length !== limit) nextAt = null;
     // A call may be under way for what the lane has claimed, so it is for the lane to say whether that has expired.
     if (plan.changed(row) || (mayBeClaimed(row) && lane?.holds(row.seq))) continue;
     if (row.state === "leased") backOut(plan, row, { cause: "leaseExpired" });

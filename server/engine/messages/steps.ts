@@ -1,4 +1,4 @@
-import type { DeadLetterReason, Failure } from "./delivery-data.ts";
+import type { Copying, DeadLetterReason, Failure } from "./delivery-data.ts";
 import type { RouteStep } from "./route-steps.ts";
 import type { TriggeringStep } from "./triggering-steps.ts";
 
@@ -32,12 +32,19 @@ export interface AttemptStep {
   retryAt?: number;
 }
 
+/** A topic has copied a message for its subscriptions. What became of each copy is in rows of its own. */
+export interface PublishedStep extends Omit<Copying, "after"> {
+  type: "published";
+  /** The id of the customer that it was for, or of the topic if it was for all customers. */
+  audience?: number;
+}
+
 /** One thing that happened to a message in a queue, as stored. Objects are named by id; the timeline words it. */
 export type Step =
   /** Every arrival but the first. */
   | {
       type: "arrived";
-      cause: "forward" | "reply" | "journal" | "deadLetter" | "redrive" | "channel";
+      cause: "forward" | "reply" | "journal" | "deadLetter" | "redrive" | "channel" | "subscription";
       from?: number;
       via?: number[];
     }
@@ -54,9 +61,15 @@ export type Step =
   | AttemptStep
   | ({ type: "waiting"; endpoint: number; cause: "paused" | "breaker" | "limit"; detail?: string } & Partial<ActionRef>)
   /** An action put the message itself, or `child` made from it, on a queue. */
-  | ({ type: "sent"; as: "forward" | "reply" | "command" | "replay"; to: number; child?: string } & Partial<ActionRef>)
+  | ({
+      type: "sent";
+      as: "forward" | "reply" | "command" | "replay" | "subscription";
+      to: number;
+      child?: string;
+    } & Partial<ActionRef>)
   | ({ type: "actionFailed"; detail: string; retryAt?: number } & ActionRef)
   | { type: "unmatched" }
+  | PublishedStep
   | { type: "received"; by: string; address?: string; until: number }
   | {
       type: "backedOut";
@@ -67,8 +80,8 @@ export type Step =
     }
   | { type: "retryRequested" | "skipped" | "purged" | "erased"; by: string }
   | { type: "redriven"; by: string; to: number }
-  | { type: "consumed"; by: "reader" | "trigger" | "monitor" | "channel" }
-  | { type: "discarded"; cause: "unmatched" | "probe" | "withdrawn" }
+  | { type: "consumed"; by: "reader" | "trigger" | "monitor" | "channel" | "subscription" }
+  | { type: "discarded"; cause: "unmatched" | "probe" | "withdrawn" | "unsubscribed" | "unwanted" }
   /** Of a command, whose failure goes to the message that it was run for. */
   | ({ type: "discarded"; cause: "failed" } & Failure)
   | { type: "deadLettered"; reason: DeadLetterReason; detail: string; to: number; copy?: boolean }

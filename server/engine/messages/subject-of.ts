@@ -5,6 +5,10 @@ import { type Message, publicId } from "./message.ts";
 
 const NO_HEADERS = {};
 
+export function customerNameOf(catalog: Catalog, { customer }: Message["properties"]): string | undefined {
+  return typeof customer === "number" ? catalog.byId("customer", customer)?.name : customer;
+}
+
 /** A message as rules see it in one queue. */
 export function subjectOf(
   catalog: Catalog,
@@ -20,6 +24,7 @@ export function subjectOf(
     priority: properties.priority,
     group: message.group,
     correlationId: message.correlationId,
+    customer: customerNameOf(catalog, properties),
     appSpecific: properties.appSpecific ?? 0,
     replyTo: properties.replyTo ?? null,
     headers: properties.headers ?? NO_HEADERS,

@@ -1,8 +1,10 @@
 import type { z } from "zod";
 import type { Draft } from "../../catalog/draft.ts";
+import { subscriptionsByTopic } from "../../catalog/indexes.ts";
+import { keyOf } from "../../catalog/kinds.ts";
 import { DEFAULT_INITIATION_QUEUE, formatAddress, SYSTEM_QUEUES } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
-import { holdsMessages, QueueSettings } from "../../catalog/settings/queue.ts";
+import { holdsMessages, MOST_DEPTH, QueueSettings } from "../../catalog/settings/queue.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { requireSend } from "../routing/require-send.ts";
@@ -14,6 +16,7 @@ const FIELDS_OF_TYPE = {
   remoteQueue: "remote",
   remoteManager: "remote",
   transmissionQueue: "remote",
+  labels: "topic",
 } as const;
 
 function checkType(name: string, settings: QueueSettings): void {
@@ -31,6 +34,8 @@ function checkType(name: string, settings: QueueSettings): void {
     refuse("remoteManager", "a remote queue needs the manager that it leads to");
   if (settings.triggering && !holdsMessages(settings))
     refuse("triggering", "only a queue that holds messages can have this");
+  for (const field of ["triggering", "journal", "backoutQueue"] as const)
+    if (type === "topic" && settings[field]) refuse(field, "a topic has no readers, and cannot have this");
   if (settings.backoutQueue === name) refuse("backoutQueue", "a queue cannot be its own backout queue");
 }
 
@@ -44,6 +49,12 @@ function outlets(
   return remoteQueue && remoteManager ? [...local, { name: remoteQueue, manager: remoteManager }] : local;
 }
 
+function refuseSubscribed(draft: Draft, { name, manager }: ManagerRef): void {
+  if (draft.find("queue", name, manager)?.settings.type !== "topic") return;
+  const { length } = draft.where(subscriptionsByTopic, keyOf("queue", name, manager));
+  if (length > 0) throw new Refusal("in_use", `The topic "${name}" has ${length} subscription(s). Delete them first.`);
+}
+
 /** The queues that it names need not exist yet. */
 export function defineQueue(draft: Draft, { name, manager, ...settings }: z.infer<typeof QueueInput>): void {
   const { scope } = draft;
@@ -54,7 +65,9 @@ export function defineQueue(draft: Draft, { name, manager, ...settings }: z.infe
     if (settings.type === "remote" && !settings.remoteQueue) scope.require("manage");
     for (const outlet of outlets(settings, manager)) requireSend(draft, scope, manager, formatAddress(outlet));
   }
-  draft.put("queue", { name, manager }, settings);
+  if (settings.type !== "topic") refuseSubscribed(draft, { name, manager });
+  // Its subscriptions have limits of their own, and their backlogs must never refuse a publish.
+  draft.put("queue", { name, manager }, settings.type === "topic" ? { ...settings, maxDepth: MOST_DEPTH } : settings);
 }
 
 /** Saving refuses it if the queue still holds messages. Its triggers stay, and wait for it. */
@@ -62,5 +75,6 @@ export function deleteQueue(draft: Draft, ref: ManagerRef): void {
   draft.scope.require("manage", ref);
   if (SYSTEM_QUEUES.includes(ref.name))
     throw new Refusal("in_use", `"${ref.name}" is a system queue, which every manager has.`);
+  refuseSubscribed(draft, ref);
   draft.remove("queue", ref);
 }

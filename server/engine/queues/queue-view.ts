@@ -68,7 +68,10 @@ export async function queueViews(
       ...{ depth, bytes, leased, scheduled, stuck, serialized },
       system: SYSTEM_QUEUES.includes(queue.name),
       unmatched: retrieving ? state.unmatched : 0,
-      parked: Object.values(state.parked).reduce((sum, count) => sum + count, state.awaitingCommand),
+      parked: Object.values(state.parked).reduce(
+        (sum, count) => sum + count,
+        state.awaitingCommand + state.parkedCopies,
+      ),
       oldestAt: oldest.get(holder.id) ?? null,
       enabledTriggers: triggers.length,
       totals: { arrived, consumed, failedAttempts, deadLettered },

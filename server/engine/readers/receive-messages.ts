@@ -50,6 +50,11 @@ function look(
       `"${queue.name}" is a transmission queue, and only its channel takes from it.`,
     );
   }
+  if (queue.settings.type === "topic")
+    throw new Refusal(
+      "receive_inhibited",
+      `"${queue.name}" is a topic. Subscribe a queue to it, and receive from that.`,
+    );
   // Puts that were answered before this receive began may only now be taken in, and a later commit sees them in order.
   if (first && planOf(ledger).open(queue.tenantId, queue.id).arrivalsTaken.length > 0)
     return { deliveries: [], more: true, queueId: queue.id };

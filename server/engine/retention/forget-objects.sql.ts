@@ -54,6 +54,7 @@ export const findNamed: Statement = {
       select n.id, min(${hexOf("b.id")}) as message from batch b, lateral (
         select null::int as id, b.properties as data
         union all select queue_id, data from event e where e.tenant_id = $1 and e.message_id = b.id
+        union all select recipient_id, null from event e where e.tenant_id = $1 and e.message_id = b.id and recipient_id is not null
         union all select parked_on, data from delivery w where w.message_id = b.id offset 0
       ) stored, lateral (
         select stored.id::text union all select (regexp_matches(stored.data::text, '${OBJECT_ID_PATTERN}', 'g'))[1]
@@ -90,6 +91,7 @@ export const deleteObjects = `
   gauges as (delete from gauge where tenant_id = $1::int and subject_id ${OF_GONE}),
   samples as (delete from sample where tenant_id = $1::int and subject_id ${OF_GONE}),
   endpoints as (delete from endpoint_state where endpoint_id ${OF_GONE}),
+  backlogs as (delete from backlog where subscription_id ${OF_GONE}),
   inboxes as (delete from inbox where endpoint_id ${OF_GONE}),
   requests as (delete from inbox_request where tenant_id = $1::int and endpoint_id ${OF_GONE}),
   freed as (update tenant set freed_bytes = freed_bytes - (select coalesce(sum(bytes), 0) from states) where id = $1::int)

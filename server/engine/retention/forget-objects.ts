@@ -36,7 +36,7 @@ async function forget({ prisma, notices }: Platform, tenantId: number, objects: 
     await transaction.$executeRawUnsafe(deleteObjects, tenantId, ids, versions, version);
   });
   notices.publish("settings", [tenantId]);
-  const endpointIds = objects.flatMap(({ id, kind }) => (kind === "endpoint" ? id : []));
+  const endpointIds = objects.flatMap(({ id, kind }) => (kind === "endpoint" || kind === "subscription" ? id : []));
   if (endpointIds.length > 0) notices.publish("endpoint", endpointIds);
 }
 

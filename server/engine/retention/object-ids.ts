@@ -4,13 +4,18 @@ type NumberFields<T> = T extends unknown ? { [F in keyof T]-?: number extends T[
 
 /** Whether each number in a step is an object's id. A new field does not compile until it is listed here. */
 const IS_OBJECT_ID = {
-  ...{ trigger: true, rule: true, endpoint: true, channel: true, from: true, to: true },
+  ...{ trigger: true, rule: true, endpoint: true, channel: true, from: true, to: true, audience: true },
   ...{ at: false, arrivedAt: false, retryAt: false, until: false, ms: false, version: false, number: false },
-  ...{ status: false, exitCode: false, backoutCount: false, hops: false, count: false },
+  ...{ status: false, exitCode: false, backoutCount: false, hops: false, count: false, declined: false },
 } satisfies Record<NumberFields<Step>, boolean>;
 
-/** A message's properties and a delivery use the same names, and `queueId`. */
-const fields = ["queueId", ...Object.entries(IS_OBJECT_ID).flatMap(([field, isId]) => (isId ? field : []))];
+/** A message's properties and a delivery use the same names, and these three. */
+const fields = [
+  "queueId",
+  "customer",
+  "subscription",
+  ...Object.entries(IS_OBJECT_ID).flatMap(([field, isId]) => (isId ? field : [])),
+];
 
 /**
  * A PostgreSQL pattern whose one group captures each object's id in stored JSON: after such a field, or first in a

@@ -24,7 +24,8 @@ function bytesOf(messageId: string): string {
 
 /**
  * Deletes each message in `candidate` of the tenant $1, with its history, unless it waits somewhere or has an ending
- * that is not yet `passed`. Either brings it here again later; a shadow does not, so such a message is held until $2.
+ * that is not yet `passed`. Either brings it here again later; a shadow or a subscription's copy does not, so
+ * such a message is held until $2.
  */
 function forget(passed: string): string {
   return `
@@ -35,7 +36,9 @@ function forget(passed: string): string {
           (select (e.at, e.id) <= (r.at, r.event_id) from retention_mark r where r.tenant_id = $1 and r.queue_id = e.queue_id),
           false))) as ahead
         from event e where e.tenant_id = $1 and e.message_id = c.id
-      ) h, lateral (select bool_or(d.data->'shadow' is null) as waits from delivery d where d.message_id = c.id) d
+      ) h, lateral (
+        select bool_or(d.data->'shadow' is null and d.data->'subscription' is null) as waits from delivery d where d.message_id = c.id
+      ) d
     ), history as (
       delete from event where ctid = any(array(select unnest(rows) from judged where not returns and not needed))
     ), gone as (
@@ -54,10 +57,14 @@ function forget(passed: string): string {
 export const expireEndings: Statement = {
   name: "expire-endings",
   text: `
-    with due as materialized (
-      select e.message_id, e.at, e.id, ${bytesOf("e.message_id")} as bytes from event e
+    with endings as materialized (
+      select e.message_id, e.at, e.id from event e
       where e.tenant_id = $1 and e.queue_id = $3 and e.ended and (e.at, e.id) > ($4, $5) and e.at <= $6
       order by e.at, e.id limit $7
+    ), due as materialized (
+      -- A message is measured once, though it ends in a dead-letter queue for each subscription that failed.
+      select *, case when row_number() over (partition by message_id order by at, id) = 1
+        then ${bytesOf("endings.message_id")} else 0 end as bytes from endings
     ), batch as materialized (${firstBatchOf("due", "at, id")}),
     last as materialized (select at, id from batch order by at desc, id desc limit 1),
     candidate as (select message_id as id from batch),

@@ -70,7 +70,7 @@ export function resolveName(
     if (!found) return noRoute("not_found", describeMissing(catalog, "queue", target, suggest));
     if (via.includes(found)) return noRoute("no_route", `The name "${found.name}" is defined in terms of itself.`);
     const { type, target: aliased, remoteQueue, remoteManager } = found.settings;
-    if (type === "local") return { kind: "route", queue: found, via };
+    if (type === "local" || type === "topic") return { kind: "route", queue: found, via };
     if (type === "transmission") {
       return noRoute(
         "no_route",

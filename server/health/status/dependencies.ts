@@ -39,6 +39,7 @@ const DEPENDENCIES: { [K in Kind]: (catalog: Catalog, object: Definition<K>) => 
   queue(catalog, queue) {
     const { type } = queue.settings;
     if (type === "transmission") return sendersOf(catalog, queue);
+    if (type === "topic") return [];
     if (type === "local") {
       const ofTriggers = watchOf(catalog, queue).triggers.flatMap(({ trigger }) => ofTrigger(catalog, trigger));
       return [...ofTriggers, ...ofTriggering(catalog, queue)];
@@ -55,6 +56,8 @@ const DEPENDENCIES: { [K in Kind]: (catalog: Catalog, object: Definition<K>) => 
   source: (catalog, { settings, manager }) => holderOf(catalog, manager, settings.queue),
   manager: (catalog, { settings, name }) => holderOf(catalog, name, settings.deadLetterQueue),
   alert: () => [],
+  customer: () => [],
+  subscription: (catalog, { settings, manager }) => (settings.queue ? holderOf(catalog, manager, settings.queue) : []),
   channel: () => [],
   endpoint: () => [],
 };

@@ -40,6 +40,8 @@ const OWN_CONDITIONS: { [K in Kind]: (facts: Facts, object: Definition<K>) => Co
   channel: channelConditions,
   source: sourceConditions,
   alert: alertConditions,
+  customer: () => [{ state: "configured", summary: "It can be published to." }],
+  subscription: () => [{ state: "configured", summary: "It gets the messages that it wants." }],
 };
 
 function ownConditions<K extends Kind>(facts: Facts, object: Definition<K>): Condition[] {

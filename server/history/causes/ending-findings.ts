@@ -26,6 +26,7 @@ function deeds(stay: Stay): string[] {
       forward: [`forwarded to ${to}`],
       reply: [`answered on ${to}`],
       command: [`given as a command to ${to}`],
+      subscription: [`copied to ${to}`],
       replay: [],
     }[event.as];
   });

@@ -3,6 +3,7 @@ import { Address, formatAddress } from "../../catalog/names.ts";
 import { watchOf } from "../../catalog/watch.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
+import { enqueueCopy } from "../../engine/messages/copies.ts";
 import type { Delivery } from "../../engine/messages/delivery.ts";
 import type { DeadLetter } from "../../engine/messages/delivery-data.ts";
 import { endStay } from "../../engine/messages/end-stay.ts";
@@ -78,6 +79,16 @@ function restoreShadow(ledger: Ledger, delivery: Delivery, letter: DeadLetter): 
   return enqueueShadow(ledger, queue, { ...delivery, group, data });
 }
 
+/** Only the subscription that failed gets it again. */
+function restoreCopy(ledger: Ledger, delivery: Delivery, letter: DeadLetter): Delivery | Hindrance {
+  const { queueId, group, actions, reason } = letter;
+  const subscription = ledger.catalog(delivery.tenantId).byId("subscription", letter.subscription as number);
+  if (!subscription || subscription.deleted)
+    return { code: "not_found", message: "Its subscription has been deleted. Redrive it to a queue, or purge it." };
+  const data = { actions: reopenActions(actions), undecided: reason === "ruleError" || undefined };
+  return enqueueCopy(ledger, ledger.queue({ ...delivery, queueId }), subscription.id, { ...delivery, group, data });
+}
+
 function restoreMessage(
   ledger: Ledger,
   delivery: Delivery,
@@ -90,6 +101,7 @@ function restoreMessage(
   const route = routeTo(ledger, origin.tenantId, origin.manager, address);
   if (route.kind === "noRoute") return address === origin.name && origin.deleted ? originDeleted(origin.name) : route;
   if (!covers(warrant, { queueId: route.queue.id, destination: route.destination })) return FORBIDDEN;
+  if (letter.subscription !== undefined && route.queue.id === origin.id) return restoreCopy(ledger, delivery, letter);
   const progress = route.queue.id === origin.id ? { firstSeq, actions: reopenActions(actions) } : {};
   return sendAlong(ledger, route, { ...delivery, group, data: { ...progress, reportTo: delivery.data.reportTo } });
 }

@@ -9,6 +9,8 @@ import type { Viewer } from "./viewer.ts";
 const DISCARD_CAUSES = {
   probe: "the probe has reached its destination",
   unmatched: "no rule matched",
+  unsubscribed: "its subscription has been deleted",
+  unwanted: "its subscription does not want it",
   withdrawn: "the message that it was to be run for no longer needs it",
 };
 
@@ -25,6 +27,7 @@ const MADE_AS = {
   deadLetter: "Dead-lettered",
   redrive: "Redriven",
   channel: "Transferred",
+  subscription: "Copied for a subscription",
 };
 const WAITS = {
   paused: "is paused",
@@ -42,6 +45,7 @@ const CONSUMERS = {
   trigger: "Removed, since all its actions had succeeded.",
   monitor: "Taken by a monitor.",
   channel: "Taken by a channel.",
+  subscription: "Delivered to its subscription.",
 };
 
 function timeOf(at: number | undefined): string | undefined {
@@ -117,7 +121,13 @@ export function describeStep(
     }
     case "sent": {
       const action = viewer.action(step);
-      const what = { forward: "Forwarded", reply: "Its reply went", command: "A command went", replay: "Replayed" };
+      const what = {
+        forward: "Forwarded",
+        reply: "Its reply went",
+        command: "A command went",
+        replay: "Replayed",
+        subscription: "Its copy went",
+      };
       const summary = `${what[step.as]} to ${viewer.mention(step.to)}${action.rule ? ` by the rule "${action.rule}"` : ""}.`;
       const to = viewer.queue(step.to);
       const childId = to && step.child ? publicId(step.child) : null;
@@ -128,6 +138,8 @@ export function describeStep(
       const summary = sentences(`The action of the rule "${action.rule}" failed.`, step.detail, nextTry(step.retryAt));
       return { type: step.type, summary, ...action, detail: step.detail, retryAt: timeOf(step.retryAt) };
     }
+    case "published":
+      return { type: step.type, summary: `Copied for ${step.count} subscription(s).`, count: step.count };
     case "unmatched":
       return { type: step.type, summary: "No rule matched, so it stays for a reader." };
     case "received": {

@@ -21,6 +21,7 @@ function happening<Type extends string, Shape extends z.ZodRawShape>(
 export const Happening = z.discriminatedUnion("type", [
   happening("arrived", {
     cause: z.enum([
+      "subscription",
       ...(["put", "forward", "reply", "command", "replay", "triggerEvent"] as const),
       ...(["report", "journal", "deadLetter", "redrive", "channel"] as const),
     ]),
@@ -68,7 +69,12 @@ export const Happening = z.discriminatedUnion("type", [
     cause: z.enum(["paused", "breaker", "limit"]),
     until: Time.optional().describe("When the wait ended."),
   }),
-  happening("sent", { ...Action, as: z.enum(["forward", "reply", "command", "replay"]), to: OtherQueue, childId }),
+  happening("sent", {
+    ...Action,
+    as: z.enum(["forward", "reply", "command", "replay", "subscription"]),
+    to: OtherQueue,
+    childId,
+  }),
   happening("actionFailed", { ...Action, detail: z.string(), retryAt: Time.optional() }),
   happening("unmatched", {}),
   happening("received", {
@@ -86,8 +92,9 @@ export const Happening = z.discriminatedUnion("type", [
   happening("purged", { by: z.string() }),
   happening("erased", { by: z.string() }),
   happening("redriven", { by: z.string(), to: OtherQueue }),
-  happening("consumed", { by: z.enum(["reader", "trigger", "monitor", "channel"]) }),
-  happening("discarded", { cause: z.enum(["unmatched", "probe", "withdrawn", "failed"]) }),
+  happening("consumed", { by: z.enum(["reader", "trigger", "monitor", "channel", "subscription"]) }),
+  happening("discarded", { cause: z.enum(["unmatched", "probe", "withdrawn", "failed", "unsubscribed", "unwanted"]) }),
+  happening("published", { count: z.int() }),
   happening("deadLettered", { reason: z.string(), detail: z.string(), to: OtherQueue, copy: z.boolean() }),
   happening("stuck", { reason: z.string(), detail: z.string() }),
   happening("transferred", { channel: z.string(), toManager: z.string(), hops: z.int() }),

@@ -35,7 +35,7 @@ export interface QueueName {
 }
 
 /** Linear in the name, whatever the pattern, which a regular expression would not be. */
-function matchesGlob(pattern: string, name: string): boolean {
+export function matchesGlob(pattern: string, name: string): boolean {
   const [first = "", ...rest] = pattern.split("*");
   const last = rest.pop();
   if (last === undefined) return pattern === name;

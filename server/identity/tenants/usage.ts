@@ -8,6 +8,8 @@ export const Usage = z.object({
   quotas: Quotas,
   storedBytes: z.number(),
   objects: z.number(),
+  customers: z.number(),
+  subscriptions: z.number(),
   waiting: z.number().describe("Messages in all queues now."),
   arrived: z.number().describe("Messages that have ever reached a queue. The difference of two readings is a rate."),
   at: z.iso.datetime(),
@@ -20,10 +22,14 @@ export async function usageOf({ prisma, pool, clock }: Platform, { id, quotas }:
     [id],
   );
   const forgotten = await prisma.forgotten.findUnique({ where: { tenantId: id } });
+  const count = (kind: string | { notIn: string[] }): Promise<number> =>
+    prisma.definition.count({ where: { tenantId: id, kind, deleted: false } });
   return {
     quotas: Quotas.parse(quotas),
     storedBytes: await storedBytes(pool, id),
-    objects: await prisma.definition.count({ where: { tenantId: id, deleted: false } }),
+    objects: await count({ notIn: ["customer", "subscription"] }),
+    customers: await count("customer"),
+    subscriptions: await count("subscription"),
     waiting: rows[0]?.waiting ?? 0,
     arrived: (rows[0]?.arrived ?? 0) + Number(forgotten?.arrived ?? 0),
     at: new Date(clock.now()).toISOString(),

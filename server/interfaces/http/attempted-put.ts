@@ -7,8 +7,8 @@ import type { Attempt } from "./note-refusal.ts";
 import { jsonObjectOf } from "./read-body.ts";
 
 export const PUT_ROUTE = "/v1/queues/:name/messages";
-const BATCH_ROUTE = `${PUT_ROUTE}/batch`;
-export const BATCH_PROCEDURE = "queues.send";
+export const PUBLISH_ROUTE = "/v1/topics/:name/messages";
+export const BATCH_PROCEDURES = ["queues.send", "topics.publish"];
 
 type Fields = Record<string, unknown>;
 
@@ -56,18 +56,18 @@ function readableFields(request: FastifyRequest): Fields {
 export function attemptedPut(request: FastifyRequest, { code }: Problem): Attempt | undefined {
   const { url } = request.routeOptions;
   const [query, params] = [request.query as Fields, request.params as Fields];
-  if (url === PUT_ROUTE) {
+  if (url === PUT_ROUTE || url === PUBLISH_ROUTE) {
     const [label, correlationId, group] = [query.label, query.correlationId, query.group].map(textIn);
     const target = targetOf({ manager: query.manager, name: params.name });
     return { kind: "put", target, content: () => ({ label, correlationId, group }) };
   }
-  if (url === BATCH_ROUTE) {
+  if (url === `${PUT_ROUTE}/batch` || url === `${PUBLISH_ROUTE}/batch`) {
     const fields: Fields = { ...(code !== "invalid_json" && readableFields(request)), ...query, ...params };
     const attempt = attemptedBatch(fields);
     return Array.isArray(fields.messages) ? attempt : { ...attempt, content: () => ({}) };
   }
   const called = request.method === "POST" && url === "/trpc/*" ? `${params["*"]}`.split(",") : [];
-  if (!called.includes(BATCH_PROCEDURE)) return undefined;
+  if (!called.some((path) => BATCH_PROCEDURES.includes(path))) return undefined;
   // The parser's own words quote the text.
   return { ...attemptedBatch(undefined), cause: code === "invalid_json" ? "The body is not valid JSON." : undefined };
 }

@@ -10,7 +10,7 @@ import { bodyDecoder } from "./decode-body.ts";
 import { addHealthRoutes } from "./health-routes.ts";
 import { hideNearNames } from "./hide-near-names.ts";
 import { noteRefusal } from "./note-refusal.ts";
-import { addPutRoute } from "./put-route.ts";
+import { addPutRoutes } from "./put-route.ts";
 import { MAX_REQUEST_BYTES } from "./read-body.ts";
 import { HEADERS_SECONDS, MAX_HEADER_BYTES, REQUEST_SECONDS, refuseConnection } from "./refuse-connection.ts";
 import { addRestRoutes } from "./rest-routes.ts";
@@ -73,7 +73,7 @@ export function createHttpServer(services: Services, router: AnyRouter): Fastify
   addHealthRoutes(http, services);
   if (config.role === "worker") return http;
 
-  addPutRoute(http, services);
+  addPutRoutes(http, services);
   addRestRoutes(http, services, router, pressure);
   addTrpcRoute(http, services, router, pressure);
   const servePage = dashboardPages();

@@ -10,7 +10,7 @@ import type { Scope } from "../../identity/tenants/scope.ts";
 import { invalidInput, Refusal } from "../../platform/errors.ts";
 import { headerText } from "../../platform/header-text.ts";
 import type { Services } from "../api/services.ts";
-import { PUT_ROUTE } from "./attempted-put.ts";
+import { PUBLISH_ROUTE, PUT_ROUTE } from "./attempted-put.ts";
 import { reservedKey } from "./parse-json.ts";
 import { byTenant } from "./procedure-route.ts";
 import { bytesOf } from "./read-body.ts";
@@ -42,11 +42,12 @@ function messageHeaders(request: FastifyRequest): Record<string, string> | undef
  * The one route that is not a procedure, because its body is the message's own bytes.
  * It runs for every message, so it is written with callbacks, which cost less than promises.
  */
-export function addPutRoute(http: FastifyInstance, services: Services): void {
+function addRoute(http: FastifyInstance, services: Services, url: string): void {
+  const publish = url === PUBLISH_ROUTE;
   const { tokens, refusals } = services;
   http.route<{ Params: { name: string } }>({
     method: "POST",
-    url: PUT_ROUTE,
+    url,
     bodyLimit: MAX_BODY_BYTES,
     config: byTenant(services),
     // Before the body is read, so that a stranger cannot make us hold one.
@@ -69,7 +70,7 @@ export function addPutRoute(http: FastifyInstance, services: Services): void {
         name: params.name,
       });
       if (!parsed.success) throw invalidInput(parsed.error);
-      const put = Object.assign(parsed.data, { body: bytesOf(request) });
+      const put = Object.assign(parsed.data, { body: bytesOf(request), publish });
       const scope = request.scope as Scope;
       putMessages(services, scope, put, [put]).then(
         (ids) => {
@@ -80,4 +81,8 @@ export function addPutRoute(http: FastifyInstance, services: Services): void {
       );
     },
   });
+}
+
+export function addPutRoutes(http: FastifyInstance, services: Services): void {
+  for (const url of [PUT_ROUTE, PUBLISH_ROUTE]) addRoute(http, services, url);
 }

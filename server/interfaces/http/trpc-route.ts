@@ -5,7 +5,7 @@ import { Refusal } from "../../platform/errors.ts";
 import { problemOf } from "../api/problem.ts";
 import type { Services } from "../api/services.ts";
 import { Answer } from "./answer.ts";
-import { attemptedBatch, BATCH_PROCEDURE } from "./attempted-put.ts";
+import { attemptedBatch, BATCH_PROCEDURES } from "./attempted-put.ts";
 import type { BackPressure } from "./back-pressure.ts";
 import { hideNearNames } from "./hide-near-names.ts";
 import { noteRefusal } from "./note-refusal.ts";
@@ -55,7 +55,7 @@ export function addTrpcRoute(
           hideNearNames(error, request);
           const problem = problemOf(error);
           if (problem.code === "internal") services.log.error({ err: error.cause ?? error, path }, "a request failed");
-          if (path === BATCH_PROCEDURE) noteRefusal(services, reply, problem, attemptedBatch(input));
+          if (BATCH_PROCEDURES.includes(path ?? "")) noteRefusal(services, reply, problem, attemptedBatch(input));
         },
       });
       const sent = await answer.bodyOf(await response.text());

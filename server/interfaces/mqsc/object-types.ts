@@ -201,7 +201,13 @@ export function isTypeName(type: string): type is TypeName {
   return Object.hasOwn(OBJECT_TYPES, type);
 }
 
-const QUEUE_TYPES = { local: "QLOCAL", transmission: "QLOCAL", remote: "QREMOTE", alias: "QALIAS" } as const;
+const QUEUE_TYPES = {
+  local: "QLOCAL",
+  transmission: "QLOCAL",
+  remote: "QREMOTE",
+  alias: "QALIAS",
+  topic: "QALIAS",
+} as const;
 
 export function typeNameOf({ kind, settings }: Entry): TypeName {
   if (kind === "queue") return QUEUE_TYPES[(settings as QueueSettings).type];

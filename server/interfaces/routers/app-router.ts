@@ -4,6 +4,7 @@ import { alertsRouter } from "./alerts.ts";
 import { browsingRouter } from "./browsing.ts";
 import { channelsRouter } from "./channels.ts";
 import { configurationRouter } from "./configuration.ts";
+import { customersRouter } from "./customers.ts";
 import { endpointsRouter } from "./endpoints.ts";
 import { inboxRouter } from "./inbox.ts";
 import { listenRouter } from "./listen.ts";
@@ -18,12 +19,17 @@ import { recoveryRouter } from "./recovery.ts";
 import { refusalsRouter } from "./refusals.ts";
 import { rulesRouter } from "./rules.ts";
 import { sourcesRouter } from "./sources.ts";
+import { subscriptionsRouter } from "./subscriptions.ts";
+import { topicsRouter } from "./topics.ts";
 import { tracingRouter } from "./tracing.ts";
 import { triggeringRouter } from "./triggering.ts";
 import { triggersRouter } from "./triggers.ts";
 
 export const appRouter = router({
   queues: queuesRouter,
+  topics: topicsRouter,
+  subscriptions: subscriptionsRouter,
+  customers: customersRouter,
   readers: readersRouter,
   browsing: browsingRouter,
   recovery: recoveryRouter,

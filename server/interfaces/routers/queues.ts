@@ -1,22 +1,17 @@
 import { z } from "zod";
 import type { Draft } from "../../catalog/draft.ts";
 import { ManagerListInput, NextCursor, pageOf } from "../../catalog/listing.ts";
-import { Address } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { QueueSettings } from "../../catalog/settings/queue.ts";
 import { enableAgain } from "../../delivery/programs/enable-again.ts";
-import { publicId } from "../../engine/messages/message.ts";
-import { putMessages } from "../../engine/messages/put-messages.ts";
-import { MAX_BATCH_MESSAGES } from "../../engine/messages/put-options.ts";
-import { BatchMessage, putOf } from "../../engine/queues/batch-message.ts";
 import { defineQueue, QueueInput } from "../../engine/queues/define-queue.ts";
 import { QueueView, queueView, queueViews } from "../../engine/queues/queue-view.ts";
 import type { Warning } from "../../engine/routing/warnings.ts";
-import { compiled } from "../api/compiled.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permittedOnQueue, permittedSomewhere, router } from "../api/procedures.ts";
 import { type Changer, save, savedOf } from "../api/save.ts";
 import { versioned } from "../api/versioned.ts";
+import { batchProcedure } from "./batch-put.ts";
 import { changeProcedures } from "./changes.ts";
 import { deletions } from "./deletions.ts";
 
@@ -32,7 +27,7 @@ function saveQueue(
 }
 
 export const queuesRouter = router({
-  list: permittedSomewhere("peek", "GET /v1/queues", "List queues")
+  list: permittedSomewhere("peek", "GET /v1/queues", "List queues, without topics")
     .input(ManagerListInput.extend({ type: QueueSettings.shape.type.unwrap().optional() }))
     .output(z.object({ queues: z.array(QueueView), nextCursor: NextCursor }))
     .query(async ({ ctx, input }) => {
@@ -40,7 +35,8 @@ export const queuesRouter = router({
         ctx.catalog,
         "queue",
         input,
-        (it) => ctx.scope.allows("peek", it) && (input.type ?? it.settings.type) === it.settings.type,
+        (it) =>
+          ctx.scope.allows("peek", it) && (input.type ? input.type === it.settings.type : it.settings.type !== "topic"),
       );
       return { queues: await queueViews(ctx, items), nextCursor };
     }),
@@ -69,17 +65,5 @@ export const queuesRouter = router({
 
   ...changeProcedures("queue"),
 
-  send: permittedSomewhere("send", "POST /v1/queues/:name/messages/batch", "Put several messages, all or none", {
-    commits: true,
-    status: 201,
-  })
-    .input(
-      compiled(ManagerRef.extend({ name: Address, messages: z.array(BatchMessage).min(1).max(MAX_BATCH_MESSAGES) })),
-    )
-    .output(compiled(z.object({ ids: z.array(z.string()) })))
-    .mutation(async ({ ctx, input }) => {
-      const ids = await putMessages(ctx.services, ctx.scope, input, input.messages.map(putOf));
-      ctx.services.refusals.acceptedPut(ctx.scope.tenantId, input);
-      return { ids: ids.map(publicId) };
-    }),
+  send: batchProcedure("queues"),
 });

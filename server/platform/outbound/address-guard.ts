@@ -15,11 +15,11 @@ const RANGE_NAMES: Record<string, string> = {
 };
 
 /** Each entry is an address or a CIDR range. */
-export function parseNetworks(entries: string[]): Network[] {
+export function parseNetworks(entries: string[], setting = "SIGNALBOX_ALLOW_NETWORKS"): Network[] {
   return entries.map((entry) => {
     if (ipaddr.isValidCIDR(entry)) return ipaddr.parseCIDR(entry);
     if (!ipaddr.isValid(entry)) {
-      throw new Error(`SIGNALBOX_ALLOW_NETWORKS holds "${entry}", which is not an address or a range like 10.0.0.0/8.`);
+      throw new Error(`${setting} holds "${entry}", which is not an address or a range like 10.0.0.0/8.`);
     }
     const address = ipaddr.process(entry);
     return [address, address.kind() === "ipv4" ? 32 : 128];

@@ -6,9 +6,8 @@ import type { Clock } from "../clock.ts";
 import type { Config } from "../config.ts";
 import { codingsOf, decodeContent } from "../content-coding.ts";
 import { OneAtATime } from "../one-at-a-time.ts";
-import { parseNetworks } from "./address-guard.ts";
 import { Exchange, type OutboundResponse, type OutboundResult } from "./exchange.ts";
-import { guardedConnector, type Resolver } from "./guarded-connector.ts";
+import { customerGuard, type Guard, guardedConnector, type Resolver, tenantGuard } from "./guarded-connector.ts";
 
 export interface OutboundRequest {
   url: string | URL;
@@ -20,6 +19,8 @@ export interface OutboundRequest {
   timeoutMs: number;
   /** Holds for the answer as it is sent, and again once its content coding is undone. */
   maxResponseBytes: number;
+  /** The URL is that of a tenant's customer, and the networks that are open to tenants are not open to it. */
+  forCustomer?: boolean;
 }
 
 /** As much as browsers take. With long cookies and policies, a valid answer can pass Node's 16 KiB. */
@@ -33,36 +34,53 @@ const recentLookups = new LRUCache<string, LookupAddress[]>({
 });
 const systemResolver: Resolver = (hostname) => recentLookups.forceFetch(hostname);
 
+type Networks = Pick<Config, "allowNetworks"> & Partial<Pick<Config, "allowCustomerNetworks">>;
+
 /** The one way out of Signalbox. It keeps connections open, follows no redirect, and refuses internal addresses. */
 export class OutboundClient {
   readonly #clock: Clock;
-  readonly #agent: Agent;
+  /** Apart, since a connection that is open is not checked again. */
+  readonly #agents: { tenants: Agent; customers: Agent };
   readonly #decoding = new OneAtATime();
 
-  constructor(platform: { clock: Clock; config: Pick<Config, "allowNetworks"> }, resolve: Resolver = systemResolver) {
-    this.#clock = platform.clock;
-    this.#agent = new Agent({
-      connect: guardedConnector(parseNetworks(platform.config.allowNetworks), resolve),
-      allowH2: false,
-      maxHeaderSize: MAX_HEADER_BYTES,
-      headersTimeout: 0,
-      bodyTimeout: 0,
-    });
+  constructor({ clock, config }: { clock: Clock; config: Networks }, resolve: Resolver = systemResolver) {
+    const agentOf = (guard: Guard): Agent =>
+      new Agent({
+        connect: guardedConnector(guard, resolve),
+        allowH2: false,
+        maxHeaderSize: MAX_HEADER_BYTES,
+        headersTimeout: 0,
+        bodyTimeout: 0,
+      });
+    this.#clock = clock;
+    this.#agents = {
+      tenants: agentOf(tenantGuard(config.allowNetworks)),
+      customers: agentOf(customerGuard(config.allowCustomerNetworks ?? [])),
+    };
   }
 
-  request({ url, method, headers, body, timeoutMs, maxResponseBytes }: OutboundRequest): Promise<OutboundResult> {
+  request({
+    url,
+    method,
+    headers,
+    body,
+    timeoutMs,
+    maxResponseBytes,
+    forCustomer,
+  }: OutboundRequest): Promise<OutboundResult> {
     return new Promise((resolve) => {
       const { origin, pathname, search } = typeof url === "string" ? new URL(url) : url;
       const exchange = new Exchange(this.#clock, timeoutMs, maxResponseBytes, (result) =>
         resolve(result.kind === "response" ? this.#decoded(result, maxResponseBytes) : result),
       );
-      this.#agent.dispatch({ origin, path: pathname + search, method, headers, body }, exchange);
+      const agent = forCustomer ? this.#agents.customers : this.#agents.tenants;
+      agent.dispatch({ origin, path: pathname + search, method, headers, body }, exchange);
     });
   }
 
   /** Calls that are still under way fail as "reset". */
-  close(): Promise<void> {
-    return this.#agent.destroy();
+  async close(): Promise<void> {
+    await Promise.all(Object.values(this.#agents).map((agent) => agent.destroy()));
   }
 
   #decoded(response: OutboundResponse, limit: number): OutboundResponse | Promise<OutboundResponse> {

@@ -1,0 +1,96 @@
+import type { z } from "zod";
+import type { Draft } from "../../catalog/draft.ts";
+import { subscriptionsByCustomer } from "../../catalog/indexes.ts";
+import type { Entry } from "../../catalog/kinds.ts";
+import { requireReference } from "../../catalog/missing.ts";
+import { EVENTS_TOPIC } from "../../catalog/names.ts";
+import { ManagerRef } from "../../catalog/refs.ts";
+import { QueueSettings } from "../../catalog/settings/queue.ts";
+import { SubscriptionSettings, WebhookSettings } from "../../catalog/settings/subscription.ts";
+import { webhookOf } from "../../catalog/webhook-of.ts";
+import { defineQueue } from "../../engine/queues/define-queue.ts";
+import { requireSend } from "../../engine/routing/require-send.ts";
+import { compileConditions } from "../../expressions/conditions.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { EndpointInput, sealSecrets } from "../endpoints/define-endpoint.ts";
+import { INBOX_HOST } from "../webhooks/answer-in-inbox.ts";
+import { EVENT_LABELS } from "./events.ts";
+
+const { auth, secret } = EndpointInput.shape;
+export const WebhookInput = WebhookSettings.extend({ auth, secret });
+
+export const SubscriptionInput = SubscriptionSettings.omit({ switchedOff: true }).extend({
+  ...ManagerRef.shape,
+  webhook: WebhookInput.nullable().default(null),
+});
+export type SubscriptionInput = z.infer<typeof SubscriptionInput>;
+
+function invalid(field: string, message: string): Refusal {
+  return new Refusal("invalid_request", `${field}: ${message}`, { field });
+}
+
+/** What waits for a subscription and what it has been sent belong to its topic and its customer. */
+function refuseMove(stored: Entry<"subscription"> | undefined, input: SubscriptionInput): void {
+  if (!stored) return;
+  const again = "Delete the subscription, and make it again.";
+  for (const field of ["topic", "customer"] as const)
+    if (stored.settings[field] !== input[field]) throw invalid(field, `cannot be changed. ${again}`);
+  if (!stored.settings.webhook !== !input.webhook)
+    throw invalid("webhook", `a webhook cannot become a queue, nor a queue a webhook. ${again}`);
+}
+
+function requireTopic(draft: Draft, { topic: name, manager, customer }: SubscriptionInput): void {
+  if (name === EVENTS_TOPIC && customer) throw invalid("customer", `${EVENTS_TOPIC} is for the tenant alone`);
+  if (name === EVENTS_TOPIC && !draft.find("queue", name, manager))
+    defineQueue(draft, { ...QueueSettings.parse({ type: "topic", labels: EVENT_LABELS }), name, manager });
+  const type = draft.find("queue", name, manager)?.settings.type;
+  if (type === "topic") return;
+  const message = type ? `"${name}" is a queue, not a topic.` : `There is no topic "${name}".`;
+  throw new Refusal("invalid_reference", message, { field: "topic" });
+}
+
+function requireRoom(draft: Draft, name: string): void {
+  requireReference(draft, "customer", { name }, "customer");
+  const { maxSubscriptions } = draft.get("customer", { name }).settings;
+  if (draft.where(subscriptionsByCustomer, name).length < maxSubscriptions) return;
+  const message = `The customer "${name}" may have ${maxSubscriptions} subscription(s). Delete one, or raise its maxSubscriptions.`;
+  throw new Refusal("conflict", message, { field: "customer" });
+}
+
+/** Creates or replaces. Returns the signing secret of a webhook that is new. */
+export function defineSubscription(draft: Draft, input: SubscriptionInput): { secret?: string } {
+  const { name, manager, webhook, ...settings } = input;
+  const { topic, customer, queue } = settings;
+  const ref = { name, manager };
+  draft.scope.require("manage");
+  draft.scope.require("peek", { name: topic, manager });
+  if (!queue === !webhook) throw invalid(queue ? "queue" : "webhook", "a subscription needs one of queue and webhook");
+  const before = draft.find("subscription", name, manager);
+  refuseMove(draft.stored("subscription", ref) as Entry<"subscription"> | undefined, input);
+  draft.get("manager", { name: manager });
+  requireTopic(draft, input);
+  if (customer && !before) requireRoom(draft, customer);
+  compileConditions(settings.conditions);
+  if (!webhook) {
+    requireSend(draft, draft.scope, manager, queue as string);
+    draft.put("subscription", ref, { ...settings, webhook });
+    return {};
+  }
+  if (new URL(webhook.url).hostname === INBOX_HOST) throw invalid("webhook.url", "only an endpoint can use the inbox");
+  const { shown, sealed, secret } = sealSecrets(draft.vault, webhook, before && webhookOf(before), "webhook.");
+  const { secret: _given, ...own } = webhook;
+  const switchedOff = webhook.paused ? before?.settings.switchedOff : undefined;
+  draft.put(
+    "subscription",
+    ref,
+    { ...settings, webhook: { ...own, ...shown }, ...(switchedOff && { switchedOff }) },
+    sealed,
+  );
+  return before ? {} : { secret };
+}
+
+/** What still waits for it is discarded. Its dead letters stay. */
+export function deleteSubscription(draft: Draft, ref: ManagerRef): void {
+  draft.scope.require("manage");
+  draft.remove("subscription", ref);
+}

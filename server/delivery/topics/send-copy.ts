@@ -1,0 +1,87 @@
+import type { Definition } from "../../catalog/kinds.ts";
+import { type Endpoint, webhookOf } from "../../catalog/webhook-of.ts";
+import type { Ledger } from "../../engine/commit/ledger.ts";
+import type { Settlement, Work } from "../../engine/lanes/claim.ts";
+import { noteProgress } from "../../engine/lanes/settle-claim.ts";
+import { consume } from "../../engine/messages/consume.ts";
+import { fullFailure } from "../../engine/messages/copies.ts";
+import { deadLetter } from "../../engine/messages/dead-letter.ts";
+import { type Delivery, isResting, ownGroupOf } from "../../engine/messages/delivery.ts";
+import { type ActionProgress, BUILT_IN } from "../../engine/messages/delivery-data.ts";
+import { endStay } from "../../engine/messages/end-stay.ts";
+import { UNCHANGED } from "../rules/render-action.ts";
+import { callWebhook } from "../triggers/call-webhook.ts";
+import { beginPass, noteFault, type Pass, type PassHost } from "../triggers/pass.ts";
+import { settlementOf, settlePass } from "../triggers/settle-pass.ts";
+import type { Unparker } from "../triggers/unparker.ts";
+import { publishExhausted } from "./events.ts";
+import { wantsLabel } from "./label-pattern.ts";
+import { putOnQueue } from "./put-on-queue.ts";
+import { conditionFailure, testConditions } from "./test-conditions.ts";
+
+type Subscription = Definition<"subscription">;
+
+export interface TopicHost extends PassHost {
+  unparker: Unparker;
+}
+
+function discard(cause: "unsubscribed" | "unwanted"): Settlement {
+  return { apply: (ledger, copy) => endStay(ledger, copy, { type: "discarded", cause }) };
+}
+
+/** What becomes of a copy that the subscription turns out not to want. */
+async function decide(host: PassHost, work: Work, subscription: Subscription): Promise<Settlement | undefined> {
+  if (!wantsLabel(subscription.settings.labels, work.message.label ?? "")) return discard("unwanted");
+  const [verdict] = await testConditions(host, work, [subscription]);
+  if (verdict?.kind === "noMatch") return discard("unwanted");
+  if (verdict?.kind !== "error") return undefined;
+  const { reason, detail } = conditionFailure(subscription.name, verdict);
+  return { apply: (ledger, copy) => deadLetter(ledger, copy, reason, detail) };
+}
+
+function settleOnQueue(ledger: Ledger, copy: Delivery, subscription: Subscription): void {
+  const failure = putOnQueue(ledger, ledger.queue(copy), subscription, { ...copy, group: ownGroupOf(copy) });
+  if (failure) deadLetter(ledger, copy, failure.reason, failure.detail);
+  else consume(ledger, copy, "subscription");
+}
+
+function settleCall(
+  { unparker }: TopicHost,
+  ledger: Ledger,
+  stored: Delivery,
+  pass: Pass,
+  subscription: Subscription,
+): void {
+  const action = pass.actions[0] as ActionProgress;
+  // A member of a group was counted when it joined.
+  const waitsFirst = action.status === "pending" && !stored.data.actions && stored.group === null;
+  const full = waitsFirst ? fullFailure(ledger, ledger.queue(stored), subscription) : undefined;
+  settlePass(ledger, stored.data.undecided ? noteProgress(ledger, stored, { undecided: undefined }) : stored, pass);
+  if (action.status === "failed") publishExhausted(ledger, subscription, pass.message, action);
+  const left = action.status === "pending" ? ledger.latest(stored) : undefined;
+  if (full && left && isResting(left)) deadLetter(ledger, left, full.reason, full.detail);
+  else if (left?.state === "parked") ledger.afterCommit(() => unparker.noteCopy(left, subscription.id));
+}
+
+/** Takes one subscription's copy to its webhook, as a pass with one action. A queue's copy comes here only when it is sent again. */
+export async function sendCopy(host: TopicHost, work: Work): Promise<Settlement> {
+  const { delivery, message, watch } = work;
+  const catalog = host.catalogs.cached(delivery.tenantId);
+  const subscription = catalog.byId("subscription", delivery.data.subscription as number);
+  if (!subscription || subscription.deleted) return discard("unsubscribed");
+  const declined = delivery.data.undecided ? await decide(host, work, subscription) : undefined;
+  if (declined) return declined;
+  if (subscription.settings.queue) return { apply: (ledger, copy) => settleOnQueue(ledger, copy, subscription) };
+
+  const pass = beginPass(catalog, delivery, message, watch);
+  const [trigger, rule] = [delivery.queueId, subscription.id];
+  pass.actions[0] ??= { trigger, rule, version: BUILT_IN, status: "pending", copies: 0, attempts: 0, failures: 0 };
+  const [action] = pass.actions;
+  if (action.status === "pending" && (action.retryAt ?? 0) <= host.clock.now()) {
+    const webhook = { endpoint: webhookOf(subscription) as Endpoint, content: UNCHANGED, transactional: false };
+    await callWebhook(host, pass, action, webhook, work.interrupted).catch((error: unknown) =>
+      noteFault(host, pass, error),
+    );
+  }
+  return settlementOf(pass, (ledger, stored) => settleCall(host, ledger, stored, pass, subscription));
+}
