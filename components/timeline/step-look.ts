@@ -111,6 +111,8 @@ export function lookOf(step: Step): Look {
       return look(Forward, "accent", sendings[step.as], say("to", step.to?.queue));
     case "actionFailed":
       return look(TriangleAlert, "danger", "Action failed", step.rule);
+    case "takenOver":
+      return look(RotateCcw, "warning", "Taken over", "from a lost worker");
     case "unmatched":
       return look(ListX, "warning", "No rule matched");
     case "received":

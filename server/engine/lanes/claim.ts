@@ -16,6 +16,8 @@ export interface Claim {
   readonly serverStart: number;
   /** When the lane began on it. From then on a call may be under way, and only a person can take it from the lane. */
   begunAt?: number;
+  /** When the lane was taken from a worker that may have begun on it. Cleared once its history says so. */
+  takenOverAt: number | undefined;
 }
 
 /** What the lane's work has made of a delivery. It is applied inside a commit, which may be planned more than once. */

@@ -3,7 +3,13 @@ import { Refusal } from "../../platform/errors.ts";
 import type { Ledger, StateKey } from "../commit/ledger.ts";
 import type { Operation } from "../commit/operation.ts";
 import { planOf } from "../commit/plan.ts";
-import { newToken } from "../messages/queue-state.ts";
+import { hasLaneDeliveries, newToken, type QueueState } from "../messages/queue-state.ts";
+
+/** A holder that is still named has died or been cut off, and what it had begun was never written. */
+function takeoverOf(state: QueueState, at: number): QueueState["takeover"] {
+  if (!state.holder || !hasLaneDeliveries(state)) return null;
+  return state.serialized ? { at, from: state.head, to: state.head } : { at, from: 1, to: state.lastSeq };
+}
 
 /** Fences off the previous holder, and gives back all that it had claimed. Returns the new epoch. */
 export function beginHold(
@@ -19,6 +25,7 @@ export function beginHold(
       // A process that froze just after it fetched the job would otherwise fence off its successor's calls.
       if (!isHeld()) throw new Refusal("unavailable", "The lane's job may have gone to another worker.");
       const state = planOf(ledger).edit(lane);
+      state.takeover = takeoverOf(state, ledger.now);
       state.holder = { process, jobId: job.id, retryCount: job.retryCount };
       // The new holder knows no token, so its first commit reads from the start.
       state.claimsToken = newToken();

@@ -37,6 +37,8 @@ export class QueueLane implements Claimant, ClaimHost {
   #last: HandOver | undefined;
   /** Another process may have changed the queue since the last hand-over. */
   #woken = true;
+  /** How many more of the deliveries to come may have been in the hands of a holder that was lost. */
+  #inherited = 0;
   /** The lane's own commits that are under way: one to fetch work, and one step of a review. */
   readonly #errands = new Set<"fetch" | "review">();
 
@@ -100,6 +102,9 @@ export class QueueLane implements Claimant, ClaimHost {
       this.#dropWaiting();
       for (const claim of this.#running.values()) claim.trusted = false;
     }
+    const { takeover } = state;
+    // That holder read in the same order, and had no more room than this one.
+    if (takeover && !this.#last) this.#inherited = Math.min(this.room()?.count ?? 0, takeover.to - takeover.from + 1);
     this.token = state.claimsToken;
     this.#last = { ...handOver, deliveries: [], messages: NO_MESSAGES };
     for (const delivery of deliveries) {
@@ -107,15 +112,19 @@ export class QueueLane implements Claimant, ClaimHost {
       const message = messages.get(delivery.messageId) ?? this.#holdings.loader.load(delivery);
       // A claim that is dropped never awaits its message.
       if (message instanceof Promise) message.catch(() => undefined);
+      const inherited = takeover && this.#inherited > 0 && delivery.seq >= takeover.from && delivery.seq <= takeover.to;
+      if (inherited) this.#inherited--;
       this.#waiting.set(delivery.seq, {
         delivery,
         message,
         trusted: true,
         outsideChanges: state.outsideChanges,
         serverStart,
+        takenOverAt: inherited ? takeover.at : undefined,
       });
       this.#count(delivery, 1);
     }
+    if (state.cursors[LANE].length === 0) this.#inherited = 0;
     if (!this.lane.windDown.aborted) this.#beginWhatMay(this.#last);
     this.#advance();
   }

@@ -34,6 +34,19 @@ export function causeOf(error: unknown): string {
   return (error instanceof Error ? error.message : String(error)).slice(0, 300).toWellFormed().replaceAll("\0", "");
 }
 
+/** The first settle of a claim that was taken over says so, since calls that no history shows may have been made. */
+function withTakeover(claim: Claim, settlement: Settlement): Settlement {
+  const at = claim.takenOverAt;
+  if (at === undefined) return settlement;
+  return {
+    ...settlement,
+    apply(ledger, current) {
+      ledger.record(current, { type: "takenOver", at });
+      settlement.apply(ledger, current);
+    },
+  };
+}
+
 /** Waits out an outage, so that a call that has been made is not made again. */
 async function commit(
   host: ClaimHost,
@@ -42,7 +55,7 @@ async function commit(
   final: boolean,
 ): Promise<Delivery | undefined> {
   const { engine, lane } = host;
-  const settling = { claim, settlement, final, repeat: false };
+  const settling = { claim, settlement: withTakeover(claim, settlement), final, repeat: false };
   for (let lastTries = LAST_TRIES, faultyTries = FAULTY_TRIES; ; ) {
     try {
       return await engine.committer.commit({
@@ -81,6 +94,7 @@ async function work(
       claim.delivery = saved ?? claim.delivery;
       // The rest of that commit may have changed the row again.
       claim.trusted = false;
+      claim.takenOverAt = undefined;
       return saved;
     };
     return await host.worker.process({ delivery, message, watch, save, interrupted: () => host.interrupted(claim) });

@@ -37,6 +37,8 @@ interface LaneState {
   /** Rises when the lane gets a new holder, which fences off the old one. */
   epoch: number;
   holder: { process: number; jobId: string; retryCount: number } | null;
+  /** If the hold before this one was never ended: the sequence numbers among which it may have begun calls. */
+  takeover: { at: number; from: number; to: number } | null;
   /**
    * A new random number with every change to what the lane has claimed. A lane that knows another number has missed
    * a change: someone else made it, its answer was lost, or the database has gone back in time.
@@ -79,6 +81,7 @@ const EMPTY: QueueData = {
   ...{ arrived: 0, arrivedBytes: 0, storedBytes: 0, consumed: 0, consumedMs: 0, failedAttempts: 0, deadLettered: 0 },
   ...{ fingerprint: 0, retrieving: false, serialized: false, fifo: false, review: null },
   ...{ epoch: 0, holder: null, claimsToken: 0, outsideChanges: 0, head: 0, headWaits: false, laneWanted: false },
+  takeover: null,
   ...{ lastSeq: 0, cursors: [[], []], deliveriesDueAt: null, arrivalsFrom: 0, waiters: {}, readAt: 0, slots: {} },
 };
 

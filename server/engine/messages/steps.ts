@@ -56,6 +56,8 @@ export type Step =
   /** An action put the message itself, or `child` made from it, on a queue. */
   | ({ type: "sent"; as: "forward" | "reply" | "command" | "replay"; to: number; child?: string } & Partial<ActionRef>)
   | ({ type: "actionFailed"; detail: string; retryAt?: number } & ActionRef)
+  /** The worker that held the queue was lost, and may have made calls that have no step. */
+  | { type: "takenOver"; at: number }
   | { type: "unmatched" }
   | { type: "received"; by: string; address?: string; until: number }
   | {

@@ -13,13 +13,26 @@ const UNANSWERED: Record<string, string> = {
   reply: "had an unusable answer",
 };
 
+function sameId(webhookId: string): string {
+  return `with the same webhook-id, ${webhookId}, by which a receiver can drop repeats`;
+}
+
+/** A worker that dies records nothing, and one that was only cut off records its call late. */
+function repeatedAfterTakeover(stay: Stay, attempts: Attempt[]): Finding | undefined {
+  const takeover = eventsOf(stay, "takenOver").findLast(({ at }) => attempts.some((attempt) => attempt.at >= at));
+  const [first] = attempts;
+  if (!takeover || !first) return undefined;
+  const says = `may have been processed more than once by the endpoint "${first.endpoint}", because the worker that held "${stay.queue.name}" was lost, and another took over at ${takeover.at} and called ${sameId(first.webhookId)}`;
+  return { kind: "callRepeated", says, fixes: [] };
+}
+
 function repeatedCall(attempts: Attempt[]): Finding[] {
   const doubtful = attempts.slice(0, -1).filter(({ delivered, cause = "" }) => delivered || cause in UNANSWERED);
   const [first] = doubtful;
   if (!first) return [];
   const { endpoint, number, cause = "", delivered, webhookId } = first;
   const why = delivered ? "succeeded in a transaction that was rolled back" : UNANSWERED[cause];
-  const says = `may have been processed ${times(doubtful.length + 1)} by the endpoint "${endpoint}", because attempt ${number} ${why} and was repeated with the same webhook-id, ${webhookId}, by which a receiver can drop repeats`;
+  const says = `may have been processed ${times(doubtful.length + 1)} by the endpoint "${endpoint}", because attempt ${number} ${why} and was repeated ${sameId(webhookId)}`;
   return [
     { kind: "callRepeated", says, fixes: cause === "timeout" ? [offer("editEndpoint", { name: endpoint })] : [] },
   ];
@@ -60,7 +73,9 @@ function replays(stay: Stay): Finding[] {
 export function doubles(facts: Facts, stay: Stay): Finding[] {
   const attempts = eventsOf(stay, "attempt");
   return [
-    ...[...Map.groupBy(attempts, ({ webhookId }) => webhookId).values()].flatMap(repeatedCall),
+    ...[...Map.groupBy(attempts, ({ webhookId }) => webhookId).values()].flatMap(
+      (calls) => repeatedAfterTakeover(stay, calls) ?? repeatedCall(calls),
+    ),
     ...calledByTwoRules(facts, attempts),
     ...receivedAgain(stay),
   ];

@@ -128,6 +128,8 @@ export function describeStep(
       const summary = sentences(`The action of the rule "${action.rule}" failed.`, step.detail, nextTry(step.retryAt));
       return { type: step.type, summary, ...action, detail: step.detail, retryAt: timeOf(step.retryAt) };
     }
+    case "takenOver":
+      return { type: step.type, summary: "Taken over from a worker that was lost, and may have begun its calls." };
     case "unmatched":
       return { type: step.type, summary: "No rule matched, so it stays for a reader." };
     case "received": {

@@ -65,7 +65,12 @@ export async function tellHistory(
       for (const verdict of step.verdicts)
         tell(queueId, step.at, await explainer.verdict(subjects.get(queueId), step.trigger, verdict));
     } else if (step.type === "attempt") tell(queueId, step.at, await explainer.attempt(subjects.get(queueId), step));
-    else tell(queueId, step.type === "transferred" ? step.at : at, describeStep(viewer, queueId, step));
+    else
+      tell(
+        queueId,
+        step.type === "transferred" || step.type === "takenOver" ? step.at : at,
+        describeStep(viewer, queueId, step),
+      );
   }
   const answers = await explainer.answer(told);
   const events = told.flatMap(({ queueId, at, question, tell }): TimelineEvent[] => {

@@ -70,6 +70,7 @@ export const Happening = z.discriminatedUnion("type", [
   }),
   happening("sent", { ...Action, as: z.enum(["forward", "reply", "command", "replay"]), to: OtherQueue, childId }),
   happening("actionFailed", { ...Action, detail: z.string(), retryAt: Time.optional() }),
+  happening("takenOver", {}),
   happening("unmatched", {}),
   happening("received", {
     by: z.string(),
