@@ -119,6 +119,8 @@ export function lookOf(step: Step): Look {
       return look(TriangleAlert, "danger", "Action failed", step.rule);
     case "published":
       return look(Forward, "accent", "Published");
+    case "takenOver":
+      return look(RotateCcw, "warning", "Taken over", "from a lost worker");
     case "unmatched":
       return look(ListX, "warning", "No rule matched");
     case "received":

@@ -68,6 +68,8 @@ export type Step =
       child?: string;
     } & Partial<ActionRef>)
   | ({ type: "actionFailed"; detail: string; retryAt?: number } & ActionRef)
+  /** The worker that held the queue was lost, and may have made calls that have no step. */
+  | { type: "takenOver"; at: number }
   | { type: "unmatched" }
   | PublishedStep
   | { type: "received"; by: string; address?: string; until: number }

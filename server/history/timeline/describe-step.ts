@@ -140,6 +140,8 @@ export function describeStep(
     }
     case "published":
       return { type: step.type, summary: `Copied for ${step.count} subscription(s).`, count: step.count };
+    case "takenOver":
+      return { type: step.type, summary: "Taken over from a worker that was lost, and may have begun its calls." };
     case "unmatched":
       return { type: step.type, summary: "No rule matched, so it stays for a reader." };
     case "received": {

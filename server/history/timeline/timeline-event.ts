@@ -76,6 +76,7 @@ export const Happening = z.discriminatedUnion("type", [
     childId,
   }),
   happening("actionFailed", { ...Action, detail: z.string(), retryAt: Time.optional() }),
+  happening("takenOver", {}),
   happening("unmatched", {}),
   happening("received", {
     by: z.string(),
