@@ -17,6 +17,8 @@ export interface Target {
   queue: string;
   query?: string;
   spread?: number;
+  /** Gives that number, in place of going round. */
+  pick?: () => number;
   /** In place of the queue's. */
   path?: string;
   /** What every request must be answered with. By default, 201. */
@@ -97,7 +99,8 @@ export async function openConnection(target: Target, template: Buffer): Promise<
   return {
     put(): Promise<void> {
       for (const offset of idOffsets) request.write(digits(target.ledger?.issue() ?? 0, ID_SLOT), offset, "latin1");
-      if (target.spread) request.write(digits(turn++ % target.spread, SPREAD_SLOT), spreadOffset, "latin1");
+      const spread = target.pick?.() ?? (target.spread && turn++ % target.spread);
+      if (spread !== undefined) request.write(digits(spread, SPREAD_SLOT), spreadOffset, "latin1");
       answer = Promise.withResolvers();
       socket.write(request, (error) => error && answer?.reject(error));
       return answer.promise;

@@ -5,7 +5,7 @@ import { Ledger } from "./ledger.ts";
 import { readOrderId } from "./order.ts";
 import { readHttp } from "./read-http.ts";
 
-const ANSWER = Buffer.from("HTTP/1.1 204 No Content\r\nkeep-alive: timeout=600\r\n\r\n");
+export const ANSWER = Buffer.from("HTTP/1.1 204 No Content\r\nkeep-alive: timeout=600\r\n\r\n");
 /** The reference library hashes in JavaScript: checking every call would measure the receiver. */
 const VERIFY_ONE_IN = 1000;
 

@@ -6,8 +6,8 @@ import { percentile, type Reading } from "../report/figures.ts";
 /** Time for the last message to be settled, so that the next finds the pipeline at rest. */
 const REST_MS = 5;
 
-/** Live traffic is 100 messages a second, on several connections in turn, so that one slow put delays no other. */
-const LIVE_INTERVAL_MS = 10;
+/** Live traffic goes on several connections in turn, so that one slow put delays no other. */
+const LIVE_RATE = 100;
 const LIVE_CONNECTIONS = 16;
 
 /** Calls `time`, which returns milliseconds, one call after another with a rest between. */
@@ -35,7 +35,13 @@ export async function measureWebhookLatency(route: Route, seconds: number): Prom
  * Put to webhook for steady traffic, until `work` has ended and the seconds have passed. Puts are due at fixed times,
  * and each is timed from then. Otherwise a stall of ten seconds would be one slow sample, and p99 would not show it.
  */
-export async function measureLiveLatency(route: Route, seconds: number, work?: Promise<unknown>): Promise<Reading> {
+export async function measureLiveLatency(
+  route: Route,
+  seconds: number,
+  work?: Promise<unknown>,
+  perSecond = LIVE_RATE,
+): Promise<Reading> {
+  const intervalMs = 1000 / perSecond;
   const { ledger } = route;
   const dueAt = new Map<number, number>();
   const samples: number[] = [];
@@ -44,7 +50,7 @@ export async function measureLiveLatency(route: Route, seconds: number, work?: P
   const start = performance.now();
   const produce = async (_: unknown, turn: number): Promise<void> => {
     using connection = await openConnection(route, buildRequest(route, {}));
-    for (let due = start + turn * LIVE_INTERVAL_MS; due < end; due += LIVE_INTERVAL_MS * LIVE_CONNECTIONS) {
+    for (let due = start + turn * intervalMs; due < end; due += intervalMs * LIVE_CONNECTIONS) {
       const early = due - performance.now();
       // A timer that rings late is no fault of the server's.
       const from = early > 0 ? await sleep(early).then(() => performance.now()) : due;

@@ -45,7 +45,11 @@ export async function startInstallation(resources: AsyncDisposableStack, layout:
   const folder = await temporaryFolder(resources);
   const database = await startPostgres(resources, folder, layout.postgresSettings);
   const port = await freePort();
-  const settings = { DATABASE_URL: database.url, SIGNALBOX_ALLOW_NETWORKS: "127.0.0.0/8" };
+  const settings = {
+    DATABASE_URL: database.url,
+    SIGNALBOX_ALLOW_NETWORKS: "127.0.0.0/8",
+    SIGNALBOX_ALLOW_CUSTOMER_NETWORKS: "127.0.0.0/8",
+  };
   const dataDirectory = ["--data-dir", join(folder, "signalbox")];
   const profiling = profileFolder ? ["--cpu-prof", `--cpu-prof-dir=${profileFolder}`] : [];
   const workers: number[] = [];

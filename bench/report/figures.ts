@@ -3,6 +3,8 @@ export const METRICS = {
   p50: "p50, ms",
   p99: "p99, ms",
   slowest: "Slowest, ms",
+  answerMs: "Answered after, ms",
+  deliveredMs: "All delivered after, ms",
   corePercent: "% of a core",
   megabytesPerSecond: "MB/s",
   memoryGrowth: "Peak growth of the server's heap and buffers, MB",

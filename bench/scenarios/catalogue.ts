@@ -3,6 +3,7 @@ import { batchPut } from "./batch-put.ts";
 import { bodySizes } from "./body-sizes.ts";
 import { channel } from "./channel.ts";
 import { costlyNeighbour } from "./costly-neighbour.ts";
+import { customers } from "./customers.ts";
 import { dashboard } from "./dashboard.ts";
 import { deepQueue } from "./deep-queue.ts";
 import { editOnBacklog } from "./edit-on-backlog.ts";
@@ -62,6 +63,7 @@ export const scenarios: Record<string, Scenario> = {
   "program-start": programStart,
   "idle-queues": idleQueues,
   fairness,
+  customers,
   "refused-flood": refusedFlood,
   features,
   dashboard,

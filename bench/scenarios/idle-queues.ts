@@ -8,7 +8,7 @@ import { judge } from "../report/targets.ts";
 import type { Result } from "./scenario.ts";
 
 /** A lane lingers for ten seconds after its last message, and vacuum then clears up after the lanes. */
-const REST_MS = 30_000;
+export const REST_MS = 30_000;
 
 export async function idleQueues(bench: Bench): Promise<Result> {
   const queues = bench.sized(10_000);
@@ -27,7 +27,7 @@ export async function idleQueues(bench: Bench): Promise<Result> {
   return { title: `${queues.toLocaleString("en-GB")} idle queues with triggers`, figures, verdicts };
 }
 
-async function rest(processes: Processes, seconds: number): Promise<Reading> {
+export async function rest(processes: Processes, seconds: number): Promise<Reading> {
   const cpu = startCpuMeter(processes);
   await sleep(seconds * 1000);
   // Microseconds of CPU in each hundred of the clock's are a percentage.

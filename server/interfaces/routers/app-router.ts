@@ -2,6 +2,7 @@ import { router } from "../api/procedures.ts";
 import { accountsRouter } from "./accounts.ts";
 import { alertsRouter } from "./alerts.ts";
 import { browsingRouter } from "./browsing.ts";
+import { bulkRouter } from "./bulk.ts";
 import { channelsRouter } from "./channels.ts";
 import { configurationRouter } from "./configuration.ts";
 import { customersRouter } from "./customers.ts";
@@ -29,6 +30,7 @@ export const appRouter = router({
   queues: queuesRouter,
   topics: topicsRouter,
   subscriptions: subscriptionsRouter,
+  bulk: bulkRouter,
   customers: customersRouter,
   readers: readersRouter,
   browsing: browsingRouter,
