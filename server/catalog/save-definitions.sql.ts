@@ -2,8 +2,8 @@
 export const saveDefinitions = `
   with saved as (
     insert into definition as d
-      (tenant_id, kind, manager, name, settings, sealed, deleted, revision, version, created_version, updated_at)
-    select $1::int, kind, manager, name, settings, sealed, deleted, 1, $2::int, created, $3::timestamptz
+      (tenant_id, kind, manager, name, settings, sealed, deleted, revision, version, created_version, updated_at, created_at)
+    select $1::int, kind, manager, name, settings, sealed, deleted, 1, $2::int, created, $3::timestamptz, $3::timestamptz
     from json_to_recordset($4::json) as e(kind text, manager text, name text, settings json, sealed text, deleted bool, created int)
     on conflict (tenant_id, kind, manager, name) do update set
       settings = excluded.settings, sealed = excluded.sealed, deleted = excluded.deleted,

@@ -6,7 +6,8 @@ import { type Endpoint, webhookOf } from "../../catalog/webhook-of.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { hastenRetries } from "../../engine/lanes/hasten-retries.ts";
 
-function callsOf(entry: Entry | undefined): Entry<"endpoint"> | undefined {
+/** An endpoint, or a subscription's webhook as one. */
+export function callsOf(entry: Entry | undefined): Entry<"endpoint"> | undefined {
   if (entry?.kind === "subscription") return webhookOf(entry as Entry<"subscription">);
   return entry?.kind === "endpoint" ? (entry as Entry<"endpoint">) : undefined;
 }

@@ -4,6 +4,7 @@ import type { Caller } from "../../engine/caller.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { HIDDEN } from "../../platform/secrets.ts";
 import { openSecrets } from "../webhooks/endpoint-secrets.ts";
+import { callsOf } from "./follow-mending.ts";
 
 type Headers = EndpointSettings["headers"];
 
@@ -24,11 +25,13 @@ export function valuesToStore(given: Headers, stored: Headers = {}, path = ""): 
   return Object.fromEntries(Object.entries(given).map(toStore));
 }
 
-/** Any object as the caller may see it: an endpoint has its header values for those who may reveal its secret. */
+/** Any object as the caller may see it: a webhook has its header values for those who may reveal its secret. */
 export function withHeaderValues<E extends Entry>({ services, scope }: Caller, entry: E): E {
-  if (entry.kind !== "endpoint" || !scope.allows("manage")) return entry;
-  const endpoint = entry as Entry<"endpoint">;
+  const endpoint = callsOf(entry);
   // An export asks for every endpoint, and most have nothing to decrypt.
-  if (Object.keys(endpoint.settings.headers).length === 0) return entry;
-  return { ...entry, settings: { ...endpoint.settings, headers: openSecrets(services.vault, endpoint).headers ?? {} } };
+  if (!endpoint || !scope.allows("manage") || Object.keys(endpoint.settings.headers).length === 0) return entry;
+  const headers = openSecrets(services.vault, endpoint).headers ?? {};
+  const { settings } = entry;
+  const shown = "webhook" in settings ? { webhook: { ...settings.webhook, headers } } : { headers };
+  return { ...entry, settings: { ...settings, ...shown } };
 }

@@ -1,5 +1,7 @@
+import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import { rowsOf } from "../../platform/database.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { readTenantBreakers } from "../webhooks/breaker-state.sql.ts";
@@ -15,4 +17,10 @@ export async function openBreakers(
     const endpoint = catalog.byId("endpoint", row.endpointId);
     return endpoint && !endpoint.deleted && breakerKey(endpoint) === row.key ? [{ ...row, endpoint }] : [];
   });
+}
+
+export const ShownBreaker = z.object({ openedAt: Time, nextProbeAt: Time, failedProbes: z.int(), cause: z.string() });
+
+export function showBreaker({ openedAt, probeAt, failedProbes, cause }: OpenBreaker): z.infer<typeof ShownBreaker> {
+  return { openedAt: isoTime(openedAt), nextProbeAt: isoTime(probeAt), failedProbes, cause };
 }

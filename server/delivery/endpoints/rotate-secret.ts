@@ -1,8 +1,10 @@
 import { z } from "zod";
 import type { Draft } from "../../catalog/draft.ts";
+import type { Entry } from "../../catalog/kinds.ts";
 import { Name } from "../../catalog/names.ts";
-import { isoTime } from "../../platform/clock.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
+import type { Platform } from "../../platform/platform.ts";
 import { type EndpointSecrets, openSecrets } from "../webhooks/endpoint-secrets.ts";
 import { newSigningSecret, SigningSecret } from "./signing-secret.ts";
 
@@ -10,8 +12,7 @@ const DAY = 86_400;
 /** Each one costs every call a signature. */
 const MOST_RETIRING = 10;
 
-export const Rotation = z.strictObject({
-  name: Name,
+export const RotationOptions = z.strictObject({
   secret: SigningSecret.optional(),
   /** How long the old secret still signs. 0 ends it now, and all earlier ones with it. */
   overlapSeconds: z
@@ -20,10 +21,20 @@ export const Rotation = z.strictObject({
     .max(30 * DAY)
     .default(DAY),
 });
+export type RotationOptions = z.infer<typeof RotationOptions>;
 
-export function rotateSecret(draft: Draft, input: z.infer<typeof Rotation>): { secret: string; overlapEndsAt: string } {
-  draft.scope.require("manage");
-  const endpoint = draft.get("endpoint", input);
+export const Rotation = RotationOptions.extend({ name: Name });
+
+export const Secret = z.object({ secret: z.string() });
+export const Rotated = Secret.extend({ overlapEndsAt: Time });
+export type Rotated = z.infer<typeof Rotated>;
+
+/** `sealed` is to be saved with the endpoint, or with the subscription whose webhook it is. */
+export function rotateSecrets(
+  draft: Draft,
+  endpoint: Entry<"endpoint">,
+  input: RotationOptions,
+): Rotated & { sealed: string } {
   const old = openSecrets(draft.vault, endpoint);
   const secret = input.secret ?? newSigningSecret();
   const until = draft.now + input.overlapSeconds * 1000;
@@ -37,6 +48,18 @@ export function rotateSecret(draft: Draft, input: z.infer<typeof Rotation>): { s
     );
   }
   const secrets: EndpointSecrets = { ...old, secret, retiring };
-  draft.put("endpoint", input, endpoint.settings, draft.vault.seal(secrets));
-  return { secret, overlapEndsAt: isoTime(until) };
+  return { secret, overlapEndsAt: isoTime(until), sealed: draft.vault.seal(secrets) };
+}
+
+export function rotateSecret(draft: Draft, input: z.infer<typeof Rotation>): Rotated {
+  draft.scope.require("manage");
+  const endpoint = draft.get("endpoint", input);
+  const { sealed, ...rotated } = rotateSecrets(draft, endpoint, input);
+  draft.put("endpoint", input, endpoint.settings, sealed);
+  return rotated;
+}
+
+/** When each earlier secret stops signing. */
+export function overlapsEndAt({ vault, clock }: Platform, endpoint: Entry<"endpoint">): string[] {
+  return openSecrets(vault, endpoint).retiring.flatMap(({ until }) => (until > clock.now() ? isoTime(until) : []));
 }

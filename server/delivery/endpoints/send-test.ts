@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { Name } from "../../catalog/names.ts";
 import { HeaderValue } from "../../catalog/settings/endpoint.ts";
-import type { Engine } from "../../engine/engine.ts";
-import type { Scope } from "../../identity/tenants/scope.ts";
+import type { Endpoint } from "../../catalog/webhook-of.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { randomId } from "../../platform/secrets.ts";
 import { type CallHost, callEndpoint } from "../webhooks/call-endpoint.ts";
@@ -10,9 +9,11 @@ import { retrySoon } from "./follow-mending.ts";
 import { ShownAttempt } from "./recent-attempts.ts";
 import { closeOpenBreaker } from "./reset-breaker.ts";
 
+export const TEST_BODY = '{"type":"signalbox.test"}';
+
 export const TestCall = z.strictObject({
   name: Name,
-  body: z.string().max(1_000_000).default('{"type":"signalbox.test"}'),
+  body: z.string().max(1_000_000).default(TEST_BODY),
   contentType: HeaderValue.min(1).default("application/json"),
 });
 
@@ -24,16 +25,15 @@ export const TestResult = ShownAttempt.omit({ messageId: true }).extend({
 
 /** One signed call, also to an endpoint that is paused or down. It is not retried. If it succeeds, what waits for the endpoint goes. */
 export async function sendTest(
-  host: Engine & CallHost,
-  scope: Scope,
-  input: z.infer<typeof TestCall>,
+  host: CallHost,
+  endpoint: Endpoint,
+  input: Omit<z.infer<typeof TestCall>, "name">,
+  headers: Record<string, string> = {},
 ): Promise<z.infer<typeof TestResult>> {
-  scope.require("manage");
-  const endpoint = (await host.catalogs.fresh(scope.tenantId)).get("endpoint", input);
   const webhookId = randomId("test");
   const { kind, attempt } = await callEndpoint(host, endpoint, {
     webhookId,
-    headers: { "content-type": input.contentType, "signalbox-test": "true" },
+    headers: { ...headers, "content-type": input.contentType, "signalbox-test": "true" },
     body: Buffer.from(input.body),
     wantResponse: false,
   });

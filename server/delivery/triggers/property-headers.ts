@@ -7,7 +7,7 @@ import { ATTRIBUTE_PREFIX, encodedForHttp } from "../cloudevents/attributes.ts";
 const TRACE_CONTEXT = /^(traceparent|tracestate)$/;
 
 /** Percent-encodes, as UTF-8, what a header cannot hold. `decodeURIComponent` gives the text back. */
-function encoded(value: string): string {
+export function encoded(value: string): string {
   return value.replace(/[^\x20-\x7e]|%|^ | $/gu, encodeURIComponent);
 }
 

@@ -87,6 +87,11 @@ export function newMessageId(now: number): string {
   return prefix + entropy.toString("hex", entropyUsed - 16, entropyUsed - 6);
 }
 
+/** The highest id that a message of this millisecond can have. */
+export function lastIdAt(time: number): string {
+  return time.toString(16).padStart(12, "0").padEnd(32, "f");
+}
+
 export function publicId(id: string): string {
   return ID_PREFIX + id;
 }

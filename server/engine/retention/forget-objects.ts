@@ -2,6 +2,7 @@ import type { Kind } from "../../catalog/kinds.ts";
 import { advanceSettingsVersion } from "../../identity/tenants/advance-settings-version.ts";
 import { rowsOf } from "../../platform/database.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { lastIdAt } from "../messages/message.ts";
 import { deleteObjects, findDeleted, findNamed, findTenantsWithDeleted, saveSearch } from "./forget-objects.sql.ts";
 
 /** Many, since each group costs a search of its own. */
@@ -21,11 +22,6 @@ interface Deleted {
   checkedTo: string;
   /** The message that was found to name it. While that is stored, there is no need to search. */
   namedBy?: string;
-}
-
-/** A message's id begins with when it was put. */
-function lastIdAt(time: number): string {
-  return time.toString(16).padStart(12, "0").padEnd(32, "f");
 }
 
 async function forget({ prisma, notices }: Platform, tenantId: number, objects: Deleted[]): Promise<void> {

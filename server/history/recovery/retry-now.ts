@@ -19,7 +19,7 @@ const MAX_OWED = 100;
 const owedRetries = slot<number[]>("owedRetries");
 
 /** The extra attempt is not taken from the retry policy's, so pressing never hastens a dead letter. */
-function retryAtOnce(ledger: Ledger, delivery: Delivery): void {
+export function retryAtOnce(ledger: Ledger, delivery: Delivery): void {
   const actions = delivery.data.actions?.map(({ retryAt, ...action }) =>
     retryAt === undefined ? action : { ...action, failures: Math.max(0, action.failures - 1) },
   );

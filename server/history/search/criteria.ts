@@ -6,7 +6,7 @@ import type { Message } from "../../engine/messages/message.ts";
 import { CauseId, causeOf } from "./dead-letter-cause.ts";
 import { MessageState, type Sighting } from "./sighting.ts";
 
-const Instant = z.iso.datetime({ offset: true, error: "must be a time such as 2026-01-15T09:30:00Z" });
+export const Instant = z.iso.datetime({ offset: true, error: "must be a time such as 2026-01-15T09:30:00Z" });
 
 export const Reason = z.enum([
   "retriesExhausted",

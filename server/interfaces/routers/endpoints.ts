@@ -12,17 +12,14 @@ import {
 import { recentAttempts, ShownAttempt } from "../../delivery/endpoints/recent-attempts.ts";
 import { resetBreaker } from "../../delivery/endpoints/reset-breaker.ts";
 import { revealSecret } from "../../delivery/endpoints/reveal-secret.ts";
-import { Rotation, rotateSecret } from "../../delivery/endpoints/rotate-secret.ts";
+import { Rotated, Rotation, rotateSecret, Secret } from "../../delivery/endpoints/rotate-secret.ts";
 import { sendTest, TestCall, TestResult } from "../../delivery/endpoints/send-test.ts";
-import { Time } from "../../platform/clock.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
 import { change, save, savedOf } from "../api/save.ts";
 import { versioned } from "../api/versioned.ts";
 import { changeProcedures } from "./changes.ts";
 import { deletions } from "./deletions.ts";
-
-const Secret = z.object({ secret: z.string() });
 
 export const endpointsRouter = router({
   list: permitted("peek", "GET /v1/endpoints", "List endpoints")
@@ -73,20 +70,20 @@ export const endpointsRouter = router({
   revealSecret: permitted("manage", "POST /v1/endpoints/:name/secret/reveal", "Show the signing secret, and audit that")
     .input(TenantRef)
     .output(Secret)
-    .mutation(({ ctx, input }) => revealSecret(ctx.services, ctx.scope, input)),
+    .mutation(({ ctx, input }) => revealSecret(ctx, ctx.catalog.get("endpoint", input))),
 
   rotateSecret: versioned(
     "endpoint",
     permitted("manage", "POST /v1/endpoints/:name/secret/rotate", "Replace the secret, with an overlap"),
   )
     .input(Rotation)
-    .output(Secret.extend({ overlapEndsAt: Time }))
+    .output(Rotated)
     .mutation(({ ctx, input }) => change(ctx, (draft) => rotateSecret(draft, input))),
 
   test: permitted("manage", "POST /v1/endpoints/:name/test", "Make one signed call, and show the answer")
     .input(TestCall)
     .output(TestResult)
-    .mutation(({ ctx, input }) => sendTest(ctx.services, ctx.scope, input)),
+    .mutation(({ ctx, input }) => sendTest(ctx.services, ctx.catalog.get("endpoint", input), input)),
 
   attempts: permitted("peek", "GET /v1/endpoints/:name/attempts", "List the last 50 calls, or the last 50 that failed")
     .input(TenantRef.extend({ failed: z.boolean().default(false) }))
@@ -105,5 +102,5 @@ export const endpointsRouter = router({
   resetBreaker: permitted("manage", "POST /v1/endpoints/:name/breaker/reset", "Resume without waiting for a probe")
     .input(TenantRef)
     .output(z.object({ wasOpen: z.boolean() }))
-    .mutation(({ ctx, input }) => resetBreaker(ctx.services, ctx.scope, input)),
+    .mutation(({ ctx, input }) => resetBreaker(ctx, ctx.catalog.get("endpoint", input))),
 });

@@ -13,6 +13,7 @@ import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
 import { remove, save, savedOf } from "../api/save.ts";
 import { versioned } from "../api/versioned.ts";
+import { subscriptionOperations } from "./subscription-operations.ts";
 
 const SubscriptionView = Named.extend({ manager: z.string(), ...SubscriptionSettings.shape });
 
@@ -71,4 +72,6 @@ export const subscriptionsRouter = router({
     .input(ManagerRef)
     .output(Deleted)
     .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteSubscription(draft, input))),
+
+  ...subscriptionOperations,
 });

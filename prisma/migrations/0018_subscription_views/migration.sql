@@ -1,0 +1,5 @@
+ALTER TABLE "definition" ADD COLUMN "created_at" TIMESTAMPTZ(3);
+
+CREATE INDEX "delivery_subscription_dead_letters_idx" ON "delivery"("subscription_id") WHERE ((subscription_id IS NOT NULL) AND (strpos((data)::text, '"deadLetter":'::text) > 0));
+
+CREATE INDEX "endpoint_state_failing_idx" ON "endpoint_state"("tenant_id", "endpoint_id") WHERE (failing_since IS NOT NULL);

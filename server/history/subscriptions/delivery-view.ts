@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { publicId } from "../../engine/messages/message.ts";
+import { isoTime, Time } from "../../platform/clock.ts";
+import type { CopyRecord } from "./copy-records.ts";
+
+export const DeliveryStatus = z.enum(["delivered", "retrying", "waiting", "failed", "discarded"]);
+export type DeliveryStatus = z.infer<typeof DeliveryStatus>;
+
+const WaitsFor = z.enum(["paused", "breaker", "limit", "earlier"]);
+
+/** It holds none of the tenant's names, so a customer may see it. */
+export const DeliverySummary = z.object({
+  id: z.string().describe("The message's."),
+  label: z.string(),
+  publishedAt: Time,
+  status: DeliveryStatus,
+  attempts: z.int(),
+  lastAttemptAt: Time.nullable(),
+  lastStatus: z.int().nullable().describe("The status code of the last answer."),
+  lastCause: z.string().nullable().describe("Why the last attempt had no answer, such as dns, refused or timeout."),
+  nextTryAt: Time.nullable(),
+  waitsFor: WaitsFor.nullable().describe("The webhook's pause, breaker or limit, or an earlier message of its group."),
+  reason: z.string().nullable().describe("Why it failed or was discarded, such as retriesExhausted or purged."),
+  erased: z.boolean(),
+});
+export type DeliverySummary = z.infer<typeof DeliverySummary>;
+
+/** A failure stays one when its dead letter is purged or received, since the subscription still lacks the message. */
+export function outcomeOf({ lastMove, waiting, lastAttempt }: CopyRecord): Pick<DeliverySummary, "status" | "reason"> {
+  if (!waiting) {
+    if (lastMove?.type === "consumed" || lastMove?.type === "sent") return { status: "delivered", reason: null };
+    if (lastMove?.type === "deadLettered") return { status: "failed", reason: lastMove.reason };
+    if (lastMove?.type === "discarded") return { status: "discarded", reason: lastMove.cause };
+    if (lastMove?.type === "purged" || lastMove?.type === "erased")
+      return { status: "discarded", reason: lastMove.type };
+  }
+  return { status: lastAttempt?.delivered === false ? "retrying" : "waiting", reason: null };
+}
+
+function waitsFor({ waiting }: CopyRecord): DeliverySummary["waitsFor"] {
+  if (waiting?.state === "blocked") return "earlier";
+  return waiting?.state === "parked" ? (WaitsFor.safeParse(waiting.data.actions?.[0]?.waiting).data ?? null) : null;
+}
+
+export function summaryOf(record: CopyRecord): DeliverySummary {
+  const { id, label, properties, attempts, lastAttempt, waiting } = record;
+  const retryAt = waiting?.state === "scheduled" ? waiting.data.retryAt : undefined;
+  return {
+    id: publicId(id),
+    label: label ?? "",
+    publishedAt: isoTime(properties.sentAt),
+    ...outcomeOf(record),
+    attempts,
+    lastAttemptAt: lastAttempt && isoTime(lastAttempt.at),
+    lastStatus: lastAttempt?.status ?? null,
+    lastCause: lastAttempt?.cause ?? null,
+    nextTryAt: retryAt === undefined ? null : isoTime(retryAt),
+    waitsFor: waitsFor(record),
+    erased: properties.erasedAt !== undefined,
+  };
+}
