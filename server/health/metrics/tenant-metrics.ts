@@ -1,14 +1,20 @@
 import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
 import { holdsMessages } from "../../catalog/settings/queue.ts";
 import { channelStatuses } from "../../delivery/channels/channel-status.ts";
-import { readHealth } from "../../delivery/endpoints/endpoint-health.ts";
 import type { Caller } from "../../engine/caller.ts";
+import type { Engine } from "../../engine/engine.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
+import type { RefusalHost } from "../../history/refusals/recorder.ts";
+import { readHealth } from "../status/endpoint-health.ts";
 import { firingAlerts } from "../status/firing-alerts.ts";
 import { metric } from "./exposition.ts";
 import { flowMetrics } from "./flow-metrics.ts";
 
-async function queueMetrics({ services: { pool, clock }, scope, catalog }: Caller): Promise<string[]> {
+async function queueMetrics({
+  services: { pool, clock },
+  scope,
+  catalog,
+}: Caller<Engine & RefusalHost>): Promise<string[]> {
   const [states, { rows }] = await Promise.all([
     readStates(pool, scope.tenantId, allowedQueueIds(catalog, scope, "peek") ?? undefined),
     pool.query<{ id: number; oldestAt: number }>(
@@ -26,10 +32,11 @@ async function queueMetrics({ services: { pool, clock }, scope, catalog }: Calle
   return flowMetrics("signalbox_queue", flows, clock.now());
 }
 
-async function otherMetrics({ services, catalog }: Caller): Promise<string[]> {
+async function otherMetrics(caller: Caller<Engine & RefusalHost>): Promise<string[]> {
+  const { services, catalog } = caller;
   const all = catalog.all("endpoint");
   const [healthOf, channels, firing] = await Promise.all([
-    readHealth(services, catalog, all),
+    readHealth(caller, all),
     channelStatuses(services, catalog),
     firingAlerts(services, catalog),
   ]);
@@ -61,7 +68,7 @@ async function otherMetrics({ services, catalog }: Caller): Promise<string[]> {
 }
 
 /** A token for some queues gets those, and nothing of endpoints, channels or alerts. */
-export async function tenantMetrics(caller: Caller): Promise<string> {
+export async function tenantMetrics(caller: Caller<Engine & RefusalHost>): Promise<string> {
   if (!caller.scope.allowsSomewhere("peek")) throw caller.scope.refusal("peek");
   const parts = await Promise.all([queueMetrics(caller), caller.scope.allows("peek") ? otherMetrics(caller) : []]);
   return parts.flat().join("");

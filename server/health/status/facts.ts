@@ -1,7 +1,7 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition, Kind } from "../../catalog/kinds.ts";
 import { transmissionQueueOf } from "../../delivery/channels/find-channels.ts";
-import { type CallRecord, readCallRecords } from "../../delivery/endpoints/endpoint-health.ts";
+import { type CallRecord, readCallRecords } from "../../delivery/endpoints/call-records.ts";
 import { isInitiationQueue, type Unmonitored, unmonitoredQueues } from "../../delivery/programs/unmonitored-queues.ts";
 import { type QueueState, stateFrom } from "../../engine/messages/queue-state.ts";
 import { readStates } from "../../engine/messages/read-states.ts";

@@ -1,8 +1,8 @@
 import type { Definition } from "../../catalog/kinds.ts";
-import type { CallRecord } from "../../delivery/endpoints/endpoint-health.ts";
+import type { CallRecord } from "../../delivery/endpoints/call-records.ts";
+import { counted } from "../../history/causes/wording.ts";
 import type { Facts } from "./facts.ts";
 import type { Condition } from "./states.ts";
-import { counted } from "./wording.ts";
 
 type Endpoint = Definition<"endpoint">;
 

@@ -1,7 +1,7 @@
 import type { Definition } from "../../catalog/kinds.ts";
+import { counted } from "../../history/causes/wording.ts";
 import type { Facts } from "./facts.ts";
 import type { Condition } from "./states.ts";
-import { counted } from "./wording.ts";
 
 function lastRequest({ refused, acceptedAt }: Facts, { id, updatedAt }: Definition<"source">): Condition {
   const tally = refused.get(id)?.acceptedSince ? undefined : refused.get(id);

@@ -1,4 +1,5 @@
 import type { Catalog } from "../../catalog/catalog.ts";
+import { counted } from "../../history/causes/wording.ts";
 import { readRefusalTallies } from "../../history/refusals/read-tallies.ts";
 import type { RefusalHost } from "../../history/refusals/recorder.ts";
 import { storedBytes } from "../../identity/tenants/stored-bytes.ts";
@@ -6,7 +7,6 @@ import type { ErrorCode } from "../../platform/errors.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { SAMPLE_MS } from "../metrics/steps.ts";
 import type { Condition } from "./states.ts";
-import { counted } from "./wording.ts";
 
 const NEAR = 0.9;
 /** For how long after a refusal the tenant counts as at that quota. */

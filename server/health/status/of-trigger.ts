@@ -1,9 +1,10 @@
 import { queuesByProcess, triggersByRule } from "../../catalog/indexes.ts";
 import { type Definition, keyOf } from "../../catalog/kinds.ts";
+import { counted } from "../../history/causes/wording.ts";
 import type { Facts } from "./facts.ts";
 import { failingLately } from "./of-queue.ts";
 import type { Condition } from "./states.ts";
-import { counted, waiting } from "./wording.ts";
+import { waiting } from "./wording.ts";
 
 function traffic(facts: Facts, { settings }: Definition<"trigger">, queue: Definition<"queue">): Condition {
   const lately = facts.lately(queue);

@@ -1,9 +1,6 @@
 import type { Entry } from "../../catalog/kinds.ts";
 import { MAIN_MANAGER } from "../../catalog/names.ts";
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-GB")} ${noun}${count === 1 ? "" : "s"}`;
-}
+import { counted } from "../../history/causes/wording.ts";
 
 export function inWords(milliseconds: number): string {
   const units = [

@@ -2,18 +2,13 @@ import { z } from "zod";
 import { ListInput, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { TenantRef } from "../../catalog/refs.ts";
 import { defineEndpoint, EndpointInput } from "../../delivery/endpoints/define-endpoint.ts";
-import { EndpointHealth } from "../../delivery/endpoints/endpoint-health.ts";
-import {
-  EndpointSummary,
-  EndpointView,
-  endpointSummaries,
-  endpointView,
-} from "../../delivery/endpoints/endpoint-view.ts";
 import { recentAttempts, ShownAttempt } from "../../delivery/endpoints/recent-attempts.ts";
 import { resetBreaker } from "../../delivery/endpoints/reset-breaker.ts";
 import { revealSecret } from "../../delivery/endpoints/reveal-secret.ts";
 import { Rotation, rotateSecret } from "../../delivery/endpoints/rotate-secret.ts";
 import { sendTest, TestCall, TestResult } from "../../delivery/endpoints/send-test.ts";
+import { EndpointHealth } from "../../health/status/endpoint-health.ts";
+import { EndpointSummary, EndpointView, endpointSummaries, endpointView } from "../../health/status/endpoint-view.ts";
 import { Time } from "../../platform/clock.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";

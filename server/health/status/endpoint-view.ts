@@ -2,16 +2,18 @@ import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
 import { flatten, Named } from "../../catalog/listing.ts";
 import { EndpointSettings } from "../../catalog/settings/endpoint.ts";
+import { usersOf } from "../../delivery/endpoints/endpoint-users.ts";
+import { withHeaderValues } from "../../delivery/endpoints/header-values.ts";
+import type { Dispatcher } from "../../delivery/webhooks/dispatcher.ts";
+import { openSecrets } from "../../delivery/webhooks/endpoint-secrets.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { Engine } from "../../engine/engine.ts";
+import type { RefusalHost } from "../../history/refusals/recorder.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
-import type { Dispatcher } from "../webhooks/dispatcher.ts";
-import { openSecrets } from "../webhooks/endpoint-secrets.ts";
 import { EndpointHealth, readHealth } from "./endpoint-health.ts";
-import { usersOf } from "./endpoint-users.ts";
-import { withHeaderValues } from "./header-values.ts";
 
 type Endpoint = Definition<"endpoint">;
+type Host = Engine & RefusalHost & { dispatcher: Dispatcher };
 
 export const EndpointSummary = z.object({ ...Named.shape, ...EndpointSettings.shape, health: EndpointHealth });
 
@@ -21,19 +23,15 @@ export const EndpointView = EndpointSummary.extend({
 });
 
 export async function endpointSummaries(
-  caller: Caller<Engine & { dispatcher: Dispatcher }>,
+  caller: Caller<Host>,
   endpoints: Endpoint[],
 ): Promise<z.infer<typeof EndpointSummary>[]> {
-  const { services, catalog } = caller;
-  await services.dispatcher.attempts.save();
-  const healthOf = await readHealth(services, catalog, endpoints);
+  await caller.services.dispatcher.attempts.save();
+  const healthOf = await readHealth(caller, endpoints);
   return endpoints.map((endpoint) => ({ ...flatten(withHeaderValues(caller, endpoint)), health: healthOf(endpoint) }));
 }
 
-export async function endpointView(
-  caller: Caller<Engine & { dispatcher: Dispatcher }>,
-  endpoint: Endpoint,
-): Promise<z.infer<typeof EndpointView>> {
+export async function endpointView(caller: Caller<Host>, endpoint: Endpoint): Promise<z.infer<typeof EndpointView>> {
   const { vault, clock } = caller.services;
   const [summary] = await endpointSummaries(caller, [endpoint]);
   const overlaps = openSecrets(vault, endpoint).retiring.filter(({ until }) => until > clock.now());
