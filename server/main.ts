@@ -22,6 +22,7 @@ import { TokenCache } from "./identity/tenants/token-cache.ts";
 import { startAccounts } from "./interfaces/accounts/start-accounts.ts";
 import type { StartFeature } from "./interfaces/api/feature.ts";
 import type { Services } from "./interfaces/api/services.ts";
+import { startReopeningQueues } from "./interfaces/configuration/reopen-queues.ts";
 import { createHttpServer } from "./interfaces/http/create-http-server.ts";
 import { addMetricsRoutes } from "./interfaces/http/metrics-routes.ts";
 import { addTransferRoute } from "./interfaces/http/transfer-route.ts";
@@ -44,6 +45,7 @@ const features: StartFeature[] = [
   (services, http) => addTransferRoute(http, services),
   (services, http) => addMetricsRoutes(http, services),
   startRecovery,
+  startReopeningQueues,
   startRetention,
   startForgettingRefusals,
   startSources,

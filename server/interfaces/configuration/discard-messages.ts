@@ -1,4 +1,3 @@
-import { changeSettings } from "../../catalog/change-settings.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { outdated } from "../../catalog/previews.ts";
 import type { Caller } from "../../engine/caller.ts";
@@ -7,6 +6,7 @@ import { readJobs } from "../../history/recovery/job.ts";
 import { runJobUntil } from "../../history/recovery/run-job.ts";
 import { purgeUpTo } from "../../history/recovery/start-job.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { shutQueues } from "./reopen-queues.ts";
 import { statesOf } from "./states-of.ts";
 
 /** A queue that holds messages. */
@@ -52,18 +52,6 @@ export async function emptyQueue(caller: Caller, holding: Holding): Promise<numb
   return purged;
 }
 
-/** Gives the ids of the queues that it changed. */
-function allowPuts({ services, scope, catalog }: Caller, ids: number[], putEnabled: boolean): Promise<number[]> {
-  return changeSettings(services, scope, (draft) =>
-    ids.filter((id) => {
-      const queue = catalog.byId("queue", id);
-      if (!queue || queue.deleted || queue.settings.putEnabled === putEnabled) return false;
-      draft.put("queue", queue, { ...queue.settings, putEnabled });
-      return true;
-    }),
-  );
-}
-
 /**
  * Empties the queues, and then runs `save`, which deletes them or changes their type. A purge cannot be part of that
  * transaction, and one put during it would have the save refused with the messages already gone. So puts are inhibited
@@ -75,15 +63,18 @@ export async function discardAndSave<T>(
   shown: Marks | undefined,
   save: (purged: Map<number, number>) => Promise<T>,
 ): Promise<T> {
-  const inhibited = await allowPuts(caller, [...ids], false);
+  const shut = await shutQueues(caller, [...ids]);
+  let saved: T;
   try {
     const holdings = await holdingsOf(caller, ids);
     refuseArrivals(holdings, shown);
     const purged = new Map<number, number>();
     for (const holding of holdings) purged.set(holding.queue.id, await emptyQueue(caller, holding));
-    return await save(purged);
+    saved = await save(purged);
   } catch (error) {
-    await allowPuts(caller, inhibited, true);
+    await shut.reopen();
     throw error;
   }
+  await shut.forget();
+  return saved;
 }
