@@ -1,3 +1,4 @@
+import { Debt } from "../platform/debt.ts";
 import { Refusal } from "../platform/errors.ts";
 import { didYouMean } from "../platform/near-names.ts";
 import { type Entry, type Kind, type Lookup, livesOnManager, type Ref } from "./kinds.ts";
@@ -6,15 +7,16 @@ import { MAIN_MANAGER } from "./names.ts";
 /** Near names are sought among all of a tenant's, which is too costly to do for each put in a flood to a missing queue. */
 const NAMES_PER_MS = 20;
 const BURST_MS = 30_000;
-/** When the names that have been read from each lookup will have been paid for. */
-const paidAt = new WeakMap<Lookup, number>();
+/** For the names that have been read from each lookup. */
+const debts = new WeakMap<Lookup, Debt>();
 
 function affordableEntries(lookup: Lookup, kind: Kind): Entry[] {
   const now = performance.now();
-  const owedMs = Math.max(0, (paidAt.get(lookup) ?? 0) - now);
-  if (owedMs >= BURST_MS) return [];
+  const debt = debts.get(lookup) ?? new Debt();
+  if (debt.owedMs(now) >= BURST_MS) return [];
   const entries = lookup.all(kind);
-  paidAt.set(lookup, now + owedMs + entries.length / NAMES_PER_MS);
+  debt.add(entries.length / NAMES_PER_MS, now);
+  debts.set(lookup, debt);
   return entries;
 }
 

@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { Debt } from "./debt.ts";
 
 /** Work this short delays nobody noticeably, so on average it is free. */
 const FREE_MS = 0.5;
@@ -15,18 +16,18 @@ function processorMs(): number {
 
 /** How long each tenant may still use the event loop for work that could also run in a thread. */
 export class LoopAllowance {
-  /** When all that a tenant has spent will have been earned back. */
-  readonly #repaidAt = new LRUCache<number, number>({ max: 10_000 });
+  readonly #debts = new LRUCache<number, Debt>({ max: 10_000 });
 
   remains(tenantId: number): boolean {
-    return (this.#repaidAt.get(tenantId) ?? 0) - performance.now() < BURST_MS * EARNED_IN;
+    return (this.#debts.get(tenantId)?.owedMs(performance.now()) ?? 0) < BURST_MS * EARNED_IN;
   }
 
   spendOn<T>(tenantId: number, work: () => T): T {
     const began = processorMs();
     const result = work();
-    const owed = (processorMs() - began - FREE_MS) * EARNED_IN;
-    this.#repaidAt.set(tenantId, Math.max(performance.now(), this.#repaidAt.get(tenantId) ?? 0) + owed);
+    const debt = this.#debts.get(tenantId) ?? new Debt();
+    debt.add((processorMs() - began - FREE_MS) * EARNED_IN, performance.now());
+    this.#debts.set(tenantId, debt);
     return result;
   }
 }

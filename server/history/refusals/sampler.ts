@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { Debt } from "../../platform/debt.ts";
 
 /** Enough for a provider's burst of events at a source whose secret is wrong. */
 const BURST = 250;
@@ -12,17 +13,17 @@ const OTHER_VARIANTS = "";
  * A group is one sender, object and code. Its variants differ in their address, or in the missing name that they give.
  */
 export class Sampler {
-  /** For each variant, when its allowance will be whole again. */
-  readonly #groups = new LRUCache<string, Map<string, number>>({ max: 5000 });
+  readonly #groups = new LRUCache<string, Map<string, Debt>>({ max: 5000 });
 
   admits(group: string, variant: string, now: number): boolean {
-    const variants = this.#groups.get(group) ?? new Map<string, number>();
+    const variants = this.#groups.get(group) ?? new Map<string, Debt>();
     if (variants.size === 0) this.#groups.set(group, variants);
-    if (!variants.has(variant)) for (const [name, wholeAt] of variants) if (wholeAt <= now) variants.delete(name);
+    if (!variants.has(variant)) for (const [name, debt] of variants) if (debt.owedMs(now) === 0) variants.delete(name);
     const key = variants.has(variant) || variants.size < MAX_VARIANTS ? variant : OTHER_VARIANTS;
-    const wholeAt = Math.max(now, variants.get(key) ?? 0) + REFILL_MS;
-    if (wholeAt - now > BURST * REFILL_MS) return false;
-    variants.set(key, wholeAt);
+    const debt = variants.get(key) ?? new Debt();
+    if (debt.owedMs(now) + REFILL_MS > BURST * REFILL_MS) return false;
+    debt.add(REFILL_MS, now);
+    variants.set(key, debt);
     return true;
   }
 }

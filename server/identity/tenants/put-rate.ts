@@ -1,5 +1,6 @@
 import { coalesce } from "../../platform/coalesce.ts";
 import { rowsOf, type Statement } from "../../platform/database.ts";
+import { Debt } from "../../platform/debt.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Platform } from "../../platform/platform.ts";
 
@@ -31,8 +32,8 @@ export class PutRate {
   readonly #platform: Platform;
   readonly #tenantId: number;
   readonly #report: () => Promise<void>;
-  /** When the puts that this process knows of will have been paid for. */
-  #paidAt = 0;
+  /** For the puts that this process knows of. */
+  readonly #debt = new Debt();
   #unreportedMs = 0;
 
   constructor(platform: Platform, tenantId: number, perSecond: number) {
@@ -44,14 +45,14 @@ export class PutRate {
 
   spend(count: number): void {
     const now = this.#platform.clock.now();
-    const owedMs = Math.max(0, this.#paidAt - now);
+    const owedMs = this.#debt.owedMs(now);
     if (owedMs >= BURST_MS) {
       throw new Refusal("rate_limited", `The tenant's quota is ${this.perSecond} puts a second.`, {
         retryAfterSeconds: Math.max(1, Math.ceil((owedMs - BURST_MS) / 1000)),
       });
     }
     const costMs = (count * 1000) / this.perSecond;
-    this.#paidAt = now + owedMs + costMs;
+    this.#debt.add(costMs, now);
     this.#unreportedMs += costMs;
     if (this.#unreportedMs >= REPORT_MS) void this.#report();
   }
@@ -64,6 +65,6 @@ export class PutRate {
     this.#unreportedMs = 0;
     const values = [this.#tenantId, this.perSecond, clock.now(), costMs];
     const [all] = await rowsOf<{ paidAt: number }>(pool, reportPuts, values);
-    this.#paidAt = Math.max(this.#paidAt, (all?.paidAt ?? 0) + this.#unreportedMs);
+    this.#debt.paidAt = Math.max(this.#debt.paidAt, (all?.paidAt ?? 0) + this.#unreportedMs);
   }
 }

@@ -1,7 +1,8 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Draft } from "../../catalog/draft.ts";
-import type { Definition, Entry, Kind } from "../../catalog/kinds.ts";
+import type { Definition, Entry } from "../../catalog/kinds.ts";
 import { describeMissing } from "../../catalog/missing.ts";
+import { referencesOf } from "../../catalog/references.ts";
 import { ManagerSettings } from "../../catalog/settings/manager.ts";
 import { lowestCountedPriority, Priority } from "../../catalog/settings/queue.ts";
 import { isPaired, sendersOf, transmissionQueueOf, triggeredSender } from "../../delivery/channels/find-channels.ts";
@@ -21,31 +22,27 @@ const MOST_SUGGESTED = 50;
 const MOST_LISTED = 5000;
 const NAMED_QUEUES = 3;
 
-type Reference = [from: Entry, attribute: string, kind: Kind, name: string | null | undefined];
-
-function referencesOf(queue: Definition<"queue">): Reference[] {
-  const { target, backoutQueue, transmissionQueue, triggering } = queue.settings;
-  return [
-    [queue, "TARGET", "queue", target],
-    [queue, "BOQNAME", "queue", backoutQueue],
-    [queue, "XMITQ", "queue", transmissionQueue],
-    [queue, "INITQ", "queue", triggering?.initiationQueue],
-    [queue, "PROCESS", "process", triggering?.process],
-  ];
-}
+/** The attribute for each setting that names an object of the same manager. */
+const ATTRIBUTES: Record<string, string> = {
+  deadLetterQueue: "DEADQ",
+  defaultTransmissionQueue: "DEFXMITQ",
+  target: "TARGET",
+  backoutQueue: "BOQNAME",
+  transmissionQueue: "XMITQ",
+  "triggering.initiationQueue": "INITQ",
+  "triggering.process": "PROCESS",
+};
 
 function about(entry: Entry, message: string, kind: NotReady["kind"] = "reference"): NotReady {
   return { kind, message: `${typeNameOf(entry)}(${entry.name}): ${message}` };
 }
 
-function dangling(catalog: Catalog, manager: string, references: Reference[]): NotReady[] {
-  return references
-    .filter(([, , kind, name]) => name && !catalog.find(kind, name, manager))
-    .map(([from, attribute, kind, name], index) =>
-      about(
-        from,
-        `${attribute}: ${describeMissing(catalog, kind, { name: name ?? "", manager }, index < MOST_SUGGESTED)}`,
-      ),
+function dangling(catalog: Catalog, entries: Entry[]): NotReady[] {
+  return entries
+    .flatMap((from) => referencesOf(from).map((to) => ({ from, to })))
+    .filter(({ to }) => to.field in ATTRIBUTES && !catalog.find(to.kind, to.name, to.manager))
+    .map(({ from, to }, index) =>
+      about(from, `${ATTRIBUTES[to.field]}: ${describeMissing(catalog, to.kind, to, index < MOST_SUGGESTED)}`),
     );
 }
 
@@ -118,14 +115,8 @@ function faultsInSettings(catalog: Catalog, manager: string): NotReady[] {
   const own = catalog.get("manager", { name: manager });
   const queues = catalog.all("queue").filter((queue) => queue.manager === manager);
   const senders = catalog.all("channel").filter((it) => it.manager === manager && it.settings.type === "sender");
-  const references: Reference[] = [
-    [own, "DEADQ", "queue", own.settings.deadLetterQueue],
-    [own, "DEFXMITQ", "queue", own.settings.defaultTransmissionQueue],
-    ...queues.flatMap(referencesOf),
-    ...senders.map((sender): Reference => [sender, "XMITQ", "queue", sender.settings.transmissionQueue]),
-  ];
   return [
-    ...dangling(catalog, manager, references),
+    ...dangling(catalog, [own, ...queues, ...senders]),
     ...queues.flatMap((queue) => {
       const fault = queueFault(catalog, queue);
       return fault ? about(queue, fault) : [];
