@@ -49,13 +49,13 @@ export function PutBack({ kind, object, change, onClose }: PutBackProps): ReactN
   const secret = fieldsThatAre(kind, change, "secret");
 
   async function confirm(): Promise<void> {
+    const input = { name, manager, id: change.id, overwrite: again !== "", ifMatch: etag };
     if (kind === "rule" || kind === "trigger") {
       const undone = undoFields(object, change.fields.filter(canBePutBack));
       const patch = Object.fromEntries(fields.map(({ path: [key = ""] }) => [key, valueAt(undone, [key])]));
       const asked = kind === "rule" ? { rule: { name, ...patch } } : { trigger: { name, manager, ...patch } };
-      if (!(await backlog.accepts(asked, "Put back"))) return;
-    }
-    await putBack.submit({ name, manager, id: change.id, overwrite: again !== "", ifMatch: etag });
+      await backlog.confirm(asked, "Put back", (preview) => putBack.submit({ ...input, preview }));
+    } else await putBack.submit(input);
   }
 
   return (

@@ -20,7 +20,7 @@ export function ChannelControls({ channel, onPing }: { channel: Channel; onPing:
   const { channels } = useTRPC();
   const router = useRouter();
   const [resending, setResending] = useState(false);
-  const { name, state, depth, inDoubt } = channel;
+  const { name, state, since, depth, inDoubt } = channel;
   const ref = refOf(channel);
   const sender = channel.type === "sender";
   const ping = useAction(channels.ping.mutationOptions(), { onSuccess: onPing });
@@ -48,7 +48,7 @@ export function ChannelControls({ channel, onPing }: { channel: Channel; onPing:
         </Button>
       )}
       {startable && (
-        <Button variant="primary" icon={Play} pending={start.pending} onClick={() => start.run(ref)}>
+        <Button variant="primary" icon={Play} pending={start.pending} onClick={() => start.run({ ...ref, since })}>
           {state === "retrying" ? "Retry now" : "Start"}
         </Button>
       )}
@@ -75,7 +75,7 @@ export function ChannelControls({ channel, onPing }: { channel: Channel; onPing:
         title="Resend the batch in doubt?"
         description="Only needed after pairing with a different receiver. The earlier one may have the batch already, and then both will."
         verb="Start and resend"
-        onConfirm={() => start.submit({ ...ref, resend: true })}
+        onConfirm={() => start.submit({ ...ref, since, resend: true })}
       />
     </>
   );

@@ -34,11 +34,11 @@ function onMessage({ type, id, queue, manager }: Extract<Fix, { id: string }>): 
   }
 }
 
-function onObject({ type, name, manager }: Extract<Fix, { name: string }>): Apply | undefined {
+function onObject({ type, name, manager, since }: Extract<Fix, { name: string }>, preview?: string): Apply | undefined {
   const ref = { name, manager };
   switch (type) {
     case "enableTrigger":
-      return saying(`Trigger ${name} enabled`, (api) => api.triggers.patch.mutate({ ...ref, enabled: true }));
+      return saying(`Trigger ${name} enabled`, (api) => api.triggers.patch.mutate({ ...ref, enabled: true, preview }));
     case "resumeEndpoint":
       return saying(`Endpoint ${name} resumed`, (api) => api.endpoints.patch.mutate({ name, paused: false }));
     case "resetBreaker":
@@ -57,12 +57,12 @@ function onObject({ type, name, manager }: Extract<Fix, { name: string }>): Appl
     case "armTriggering":
       return async (api) => (await api.triggering.arm.mutate(ref)).summary;
     case "startChannel":
-      return saying(`Channel ${name} told to start`, (api) => api.channels.start.mutate(ref));
+      return saying(`Channel ${name} told to start`, (api) => api.channels.start.mutate({ ...ref, since }));
   }
 }
 
 /** Undefined for a fix that takes a person's judgement, and so is a page to open or a command to run. */
-export function actionOf(fix: Fix): Apply | undefined {
+export function actionOf(fix: Fix, preview?: string): Apply | undefined {
   if (fix.type === "startMonitor") return undefined;
-  return "id" in fix ? onMessage(fix) : onObject(fix);
+  return "id" in fix ? onMessage(fix) : onObject(fix, preview);
 }

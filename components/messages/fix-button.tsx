@@ -35,8 +35,8 @@ export function FixButton({ fix, primary }: { fix: Fix; primary: boolean }): Rea
   async function apply(chosen: Fix): Promise<string> {
     // The trigger then looks at every message that waits, and not only at this one.
     const trigger = chosen.type === "enableTrigger" && { name: chosen.name, manager: chosen.manager, enabled: true };
-    if (trigger && !(await backlog.accepts({ trigger }, "Enable"))) return "";
-    return (await actionOf(chosen)?.(api)) ?? "";
+    const act = async (preview?: string): Promise<string | undefined> => actionOf(chosen, preview)?.(api);
+    return (await (trigger ? backlog.confirm({ trigger }, "Enable", act) : act())) ?? "";
   }
   const action = useAction({ mutationFn: apply }, { success: (done) => done });
   const look = { size: "sm", variant: primary ? "primary" : "secondary" } as const;

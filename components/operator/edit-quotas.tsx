@@ -1,7 +1,8 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { Quotas } from "../../server/identity/tenants/quotas.ts";
+import { problemOf } from "../api/problem.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { Field } from "../ui/field.tsx";
@@ -33,10 +34,21 @@ export function EditQuotas({
     onSuccess: onClose,
   });
   const shown: Record<keyof Quotas, number | null> = { ...quotas, storedBytes: Math.ceil(quotas.storedBytes / MIB) };
+  // Not the live ones: a field that has been typed in hides what another operator makes of it.
+  const [seen, setSeen] = useState<Partial<Quotas>>(quotas);
   // Sending the unchanged ones would round the stored bytes, and fix each default as the tenant's own.
-  const form = useForm(shown, (_values, changed) =>
-    change.submit({ name, quotas: { ...changed, storedBytes: changed.storedBytes && changed.storedBytes * MIB } }),
-  );
+  const form = useForm(shown, async (_values, changed) => {
+    const wanted = { ...changed, storedBytes: changed.storedBytes && changed.storedBytes * MIB };
+    try {
+      await change.submit({ name, quotas: wanted, seen });
+    } catch (error) {
+      // The refusal gives that quota's new value, so a second save overwrites it knowingly.
+      const { code, field } = problemOf(error);
+      const told = quotaNames.find((quota) => field === `quotas.${quota}`);
+      if (code === "precondition_failed" && told) setSeen({ ...seen, [told]: undefined });
+      throw error;
+    }
+  });
   return (
     <Form form={form} submitLabel="Save quotas" onCancel={onClose}>
       <p className="text-muted">Empty a field to restore its default.</p>

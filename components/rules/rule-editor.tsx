@@ -48,8 +48,8 @@ export function RuleEditor({
     settingOf: (field) => (actionFields.some((it) => it === field) ? `action.${field}` : field),
     save: async (values, condition) => {
       const input = inputOf(values);
-      if (rule && !(await backlog.accepts({ rule: input }, "Save new version"))) return undefined;
-      return put.submit({ ...input, ...condition });
+      const submit = (preview?: string) => put.submit({ ...input, ...condition, preview });
+      return rule ? backlog.confirm({ rule: input }, "Save new version", submit) : submit();
     },
   });
   const draft = draftOf(form.values);

@@ -44,8 +44,9 @@ export function RuleVersions({ rule }: { rule: Rule }): ReactNode {
   const backlog = useBacklogWarning();
 
   async function rollBack(from: Rule, { version, conditions, action, stop }: Version): Promise<void> {
-    if (await backlog.accepts({ rule: { name, conditions, action, stop } }, "Roll back"))
-      await rollback.submit({ name, version, ifMatch: from.etag });
+    await backlog.confirm({ rule: { name, conditions, action, stop } }, "Roll back", (preview) =>
+      rollback.submit({ name, version, ifMatch: from.etag, preview }),
+    );
   }
 
   function card(version: Version, index: number, all: Version[]): ReactNode {

@@ -44,10 +44,9 @@ export function EnabledSwitch({ trigger }: { trigger: Trigger }): ReactNode {
   // Disabling one trigger can leave another to discard what waits, so both directions are asked about.
   function turn(enabled: boolean): void {
     const change = { name, manager, enabled };
-    backlog.accepts({ trigger: change }, enabled ? "Enable" : "Disable").then(
-      (accepted) => accepted && patch.run(change),
-      (error: unknown) => toast.error(problemOf(error).detail),
-    );
+    backlog
+      .confirm({ trigger: change }, enabled ? "Enable" : "Disable", (preview) => patch.submit({ ...change, preview }))
+      .catch((error: unknown) => toast.error(problemOf(error).detail));
   }
   return (
     <>

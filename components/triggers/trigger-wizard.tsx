@@ -99,8 +99,9 @@ export function TriggerWizard({ trigger, watched, firstStep = "queue", onCancel 
     valuesOf: (stored) => valuesOf(stored ?? { ...blank, ...watched }),
     save: async (values, condition) => {
       if (step === "rules") {
-        const accepted = await backlog.accepts({ trigger: values }, finish);
-        return accepted ? put.submit({ ...values, ...condition }) : undefined;
+        return backlog.confirm({ trigger: values }, finish, (preview) =>
+          put.submit({ ...values, ...condition, preview }),
+        );
       }
       const ref = { name: values.name, manager: values.manager };
       if (isNew) await refuseTaken(trpc.triggers.get.queryOptions(ref), `The trigger "${ref.name}" already exists.`);

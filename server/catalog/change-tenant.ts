@@ -4,6 +4,7 @@ import { advanceSettingsVersion } from "../identity/tenants/advance-settings-ver
 import { recordAudit } from "../identity/tenants/audit.ts";
 import { Quotas } from "../identity/tenants/quotas.ts";
 import { Scope } from "../identity/tenants/scope.ts";
+import { Refusal } from "../platform/errors.ts";
 import type { Platform } from "../platform/platform.ts";
 import { Name } from "./names.ts";
 
@@ -11,7 +12,18 @@ export const TenantChange = z.strictObject({
   name: Name,
   suspended: z.boolean().optional(),
   quotas: z.partialRecord(Quotas.keyof(), z.int().min(1).nullable()).optional().describe("Null restores the default."),
+  seen: z.partialRecord(Quotas.keyof(), z.int().optional()).optional().describe("The quotas as the caller saw them."),
 });
+
+/** Only the quotas that are being changed count, since the others are left as they are. */
+function refuseUnseen(stored: unknown, { quotas = {}, seen = {} }: z.infer<typeof TenantChange>): void {
+  const current = Quotas.parse(stored);
+  for (const quota of Quotas.keyof().options) {
+    if (quotas[quota] === undefined || (seen[quota] ?? current[quota]) === current[quota]) continue;
+    const message = `The quota "${quota}" has been changed to ${current[quota]} since you read it. Nothing was done.`;
+    throw new Refusal("precondition_failed", message, { field: `quotas.${quota}` });
+  }
+}
 
 /** The tenant's own audit log says what was changed, and by which operator. */
 export async function changeTenant(
@@ -24,6 +36,7 @@ export async function changeTenant(
     await advanceSettingsVersion(transaction, id);
     const where = { id, deleting: false };
     const before = await transaction.tenant.findUniqueOrThrow({ where, select: { suspended: true, quotas: true } });
+    refuseUnseen(before.quotas, change);
     const quotas = Object.entries({ ...(before.quotas as object), ...change.quotas }).filter(([, most]) => most);
     const after = { suspended: change.suspended ?? before.suspended, quotas: Object.fromEntries(quotas) };
     await transaction.tenant.update({ where, data: after });

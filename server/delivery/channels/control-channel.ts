@@ -5,6 +5,8 @@ import type { Engine } from "../../engine/engine.ts";
 import { recordAudit } from "../../identity/tenants/audit.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
+import { isoTime } from "../../platform/clock.ts";
+import { Refusal } from "../../platform/errors.ts";
 import type { CallHost } from "../webhooks/call-endpoint.ts";
 import { isActive, type Run, runOf, runSlot, streamSlot } from "./channel-state.ts";
 import { type Channel, partnerOf, requireType, transmissionQueueOf } from "./find-channels.ts";
@@ -42,9 +44,20 @@ function retrySendersNow(ledger: Ledger, receiver: Channel): void {
   }
 }
 
-/** With `resend`, a batch in doubt may go to another receiver than the one that it was first sent to. */
-export function startChannel(engine: Engine, scope: Scope, ref: QueueName & { resend?: boolean }): Promise<void> {
+interface Start extends QueueName {
+  /** A batch in doubt may go to another receiver than the one that it was first sent to. */
+  resend?: boolean;
+  /** That of the state which the caller saw. */
+  since?: string;
+}
+
+export function startChannel(engine: Engine, scope: Scope, ref: Start): Promise<void> {
   const start: Change = (run, ledger, channel) => {
+    // A channel changes its state by itself all the time, and only a person's stop must not be undone unseen.
+    if (run.mode === "stopped" && !run.gaveUp && ref.since && Date.parse(ref.since) !== Math.floor(run.since)) {
+      const message = `The channel "${ref.name}" has been stopped since you read it, at ${isoTime(run.since)}. Nothing was done.`;
+      throw new Refusal("precondition_failed", message);
+    }
     if (channel.settings.type === "receiver") {
       retrySendersNow(ledger, channel);
       return isActive(run) ? run : { ...run, mode: "inactive", since: ledger.now };

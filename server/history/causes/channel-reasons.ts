@@ -3,16 +3,20 @@ import { channelStatus } from "../../delivery/channels/channel-status.ts";
 import { type Channel, partnerOf, sendersOf } from "../../delivery/channels/find-channels.ts";
 import type { Reason } from "./cause.ts";
 import type { Facts } from "./facts.ts";
-import { offer } from "./fix.ts";
+import { type Offer, offer } from "./fix.ts";
 import { byWhom, NOW, stoppedBy } from "./switches.ts";
 import { clause } from "./wording.ts";
+
+function offerStart({ name, manager }: Channel, since: string): Offer {
+  return { type: "startChannel", name, manager, since };
+}
 
 function stopped(facts: Facts, channel: Channel, at: number): Reason {
   const { viewer, states, changes } = facts;
   const which = channel.settings.type === "sender" ? "channel" : `receiver on "${channel.manager}" of the channel`;
   const because = `the ${which} "${channel.name}" was stopped${byWhom(stoppedBy(changes, channel, at))}`;
-  const still = channelStatus(viewer.catalog, channel, states).state === "stopped";
-  return { kind: "channelStopped", because, fixes: still ? [offer("startChannel", channel)] : [] };
+  const { state, since } = channelStatus(viewer.catalog, channel, states);
+  return { kind: "channelStopped", because, fixes: state === "stopped" ? [offerStart(channel, since)] : [] };
 }
 
 /** A sender of this transmission queue that someone had stopped at the time. */
@@ -31,8 +35,8 @@ export function channelReason(facts: Facts, queue: Definition<"queue">, name: st
       because: "no sender channel serves that transmission queue",
       fixes: [offer("addChannel", queue)],
     };
-  const { state, gaveUp, lastError, summary } = channelStatus(catalog, sender, facts.states);
-  const [subject, start, edit] = [`the channel "${name}"`, offer("startChannel", sender), offer("editChannel", sender)];
+  const { state, gaveUp, lastError, summary, since } = channelStatus(catalog, sender, facts.states);
+  const [subject, start, edit] = [`the channel "${name}"`, offerStart(sender, since), offer("editChannel", sender)];
   if (state === "stopped" && !gaveUp) return stopped(facts, sender, NOW);
   if (state === "unpaired") {
     const because = `${subject} is unpaired: it needs a receiver of its name on one other manager, or a URL and a credential`;

@@ -44,6 +44,7 @@ const OnObject = z.object({
   type: typesOf(OBJECT_FIXES),
   name: z.string().describe("The object's. For `addTrigger` and `addChannel`, that of the queue that needs one."),
   manager: z.string().describe("Empty for a rule or an endpoint."),
+  since: z.string().optional().describe("For `startChannel`: to be sent with the start."),
 });
 const ByCommand = z.object({ type: z.literal("startMonitor"), command: z.string() });
 

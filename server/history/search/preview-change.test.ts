@@ -92,3 +92,46 @@ test("a change that could not be saved is refused in the same way", async () => 
   expect((await ask(narrow, { rule: { name: "new" } })).status).toBe(403);
   expect(await ask(world, { trigger: { name: "new" } })).toMatchObject({ status: 400, body: { field: "queue" } });
 });
+
+test("a save that brings its count is refused once clearly more would be discarded, and not for a trickle", async () => {
+  await world.queue("live");
+  await world.put("live", ...numbered(3));
+  const trigger = { name: "live", queue: "live", unmatched: "discard" as const };
+  const count = async () => (await world.api.browsing.previewChange.mutate({ trigger })).preview;
+  const stale = await count();
+  await world.put("live", ...numbered(30));
+
+  expect(await world.rest("PUT", "/v1/triggers/live", { ...trigger, name: undefined, preview: stale })).toMatchObject({
+    status: 409,
+    body: {
+      field: "preview",
+      detail: expect.stringContaining('on "live" that would be discarded have gone from 3 to 33'),
+    },
+  });
+  expect((await world.rest("GET", "/v1/triggers/live")).status).toBe(404);
+
+  const preview = await count();
+  await world.put("live", "a", "b");
+  expect(await world.api.triggers.put.mutate({ ...trigger, preview })).toMatchObject({ unmatched: "discard" });
+});
+
+test("every way to change a rule or a trigger is bound to its count", async () => {
+  const name = "bound";
+  const { rules, triggers, browsing } = world.api;
+  await world.webhookTrigger({ queue: name, conditions: ["true"] });
+  const { action } = await rules.patch.mutate({ name, conditions: ["false"] });
+  const id = (await rules.changes.query({ name })).changes[0]?.id ?? "";
+  const rule = { name, conditions: ["true"] };
+  const { preview } = await browsing.previewChange.mutate({ rule });
+  await world.put(name, ...numbered(20));
+  await world.runUntilIdle();
+
+  for (const save of [
+    () => rules.put.mutate({ ...rule, action, preview }),
+    () => rules.patch.mutate({ ...rule, preview }),
+    () => rules.rollback.mutate({ name, version: 1, preview }),
+    () => rules.putBack.mutate({ name, id, preview }),
+    () => triggers.patch.mutate({ name, unmatched: "deadLetter", preview }),
+  ])
+    await expect(save()).rejects.toThrow("from 0 to 20 since you last looked");
+});

@@ -21,7 +21,7 @@ const MAX_PAGES = 10;
 const PAGE_MESSAGES = 1000;
 const MAX_VERDICTS = 100_000;
 
-const QueuePreview = z.object({
+export const QueuePreview = z.object({
   queue: z.string(),
   manager: z.string(),
   waiting: z.int().describe("How many messages the queue holds."),
@@ -31,11 +31,7 @@ const QueuePreview = z.object({
   discarded: z.int(),
   deadLettered: z.int().describe("As unmatched, or because a condition or a template fails on them."),
 });
-type QueuePreview = z.infer<typeof QueuePreview>;
-
-export const ChangePreview = z.object({
-  queues: z.array(QueuePreview).describe("Those whose waiting messages the triggers would look at again."),
-});
+export type QueuePreview = z.infer<typeof QueuePreview>;
 
 interface Rewatched {
   queue: Definition<"queue">;
@@ -66,7 +62,11 @@ function outlineOf({ triggers }: Watch): TriggerOutline[] {
 function rewatchedQueues({ catalog, scope }: Caller, draft: Draft): Rewatched[] {
   const entries = draft.changes().flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
   const triggers = entries.flatMap((entry) =>
-    entry.kind === "rule" ? triggersUsing(draft, entry.name) : (entry as Entry<"trigger">),
+    entry.kind === "rule"
+      ? triggersUsing(draft, entry.name)
+      : entry.kind === "trigger"
+        ? (entry as Entry<"trigger">)
+        : [],
   );
   const queues = new Set(triggers.flatMap((it) => catalog.find("queue", it.settings.queue, it.manager) ?? []));
   return [...queues].flatMap((queue) => {
@@ -105,10 +105,7 @@ async function countFates(
 }
 
 /** Counts what a change of rules and triggers would do to the messages that wait. Nothing is saved. */
-export async function previewChange(
-  caller: Caller,
-  edit: (draft: Draft) => void,
-): Promise<z.infer<typeof ChangePreview>> {
+export async function previewChange(caller: Caller, edit: (draft: Draft) => unknown): Promise<QueuePreview[]> {
   const { services, catalog, scope } = caller;
   await awaitArrivals(services, catalog.tenantId);
   const draft = new Draft(catalog, scope, services.vault, services.clock.now());
@@ -124,5 +121,5 @@ export async function previewChange(
     const waiting = states.get(id)?.depth ?? 0;
     if (waiting > 0) queues.push({ queue: name, manager, waiting, ...(await countFates(reader, one, left)) });
   }
-  return { queues };
+  return queues;
 }

@@ -6,6 +6,7 @@ import { type Precondition, requirePrecondition } from "../../catalog/preconditi
 import type { Caller } from "../../engine/caller.ts";
 import { Warning } from "../../engine/routing/warnings.ts";
 import { savedWarnings } from "../../health/status/saved-warnings.ts";
+import { refuseLargerBacklog } from "../../history/search/confirmed-backlog.ts";
 
 /** The context of a `versioned` procedure. */
 export interface Changer extends Caller {
@@ -29,12 +30,14 @@ export function change<T>({ services, scope, precondition }: Changer, edit: (dra
   });
 }
 
-/** Makes the change, and gives the view of the object as it then is. */
+/** Makes the change, and gives the view of the object as it then is. `preview` is the count that was confirmed. */
 export async function save<C extends Changer, K extends Kind, View extends object>(
   caller: C,
   viewOf: (caller: C, saved: Definition<K>) => View | Promise<View>,
   edit: (draft: Draft) => unknown,
+  preview?: string,
 ): Promise<View & { warnings: Warning[] }> {
+  await refuseLargerBacklog(caller, preview, edit);
   await change(caller, edit);
   const { catalog, precondition } = caller;
   const saved = catalog.get(precondition.kind as K, precondition.ref);

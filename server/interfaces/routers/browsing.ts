@@ -13,10 +13,10 @@ import {
   standingOf,
   statesBehind,
 } from "../../history/search/browsed-view.ts";
+import { ChangePreview, showBacklog } from "../../history/search/confirmed-backlog.ts";
 import { StateChoice } from "../../history/search/criteria.ts";
 import { findMessage, findMessages, Search } from "../../history/search/find-messages.ts";
 import { DeadLetterGroups, DeadLettersInput, groupDeadLetters } from "../../history/search/group-dead-letters.ts";
-import { ChangePreview, previewChange } from "../../history/search/preview-change.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permittedOnQueue, permittedSomewhere, router } from "../api/procedures.ts";
 
@@ -62,7 +62,7 @@ export const browsingRouter = router({
     )
     .output(ChangePreview)
     .mutation(({ ctx, input: { rule, trigger } }) =>
-      previewChange(ctx, (draft) => {
+      showBacklog(ctx, (draft) => {
         if (rule) {
           ctx.scope.require("manage");
           defineRule(draft, applyPatch(RuleInput, draft.find("rule", rule.name)?.settings ?? {}, rule));

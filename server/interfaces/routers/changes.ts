@@ -3,6 +3,7 @@ import { type Definition, type Entry, type Kind, livesOnManager } from "../../ca
 import { Etag, NextCursor } from "../../catalog/listing.ts";
 import { etagOf } from "../../catalog/precondition.ts";
 import { ManagerRef, TenantRef } from "../../catalog/refs.ts";
+import { BacklogShown } from "../../history/search/confirmed-backlog.ts";
 import type { QueuePermission } from "../../identity/tenants/grants.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { Refusal } from "../../platform/errors.ts";
@@ -55,10 +56,11 @@ export function changeProcedures(kind: Kind) {
         Ref.extend({
           id: ChangeId,
           overwrite: z.boolean().default(false).describe("Also put back fields that have been changed again since."),
+          ...((kind === "rule" || kind === "trigger" ? BacklogShown : {}) as typeof BacklogShown),
         }),
       )
       .output(savedOf(PutBack))
-      .mutation(async ({ ctx, input: { id, overwrite, ...ref } }) => {
+      .mutation(async ({ ctx, input: { id, overwrite, preview, ...ref } }) => {
         const seen = allowed(ctx.scope, "manage", ctx.catalog.get(kind, ref));
         const [change] = await readChanges(ctx, seen, id, 1);
         const missing = new Refusal("not_found", `The ${kind} "${ref.name}" has no change ${id}.`);
@@ -73,6 +75,7 @@ export function changeProcedures(kind: Kind) {
             if (object?.createdVersion !== seen.createdVersion) throw missing;
             outcome = putBack(draft, section, object, change, overwrite);
           },
+          preview,
         );
       }),
   };

@@ -113,6 +113,10 @@ export const channelsRouter = router({
           .boolean()
           .optional()
           .describe("Send a batch in doubt to a new receiver, though the old one may have it."),
+        since: z.iso
+          .datetime()
+          .optional()
+          .describe("The channel's `since` as you read it. A later stop is then not undone."),
       }),
     )
     .output(ChannelView)

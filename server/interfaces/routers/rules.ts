@@ -8,6 +8,7 @@ import { defineRule, RuleInput, triggersUsing } from "../../delivery/rules/defin
 import { listVersions, settingsAt, VersionPage, VersionsInput } from "../../delivery/rules/list-versions.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { functions, variables } from "../../expressions/vocabulary.ts";
+import { BacklogShown } from "../../history/search/confirmed-backlog.ts";
 import { DryRun, DryRunInput, dryRun } from "../../history/search/dry-run.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, permittedSomewhere, router } from "../api/procedures.ts";
@@ -45,16 +46,21 @@ export const rulesRouter = router({
     .query(({ ctx, input }) => ruleView(ctx, ctx.catalog.get("rule", input))),
 
   put: versioned("rule", permitted("manage", "PUT /v1/rules/:name", "Create a rule, or replace it with a new version"))
-    .input(RuleInput)
+    .input(RuleInput.extend(BacklogShown))
     .output(savedOf(RuleView))
-    .mutation(({ ctx, input }) => save(ctx, ruleView, (draft) => defineRule(draft, input))),
+    .mutation(({ ctx, input: { preview, ...input } }) =>
+      save(ctx, ruleView, (draft) => defineRule(draft, input), preview),
+    ),
 
   patch: versioned("rule", permitted("manage", "PATCH /v1/rules/:name", "Change part of a rule, as a new version"))
-    .input(patchOf(RuleInput))
+    .input(patchOf(RuleInput.extend(BacklogShown)))
     .output(savedOf(RuleView))
-    .mutation(({ ctx, input }) =>
-      save(ctx, ruleView, (draft) =>
-        defineRule(draft, applyPatch(RuleInput, draft.get("rule", input).settings, input)),
+    .mutation(({ ctx, input: { preview, ...input } }) =>
+      save(
+        ctx,
+        ruleView,
+        (draft) => defineRule(draft, applyPatch(RuleInput, draft.get("rule", input).settings, input)),
+        preview,
       ),
     ),
 
@@ -71,11 +77,11 @@ export const rulesRouter = router({
     "rule",
     permitted("manage", "POST /v1/rules/:name/rollback", "Save an earlier version of a rule as its newest"),
   )
-    .input(TenantRef.extend({ version: z.int().min(1) }))
+    .input(TenantRef.extend({ version: z.int().min(1), ...BacklogShown }))
     .output(savedOf(RuleView))
-    .mutation(async ({ ctx, input: { name, version } }) => {
+    .mutation(async ({ ctx, input: { name, version, preview } }) => {
       const settings = await settingsAt(ctx, name, version);
-      return save(ctx, ruleView, (draft) => defineRule(draft, { name, ...settings }));
+      return save(ctx, ruleView, (draft) => defineRule(draft, { name, ...settings }), preview);
     }),
 
   check: permitted("peek", "POST /v1/rules/check", "Find the faults in a draft's conditions and templates")

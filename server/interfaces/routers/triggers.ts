@@ -6,6 +6,7 @@ import { ManagerRef } from "../../catalog/refs.ts";
 import { defineTrigger, deleteTrigger, TriggerInput } from "../../delivery/triggers/define-trigger.ts";
 import { TriggerView, triggerView } from "../../delivery/triggers/trigger-view.ts";
 import type { Caller } from "../../engine/caller.ts";
+import { BacklogShown } from "../../history/search/confirmed-backlog.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permittedSomewhere, router } from "../api/procedures.ts";
 import { remove, save, savedOf } from "../api/save.ts";
@@ -41,9 +42,11 @@ export const triggersRouter = router({
     }),
 
   put: versioned("trigger", permittedSomewhere("manage", "PUT /v1/triggers/:name", "Create or replace a trigger"))
-    .input(TriggerInput)
+    .input(TriggerInput.extend(BacklogShown))
     .output(savedOf(TriggerView))
-    .mutation(({ ctx, input }) => save(ctx, viewOf, (draft) => defineTrigger(draft, input))),
+    .mutation(({ ctx, input: { preview, ...input } }) =>
+      save(ctx, viewOf, (draft) => defineTrigger(draft, input), preview),
+    ),
 
   patch: versioned(
     "trigger",
@@ -53,11 +56,14 @@ export const triggersRouter = router({
       "Enable or disable a trigger, or attach, detach and reorder its rules",
     ),
   )
-    .input(patchOf(TriggerInput))
+    .input(patchOf(TriggerInput.extend(BacklogShown)))
     .output(savedOf(TriggerView))
-    .mutation(({ ctx, input }) =>
-      save(ctx, viewOf, (draft) =>
-        defineTrigger(draft, applyPatch(TriggerInput, draft.get("trigger", input).settings, input)),
+    .mutation(({ ctx, input: { preview, ...input } }) =>
+      save(
+        ctx,
+        viewOf,
+        (draft) => defineTrigger(draft, applyPatch(TriggerInput, draft.get("trigger", input).settings, input)),
+        preview,
       ),
     ),
 
