@@ -13,7 +13,7 @@ const waitingStates = {
   retrying: { label: "Retrying", tone: "warning" },
   leased: { label: "Leased", tone: "accent" },
   parked: { label: "Parked", tone: "warning" },
-  blocked: { label: "Behind its group", tone: "neutral" },
+  blocked: { label: "Behind another message", tone: "neutral" },
   stuck: { label: "Stuck", tone: "danger" },
 } satisfies Partial<Record<State, StateLook>>;
 

@@ -23,13 +23,21 @@ export function RecentRefusals(): ReactNode {
   return (
     <Card flush title="Refused requests in the last day" actions={all}>
       <ul className="divide-y">
-        {recent.map(({ code, status, lastDay, lastAt, cause }) => (
+        {recent.map(({ code, status, lastDay, lastAt, cause, acceptedSince }) => (
           <li key={code} className="wrap-anywhere px-4 py-2">
             <span className="font-medium">
               {pluralise(lastDay, "request")} with {status} {code.replaceAll("_", " ")}.
             </span>{" "}
             <span className="text-muted">
-              The latest, <RelativeTime at={lastAt} />: {cause}
+              {acceptedSince ? (
+                <>
+                  The latest was <RelativeTime at={lastAt} />, and requests have been accepted since.
+                </>
+              ) : (
+                <>
+                  One of them, <RelativeTime at={lastAt} />: {cause}
+                </>
+              )}
             </span>
           </li>
         ))}

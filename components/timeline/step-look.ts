@@ -51,8 +51,8 @@ export const levelTones: Record<Cause["level"], Tone> = {
 const waitLooks: Record<Wait["cause"], { title: string; tone: Tone }> = {
   delayed: { title: "Delayed", tone: "accent" },
   retry: { title: "Waiting to retry", tone: "warning" },
-  group: { title: "Behind its group", tone: "accent" },
-  serialized: { title: "Waiting its turn", tone: "accent" },
+  group: { title: "Behind another message", tone: "accent" },
+  serialized: { title: "Behind another message", tone: "accent" },
   endpoint: { title: "Waiting for an endpoint", tone: "warning" },
   unmatched: { title: "Unmatched", tone: "warning" },
   leased: { title: "With a reader", tone: "accent" },

@@ -48,6 +48,26 @@ export class Threads {
   /** The tenant that was served last comes last. */
   readonly #tenants = new Map<number, { running: number; waiting: { since: number; start(): void }[] }>();
   #running = 0;
+  /** By tenant: how many have a place for large input, and who waits for one. */
+  readonly #places = new Map<number, { taken: number; waiting: (() => void)[] }>();
+
+  /**
+   * For work that reads a large input before it runs. A tenant has as many places as threads, so no more is read than
+   * can be worked on. Ask for no second place, and wait for no other request, while you hold one.
+   */
+  async place(tenantId: number): Promise<Disposable> {
+    const places = this.#places.get(tenantId) ?? { taken: 0, waiting: [] };
+    this.#places.set(tenantId, places);
+    if (places.taken < THREADS_PER_TENANT) places.taken++;
+    else await new Promise<void>((enter) => places.waiting.push(enter));
+    return {
+      [Symbol.dispose]: () => {
+        const next = places.waiting.shift();
+        if (next) next();
+        else if (--places.taken === 0) this.#places.delete(tenantId);
+      },
+    };
+  }
 
   /**
    * Work that comes in several tasks gives each the time at which it began, as `since`. A tenant's oldest work goes

@@ -110,7 +110,8 @@ function findAwaited(facts: Facts, delivery: Delivery): { finding: Finding; stay
 
 function behind(facts: Facts, delivery: Delivery, where: string): Finding {
   const ahead = findAwaited(facts, delivery);
-  if (!ahead) return { kind: "inProgress", says: `waits ${where} for an earlier message to finish`, fixes: [] };
+  const title = "Behind another message";
+  if (!ahead) return { kind: "inProgress", title, says: `waits ${where} for an earlier message to finish`, fixes: [] };
   const { finding, stay } = ahead;
   // Skipping helps only where the fault may be that message's own.
   const skippable = ["callFailed", "putRefused", "programFailed", "backedOut"].includes(finding.kind);
@@ -120,7 +121,7 @@ function behind(facts: Facts, delivery: Delivery, where: string): Finding {
   return {
     kind: finding.kind,
     level: levelOf(finding),
-    title: "Behind another message",
+    title,
     says: `waits ${where} behind ${stay.story.id}, which ${finding.says}`,
     fixes: [...own, ...(skippable ? [offerOn("skipAhead", stay)] : []), offerOn("openMessage", stay)],
   };

@@ -20,7 +20,9 @@ const Tally = z.object({
   count: z.int().describe("In the last 7 days, whether kept or not."),
   lastDay: z.int().describe("In the last 24 hours, from a full hour on."),
   lastAt: Time,
-  cause: z.string().describe("Of the latest."),
+  cause: z
+    .string()
+    .describe("Of the latest. For the tenant, one whose queue or source has accepted none since comes first."),
   acceptedSince: z.boolean().describe("Whether a request was accepted after the latest."),
 });
 
@@ -35,6 +37,15 @@ export const RefusalSummary = z.object({
     )
     .describe(`The ${MOST_OBJECTS} that refused last. A put to a name that no queue has counts only for the tenant.`),
 });
+
+/** That one queue has accepted a request says nothing of another, so the tenant's tally tells of one that has not. */
+function lasting(tally: CodeTally, ofObjects: CodeTally[]): CodeTally {
+  const refusing = ofObjects.filter(
+    ({ code, acceptedSince, lastDay }) => code === tally.code && !acceptedSince && lastDay > 0,
+  );
+  const [latest] = refusing.sort((a, b) => b.lastAt - a.lastAt);
+  return tally.acceptedSince && latest ? { ...latest, count: tally.count, lastDay: tally.lastDay } : tally;
+}
 
 /** How many requests were refused with each code, the latest first. */
 export async function summariseRefusals(
@@ -58,13 +69,16 @@ export async function summariseRefusals(
     cause: causeFor(scope, tally.cause),
   });
   const { tenant, byObject } = await readRefusalTallies(services, scope.tenantId);
+  const own = [...byObject].flatMap(([id, { byCode }]) =>
+    (catalog.byId("queue", id) ?? catalog.byId("source", id))?.deleted ? [] : byCode,
+  );
   const objects = [...byObject].flatMap(([id, { byCode }]) => {
     const object = catalog.byId("queue", id) ?? catalog.byId("source", id);
     if (!object || !chosen(object)) return [];
     return { kind: object.kind, name: object.name, manager: object.manager, tallies: byCode.map(viewOf) };
   });
   return {
-    tenant: scope.allows("peek") && !onManager ? (tenant?.byCode ?? []).map(viewOf) : null,
+    tenant: scope.allows("peek") && !onManager ? (tenant?.byCode ?? []).map((it) => viewOf(lasting(it, own))) : null,
     objects: objects.slice(0, MOST_OBJECTS),
   };
 }

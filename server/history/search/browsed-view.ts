@@ -6,7 +6,7 @@ import { MessageView, messageView } from "../../engine/messages/message-view.ts"
 import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
-import { explainWait } from "../timeline/explain-wait.ts";
+import { explainWait, isBehindHead } from "../timeline/explain-wait.ts";
 import { readBodyStarts } from "./body-starts.ts";
 import { TextMatch } from "./match-text.ts";
 import type { Found, Page } from "./scan.ts";
@@ -46,7 +46,7 @@ export function standingOf(
   const queue = delivery && catalog.byId("queue", delivery.queueId);
   if (!delivery || !queue) return { state, endedAt: isoTime(at) };
   const { summary, until } = explainWait(catalog, queue, delivery, states);
-  return { state, why: summary, until: until ?? undefined };
+  return { state: isBehindHead(delivery, states) ? "blocked" : state, why: summary, until: until ?? undefined };
 }
 
 export function browsedViews(

@@ -54,7 +54,10 @@ async function walksOfQueue({ services }: Caller, queue: Definition<"queue">, se
   const counts = (await readStates(services.pool, queue.tenantId, [queue.id])).get(queue.id);
   const onlyReady = counts && counts.ready[LANE] === 0 && counts.ready[READERS] === counts.depth;
   const skipped = (onlyReady || (state === "stuck" && counts?.stuck === 0)) && !search.cursor?.startsWith("arrival");
-  const rest = skipped ? [] : [byArrival(key, undefined, (delivery) => delivery.state !== "ready")];
+  const mayBeBehind = state === "blocked" && counts?.serialized === true;
+  const rest = skipped
+    ? []
+    : [byArrival(key, undefined, (it) => it.state !== "ready" || (mayBeBehind && it.side === LANE))];
   if (state === "waiting") return [...ready, ...rest];
   return state === "any" ? [...ready, ...rest, ...retained] : rest;
 }

@@ -2,10 +2,12 @@ import type pg from "pg";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { loadMessages } from "../../engine/messages/load-messages.ts";
 import { hexOf, type Message, publicId } from "../../engine/messages/message.ts";
+import { readStates } from "../../engine/messages/read-states.ts";
 import { subjectOf } from "../../engine/messages/subject-of.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { OneAtATime } from "../../platform/one-at-a-time.ts";
 import type { Threads } from "../../platform/threads.ts";
+import { isBehindHead } from "../timeline/explain-wait.ts";
 import { asksProperties, type Criteria, hasProperties, sightingTest } from "./criteria.ts";
 import { evaluateEach } from "./evaluate-each.ts";
 import { compileFilter, type Filter, type SearchVerdict, searchEvaluator } from "./filter.ts";
@@ -91,6 +93,15 @@ function looksIntoBodies({ filter, text }: Criteria): boolean {
   return filter !== undefined || text !== undefined;
 }
 
+/** Whether a message is ready or blocked depends on its queue's state too, which is read only for those two searches. */
+async function markBlocked(pool: pg.Pool, { tenantId }: Catalog, stops: Stop[]): Promise<void> {
+  const ready = stops.flatMap(({ sightings }) => sightings.filter(({ state }) => state === "ready"));
+  if (ready.length === 0) return;
+  const states = await readStates(pool, tenantId, [...new Set(ready.map(({ queueId }) => queueId))]);
+  for (const sighting of ready)
+    if (sighting.delivery && isBehindHead(sighting.delivery, states)) sighting.state = "blocked";
+}
+
 /** `toSift` is the text, unless the walk has already left out the messages that cannot hold it. */
 async function candidatesAt(
   pool: pg.Pool,
@@ -101,6 +112,7 @@ async function candidatesAt(
 ): Promise<Candidate[]> {
   const { criteria, admits = () => true, read } = scan;
   const test = sightingTest(catalog, criteria);
+  if (criteria.state === "ready" || criteria.state === "blocked") await markBlocked(pool, catalog, stops);
   const seen = stops.map(({ sightings, ...stop }) => ({
     ...stop,
     found: sightings.find((sighting) => admits(sighting) && test(sighting)),
@@ -120,32 +132,37 @@ async function candidatesAt(
 const LARGE_READ_BYTES = 2 ** 20;
 const largeReads = new OneAtATime();
 
-/** Reads the bodies of the first candidates, as far as `room` goes, and gives those candidates. */
-async function withBodies(
-  pool: pg.Pool,
-  { tenantId }: Catalog,
+/** The first candidates, as far as `room` goes for their bodies, and how many bytes those are. */
+function fitting(
   candidates: Candidate[],
   room: { bytes: number; count: number },
-  { makeRoom }: Scan,
-): Promise<Candidate[]> {
-  const wanted: Found[] = [];
+): { candidates: Candidate[]; bytes: number } {
+  let count = 0;
   const before = room.bytes;
   const full = candidates.findIndex(({ found }) => {
     if (!found?.message) return false;
-    if (wanted.length === room.count || (room.bytes < PAGE_BYTES && found.message.size > room.bytes)) return true;
+    if (count === room.count || (room.bytes < PAGE_BYTES && found.message.size > room.bytes)) return true;
     room.bytes -= found.message.size;
-    wanted.push(found);
+    count++;
     return false;
   });
-  await makeRoom?.(before - room.bytes);
+  return { candidates: full < 0 ? candidates : candidates.slice(0, full), bytes: before - room.bytes };
+}
+
+async function loadBodies(
+  pool: pg.Pool,
+  { tenantId }: Catalog,
+  candidates: Candidate[],
+  large: boolean,
+): Promise<void> {
+  const wanted = candidates.flatMap(({ found }) => (found?.message ? found : []));
   const keys = wanted.map(({ messageId }) => ({ tenantId, messageId }));
   const load = (): ReturnType<typeof loadMessages> => loadMessages(pool, keys);
-  const messages = await (before - room.bytes > LARGE_READ_BYTES ? largeReads.run(load) : load());
+  const messages = await (large ? largeReads.run(load) : load());
   for (const [index, found] of wanted.entries()) {
     const message = messages[index];
     found.message = message && { ...message, size: message.body.length };
   }
-  return full < 0 ? candidates : candidates.slice(0, full);
 }
 
 /** Whether each message that was found has the text and passes the filter, in order. */
@@ -193,7 +210,11 @@ export async function scanPage(host: Host, catalog: Catalog, scan: Scan): Promis
       const stops = await walk.read(pool, position, stride);
       const all = await candidatesAt(pool, catalog, scan, stops, walk.sifts ? undefined : wanted);
       room.count = judges ? PAGE_ENTRIES + 1 : scan.limit - found.length;
-      const candidates = needsBodies ? await withBodies(pool, catalog, all, room, scan) : all;
+      const { candidates, bytes } = needsBodies ? fitting(all, room) : { candidates: all, bytes: 0 };
+      const large = bytes > LARGE_READ_BYTES;
+      if (needsBodies) await scan.makeRoom?.(bytes);
+      using _place = judges && large ? await host.threads.place(catalog.tenantId) : undefined;
+      if (needsBodies) await loadBodies(pool, catalog, candidates, large);
       const verdicts = judges ? verdictsOf(host, catalog, filter, wanted, candidates) : undefined;
       for (const candidate of candidates) {
         const verdict = candidate.found?.message ? !verdicts || (await verdicts.next()).value : !needsBodies;

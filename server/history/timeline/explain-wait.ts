@@ -39,8 +39,14 @@ function forChannel(catalog: Catalog, queue: Definition<"queue">, { data }: Deli
   return { cause: "channel", summary, channel: sender.name, until: sender.retryAt };
 }
 
+/** A serialized queue's other messages are stored as ready, though none can be taken until its head has finished. */
+export function isBehindHead({ queueId, side, state, seq }: Delivery, states: States): boolean {
+  const { serialized = false, head = 0 } = states.get(queueId) ?? {};
+  return side === LANE && state === "ready" && serialized && head !== 0 && head !== seq;
+}
+
 function reasonOf(catalog: Catalog, queue: Definition<"queue">, delivery: Delivery, states: States): Reason {
-  const { state, side, group, seq, data } = delivery;
+  const { state, side, group, data } = delivery;
   if (state === "stuck") return { cause: "stuck", summary: "It failed here. Retry, redrive or purge it." };
   if (state === "leased") return timed("leased", "A reader has it, until", delivery.leasedUntil);
   if (state === "awaitingCommand") {
@@ -64,8 +70,7 @@ function reasonOf(catalog: Catalog, queue: Definition<"queue">, delivery: Delive
   if (state === "deferred" || (state === "blocked" && data.transfer === undefined))
     return { cause: "group", summary: `It is behind an earlier message of the group "${group}".` };
   if (side === LANE) {
-    const { head = 0 } = states.get(queue.id) ?? {};
-    return watchOf(catalog, queue).serialized && head !== 0 && head !== seq
+    return isBehindHead(delivery, states)
       ? { cause: "serialized", summary: "The trigger is serialized, and an earlier message has not finished." }
       : { cause: "triggers", summary: "The queue's triggers are working on it, or will next." };
   }
