@@ -8,7 +8,7 @@ import type { Platform } from "../platform/platform.ts";
 import type { Catalog } from "./catalog.ts";
 import type { CatalogRow, Catalogs } from "./catalogs.ts";
 import { type Change, Draft } from "./draft.ts";
-import { type Entry, keyOf, quotaOf } from "./kinds.ts";
+import { type CountQuota, type Entry, keyOf, quotaOf } from "./kinds.ts";
 import { loadCatalog, valuesFor } from "./load-catalog.sql.ts";
 import { retireNames, saveDefinitions } from "./save-definitions.sql.ts";
 
@@ -47,15 +47,19 @@ function auditRecord({ before, after }: Change): AuditRecord {
   };
 }
 
+/** Refuses `added` more objects of those that count against the quota, if they are too many. */
+export function requireRoom(catalog: Catalog, quota: CountQuota, added: number): void {
+  const most = catalog.tenant.quotas[quota];
+  if (added <= 0 || catalog.countAgainst(quota) + added <= most) return;
+  throw new Refusal("quota_exceeded", `The tenant's quota is ${most} ${quota}. Delete some, or ask the operator.`, {
+    retryAfterSeconds: 60,
+  });
+}
+
 export function refuseOverQuota(catalog: Catalog, changes: Change[]): void {
   for (const [quota, own] of Map.groupBy(changes, ({ before, after }) => quotaOf(((after ?? before) as Entry).kind))) {
     const added = own.reduce((sum, { before, after }) => sum + Number(!before) - Number(!after), 0);
-    const most = catalog.tenant.quotas[quota];
-    if (added > 0 && catalog.countAgainst(quota) + added > most) {
-      throw new Refusal("quota_exceeded", `The tenant's quota is ${most} ${quota}. Delete some, or ask the operator.`, {
-        retryAfterSeconds: 60,
-      });
-    }
+    requireRoom(catalog, quota, added);
   }
 }
 

@@ -67,7 +67,8 @@ export function defineQueue(draft: Draft, { name, manager, ...settings }: z.infe
   }
   if (settings.type !== "topic") refuseSubscribed(draft, { name, manager });
   // Its subscriptions have limits of their own, and their backlogs must never refuse a publish.
-  draft.put("queue", { name, manager }, settings.type === "topic" ? { ...settings, maxDepth: MOST_DEPTH } : settings);
+  const ofTopic = settings.type === "topic" && { maxDepth: MOST_DEPTH, labels: settings.labels ?? [] };
+  draft.put("queue", { name, manager }, { ...settings, ...ofTopic });
 }
 
 /** Saving refuses it if the queue still holds messages. Its triggers stay, and wait for it. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { MOST_CHARACTERS } from "../../../common/read-yaml.ts";
-import { changeSettings } from "../../catalog/change-settings.ts";
+import type { Catalog } from "../../catalog/catalog.ts";
+import { changeSettings, requireRoom } from "../../catalog/change-settings.ts";
 import type { Entry } from "../../catalog/kinds.ts";
 import { formatAddress } from "../../catalog/names.ts";
 import { outdated, PreviewInput, Previews } from "../../catalog/previews.ts";
@@ -9,11 +10,22 @@ import { Grant, queuePermissions } from "../../identity/tenants/grants.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { OneAtATime } from "../../platform/one-at-a-time.ts";
 import { jsonBlob } from "../api/json-blob.ts";
-import { everythingIn, runOnCopy } from "./catalog-copy.ts";
+import { runOnCopy } from "./catalog-copy.ts";
+import { configurationIn, customersRefusal, customersTopics } from "./customers-part.ts";
 import { describeChanges, digestOfChanges } from "./describe-changes.ts";
-import { discardAndSave, type Holding, holdingsOf, type Marks, marksOf, refuseArrivals } from "./discard-messages.ts";
+import {
+  discardAndSave,
+  type Holder,
+  type Holding,
+  holdingsOf,
+  type Marks,
+  marksOf,
+  refuseArrivals,
+} from "./discard-messages.ts";
 import { takeStep } from "./edit-draft.ts";
-import { type Depths, type Rehearsal, rehearsal } from "./rehearse-file.ts";
+import { backlogsOf } from "./lost-backlogs.ts";
+import { idOf } from "./read-configuration.ts";
+import { type Depths, messagesLost, type Rehearsal, rehearsal } from "./rehearse-file.ts";
 import { VariableName } from "./secret-references.ts";
 
 /** A file of this length is read in a few milliseconds, unless its aliases make it longer. */
@@ -29,7 +41,10 @@ export const DiffInput = z.strictObject({
 });
 
 export const ApplyInput = DiffInput.extend({
-  purge: z.boolean().default(false).describe("Discard the messages of queues that are deleted or change their type."),
+  purge: z
+    .boolean()
+    .default(false)
+    .describe("Discard the messages of queues, topics and subscriptions that are deleted or change their type."),
   preview: PreviewInput,
 });
 
@@ -39,6 +54,15 @@ async function grantsOf({ services, scope }: Caller): Promise<Grant[]> {
   if (actor.type !== "token") return [{ queues: "*", permissions: queuePermissions.filter((it) => scope.allows(it)) }];
   const token = await services.prisma.token.findFirst({ where: { id: actor.id, tenantId } });
   return Grant.array().parse(token?.grants ?? []);
+}
+
+/** What a rehearsal cannot tell without customers' subscriptions. */
+function checkSubscriptions(catalog: Catalog, { subscribed, unsubscribed }: Rehearsal): void {
+  for (const { line, ...ref } of subscribed) {
+    const refusal = customersRefusal(catalog, ref);
+    if (refusal) throw new Refusal(refusal.code, `Line ${line}: ${refusal.message} Give yours another name.`);
+  }
+  requireRoom(catalog, "subscriptions", subscribed.length - unsubscribed.length);
 }
 
 async function rehearse(
@@ -51,12 +75,15 @@ async function rehearse(
   const input = {
     ...{ file, env, prune, depths, toApply },
     caller: { actor: scope.actor, grants: await grantsOf(caller) },
+    customersTopics: customersTopics(catalog),
     secret: services.config.secret,
     now: services.clock.now(),
   };
   const isLight = file.length <= LIGHT_CHARACTERS && !file.includes("*");
-  const run = (): Promise<Rehearsal> => runOnCopy(caller, rehearsal, () => everythingIn(catalog), input, isLight);
-  return file.length > HEAVY_CHARACTERS ? heavyFiles.run(run) : run();
+  const run = (): Promise<Rehearsal> => runOnCopy(caller, rehearsal, () => configurationIn(catalog), input, isLight);
+  const rehearsed = await (file.length > HEAVY_CHARACTERS ? heavyFiles.run(run) : run());
+  checkSubscriptions(catalog, rehearsed);
+  return rehearsed;
 }
 
 /** What a dry run showed. */
@@ -70,15 +97,15 @@ function previewsOf(caller: Caller, { file, env, prune }: z.infer<typeof DiffInp
   return new Previews(caller, "apply", file, Object.entries(env).sort(), prune);
 }
 
-function depthsOf(holdings: Holding[]): Depths {
-  return new Map(holdings.map(({ queue, depth }) => [formatAddress(queue), depth]));
+function depthsOf(holdings: Holding<Holder>[]): Depths {
+  return new Map(holdings.map(({ queue: { kind, name, manager }, depth }) => [idOf(kind, name, manager), depth]));
 }
 
 /** A `Plan` as JSON. */
 export async function diffConfiguration(caller: Caller, input: z.infer<typeof DiffInput>): Promise<Blob> {
   const first = await rehearse(caller, input, new Map(), false);
   // A thread cannot read depths, so in the rare case that messages would be lost, the plan is made again with them.
-  const holdings = await holdingsOf(caller, first.atRisk);
+  const holdings = [...(await holdingsOf(caller, first.atRisk)), ...(await backlogsOf(caller, first.unsubscribed))];
   const { written, digest } = holdings.length > 0 ? await rehearse(caller, input, depthsOf(holdings), false) : first;
   const preview = previewsOf(caller, input).seal({ changes: digest, marks: marksOf(holdings) });
   return jsonBlob({ applied: false, ...written, preview }, 1);
@@ -89,10 +116,15 @@ function refuseOtherChanges(digest: string, shown: Shown): void {
 }
 
 /** Gives the changes as JSON. Only the steps that change something are taken again under the tenant's lock. */
-async function saveSteps(caller: Caller, { steps }: Rehearsal, shown: Shown | undefined): Promise<Blob> {
+async function saveSteps(
+  caller: Caller,
+  { steps }: Rehearsal,
+  shown: Shown | undefined,
+  backlogs: Depths,
+): Promise<Blob> {
   const changes = await changeSettings(caller.services, caller.scope, (draft) => {
     for (const step of steps) takeStep(draft, step);
-    const made = describeChanges(draft.changes(), () => 0);
+    const made = describeChanges(draft.changes(), messagesLost(backlogs));
     if (shown) refuseOtherChanges(digestOfChanges(made), shown);
     return made;
   });
@@ -100,17 +132,24 @@ async function saveSteps(caller: Caller, { steps }: Rehearsal, shown: Shown | un
 }
 
 /** The same where messages are in the way. It has been checked already: once they are gone, it is too late to refuse. */
-async function purgeAndSave(caller: Caller, { steps, atRisk }: Rehearsal, shown: Shown | undefined): Promise<Blob> {
+async function purgeAndSave(
+  caller: Caller,
+  { steps, atRisk }: Rehearsal,
+  shown: Shown | undefined,
+  backlogs: Depths,
+): Promise<Blob> {
   const { services, scope, catalog } = caller;
   const earlier = new Map(Array.from(atRisk, (id) => [id, catalog.byId("queue", id)]));
   const changes = await discardAndSave(caller, atRisk, shown?.marks, (purged) =>
     changeSettings(services, scope, (draft) => {
       for (const step of steps) takeStep(draft, step);
-      const idOf = (entry?: Entry): number =>
+      const queueId = (entry?: Entry): number =>
         (entry?.kind === "queue" && catalog.find("queue", entry.name, entry.manager)?.id) || 0;
       // Puts were inhibited only for the purge, which is no change that the file made.
-      const made = draft.changes().map(({ before, after }) => ({ before: earlier.get(idOf(before)) ?? before, after }));
-      return describeChanges(made, (entry) => purged.get(idOf(entry)) ?? 0);
+      const made = draft
+        .changes()
+        .map(({ before, after }) => ({ before: earlier.get(queueId(before)) ?? before, after }));
+      return describeChanges(made, (entry) => purged.get(queueId(entry)) ?? messagesLost(backlogs)(entry));
     }),
   );
   return jsonBlob(changes, 1);
@@ -121,13 +160,15 @@ export async function applyConfiguration(caller: Caller, input: z.infer<typeof A
   const shown = previewsOf(caller, input).open(input.preview);
   const rehearsed = await rehearse(caller, input, new Map(), true);
   if (shown) refuseOtherChanges(rehearsed.digest, shown);
-  const holdings = await holdingsOf(caller, rehearsed.atRisk);
+  const queues = await holdingsOf(caller, rehearsed.atRisk);
+  const backlogs = await backlogsOf(caller, rehearsed.unsubscribed);
+  const holdings = [...queues, ...backlogs];
   refuseArrivals(holdings, shown?.marks);
   if (holdings.length > 0 && !input.purge) {
-    const queues = holdings.slice(0, 10).map(({ queue, depth }) => `${formatAddress(queue)} (${depth})`);
+    const names = holdings.slice(0, 10).map(({ queue, depth }) => `${formatAddress(queue)} (${depth})`);
     const advice = "Nothing was changed. Keep them in the file, empty them, or discard the messages with --purge.";
-    throw new Refusal("in_use", `These queues would lose their messages: ${queues.join(", ")}. ${advice}`);
+    throw new Refusal("in_use", `These would lose their messages: ${names.join(", ")}. ${advice}`);
   }
-  const changes = await (holdings.length > 0 ? purgeAndSave : saveSteps)(caller, rehearsed, shown);
+  const changes = await (queues.length > 0 ? purgeAndSave : saveSteps)(caller, rehearsed, shown, depthsOf(backlogs));
   return jsonBlob({ applied: true, ...rehearsed.written, changes }, 1);
 }

@@ -1,6 +1,5 @@
 import { Catalog, type TenantFacts } from "../../catalog/catalog.ts";
-import type { Entry } from "../../catalog/kinds.ts";
-import { type Definition, type Kind, type Lookup, settingsSchemas } from "../../catalog/kinds.ts";
+import { type Definition, type Entry, type Kind, type Lookup, settingsSchemas } from "../../catalog/kinds.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { OneAtATimeEach } from "../../platform/one-at-a-time.ts";
 import type { ThreadTask } from "../../platform/threads.ts";

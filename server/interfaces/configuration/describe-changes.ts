@@ -2,9 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Change, Draft } from "../../catalog/draft.ts";
-import { type Entry, keyOf, settingsSchemas } from "../../catalog/kinds.ts";
+import { type Entry, keyOf } from "../../catalog/kinds.ts";
+import { formatAddress } from "../../catalog/names.ts";
+import type { ManagerRef } from "../../catalog/refs.ts";
 import { digestOf } from "../../platform/secrets.ts";
 import { byCreation, isBuiltIn } from "./export-configuration.ts";
+import { sectionHolding } from "./file-sections.ts";
 import type { Item } from "./read-configuration.ts";
 import { type Fields, withoutDefaults } from "./without-defaults.ts";
 
@@ -20,7 +23,7 @@ export const ObjectChange = z.object({
   name: z.string(),
   manager: z.string().nullable(),
   fields: z.array(FieldChange),
-  messages: z.int().describe("How many messages would be lost with a queue."),
+  messages: z.int().describe("How many messages would be lost with a queue, a topic or a subscription."),
 });
 export type ObjectChange = z.infer<typeof ObjectChange>;
 
@@ -39,7 +42,7 @@ function fieldChanges(before: unknown, after: unknown, path: string[] = []): z.i
 
 function fieldsOf({ before, after }: Change): ObjectChange["fields"] {
   if (!after) return [];
-  if (!before) return fieldChanges({}, withoutDefaults(settingsSchemas[after.kind], after.settings));
+  if (!before) return fieldChanges({}, withoutDefaults(sectionHolding(after).input, after.settings));
   const secrets = before.sealed === after.sealed ? [] : [{ field: "secrets", before: null, after: null }];
   return [...fieldChanges(before.settings, after.settings), ...secrets];
 }
@@ -52,7 +55,14 @@ export function describeChanges(changes: Change[], messagesLost: (entry: Entry) 
     const fields = fieldsOf(change);
     const messages = messagesLost(entry);
     if (fields.length === 0 && messages === 0 && (isBuiltIn(entry) || action === "update")) return [];
-    return { action, kind: entry.kind, name: entry.name, manager: entry.manager || null, fields, messages };
+    return {
+      action,
+      kind: sectionHolding(entry).noun,
+      name: entry.name,
+      manager: entry.manager || null,
+      fields,
+      messages,
+    };
   });
 }
 
@@ -65,9 +75,9 @@ export function digestOfChanges(changes: ObjectChange[]): string {
 }
 
 function secretNotes(catalog: Catalog, { section, input, unset }: Item): string[] {
-  const variable = unset.get("secret");
+  const variable = unset.get("secret") ?? unset.get("webhook.secret");
   if (!variable || catalog.find(section.kind, input.name, input.manager)) return [];
-  const outcome = section.kind === "endpoint" ? "gets a new signing secret" : "has no secret, and accepts nothing yet";
+  const outcome = section.kind === "source" ? "has no secret, and accepts nothing yet" : "gets a new signing secret";
   return [`${variable} is not set, so the ${section.kind} "${input.name}" ${outcome}.`];
 }
 
@@ -86,6 +96,12 @@ function orderNotes(catalog: Catalog, draft: Draft, items: Item[]): string[] {
 }
 
 /** Where the result is not quite what the file says. */
-export function notesOn(catalog: Catalog, draft: Draft, items: Item[]): string[] {
-  return [...items.flatMap((item) => secretNotes(catalog, item)), ...orderNotes(catalog, draft, items)];
+export function notesOn(catalog: Catalog, draft: Draft, items: Item[], sparedTopics: ManagerRef[]): string[] {
+  return [
+    ...items.flatMap((item) => secretNotes(catalog, item)),
+    ...orderNotes(catalog, draft, items),
+    ...sparedTopics.map(
+      (it) => `The topic ${formatAddress(it)} is not in the file, and is kept for its subscriptions.`,
+    ),
+  ];
 }

@@ -9,9 +9,11 @@ import { Refusal } from "../../platform/errors.ts";
 import { shutQueues } from "./reopen-queues.ts";
 import { statesOf } from "./states-of.ts";
 
-/** A queue that holds messages. */
-export interface Holding {
-  queue: Definition<"queue">;
+export type Holder = Definition<"queue"> | Definition<"subscription">;
+
+/** A queue that holds messages, or a subscription for which some wait. */
+export interface Holding<Queue extends Holder = Definition<"queue">> {
+  queue: Queue;
   depth: number;
   lastSeq: number;
 }
@@ -27,12 +29,12 @@ export async function holdingsOf(caller: Caller, ids: Int32Array | number[]): Pr
   return holdings;
 }
 
-export function marksOf(holdings: Holding[]): Marks {
+export function marksOf(holdings: Holding<Holder>[]): Marks {
   return Object.fromEntries(holdings.map(({ queue, lastSeq }) => [queue.id, lastSeq]));
 }
 
 /** Fewer messages than were shown are no reason to stop. Others are. */
-export function refuseArrivals(holdings: Holding[], shown: Marks | undefined): void {
+export function refuseArrivals(holdings: Holding<Holder>[], shown: Marks | undefined): void {
   const grown = shown && holdings.find(({ queue, lastSeq }) => lastSeq > (shown[queue.id] ?? 0));
   if (grown) throw outdated(`Messages have arrived on "${grown.queue.name}"`);
 }

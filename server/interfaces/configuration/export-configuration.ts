@@ -6,10 +6,11 @@ import { withHeaderValues } from "../../delivery/endpoints/header-values.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { threadTask } from "../../platform/threads.ts";
 import { jsonBlob } from "../api/json-blob.ts";
-import { type CatalogCopy, catalogFrom, everythingIn, runOnCopy } from "./catalog-copy.ts";
+import { type CatalogCopy, catalogFrom, runOnCopy } from "./catalog-copy.ts";
+import { configurationIn } from "./customers-part.ts";
 import { FILE_VERSION } from "./file-schema.ts";
+import { FILE_SECTIONS, type FileSection } from "./file-sections.ts";
 import { fieldAt, withField } from "./secret-references.ts";
-import { SECTIONS, type Section } from "./sections.ts";
 import { type Fields, withoutDefaults } from "./without-defaults.ts";
 
 /** The library takes kilobytes of memory for each item that it is writing. */
@@ -54,7 +55,7 @@ function variableStems(entries: Entry[]): (entry: Entry) => string {
   };
 }
 
-function exportSection(section: Section, entries: Definition[]): string {
+function exportSection(section: FileSection, entries: Definition[]): string {
   const stem = variableStems(section.secrets.length > 0 ? entries : []);
   const itemOf = (entry: Entry): Fields[] => {
     const { name, manager } = entry;
@@ -62,6 +63,8 @@ function exportSection(section: Section, entries: Definition[]): string {
     if (isBuiltIn(entry) && Object.keys(settings).length === 0) return [];
     let item: Fields = { name, ...(manager && manager !== MAIN_MANAGER && { manager }), ...settings };
     for (const path of section.secrets) {
+      // A subscription to a queue has no webhook to hold secrets.
+      if (fieldAt(entry.settings, path.split(".")[0] as string) === null) continue;
       // The schema knows which credential goes with the object's type of authentication.
       if (!fieldAt(withoutDefaults(section.input, withField(entry.settings, path, true)), path)) continue;
       item = withField(item, path, { env: `${stem(entry)}_${path.split(".").at(-1)?.toUpperCase()}` });
@@ -81,18 +84,20 @@ function exportSection(section: Section, entries: Definition[]): string {
 
 export async function exportCopy({ copy }: { copy: CatalogCopy }): Promise<Blob> {
   const catalog = await catalogFrom(copy);
-  const sections = SECTIONS.map((section) => exportSection(section, catalog.all(section.kind)));
+  const sections = FILE_SECTIONS.map((section) =>
+    exportSection(section, catalog.all(section.kind).filter(section.holds)),
+  );
   return jsonBlob({ file: `version: ${FILE_VERSION}\n${sections.join("")}` }, 0);
 }
 
 const exporting = threadTask(import.meta.url, exportCopy);
 
-/** `{ file }` as JSON. The same settings give the same text, on any tenant. Its only secrets are endpoints' header values, for those who may reveal them. */
+/** `{ file }` as JSON. The same settings give the same text, on any tenant. Its only secrets are webhooks' header values, for those who may reveal them. */
 export function exportConfiguration(caller: Caller): Promise<Blob> {
   return runOnCopy(
     caller,
     exporting,
-    () => everythingIn(caller.catalog).map((entries) => entries.map((entry) => withHeaderValues(caller, entry))),
+    () => configurationIn(caller.catalog).map((entries) => entries.map((entry) => withHeaderValues(caller, entry))),
     {},
   );
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { FILE_SECTIONS, type FileSection } from "./file-sections.ts";
 import { SecretReference } from "./secret-references.ts";
-import { SECTIONS, type Section } from "./sections.ts";
 
 export const FILE_VERSION = 1;
 
@@ -23,7 +23,7 @@ function referToSecret(schema: JsonSchema, [key = "", ...rest]: string[]): void 
   }
 }
 
-function sectionSchema({ input, secrets }: Section): JsonSchema {
+function sectionSchema({ input, secrets }: FileSection): JsonSchema {
   const items = jsonSchemaOf(input);
   for (const path of secrets) referToSecret(items, path.split("."));
   return { anyOf: [{ type: "array", items }, { type: "null" }] };
@@ -31,7 +31,7 @@ function sectionSchema({ input, secrets }: Section): JsonSchema {
 
 /** Draft 7, which editors support best. */
 export function fileSchema(): JsonSchema {
-  const sections = Object.fromEntries(SECTIONS.map((section) => [section.key, sectionSchema(section)]));
+  const sections = Object.fromEntries(FILE_SECTIONS.map((section) => [section.key, sectionSchema(section)]));
   return {
     $schema: "http://json-schema.org/draft-07/schema#",
     title: "Signalbox configuration",

@@ -18,7 +18,7 @@ export const PlanWarning = Warning.extend({
 export function warningsOn(draft: Draft, { file, items }: Configuration): z.infer<typeof PlanWarning>[] {
   const inFile = new Set(items.flatMap(({ section, input }) => (section.kind === "rule" ? input.name : [])));
   let warned = 0;
-  return items.flatMap(({ section: { kind }, input, path }) => {
+  return items.flatMap(({ section: { kind, noun }, input, path }) => {
     const entry = draft.get(kind, input);
     // A trigger repeats its rules' warnings, which the file's own rules already give.
     const isOwn = ({ field }: Warning): boolean =>
@@ -28,7 +28,7 @@ export function warningsOn(draft: Draft, { file, items }: Configuration): z.infe
       found.length > 0 && warned++ < MOST_WITH_SUGGESTIONS ? warningsOf(draft, entry, true).filter(isOwn) : found;
     return worded.map((warning) => ({
       line: file.lineOf([...path, ...pathOfField(warning.field)]),
-      ...{ kind, name: entry.name, manager: entry.manager || null, ...warning },
+      ...{ kind: noun, name: entry.name, manager: entry.manager || null, ...warning },
     }));
   });
 }

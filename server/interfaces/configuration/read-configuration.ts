@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { describeFault, faultsOf } from "../../../common/input-wording.ts";
 import { type Path, readYaml, type YamlFile } from "../../../common/read-yaml.ts";
-import { keyOf } from "../../catalog/kinds.ts";
+import { type Kind, keyOf } from "../../catalog/kinds.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
 import { Refusal, readingFile } from "../../platform/errors.ts";
 import { Version } from "./file-schema.ts";
+import { FILE_SECTIONS, type FileSection } from "./file-sections.ts";
 import { fieldAt, HOW_TO_GIVE, SecretReference, withField } from "./secret-references.ts";
-import { SECTIONS, type Section } from "./sections.ts";
 import type { Fields } from "./without-defaults.ts";
 
 const MOST_FAULTS = 20;
@@ -39,8 +39,12 @@ export function pathOfField(field: string): Path {
   return field.split(".").map((key) => (/^\d+$/.test(key) ? Number(key) : key));
 }
 
+export function idOf(kind: Kind, name: string, manager?: string): string {
+  return `${kind} ${keyOf(kind, name, manager)}`;
+}
+
 export interface Item {
-  section: Section;
+  section: FileSection;
   path: Path;
   input: ManagerRef;
   /** The secrets whose variables were not given, by their field. */
@@ -56,7 +60,10 @@ const Outline = z.strictObject(
   {
     version: Version,
     ...Object.fromEntries(
-      SECTIONS.map(({ key }) => [key, z.array(z.unknown(), 'must be a list, whose items begin "- name: …"').nullish()]),
+      FILE_SECTIONS.map(({ key }) => [
+        key,
+        z.array(z.unknown(), 'must be a list, whose items begin "- name: …"').nullish(),
+      ]),
     ),
   },
   {
@@ -71,7 +78,7 @@ function describeIssues(faults: Faults, at: Path, error: z.ZodError): void {
   for (const fault of faultsOf(error)) faults.add([...at, ...fault.path], describeFault(fault));
 }
 
-function readItem(section: Section, path: Path, given: unknown, env: Map<string, string>, faults: Faults): Item[] {
+function readItem(section: FileSection, path: Path, given: unknown, env: Map<string, string>, faults: Faults): Item[] {
   const unset = new Map<string, string>();
   if (typeof given !== "object" || !given || Array.isArray(given)) {
     faults.add(path, `An item of ${section.key} must begin "- name: …".`);
@@ -108,14 +115,15 @@ export function readConfiguration(text: string, env: Map<string, string>): Confi
   if (outline.error) describeIssues(faults, [], outline.error);
   faults.refuseAny();
   const items: Item[] = [];
-  for (const section of SECTIONS) {
-    const seen = new Map<string, Path>();
+  const seen = new Map<string, Item>();
+  for (const section of FILE_SECTIONS) {
     for (const [index, given] of ((file.value as Record<string, unknown[] | null>)[section.key] ?? []).entries()) {
       for (const item of readItem(section, [section.key, index], given, env, faults)) {
         const { name, manager } = item.input;
-        const first = seen.get(keyOf(section.kind, name, manager));
-        if (first) faults.add(item.path, `The ${section.kind} "${name}" is already on line ${file.lineOf(first)}.`);
-        seen.set(keyOf(section.kind, name, manager), item.path);
+        const first = seen.get(idOf(section.kind, name, manager));
+        if (first)
+          faults.add(item.path, `The ${first.section.noun} "${name}" is already on line ${file.lineOf(first.path)}.`);
+        seen.set(idOf(section.kind, name, manager), item);
         items.push(item);
       }
     }

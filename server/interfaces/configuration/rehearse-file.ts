@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { refuseOverQuota } from "../../catalog/change-settings.ts";
 import { Draft } from "../../catalog/draft.ts";
-import { type Entry, keyOf } from "../../catalog/kinds.ts";
+import type { Entry } from "../../catalog/kinds.ts";
 import { PreviewOutput } from "../../catalog/previews.ts";
+import type { ManagerRef } from "../../catalog/refs.ts";
 import { holdsMessages } from "../../catalog/settings/queue.ts";
 import type { Grant } from "../../identity/tenants/grants.ts";
 import { type Actor, Scope } from "../../identity/tenants/scope.ts";
@@ -13,7 +14,7 @@ import { type CatalogCopy, catalogFrom } from "./catalog-copy.ts";
 import { describeChanges, digestOfChanges, notesOn, ObjectChange } from "./describe-changes.ts";
 import { editDraft, type Step, stepsThatChange } from "./edit-draft.ts";
 import { PlanWarning, warningsOn } from "./plan-warnings.ts";
-import { readConfiguration } from "./read-configuration.ts";
+import { idOf, readConfiguration } from "./read-configuration.ts";
 
 export const Plan = z.object({
   applied: z.boolean(),
@@ -25,7 +26,7 @@ export const Plan = z.object({
 });
 export type Plan = z.infer<typeof Plan>;
 
-/** Messages by queue, as `name@manager`. */
+/** Messages by the `idOf` their queue or subscription. */
 export type Depths = Map<string, number>;
 
 interface Input {
@@ -37,7 +38,8 @@ interface Input {
   /** The installation's, to tell whether a secret in `env` is the one that is stored. */
   secret: string;
   now: number;
-  /** Of the queues at risk, once they are known. */
+  customersTopics: Set<string>;
+  /** Of what is at risk, once they are known. */
   depths: Depths;
   toApply: boolean;
 }
@@ -45,6 +47,10 @@ interface Input {
 export interface Rehearsal {
   /** The ids of the queues that would no longer hold their messages. */
   atRisk: Int32Array;
+  /** The ids of the subscriptions that would be deleted. */
+  unsubscribed: number[];
+  /** The subscriptions that the copy lacks. It lacks customers' too, so their names and number are yet to be checked. */
+  subscribed: (ManagerRef & { line: number })[];
   /** The fields of a `Plan`, with each list as JSON. */
   written: Pick<Plan, "unlisted"> & Record<"changes" | "notes" | "warnings", Blob>;
   /** Of the changes. */
@@ -53,8 +59,8 @@ export interface Rehearsal {
   steps: Step[];
 }
 
-function messagesLost(depths: Depths): (entry: Entry) => number {
-  return ({ kind, name, manager }) => (kind === "queue" && depths.get(keyOf(kind, name, manager))) || 0;
+export function messagesLost(depths: Depths): (entry: Entry) => number {
+  return ({ kind, name, manager }) => depths.get(idOf(kind, name, manager)) ?? 0;
 }
 
 /** Reads a file and applies it to a copy of the settings. */
@@ -63,7 +69,7 @@ export async function rehearseFile({ copy, caller, depths, ...input }: Input): P
   const catalog = await catalogFrom(copy);
   const scope = Scope.ofToken({ ...caller.actor, tenantId: copy.tenantId, grants: caller.grants });
   const draft = new Draft(catalog, scope, new Vault(input.secret), input.now);
-  const { unlisted, steps } = editDraft(draft, configuration, input.prune);
+  const { unlisted, steps, spared } = editDraft(draft, configuration, input.prune, input.customersTopics);
   const changes = draft.changes();
   refuseOverQuota(catalog, changes);
   const atRisk = catalog.all("queue").filter(({ name, manager, settings }) => {
@@ -71,10 +77,18 @@ export async function rehearseFile({ copy, caller, depths, ...input }: Input): P
   });
   return {
     atRisk: Int32Array.from(atRisk, ({ id }) => id),
+    unsubscribed: catalog
+      .all("subscription")
+      .flatMap(({ id, name, manager }) => (draft.find("subscription", name, manager) ? [] : id)),
+    subscribed: configuration.items.flatMap(({ section: { kind }, input: { name, manager }, path }) =>
+      kind === "subscription" && !catalog.find(kind, name, manager)
+        ? { name, manager, line: configuration.file.lineOf(path) }
+        : [],
+    ),
     written: {
       changes: await jsonBlob(describeChanges(changes, messagesLost(depths)), 1),
       unlisted,
-      notes: await jsonBlob(notesOn(catalog, draft, configuration.items), 1),
+      notes: await jsonBlob(notesOn(catalog, draft, configuration.items, spared), 1),
       warnings: await jsonBlob(warningsOn(draft, configuration), 1),
     },
     digest: digestOfChanges(describeChanges(changes, () => 0)),

@@ -9,12 +9,18 @@ import { defineEndpoint, EndpointInput } from "../../delivery/endpoints/define-e
 import { deleteEndpoint } from "../../delivery/endpoints/delete-endpoint.ts";
 import { defineProcess, deleteProcess, ProcessInput } from "../../delivery/programs/define-process.ts";
 import { defineRule, deleteRule, RuleInput } from "../../delivery/rules/define-rule.ts";
+import { CustomerInput, defineCustomer, deleteCustomer } from "../../delivery/topics/define-customer.ts";
+import {
+  defineSubscription,
+  deleteSubscription,
+  SubscriptionInput,
+} from "../../delivery/topics/define-subscription.ts";
 import { defineTrigger, deleteTrigger, TriggerInput } from "../../delivery/triggers/define-trigger.ts";
 import { defineQueue, deleteQueue, QueueInput } from "../../engine/queues/define-queue.ts";
 import { AlertInput, defineAlert, deleteAlert } from "../../health/alerts/define-alert.ts";
 import { defineSource, deleteSource, SourceInput } from "../sources/define-source.ts";
 
-/** One list of a configuration file. An item is the input of that kind's PUT. */
+/** How objects of one kind are made from the input of their PUT, and removed. */
 export interface Section {
   key: string;
   kind: Kind;
@@ -37,16 +43,27 @@ function section<Input extends z.ZodObject>(
 }
 
 const CREDENTIALS = ["auth.password", "auth.token", "auth.value"];
+const ENDPOINT_SECRETS = ["secret", ...CREDENTIALS];
 
-/** In an order in which each refers only to earlier ones. */
+/** One for each kind, in an order in which each refers only to earlier ones. */
 export const SECTIONS: Section[] = [
   section("managers", "manager", ManagerInput, defineManager, deleteManager),
   section("queues", "queue", QueueInput, defineQueue, deleteQueue),
-  section("endpoints", "endpoint", EndpointInput, defineEndpoint, deleteEndpoint, ["secret", ...CREDENTIALS]),
+  section("endpoints", "endpoint", EndpointInput, defineEndpoint, deleteEndpoint, ENDPOINT_SECRETS),
   section("rules", "rule", RuleInput, defineRule, deleteRule),
   section("triggers", "trigger", TriggerInput, defineTrigger, deleteTrigger),
   section("processes", "process", ProcessInput, defineProcess, deleteProcess),
   section("channels", "channel", ChannelInput, defineChannel, deleteChannel),
   section("sources", "source", SourceInput, defineSource, deleteSource, ["secret"]),
   section("alerts", "alert", AlertInput, defineAlert, deleteAlert),
+  section("customers", "customer", CustomerInput, defineCustomer, deleteCustomer),
+  section(
+    "subscriptions",
+    "subscription",
+    // Stored settings can be given as they are, although `switchedOff` is only Signalbox's to set.
+    SubscriptionInput.strip(),
+    defineSubscription,
+    deleteSubscription,
+    ENDPOINT_SECRETS.map((path) => `webhook.${path}`),
+  ),
 ];

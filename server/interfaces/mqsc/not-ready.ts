@@ -11,7 +11,8 @@ import { unmonitoredQueues } from "../../delivery/programs/unmonitored-queues.ts
 import type { Caller } from "../../engine/caller.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
 import { threadTask } from "../../platform/threads.ts";
-import { type CatalogCopy, catalogFrom, everythingIn, runOnCopy } from "../configuration/catalog-copy.ts";
+import { type CatalogCopy, catalogFrom, runOnCopy } from "../configuration/catalog-copy.ts";
+import { configurationIn } from "../configuration/customers-part.ts";
 import { statesOf } from "../configuration/states-of.ts";
 import { doubtAbout } from "./command-line.ts";
 import { typeNameOf } from "./object-types.ts";
@@ -150,7 +151,7 @@ function capped(faults: NotReady[]): NotReady[] {
 /** What on the manager would keep messages from flowing. */
 export async function notReady(caller: Caller, draft: Draft, manager: string): Promise<NotReady[]> {
   const now = caller.services.clock.now();
-  const { faults, monitors } = await runOnCopy(caller, checking, () => everythingIn(draft), { manager, now });
+  const { faults, monitors } = await runOnCopy(caller, checking, () => configurationIn(draft), { manager, now });
   for await (const [{ id }, state] of statesOf(caller, [...monitors.keys()]))
     if (readersUntil(state) > now) monitors.delete(id);
   return [...faults, ...capped([...monitors.values()])];
