@@ -92,6 +92,15 @@ export class Catalog implements Lookup {
     return [...(this.#live.group(index, group)?.values() ?? [])] as Definition<K>[];
   }
 
+  /** The first few of a group, at no cost for the rest. */
+  first<K extends Kind>(index: Index<K>, group: string, most: number): Definition<K>[] {
+    return [...(this.#live.group(index, group)?.values().take(most) ?? [])] as Definition<K>[];
+  }
+
+  count(index: Index, group: string): number {
+    return this.#live.group(index, group)?.size ?? 0;
+  }
+
   any(index: Index, group: string): boolean {
     return this.#live.group(index, group) !== undefined;
   }

@@ -1,4 +1,5 @@
-import type { Definition } from "../../catalog/kinds.ts";
+import { subscriptionsByTopic } from "../../catalog/indexes.ts";
+import { type Definition, keyOf } from "../../catalog/kinds.ts";
 import { ALL_CUSTOMERS } from "../../catalog/names.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import type { Settlement, Work } from "../../engine/lanes/claim.ts";
@@ -91,7 +92,10 @@ function giveAll(
 export async function copyPublication(host: PassHost, work: Work): Promise<Settlement> {
   const { delivery, message } = work;
   const catalog = host.catalogs.cached(delivery.tenantId);
-  const all = subscribersOf(catalog, catalog.byId("queue", delivery.queueId) as Definition<"queue">, message);
+  const topic = catalog.byId("queue", delivery.queueId) as Definition<"queue">;
+  const all = subscribersOf(catalog, topic, message);
+  const others =
+    catalog.count(subscriptionsByTopic, keyOf("queue", topic.name, topic.manager)) - all.length || undefined;
   const { copying: begun } = delivery.data;
   const left = begun ? all.filter(({ id }) => id > begun.after) : all;
   const { customer } = message.properties;
@@ -107,7 +111,7 @@ export async function copyPublication(host: PassHost, work: Work): Promise<Settl
         ledger.share(message);
         const copying = giveAll(ledger, current, part, verdicts, all.length);
         const { count, declined, verdicts: named } = copying;
-        if (last) endStay(ledger, current, { type: "published", audience, count, declined, verdicts: named });
+        if (last) endStay(ledger, current, { type: "published", audience, count, others, declined, verdicts: named });
         else noteProgress(ledger, current, { copying });
       },
     };

@@ -37,6 +37,8 @@ export interface PublishedStep extends Omit<Copying, "after"> {
   type: "published";
   /** The id of the customer that it was for, or of the topic if it was for all customers. */
   audience?: number;
+  /** How many of the topic's subscriptions were another customer's, or did not want its label. */
+  others?: number;
 }
 
 /** One thing that happened to a message in a queue, as stored. Objects are named by id; the timeline words it. */

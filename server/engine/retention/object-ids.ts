@@ -7,6 +7,7 @@ const IS_OBJECT_ID = {
   ...{ trigger: true, rule: true, endpoint: true, channel: true, from: true, to: true, audience: true },
   ...{ at: false, arrivedAt: false, retryAt: false, until: false, ms: false, version: false, number: false },
   ...{ status: false, exitCode: false, backoutCount: false, hops: false, count: false, declined: false },
+  others: false,
 } satisfies Record<NumberFields<Step>, boolean>;
 
 /** A message's properties and a delivery use the same names, and these three. */
