@@ -9,7 +9,7 @@ export interface FieldChange {
 }
 
 /** Groups whose `type` decides which fields they have. With another type, the whole group is one change. */
-const TYPED_GROUPS = ["action", "auth"];
+const TYPED_GROUPS = ["action", "auth", "webhook.auth"];
 
 export function isGroup(value: unknown): value is Group {
   return typeof value === "object" && value !== null && !Array.isArray(value);

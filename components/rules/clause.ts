@@ -21,6 +21,7 @@ const propertyTable = {
   contentType: { label: "Content type", holds: "text" },
   group: { label: "Group", holds: "optionalText" },
   correlationId: { label: "Correlation id", holds: "optionalText" },
+  customer: { label: "Customer", holds: "optionalText" },
   replyTo: { label: "Reply to", holds: "optionalText" },
   class: { label: "Class", holds: "text" },
   source: { label: "Source manager", holds: "text" },

@@ -122,10 +122,11 @@ export interface Use {
  * The objects that name this one, whether or not it exists, once for each field. It costs by their number. A rule that
  * names a queue uses it on its triggers' managers, or on any manager while it has no trigger.
  */
-export function usesOf(lookup: Lookup, kind: Kind, ref: Ref): Use[] {
+export function usesOf(lookup: Lookup, kind: Kind, ref: Ref, userKind?: Kind): Use[] {
   const wanted = groupOf(kind, ref);
   const groups = new Set([wanted, groupOf(kind, { name: ref.name })]);
-  const users = new Set(BY_REFERENCE.flatMap((index) => [...groups].flatMap((group) => lookup.where(index, group))));
+  const indexes = BY_REFERENCE.filter((index) => (userKind ?? index.kind) === index.kind);
+  const users = new Set(indexes.flatMap((index) => [...groups].flatMap((group) => lookup.where(index, group))));
   return [...users].flatMap((user) => {
     const running = user.kind === "rule" ? managersRunning(lookup, user.name) : [homeOf(user)];
     const here = ref.manager ?? "";

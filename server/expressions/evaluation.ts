@@ -44,6 +44,7 @@ const readers: Record<(typeof variables)[number]["name"], Program> = {
   priority: ({ subject }) => BigInt(subject.facts.priority),
   group: ({ subject }) => subject.facts.group,
   correlationId: ({ subject }) => subject.facts.correlationId,
+  customer: ({ subject }) => subject.facts.customer ?? null,
   appSpecific: ({ subject }) => BigInt(subject.facts.appSpecific),
   replyTo: ({ subject }) => subject.facts.replyTo,
   headers: ({ subject }) => subject.facts.headers,

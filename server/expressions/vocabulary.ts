@@ -13,6 +13,7 @@ export const variables = [
   { name: "priority", type: "int", description: "0 to 9; 9 goes first" },
   { name: "group", type: "string or null", description: "The group within which order holds" },
   { name: "correlationId", type: "string or null", description: "The sender's correlation id" },
+  { name: "customer", type: "string or null", description: "The customer that it is for, or * for all" },
   { name: "appSpecific", type: "int", description: "The sender's own number" },
   { name: "replyTo", type: "string or null", description: "The queue for replies" },
   { name: "headers", type: "map", description: "The sender's headers, by lower-case name" },

@@ -2,6 +2,7 @@ import { Refusal } from "../../platform/errors.ts";
 import type { Draft } from "../draft.ts";
 import { type Kind, livesOnManager, settingsSchemas } from "../kinds.ts";
 import { MAIN_MANAGER, SYSTEM_QUEUES } from "../names.ts";
+import { shownKindOf } from "../shown-kind.ts";
 
 /** Its system queues go with it, and saving refuses that if they hold messages. Anything else must be deleted first. */
 export function deleteManager(draft: Draft, { name }: { name: string }): void {
@@ -14,7 +15,10 @@ export function deleteManager(draft: Draft, { name }: { name: string }): void {
     .filter((entry) => entry.manager === name && !(entry.kind === "queue" && SYSTEM_QUEUES.includes(entry.name)));
   if (first) {
     const more = others.length > 0 ? ` and ${others.length} other object(s). Delete them` : ". Delete it";
-    throw new Refusal("in_use", `The manager "${name}" still has the ${first.kind} "${first.name}"${more} first.`);
+    throw new Refusal(
+      "in_use",
+      `The manager "${name}" still has the ${shownKindOf(first)} "${first.name}"${more} first.`,
+    );
   }
   for (const queue of SYSTEM_QUEUES) draft.remove("queue", { name: queue, manager: name });
   draft.remove("manager", { name });

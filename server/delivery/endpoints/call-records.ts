@@ -32,7 +32,7 @@ export async function readCallRecords(
 ): Promise<(id: number) => CallRecord> {
   const [tallies, breakers] = await Promise.all([
     rowsOf<Tally>(platform.pool, readTallies, [catalog.tenantId, ids]),
-    openBreakers(platform, catalog),
+    openBreakers(platform, catalog, ids),
   ]);
   const tallyOf = new Map(tallies.map((tally) => [tally.id, tally]));
   const breakerOf = new Map(breakers.map((breaker) => [breaker.endpointId, breaker]));

@@ -4,15 +4,16 @@ import type { Definition } from "../../catalog/kinds.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import { rowsOf } from "../../platform/database.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { readTenantBreakers } from "../webhooks/breaker-state.sql.ts";
+import { readBreakers } from "../webhooks/breaker-state.sql.ts";
 import { breakerKey, type OpenBreaker } from "../webhooks/breakers.ts";
 
-/** The tenant's endpoints whose breakers are open. */
+/** Those of the endpoints whose breakers are open. Subscriptions can have thousands more. */
 export async function openBreakers(
   { pool }: Platform,
   catalog: Catalog,
+  ids = catalog.all("endpoint").map(({ id }) => id),
 ): Promise<(OpenBreaker & { endpoint: Definition<"endpoint"> })[]> {
-  const rows = await rowsOf<OpenBreaker>(pool, readTenantBreakers, [catalog.tenantId]);
+  const rows = await rowsOf<OpenBreaker>(pool, readBreakers, [ids]);
   return rows.flatMap((row) => {
     const endpoint = catalog.byId("endpoint", row.endpointId);
     return endpoint && !endpoint.deleted && breakerKey(endpoint) === row.key ? [{ ...row, endpoint }] : [];

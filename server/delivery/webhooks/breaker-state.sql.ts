@@ -6,10 +6,6 @@ const OPEN_BREAKERS = `
   from endpoint_state where breaker_key is not null`;
 
 export const readAllBreakers: Statement = { name: "read-all-breakers", text: OPEN_BREAKERS };
-export const readTenantBreakers: Statement = {
-  name: "read-tenant-breakers",
-  text: `${OPEN_BREAKERS} and tenant_id = $1`,
-};
 export const readBreakers: Statement = { name: "read-breakers", text: `${OPEN_BREAKERS} and endpoint_id = any($1)` };
 
 /** In each of these, $1 is the endpoint and $2 the breaker's key. A breaker that is open already stays as it is. */

@@ -5,6 +5,7 @@ import { formatAddress } from "../../catalog/names.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import type { Delivery } from "./delivery.ts";
 import { type Message, MessageClass, publicId } from "./message.ts";
+import { customerNameOf } from "./subject-of.ts";
 
 export const MessageView = z.object({
   id: z.string(),
@@ -14,6 +15,7 @@ export const MessageView = z.object({
   priority: z.int(),
   group: z.string().nullable(),
   correlationId: z.string().nullable(),
+  customer: z.string().optional().describe("The customer that it is for, or * for all."),
   appSpecific: z.int(),
   replyTo: z.string().nullable(),
   headers: z.record(z.string(), z.string()),
@@ -76,6 +78,7 @@ export function messageView(catalog: Catalog, message: Message, stay?: Stay): Me
     priority: properties.priority,
     group: message.group,
     correlationId: message.correlationId,
+    customer: customerNameOf(catalog, properties),
     appSpecific: properties.appSpecific ?? 0,
     replyTo: properties.replyTo ?? null,
     headers: properties.headers ?? {},

@@ -1,6 +1,7 @@
 import type pg from "pg";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
+import { storedKindOf } from "../../catalog/shown-kind.ts";
 import type { Engine } from "../../engine/engine.ts";
 import type { RefusalHost } from "../../history/refusals/recorder.ts";
 import { patternCovers } from "../../identity/tenants/grants.ts";
@@ -8,7 +9,7 @@ import { Scope } from "../../identity/tenants/scope.ts";
 import type { Run } from "../../platform/periodic.ts";
 import { randomId } from "../../platform/secrets.ts";
 import { catalogIfAny } from "../status/catalog-if-any.ts";
-import { findingsOf } from "../status/concern.ts";
+import { findingsOfObject } from "../status/concern.ts";
 import { live } from "../status/find-suspects.ts";
 import { fingerprintOf } from "../status/firing-alerts.ts";
 import type { Assessed } from "../status/read-statuses.ts";
@@ -29,7 +30,7 @@ function review(
   const { fires, recoversOn } = ALERT_TYPES[settings.type];
   const watched = seen.filter(({ object }) => patternCovers(settings.match, object));
   const holding = watched.flatMap(({ object, conditions }) =>
-    findingsOf(object, conditions.filter((condition) => fires(condition, settings, now)).slice(0, 1)),
+    findingsOfObject(object, conditions.filter((condition) => fires(condition, settings, now)).slice(0, 1)),
   );
   const conditionsOf = new Map(watched.map(({ object, conditions }) => [object.id, conditions]));
   const outlookOf = (incident: Incident): Outlook => {
@@ -44,7 +45,7 @@ function review(
 
 function subjectsOf(catalog: Catalog, incidents: Incident[]): Definition[] {
   return incidents.flatMap(({ subjectId, concern: { kind } }) =>
-    kind === "tenant" ? [] : live(catalog, kind, [subjectId]),
+    kind === "tenant" ? [] : live(catalog, storedKindOf(kind), [subjectId]),
   );
 }
 

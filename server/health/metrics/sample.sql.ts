@@ -6,6 +6,7 @@ const GAUGE = `g.counters, g.depth as "depthBefore", g.oldest_at as "oldestBefor
 /**
  * The queues and endpoints that changed since they were last sampled. An idle one costs a comparison. Another object's
  * settings can end or begin a queue's work, so after a change of settings those that hold messages count as changed.
+ * Subscriptions share the endpoints' table and are not sampled, so its rows are reached through the endpoints.
  */
 export const findChanged: Statement = {
   // Unnamed, so that it is planned for the tables as they have grown.
@@ -19,7 +20,10 @@ export const findChanged: Statement = {
     union all
     select s.tenant_id, t.settings_version, s.endpoint_id, s.delivered + s.failed,
       json_build_object('consumed', s.delivered, 'failedAttempts', s.failed), ${GAUGE}
-    from endpoint_state s join tenant t on t.id = s.tenant_id
+    from tenant t cross join lateral (
+        select s.* from definition d, lateral (
+          select tenant_id, endpoint_id, delivered, failed from endpoint_state where endpoint_id = d.id limit 1) s
+        where d.tenant_id = t.id and d.kind = 'endpoint' offset 0) s
       left join gauge g on g.tenant_id = s.tenant_id and g.subject_id = s.endpoint_id
     where s.delivered + s.failed <> coalesce(g.revision, 0)`,
 };

@@ -1,6 +1,7 @@
 import type pg from "pg";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Engine } from "../../engine/engine.ts";
+import { LANE } from "../../engine/messages/delivery.ts";
 import { type QueueData, stateFrom } from "../../engine/messages/queue-state.ts";
 import { oldestDelivery } from "../../engine/queues/queue-view.ts";
 import { rowsOf } from "../../platform/database.ts";
@@ -9,6 +10,7 @@ import { catalogIfAny } from "../status/catalog-if-any.ts";
 import { troubleToNote } from "../status/of-queue.ts";
 import { restingQueueIds } from "../status/queue-roles.ts";
 import type { State } from "../status/states.ts";
+import { oldestOnTopic } from "./oldest-on-topic.ts";
 import { findChanged, saveReadings, sumTenants } from "./sample.sql.ts";
 import { COUNTERS, type Counters, countersFrom, SAMPLE_MS, WHOLE_TENANT } from "./steps.ts";
 
@@ -56,11 +58,19 @@ async function readChanged(engine: Engine, client: pg.PoolClient): Promise<(Read
   );
   const catalogs = new Map<number, Catalog | undefined>();
   for (const id of new Set(changed.map(({ tenantId }) => tenantId))) catalogs.set(id, await catalogIfAny(engine, id));
-  // Starting where the last look ended, it never walks over the dead index entries of a drained backlog again.
-  const keys = changed.flatMap(({ tenantId, id, passedSeq, data }) =>
-    data.depth ? { tenantId, queueId: id, seq: passedSeq ?? 0 } : [],
+  const holding = changed.filter(({ data }) => data.depth);
+  const { topics = [], queues = [] } = Object.groupBy(holding, ({ tenantId, id }) =>
+    catalogs.get(tenantId)?.byId("queue", id)?.settings.type === "topic" ? "topics" : "queues",
   );
-  const found = keys.length > 0 ? await oldestDelivery.fetch(engine.enginePool, keys) : [];
+  // Starting where the last look ended, it never walks over the dead index entries of a drained backlog again.
+  const keys = queues.map(({ tenantId, id, passedSeq }) => ({ tenantId, queueId: id, seq: passedSeq ?? 0 }));
+  const busy = topics.flatMap(({ tenantId, id, data }) =>
+    data.ready?.[LANE] ? { tenantId, queueId: id, side: LANE } : [],
+  );
+  const found = [
+    ...(keys.length > 0 ? await oldestDelivery.fetch(engine.enginePool, keys) : []),
+    ...(busy.length > 0 ? await oldestOnTopic.fetch(engine.enginePool, busy) : []),
+  ];
   const oldestOf = new Map(found.flat().map((delivery) => [delivery.queueId, delivery]));
   return changed.flatMap((row) => {
     const { tenantId, id, revision } = row;

@@ -1,20 +1,22 @@
 import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
+import { subscriptionsByTopic } from "../../catalog/indexes.ts";
+import { type Definition, keyOf } from "../../catalog/kinds.ts";
 import { holdsMessages } from "../../catalog/settings/queue.ts";
+import { shownKindOf } from "../../catalog/shown-kind.ts";
 import { channelStatuses } from "../../delivery/channels/channel-status.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { Engine } from "../../engine/engine.ts";
+import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import type { RefusalHost } from "../../history/refusals/recorder.ts";
 import { readHealth } from "../status/endpoint-health.ts";
+import { failingSubscriptions } from "../status/failing-subscriptions.ts";
 import { firingAlerts } from "../status/firing-alerts.ts";
 import { metric } from "./exposition.ts";
-import { flowMetrics } from "./flow-metrics.ts";
+import { type Flow, flowMetrics } from "./flow-metrics.ts";
 
-async function queueMetrics({
-  services: { pool, clock },
-  scope,
-  catalog,
-}: Caller<Engine & RefusalHost>): Promise<string[]> {
+async function queueMetrics({ services, scope, catalog }: Caller<Engine & RefusalHost>): Promise<string[]> {
+  const { pool, clock } = services;
   const [states, { rows }] = await Promise.all([
     readStates(pool, scope.tenantId, allowedQueueIds(catalog, scope, "peek") ?? undefined),
     pool.query<{ id: number; oldestAt: number }>(
@@ -23,13 +25,30 @@ async function queueMetrics({
     ),
   ]);
   const oldest = new Map(rows.map(({ id, oldestAt }) => [id, oldestAt]));
-  const flows = catalog.all("queue").flatMap(({ id, name, manager, settings }) => {
-    const state = states.get(id);
-    if (!state || !holdsMessages(settings)) return [];
-    const oldestAt = (state.depth > 0 && oldest.get(id)) || null;
-    return { labels: { queue: name, manager }, depth: state.depth, oldestAt, counters: state };
-  });
-  return flowMetrics("signalbox_queue", flows, clock.now());
+  const flowsOf = (queues: Definition<"queue">[], label: string): Flow[] =>
+    queues.map(({ id, name, manager }) => {
+      const state = states.get(id) as QueueState;
+      const oldestAt = (state.depth > 0 && oldest.get(id)) || null;
+      return { labels: { [label]: name, manager }, depth: state.depth, oldestAt, counters: state };
+    });
+  // Apart, since a topic's arrivals are messages and all else that it counts is copies.
+  const { queue: queues = [], topic: topics = [] } = Object.groupBy(
+    catalog.all("queue").filter(({ id, settings }) => states.has(id) && holdsMessages(settings)),
+    shownKindOf,
+  );
+  const ofTopics = (name: string, help: string, value: (key: string) => number): string =>
+    metric(
+      `signalbox_topic_${name}`,
+      help,
+      topics.map((it) => [{ topic: it.name, manager: it.manager }, value(keyOf("queue", it.name, it.manager))]),
+    );
+  const { byTopic } = await failingSubscriptions(services, catalog);
+  return [
+    ...flowMetrics("signalbox_queue", flowsOf(queues, "queue"), clock.now()),
+    ...flowMetrics("signalbox_topic", flowsOf(topics, "topic"), clock.now()),
+    ofTopics("subscriptions", "Subscriptions to a topic.", (key) => catalog.count(subscriptionsByTopic, key)),
+    ofTopics("failing_subscriptions", "Those whose webhook is failing.", (key) => byTopic.get(key) ?? 0),
+  ];
 }
 
 async function otherMetrics(caller: Caller<Engine & RefusalHost>): Promise<string[]> {

@@ -1,6 +1,6 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import { queuesByProcess } from "../../catalog/indexes.ts";
-import { type Definition, type Kind, keyOf } from "../../catalog/kinds.ts";
+import { type Definition, type Index, type Kind, keyOf } from "../../catalog/kinds.ts";
 import { managersRunning, referencesOf } from "../../catalog/references.ts";
 import { watchOf } from "../../catalog/watch.ts";
 import { sendersOf } from "../../delivery/channels/find-channels.ts";
@@ -65,4 +65,15 @@ const DEPENDENCIES: { [K in Kind]: (catalog: Catalog, object: Definition<K>) => 
 /** The queues, endpoints and channels that an object hands its messages to, and that can therefore hold it up. */
 export function dependenciesOf<K extends Kind>(catalog: Catalog, object: Definition<K>): Definition[] {
   return [...new Set(DEPENDENCIES[object.kind](catalog, object))].filter(({ id }) => id !== object.id);
+}
+
+const toQueues: Index<"subscription"> = {
+  kind: "subscription",
+  groupsOf: ({ settings }) => (settings.queue ? [""] : []),
+};
+
+/** One subscription for each way from a topic to a queue. The others that go the same way add nothing to it. */
+export function waysToQueues(catalog: Catalog): Definition<"subscription">[] {
+  const all = catalog.where(toQueues, "");
+  return [...new Map(all.map((it) => [`${it.manager} ${it.settings.topic} ${it.settings.queue}`, it])).values()];
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
+import { ShownBreaker, showBreaker } from "../../delivery/endpoints/open-breakers.ts";
 import { ShownAttempt, showAttempt } from "../../delivery/endpoints/recent-attempts.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import { type Facts, readFacts } from "./facts.ts";
@@ -13,7 +14,7 @@ export const EndpointHealth = z.object({
   status: z
     .enum(["paused", "down", "failing", "throttled", "healthy", "unused"])
     .describe("`down` while the breaker is open; `failing` if the last call failed; `throttled` while calls wait."),
-  breaker: z.object({ openedAt: Time, nextProbeAt: Time, failedProbes: z.int(), cause: z.string() }).nullable(),
+  breaker: ShownBreaker.nullable(),
   delivered: z.int(),
   failed: z.int(),
   lastDeliveredAt: Time.nullable(),
@@ -36,14 +37,7 @@ function describeHealth(facts: Facts, endpoint: Endpoint): EndpointHealth {
   const states = endpointConditions(facts, endpoint).map(({ state }) => state);
   return {
     status: STATUSES.find(([state]) => states.includes(state))?.[1] ?? "unused",
-    breaker: breaker
-      ? {
-          openedAt: isoTime(breaker.openedAt),
-          nextProbeAt: isoTime(breaker.probeAt),
-          failedProbes: breaker.failedProbes,
-          cause: breaker.cause,
-        }
-      : null,
+    breaker: breaker ? showBreaker(breaker) : null,
     delivered: tally?.delivered ?? 0,
     failed: tally?.failed ?? 0,
     lastDeliveredAt: tally?.lastDeliveredAt ? isoTime(tally.lastDeliveredAt) : null,

@@ -4,12 +4,12 @@ import { flatten, Named } from "../../catalog/listing.ts";
 import { EndpointSettings } from "../../catalog/settings/endpoint.ts";
 import { usersOf } from "../../delivery/endpoints/endpoint-users.ts";
 import { withHeaderValues } from "../../delivery/endpoints/header-values.ts";
+import { overlapsEndAt } from "../../delivery/endpoints/rotate-secret.ts";
 import type { Dispatcher } from "../../delivery/webhooks/dispatcher.ts";
-import { openSecrets } from "../../delivery/webhooks/endpoint-secrets.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { Engine } from "../../engine/engine.ts";
 import type { RefusalHost } from "../../history/refusals/recorder.ts";
-import { isoTime, Time } from "../../platform/clock.ts";
+import { Time } from "../../platform/clock.ts";
 import { EndpointHealth, readHealth } from "./endpoint-health.ts";
 
 type Endpoint = Definition<"endpoint">;
@@ -32,12 +32,10 @@ export async function endpointSummaries(
 }
 
 export async function endpointView(caller: Caller<Host>, endpoint: Endpoint): Promise<z.infer<typeof EndpointView>> {
-  const { vault, clock } = caller.services;
   const [summary] = await endpointSummaries(caller, [endpoint]);
-  const overlaps = openSecrets(vault, endpoint).retiring.filter(({ until }) => until > clock.now());
   return {
     ...(summary as z.infer<typeof EndpointSummary>),
     usedBy: usersOf(caller.catalog, endpoint.name),
-    overlapsEndAt: overlaps.map(({ until }) => isoTime(until)),
+    overlapsEndAt: overlapsEndAt(caller.services, endpoint),
   };
 }

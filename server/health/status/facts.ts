@@ -1,8 +1,10 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition, Kind } from "../../catalog/kinds.ts";
+import { isTopic } from "../../catalog/shown-kind.ts";
 import { transmissionQueueOf } from "../../delivery/channels/find-channels.ts";
 import { type CallRecord, readCallRecords } from "../../delivery/endpoints/call-records.ts";
 import { isInitiationQueue, type Unmonitored, unmonitoredQueues } from "../../delivery/programs/unmonitored-queues.ts";
+import { type HealthOf, readSavedHealth } from "../../delivery/topics/subscription-health.ts";
 import { type QueueState, stateFrom } from "../../engine/messages/queue-state.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import { type RefusalTally, readRefusalTallies } from "../../history/refusals/read-tallies.ts";
@@ -11,6 +13,7 @@ import { deadLetterHolders } from "../../history/search/group-dead-letters.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { lastMinute } from "../metrics/rates.ts";
 import { type Counters, countersFrom } from "../metrics/steps.ts";
+import { type FailingSubscriptions, failingSubscriptions, NONE_FAILING } from "./failing-subscriptions.ts";
 import { type FiringAlert, firingAlerts } from "./firing-alerts.ts";
 import type { Trouble } from "./states.ts";
 
@@ -29,6 +32,12 @@ interface Parked {
   since: number | null;
 }
 
+interface LatestDelivery {
+  id: number;
+  at: number;
+  delivered: boolean;
+}
+
 /** All that is stored about some objects, from which their conditions follow without another read. */
 export interface Facts {
   catalog: Catalog;
@@ -44,6 +53,11 @@ export interface Facts {
   callsOf(endpoint: Definition): CallRecord;
   /** By endpoint. */
   parked: ReadonlyMap<number, Parked>;
+  healthOf: HealthOf;
+  /** By subscription: how its latest message last fared. */
+  latestDeliveries: ReadonlyMap<number, LatestDelivery>;
+  /** Read only where a topic or a customer is asked about. */
+  failing: FailingSubscriptions;
   /** By source or queue. */
   refused: ReadonlyMap<number, RefusalTally>;
   /** By source: when it last accepted a request. */
@@ -63,6 +77,14 @@ const PARKED = `
   from queue_state s left join gauge g on g.tenant_id = s.tenant_id and g.subject_id = s.id and g.trouble = 'heldUp',
     json_each_text(s.data->'parked') p
   where s.tenant_id = $1 and s.parked and ($2::int[] is null or p.key::int = any($2)) group by 1`;
+
+/** The index does not order one message's rows, so the last is picked from enough of them. */
+const LATEST_DELIVERIES = `
+  select s.id, e.at, e.data->-1->>'type' in ('consumed', 'sent')
+    and coalesce(e.data->-1->>'by', e.data->-1->>'as') = 'subscription' as delivered
+  from unnest($2::int[]) s(id), lateral (
+    select * from (select * from event where recipient_id = s.id order by message_id desc limit 50) latest
+    where tenant_id = $1 order by message_id desc, id desc limit 1) e`;
 
 const UNSENT = `
   select a.id, n.error, n.at from unnest($2::int[]) a(id), lateral (
@@ -108,10 +130,17 @@ export async function readFacts(platform: RefusalHost, catalog: Catalog, objects
     readRefusalTallies(platform, tenantId, [...queueIds, ...idsOf(ofKind("source"))]),
     queueIds.length > 0 ? deadLetterHolders(platform, catalog) : [],
   ]);
+  const [healthOf, latestDeliveries, failing] = await Promise.all([
+    readSavedHealth(platform, ofKind("subscription")),
+    byId<LatestDelivery>(platform, LATEST_DELIVERIES, tenantId, idsOf(ofKind("subscription"))),
+    objects.some((it) => it.kind === "customer" || isTopic(it))
+      ? failingSubscriptions(platform, catalog)
+      : NONE_FAILING,
+  ]);
   const now = platform.clock.now();
   const stateOf = ({ id }: Definition): QueueState => states.get(id) ?? stateFrom(tenantId, id, 0, {});
   return {
-    ...{ catalog, now, states, stateOf, gauges, parked, firing, unsent },
+    ...{ catalog, now, states, stateOf, gauges, parked, firing, unsent, healthOf, latestDeliveries, failing },
     deadLetterHolders: holders,
     refused: refusals.byObject,
     acceptedAt: refusals.acceptedAt,

@@ -2,7 +2,7 @@ import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { usesOf } from "../../catalog/references.ts";
 import { WHOLE_TENANT } from "../metrics/steps.ts";
-import { type Finding, findingsOf } from "./concern.ts";
+import { type Finding, findingsOf, findingsOfObject } from "./concern.ts";
 import {
   initiationQueues,
   notedQueues,
@@ -10,6 +10,7 @@ import {
   queuesWithDeadLetters,
   refusers,
   suspectEndpoints,
+  suspectSubscriptions,
   suspectsInSettings,
 } from "./find-suspects.ts";
 import { maySee } from "./may-see.ts";
@@ -27,20 +28,21 @@ async function suspectsOf({ services, scope, catalog }: Viewer, limit: number): 
     notedQueues(services, catalog, bounds),
     refusers(services, catalog).then(({ sources, queues }) => [...sources, ...visible(queues).slice(0, limit)]),
     initiationQueues(catalog),
+    suspectSubscriptions(services, catalog, limit),
     ...suspectsInSettings(catalog).map((objects) => visible(objects).slice(0, limit)),
     ...(bounds.among ? [] : [suspectEndpoints(services, catalog, limit), catalog.all("channel"), catalog.all("alert")]),
   ]);
   const suspects = found.flat();
   // A queue that takes nothing makes its sources refuse, whether or not a request has come to show it.
   const sources = suspects
-    .flatMap((suspect) => (suspect.kind === "queue" ? usesOf(catalog, "queue", suspect) : []))
-    .flatMap(({ user }) => (user.kind === "source" ? catalog.get("source", user) : []));
+    .flatMap((suspect) => (suspect.kind === "queue" ? usesOf(catalog, "queue", suspect, "source") : []))
+    .flatMap(({ user }) => catalog.get("source", user));
   return visible([...new Set([...suspects, ...sources])]);
 }
 
-/** What holds an object up is listed itself, if the caller may see it. Firing alerts have a list of their own. */
+/** What holds an object up is listed itself, if the caller may see it, and so is a dead-letter queue. Firing alerts have a list of their own. */
 function isListed({ state, cause }: Condition): boolean {
-  return state !== "firing" && !(state === "heldUp" && cause);
+  return state !== "firing" && state !== "subscriptionDeadLetters" && !(state === "heldUp" && cause);
 }
 
 /** All that the caller may see, the most severe first, and at most `limit` of each type. */
@@ -52,7 +54,7 @@ export async function findConcerns(viewer: Viewer, limit: number): Promise<Findi
   ]);
   const findings = [
     ...findingsOf({ id: WHOLE_TENANT, kind: "tenant", name: catalog.tenant.name, manager: "" }, ofTenant),
-    ...assessed.flatMap(({ object, conditions }) => findingsOf(object, conditions.filter(isListed))),
+    ...assessed.flatMap(({ object, conditions }) => findingsOfObject(object, conditions.filter(isListed))),
   ];
   const byType = Object.groupBy(findings, ({ type }): string => type);
   return STATES.flatMap((state) => byType[state]?.slice(0, limit) ?? []);

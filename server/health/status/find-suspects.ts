@@ -1,5 +1,7 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import { type Definition, type Index, type Kind, settingsSchemas } from "../../catalog/kinds.ts";
+import { isNumerous } from "../../catalog/list-numerous.ts";
+import { parseAddress } from "../../catalog/names.ts";
 import { referencesOf } from "../../catalog/references.ts";
 import { initiationQueueIds } from "../../delivery/programs/unmonitored-queues.ts";
 import { warningsOf } from "../../engine/routing/warnings.ts";
@@ -7,7 +9,9 @@ import { readRefusalTallies } from "../../history/refusals/read-tallies.ts";
 import type { RefusalHost } from "../../history/refusals/recorder.ts";
 import { deadLetterHolders } from "../../history/search/group-dead-letters.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { waysToQueues } from "./dependencies.ts";
 import { readParked } from "./facts.ts";
+import { failingSubscriptions } from "./failing-subscriptions.ts";
 import { TROUBLES } from "./states.ts";
 
 // A suspect is an object that may be in trouble, found without looking at the others. `assess` says whether it is.
@@ -29,14 +33,19 @@ function flagged<K extends Kind>(kind: K, test: (entry: Parameters<Index<K>["gro
 const shutQueues = flagged("queue", ({ settings }) => !settings.putEnabled || !settings.receiveEnabled);
 const pausedEndpoints = flagged("endpoint", ({ settings }) => settings.paused);
 const secretlessSources = flagged("source", ({ sealed }) => !sealed);
-const namingOthers = (Object.keys(settingsSchemas) as Kind[]).map((kind) =>
-  flagged(kind, (entry) => referencesOf(entry).length > 0),
+const pausedOwnSubscriptions = flagged(
+  "subscription",
+  ({ settings }) => !settings.customer && settings.webhook?.paused === true,
 );
+const namingOthers = (Object.keys(settingsSchemas) as Kind[])
+  .filter((kind) => !isNumerous(kind))
+  .map((kind) => flagged(kind, (entry) => referencesOf(entry).length > 0));
 
 /** Those with a name that leads nowhere. */
 function brokenLinks(catalog: Catalog): Definition[] {
   return namingOthers
-    .flatMap((index) => catalog.where(index, ""))
+    .flatMap((index): Definition[] => catalog.where(index, ""))
+    .concat(catalog.derived(waysToQueues))
     .filter((object) => !("enabled" in object.settings) || object.settings.enabled)
     .filter((object) => warningsOf(catalog, object, false).length > 0);
 }
@@ -99,19 +108,30 @@ export function initiationQueues(catalog: Catalog): Definition[] {
   return live(catalog, "queue", initiationQueueIds(catalog));
 }
 
+/** The topics that have failing subscriptions, which stand for their customers'. Some of the tenant's own are named too. */
+export async function suspectSubscriptions(platform: Platform, catalog: Catalog, limit: number): Promise<Definition[]> {
+  const { byTopic, own } = await failingSubscriptions(platform, catalog);
+  const topics = [...byTopic.keys()].flatMap((key) => {
+    const { name, manager } = parseAddress(key, "");
+    return catalog.find("queue", name, manager) ?? [];
+  });
+  return [...topics, ...own.slice(0, limit), ...catalog.first(pausedOwnSubscriptions, "", limit)];
+}
+
 /** Those with an open breaker or a failed last call, those that messages wait for, and those that are paused. */
 export async function suspectEndpoints(
   platform: Platform,
   catalog: Catalog,
   limit: number | null,
 ): Promise<Definition[]> {
+  // From the endpoints, since subscriptions can have far more rows in the same table.
   const text = `
-    (select endpoint_id as id from endpoint_state where tenant_id = $1 and breaker_key is not null)
-    union all
-    (select s.endpoint_id from endpoint_state s
-     where s.tenant_id = $1 and s.failed > 0 and s.breaker_key is null and s.attempts->0->'delivered' = 'false'
-       and exists (select from definition d where d.id = s.endpoint_id and not d.deleted)
-     limit $2)`;
+    with troubled as (
+      select d.id, s.open from definition d, lateral (
+        select breaker_key is not null as open from endpoint_state where endpoint_id = d.id
+          and (breaker_key is not null or (failed > 0 and attempts->0->'delivered' = 'false')) limit 1) s
+      where d.tenant_id = $1 and d.kind = 'endpoint' and not d.deleted)
+    (select id from troubled where open) union all (select id from troubled where not open limit $2)`;
   const [failing, parked] = await Promise.all([
     idsFrom(platform, "failing-endpoints", text, [catalog.tenantId, limit]),
     readParked(platform, catalog.tenantId, null),

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
+import { subscriptionsByTopic } from "../../catalog/indexes.ts";
 import { type Definition, keyOf } from "../../catalog/kinds.ts";
 import { Name } from "../../catalog/names.ts";
 import { holdsMessages } from "../../catalog/settings/queue.ts";
+import { isTopic, shownKindOf } from "../../catalog/shown-kind.ts";
 import { transmissionQueueOf } from "../../delivery/channels/find-channels.ts";
 import { lastMinute, ratesOf } from "../metrics/rates.ts";
 import { findConcerns } from "./find-concerns.ts";
@@ -20,7 +22,7 @@ type MapInput = z.infer<typeof MapInput>;
 
 const MapNode = z.object({
   id: z.string(),
-  kind: z.enum(NODE_KINDS),
+  kind: z.enum([...NODE_KINDS, "topic"]),
   name: z.string(),
   manager: z.string().describe("Empty for an endpoint or an alert."),
   detail: z.string().describe("Its type, such as local, retrieve, sender or stripe; of an endpoint, the host."),
@@ -28,6 +30,7 @@ const MapNode = z.object({
   state: Status.shape.state,
   summary: z.string().nullable().describe("What is wrong."),
   depth: z.int().nullable(),
+  subscriptions: z.int().nullable().describe("Of a topic. Only those that lead to a queue are drawn, as edges."),
   perSecond: z.number().nullable().describe("Over the last minute. Null where it is not counted."),
   failedPerSecond: z.number().nullable(),
 });
@@ -104,7 +107,10 @@ export async function readMap(caller: Viewer, input: MapInput): Promise<z.infer<
     (input.manager === undefined || part.manager === input.manager || part.kind === "endpoint") && maySee(scope, part);
   const fits = (part: Part): boolean =>
     (input.manager ?? part.manager) === part.manager && part.name.toLowerCase().includes(wanted) && allowed(part);
-  const troubled = concerns.flatMap(({ kind, subjectId }) => (isNodeKind(kind) && catalog.byId(kind, subjectId)) || []);
+  const troubled = concerns.flatMap(({ kind, subjectId }) => {
+    const stored = kind === "topic" ? "queue" : kind;
+    return (isNodeKind(stored) && catalog.byId(stored, subjectId)) || [];
+  });
   const busy = active.rows.flatMap(({ id }) => (topology.links.has(id) && catalog.byId("queue", id)) || []);
   const fitting = topology.parts.filter(fits);
   const chosen = choose(topology, [...[...troubled, ...busy].filter(fits), ...fitting], allowed, input.limit);
@@ -136,15 +142,16 @@ export async function readMap(caller: Viewer, input: MapInput): Promise<z.infer<
   return {
     managers: [...new Set(parts.flatMap(({ manager }) => manager || []))].map((name) => ({ name })),
     nodes: parts.map((part, at) => {
-      const { id, kind, name, manager } = part;
+      const { id, name, manager } = part;
       const { state, severity, summary } = statuses[at] as Status;
       const own = meters.get(part) === part;
       return {
-        ...{ id: nodeId(part), kind, name, manager, detail: detailOf(part) },
+        ...{ id: nodeId(part), kind: shownKindOf(part), name, manager, detail: detailOf(part) },
         state,
         health: severity === "idle" ? "ok" : severity,
         summary: isTrouble(state) ? summary : null,
         depth: own ? (depthOf.get(id) ?? null) : null,
+        subscriptions: isTopic(part) ? catalog.count(subscriptionsByTopic, keyOf("queue", name, manager)) : null,
         perSecond: rateOf(part),
         failedPerSecond: own ? ratesOf(recent.get(id)).failedPerSecond : null,
       };

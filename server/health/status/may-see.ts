@@ -1,5 +1,7 @@
-import type { Definition, Kind } from "../../catalog/kinds.ts";
+import type { Definition } from "../../catalog/kinds.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
+import { type ShownKind, storedKindOf } from "../../catalog/shown-kind.ts";
+import { getTopic } from "../../delivery/topics/define-topic.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 
@@ -11,8 +13,9 @@ export function maySee(scope: Scope, object: Definition): boolean {
 }
 
 /** The refusal is the same whether or not an object that the caller may not see exists. */
-export function getVisible({ scope, catalog }: Caller, kind: Kind, ref: ManagerRef): Definition {
+export function getVisible({ scope, catalog }: Caller, shown: ShownKind, ref: ManagerRef): Definition {
+  const kind = storedKindOf(shown);
   const found = catalog.find(kind, ref.name, ref.manager);
   if (!found || !maySee(scope, found)) scope.require("peek", kind === "queue" ? ref : undefined);
-  return catalog.get(kind, ref);
+  return shown === "topic" ? getTopic<Definition<"queue">>(catalog, ref) : catalog.get(kind, ref);
 }

@@ -2,6 +2,7 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import { triggersByQueue } from "../../catalog/indexes.ts";
 import { type Definition, keyOf } from "../../catalog/kinds.ts";
 import { holdsMessages } from "../../catalog/settings/queue.ts";
+import { isTopic } from "../../catalog/shown-kind.ts";
 import { watchOf } from "../../catalog/watch.ts";
 import { sendersOf } from "../../delivery/channels/find-channels.ts";
 import { hasParked } from "../../engine/messages/counts.ts";
@@ -9,6 +10,7 @@ import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { counted } from "../../history/causes/wording.ts";
 import { withoutNearNames } from "../../platform/near-names.ts";
 import type { Facts } from "./facts.ts";
+import { topicConditions } from "./of-topic.ts";
 import { type Condition, type State, worstFirst } from "./states.ts";
 import { inWords, waiting } from "./wording.ts";
 
@@ -48,6 +50,7 @@ function backlogTroubles(catalog: Catalog, queue: Queue, { depth, stuck, unmatch
 
 /** What each sample notes, so that the queues in trouble can be found, and so that it is known since when. */
 export function troubleToNote(catalog: Catalog, queue: Queue, state: QueueState): State | null {
+  if (isTopic(queue)) return null;
   return worstFirst(backlogTroubles(catalog, queue, state))[0]?.state ?? (hasParked(state) ? "heldUp" : null);
 }
 
@@ -108,8 +111,20 @@ function traffic(facts: Facts, queue: Queue): Condition {
     : { state: "untried", summary: "It has had no message yet." };
 }
 
+function waitedLong({ gauges, stateOf, now }: Facts, queue: Queue): Condition[] {
+  const [{ depth }, oldestAt] = [stateOf(queue), gauges.get(queue.id)?.oldestAt];
+  return depth > 0 && oldestAt && now - oldestAt >= LONG_WAIT_SECONDS * 1000 ? [longWait(oldestAt, depth, now)] : [];
+}
+
 export function queueConditions(facts: Facts, queue: Queue): Condition[] {
-  const { catalog, now } = facts;
+  const { catalog } = facts;
+  if (isTopic(queue))
+    return [
+      ...inhibitions(queue),
+      ...refusedPuts(facts, queue),
+      ...waitedLong(facts, queue),
+      ...topicConditions(facts, queue),
+    ];
   if (!holdsMessages(queue.settings))
     return [
       ...inhibitions(queue),
@@ -124,10 +139,9 @@ export function queueConditions(facts: Facts, queue: Queue): Condition[] {
   const { depth } = state;
   if (depth > 0 && facts.deadLetterHolders.includes(queue.id))
     conditions.push({ state: "deadLetters", summary: `It holds ${counted(depth, "dead letter")}.`, messages: depth });
-  if (depth > 0 && gauge?.oldestAt && now - gauge.oldestAt >= LONG_WAIT_SECONDS * 1000)
-    conditions.push(longWait(gauge.oldestAt, depth, now));
   return [
     ...conditions,
+    ...waitedLong(facts, queue),
     ...inhibitions(queue),
     ...refusedPuts(facts, queue),
     ...absentMonitor(facts, queue),

@@ -50,6 +50,13 @@ export async function tenantConditions(platform: RefusalHost, catalog: Catalog):
     ...(noRoom
       ? [noRoom]
       : usage(bytes, quotas.storedBytes, "stored byte", "puts are refused. Shorten a retention, or ask the operator.")),
-    ...usage(catalog.objectCount, quotas.objects, "object", "no more can be made. Delete some, or ask the operator."),
+    ...(["object", "customer", "subscription"] as const).flatMap((noun) =>
+      usage(
+        catalog.countAgainst(`${noun}s`),
+        quotas[`${noun}s`],
+        noun,
+        "no more can be made. Delete some, or ask the operator.",
+      ),
+    ),
   ];
 }

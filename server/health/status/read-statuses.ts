@@ -1,6 +1,7 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition, Kind } from "../../catalog/kinds.ts";
 import { holdsMessages } from "../../catalog/settings/queue.ts";
+import { shownRef } from "../../catalog/shown-kind.ts";
 import { warningsOf } from "../../engine/routing/warnings.ts";
 import type { RefusalHost } from "../../history/refusals/recorder.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
@@ -13,6 +14,8 @@ import { channelConditions } from "./of-channel.ts";
 import { endpointConditions } from "./of-endpoint.ts";
 import { queueConditions } from "./of-queue.ts";
 import { sourceConditions } from "./of-source.ts";
+import { subscriptionConditions } from "./of-subscription.ts";
+import { customerConditions } from "./of-topic.ts";
 import { processConditions, ruleConditions, triggerConditions } from "./of-trigger.ts";
 import { type Condition, isTrouble, SEVERITIES, type State, type Status, worstFirst } from "./states.ts";
 import { titleOf } from "./wording.ts";
@@ -40,8 +43,8 @@ const OWN_CONDITIONS: { [K in Kind]: (facts: Facts, object: Definition<K>) => Co
   channel: channelConditions,
   source: sourceConditions,
   alert: alertConditions,
-  customer: () => [{ state: "configured", summary: "It can be published to." }],
-  subscription: () => [{ state: "configured", summary: "It gets the messages that it wants." }],
+  customer: customerConditions,
+  subscription: subscriptionConditions,
 };
 
 function ownConditions<K extends Kind>(facts: Facts, object: Definition<K>): Condition[] {
@@ -50,6 +53,12 @@ function ownConditions<K extends Kind>(facts: Facts, object: Definition<K>): Con
 
 /** A queue's other troubles are with messages that it has taken already, and do not keep it from taking more. */
 const QUEUE_BLOCKS: State[] = ["full", "putsInhibited", "monitorAbsent", "stranded"];
+
+/** These do not wait for a queue that takes nothing. */
+const WHERE_SHUT: Partial<Record<Kind, [State, string]>> = {
+  source: ["refusing", "It refuses every request, because of"],
+  subscription: ["heldUp", "It makes dead letters of its copies, because of"],
+};
 
 function blockOf(facts: Facts, dependency: Definition): Condition | undefined {
   return ownConditions(facts, dependency).find(({ state }) =>
@@ -65,12 +74,10 @@ function heldUp(facts: Facts, scope: Scope, object: Definition, dependencies: De
   for (const cause of dependencies) {
     const block = blockOf(facts, cause);
     if (!block) continue;
-    const refuses = object.kind === "source" && (block.state === "full" || block.state === "putsInhibited");
-    const [trouble, lead] = refuses
-      ? (["refusing", "It refuses every request, because of"] as const)
-      : (["heldUp", "It is held up by"] as const);
+    const shut = block.state === "full" || block.state === "putsInhibited";
+    const [trouble, lead] = (shut && WHERE_SHUT[object.kind]) || ["heldUp", "It is held up by"];
     if (!maySee(scope, cause)) return [{ state: trouble, summary: `${lead} something that this token may not see.` }];
-    const summary = `${lead} the ${titleOf(cause)}, which${block.summary.slice("It".length)}`;
+    const summary = `${lead} the ${titleOf(shownRef(cause))}, which${block.summary.slice("It".length)}`;
     return [{ state: trouble, summary, since: block.since, cause }];
   }
   return [];
@@ -104,18 +111,14 @@ export async function assess({ services, scope, catalog }: Viewer, objects: Defi
   });
 }
 
-function subjectOf({ kind, name, manager }: Definition): NonNullable<Status["cause"]> {
-  return { kind, name, manager };
-}
-
 function show({ state, summary, since, cause }: Condition): Status["also"][number] {
   const severity = SEVERITIES[state];
-  return { state, severity, summary, since: since ? isoTime(since) : null, cause: cause ? subjectOf(cause) : null };
+  return { state, severity, summary, since: since ? isoTime(since) : null, cause: cause ? shownRef(cause) : null };
 }
 
 export async function readStatuses(viewer: Viewer, objects: Definition[]): Promise<Status[]> {
   return (await assess(viewer, objects)).map(({ object, conditions: [worst, ...others] }) => ({
-    ...subjectOf(object),
+    ...shownRef(object),
     ...show(worst as Condition),
     also: others.filter(({ state }) => isTrouble(state)).map(show),
   }));

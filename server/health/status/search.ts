@@ -1,10 +1,12 @@
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { type Definition, type Kind, settingsSchemas } from "../../catalog/kinds.ts";
+import { isNumerous, NUMEROUS_KINDS, pageOfNumerous } from "../../catalog/list-numerous.ts";
+import { ShownKind, shownRef } from "../../catalog/shown-kind.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { maySee } from "./may-see.ts";
 
-const KINDS = Object.keys(settingsSchemas) as [Kind, ...Kind[]];
+const KINDS = (Object.keys(settingsSchemas) as Kind[]).filter((kind) => !isNumerous(kind));
 
 export const SearchInput = z.strictObject({
   text: z.string().max(400).default(""),
@@ -12,7 +14,7 @@ export const SearchInput = z.strictObject({
 });
 
 export const SearchResult = z.object({
-  kind: z.enum(KINDS),
+  kind: ShownKind,
   name: z.string(),
   manager: z.string().describe("Empty for the kinds that belong to the whole tenant."),
   description: z.string(),
@@ -26,19 +28,31 @@ function nameIndex(catalog: Catalog): { lowerCase: string; object: Definition }[
     .map((object) => ({ lowerCase: object.name.toLowerCase(), object }));
 }
 
-/** Names that begin with the text come before those that only hold it. */
-export function search({ scope, catalog }: Caller, input: z.infer<typeof SearchInput>): z.infer<typeof SearchResult>[] {
-  const wanted = input.text.trim().toLowerCase();
+/** Customers and subscriptions are found by the start of their names, which an index can do. */
+async function numerousBeginning(caller: Caller, prefix: string, limit: number): Promise<Definition[]> {
+  if (prefix === "" || !caller.scope.allows("peek")) return [];
+  const pages = await Promise.all(NUMEROUS_KINDS.map((kind) => pageOfNumerous(caller, kind, { prefix, limit })));
+  return pages.flatMap(({ items }) => items).sort((a, b) => a.name.length - b.name.length);
+}
+
+/** Names that begin with the text come before those that only hold it. Customers and subscriptions crowd out no other object. */
+export async function search(
+  caller: Caller,
+  { text, limit }: z.infer<typeof SearchInput>,
+): Promise<z.infer<typeof SearchResult>[]> {
+  const { scope, catalog } = caller;
+  const wanted = text.trim().toLowerCase();
+  const numerous = await numerousBeginning(caller, wanted, limit);
   const found = catalog
     .derived(nameIndex)
     .filter(({ lowerCase, object }) => lowerCase.includes(wanted) && maySee(scope, object));
   const { begins = [], holds = [] } = Object.groupBy(found, (it) =>
     it.lowerCase.startsWith(wanted) ? "begins" : "holds",
   );
-  return [...begins, ...holds].slice(0, input.limit).map(({ object: { kind, name, manager, settings } }) => ({
-    kind,
-    name,
-    manager,
-    description: settings.description,
-  }));
+  const { exact = [], longer = [] } = Object.groupBy(numerous, (it) =>
+    it.name.length === wanted.length ? "exact" : "longer",
+  );
+  return [...exact, ...[...begins, ...holds].map(({ object }) => object), ...longer]
+    .slice(0, limit)
+    .map((object) => ({ ...shownRef(object), description: object.settings.description }));
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type Definition, type Kind, settingsSchemas } from "../../catalog/kinds.ts";
+import type { Definition } from "../../catalog/kinds.ts";
+import { ShownKind } from "../../catalog/shown-kind.ts";
 import { Time } from "../../platform/clock.ts";
 
 /** Something is wrong. Of two that hold for one object, the earlier is its state. */
@@ -8,6 +9,7 @@ export const TROUBLES = {
   firing: "danger",
   breakerOpen: "danger",
   endpointGone: "danger",
+  subscriptionOff: "danger",
   channelStopped: "danger",
   full: "danger",
   refusing: "danger",
@@ -22,6 +24,8 @@ export const TROUBLES = {
   stranded: "warning",
   endpointPaused: "warning",
   endpointFailing: "warning",
+  subscriptionPaused: "warning",
+  subscriptionFailing: "warning",
   throttled: "warning",
   monitorAbsent: "warning",
   putsInhibited: "warning",
@@ -32,6 +36,8 @@ export const TROUBLES = {
   failing: "warning",
   unmatched: "warning",
   oldestAge: "warning",
+  subscriptionsFailing: "warning",
+  subscriptionDeadLetters: "warning",
   nearQuota: "warning",
 } as const;
 
@@ -79,9 +85,7 @@ export function worstFirst(conditions: Condition[]): Condition[] {
   return conditions.toSorted((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
 }
 
-export const ObjectKind = z.enum(Object.keys(settingsSchemas) as Kind[]);
-
-const Subject = z.object({ kind: ObjectKind, name: z.string(), manager: z.string() });
+const Subject = z.object({ kind: ShownKind, name: z.string(), manager: z.string() });
 
 const ShownCondition = z.object({
   state: z.enum(STATES),

@@ -4,7 +4,7 @@ import { formatAddress, SYSTEM_QUEUES } from "../../catalog/names.ts";
 import { type Reference, type Role, referencesOf } from "../../catalog/references.ts";
 import { partnerOf } from "../../delivery/channels/find-channels.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
-import { holderOf } from "./dependencies.ts";
+import { holderOf, waysToQueues } from "./dependencies.ts";
 
 export const NODE_KINDS = ["source", "queue", "trigger", "endpoint", "process", "channel", "alert"] as const;
 export const LINK_TYPES = [
@@ -94,6 +94,10 @@ function linksOf(catalog: Catalog): Link[] {
   for (const trigger of catalog.all("trigger")) {
     for (const rule of trigger.settings.rules.flatMap((name) => catalog.find("rule", name) ?? []))
       addNamed(trigger, referencesOf(rule, trigger.manager), rule.name);
+  }
+  for (const subscription of catalog.derived(waysToQueues)) {
+    const topic = catalog.find("queue", subscription.settings.topic, subscription.manager);
+    if (topic) addNamed(topic, referencesOf(subscription));
   }
   for (const sender of receivers.get("") ?? []) add(sender, "transmits", partnerOf(catalog, sender));
   return [...links.values()];

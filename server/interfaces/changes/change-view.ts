@@ -31,7 +31,8 @@ export const ChangeView = z.object({
 
 /** No earlier secret is kept, so to undo one of these would need a value that is gone, or discard the present one. */
 function goesWithSecret({ kind }: Entry, path: string[]): boolean {
-  return kind === "endpoint" && (path[0] === "headers" || path.join(".") === "auth");
+  const own = kind === "endpoint" ? path : kind === "subscription" && path[0] === "webhook" ? path.slice(1) : [];
+  return own[0] === "headers" || own.join(".") === "auth";
 }
 
 function stateOf(object: Entry, change: RecordedChange, { path, before, after }: FieldChange): ChangedField["state"] {
@@ -44,7 +45,11 @@ function stateOf(object: Entry, change: RecordedChange, { path, before, after }:
 
 /** What the change did to each field, and what has become of that in the object as it is now. */
 export function changedFields(object: Entry, change: RecordedChange): ChangedField[] {
-  return fieldChanges(change.before ?? change.after, change.after).map((field) => ({
+  // Only Signalbox sets `switchedOff`, which follows the webhook's `paused`.
+  const fields = fieldChanges(change.before ?? change.after, change.after).filter(
+    ({ path }) => path[0] !== "switchedOff",
+  );
+  return fields.map((field) => ({
     ...field,
     now: valueAt(object.settings, field.path),
     state: stateOf(object, change, field),

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { previewSettings } from "../../catalog/change-settings.ts";
 import type { Draft } from "../../catalog/draft.ts";
-import { type Kind, type Ref, settingsSchemas } from "../../catalog/kinds.ts";
+import type { Ref } from "../../catalog/kinds.ts";
 import { MAIN_MANAGER } from "../../catalog/names.ts";
 import { requirePrecondition } from "../../catalog/precondition.ts";
 import { outdated, PreviewInput, PreviewOutput, Previews } from "../../catalog/previews.ts";
+import { ShownKind, shownKindOf, shownRef } from "../../catalog/shown-kind.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { stillHolds } from "../../engine/queues/follow-settings.ts";
 import { countDeadLettersFrom } from "../../history/search/group-dead-letters.ts";
@@ -29,7 +30,7 @@ export const ForceOptions = DryRunOption.extend({
 const Usage = z.object({
   users: z.array(
     z.object({
-      kind: z.enum(Object.keys(settingsSchemas) as Kind[]),
+      kind: ShownKind,
       name: z.string(),
       manager: z.string(),
       how: z.string(),
@@ -37,6 +38,10 @@ const Usage = z.object({
   ),
   moreUsers: z.int().describe(`Those after the first ${MOST_LISTED}, and those that you may not see.`),
   deadLetters: z.int().describe("That came from this queue."),
+  discards: z
+    .object({ subscriptions: z.int(), messages: z.int().describe("Copies that wait. Dead letters stay.") })
+    .optional()
+    .describe("What goes with a subscription or a customer. It needs no force."),
 });
 type Usage = z.infer<typeof Usage>;
 
@@ -50,11 +55,11 @@ function usageOf({ scope }: Caller, all: User[], deadLetters: number): Usage {
   const users = all
     .filter(({ entry }) => (entry.kind === "queue" ? scope.allows("peek", entry) : scope.allows("peek")))
     .slice(0, MOST_LISTED)
-    .map(({ entry: { kind, name, manager }, how }) => ({ kind, name, manager, how }));
+    .map(({ entry, how }) => ({ ...shownRef(entry), how }));
   return { users, moreUsers: all.length - users.length, deadLetters };
 }
 
-function refuseInUse(kind: Kind, { name }: Ref, { users, moreUsers, deadLetters }: Usage): void {
+function refuseInUse(kind: ShownKind, { name }: Ref, { users, moreUsers, deadLetters }: Usage): void {
   const uses = users.slice(0, MOST_NAMED).map((user) => {
     const where = user.manager && user.manager !== MAIN_MANAGER ? ` on ${user.manager}` : "";
     return `the ${user.kind} "${user.name}"${where} ${user.how}`;
@@ -68,7 +73,7 @@ function refuseInUse(kind: Kind, { name }: Ref, { users, moreUsers, deadLetters 
 }
 
 /** Refuses what no force can overcome, as saving would. */
-async function rehearse(caller: Changer, edit: (draft: Draft) => void): Promise<void> {
+export async function rehearse(caller: Changer, edit: (draft: Draft) => void): Promise<void> {
   const changes = await previewSettings(caller.services, caller.scope, (draft) => {
     requirePrecondition(draft, caller.precondition);
     edit(draft);
@@ -102,6 +107,6 @@ export async function deleteObject<R extends Ref>(
     const users = usersOf(catalog, kind, input);
     if (shown && shown.users !== digest(users)) throw outdated(`What uses "${input.name}" has changed`);
     if (shown && shown.deadLetters < deadLetters) throw outdated(`More dead letters have come from "${input.name}"`);
-    if (!input.force) refuseInUse(kind, input, usageOf(caller, users, deadLetters));
+    if (!input.force) refuseInUse(shownKindOf(catalog.get(kind, input)), input, usageOf(caller, users, deadLetters));
   });
 }

@@ -1,8 +1,11 @@
 import { z } from "zod";
-import { type Definition, type Entry, type Kind, livesOnManager } from "../../catalog/kinds.ts";
+import type { Catalog } from "../../catalog/catalog.ts";
+import { type Definition, type Entry, livesOnManager } from "../../catalog/kinds.ts";
 import { Etag, NextCursor } from "../../catalog/listing.ts";
 import { etagOf } from "../../catalog/precondition.ts";
 import { ManagerRef, TenantRef } from "../../catalog/refs.ts";
+import { type ShownKind, storedKindOf } from "../../catalog/shown-kind.ts";
+import { getTopic } from "../../delivery/topics/define-topic.ts";
 import { BacklogShown } from "../../history/search/confirmed-backlog.ts";
 import type { QueuePermission } from "../../identity/tenants/grants.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
@@ -31,18 +34,21 @@ function allowed(scope: Scope, permission: QueuePermission, object: Definition):
 }
 
 /** The two procedures that every kind of object has for its history. They need what `get` and `patch` need. */
-export function changeProcedures(kind: Kind) {
+export function changeProcedures(noun: ShownKind) {
+  const kind = storedKindOf(noun);
   const section = SECTIONS.find((it) => it.kind === kind) as Section;
   const needing = kind === "queue" ? permittedOnQueue : kind === "trigger" ? permittedSomewhere : permitted;
   // One type for all kinds, so that the dashboard has one component for them.
   const Ref = (livesOnManager(kind) ? ManagerRef : TenantRef) as typeof ManagerRef;
-  const path = `/v1/${section.key}/:name/changes` as const;
+  const path = `/v1/${noun === "topic" ? "topics" : section.key}/:name/changes` as const;
+  const get = (catalog: Catalog, ref: ManagerRef): Definition =>
+    noun === "topic" ? getTopic<Definition<"queue">>(catalog, ref) : catalog.get(kind, ref);
   return {
-    changes: needing("peek", `GET ${path}`, `List the ${kind}'s changes, the newest first`)
+    changes: needing("peek", `GET ${path}`, `List the ${noun}'s changes, the newest first`)
       .input(Ref.extend({ cursor: ChangeId.nullish(), limit: z.int().min(1).max(100).default(20) }))
       .output(z.object({ changes: z.array(ChangeView), nextCursor: NextCursor, etag: Etag }))
       .query(async ({ ctx, input: { cursor, limit, ...ref } }) => {
-        const find = (): Definition => allowed(ctx.scope, "peek", ctx.catalog.get(kind, ref));
+        const find = (): Definition => allowed(ctx.scope, "peek", get(ctx.catalog, ref));
         const found = await readChanges(ctx, find(), cursor, limit + 1);
         // Read again, so that the fields' states take in every change that is listed.
         await ctx.services.catalogs.fresh(ctx.scope.tenantId);
@@ -51,7 +57,7 @@ export function changeProcedures(kind: Kind) {
         return { changes, nextCursor: found[limit]?.id ?? null, etag: etagOf(object) };
       }),
 
-    putBack: versioned(kind, needing("manage", `POST ${path}/:id/put-back`, `Undo one of the ${kind}'s changes`))
+    putBack: versioned(kind, needing("manage", `POST ${path}/:id/put-back`, `Undo one of the ${noun}'s changes`))
       .input(
         Ref.extend({
           id: ChangeId,
@@ -61,9 +67,9 @@ export function changeProcedures(kind: Kind) {
       )
       .output(savedOf(PutBack))
       .mutation(async ({ ctx, input: { id, overwrite, preview, ...ref } }) => {
-        const seen = allowed(ctx.scope, "manage", ctx.catalog.get(kind, ref));
+        const seen = allowed(ctx.scope, "manage", get(ctx.catalog, ref));
         const [change] = await readChanges(ctx, seen, id, 1);
-        const missing = new Refusal("not_found", `The ${kind} "${ref.name}" has no change ${id}.`);
+        const missing = new Refusal("not_found", `The ${noun} "${ref.name}" has no change ${id}.`);
         if (change?.id !== id) throw missing;
         let outcome: ReturnType<typeof putBack>;
         return save(

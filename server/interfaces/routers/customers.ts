@@ -1,22 +1,34 @@
-import type { z } from "zod";
+import { z } from "zod";
+import { subscriptionsByCustomer } from "../../catalog/indexes.ts";
 import type { Definition } from "../../catalog/kinds.ts";
-import { Deleted, flatten, Named } from "../../catalog/listing.ts";
+import { pageOfNumerous } from "../../catalog/list-numerous.ts";
+import { flatten, ListInput, Named, NextCursor } from "../../catalog/listing.ts";
 import { TenantRef } from "../../catalog/refs.ts";
 import { CustomerSettings } from "../../catalog/settings/customer.ts";
-import { CustomerInput, defineCustomer, deleteCustomer } from "../../delivery/topics/define-customer.ts";
+import { CustomerInput, defineCustomer } from "../../delivery/topics/define-customer.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
-import { remove, save, savedOf } from "../api/save.ts";
+import { save, savedOf } from "../api/save.ts";
 import { versioned } from "../api/versioned.ts";
+import { changeProcedures } from "./changes.ts";
+import { deletions } from "./deletions.ts";
 
-const CustomerView = Named.extend(CustomerSettings.shape);
+const CustomerView = Named.extend({ ...CustomerSettings.shape, subscriptions: z.int().describe("How many it has.") });
 
-function customerView(_caller: Caller, customer: Definition<"customer">): z.infer<typeof CustomerView> {
-  return flatten(customer);
+function customerView({ catalog }: Caller, customer: Definition<"customer">): z.infer<typeof CustomerView> {
+  return { ...flatten(customer), subscriptions: catalog.count(subscriptionsByCustomer, customer.name) };
 }
 
 export const customersRouter = router({
+  list: permitted("peek", "GET /v1/customers", "List customers")
+    .input(ListInput)
+    .output(z.object({ customers: z.array(CustomerView), nextCursor: NextCursor }))
+    .query(async ({ ctx, input }) => {
+      const { items, nextCursor } = await pageOfNumerous(ctx, "customer", input);
+      return { customers: items.map((customer) => customerView(ctx, customer)), nextCursor };
+    }),
+
   get: permitted("peek", "GET /v1/customers/:name", "Show a customer")
     .input(TenantRef)
     .output(CustomerView)
@@ -39,11 +51,7 @@ export const customersRouter = router({
       ),
     ),
 
-  delete: versioned(
-    "customer",
-    permitted("manage", "DELETE /v1/customers/:name", "Delete a customer with its subscriptions"),
-  )
-    .input(TenantRef)
-    .output(Deleted)
-    .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteCustomer(draft, input))),
+  delete: deletions.customer,
+
+  ...changeProcedures("customer"),
 });

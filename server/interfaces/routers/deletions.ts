@@ -4,12 +4,16 @@ import { deleteChannel } from "../../delivery/channels/define-channel.ts";
 import { deleteEndpoint } from "../../delivery/endpoints/delete-endpoint.ts";
 import { deleteProcess } from "../../delivery/programs/define-process.ts";
 import { deleteRule } from "../../delivery/rules/define-rule.ts";
+import { deleteCustomer } from "../../delivery/topics/define-customer.ts";
+import { deleteSubscription } from "../../delivery/topics/define-subscription.ts";
+import { getTopic } from "../../delivery/topics/define-topic.ts";
 import { deleteQueue } from "../../engine/queues/define-queue.ts";
 import { permitted, permittedOnQueue } from "../api/procedures.ts";
 import { versioned } from "../api/versioned.ts";
 import { Deletion, DryRunOption, deleteObject, ForceOptions } from "../deletion/delete-object.ts";
+import { deleteSubscriptions } from "../deletion/delete-subscriptions.ts";
 
-/** The `delete` procedures of the kinds that other objects can use. Nothing may name a missing endpoint or rule. */
+/** The `delete` procedures of the kinds that other objects can use, or that take messages with them. Nothing may name a missing endpoint or rule. */
 export const deletions = {
   queue: versioned(
     "queue",
@@ -18,6 +22,34 @@ export const deletions = {
     .input(ManagerRef.extend(ForceOptions.shape))
     .output(Deletion)
     .mutation(({ ctx, input }) => deleteObject(ctx, input, deleteQueue)),
+
+  topic: versioned(
+    "queue",
+    permittedOnQueue("manage", "DELETE /v1/topics/:name", "Delete a topic that has no subscriptions"),
+  )
+    .input(ManagerRef.extend(ForceOptions.shape))
+    .output(Deletion)
+    .mutation(({ ctx, input }) => deleteObject(ctx, input, (draft, ref) => deleteQueue(draft, getTopic(draft, ref)))),
+
+  subscription: versioned(
+    "subscription",
+    permitted("manage", "DELETE /v1/subscriptions/:name", "Delete a subscription, and discard what waits for it"),
+  )
+    .input(ManagerRef.extend(ForceOptions.shape))
+    .output(Deletion)
+    .mutation(({ ctx, input }) => deleteSubscriptions(ctx, input, deleteSubscription)),
+
+  customer: versioned(
+    "customer",
+    permitted(
+      "manage",
+      "DELETE /v1/customers/:name",
+      "Delete a customer with its subscriptions, and discard what waits for them",
+    ),
+  )
+    .input(TenantRef.extend(ForceOptions.shape))
+    .output(Deletion)
+    .mutation(({ ctx, input }) => deleteSubscriptions(ctx, input, deleteCustomer)),
 
   process: versioned(
     "process",

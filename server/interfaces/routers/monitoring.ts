@@ -1,19 +1,21 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
+import { isNumerous, pageOfNumerous } from "../../catalog/list-numerous.ts";
 import { ManagerListInput, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { QueueSettings } from "../../catalog/settings/queue.ts";
+import { ShownKind, shownKindOf, storedKindOf } from "../../catalog/shown-kind.ts";
 import { readSeries, Series, SeriesInput } from "../../health/metrics/series.ts";
 import { FlowMap, MapInput, readMap } from "../../health/status/map.ts";
 import { getVisible, maySee } from "../../health/status/may-see.ts";
 import { Overview, readOverview } from "../../health/status/overview.ts";
 import { readStatuses } from "../../health/status/read-statuses.ts";
 import { SearchInput, SearchResult, search } from "../../health/status/search.ts";
-import { ObjectKind, Status } from "../../health/status/states.ts";
+import { Status } from "../../health/status/states.ts";
 import { permittedSomewhere, type RestRoute, router } from "../api/procedures.ts";
 
 const StatusesInput = ManagerListInput.extend({
-  kind: ObjectKind,
+  kind: ShownKind,
   type: QueueSettings.shape.type.unwrap().optional().describe("Only queues of this type."),
 });
 
@@ -31,12 +33,17 @@ export const monitoringRouter = router({
     .query(async ({ ctx, input }) => {
       const ofType = ({ settings }: Definition): boolean =>
         !input.type || ("type" in settings && settings.type === input.type);
-      const { items, nextCursor } = pageOf(ctx.catalog, input.kind, input, (it) => maySee(ctx.scope, it) && ofType(it));
+      const kind = input.kind === "queue" && input.type === "topic" ? "topic" : input.kind;
+      const listed = (it: Definition): boolean => shownKindOf(it) === kind && maySee(ctx.scope, it) && ofType(it);
+      if (isNumerous(kind) && (input.type || !ctx.scope.allows("peek"))) return { statuses: [], nextCursor: null };
+      const { items, nextCursor } = isNumerous(kind)
+        ? await pageOfNumerous(ctx, kind, input)
+        : pageOf(ctx.catalog, storedKindOf(kind), input, listed);
       return { statuses: await readStatuses(ctx, items), nextCursor };
     }),
 
   status: upToDate("GET /v1/status/:kind/:name", "Show how an object is doing, why, and since when")
-    .input(ManagerRef.extend({ kind: ObjectKind }))
+    .input(ManagerRef.extend({ kind: ShownKind }))
     .output(Status)
     .query(async ({ ctx, input }) => (await readStatuses(ctx, [getVisible(ctx, input.kind, input)]))[0] as Status),
 
@@ -58,5 +65,5 @@ export const monitoringRouter = router({
   search: permittedSomewhere("peek", "GET /v1/search", "Find objects of any kind by a part of their name")
     .input(SearchInput)
     .output(z.object({ results: z.array(SearchResult) }))
-    .query(({ ctx, input }) => ({ results: search(ctx, input) })),
+    .query(async ({ ctx, input }) => ({ results: await search(ctx, input) })),
 });

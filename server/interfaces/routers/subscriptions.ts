@@ -1,27 +1,71 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
-import { Deleted, flatten, Named } from "../../catalog/listing.ts";
+import { pageOfNumerous } from "../../catalog/list-numerous.ts";
+import { flatten, ManagerListInput, Named, NextCursor } from "../../catalog/listing.ts";
+import { Name } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { SubscriptionSettings } from "../../catalog/settings/subscription.ts";
-import {
-  defineSubscription,
-  deleteSubscription,
-  SubscriptionInput,
-} from "../../delivery/topics/define-subscription.ts";
+import { webhookOf } from "../../catalog/webhook-of.ts";
+import { withHeaderValues } from "../../delivery/endpoints/header-values.ts";
+import { overlapsEndAt } from "../../delivery/endpoints/rotate-secret.ts";
+import { defineSubscription, SubscriptionInput } from "../../delivery/topics/define-subscription.ts";
+import { readSubscriptionHealth, SubscriptionHealth } from "../../delivery/topics/subscription-health.ts";
 import type { Caller } from "../../engine/caller.ts";
+import { Time } from "../../platform/clock.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permitted, router } from "../api/procedures.ts";
-import { remove, save, savedOf } from "../api/save.ts";
+import { save, savedOf } from "../api/save.ts";
+import type { Services } from "../api/services.ts";
 import { versioned } from "../api/versioned.ts";
+import { changeProcedures } from "./changes.ts";
+import { deletions } from "./deletions.ts";
 import { subscriptionOperations } from "./subscription-operations.ts";
 
-const SubscriptionView = Named.extend({ manager: z.string(), ...SubscriptionSettings.shape });
+const SubscriptionSummary = Named.extend({
+  manager: z.string(),
+  ...SubscriptionSettings.shape,
+  health: SubscriptionHealth,
+});
+const SubscriptionView = SubscriptionSummary.extend({
+  overlapsEndAt: z.array(Time).describe("When each earlier secret stops signing."),
+});
 
-function subscriptionView(_caller: Caller, subscription: Definition<"subscription">): z.infer<typeof SubscriptionView> {
-  return flatten(subscription);
+const SubscriptionsInput = ManagerListInput.extend({
+  topic: Name.optional(),
+  customer: Name.optional(),
+  failing: z.boolean().default(false).describe("Only those whose webhook has failed, with no success since."),
+});
+
+async function summaries(
+  caller: Caller<Services>,
+  subscriptions: Definition<"subscription">[],
+): Promise<z.infer<typeof SubscriptionSummary>[]> {
+  const healthOf = await readSubscriptionHealth(caller, subscriptions);
+  return subscriptions.map((it) => ({ ...flatten(withHeaderValues(caller, it)), health: healthOf(it) }));
+}
+
+async function subscriptionView(
+  caller: Caller<Services>,
+  subscription: Definition<"subscription">,
+): Promise<z.infer<typeof SubscriptionView>> {
+  const [summary] = await summaries(caller, [subscription]);
+  const webhook = webhookOf(subscription);
+  return {
+    ...(summary as z.infer<typeof SubscriptionSummary>),
+    overlapsEndAt: webhook ? overlapsEndAt(caller.services, webhook) : [],
+  };
 }
 
 export const subscriptionsRouter = router({
+  list: permitted("peek", "GET /v1/subscriptions", "List subscriptions")
+    .input(SubscriptionsInput)
+    .output(z.object({ subscriptions: z.array(SubscriptionSummary), nextCursor: NextCursor }))
+    .query(async ({ ctx, input }) => {
+      if (input.failing) await ctx.services.dispatcher.attempts.save();
+      const { items, nextCursor } = await pageOfNumerous(ctx, "subscription", input);
+      return { subscriptions: await summaries(ctx, items), nextCursor };
+    }),
+
   get: permitted("peek", "GET /v1/subscriptions/:name", "Show a subscription")
     .input(ManagerRef)
     .output(SubscriptionView)
@@ -65,13 +109,9 @@ export const subscriptionsRouter = router({
       ),
     ),
 
-  delete: versioned(
-    "subscription",
-    permitted("manage", "DELETE /v1/subscriptions/:name", "Delete a subscription, and discard what waits for it"),
-  )
-    .input(ManagerRef)
-    .output(Deleted)
-    .mutation(({ ctx, input }) => remove(ctx, (draft) => deleteSubscription(draft, input))),
+  delete: deletions.subscription,
+
+  ...changeProcedures("subscription"),
 
   ...subscriptionOperations,
 });
