@@ -1,4 +1,4 @@
-import type { FastifyReply, FastifyRequest, onErrorAsyncHookHandler, preParsingHookHandler } from "fastify";
+import type { FastifyReply, FastifyRequest, onErrorHookHandler, preParsingHookHandler } from "fastify";
 import type { Undo } from "../../engine/caller.ts";
 import { codingsOf, type Decoded } from "../../platform/content-coding.ts";
 import { Refusal } from "../../platform/errors.ts";
@@ -159,8 +159,16 @@ export class BackPressure {
   }
 
   /** A handler ends either here or in `countAnswer`. */
-  readonly noteFailure: onErrorAsyncHookHandler = async (_request, reply) => {
-    (await this.#answerClaims.get(reply)?.catch(() => undefined))?.endWork();
+  readonly noteFailure: onErrorHookHandler = (_request, reply, _error, done) => {
+    const claim = this.#answerClaims.get(reply);
+    // Most refusals have none, and so need no promise.
+    if (!claim) return done();
+    void claim
+      .then(
+        (it) => it.endWork(),
+        () => undefined,
+      )
+      .finally(done);
   };
 
   /** Counts a large answer until it has been read. One that does not fit is dropped, if it changed nothing or can be undone. */

@@ -56,9 +56,13 @@ export function createHttpServer(services: Services, router: AnyRouter): Fastify
   http.removeAllContentTypeParsers();
   http.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
   http.decorateRequest("scope", undefined);
+  let endOfTurn: Promise<unknown> | undefined;
   http.setErrorHandler<FastifyError>(async (error, request, reply) => {
     // Small refusals that are answered together, as a commit's puts are, cost less than one after each read.
-    if (Number(request.headers["content-length"]) <= SMALL_BYTES) await setImmediate();
+    if (Number(request.headers["content-length"]) <= SMALL_BYTES) {
+      endOfTurn ??= setImmediate().then(() => (endOfTurn = undefined));
+      await endOfTurn;
+    }
     hideNearNames(error, request);
     const problem = sendProblem(log, error, request, reply);
     const attempt = request.routeOptions.config.attemptOf?.(request, error) ?? attemptedPut(request, problem);

@@ -69,7 +69,8 @@ function addRoute(http: FastifyInstance, services: Services, url: string): void 
         ...readQuery(query),
         name: params.name,
       });
-      if (!parsed.success) throw invalidInput(parsed.error);
+      // Not thrown, since for each throw V8 works out where in the source it was.
+      if (!parsed.success) return void reply.send(invalidInput(parsed.error));
       const put = Object.assign(parsed.data, { body: bytesOf(request), publish });
       const scope = request.scope as Scope;
       putMessages(services, scope, put, [put]).then(
