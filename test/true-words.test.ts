@@ -42,9 +42,9 @@ test("a message behind a serialized queue's head is blocked in lists, in filters
 
 test("a throttled endpoint is not called healthy", async () => {
   const name = "slow";
-  await world.webhookTrigger({ queue: name, endpoint: { rateLimit: 1 } });
+  await world.webhookTrigger({ queue: name, endpoint: { rateLimit: 0.01 } });
   await world.put(name, ...Array.from({ length: 40 }, () => "x"));
-  await world.runUntilIdle();
+  await world.advance(10);
 
   expect(await world.api.endpoints.health.query({ name })).toMatchObject({ status: "throttled" });
   expect(JSON.stringify(await world.rest("GET", "/v1/metrics"))).toContain('slow\\",status=\\"throttled');
@@ -78,4 +78,9 @@ test("a start, from a channel's page or a message's banner, does not undo a stop
   await expect(channels.start.mutate({ name, since })).rejects.toThrow("has been stopped since you");
   await expect(fix && actionOf(fix)?.(world.api)).rejects.toThrow("has been stopped since you");
   expect((await channels.start.mutate({ name, since: again.since })).state).not.toBe("stopped");
+});
+
+test("a queue is not offered its own name for one that it names and that is missing", async () => {
+  const { warnings } = await world.api.queues.put.mutate({ name: "archive", backoutQueue: "archiv" });
+  expect(warnings).toEqual([{ field: "backoutQueue", message: 'There is no queue "archiv".' }]);
 });

@@ -20,7 +20,14 @@ function affordableEntries(lookup: Lookup, kind: Kind): Entry[] {
   return entries;
 }
 
-export function describeMissing(lookup: Lookup, kind: Kind, { name, manager = "" }: Ref, suggest = true): string {
+/** `from` is the object that names it, which is no use as a suggestion. */
+export function describeMissing(
+  lookup: Lookup,
+  kind: Kind,
+  { name, manager = "" }: Ref,
+  suggest = true,
+  from?: Entry,
+): string {
   const onManager = livesOnManager(kind);
   if (onManager && !lookup.find("manager", manager))
     return describeMissing(lookup, "manager", { name: manager }, suggest);
@@ -30,7 +37,7 @@ export function describeMissing(lookup: Lookup, kind: Kind, { name, manager = ""
     : [];
   const hint = didYouMean(
     name,
-    siblings.map((entry) => entry.name),
+    siblings.map((entry) => entry.name).filter((other) => from?.kind !== kind || other !== from.name),
   );
   return `There is no ${kind} "${name}"${where}.${hint}`;
 }

@@ -1,5 +1,6 @@
 import type { Saving, SettingsFollower } from "../../catalog/change-settings.ts";
 import type { Definition } from "../../catalog/kinds.ts";
+import { counted } from "../../platform/counted.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { affectedQueues } from "./affected-queues.ts";
@@ -28,7 +29,7 @@ function changedQueues({ catalog, changes }: Saving): Definition<"queue">[] {
 }
 
 export function stillHolds(queue: string, depth: number): Refusal {
-  return new Refusal("in_use", `The queue "${queue}" still holds ${depth} message(s). Purge it first.`);
+  return new Refusal("in_use", `The queue "${queue}" still holds ${counted(depth, "message")}. Purge it first.`);
 }
 
 /** A queue that holds messages can be neither deleted nor made into another type of queue. */

@@ -9,7 +9,13 @@ import { resolveName } from "./resolve-name.ts";
 export const Warning = z.object({ field: z.string(), message: z.string() });
 export type Warning = z.infer<typeof Warning>;
 
-function faultOf(lookup: Lookup, home: string, reference: Reference, suggest: boolean): string | undefined {
+function faultOf(
+  lookup: Lookup,
+  from: Entry,
+  home: string,
+  reference: Reference,
+  suggest: boolean,
+): string | undefined {
   const { kind, name, manager, role, implied } = reference;
   if (implied) {
     const route = resolveName(lookup, home, formatAddress({ name, manager: name }), false);
@@ -21,7 +27,7 @@ function faultOf(lookup: Lookup, home: string, reference: Reference, suggest: bo
   // Nothing is known of the queues of another installation.
   if (manager && manager !== home && !lookup.find("manager", manager)) return undefined;
   const found = lookup.find(kind, name, manager);
-  if (!found) return describeMissing(lookup, kind, reference, suggest);
+  if (!found) return describeMissing(lookup, kind, reference, suggest, from);
   if (kind !== "queue") return undefined;
   const transmission = (found as Entry<"queue">).settings.type === "transmission";
   if (role === "transmits" || role === "routes")
@@ -33,7 +39,7 @@ function faultOf(lookup: Lookup, home: string, reference: Reference, suggest: bo
 
 function warningsOn(lookup: Lookup, entry: Entry, home: string, suggest: boolean): Warning[] {
   return referencesOf(entry, home).flatMap((reference) => {
-    const message = faultOf(lookup, home, reference, suggest);
+    const message = faultOf(lookup, entry, home, reference, suggest);
     return message ? { field: reference.field, message } : [];
   });
 }

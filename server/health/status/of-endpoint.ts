@@ -1,6 +1,6 @@
 import type { Definition } from "../../catalog/kinds.ts";
 import type { CallRecord } from "../../delivery/endpoints/call-records.ts";
-import { counted } from "../../history/causes/wording.ts";
+import { counted } from "../../platform/counted.ts";
 import type { Facts } from "./facts.ts";
 import type { Condition } from "./states.ts";
 

@@ -6,7 +6,7 @@ import { watchOf } from "../../catalog/watch.ts";
 import { sendersOf } from "../../delivery/channels/find-channels.ts";
 import { hasParked } from "../../engine/messages/counts.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
-import { counted } from "../../history/causes/wording.ts";
+import { counted } from "../../platform/counted.ts";
 import { withoutNearNames } from "../../platform/near-names.ts";
 import type { Facts } from "./facts.ts";
 import { type Condition, type State, worstFirst } from "./states.ts";

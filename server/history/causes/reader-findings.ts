@@ -4,6 +4,7 @@ import { readersUntil } from "../../delivery/programs/open-for-input.ts";
 import { type Setup, setupOf } from "../../delivery/programs/setup.ts";
 import type { Delivery } from "../../engine/messages/delivery.ts";
 import { isoTime } from "../../platform/clock.ts";
+import { counted } from "../../platform/counted.ts";
 import { explained, type Finding, type Reason } from "./cause.ts";
 import { eventsOf, type Facts, type Stay } from "./facts.ts";
 import { lastFailure } from "./failure-reasons.ts";
@@ -11,7 +12,7 @@ import { offer } from "./fix.ts";
 import { latestVerdicts, noRuleMatched } from "./rule-reasons.ts";
 import { disabledTrigger, triggersOf } from "./switched-off.ts";
 import { byWhom, NOW, switchedOff } from "./switches.ts";
-import { clause, counted } from "./wording.ts";
+import { clause } from "./wording.ts";
 
 function noMonitor(queue: { name: string; manager: string }, program: string | null | undefined): Reason {
   const because = `no monitor has the initiation queue "${queue.name}" open`;

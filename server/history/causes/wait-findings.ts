@@ -1,5 +1,6 @@
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Delivery } from "../../engine/messages/delivery.ts";
+import { counted } from "../../platform/counted.ts";
 import { explainWait } from "../timeline/explain-wait.ts";
 import { explained, type Finding, levelOf, type Reason } from "./cause.ts";
 import { channelReason } from "./channel-reasons.ts";
@@ -11,7 +12,7 @@ import { whyNotReceived } from "./reader-findings.ts";
 import { noRuleMatched } from "./rule-reasons.ts";
 import { disabledTrigger, inhibitedReceives, pausedEndpoint, triggersOf } from "./switched-off.ts";
 import { NOW } from "./switches.ts";
-import { clause, counted } from "./wording.ts";
+import { clause } from "./wording.ts";
 
 /** A worker takes up a queue within a second, and one that froze is replaced within this long. */
 const TAKEN_UP_WITHIN_MS = 15_000;

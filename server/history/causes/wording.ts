@@ -20,7 +20,3 @@ export function quoted(names: string[]): string {
 export function times(count: number): string {
   return ["once", "twice", "three times", "four times", "five times"][count - 1] ?? `${count} times`;
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-GB", { maximumFractionDigits: 3 })} ${noun}${count === 1 ? "" : "s"}`;
-}

@@ -5,6 +5,7 @@ import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import { readJobs } from "../../history/recovery/job.ts";
 import { runJobUntil } from "../../history/recovery/run-job.ts";
 import { purgeUpTo } from "../../history/recovery/start-job.ts";
+import { counted } from "../../platform/counted.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { shutQueues } from "./reopen-queues.ts";
 import { statesOf } from "./states-of.ts";
@@ -48,7 +49,10 @@ export async function emptyQueue(caller: Caller, holding: Holding): Promise<numb
   const [ended] = await readJobs(services, tenantId, { where: { id } });
   const purged = ended?.progress.done ?? done;
   if (ended?.progress.status === "cancelled")
-    throw new Refusal("in_use", `The purge of "${holding.queue.name}" was cancelled after ${purged} message(s).`);
+    throw new Refusal(
+      "in_use",
+      `The purge of "${holding.queue.name}" was cancelled after ${counted(purged, "message")}.`,
+    );
   return purged;
 }
 

@@ -8,6 +8,7 @@ import { outdated, PreviewInput, PreviewOutput, Previews } from "../../catalog/p
 import type { Caller } from "../../engine/caller.ts";
 import { stillHolds } from "../../engine/queues/follow-settings.ts";
 import { countDeadLettersFrom } from "../../history/search/group-dead-letters.ts";
+import { counted } from "../../platform/counted.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { digestOf } from "../../platform/secrets.ts";
 import { type Changer, remove } from "../api/save.ts";
@@ -60,8 +61,8 @@ function refuseInUse(kind: Kind, { name }: Ref, { users, moreUsers, deadLetters 
     return `the ${user.kind} "${user.name}"${where} ${user.how}`;
   });
   const unnamed = users.length - uses.length + moreUsers;
-  if (unnamed > 0) uses.push(`${unnamed} other object(s) use it`);
-  if (deadLetters > 0) uses.push(`${deadLetters} dead letter(s) came from it`);
+  if (unnamed > 0) uses.push(`${counted(unnamed, "other object")} ${unnamed === 1 ? "uses" : "use"} it`);
+  if (deadLetters > 0) uses.push(`${counted(deadLetters, "dead letter")} came from it`);
   if (uses.length === 0) return;
   const list = new Intl.ListFormat("en-GB").format(uses);
   throw new Refusal("in_use", `The ${kind} "${name}" is in use: ${list}. See to that first, or delete it with force.`);

@@ -42,7 +42,7 @@ function dangling(catalog: Catalog, entries: Entry[]): NotReady[] {
     .flatMap((from) => referencesOf(from).map((to) => ({ from, to })))
     .filter(({ to }) => to.field in ATTRIBUTES && !catalog.find(to.kind, to.name, to.manager))
     .map(({ from, to }, index) =>
-      about(from, `${ATTRIBUTES[to.field]}: ${describeMissing(catalog, to.kind, to, index < MOST_SUGGESTED)}`),
+      about(from, `${ATTRIBUTES[to.field]}: ${describeMissing(catalog, to.kind, to, index < MOST_SUGGESTED, from)}`),
     );
 }
 
