@@ -55,7 +55,7 @@ test("force is bound to the users and dead letters that the dry run showed, and 
   await expect(force()).rejects.toThrow("still holds 1 message");
   await world.advance(2);
   await expect(force(two.preview)).rejects.toThrow("More dead letters");
-  await expect(world.api.queues.delete.mutate({ name })).rejects.toThrow("1 dead letter(s) came from it");
+  await expect(world.api.queues.delete.mutate({ name })).rejects.toThrow("1 dead letter came from it");
 
   const { preview, ...three } = await look();
   expect(three).toMatchObject({
@@ -72,7 +72,7 @@ test("a token is told how many users it may not see, and not their names", async
 
   const { body } = await narrow.rest("DELETE", "/v1/queues/mine");
 
-  expect(body.detail).toContain("1 other object(s)");
+  expect(body.detail).toContain("1 other object uses it");
   expect(JSON.stringify([body, (await narrow.rest("DELETE", "/v1/queues/mine?dryRun=true")).body])).not.toContain(
     "payroll",
   );
