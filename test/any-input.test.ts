@@ -32,7 +32,9 @@ let mail: MailServer;
 
 beforeAll(async () => {
   mail = await MailServer.start();
-  world = await createWorld({ env: { SIGNALBOX_ALLOW_NETWORKS: "", SIGNALBOX_SMTP_URL: mail.url } });
+  world = await createWorld({
+    env: { SIGNALBOX_ALLOW_NETWORKS: "", SIGNALBOX_ALLOW_CUSTOMER_NETWORKS: "", SIGNALBOX_SMTP_URL: mail.url },
+  });
 });
 afterAll(async () => {
   await using _mail = mail;
@@ -92,6 +94,10 @@ test.each([...Map.groupBy(routes, ({ feature }) => feature)])(
   async (feature, own) => {
     const tenant = await world.addTenant(`${feature}`.toLowerCase());
     const furniture = await furnishTenant(world, tenant);
+    // Among all the names and ids, too few would be these kinds' own.
+    if (feature === "topics") furniture.names = ["events", "events", "a", "new"];
+    if (feature === "subscriptions" || feature === "customers")
+      Object.assign(furniture, { names: ["a", "a", "failing", "plain", "new"], ids: furniture.published });
     let succeeded = 0;
 
     for (const route of own) {

@@ -32,6 +32,8 @@ function meaningful(
       .map(([form, word]) => form.replace("#", () => write(word)));
   const byKey: [RegExp, () => fc.Arbitrary<unknown>][] = [
     [/^(ids?|messageId)$/, () => from(ids)],
+    [/^topic$/, () => from(["events", "events", "events", "a", "SYSTEM.EVENTS"])],
+    [/^customer$/, () => from(["a", "a", "*", "new"])],
     [/^receipts?$/, () => from(receipts)],
     [/manager$/i, () => from(["main", "main", "main", "main", "main", "far", "a"])],
     [/^(name|target|origin|endpoint|process|rules|alert|replyTo)$|queues?$/i, () => from(names)],

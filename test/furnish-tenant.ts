@@ -2,6 +2,7 @@ import { expect } from "vitest";
 import { link } from "./links.ts";
 import { DEAD } from "./recovery.ts";
 import type { TenantClient } from "./tenant-client.ts";
+import { publish, subscribe } from "./topics.ts";
 import type { World } from "./world.ts";
 
 export const SOURCE_SECRET = "a secret";
@@ -32,6 +33,16 @@ export async function furnishTenant(world: World, tenant: TenantClient) {
   await api.alerts.put.mutate({ name, type: "deadLetters", endpoint: name });
   const credential = await api.channels.issueCredential.mutate({ name, queues: [name] });
   const source = await api.sources.put.mutate({ name, queue: "plain", provider: "github", secret: SOURCE_SECRET });
+
+  await api.topics.put.mutate({ name: "events", labels: [{ name: "plain" }] });
+  await api.customers.put.mutate({ name });
+  await subscribe(tenant, name, { customer: name }, waits);
+  await subscribe(tenant, "failing", {}, { retry: { delaysSeconds: [] } });
+  await api.subscriptions.put.mutate({ name: "plain", topic: "events", queue: "picky" });
+  const published = await publish(
+    tenant,
+    ...["retrying", "waiting"].map((body) => ({ body, customer: name, group: "g" })),
+  );
 
   const call = { body: '{"n":1}', contentType: "application/json", label: "call", group: "g" };
   const ids = [
@@ -79,9 +90,11 @@ export async function furnishTenant(world: World, tenant: TenantClient) {
       "far",
       "main.far",
       DEAD,
+      "events",
       "new",
     ],
     ids: [...ids, job?.id, credential.id, credential.id],
+    published,
     receipts: leased.map(({ receipt }) => receipt),
     credential: credential.credential,
     sourceKey: source.url.split("/").at(-1),

@@ -47,6 +47,7 @@ test("real answers, and refusals, are as the document says for every operation",
   const { call, operations, succeeded } = checkedClient(world, await loadDocument(world));
   const objects = {
     managers: {},
+    customers: {},
     queues: { triggering: { type: "depth", depth: 100 } },
     endpoints: { url: world.receiver.url },
     rules: { conditions: ["json.total > 100"], action: { type: "webhook", endpoint: "NAME" } },
@@ -69,6 +70,15 @@ test("real answers, and refusals, are as the document says for every operation",
   expect(await call("readers.ack", "/v1/queues/NAME/ack", { receipts })).toMatchObject({ stale: receipts });
   const { job } = await call("recovery.replay", "/v1/queues/NAME/replay", { from: "2000-01-01T00:00:00Z" });
 
+  await call("topics.put", "/v1/topics/events", {});
+  const [published] = (await call("topics.publish", "/v1/topics/events/messages/batch", { messages: [{ body: "" }] })).ids;
+  await world.runUntilIdle();
+  await call("subscriptions.put", "/v1/subscriptions/NAME", { topic: "events", webhook: { url: world.receiver.url } });
+  await call("subscriptions.sendAgain", `/v1/subscriptions/NAME/deliveries/${published}/send-again`, {});
+  await world.runUntilIdle();
+  await call("subscriptions.delivery", `/v1/subscriptions/NAME/deliveries/${published}`);
+  await call("topics.get", "/v1/topics/events");
+
   // The reference page's own examples call the rest: reads first, and deletions last, in reverse.
   const byMethod = (...methods) => operations.filter(({ method }) => methods.includes(method));
   for (const operation of [...byMethod("GET"), ...byMethod("PATCH", "POST", "PUT"), ...byMethod("DELETE").reverse()]) {
@@ -85,5 +95,8 @@ test("real answers, and refusals, are as the document says for every operation",
     ["put", "get", "list", "patch"].map((verb) => `${kind}.${verb}`),
   );
   const others = ["messages.put", "sources.accept", "queues.send", "browsing.peek", "tracing.timeline", "recovery.job"];
-  expect([...kinds, ...others].filter((name) => !succeeded.has(name))).toEqual([]);
+  const ofSubscriptions = operations
+    .map(({ operationId }) => operationId)
+    .filter((id) => /^subscriptions\.(?!putBack)/.test(id));
+  expect([...kinds, ...others, ...ofSubscriptions].filter((name) => !succeeded.has(name))).toEqual([]);
 });
