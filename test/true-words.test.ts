@@ -84,3 +84,16 @@ test("a queue is not offered its own name for one that it names and that is miss
   const { warnings } = await world.api.queues.put.mutate({ name: "archive", backoutQueue: "archiv" });
   expect(warnings).toEqual([{ field: "backoutQueue", message: 'There is no queue "archiv".' }]);
 });
+
+test("puts to a missing queue are over only once they have ceased for a while", async () => {
+  const over = async () =>
+    (await world.api.refusals.summary.query({})).tenant?.find(({ code }) => code === "not_found")?.acceptedSince;
+  await world.queue("present");
+  world.clock.advance(1);
+  await world.rest("POST", "/v1/queues/absent/messages", "x");
+  await world.put("present", "x");
+
+  expect(await over()).toBe(false);
+  world.clock.advance(15 * 60_000);
+  expect(await over()).toBe(true);
+});

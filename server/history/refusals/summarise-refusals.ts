@@ -9,6 +9,8 @@ import { type CodeTally, readRefusalTallies } from "./read-tallies.ts";
 import type { RefusalHost } from "./recorder.ts";
 
 const MOST_OBJECTS = 100;
+/** A name that no queue has can never accept a request, so its refusals are over when they have ceased for this long. */
+const CEASED_MS = 15 * 60_000;
 
 export const SummaryQuery = RefusalQuery.pick({ source: true, manager: true }).extend({
   queue: RefusalQuery.shape.queue.describe("This queue, with its aliases and the sources that put to it."),
@@ -23,7 +25,11 @@ const Tally = z.object({
   cause: z
     .string()
     .describe("Of the latest. For the tenant, one whose queue or source has accepted none since comes first."),
-  acceptedSince: z.boolean().describe("Whether a request was accepted after the latest."),
+  acceptedSince: z
+    .boolean()
+    .describe(
+      "Whether the queue or source accepted a request after the latest. If there is none: any did, and 15 minutes have passed.",
+    ),
 });
 
 export const RefusalSummary = z.object({
@@ -39,7 +45,9 @@ export const RefusalSummary = z.object({
 });
 
 /** That one queue has accepted a request says nothing of another, so the tenant's tally tells of one that has not. */
-function lasting(tally: CodeTally, ofObjects: CodeTally[]): CodeTally {
+function lasting(tally: CodeTally, ofObjects: CodeTally[], now: number): CodeTally {
+  const hasObject = ofObjects.some(({ code, lastAt }) => code === tally.code && lastAt === tally.lastAt);
+  if (!hasObject && now - tally.lastAt < CEASED_MS) return { ...tally, acceptedSince: false };
   const refusing = ofObjects.filter(
     ({ code, acceptedSince, lastDay }) => code === tally.code && !acceptedSince && lastDay > 0,
   );
@@ -78,7 +86,10 @@ export async function summariseRefusals(
     return { kind: object.kind, name: object.name, manager: object.manager, tallies: byCode.map(viewOf) };
   });
   return {
-    tenant: scope.allows("peek") && !onManager ? (tenant?.byCode ?? []).map((it) => viewOf(lasting(it, own))) : null,
+    tenant:
+      scope.allows("peek") && !onManager
+        ? (tenant?.byCode ?? []).map((it) => viewOf(lasting(it, own, services.clock.now())))
+        : null,
     objects: objects.slice(0, MOST_OBJECTS),
   };
 }
