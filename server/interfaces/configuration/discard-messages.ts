@@ -1,4 +1,3 @@
-import { changeSettings } from "../../catalog/change-settings.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { outdated } from "../../catalog/previews.ts";
 import type { Caller } from "../../engine/caller.ts";
@@ -6,7 +5,9 @@ import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import { readJobs } from "../../history/recovery/job.ts";
 import { runJobUntil } from "../../history/recovery/run-job.ts";
 import { purgeUpTo } from "../../history/recovery/start-job.ts";
+import { counted } from "../../platform/counted.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { shutQueues } from "./reopen-queues.ts";
 import { statesOf } from "./states-of.ts";
 
 /** A queue that holds messages. */
@@ -48,20 +49,11 @@ export async function emptyQueue(caller: Caller, holding: Holding): Promise<numb
   const [ended] = await readJobs(services, tenantId, { where: { id } });
   const purged = ended?.progress.done ?? done;
   if (ended?.progress.status === "cancelled")
-    throw new Refusal("in_use", `The purge of "${holding.queue.name}" was cancelled after ${purged} message(s).`);
+    throw new Refusal(
+      "in_use",
+      `The purge of "${holding.queue.name}" was cancelled after ${counted(purged, "message")}.`,
+    );
   return purged;
-}
-
-/** Gives the ids of the queues that it changed. */
-function allowPuts({ services, scope, catalog }: Caller, ids: number[], putEnabled: boolean): Promise<number[]> {
-  return changeSettings(services, scope, (draft) =>
-    ids.filter((id) => {
-      const queue = catalog.byId("queue", id);
-      if (!queue || queue.deleted || queue.settings.putEnabled === putEnabled) return false;
-      draft.put("queue", queue, { ...queue.settings, putEnabled });
-      return true;
-    }),
-  );
 }
 
 /**
@@ -75,15 +67,18 @@ export async function discardAndSave<T>(
   shown: Marks | undefined,
   save: (purged: Map<number, number>) => Promise<T>,
 ): Promise<T> {
-  const inhibited = await allowPuts(caller, [...ids], false);
+  const shut = await shutQueues(caller, [...ids]);
+  let saved: T;
   try {
     const holdings = await holdingsOf(caller, ids);
     refuseArrivals(holdings, shown);
     const purged = new Map<number, number>();
     for (const holding of holdings) purged.set(holding.queue.id, await emptyQueue(caller, holding));
-    return await save(purged);
+    saved = await save(purged);
   } catch (error) {
-    await allowPuts(caller, inhibited, true);
+    await shut.reopen();
     throw error;
   }
+  await shut.forget();
+  return saved;
 }
