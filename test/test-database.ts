@@ -45,7 +45,8 @@ export async function createEmptyDatabase(clauses = "", server = sharedServer())
 
 /** A migrated database of the test's own. */
 export function createDatabase(): Promise<TestDatabase> {
-  return createEmptyDatabase(`template ${process.env.SIGNALBOX_TEST_TEMPLATE}`);
+  // Copying the files takes a third less than the default, which also writes every page to the log.
+  return createEmptyDatabase(`template ${process.env.SIGNALBOX_TEST_TEMPLATE} strategy file_copy`);
 }
 
 /** Migrates a database, and gives the environment in which `createDatabase` clones it. */

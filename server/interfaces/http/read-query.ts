@@ -18,13 +18,19 @@ function typeOf(schema: JsonSchema): string {
   return type === "integer" ? "number" : type;
 }
 
+function fieldTypes(schema: z.ZodType): Map<string, string> {
+  const { properties = {} } = z.toJSONSchema(schema, { io: "input", unrepresentable: "any" });
+  return new Map(Object.entries(properties).map(([key, field]) => [key, typeOf(field as JsonSchema)]));
+}
+
 /** Gives the values of a query string the types that the schema's fields have. */
 export function queryReader(schema: z.ZodType): (query: unknown) => Record<string, unknown> {
-  const { properties = {} } = z.toJSONSchema(schema, { io: "input", unrepresentable: "any" });
-  const types = new Map(Object.entries(properties).map(([key, field]) => [key, typeOf(field as JsonSchema)]));
+  // Found at first use: doing so for every route would slow each start of the server.
+  let types: Map<string, string> | undefined;
   return (query) =>
     Object.fromEntries(
       Object.entries(query as Record<string, string | string[]>).map(([key, value]) => {
+        types ??= fieldTypes(schema);
         const type = types.get(key) ?? "string";
         if (key === "__proto__") throw reservedKey();
         if (type === "array") return [key, [value].flat()];
