@@ -28,6 +28,8 @@ export function Navigation({ sections, onNavigate }: NavigationProps): ReactNode
               <li key={href}>
                 <Link
                   href={href}
+                  // A click asks the server for the page in any case, and prefetching these took 30 requests at each load.
+                  prefetch={false}
                   onClick={onNavigate}
                   aria-current={isCurrent(href, pathname) ? "page" : undefined}
                   className="group flex h-9 items-center gap-2.5 rounded-md px-2 font-medium hover:bg-subtle aria-[current]:bg-accent-soft aria-[current]:text-accent lg:h-7"
