@@ -1,4 +1,5 @@
 import { defineConfig } from "cypress";
+import { createTeam } from "./support/create-team.ts";
 import { receiverTasks } from "./support/receiver.ts";
 import { runSignalbox, type SignalboxCall } from "./support/run-signalbox.ts";
 
@@ -9,6 +10,8 @@ export default defineConfig({
   viewportHeight: 800,
   // Only a failing test meets this: commands wait for what the page shows.
   defaultCommandTimeout: 30_000,
+  // Cypress would search every script for code that breaks out of frames, and the dashboard has none.
+  modifyObstructiveCode: false,
   fixturesFolder: false,
   screenshotsFolder: "screenshots",
   downloadsFolder: "downloads",
@@ -16,7 +19,11 @@ export default defineConfig({
     specPattern: "**/*.cy.ts",
     supportFile: "support/e2e.ts",
     setupNodeEvents(on, config) {
-      on("task", { ...receiverTasks, signalbox: (call: SignalboxCall) => runSignalbox(call, config) });
+      on("task", {
+        ...receiverTasks,
+        signalbox: (call: SignalboxCall) => runSignalbox(call, config),
+        createTeam: (tenant: string) => createTeam(tenant, config),
+      });
       on("before:browser:launch", (browser, options) => {
         if (browser.family === "chromium" && browser.name !== "electron") options.args.push(...QUIET_BROWSER);
         return options;

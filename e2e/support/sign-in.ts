@@ -25,17 +25,4 @@ Cypress.Commands.add("signIn", ({ email, password }) =>
   }),
 );
 
-Cypress.Commands.add("createTeam", (name) => {
-  const tenant = `${name}-${Date.now().toString(36)}`;
-  const owner = { email: `owner@${tenant}.example`, password: "correct horse battery" };
-  return cy.signalbox(["admin", "create-tenant", tenant, "--json"]).then(({ stdout }) =>
-    cy
-      .signalbox(["admin", "add-member", tenant, owner.email, "--role", "owner", "--password-stdin"], {
-        input: owner.password,
-      })
-      .then(({ code, stderr }) => {
-        expect(code, stderr).to.equal(0);
-        return { ...(JSON.parse(stdout) as { tenant: string; token: string }), ...owner };
-      }),
-  );
-});
+Cypress.Commands.add("createTeam", (name) => cy.task<Team>("createTeam", `${name}-${Date.now().toString(36)}`));
