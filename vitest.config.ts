@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { SlowFilesFirst } from "./test/slow-files-first.ts";
 
 export default defineConfig({
   test: {
@@ -14,8 +15,12 @@ export default defineConfig({
     env: { SIGNALBOX_PROCESSES: "1" },
     // The default leaves a core free, and on two cores that runs one file at a time, though tests mostly wait.
     maxWorkers: "100%",
+    sequence: { sequencer: SlowFilesFirst },
+    // The summary redraws the terminal's last lines, where the browser tests print too.
+    reporters: [["default", { summary: false }]],
     // Only a hung test meets these: tests wait for events, and none measures time.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    expect: { poll: { timeout: 60_000 } },
   },
 });

@@ -1,9 +1,8 @@
 import { installPackages, setUpCheckout } from "./checkout.js";
 import { launch } from "./launch.js";
 import { buildPackage, isInstallInCheckout } from "./tasks/build-package.js";
+import { runAllTests } from "./tasks/run-all-tests.js";
 import { runBrowserTests } from "./tasks/run-browser-tests.js";
-import { runChecks } from "./tasks/run-checks.js";
-import { runUnitTests } from "./tasks/run-unit-tests.js";
 import { report, runVisibly } from "./tasks/tally.js";
 
 const [name = "", ...args] = process.argv.slice(2);
@@ -19,21 +18,25 @@ async function runBench(script) {
   await runScript(script);
 }
 
-/** What package.json's scripts do, each in a checkout that is set up. @type {Record<string, () => Promise<void>>} */
+/** @param {() => Promise<void>} task @returns {() => Promise<void>} */
+function afterSetUp(task) {
+  return () => setUpCheckout({ dashboard: true }).then(task);
+}
+
+/** What package.json's scripts do. @type {Record<string, () => Promise<void>>} */
 const tasks = {
-  test: async () => report([await runChecks(), await runUnitTests(), await runBrowserTests([])]),
-  e2e: async () => report([await runBrowserTests(args)]),
-  bench: () => runBench("bench/run.ts"),
-  chaos: () => runBench("bench/chaos/run.ts"),
-  simulate: () => runScript("test/simulation/run.ts"),
-  prepare: buildPackage,
+  test: async () => report(await runAllTests()),
+  e2e: afterSetUp(async () => report([await runBrowserTests(args)])),
+  bench: afterSetUp(() => runBench("bench/run.ts")),
+  chaos: afterSetUp(() => runBench("bench/chaos/run.ts")),
+  simulate: afterSetUp(() => runScript("test/simulation/run.ts")),
+  prepare: afterSetUp(buildPackage),
 };
 
 if (name !== "prepare" || !isInstallInCheckout()) {
   await launch(async () => {
     const task = tasks[name];
     if (!task) throw new Error(`There is no task "${name}": use one of ${Object.keys(tasks).join(", ")}.`);
-    await setUpCheckout({ dashboard: true });
     await task();
   });
 }

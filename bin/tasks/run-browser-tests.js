@@ -8,10 +8,14 @@ import { withTestServer } from "./with-test-server.js";
 
 /** @typedef {{error: string | null, spec: {name: string}, tests: {state: string, title: string[], displayError: string | null}[] | null}} SpecRun */
 
-/** @param {string[]} args Options of `cypress run`. @returns {Promise<import("./tally.js").Tally>} */
-export async function runBrowserTests(args) {
+/**
+ * @param {string[]} args Options of `cypress run`.
+ * @param {Promise<void>} [installed] An installation of Cypress that was begun earlier.
+ * @returns {Promise<import("./tally.js").Tally>}
+ */
+export async function runBrowserTests(args, installed = installCypress()) {
   try {
-    await installCypress();
+    await installed;
     progress("Browser tests");
     shareCompiledCode();
     const runs = await withTestServer((server) => runCypress(server, args));

@@ -8,9 +8,12 @@ import { withTemporaryDirectory } from "./with-temporary-directory.js";
 export function runUnitTests() {
   progress("Unit and integration tests");
   shareCompiledCode();
+  // Copied now, because the browser tests run beside these and change this process's environment.
+  const env = { ...process.env };
   return withTemporaryDirectory(async (directory) => {
     const file = path.join(directory, "results.json");
-    const ok = await runVisibly(tool("vitest"), ["run", "--reporter=default", "--reporter=json", "--outputFile", file]);
+    const args = ["run", "--reporter=default", "--reporter=json", "--outputFile", file];
+    const ok = await runVisibly(tool("vitest"), args, env);
     /** @type {{assertionResults: {status: string, fullName: string, failureMessages: string[]}[]}[]} */
     const files = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).testResults : [];
     const tests = files.flatMap(({ assertionResults }) => assertionResults);

@@ -3,9 +3,12 @@ import { root } from "../step.js";
 
 /** @typedef {{passed: number, failures: string[]}} Tally */
 
-/** Runs a program in the checkout, on this terminal. @param {string} program @param {string[]} args @returns {Promise<boolean>} */
-export async function runVisibly(program, args) {
-  const { ok, output } = await runProgram(program, args, { cwd: root, stdio: "inherit" });
+/**
+ * Runs a program in the checkout, on this terminal.
+ * @param {string} program @param {string[]} args @param {NodeJS.ProcessEnv} [env] @returns {Promise<boolean>}
+ */
+export async function runVisibly(program, args, env) {
+  const { ok, output } = await runProgram(program, args, { cwd: root, env, stdio: "inherit" });
   if (output) console.error(output);
   return ok;
 }

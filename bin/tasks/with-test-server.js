@@ -1,6 +1,5 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createServer } from "node:net";
 import path from "node:path";
 import { root } from "../step.js";
 import { withTemporaryDirectory } from "./with-temporary-directory.js";
@@ -20,7 +19,9 @@ export function withTestServer(work) {
       if (/^(DATABASE_URL|SIGNALBOX_(?!CACHE_DIR|POSTGRES_BIN).*)$/.test(name)) delete process.env[name];
     }
     Object.assign(process.env, { SIGNALBOX_ALLOW_NETWORKS: "127.0.0.0/8", SIGNALBOX_SKIP_SETUP: "1" });
-    const args = ["start", "--port", String(await findFreePort()), "--data-dir", dataDirectory];
+    // Loaded only now, because this file is first read by a Node.js that may be too old for TypeScript.
+    const { freePort } = await import("../../test/free-port.ts");
+    const args = ["start", "--port", String(await freePort()), "--data-dir", dataDirectory];
     const server = spawn(process.execPath, [path.join(root, "bin", "signalbox.js"), ...args]);
     const closed = once(server, "close");
     try {
@@ -48,13 +49,4 @@ function untilReady(server) {
     setTimeout(() => reject(new Error("The server did not print its address and set-up link.")), HUNG_MS).unref();
     server.on("close", () => reject(new Error("The server stopped before it was ready.")));
   });
-}
-
-/** @returns {Promise<number>} */
-async function findFreePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = /** @type {import("node:net").AddressInfo} */ (probe.address());
-  await once(probe.close(), "close");
-  return port;
 }
