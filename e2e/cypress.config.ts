@@ -16,7 +16,7 @@ export default defineConfig({
   screenshotsFolder: "screenshots",
   downloadsFolder: "downloads",
   e2e: {
-    specPattern: "**/*.cy.ts",
+    specPattern: "*.cy.ts",
     supportFile: "support/e2e.ts",
     setupNodeEvents(on, config) {
       on("task", {

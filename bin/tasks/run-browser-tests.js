@@ -41,11 +41,12 @@ async function runCypress({ url, ...env }, args) {
   // Nobody watches the log of commands beside the page, and drawing it slows every test.
   process.env.CYPRESS_NO_COMMAND_LOG = "1";
   const cypress = createRequire(path.join(project, "package.json"))("cypress");
+  const options = await cypress.cli.parseRunArguments(["cypress", "run", ...args]);
   const result = await cypress.run({
     browser: findProgram("chromium") ?? "electron",
-    ...(await cypress.cli.parseRunArguments(["cypress", "run", ...args])),
+    ...options,
     project,
-    config: { baseUrl: url },
+    config: { baseUrl: url, ...(!options.spec && { specPattern: "support/every-spec.ts" }) },
     env,
   });
   if (result.status === "failed") throw new Error(result.message);
