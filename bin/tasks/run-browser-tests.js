@@ -8,10 +8,14 @@ import { withTestServer } from "./with-test-server.js";
 
 /** @typedef {{error: string | null, spec: {name: string}, tests: {state: string, title: string[], displayError: string | null}[] | null}} SpecRun */
 
-/** @param {string[]} args Options of `cypress run`. @returns {Promise<import("./tally.js").Tally>} */
-export async function runBrowserTests(args) {
+/**
+ * @param {string[]} args Options of `cypress run`.
+ * @param {Promise<void>} [installed] An installation of Cypress that was begun earlier.
+ * @returns {Promise<import("./tally.js").Tally>}
+ */
+export async function runBrowserTests(args, installed = installCypress()) {
   try {
-    await installCypress();
+    await installed;
     progress("Browser tests");
     shareCompiledCode();
     const runs = await withTestServer((server) => runCypress(server, args));
@@ -37,11 +41,12 @@ async function runCypress({ url, ...env }, args) {
   // Nobody watches the log of commands beside the page, and drawing it slows every test.
   process.env.CYPRESS_NO_COMMAND_LOG = "1";
   const cypress = createRequire(path.join(project, "package.json"))("cypress");
+  const options = await cypress.cli.parseRunArguments(["cypress", "run", ...args]);
   const result = await cypress.run({
     browser: findProgram("chromium") ?? "electron",
-    ...(await cypress.cli.parseRunArguments(["cypress", "run", ...args])),
+    ...options,
     project,
-    config: { baseUrl: url },
+    config: { baseUrl: url, ...(!options.spec && { specPattern: "support/every-spec.ts" }) },
     env,
   });
   if (result.status === "failed") throw new Error(result.message);
