@@ -125,12 +125,15 @@ export function isWaiting({ state, data }: Delivery): boolean {
   );
 }
 
+/** A control character, so that no sender's group, such as "12 High Street", is taken for that of a copy. */
+const AFTER_ID = "\u001f";
+
 /** Each subscription keeps its own order, so a group's copies form one group for each. */
 export function groupOfCopy(subscriptionId: number, group: string | null): string | null {
-  return group && `${subscriptionId} ${group}`;
+  return group && `${subscriptionId}${AFTER_ID}${group}`;
 }
 
 /** The group that the sender gave. */
 export function ownGroupOf({ group, data }: Pick<Delivery, "group" | "data">): string | null {
-  return group && data.subscription !== undefined ? group.slice(group.indexOf(" ") + 1) : group;
+  return group && data.subscription !== undefined ? group.slice(group.indexOf(AFTER_ID) + 1) : group;
 }
