@@ -1,6 +1,7 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { callsTo, publish, subscribe } from "../../../test/topics.ts";
 import { createWorld, type World } from "../../../test/world.ts";
+import { enqueueCopy } from "../../engine/messages/copies.ts";
 
 async function worldWithTopic(env?: Record<string, string>): Promise<World> {
   const world = await createWorld({ env });
@@ -21,4 +22,40 @@ test("a group that begins with a subscription's id does not wait for that subscr
   await publish(world, { body: "2", group: `${(await stored(world, "paused")).id} High Street` });
   await world.runUntilIdle();
   expect(callsTo(world, "well")).toEqual(["1", "2"]);
+});
+
+test("a redrive copies a message only for the subscriptions that it had not reached", async () => {
+  await using world = await worldWithTopic({ SIGNALBOX_LOG_LEVEL: "silent" });
+  await world.queue("all");
+  const subscriptions = Array.from({ length: 200 }, (_, at) => ({ name: `s${at}`, topic: "events", queue: "all" }));
+  await world.rest("POST", "/v1/subscriptions", { subscriptions });
+  await subscribe(world, "last", { conditions: ["priority > 0"] });
+  // Only the last one has a condition, which for so large a body is tested in a thread.
+  const threads = vi.spyOn(world.services.threads, "run").mockRejectedValue(new Error("The thread died."));
+  const [id] = await publish(world, "x".repeat(100_000));
+  for (const seconds of [1, 2]) await world.advance(seconds);
+  expect([await world.depth("all"), await world.depth("SYSTEM.DEAD.LETTER")]).toEqual([200, 1]);
+
+  threads.mockRestore();
+  await world.rest("POST", `/v1/messages/${id}/redrive`, {});
+  await world.runUntilIdle();
+  expect([await world.depth("all"), callsTo(world, "last").length]).toEqual([200, 1]);
+});
+
+test("a copy that expired before its labels were tested is still tested after a redrive", async () => {
+  await using world = await worldWithTopic();
+  await subscribe(world, "invoices", { labels: ["invoice.*"] });
+  const [id = ""] = await publish(world, { body: "1", label: "order.made" });
+  await world.runUntilIdle();
+  const { tenantId, manager, id: subscription } = await stored(world, "invoices");
+  const topic = world.services.catalogs.cached(tenantId).get("queue", { name: "events", manager });
+  const copy = { messageId: id.slice(4), priority: 3, size: 1, group: null, data: { undecided: true, expiresAt: 1 } };
+  await world.services.committer.commit({
+    ...{ tenantId, queueId: topic.id },
+    apply: (ledger) => enqueueCopy(ledger, topic, subscription, copy),
+  });
+  await world.runUntilIdle();
+  expect((await world.rest("POST", `/v1/messages/${id}/redrive`, {})).status).toBe(200);
+  await world.runUntilIdle();
+  expect(callsTo(world, "invoices")).toEqual([]);
 });

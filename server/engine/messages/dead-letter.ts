@@ -53,7 +53,7 @@ export function arriveAsDeadLetter(
 function sendLetter(ledger: Ledger, delivery: Delivery, reason: DeadLetterReason, detail: string, copy?: true): void {
   const catalog = ledger.catalog(delivery.tenantId);
   const queue = ledger.queue(delivery);
-  const { actions, firstSeq = delivery.seq, destination, subscription, hops = 0 } = delivery.data;
+  const { actions, firstSeq = delivery.seq, destination, subscription, undecided, copying, hops = 0 } = delivery.data;
   // Backout queues can name each other, and the hop limit ends that loop too.
   const backout =
     reason === "backout" && hops < MAX_HOPS
@@ -74,6 +74,8 @@ function sendLetter(ledger: Ledger, delivery: Delivery, reason: DeadLetterReason
     shadow: copy,
     destination,
     subscription,
+    undecided,
+    copying,
   };
   arriveAsDeadLetter(ledger, target, delivery, letter);
 }

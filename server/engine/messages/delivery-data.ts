@@ -42,7 +42,8 @@ export interface ActionProgress {
   reply?: { contentType: string; body: string };
 }
 
-export interface DeadLetter extends Failure {
+/** A copy's letter names its subscription, and `queueId` is then its topic. */
+export interface DeadLetter extends Failure, TopicProgress {
   queueId: number;
   backoutCount?: number;
   /** What a redrive restores. */
@@ -51,8 +52,6 @@ export interface DeadLetter extends Failure {
   firstSeq?: number;
   shadow?: boolean;
   destination?: QueueName;
-  /** The subscription whose copy it was. `queueId` is then its topic. */
-  subscription?: number;
 }
 
 /** Where a message has been and where it is going. */

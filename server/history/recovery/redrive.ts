@@ -85,7 +85,7 @@ function restoreCopy(ledger: Ledger, delivery: Delivery, letter: DeadLetter): De
   const subscription = ledger.catalog(delivery.tenantId).byId("subscription", letter.subscription as number);
   if (!subscription || subscription.deleted)
     return { code: "not_found", message: "Its subscription has been deleted. Redrive it to a queue, or purge it." };
-  const data = { actions: reopenActions(actions), undecided: reason === "ruleError" || undefined };
+  const data = { actions: reopenActions(actions), undecided: reason === "ruleError" || letter.undecided };
   return enqueueCopy(ledger, ledger.queue({ ...delivery, queueId }), subscription.id, { ...delivery, group, data });
 }
 
@@ -95,14 +95,14 @@ function restoreMessage(
   letter: DeadLetter,
   warrant: Warrant,
 ): Delivery | Hindrance {
-  const { group, firstSeq, actions, destination } = letter;
+  const { group, firstSeq, actions, destination, copying } = letter;
   const origin = ledger.queue({ ...delivery, queueId: letter.queueId });
   const address = warrant.target ?? (destination ? formatAddress(destination) : origin.name);
   const route = routeTo(ledger, origin.tenantId, origin.manager, address);
   if (route.kind === "noRoute") return address === origin.name && origin.deleted ? originDeleted(origin.name) : route;
   if (!covers(warrant, { queueId: route.queue.id, destination: route.destination })) return FORBIDDEN;
   if (letter.subscription !== undefined && route.queue.id === origin.id) return restoreCopy(ledger, delivery, letter);
-  const progress = route.queue.id === origin.id ? { firstSeq, actions: reopenActions(actions) } : {};
+  const progress = route.queue.id === origin.id ? { firstSeq, actions: reopenActions(actions), copying } : {};
   return sendAlong(ledger, route, { ...delivery, group, data: { ...progress, reportTo: delivery.data.reportTo } });
 }
 
