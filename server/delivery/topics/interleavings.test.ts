@@ -59,3 +59,16 @@ test("a copy that expired before its labels were tested is still tested after a 
   await world.runUntilIdle();
   expect(callsTo(world, "invoices")).toEqual([]);
 });
+
+test("a call that fails after its subscription was deleted leaves neither a retry nor a dead letter", async () => {
+  await using world = await worldWithTopic();
+  await subscribe(world, "retries", {}, { retry: { delaysSeconds: [3600] } });
+  await subscribe(world, "gives-up", {}, { retry: { delaysSeconds: [] } });
+  world.receiver.respond = () => "hold";
+  await publish(world, "1");
+  await world.receiver.received(2);
+  for (const name of ["retries", "gives-up"]) await world.api.subscriptions.delete.mutate({ name });
+  for (const { response } of world.receiver.requests) response.writeHead(500).end();
+  await world.runUntilIdle();
+  expect([await world.depth("events"), await world.depth("SYSTEM.DEAD.LETTER")]).toEqual([0, 0]);
+});

@@ -12,7 +12,7 @@ import { endStay } from "../../engine/messages/end-stay.ts";
 import { UNCHANGED } from "../rules/render-action.ts";
 import { callWebhook } from "../triggers/call-webhook.ts";
 import { beginPass, noteFault, type Pass, type PassHost } from "../triggers/pass.ts";
-import { settlementOf, settlePass } from "../triggers/settle-pass.ts";
+import { savePass, settlementOf, settlePass } from "../triggers/settle-pass.ts";
 import type { Unparker } from "../triggers/unparker.ts";
 import { publishExhausted } from "./events.ts";
 import { wantsLabel } from "./label-pattern.ts";
@@ -25,15 +25,24 @@ export interface TopicHost extends PassHost {
   unparker: Unparker;
 }
 
-function discard(cause: "unsubscribed" | "unwanted"): Settlement {
-  return { apply: (ledger, copy) => endStay(ledger, copy, { type: "discarded", cause }) };
+const UNWANTED: Settlement = {
+  apply: (ledger, copy) => endStay(ledger, copy, { type: "discarded", cause: "unwanted" }),
+};
+
+/** By the commit's settings, since a subscription can be deleted during a call, and a failover can bring one back. */
+function isUnsubscribed(ledger: Ledger, { tenantId, data }: Delivery): boolean {
+  return ledger.catalog(tenantId).byId("subscription", data.subscription as number)?.deleted ?? true;
+}
+
+function discardIfUnsubscribed(ledger: Ledger, copy: Delivery): void {
+  if (isUnsubscribed(ledger, copy)) endStay(ledger, copy, { type: "discarded", cause: "unsubscribed" });
 }
 
 /** What becomes of a copy that the subscription turns out not to want. */
 async function decide(host: PassHost, work: Work, subscription: Subscription): Promise<Settlement | undefined> {
-  if (!wantsLabel(subscription.settings.labels, work.message.label ?? "")) return discard("unwanted");
+  if (!wantsLabel(subscription.settings.labels, work.message.label ?? "")) return UNWANTED;
   const [verdict] = await testConditions(host, work, [subscription]);
-  if (verdict?.kind === "noMatch") return discard("unwanted");
+  if (verdict?.kind === "noMatch") return UNWANTED;
   if (verdict?.kind !== "error") return undefined;
   const { reason, detail } = conditionFailure(subscription.name, verdict);
   return { apply: (ledger, copy) => deadLetter(ledger, copy, reason, detail) };
@@ -53,6 +62,11 @@ function settleCall(
   subscription: Subscription,
 ): void {
   const action = pass.actions[0] as ActionProgress;
+  if (action.status !== "done" && isUnsubscribed(ledger, stored)) {
+    savePass(ledger, stored, pass);
+    discardIfUnsubscribed(ledger, ledger.latest(stored) as Delivery);
+    return;
+  }
   // A member of a group was counted when it joined.
   const waitsFirst = action.status === "pending" && !stored.data.actions && stored.group === null;
   const full = waitsFirst ? fullFailure(ledger, ledger.queue(stored), subscription) : undefined;
@@ -68,7 +82,7 @@ export async function sendCopy(host: TopicHost, work: Work): Promise<Settlement>
   const { delivery, message, watch } = work;
   const catalog = host.catalogs.cached(delivery.tenantId);
   const subscription = catalog.byId("subscription", delivery.data.subscription as number);
-  if (!subscription || subscription.deleted) return discard("unsubscribed");
+  if (!subscription || subscription.deleted) return { apply: discardIfUnsubscribed };
   const declined = delivery.data.undecided ? await decide(host, work, subscription) : undefined;
   if (declined) return declined;
   if (subscription.settings.queue) return { apply: (ledger, copy) => settleOnQueue(ledger, copy, subscription) };
