@@ -1,6 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { callsTo, publish, subscribe } from "../../../test/topics.ts";
 import { createWorld, type World } from "../../../test/world.ts";
+import { changeTenant } from "../../catalog/change-tenant.ts";
 import { enqueueCopy } from "../../engine/messages/copies.ts";
 
 async function worldWithTopic(env?: Record<string, string>): Promise<World> {
@@ -71,4 +72,40 @@ test("a call that fails after its subscription was deleted leaves neither a retr
   for (const { response } of world.receiver.requests) response.writeHead(500).end();
   await world.runUntilIdle();
   expect([await world.depth("events"), await world.depth("SYSTEM.DEAD.LETTER")]).toEqual([0, 0]);
+});
+
+test("webhooks that hang take turns, so one that has recovered is not kept waiting by the others", async () => {
+  await using world = await worldWithTopic();
+  // Those that hang share one call in flight.
+  await changeTenant(world.services, "test", { name: "acme", quotas: { callsInFlight: 4 } });
+  const retry = { delaysSeconds: Array(30).fill(1) };
+  for (const name of ["a", "b", "recovers"]) await subscribe(world, name, {}, { retry });
+  world.receiver.respond = ({ path }) => {
+    const { length } = world.receiver.requests;
+    if (length > 3 && path === "/recovers") return 200;
+    if (length >= 3) world.clock.advance(120_000);
+    return "hold";
+  };
+  await publish(world, "1");
+  while (callsTo(world, "recovers").length < 2) await world.advance(60);
+  expect(world.receiver.requests.findLastIndex(({ path }) => path === "/recovers")).toBeLessThan(12);
+});
+
+test("a webhook that hung and has a new URL does not wait for those that still hang", async () => {
+  await using world = await worldWithTopic();
+  await changeTenant(world.services, "test", { name: "acme", quotas: { callsInFlight: 4 } });
+  await subscribe(world, "hangs", {}, { retry: { delaysSeconds: [1] } });
+  await subscribe(world, "moves", {}, { retry: { delaysSeconds: [3600] } });
+  world.receiver.respond = ({ path }) => (path === "/moved" ? 200 : "hold");
+  await publish(world, "1");
+  await world.receiver.received(2);
+  world.clock.advance(15_000);
+  await world.runUntilIdle();
+  world.clock.advance(5000);
+  while (world.receiver.requests.length < 3) await world.services.sweep.run();
+  const hanging = await world.receiver.received(3);
+
+  await world.api.subscriptions.patch.mutate({ name: "moves", webhook: { url: `${world.receiver.url}/moved` } });
+  expect((await world.receiver.received(4)).path).toBe("/moved");
+  hanging.response.end();
 });

@@ -31,7 +31,9 @@ type Parking = Pick<QueueState, "tenantId" | "id" | "holder"> & { parked: QueueS
 export class Unparker {
   readonly #host: PassHost;
   /** For each endpoint, how many deliveries each queue has parked on it. The queue that was served last comes last. */
-  readonly #parked = new Map<number, { tenantId: number; queues: Map<number, number> }>();
+  readonly #parked = new Map<number, { tenantId: number; queues: Map<number, number>; turn: number }>();
+  /** Webhooks that hang share a few calls, which go to those that have waited longest: those of the lowest `turn`. */
+  #lastTurn = 0;
   #live = new Set<number>();
   #lastSubscription = 0;
 
@@ -63,7 +65,9 @@ export class Unparker {
     for (const queue of ours) this.note(queue);
     for (const { tenantId, queueId, id, parked } of backlogs) this.#queuesOf(tenantId, id).set(queueId, parked);
     const endpointIds = new Set(ours.flatMap(({ parked }) => Object.keys(parked ?? {}).map(Number)));
-    for (const id of [...endpointIds, ...backlogs.map(({ id }) => id)]) this.release(id);
+    const turnOf = (id: number): number => this.#parked.get(id)?.turn ?? 0;
+    const subscriptionIds = backlogs.map(({ id }) => id).sort((a, b) => turnOf(a) - turnOf(b));
+    for (const id of [...endpointIds, ...subscriptionIds]) this.release(id);
   }
 
   /** A queue whose lane runs in another process is left to that one, which knows the endpoint's room there. */
@@ -72,7 +76,7 @@ export class Unparker {
   }
 
   #queuesOf(tenantId: number, endpointId: number): Map<number, number> {
-    const endpoint = this.#parked.get(endpointId) ?? { tenantId, queues: new Map() };
+    const endpoint = this.#parked.get(endpointId) ?? { tenantId, queues: new Map(), turn: ++this.#lastTurn };
     this.#parked.set(endpointId, endpoint);
     return endpoint.queues;
   }
@@ -93,6 +97,7 @@ export class Unparker {
     const endpoint = catalogs.cached(tenantId).endpoint(endpointId);
     // The pass dead-letters what waits for an endpoint that is gone.
     let room = !endpoint ? 0 : endpoint.deleted ? 1000 : dispatcher.reserve(endpoint);
+    if (room > 0) parked.turn = ++this.#lastTurn;
     const share = Math.ceil(room / queues.size);
     for (const [queueId, count] of [...queues]) {
       if (room <= 0) break;

@@ -81,7 +81,8 @@ export class Gate {
     const refusal = this.#refusal();
     const waiting = this.#waiting.length;
     if (refusal && !(waiting === 0 && this.#probeDue(now))) return refusal;
-    if (!call.resumed && this.limits.crowdedOut(now)) return this.#park("limit");
+    // Webhooks that hang take turns, and the line for those is among the parked.
+    if (!call.resumed && this.limits.hangs) return this.#park("limit");
     if (waiting === 0 && this.limits.allow(1, now)) return this.#start(call);
     this.#wasBusy = true;
     const doubtful = this.#backlog.congested(now) || (this.#endpoint.subscription && waiting >= WAITING_ON_TRUST);
@@ -151,6 +152,7 @@ export class Gate {
   #adopt(endpoint: Endpoint): void {
     const key = breakerKey(endpoint);
     if (key !== this.#breakerKey) {
+      this.limits.hangs = false;
       this.#failing.clear();
       if (this.#breaker) void this.#services.breakers.close(endpoint.id, this.#breakerKey);
     }

@@ -65,6 +65,15 @@ export class Limits {
     return this.#hangs && !this.#pools.tenant.hanging.hasRoom(this.#catalog.tenant.quotas.callsInFlight, now);
   }
 
+  get hangs(): boolean {
+    return this.#hangs;
+  }
+
+  set hangs(hangs: boolean) {
+    this.#pools.tenant.hanging.used += (Number(hangs) - Number(this.#hangs)) * this.inFlight;
+    this.#hangs = hangs;
+  }
+
   /** A parked call is being released for it. */
   expect(now: number): void {
     if (this.#hangs) this.#pools.tenant.hanging.expect(now);
@@ -100,10 +109,9 @@ export class Limits {
 
   release(attempt?: Attempt): void {
     const { tenant, process } = this.#pools;
-    if (this.#hangs) tenant.hanging.used -= this.inFlight;
     this.inFlight--;
-    if (attempt && this.#gate.endpoint.subscription) this.#hangs = !attempt.status && attempt.ms >= HANGING_MS;
-    if (this.#hangs) tenant.hanging.used += this.inFlight;
+    if (this.#hangs) tenant.hanging.used--;
+    if (attempt && this.#gate.endpoint.subscription) this.hangs = !attempt.status && attempt.ms >= HANGING_MS;
     tenant.used--;
     process.used--;
     process.offer();
