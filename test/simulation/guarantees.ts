@@ -1,5 +1,6 @@
 import type pg from "pg";
-import type { Call, Observed, Sent } from "./play.ts";
+import type { Observed, Sent } from "./play.ts";
+import type { Call } from "./stage.ts";
 import type { Story } from "./story.ts";
 
 interface Happening {
@@ -30,8 +31,8 @@ interface Facts {
   retrieving: boolean;
 }
 
-const succeeded = ({ status }: Call) => status === 204;
-const callsBy = (life: Life, trigger: string) => life.calls.filter((call) => call.trigger === trigger);
+export const succeeded = ({ status }: Call) => status === 204;
+const callsBy = (life: Life, trigger: string) => life.calls.filter((call) => call.caller === trigger);
 const consumedByTrigger = ({ step }: Happening) => step.type === "consumed" && step.by === "trigger";
 const wasTransactional = ({ story, seen }: Facts) =>
   story.processing === "transactional" || (story.processing === "retrieve" && seen.toggled.has("processing"));
@@ -47,16 +48,16 @@ function pairs(lives: Life[], together: (a: Life, b: Life) => boolean): [Life, L
 
 const sameGroup = (a: Life, b: Life) => a.group !== undefined && a.group === b.group;
 
-/** A dead worker's call may still arrive late, or be answered late. */
+/** Whether a later message's calls began too soon. A dead worker's call may still arrive late, or be answered late. */
+export function overtakes(later: Call[], earlier: Call[], killed: boolean): boolean {
+  const first = later[0]?.began ?? Number.POSITIVE_INFINITY;
+  return killed ? (earlier[0]?.began ?? 0) > first : earlier.some(({ ended = 0 }) => ended > first);
+}
+
 function overtakings({ seen }: Facts, trigger: string, ordered: [Life, Life][]): string[] {
-  return ordered.flatMap(([a, b]) => {
-    const first = callsBy(b, trigger)[0]?.began ?? Number.POSITIVE_INFINITY;
-    const own = callsBy(a, trigger);
-    const late = seen.killed
-      ? own.slice(0, 1).some(({ began }) => began > first)
-      : own.some(({ ended = 0 }) => ended > first);
-    return late ? `${trigger} began ${b.number} before it was done with ${a.number}` : [];
-  });
+  return ordered
+    .filter(([a, b]) => overtakes(callsBy(b, trigger), callsBy(a, trigger), seen.killed))
+    .map(([a, b]) => `${trigger} began ${b.number} before it was done with ${a.number}`);
 }
 
 /** docs/delivery-guarantees.md, line by line. Each gives what breaks it. */
@@ -140,7 +141,7 @@ const guarantees: Record<string, (facts: Facts) => (string | false)[]> = {
 
   "a serialized trigger takes one message at a time, in order": (facts) => {
     if (!alwaysSerialized(facts)) return [];
-    const calls = facts.seen.calls.filter(({ trigger }) => trigger === "main");
+    const calls = facts.seen.calls.filter(({ caller }) => caller === "main");
     const overlaps = calls.map(
       ({ number, began }, at) => !facts.seen.killed && began < (calls[at - 1]?.ended ?? 0) && `${number} overlapped`,
     );
@@ -224,7 +225,7 @@ export async function brokenGuarantees(pool: pg.Pool, story: Story, seen: Observ
     const named = facts.lives.filter(({ number }) => breach.match(/\b\d+\b/g)?.includes(`${number}`));
     const told = named.map(({ number, history, calls }) => {
       const steps = history.map(({ order, step }) => `${order}:${step.type}${step.reason ? `(${step.reason})` : ""}`);
-      const made = calls.map(({ trigger, began, ended, status }) => `${trigger} ${began}-${ended} ${status}`);
+      const made = calls.map(({ caller, began, ended, status }) => `${caller} ${began}-${ended} ${status}`);
       return `\n  ${number}: ${steps.join(" ")}; calls: ${made.join(", ")}`;
     });
     return `${name}: ${breach}${told.join("")}`;

@@ -2,7 +2,11 @@ import * as fc from "fast-check";
 import { Cluster } from "./cluster.ts";
 import { brokenGuarantees } from "./guarantees.ts";
 import { Play } from "./play.ts";
+import { type Published, TopicPlay } from "./play-topic.ts";
+import { Stage } from "./stage.ts";
 import { type Story, story } from "./story.ts";
+import { brokenTopicGuarantees } from "./topic-guarantees.ts";
+import { type TopicStory, topicStory } from "./topic-story.ts";
 
 /** Each story leaves a tenant behind, so a cluster is replaced before they slow it down. */
 const STORIES_PER_CLUSTER = 100;
@@ -12,11 +16,23 @@ const HUNG_SECONDS = 120;
 export interface Failure {
   seed: number;
   broken: string[];
-  story: Story;
+  story: Story | TopicStory;
 }
 
-async function tell(cluster: Cluster, told: Story): Promise<string[]> {
-  const play = new Play(cluster, told, await cluster.addTenant());
+/** Every fourth seed is a story about a topic. */
+export function isAboutTopic(seed: number): boolean {
+  return seed % 4 === 0;
+}
+
+async function tell(cluster: Cluster, told: Story | TopicStory): Promise<string[]> {
+  const tenant = await cluster.addTenant();
+  if ("subscriptions" in told) {
+    const stage = new Stage<Published>(cluster, tenant);
+    const play = new TopicPlay(stage, told);
+    await play.run();
+    return brokenTopicGuarantees(cluster.world.services.pool, told, stage.seen, play.subscribers);
+  }
+  const play = new Play(new Stage(cluster, tenant), told);
   await play.run();
   return brokenGuarantees(cluster.world.services.pool, told, play.seen);
 }
@@ -31,7 +47,8 @@ export async function* simulate(seeds: number[], shrinkSeconds: number): AsyncGe
     for (const seed of seeds.slice(from, from + STORIES_PER_CLUSTER)) {
       let failure: Failure | undefined;
       let shrinkUntil = Number.POSITIVE_INFINITY;
-      const holds = fc.asyncProperty(fc.noBias(story), async (told) => {
+      const stories: fc.Arbitrary<Story | TopicStory> = isAboutTopic(seed) ? topicStory : story;
+      const holds = fc.asyncProperty(fc.noBias(stories), async (told) => {
         if (performance.now() >= shrinkUntil) return true;
         const broken = await tell(cluster, told).catch((error: Error) => [`the story could be played: ${error.stack}`]);
         if (broken.length === 0) return true;

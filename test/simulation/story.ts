@@ -1,19 +1,18 @@
 import * as fc from "fast-check";
 
-const sometimes = <T>(value: fc.Arbitrary<T>, freq: number) =>
+export type ValueOf<T> = T extends fc.Arbitrary<infer Value> ? Value : never;
+
+export const sometimes = <T>(value: fc.Arbitrary<T>, freq: number) =>
   fc.oneof({ arbitrary: fc.constant(undefined), weight: freq - 1 }, { arbitrary: value, weight: 1 });
 
-const record = <T>(model: { [K in keyof T]: fc.Arbitrary<T[K]> }) => fc.record<T>(model, { noNullPrototype: true });
+export const record = <T>(model: { [K in keyof T]: fc.Arbitrary<T[K]> }) =>
+  fc.record<T>(model, { noNullPrototype: true });
 
-const message = record({
+export const commonMessage = {
   group: fc.constantFrom(undefined, "a", "a", "b"),
   priority: sometimes(fc.constantFrom(0, 9), 4),
   delaySeconds: sometimes(fc.constant(3), 10),
   ttlSeconds: sometimes(fc.constantFrom(1, 5), 5),
-  /** The webhook's rule matches it only while that rule is wide. */
-  rare: sometimes(fc.constant(true), 5),
-  /** Its other action, or that a rule with `stop` cannot be evaluated on it. */
-  also: sometimes(fc.constantFrom("forward", "forward", "command", "command", "undecidable"), 3),
   /** What its first calls are answered: 500, or nothing until a later step. */
   answers: fc.constantFrom<("fail" | "hold")[]>(
     [],
@@ -25,14 +24,40 @@ const message = record({
     ["fail", "hold"],
     ["fail", "fail", "fail"],
   ),
+};
+export type CommonMessage = { [K in keyof typeof commonMessage]: ValueOf<(typeof commonMessage)[K]> };
+
+const message = record({
+  ...commonMessage,
+  /** The webhook's rule matches it only while that rule is wide. */
+  rare: sometimes(fc.constant(true), 5),
+  /** Its other action, or that a rule with `stop` cannot be evaluated on it. */
+  also: sometimes(fc.constantFrom("forward", "forward", "command", "command", "undecidable"), 3),
 });
-export type PlannedMessage = typeof message extends fc.Arbitrary<infer T> ? T : never;
+export type PlannedMessage = ValueOf<typeof message>;
 
 const pick = fc.nat(99);
-const step = <Name extends string, T>(weight: number, name: Name, rest: { [K in keyof T]: fc.Arbitrary<T[K]> }) => ({
+export const step = <Name extends string, T>(
+  weight: number,
+  name: Name,
+  rest: { [K in keyof T]: fc.Arbitrary<T[K]> },
+) => ({
   weight,
   arbitrary: fc.tuple(record<T>(rest), fc.nat(2)).map(([own, via]) => ({ do: name, ...own, via })),
 });
+
+export const commonSteps = [
+  step(10, "answer", { pick, status: fc.constantFrom(204, 204, 204, 500) }),
+  step(7, "advance", { seconds: fc.constantFrom(1, 2, 4) }),
+  step(14, "breathe", { breaths: fc.constantFrom(1, 3) }),
+  step(2, "recover", { how: fc.constantFrom("redrive", "redrive", "retry", "skip", "erase", "purge"), pick }),
+  step(1, "loseAnswer", {}),
+] as const;
+export type CommonStep = ValueOf<(typeof commonSteps)[number]["arbitrary"]>;
+
+/** One of the two workers dies, or is stopped, before the step with this number. */
+export const anyEnd = record({ how: fc.constantFrom("kill", "stop"), before: fc.nat(30), worker: fc.nat(1) });
+export type End = ValueOf<typeof anyEnd>;
 
 const anyStep = fc.oneof(
   step(16, "put", { messages: fc.array(message, { minLength: 1, maxLength: 6 }) }),
@@ -40,17 +65,13 @@ const anyStep = fc.oneof(
   step(8, "receive", { max: fc.constantFrom(1, 3, 20), leaseSeconds: fc.constantFrom(2, 600) }),
   step(4, "ack", { pick }),
   step(3, "release", { pick }),
-  step(10, "answer", { pick, status: fc.constantFrom(204, 204, 204, 500) }),
   step(4, "takeCommands", {}),
   step(4, "endCommand", { pick, exitCode: fc.constantFrom(0, 0, 3) }),
-  step(7, "advance", { seconds: fc.constantFrom(1, 2, 4) }),
-  step(14, "breathe", { breaths: fc.constantFrom(1, 3) }),
   step(9, "toggle", { what: fc.constant("main") }),
   step(10, "toggle", {
     what: fc.constantFrom("peek", "wide", "paused", "fifo", "description", "serialized", "processing"),
   }),
-  step(2, "recover", { how: fc.constantFrom("redrive", "redrive", "retry", "skip", "erase", "purge"), pick }),
-  step(1, "loseAnswer", {}),
+  ...commonSteps,
 );
 
 /**
@@ -66,12 +87,11 @@ export const story = record({
   withPeek: fc.constantFrom(false, false, true),
   /** No priorities and no delays, so that a serialized trigger must go by arrival alone. */
   plain: fc.boolean(),
-  /** One of the two workers dies, or is stopped, before the step with this number. */
-  end: sometimes(record({ how: fc.constantFrom("kill", "stop"), before: fc.nat(30), worker: fc.nat(1) }), 12),
+  end: sometimes(anyEnd, 12),
   /** At the end the queue is made again, and the first put repeated. */
   remade: sometimes(fc.constant(true), 8),
   steps: fc.array(anyStep, { minLength: 0, maxLength: 45, size: "max" }),
 });
 
-export type Story = typeof story extends fc.Arbitrary<infer T> ? T : never;
+export type Story = ValueOf<typeof story>;
 export type Step = Story["steps"][number];
