@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { chance, pick } from "./random.ts";
-import { rulesOf, type Stream } from "./streams.ts";
+import type { Patch, Stream, WebhookAt } from "./stream.ts";
+import { rulesOf } from "./streams.ts";
+import { PAUSED_AT_TIMES, topicChanges } from "./topic.ts";
 import type { Traffic } from "./traffic.ts";
-
-type Patch = [path: string, settings: object];
 
 /** This many sequences of changes go on side by side, each with about four changes a second. */
 const ROUNDS_AT_ONCE = 3;
@@ -36,13 +36,15 @@ export class Changes {
   readonly #traffic: Traffic;
   readonly #streams: Stream[];
   readonly #seed: number;
+  readonly #webhookAt: WebhookAt;
   #serial = 0;
   #rounds: Promise<void>[] = [];
   #running = false;
 
-  constructor(traffic: Traffic, streams: Stream[], seed: number) {
+  constructor(traffic: Traffic, streams: Stream[], seed: number, webhookAt: WebhookAt) {
     this.#traffic = traffic;
-    this.#streams = streams.filter(({ trigger }) => trigger);
+    this.#streams = streams.filter(({ trigger, subscribers }) => trigger || subscribers);
+    this.#webhookAt = webhookAt;
     this.#seed = seed;
   }
 
@@ -62,7 +64,12 @@ export class Changes {
 
   /** A failover can lose the end of a sequence, and a request that timed out can be applied after a later one. */
   async restore(): Promise<void> {
-    for (const { name } of this.#streams) {
+    for (const name of this.#streams.some(({ subscribers }) => subscribers) ? PAUSED_AT_TIMES : []) {
+      const subscription = await this.#traffic.send<{ webhook: { paused: boolean } }>("GET", `subscriptions/${name}`);
+      if (subscription?.webhook.paused)
+        await this.#traffic.send("PATCH", `subscriptions/${name}`, { webhook: { paused: false } });
+    }
+    for (const { name } of this.#streams.filter(({ trigger }) => trigger)) {
       const trigger = await this.#traffic.send<{ enabled: boolean }>("GET", `triggers/${name}`);
       if (!trigger?.enabled) await this.#traffic.send("PATCH", `triggers/${name}`, { enabled: true });
       const endpoint = await this.#traffic.send<{ paused: boolean }>("GET", `endpoints/${name}`);
@@ -74,9 +81,10 @@ export class Changes {
     while (this.#running && !this.#traffic.stopped) {
       const serial = ++this.#serial;
       const roll = (what: string): number => chance(this.#seed, what, serial);
-      const sequence = pick(sequencesFor(pick(among, roll("stream")), serial), roll("change"));
-      for (const [step, [path, settings]] of sequence.entries()) {
-        await this.#traffic.send("PATCH", path, settings);
+      const stream = pick(among, roll("stream"));
+      const sequences = stream.subscribers ? topicChanges(serial, this.#webhookAt) : sequencesFor(stream, serial);
+      for (const [step, [path, settings, method = "PATCH"]] of pick(sequences, roll("change")).entries()) {
+        await this.#traffic.send(method, path, settings);
         this.count++;
         await sleep(roll(`pause ${step}`) * 500);
       }

@@ -1,9 +1,10 @@
 import type { Outputs } from "../../client/index.ts";
-import type { Account, Repeat, Sighting } from "./account.ts";
+import type { Step } from "../../server/engine/messages/steps.ts";
+import { type Account, type Repeat, type Sighting, withSubscribers } from "./account.ts";
 import type { LostLane } from "./lost-lanes.ts";
 import { FAILOVER, type Incident } from "./site.ts";
 
-export type History = Outputs["tracing"]["timeline"]["events"];
+export type History = (Outputs["tracing"]["timeline"]["events"][number] | Step)[];
 type Call = Extract<Sighting, { by: "webhook" }>;
 
 /**
@@ -24,7 +25,8 @@ export class Explainer {
       ...incidents.filter(({ cause }) => cause === FAILOVER).map(({ until }) => until),
     ];
     // A message that was seen only once had its result recorded, so its caller held the lane then.
-    this.#turns = [...account.sightings.values()]
+    this.#turns = withSubscribers([account])
+      .flatMap(({ sightings }) => [...sightings.values()])
       .flatMap(([only, more]) => (only?.by === "webhook" && !more ? [only] : []))
       .sort((a, b) => a.at - b.at)
       .filter(({ pid }, index, calls) => calls[index - 1]?.pid !== pid);

@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from "commander";
-import { type Stream, streams } from "./streams.ts";
+import type { Stream } from "./stream.ts";
+import { streams } from "./streams.ts";
 
 export interface Options {
   seed: number;

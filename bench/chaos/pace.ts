@@ -1,4 +1,4 @@
-import type { Stream } from "./streams.ts";
+import type { Stream } from "./stream.ts";
 
 const TICKS_PER_SECOND = 20;
 

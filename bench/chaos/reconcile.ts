@@ -1,6 +1,7 @@
+import type pg from "pg";
 import type { Signalbox, SignalboxError } from "../../client/index.ts";
 import { inParallel } from "../features/user.ts";
-import { type Account, describeNumbers } from "./account.ts";
+import { type Account, describeNumbers, withSubscribers } from "./account.ts";
 import { Explainer, type History } from "./explain.ts";
 import type { LostLane } from "./lost-lanes.ts";
 import type { Incident } from "./site.ts";
@@ -50,11 +51,11 @@ async function noteDeadLetters(near: Signalbox, accounts: Account[], findings: F
 }
 
 /** No message may be seen before the one ahead of it in its line has been taken, or before its delay has passed. */
-function checkOrder({ stream, ids, lost, sightings, notBefore }: Account): string[] {
+function checkOrder({ stream, owed, lost, sightings, notBefore }: Account): string[] {
   const lines = linesOf(stream);
   const ahead = new Map<number, { number: number; takenAt: number }>();
   const [misordered, early]: [string[], string[]] = [[], []];
-  for (const number of ids.keys()) {
+  for (const number of owed) {
     const seen = sightings.get(number);
     if (!seen?.[0] || lost.has(number)) continue;
     if (seen[0].at < (notBefore.get(number) ?? 0)) early.push(`${number}`);
@@ -66,8 +67,8 @@ function checkOrder({ stream, ids, lost, sightings, notBefore }: Account): strin
   return [...summary("out of order", misordered), ...summary("seen before its delay had passed", early)];
 }
 
-async function checkLanded(tenants: Tenants, { stream, ids, lost }: Account): Promise<string[]> {
-  const expected = [...ids.keys().filter((number) => !lost.has(number))];
+async function checkLanded(tenants: Tenants, { stream, owed, lost }: Account): Promise<string[]> {
+  const expected = owed.filter((number) => !lost.has(number));
   const broken: string[] = [];
   for (const { tenant, queue, manager } of stream.lands ?? []) {
     const numbers = await Array.fromAsync(receiveAll(tenants[tenant], queue, manager), ({ n }) => n);
@@ -78,17 +79,29 @@ async function checkLanded(tenants: Tenants, { stream, ids, lost }: Account): Pr
   return broken;
 }
 
+function timelineOf(near: Signalbox, id: string): Promise<History> {
+  return near.api.tracing.timeline.query({ id }).then(
+    ({ events }) => events,
+    (error: SignalboxError) => (error.code === "not_found" ? [] : Promise.reject(error)),
+  );
+}
+
+/** One copy's steps, on the topic and in its subscription's queue. A timeline sums up a message's many copies. */
+async function stepsOfCopy(database: pg.Pool, subscription: string, id: string): Promise<History> {
+  const { rows } = await database.query<{ data: History }>(
+    `select e.data from event e join definition d on d.id = coalesce(e.recipient_id, e.queue_id)
+     where e.tenant_id = (select id from tenant where name = 'near') and e.message_id = $1 and d.name = $2 order by e.id`,
+    [id.replace("msg_", ""), subscription],
+  );
+  return rows.flatMap(({ data }) => data);
+}
+
 async function checkRepeats(
-  near: Signalbox,
+  historyOf: (id: string) => Promise<History>,
   account: Account,
   explainer: Explainer,
   causes: Findings["causes"],
 ): Promise<string[]> {
-  const historyOf = (id: string): Promise<History> =>
-    near.api.tracing.timeline.query({ id }).then(
-      ({ events }) => events,
-      (error: SignalboxError) => (error.code === "not_found" ? [] : Promise.reject(error)),
-    );
   const unexplained = new Map<string, string[]>();
   await inParallel([...account.repeats()], async (repeat) => {
     const { number, earlier, later } = repeat;
@@ -109,20 +122,26 @@ async function checkRepeats(
 export async function reconcile(
   accounts: Account[],
   tenants: Tenants,
-  evidence: { incidents: Incident[]; lostLanes: LostLane[] },
+  evidence: { incidents: Incident[]; lostLanes: LostLane[]; database: pg.Pool },
 ): Promise<Findings> {
   const findings: Findings = { broken: [], causes: new Map(), expired: 0 };
   await noteDeadLetters(tenants.near, accounts, findings);
-  for (const account of accounts) {
-    const missing = account.missing();
-    const explainer = new Explainer(account, evidence.incidents, evidence.lostLanes);
-    const broken = [
-      ...(missing.length > 0 ? [`${missing.length} never came: ${describeNumbers(missing).slice(0, 200)}`] : []),
-      ...checkOrder(account),
-      ...(await checkLanded(tenants, account)),
-      ...(await checkRepeats(tenants.near, account, explainer, findings.causes)),
-    ];
-    findings.broken.push(...broken.map((promise) => `${account.stream.name}: ${promise}`));
+  for (const produced of accounts) {
+    const explainer = new Explainer(produced, evidence.incidents, evidence.lostLanes);
+    for (const account of withSubscribers([produced])) {
+      const { name, subscription } = account.stream;
+      const historyOf = (id: string): Promise<History> =>
+        subscription ? stepsOfCopy(evidence.database, name, id) : timelineOf(tenants.near, id);
+      const missing = account.missing();
+      const broken = [
+        ...(missing.length > 0 ? [`${missing.length} never came: ${describeNumbers(missing).slice(0, 200)}`] : []),
+        ...summary("not meant for it", account.misdirected().map(String)),
+        ...checkOrder(account),
+        ...(await checkLanded(tenants, account)),
+        ...(await checkRepeats(historyOf, account, explainer, findings.causes)),
+      ];
+      findings.broken.push(...broken.map((promise) => `${name}: ${promise}`));
+    }
   }
   return findings;
 }

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import pg from "pg";
 import { Signalbox } from "../../client/index.ts";
 import { temporaryFolder } from "../machine/temporary-folder.ts";
-import { Account } from "./account.ts";
+import { Account, withSubscribers } from "./account.ts";
 import { Changes } from "./changes.ts";
 import { runDrills } from "./drills.ts";
 import { defineProbe, failOver, type Scene } from "./failover.ts";
@@ -15,7 +16,8 @@ import { startReceiver } from "./receiver.ts";
 import { DEAD_LETTERS, reconcile } from "./reconcile.ts";
 import { ServerProcess } from "./server-process.ts";
 import { admin, type Site, startDatabase } from "./site.ts";
-import { defineStreams } from "./streams.ts";
+import { defineStreams, webhooksAt } from "./streams.ts";
+import { topicStream } from "./topic.ts";
 import { Traffic } from "./traffic.ts";
 
 /** Messages a second before the faults begin. */
@@ -32,15 +34,21 @@ function tally(counts: Iterable<[string, number]>): string {
   return Array.from(counts, ([name, count]) => `${count} × ${name}`).join(", ") || "none";
 }
 
+type Depth = { name: string; depth: number };
+
 /** Gives the queues that still hold messages which should have gone. */
 async function waitForRest({ accounts, traffic, changes }: Scene): Promise<string[]> {
   for (let least = Number.POSITIVE_INFINITY, since = Date.now(); ; await sleep(500)) {
     await changes.restore();
-    const listed = await traffic.send<{ queues: { name: string; depth: number }[] }>("GET", "queues?limit=100");
-    const held =
-      listed?.queues.filter(({ name, depth }) => depth && !name.startsWith("copy-") && name !== DEAD_LETTERS) ?? [];
+    const { queues = [] } = (await traffic.send<{ queues: Depth[] }>("GET", "queues?limit=100")) ?? {};
+    const topic = (await traffic.send<Depth>("GET", `queues/${topicStream.name}`)) ?? [];
+    const held = queues
+      .concat(topic)
+      .filter(({ name, depth }) => depth && !name.startsWith("copy-") && name !== DEAD_LETTERS);
     // What has expired is counted later, among the dead letters.
-    const missing = accounts.filter(({ stream }) => !stream.ttlSeconds).flatMap((account) => account.missing());
+    const missing = withSubscribers(accounts)
+      .filter(({ stream }) => !stream.ttlSeconds)
+      .flatMap((account) => account.missing());
     const left = held.reduce((sum, { depth }) => sum + depth, missing.length);
     if (left < least) [least, since] = [left, Date.now()];
     if (left === 0 || Date.now() - since > PATIENCE_MS)
@@ -67,20 +75,22 @@ async function run(): Promise<string[]> {
   await Promise.all([web, otherWeb, worker, ...(wanted.drills ? [] : [otherWorker])].map((server) => server.start()));
 
   const accounts = wanted.streams.map((stream) => new Account(stream));
-  const receiver = await startReceiver(resources, new Map(accounts.map((it) => [it.stream.name, it])), seed);
+  const everyAccount = withSubscribers(accounts);
+  const receiver = await startReceiver(resources, new Map(everyAccount.map((it) => [it.stream.name, it])), seed);
+  const webhookAt = webhooksAt(receiver.url);
   const tenants = {
     near: new Signalbox({ url: web.url, token }),
     far: new Signalbox({ url: web.url, token: farToken }),
   };
   const programs = new Programs(folder);
-  await defineStreams(tenants, { receiverUrl: receiver.url, farUrl: otherWeb.url, program: programs.path });
+  await defineStreams(tenants, { webhookAt, farUrl: otherWeb.url, program: programs.path });
   await defineProbe(tenants.near);
 
   const traffic = new Traffic([web.url, otherWeb.url], token);
   resources.defer(() => void Object.assign(traffic, { stopped: true }));
-  const changes = new Changes(traffic, wanted.changes ? wanted.streams : [], seed);
+  const changes = new Changes(traffic, wanted.changes ? wanted.streams : [], seed, webhookAt);
   const scene: Scene = { resources: databases, site, servers, accounts, traffic, changes, token };
-  for (const account of accounts) {
+  for (const account of everyAccount) {
     const readAlways = async (): Promise<void> => {
       while (!traffic.stopped) await traffic.drain(account, 1);
     };
@@ -108,7 +118,7 @@ async function run(): Promise<string[]> {
     await sleep(number % 10 === 1 ? CALM_MS : PAUSE_MS);
     faults.push(await causeFault(seed, number, servers, site));
     console.error(
-      `${number}: ${faults.at(-1)}; ${accounts.flatMap((account) => account.missing()).length} outstanding`,
+      `${number}: ${faults.at(-1)}; ${everyAccount.flatMap((account) => account.missing()).length} outstanding`,
     );
     while (
       losses.length < wanted.failovers &&
@@ -128,7 +138,9 @@ async function run(): Promise<string[]> {
     (error: { stdout: string }) => [`signalbox admin check: ${error.stdout}`],
   );
   const lostLanes = await readLostLanes(site);
-  const { broken, causes, expired } = await reconcile(accounts, tenants, { incidents: site.incidents, lostLanes });
+  const pool = resources.adopt(new pg.Pool({ connectionString: site.database.url }), (it) => it.end());
+  const evidence = { incidents: site.incidents, lostLanes, database: pool };
+  const { broken, causes, expired } = await reconcile(accounts, tenants, evidence);
   const kinds = Map.groupBy(faults.sort(), (kind) => kind).entries();
   const figures = {
     Seed: seed,
@@ -137,6 +149,9 @@ async function run(): Promise<string[]> {
     "Messages acknowledged": accounts.reduce((sum, { acknowledged }) => sum + acknowledged, 0),
     ...Object.fromEntries(losses.map((lost, index) => [`Acknowledged, and lost by failover ${index + 1}`, lost])),
     "Messages that expired": expired,
+    "Copies that subscriptions took": accounts
+      .flatMap((it) => it.subscribers)
+      .reduce((sum, { taken }) => sum + taken, 0),
     "Commands that succeeded": accounts.find(({ stream }) => stream.command)?.taken ?? 0,
     "Bad answers from the receiver": receiver.badAnswers,
     "Lanes taken from a worker": lostLanes.length,
@@ -156,6 +171,6 @@ async function run(): Promise<string[]> {
 
 const broken = await run();
 const kept =
-  "Nothing was lost but what a failover lost, out of order, given two outcomes, or repeated without a cause.";
+  "Nothing was lost but what a failover lost, misdirected, out of order, given two outcomes, or repeated without a cause.";
 console.log(broken.length === 0 ? kept : `BROKEN:\n${broken.join("\n")}`);
 process.exit(broken.length === 0 ? 0 : 1);

@@ -41,6 +41,7 @@ export class ServerProcess {
       ...process.env,
       DATABASE_URL: `postgresql://${username}@127.0.0.1:${this.proxy.port}${pathname}`,
       SIGNALBOX_ALLOW_NETWORKS: "127.0.0.0/8",
+      SIGNALBOX_ALLOW_CUSTOMER_NETWORKS: "127.0.0.0/8",
       SIGNALBOX_PROCESSES: "1",
     };
     const args = [COMMAND, "start", "--role", this.role, "--port", new URL(this.url).port, "--data-dir", dataDirectory];

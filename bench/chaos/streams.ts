@@ -1,31 +1,9 @@
 import type { Signalbox } from "../../client/index.ts";
-
-/** A kind of traffic, which is put on the queue of its name. A message's body holds its number. */
-export interface Stream {
-  name: string;
-  /** Its part of all the messages. */
-  share?: number;
-  /** Instead of a share. It trickles in all the time, so that even a short run always has its calls under way. */
-  perSecond?: number;
-  /** Its messages are put this many at a time, so that they make a backlog. */
-  burst?: number;
-  /** Its messages go round this many groups. */
-  groups?: number;
-  delaySeconds?: (number: number) => number;
-  ttlSeconds?: number;
-  /** The settings of the trigger that sends each message to the receiver, or runs a command for it. */
-  trigger?: { serialized?: true; processing?: "transactional" | "peek" };
-  command?: true;
-  /** How long the receiver takes over a message. */
-  answerMs?: (number: number) => number;
-  /** Each message must be on each of these queues exactly once when the run ends, and in order. */
-  lands?: { queue: string; manager?: string; tenant: "near" | "far" }[];
-  /** A reader is always there, or is started by a trigger event. */
-  read?: "always" | "triggered";
-}
+import type { Stream, WebhookAt } from "./stream.ts";
+import { defineTopic, topicStream } from "./topic.ts";
 
 export const streams: Stream[] = [
-  { name: "plain", share: 0.49, trigger: {} },
+  { name: "plain", share: 0.46, trigger: {} },
   { name: "grouped", share: 0.2, groups: 200, trigger: {} },
   { name: "serial", share: 0.01, trigger: { serialized: true } },
   {
@@ -45,6 +23,7 @@ export const streams: Stream[] = [
   // Whenever its trigger is disabled, the reader takes what waits, while calls are under way.
   { name: "contested", perSecond: 20, answerMs: () => 1000, trigger: {}, read: "always" },
   { name: "commanded", share: 0.001, burst: 20, command: true, trigger: { serialized: true } },
+  topicStream,
 ];
 
 /** Into how many lines a stream's messages are dealt, each of which must keep its order. 0 if none must. */
@@ -60,15 +39,19 @@ export interface Tenants {
 }
 
 interface Outside {
-  receiverUrl: string;
+  webhookAt: WebhookAt;
   farUrl: string;
   program: string;
 }
 
-export async function defineStreams({ near, far }: Tenants, { receiverUrl, farUrl, program }: Outside): Promise<void> {
+const retry = { delaysSeconds: Array(100).fill(0.05) };
+
+export function webhooksAt(receiverUrl: string): WebhookAt {
+  return (path) => ({ url: `${receiverUrl}/${path}`, timeoutSeconds: 2, retry });
+}
+
+export async function defineStreams({ near, far }: Tenants, { webhookAt, farUrl, program }: Outside): Promise<void> {
   const put = (path: string, settings: object = {}): Promise<unknown> => near.request("PUT", `/v1/${path}`, settings);
-  const retry = { delaysSeconds: Array(100).fill(0.05) };
-  const endpoint = { timeoutSeconds: 2, retry };
   await Promise.all(["copy-a", "copy-b"].map((queue) => put(`queues/${queue}`)));
   await put(`queues/${INITIATION_QUEUE}`, { backoutThreshold: 0 });
   await put("rules/copy", { action: { type: "forward", queues: ["copy-a", "copy-b"] } });
@@ -78,8 +61,7 @@ export async function defineStreams({ near, far }: Tenants, { receiverUrl, farUr
     if (!trigger) continue;
     await put(`queues/${name}`, { backoutThreshold: 0 });
     await put(`endpoints/${name}`, {
-      ...endpoint,
-      url: `${receiverUrl}/${name}`,
+      ...webhookAt(name),
       ...(answerMs && { timeoutSeconds: 6 }),
     });
     const action = command
@@ -89,7 +71,9 @@ export async function defineStreams({ near, far }: Tenants, { receiverUrl, farUr
     await put(`triggers/${name}`, { ...trigger, queue: name, rules: rulesOf(stream) });
   }
 
-  await put("endpoints/start-reader", { ...endpoint, url: `${receiverUrl}/start-reader` });
+  await defineTopic(near, webhookAt);
+
+  await put("endpoints/start-reader", webhookAt("start-reader"));
   await put("processes/reader", { endpoint: "start-reader" });
   await put("queues/on-demand", { backoutThreshold: 0, triggering: { type: "first", process: "reader" } });
 

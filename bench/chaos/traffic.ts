@@ -22,7 +22,8 @@ export class Traffic {
 
   /** Puts in order, keeping up with `due()`, until `done()`. */
   async produce(account: Account, due: () => number, done: () => boolean): Promise<void> {
-    const { name, groups, delaySeconds, ttlSeconds } = account.stream;
+    const { name, groups, delaySeconds, ttlSeconds, optionsOf, subscribers } = account.stream;
+    const path = `${subscribers ? "topics" : "queues"}/${name}/messages/batch`;
     while (!this.stopped && !(done() && account.acknowledged >= due())) {
       const from = account.acknowledged;
       const numbers = Array.from({ length: Math.min(MAX_BATCH, Math.ceil(due() - from)) }, (_, index) => from + index);
@@ -30,10 +31,10 @@ export class Traffic {
         const delay = delaySeconds?.(n) || undefined;
         if (delay) account.notBefore.set(n, Date.now() + delay * 1000);
         const [body, group] = [JSON.stringify({ n, padding: PADDING }), groups && `${n % groups}`];
-        return { body, group, idempotencyKey: `${n}`, delaySeconds: delay, ttlSeconds };
+        return { body, group, idempotencyKey: `${n}`, delaySeconds: delay, ttlSeconds, ...optionsOf?.(n) };
       });
       if (messages.length > 0) {
-        const answer = await this.send<{ ids?: string[] }>("POST", `queues/${name}/messages/batch`, { messages });
+        const answer = await this.send<{ ids?: string[] }>("POST", path, { messages });
         account.ids.push(...(answer?.ids ?? []));
       }
       if (messages.length < MAX_BATCH) await sleep(25);
@@ -84,7 +85,9 @@ export class Traffic {
         signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
       });
       const answer = (await response.json()) as Answer & { code?: string };
-      if (response.ok || answer.code === "stale_receipt") return answer;
+      // An earlier try may have had its effect.
+      const done = answer.code === (method === "DELETE" ? "not_found" : "stale_receipt");
+      if (response.ok || done) return answer;
       if (response.status !== 503) this.surprises.push(`${method} ${path}: ${JSON.stringify(answer)}`);
     } catch {
       // The server is dead or frozen.
