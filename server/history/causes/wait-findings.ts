@@ -1,5 +1,6 @@
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Delivery } from "../../engine/messages/delivery.ts";
+import { counted } from "../../platform/counted.ts";
 import { explainWait } from "../timeline/explain-wait.ts";
 import { explained, type Finding, levelOf, type Reason } from "./cause.ts";
 import { channelReason } from "./channel-reasons.ts";
@@ -11,7 +12,7 @@ import { whyNotReceived } from "./reader-findings.ts";
 import { noRuleMatched } from "./rule-reasons.ts";
 import { disabledTrigger, inhibitedReceives, pausedEndpoint, triggersOf } from "./switched-off.ts";
 import { NOW } from "./switches.ts";
-import { clause, counted } from "./wording.ts";
+import { clause } from "./wording.ts";
 
 /** A worker takes up a queue within a second, and one that froze is replaced within this long. */
 const TAKEN_UP_WITHIN_MS = 15_000;
@@ -110,7 +111,8 @@ function findAwaited(facts: Facts, delivery: Delivery): { finding: Finding; stay
 
 function behind(facts: Facts, delivery: Delivery, where: string): Finding {
   const ahead = findAwaited(facts, delivery);
-  if (!ahead) return { kind: "inProgress", says: `waits ${where} for an earlier message to finish`, fixes: [] };
+  const title = "Behind another message";
+  if (!ahead) return { kind: "inProgress", title, says: `waits ${where} for an earlier message to finish`, fixes: [] };
   const { finding, stay } = ahead;
   // Skipping helps only where the fault may be that message's own.
   const skippable = ["callFailed", "putRefused", "programFailed", "backedOut"].includes(finding.kind);
@@ -120,7 +122,7 @@ function behind(facts: Facts, delivery: Delivery, where: string): Finding {
   return {
     kind: finding.kind,
     level: levelOf(finding),
-    title: "Behind another message",
+    title,
     says: `waits ${where} behind ${stay.story.id}, which ${finding.says}`,
     fixes: [...own, ...(skippable ? [offerOn("skipAhead", stay)] : []), offerOn("openMessage", stay)],
   };
