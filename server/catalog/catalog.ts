@@ -60,6 +60,10 @@ export class Catalog implements Lookup {
     this.#derived = new Map();
     for (const definition of changed) {
       const { kind, name, manager } = definition;
+      const before = this.#byId.get(definition.id);
+      // A deleted object has given up its name, and this process never heard of the deletion.
+      if (before && before.name !== name && this.find(kind, before.name, manager) === before)
+        this.#live.set(kind, keyOf(kind, before.name, manager), undefined);
       this.#byId.set(definition.id, definition);
       this.#live.set(kind, keyOf(kind, name, manager), definition.deleted ? undefined : definition);
     }
