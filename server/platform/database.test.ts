@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { type AddressInfo, connect, createServer } from "node:net";
+import pg from "pg";
 import { pino } from "pino";
 import { expect, test, vi } from "vitest";
 import { createEmptyDatabase, execute } from "../../test/test-database.ts";
@@ -51,6 +54,33 @@ test("a login that is refused is an outage, through Prisma too", async () => {
   for (const query of [platform.pool.query("select"), platform.prisma.tenant.count()])
     expect(await query.catch(isOutage)).toBe(true);
   await closePlatform(platform);
+});
+
+test("a connection that is reset as a transaction commits is an outage", async () => {
+  await using database = await createEmptyDatabase();
+  const { host, port } = new pg.Client(database.adminUrl);
+  let resets = false;
+  await using relay = createServer((near) => {
+    const far = host.startsWith("/") ? connect(`${host}/.s.PGSQL.${port}`) : connect(port, host);
+    for (const socket of [near, far])
+      socket.on("error", () => undefined).on("close", () => (socket === far ? near : far).destroy());
+    near.on("data", (bytes) => (resets ? near.resetAndDestroy() : far.write(bytes)));
+    far.pipe(near);
+  }).listen(0, "127.0.0.1");
+  await once(relay, "listening");
+  const url = Object.assign(new URL(database.adminUrl), { host: `127.0.0.1:${(relay.address() as AddressInfo).port}` });
+  for (const name of ["host", "port"]) url.searchParams.delete(name);
+  await using opened = open(url.href);
+
+  const committed = opened.platform.prisma.$transaction(async (transaction) => {
+    await transaction.$executeRaw`select`;
+    resets = true;
+  });
+  expect(await committed.catch((error) => [resets, error.message, isOutage(error)])).toEqual([
+    true,
+    "ConnectionClosed",
+    true,
+  ]);
 });
 
 function open(databaseUrl: string) {

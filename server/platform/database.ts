@@ -112,7 +112,7 @@ export function isOutage(error: unknown): boolean {
   const code = (error as NodeJS.ErrnoException).code ?? "";
   return (
     /^(ECONN|EPIPE|ETIMEDOUT|ENOENT|EHOSTUNREACH|ENOTFOUND|EAI_AGAIN|P100|P1017|P2024|P2028)/.test(code) ||
-    /cannot reach the database|connection (terminated|error)|^ConnectionClosed$|closed the connection|\btimeout\b|not queryable|the database system is|terminating connection|no space left/i.test(
+    /cannot reach the database|connection (terminated|error)|^(ConnectionClosed|SocketTimeout|DatabaseNotReachable)$|closed the connection|\btimeout\b|not queryable|the database system is|terminating connection|no space left/i.test(
       error.message,
     )
   );
