@@ -216,8 +216,10 @@ describe("triggers, rules, endpoints and processes", () => {
     cy.get<string>("@secret").then((secret) => {
       cy.contains("code", secret);
       press("Rotate");
-      confirm("Rotate secret");
-      cy.contains("code", "whsec_").should("not.contain", secret);
+      press("Rotate secret");
+      cy.contains("[role=dialog] code", "whsec_").should("not.contain", secret);
+      press("Done");
+      cy.contains("code", secret).should("not.exist");
     });
     cy.contains("An earlier secret also signs");
     chooseAction("Delete endpoint");
@@ -227,7 +229,7 @@ describe("triggers, rules, endpoints and processes", () => {
     cy.contains("tbody a", "inbox").should("not.exist");
   });
 
-  it("shows an open breaker, pauses, closes the breaker, and leads from an attempt to its timeline", () => {
+  it("shows an open breaker, pauses, resets the breaker, and leads from an attempt to its timeline", () => {
     webhookQueue(team, "billing", [503], [3600]);
     sendMessages(team, "billing", Array(5).fill({}));
     visit("/endpoints/billing");
@@ -236,7 +238,7 @@ describe("triggers, rules, endpoints and processes", () => {
     checkBothThemes();
     press("Pause");
     cy.contains("It is paused until you resume it");
-    press("Close the breaker");
+    press("Reset the breaker");
     cy.contains("The breaker is open").should("not.exist");
     press("Resume");
     cy.contains("Failing");

@@ -36,17 +36,17 @@ export function Holds({
   endpoint: Endpoint;
 }): ReactNode {
   const reset = useAction(useTRPC().endpoints.resetBreaker.mutationOptions(), {
-    success: ({ wasOpen }) => (wasOpen ? "Breaker closed" : "The breaker had closed already"),
+    success: ({ wasOpen }) => (wasOpen ? "Breaker reset" : "The breaker had already closed"),
   });
-  const resume = (
+  const resetButton = (
     <Button changes size="sm" pending={reset.pending} onClick={() => reset.run({ name })}>
-      Close the breaker
+      Reset the breaker
     </Button>
   );
   return (
     <>
       {breaker && (
-        <Callout title="The breaker is open, so messages wait without using attempts" action={resume}>
+        <Callout title="The breaker is open, so messages wait without using attempts" action={resetButton}>
           <p className="text-muted">
             Opened <RelativeTime at={breaker.openedAt} />, with {pluralise(breaker.failedProbes, "failed probe")} since.
             Next probe: <RelativeTime at={breaker.nextProbeAt} />.

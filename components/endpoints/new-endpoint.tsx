@@ -33,7 +33,7 @@ export function NewEndpoint({ onCreated, onDone, onCancel }: NewEndpointProps): 
   if (made) {
     return (
       <>
-        <Callout tone="success" title={`${made.name} is ready. Copy its signing secret`}>
+        <Callout tone="success" title={`${made.name} was created. Copy its signing secret`}>
           Your receiver uses it to verify each call. To see it again you must reveal it, which is audited.
         </Callout>
         {made.secret && <CodeBlock label="signing secret" code={made.secret} />}

@@ -2,6 +2,7 @@
 
 import { Eye, EyeOff, RotateCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { readEtag } from "../../common/etag.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { Button } from "../ui/button.tsx";
@@ -9,6 +10,7 @@ import { Callout } from "../ui/callout.tsx";
 import { Card } from "../ui/card.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
 import { Dialog } from "../ui/dialog.tsx";
+import { DoneButton } from "../ui/done-button.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
@@ -18,33 +20,33 @@ import { OwnSecretField } from "./endpoint-fields.tsx";
 import type { Endpoint } from "./endpoint-values.ts";
 
 const overlaps = [
-  { value: "0", label: "No longer: end every earlier secret now" },
+  { value: "0", label: "No longer, nor any earlier one" },
   { value: "3600", label: "For 1 hour" },
   { value: "86400", label: "For 1 day" },
   { value: "604800", label: "For 7 days" },
   { value: "2592000", label: "For 30 days" },
 ];
 
-function Rotation({
-  name,
-  etag,
-  onRotated,
-  onClose,
-}: {
-  name: string;
-  etag: string;
-  onRotated: (secret: string) => void;
-  onClose: () => void;
-}): ReactNode {
+function Rotation({ name, etag, onClose }: { name: string; etag: string; onClose: () => void }): ReactNode {
   // The version at which the dialog opened, so that a rotation by somebody else is not rotated away unseen.
   const [ifMatch] = useState(etag);
+  const [newSecret, setNewSecret] = useState<string>();
   const rotate = useAction(useTRPC().endpoints.rotateSecret.mutationOptions(), {
     success: "Secret rotated",
-    onSuccess: ({ secret }) => onRotated(secret),
+    onSuccess: ({ secret }) => setNewSecret(secret),
   });
   const form = useForm({ overlap: "86400", secret: "" }, ({ overlap, secret }) =>
-    rotate.submit({ name, ifMatch, overlapSeconds: Number(overlap), secret: secret.trim() || undefined }).then(onClose),
+    rotate.submit({ name, ifMatch, overlapSeconds: Number(overlap), secret: secret.trim() || undefined }),
   );
+  if (newSecret) {
+    return (
+      <>
+        <p>Calls are now signed with this secret. Give it to the receiver.</p>
+        <CodeBlock label="signing secret" code={newSecret} />
+        <DoneButton autoFocus onClick={onClose} />
+      </>
+    );
+  }
   return (
     <Form form={form} submitLabel="Rotate secret" onCancel={onClose}>
       <Field label="The old secret also signs" name="overlapSeconds" hint="This gives you time to update the receiver.">
@@ -56,10 +58,13 @@ function Rotation({
 }
 
 export function SigningSecret({ endpoint: { name, etag, overlapsEndAt } }: { endpoint: Endpoint }): ReactNode {
-  const [secret, setSecret] = useState<string | null>(null);
+  const version = readEtag(etag).secrets;
+  const [revealed, setRevealed] = useState<{ secret: string; version: number }>();
+  // Once anybody has rotated it, what was revealed is no longer the signing secret.
+  const secret = revealed?.version === version ? revealed.secret : undefined;
   const [rotating, setRotating] = useState(false);
   const reveal = useAction(useTRPC().endpoints.revealSecret.mutationOptions(), {
-    onSuccess: ({ secret }) => setSecret(secret),
+    onSuccess: ({ secret }) => setRevealed({ secret, version }),
   });
   const actions = (
     <>
@@ -68,7 +73,7 @@ export function SigningSecret({ endpoint: { name, etag, overlapsEndAt } }: { end
         size="sm"
         icon={secret ? EyeOff : Eye}
         pending={reveal.pending}
-        onClick={() => (secret ? setSecret(null) : reveal.run({ name }))}
+        onClick={() => (secret ? setRevealed(undefined) : reveal.run({ name }))}
       >
         {secret ? "Hide" : "Reveal"}
       </Button>
@@ -97,7 +102,7 @@ export function SigningSecret({ endpoint: { name, etag, overlapsEndAt } }: { end
         </Callout>
       ))}
       <Dialog title="Rotate the signing secret" open={rotating} onOpenChange={setRotating}>
-        <Rotation name={name} etag={etag} onRotated={setSecret} onClose={() => setRotating(false)} />
+        <Rotation name={name} etag={etag} onClose={() => setRotating(false)} />
       </Dialog>
     </Card>
   );
