@@ -2,7 +2,7 @@
 
 import type { UseInfiniteQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { Button } from "../ui/button.tsx";
+import { LoadMore } from "../ui/load-more.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 
 interface CardPagesProps<Page> {
@@ -16,16 +16,7 @@ export function CardPages<Page>({ query, cards, children }: CardPagesProps<Page>
   return (
     <div className="flex max-w-4xl flex-col gap-4">
       <QueryBoundary query={query}>{({ pages }) => cards(pages)}</QueryBoundary>
-      {query.hasNextPage && (
-        <Button
-          size="sm"
-          className="self-center"
-          pending={query.isFetchingNextPage}
-          onClick={() => query.fetchNextPage()}
-        >
-          Load more
-        </Button>
-      )}
+      <LoadMore paging={query} className="self-center" />
       {children}
     </div>
   );

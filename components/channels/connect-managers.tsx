@@ -67,7 +67,9 @@ function ConnectForm({ from, onClose }: { from: string; onClose: () => void }): 
   const { configuration } = useTRPC();
   const router = useRouter();
   const diff = useMutation(configuration.diff.mutationOptions());
-  const apply = useAction(configuration.import.mutationOptions(), { success: "Managers connected" });
+  const apply = useAction(configuration.import.mutationOptions(), {
+    success: ({ changes }) => (changes.length > 0 ? "Managers connected" : "They were connected already"),
+  });
   const form = useForm({ from, to: "", bothWays: true }, async (values) => {
     const links = linksOf(values);
     if (links.length === 0) throw new Error("Choose two different managers.");

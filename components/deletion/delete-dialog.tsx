@@ -4,10 +4,11 @@ import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { usePreview } from "../api/use-preview.ts";
-import { defaultManager, paths } from "../shell/paths.ts";
+import { paths } from "../shell/paths.ts";
 import { Callout } from "../ui/callout.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { pluralise } from "../ui/format.ts";
+import { qualifiedName } from "../ui/qualified-name.ts";
 
 type Usage = NonNullable<Outputs["queues"]["delete"]["usage"]>;
 type Kind = Usage["users"][number]["kind"];
@@ -39,9 +40,9 @@ function Users({ usage: { users, moreUsers, deadLetters } }: { usage: Usage }): 
           <li key={`${kind} ${name} ${manager} ${how}`}>
             The {kind}{" "}
             <Link href={paths[kind](name, { manager })} prefetch={false} className="link">
-              {name}
-            </Link>
-            {manager && manager !== defaultManager && ` on ${manager}`} {how}.
+              {qualifiedName(name, manager)}
+            </Link>{" "}
+            {how}.
           </li>
         ))}
         {moreUsers > 0 && <li>It is used by {pluralise(moreUsers, "other object")}.</li>}
@@ -55,7 +56,7 @@ function Users({ usage: { users, moreUsers, deadLetters } }: { usage: Usage }): 
         )}
       </ul>
       {users.length + moreUsers > 0 && (
-        <p className="mt-1">Once it is gone, these objects no longer work as they do now.</p>
+        <p className="mt-1">Once it is gone, what uses it no longer works as it does now.</p>
       )}
     </Callout>
   );
@@ -66,13 +67,13 @@ export function DeleteDialog({ onClose, ...latest }: Deletable & { onClose: () =
   // As it was when the dialog opened, so that a refresh behind it cannot change what is confirmed.
   const [{ noun, name, manager, consequence, onDelete }] = useState(latest);
   const router = routers[noun];
-  // Their dry runs take the same input, and give the same answer.
+  // Every kind's dry run has the same input and answer, so the types of the one for queues stand for all.
   const options = useTRPC()[(router ?? "queues") as "queues"].delete.mutationOptions();
   const { shown, failure, askAgain, confirm } = usePreview(options, router ? { name, manager } : null);
   const usage = shown?.usage;
   const force = usage !== undefined && usage.users.length + usage.moreUsers + usage.deadLetters > 0;
   const [tried, setTried] = useState(false);
-  // Safe although no users are shown, since the server refuses if there are any. The form then tells the cause.
+  // For when there is no dry run to confirm. Without `force`, the server refuses to delete an object that is in use.
   const tryUnforced = (): Promise<unknown> => {
     setTried(true);
     return onDelete({}).catch((refusal: unknown) => {
@@ -84,7 +85,7 @@ export function DeleteDialog({ onClose, ...latest }: Deletable & { onClose: () =
     <ConfirmDialog
       open
       onOpenChange={onClose}
-      title={`Delete ${name}?`}
+      title={`Delete ${qualifiedName(name, manager)}?`}
       description={consequence}
       verb={force ? `Delete ${noun} anyway` : `Delete ${noun}`}
       onConfirm={() => (shown ? confirm(({ preview }) => onDelete({ force, preview })) : tryUnforced())}

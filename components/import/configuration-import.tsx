@@ -14,11 +14,12 @@ import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { pluralise } from "../ui/format.ts";
+import { useUnsavedInput } from "../ui/unsaved-input.ts";
 import { useForm } from "../ui/use-form.ts";
 import { ConfigurationPlan } from "./configuration-plan.tsx";
 import { ScriptField } from "./script-field.tsx";
 import { SecretFields } from "./secret-fields.tsx";
-import { useOutdatedPlan } from "./use-outdated-plan.tsx";
+import { ONLY_THIS_PLAN, useOutdatedPlan } from "./use-outdated-plan.tsx";
 
 const EXAMPLE = `version: 1
 queues:
@@ -30,14 +31,11 @@ interface Run {
   plan: Outputs["configuration"]["diff"];
 }
 
-interface ConfigurationImportProps {
-  file: string;
-  onChange: (file: string) => void;
-  /** The tenant's settings now have what this text says. */
-  onApplied: (file: string) => void;
-}
-
-export function ConfigurationImport({ file, onChange, onApplied }: ConfigurationImportProps): ReactNode {
+export function ConfigurationImport(): ReactNode {
+  const [file, setFile] = useState("");
+  // A file that says what the settings already are is not lost by leaving the page.
+  const [applied, setApplied] = useState("");
+  useUnsavedInput(file !== "" && file !== applied);
   const { configuration } = useTRPC();
   const queryClient = useQueryClient();
   const [prune, setPrune] = useState(false);
@@ -45,9 +43,9 @@ export function ConfigurationImport({ file, onChange, onApplied }: Configuration
   const [confirming, setConfirming] = useState(false);
   const onSuccess = (plan: Run["plan"], input: Run["input"]): void => {
     setLast({ input, plan });
-    if (plan.applied || plan.changes.length === 0) onApplied(input.file);
+    if (plan.applied || plan.changes.length === 0) setApplied(input.file);
   };
-  // Not actions, which would tell of a plan's warnings in a toast as if it had been saved.
+  // `useAction` would announce the plan's warnings as "Saved, with a warning". The plan below shows them itself.
   const diff = useMutation(configuration.diff.mutationOptions({ onSuccess }));
   const apply = useMutation(
     configuration.import.mutationOptions({ onSuccess, onSettled: () => void queryClient.invalidateQueries() }),
@@ -55,8 +53,8 @@ export function ConfigurationImport({ file, onChange, onApplied }: Configuration
   const load = useMutation({
     mutationFn: () => queryClient.fetchQuery(configuration.export.queryOptions({}, { staleTime: 0 })),
     onSuccess: (current) => {
-      onChange(current.file);
-      onApplied(current.file);
+      setFile(current.file);
+      setApplied(current.file);
     },
   });
   const [secrets, setSecrets] = useState<Record<string, string>>({});
@@ -64,7 +62,7 @@ export function ConfigurationImport({ file, onChange, onApplied }: Configuration
   const input = useMemo(() => ({ file, prune, env: namedVariables(file, secrets) }), [file, prune, secrets]);
   const { notice, dismiss, runOrPlanAgain } = useOutdatedPlan(() => diff.mutateAsync(input));
   const form = useForm({}, () => diff.mutateAsync(input).then(dismiss));
-  // `env` is a new object after every edit, of the file and the checkbox too.
+  // Any edit outdates the plan. `input` is rebuilt, with a new `env`, after each, so one comparison tells.
   const plan = last?.input.env === input.env ? last.plan : undefined;
   const changes = plan?.changes ?? [];
   const deletions = changes.filter(({ action }) => action === "delete").length;
@@ -74,7 +72,7 @@ export function ConfigurationImport({ file, onChange, onApplied }: Configuration
     <>
       <Card>
         <Form form={form} submitLabel="Dry run" className="whitespace-pre-line">
-          <ScriptField label="YAML" placeholder={EXAMPLE} value={file} onChange={onChange}>
+          <ScriptField label="YAML" placeholder={EXAMPLE} value={file} onChange={setFile}>
             <Button size="sm" icon={Download} pending={load.isPending} onClick={() => load.mutate()}>
               Load current settings
             </Button>
@@ -92,7 +90,7 @@ export function ConfigurationImport({ file, onChange, onApplied }: Configuration
         open={confirming}
         onOpenChange={setConfirming}
         title="Apply the file?"
-        description={`It applies in full or not at all, and deletes ${pluralise(deletions, "object")}.${lost} If the plan has changed meanwhile, nothing happens.`}
+        description={`It applies in full or not at all, and deletes ${pluralise(deletions, "object")}.${lost} ${ONLY_THIS_PLAN}`}
         verb="Apply"
         touches={{ count: changes.length, noun: "change" }}
         destructive={deletions + messages > 0}

@@ -2,11 +2,11 @@
 
 import type { ReactNode } from "react";
 import type { Outputs } from "../api/trpc.ts";
-import { defaultManager } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { pluralise } from "../ui/format.ts";
+import { qualifiedName } from "../ui/qualified-name.ts";
 import { StateBadge } from "../ui/state-badge.tsx";
 import type { Tone } from "../ui/tone.ts";
 import { useShownInParts } from "./use-shown-in-parts.ts";
@@ -25,7 +25,7 @@ function describe({ kind, name, manager, fields, messages, applied }: Change): R
     <div className="wrap-anywhere space-y-0.5 py-1">
       <p>
         <span className="mr-2 text-muted">{kind}</span>
-        <span className="font-medium">{manager && manager !== defaultManager ? `${name}@${manager}` : name}</span>
+        <span className="font-medium">{qualifiedName(name, manager)}</span>
       </p>
       {messages > 0 && (
         <p className="text-danger">

@@ -13,30 +13,26 @@ import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { pluralise } from "../ui/format.ts";
+import { useUnsavedInput } from "../ui/unsaved-input.ts";
 import { useForm } from "../ui/use-form.ts";
 import { MqscReport } from "./mqsc-report.tsx";
 import { ScriptField } from "./script-field.tsx";
-import { useOutdatedPlan } from "./use-outdated-plan.tsx";
+import { ONLY_THIS_PLAN, useOutdatedPlan } from "./use-outdated-plan.tsx";
 
 const EXAMPLE = `DEFINE QLOCAL(ORDERS) +
        BOTHRESH(3) BOQNAME(ORDERS.BAD) REPLACE
 DEFINE QLOCAL(ORDERS.BAD) REPLACE
 DISPLAY QLOCAL(ORDERS*) CURDEPTH`;
 
-const BOUND = "If the plan has changed meanwhile, nothing happens.";
-
 interface Run {
   input: Inputs["mqsc"]["run"];
   report: Outputs["mqsc"]["run"];
 }
 
-interface MqscImportProps {
-  script: string;
-  onChange: (script: string) => void;
-  onApplied: (script: string) => void;
-}
-
-export function MqscImport({ script, onChange, onApplied }: MqscImportProps): ReactNode {
+export function MqscImport(): ReactNode {
+  const [script, setScript] = useState("");
+  const [applied, setApplied] = useState("");
+  useUnsavedInput(script !== "" && script !== applied);
   const trpc = useTRPC();
   const [{ manager }, setUrl] = useUrlState({ manager: defaultManager });
   const { data, error } = useQuery(trpc.managers.list.queryOptions({ limit: 1000 }));
@@ -45,7 +41,7 @@ export function MqscImport({ script, onChange, onApplied }: MqscImportProps): Re
   const run = useAction(trpc.mqsc.run.mutationOptions(), {
     onSuccess: (report, input) => {
       setLast({ input, report });
-      if (!report.dryRun) onApplied(input.script);
+      if (!report.dryRun) setApplied(input.script);
     },
   });
   const dryRun = (): Promise<unknown> => run.submit({ manager, script, dryRun: true });
@@ -70,7 +66,7 @@ export function MqscImport({ script, onChange, onApplied }: MqscImportProps): Re
               />
             </Field>
           </div>
-          <ScriptField label="Script" placeholder={EXAMPLE} value={script} onChange={onChange} />
+          <ScriptField label="Script" placeholder={EXAMPLE} value={script} onChange={setScript} />
         </Form>
       </Card>
       {report && notice}
@@ -80,8 +76,8 @@ export function MqscImport({ script, onChange, onApplied }: MqscImportProps): Re
           action={
             report.dryRun &&
             report.succeeded > 0 && (
-              <Button variant="primary" onClick={() => setConfirming(true)}>
-                Run on {manager}
+              <Button variant="primary" className="max-w-full" onClick={() => setConfirming(true)}>
+                <span className="truncate">Run on {manager}</span>
               </Button>
             )
           }
@@ -93,8 +89,8 @@ export function MqscImport({ script, onChange, onApplied }: MqscImportProps): Re
         title={`Run the script on ${manager}?`}
         description={
           deletions?.length
-            ? `It has ${pluralise(deletions.length, "DELETE or CLEAR command")}, and discards ${pluralise(report?.discarded ?? 0, "message")}. ${BOUND}`
-            : `A command that fails does not stop or undo the others. ${BOUND}`
+            ? `It has ${pluralise(deletions.length, "DELETE or CLEAR command")}, and discards ${pluralise(report?.discarded ?? 0, "message")}. ${ONLY_THIS_PLAN}`
+            : `A command that fails does not stop or undo the others. ${ONLY_THIS_PLAN}`
         }
         verb="Run"
         touches={{ count: report?.succeeded ?? 0, noun: "command" }}

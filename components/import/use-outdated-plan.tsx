@@ -3,6 +3,8 @@ import { problemOf } from "../api/problem.ts";
 import { isOutdated } from "../api/use-preview.ts";
 import { Callout } from "../ui/callout.tsx";
 
+export const ONLY_THIS_PLAN = "If the plan has changed meanwhile, nothing happens.";
+
 interface OutdatedPlan {
   /** Why the plan on the page is a new one. */
   notice: ReactNode;

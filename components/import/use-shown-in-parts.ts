@@ -1,10 +1,11 @@
 import { useState } from "react";
+import type { Paging } from "../ui/load-more.tsx";
 
 const ROWS_A_PART = 100;
 
 interface Parts<Row> {
   rows: Row[];
-  paging: { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage: () => void };
+  paging: Paging;
 }
 
 /** `DataTable` props for a long list that is already here. */

@@ -31,7 +31,7 @@ function Banner({ cause, ownId }: { cause: Cause; ownId: string }): ReactNode {
                   <MessageLink id={messageId}>A message made from it</MessageLink> ·{" "}
                 </>
               )}
-              Queue <NameLink kind="queue" name={queue} manager={manager} /> at {manager}
+              Queue <NameLink kind="queue" name={queue} manager={manager} /> on {manager}
               {until && (
                 <>
                   {" "}

@@ -10,7 +10,9 @@ import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
 import { formatCount, pluralise } from "../ui/format.ts";
+import { LoadMore } from "../ui/load-more.tsx";
 import { ProgressBar } from "../ui/progress-bar.tsx";
+import { qualifiedName } from "../ui/qualified-name.ts";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
@@ -39,7 +41,7 @@ function JobItem({ job }: { job: Job }): ReactNode {
   });
   const missed = missedBy(job);
   const badge = status === "done" && skipped > 0 ? doneInPart : statuses[status];
-  const title = `${jobKinds[kind].verb} of ${queue}@${manager}`;
+  const title = `${jobKinds[kind].verb} of ${qualifiedName(queue, manager)}`;
   return (
     <li className="grid items-center gap-x-6 gap-y-2 px-4 py-3 md:grid-cols-[1fr_20rem]">
       <div className="wrap-anywhere min-w-0 space-y-1">
@@ -107,17 +109,12 @@ export function RecentRedrives({ manager }: { manager: string }): ReactNode {
 
 export function JobHistory({ queue: { name, manager } }: { queue: QueueRef }): ReactNode {
   const query = useInfiniteQuery(useTRPC().recovery.jobs.infiniteQueryOptions({ queue: name, manager }, livePages));
-  const more = query.hasNextPage && (
-    <Button size="sm" pending={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
-      Load more
-    </Button>
-  );
   return (
     <QueryBoundary query={query}>
       {({ pages }) => {
         const ended = pages.flatMap(({ jobs }) => jobs).filter(({ status }) => status !== "running");
         return ended.length > 0 ? (
-          <JobCard title="Finished jobs" jobs={ended} actions={more} />
+          <JobCard title="Finished jobs" jobs={ended} actions={<LoadMore paging={query} />} />
         ) : (
           <EmptyState icon={History} title="No finished jobs">
             Purges, redrives and replays of this queue are listed here, with who started them and what they touched.

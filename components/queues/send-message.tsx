@@ -52,7 +52,7 @@ export function SendMessage({ queue, onClose }: { queue: Queue; onClose: () => v
   const router = useRouter();
   const withKey = useSendOnce();
   const send = useAction(useTRPC().queues.send.mutationOptions(), {
-    // The answer does not say whether a key had been used before.
+    // With a key that was used before, nothing is sent, and the answer does not tell. So the toast does not claim it.
     success: (): string =>
       form.values.idempotencyKey ? "This is the message with that idempotency key" : "Message sent",
     onSuccess: ({ ids: [id] }) => {

@@ -9,6 +9,7 @@ import { Callout } from "../ui/callout.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { Field } from "../ui/field.tsx";
 import { NumberInput } from "../ui/number-input.tsx";
+import { qualifiedName } from "../ui/qualified-name.ts";
 import { CriteriaTags } from "./criteria-tags.tsx";
 import { type JobKind, jobKinds } from "./job-kinds.ts";
 import { describeOutcome } from "./job-outcome.ts";
@@ -53,7 +54,7 @@ export function StartJob({ kind, queue, criteria, needsTarget, children, onClose
     <ConfirmDialog
       open
       onOpenChange={onClose}
-      title={`${verb} messages of ${queue.name}`}
+      title={`${verb} messages of ${qualifiedName(queue.name, queue.manager)}`}
       description={
         target || needsTarget ? "They go to the queue that you choose, and meet its rules as new arrivals." : effect
       }

@@ -122,10 +122,10 @@ export function ChangeMember({ id, role: proposed, roles, onClose }: ChangeMembe
     await (role ? setRole.submit({ ...change, role }) : remove.submit(change));
     onClose();
   });
-  const endingCredentials = credentials.length - change.keepCredentials.length;
-  const ending = tokens.length - change.keepTokens.length + endingCredentials;
-  // Naming both kinds would make the button wider than a phone.
-  const ended = endingCredentials > 0 ? `${ending} of these` : pluralise(ending, "token");
+  const ending = Object.entries({
+    token: tokens.length - change.keepTokens.length,
+    credential: credentials.length - change.keepCredentials.length,
+  }).flatMap(([noun, count]) => (count > 0 ? pluralise(count, noun) : []));
   const verb = role ? `Make ${role}` : "Remove member";
   // Nothing is confirmed unseen: until the list is here the button waits, and if it failed the button asks again.
   const submission = {
@@ -136,7 +136,7 @@ export function ChangeMember({ id, role: proposed, roles, onClose }: ChangeMembe
   return (
     <Form
       form={submission}
-      submitLabel={ending > 0 ? `${verb} and revoke ${ended}` : verb}
+      submitLabel={ending.length > 0 ? `${verb} and revoke ${ending.join(" and ")}` : verb}
       destructive={Boolean(query.data?.permissions.length)}
       onCancel={onClose}
     >

@@ -33,6 +33,7 @@ export function SourcePage({ name }: { name: string }): ReactNode {
   const menu = (
     <DeleteMenu
       noun="source"
+      manager={manager}
       name={name}
       consequence="Its URL answers 404 from now on. The messages that it has put stay."
       onDelete={() => remove.submit({ name, manager, ifMatch: source?.etag })}

@@ -98,6 +98,7 @@ export function TriggerPage({ name }: { name: string }): ReactNode {
       </Button>
       <DeleteMenu
         noun="trigger"
+        manager={manager}
         name={name}
         consequence="Its rules and its queue stay."
         onDelete={() => remove.submit({ name, manager, ifMatch: trigger.etag })}

@@ -25,7 +25,7 @@ export function Callout({ tone = "accent", title, action, children }: CalloutPro
         {title && <p className="font-medium">{title}</p>}
         {children}
       </div>
-      {action && <div className="flex gap-2 self-center">{action}</div>}
+      {action && <div className="flex max-w-full gap-2 self-center">{action}</div>}
     </div>
   );
 }

@@ -7,6 +7,7 @@ import { Checkbox } from "./checkbox.tsx";
 import { cn } from "./cn.ts";
 import { formatCount } from "./format.ts";
 import { holdRows } from "./hold-rows.ts";
+import { LoadMore, type Paging } from "./load-more.tsx";
 
 const hiddenBelow = { sm: "max-sm:hidden", md: "max-md:hidden", xl: "max-xl:hidden" };
 
@@ -33,8 +34,7 @@ interface DataTableProps<Row> {
   activeKey?: string;
   /** Adds checkboxes, and these actions while any is ticked. */
   bulkActions?: (selected: Row[], clear: () => void) => ReactNode;
-  /** The infinite query behind the rows. */
-  paging?: { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage: () => unknown };
+  paging?: Paging;
   empty?: ReactNode;
 }
 
@@ -159,13 +159,7 @@ export function DataTable<Row>({
           </tbody>
         </table>
       </section>
-      {paging?.hasNextPage && (
-        <div className="mt-3 text-center">
-          <Button size="sm" pending={paging.isFetchingNextPage} onClick={() => paging.fetchNextPage()}>
-            Load more
-          </Button>
-        </div>
-      )}
+      {paging && <LoadMore paging={paging} className="mx-auto mt-3 flex" />}
       {selection && (
         <div className="overlay sticky bottom-4 z-20! mx-auto mt-3 flex w-fit flex-wrap items-center gap-2 py-2 pr-2 pl-4">
           <p role="status" className="mr-2 font-medium">

@@ -11,6 +11,9 @@ import type { Submission } from "./use-form.ts";
 /** A field claims the problem that concerns it. The form shows any other, so no cause goes unseen. */
 export const FormContext = createContext<{ problem: Problem | null; claim: (problem: Problem) => void } | null>(null);
 
+/** A button that counts what it will touch can be wider than a phone. */
+const wrapping = "h-auto min-h-8 max-w-full whitespace-normal py-1 max-sm:h-auto max-sm:min-h-9";
+
 interface FormProps {
   form: Submission;
   submitLabel: string;
@@ -44,7 +47,7 @@ export function Form({ form, submitLabel, destructive, onCancel, actions, classN
       <div className="flex flex-wrap items-center justify-end gap-2 pt-1">
         {actions && <div className="mr-auto flex gap-2">{actions}</div>}
         {onCancel && <Button onClick={onCancel}>Cancel</Button>}
-        <Button type="submit" variant={destructive ? "danger" : "primary"} pending={form.pending}>
+        <Button type="submit" variant={destructive ? "danger" : "primary"} className={wrapping} pending={form.pending}>
           {submitLabel}
         </Button>
       </div>
