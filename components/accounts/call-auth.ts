@@ -37,7 +37,7 @@ export async function signIn({ email, password }: { email: string; password: str
 }
 
 export function signOut(): void {
-  // The browser would ask about unsaved input only once the session had gone.
+  // Ask first: the browser's own prompt would come after the sign-out, when the input could no longer be saved.
   if (!mayDiscard()) return;
   callAuth("sign-out").then(
     () => {

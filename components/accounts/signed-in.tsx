@@ -12,7 +12,7 @@ interface SignedInProps {
   children: (me: Me) => ReactNode;
 }
 
-/** Shows its children once it is known who is there. That is never so on the server, which therefore renders none. */
+/** Shows its children once it is known who is signed in. Only the browser asks that, so the server renders none. */
 export function SignedIn({ query, children }: SignedInProps): ReactNode {
   if (query.data) return children(query.data);
   if (!query.error || problemOf(query.error).code === "unauthenticated") return null;

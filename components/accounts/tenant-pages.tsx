@@ -46,7 +46,7 @@ function SessionEnded(): ReactNode {
 export function TenantPages({ search, children }: { search: ReactNode; children: ReactNode }): ReactNode {
   const tenant = tenantIn(usePathname());
   const query = useMe(live);
-  // Next has come here within a document that was loaded for another tenant, or for none.
+  // Next.js navigated here without a page load, so links, requests and the cache are not yet this tenant's.
   const foreign = tenant !== loadedTenant;
   useEffect(() => {
     if (foreign) location.reload();

@@ -14,7 +14,7 @@ import { TRPCProvider } from "./trpc.ts";
 function createQueryClient(): QueryClient {
   const signInIfNeeded = (error: unknown): void => {
     if (problemOf(error).code !== "unauthenticated" || location.pathname === paths.signIn()) return;
-    // Only with a session can the account have been read.
+    // If this page has ever read the account, there was a session, and it has ended.
     const ended = queryClient.getQueriesData({ queryKey: [["accounts", "me"]] }).some(([, me]) => me !== undefined);
     goToSignIn(location.pathname + location.search, { ended });
   };

@@ -28,7 +28,7 @@ export function mergeEdits<Values extends object>(
   const theirs = (key: Key): boolean =>
     conflicts.includes(key) || (unseen.includes(key) && mine(key)) || !same(after[key], before[key]);
   const differs = (key: Key): boolean => !same(values[key], after[key]);
-  // With the two sides on different deciders, a mix of their fields would be what neither of them meant.
+  // If the two sides differ in a group's first field, a mix of their other fields would be what neither of them meant.
   const split = groups.filter((group) => differs(group[0]) && group.some(mine) && group.some(theirs)).flat();
   const kept = (key: Key): boolean => mine(key) || split.includes(key);
   return {

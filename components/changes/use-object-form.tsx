@@ -26,7 +26,7 @@ interface ObjectForm<Stored, Values> {
 }
 
 interface State<Stored, Values> extends Edits<Values> {
-  /** The version that the edits lie on. */
+  /** The newest version that the form has taken in. A save is made only if the object is still at it. */
   seen: Stored;
   /** The last version with which nothing conflicted. */
   agreed: Stored;
@@ -109,10 +109,10 @@ export function useObjectForm<Stored extends Versioned | undefined, Values exten
   }
 
   if (!seen || !agreed || conflicts.length === 0) return form;
-  // Where a decider conflicts, it speaks for its group: the other side's dependents are blanks that nobody saved.
-  const spokenFor = groups.flatMap(([decider, ...dependents]) => (conflicts.includes(decider) ? dependents : []));
+  // If a group's first field conflicts, only that is shown: the other fields are blank on the side that does not use them.
+  const hidden = groups.flatMap(([decider, ...dependents]) => (conflicts.includes(decider) ? dependents : []));
   const fields = conflicts
-    .filter((key) => !spokenFor.includes(key))
+    .filter((key) => !hidden.includes(key))
     .map((key) => ({
       setting: settingOf(String(key)),
       ...(key === secret ? { secret: true } : { theirs: stored[key], mine: values[key] }),

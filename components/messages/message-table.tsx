@@ -90,7 +90,7 @@ function RedriveSelected({ ids, onDone }: { ids: string[]; onDone: () => void })
   );
 }
 
-/** How far a search has come, with what can be done about it. A live list that is whole needs neither. */
+/** How far a search has come, with buttons to stop or repeat it. A cheap search refreshes itself, and shows none. */
 function Progress({ search, query }: { search: OngoingSearch; query: SearchQuery }): ReactNode {
   const { phase, pages, stop, goOn } = search;
   if (!isDeep(pages)) return null;
@@ -118,7 +118,7 @@ interface MessageTableProps {
   empty?: ReactNode;
 }
 
-/** Give it a key that changes with the search. */
+/** Give it a React `key` that changes with the search, so that a stop or a selection does not outlive that search. */
 export function MessageTable({ query, acrossQueues, empty }: MessageTableProps): ReactNode {
   const search = useOngoingSearch(query, "", rowsAtATime);
   const { messages, phase } = search;

@@ -5,18 +5,18 @@ export type SearchPage = Outputs["browsing"]["search"];
 
 /** How many rows a search looks for before it waits to be asked for more. It is also the API's size of a page. */
 export const rowsAtATime = 50;
-/** Passing over this many costs the server little, so such a list can stay live. */
-const cheaplyPassed = 2000;
+/** A search that looks at no more than this many messages in vain is cheap enough to repeat on every refresh. */
+const mostInVain = 2000;
 
 export function examinedIn(pages: SearchPage[]): number {
   return pages.reduce((sum, { examined }) => sum + examined, 0);
 }
 
-/** Whether reading these pages again would be too much work to do unasked. A short page met a bound on its cost. */
+/** Whether these pages cost too much to read again unasked. The server cuts a page short when it has cost too much. */
 export function isDeep(pages: SearchPage[]): boolean {
   const found = pages.reduce((sum, { messages }) => sum + messages.length, 0);
   const cutShort = pages.some(({ messages, nextCursor }) => nextCursor !== null && messages.length < rowsAtATime);
-  return cutShort || examinedIn(pages) - found > cheaplyPassed;
+  return cutShort || examinedIn(pages) - found > mostInVain;
 }
 
 /** `paused`: it has found enough for now. `stopped`: by the person, or by a failure. */

@@ -48,11 +48,11 @@ export function useOngoingSearch(query: SearchQuery, searchKey: string, enough: 
   else if (held.stopped || (error && !isFetching)) phase = "stopped";
   else if (messages.length >= held.wanted) phase = "paused";
 
-  // A quick answer can come before any render has seen it being fetched, so the count of pages tells turns apart.
-  const turn = phase === "searching" && !isFetching ? pages.length : 0;
+  // The effect depends on the count of pages, since a quick answer can come before any render has seen `isFetching`.
+  const pagesRead = phase === "searching" && !isFetching ? pages.length : 0;
   useEffect(() => {
-    if (turn > 0) void fetchNextPage({ cancelRefetch: false });
-  }, [turn, fetchNextPage]);
+    if (pagesRead > 0) void fetchNextPage({ cancelRefetch: false });
+  }, [pagesRead, fetchNextPage]);
 
   return {
     ...{ pages, messages, phase },

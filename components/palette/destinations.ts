@@ -67,7 +67,7 @@ export function refusedDestinations(
   return nextCursor ? [...found, { group, label: "More refused requests", href, icon: Search }] : found;
 }
 
-/** The exact ones go by an index, so they answer at once however deep the history is. */
+/** Ways to search messages for the text. An exact label or correlation id has an index, so those answer at once. */
 export function searchDestinations(text: string): Destination[] {
   const kinds = { text: "Anywhere", label: "By exact label", correlationId: "By exact correlation id" };
   return Object.entries(kinds).map(([by, hint]) => ({

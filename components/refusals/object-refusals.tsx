@@ -11,7 +11,7 @@ import { RefusalCounts } from "./refusal-counts.tsx";
 import { type RefusalFilter, SAMPLED } from "./refusal-data.ts";
 import { RefusalList } from "./refusal-list.tsx";
 
-/** The tab "refusals" of a queue's or a source's page. `children` lead it if a signature has been refused. */
+/** The tab "refusals" of a queue's or a source's page. `children` are shown first, if a signature has been refused. */
 export function ObjectRefusals({ filter, children }: { filter: RefusalFilter; children?: ReactNode }): ReactNode {
   const objects = useQuery(useTRPC().refusals.summary.queryOptions(filter, live)).data?.objects ?? [];
   const refusedSignatures = objects.some(({ tallies }) => tallies.some(({ code }) => code === "invalid_signature"));

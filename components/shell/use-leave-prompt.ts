@@ -25,13 +25,13 @@ function beforeUnload(event: BeforeUnloadEvent): void {
   if (pageHasUnsavedInput()) event.preventDefault();
 }
 
-/** Asks before a link, Back, a reload or closing the tab loses unsaved input. Going on after a save is none of these. */
+/** Asks before a link, Back, a reload or closing the tab loses unsaved input. */
 export function useLeavePrompt(): void {
   useEffect(() => {
     const listening = new AbortController();
     const { signal } = listening;
     document.addEventListener("click", beforeLink, { signal, capture: true });
-    // Browsers from before 2026 may lack the Navigation API, and then go back without asking.
+    // Every current browser has the Navigation API. Before Firefox 147 and Safari 26.2, Back does not ask.
     window.navigation?.addEventListener("navigate", beforeBack, { signal });
     window.addEventListener("beforeunload", beforeUnload, { signal });
     return () => listening.abort();

@@ -37,7 +37,7 @@ function Sentence({ summary, since }: Status["also"][number]): ReactNode {
   );
 }
 
-function wayOn({ state, cause }: Status["also"][number]): ReactNode {
+function linkToCause({ state, cause }: Status["also"][number]): ReactNode {
   if (!cause && state !== "deadLetters") return undefined;
   return (
     <ButtonLink size="sm" href={cause ? pageOf(cause) : paths.deadLetters}>
@@ -54,7 +54,7 @@ export function StatusNote({ subject }: { subject: Subject }): ReactNode {
     <section aria-label="Status" className="wrap-anywhere min-h-5 w-full space-y-2">
       {troubled ? (
         [status, ...status.also].map((trouble) => (
-          <Callout key={trouble.state} tone={severityTones[trouble.severity]} action={wayOn(trouble)}>
+          <Callout key={trouble.state} tone={severityTones[trouble.severity]} action={linkToCause(trouble)}>
             <Sentence {...trouble} />
           </Callout>
         ))

@@ -94,7 +94,7 @@ export function KeyValueEditor(list: ListProps<[string, string]>): ReactNode {
             <Input
               mono
               required
-              // The browser does not submit a form that has such a control.
+              // This keeps the browser from submitting the form while a name is repeated.
               ref={(input) => input?.setCustomValidity(faults[index] ?? "")}
               aria-invalid={faults[index] ? true : undefined}
               aria-label={`Name of ${label}`}

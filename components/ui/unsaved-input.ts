@@ -4,7 +4,7 @@ type Count = (change: 1 | -1) => void;
 
 let unsavedOnPage = 0;
 
-/** Counts a form with unsaved input in (1) or out (-1) of the tab or dialog around it, and so of the page. */
+/** Tells the tab, dialog and page around a form that it has gained (1) or lost (-1) unsaved input. */
 export const CountUnsaved = createContext<Count>((change) => {
   unsavedOnPage += change;
 });
@@ -19,7 +19,7 @@ export function useUnsavedInput(unsaved: boolean): void {
   }, [unsaved, count]);
 }
 
-/** The value of `CountUnsaved` for a part of the page, which tells `countWithin` and then what is around the part. */
+/** What a tab or dialog provides as `CountUnsaved`: it keeps its own count, and passes each change outwards. */
 export function useCountUnsaved(countWithin: Count): Count {
   const countOutside = use(CountUnsaved);
   return useCallback(
