@@ -1,18 +1,7 @@
 import { totpCode } from "../test/totp.ts";
 import { checkBothThemes } from "./support/accessibility.ts";
 import { callApi, sendMessages, statusOf, webhookQueue } from "./support/api.ts";
-import {
-  chooseAction,
-  confirm,
-  field,
-  figure,
-  labelled,
-  openTab,
-  press,
-  row,
-  untilLive,
-  visit,
-} from "./support/controls.ts";
+import { chooseAction, confirm, field, labelled, openTab, press, row, untilLive, visit } from "./support/controls.ts";
 import type { Team } from "./support/sign-in.ts";
 import { ownTeam } from "./support/team.ts";
 
@@ -122,6 +111,7 @@ it("invites a viewer by link, who can look, and change nothing but their own acc
   cy.contains(`You are a viewer of ${team.tenant}, so this is read-only.`);
   labelled("Enable orders").should("be.disabled");
   openTab("Settings");
+  for (const label of ["Description", "Allow puts"]) field(label).should("be.disabled");
   for (const button of ["Send a message", "Probe route", "Save settings"])
     cy.contains("button", button).should("be.disabled");
   checkBothThemes();
@@ -198,7 +188,7 @@ it("keeps each tab to the tenant in its address, asks about a link without one, 
     chooseAction("Purge");
     cy.contains("[role=dialog]", `Tenant ${other.tenant}`);
     confirm("Purge 1 message");
-    figure("Depth").should("contain", "0");
+    cy.contains("Purged 1 message");
     cy.then(() => depthOf(other).should("equal", 0));
     depthOf(team).should("equal", 1);
     cy.wrap(second).its("location.pathname").should("equal", queueOf(team));
@@ -247,6 +237,31 @@ it("asks before it loses what was typed, refuses a header given twice, and sends
   });
   cy.contains("Message sent");
   callApi(team, "GET /queues/orders").its("depth").should("equal", 1);
+
+  // Browsers let only a top-level page refuse Back, and Cypress shows its page in a frame, so this takes a new tab.
+  cy.window().then((first) => {
+    const tab = first.open(`/t/${team.tenant}/rules`) as Window;
+    const shows = (text: string) => cy.wrap(tab).its("document.body.innerText").should("contain", text);
+    const goBack = (discard: boolean) =>
+      cy.then(() => {
+        tab.confirm = asked.returns(discard);
+        tab.history.back();
+      });
+    shows("New rule");
+    cy.then(() => tab.document.querySelector<HTMLElement>("nav a[href$='/import']")?.click());
+    shows("Open a file");
+    cy.then(() => {
+      tab.document.querySelector("textarea")?.focus();
+      tab.document.execCommand("insertText", false, "DEFINE");
+    });
+    goBack(false);
+    cy.wrap(asked).should("have.callCount", 3);
+    shows("Open a file");
+    goBack(true);
+    cy.wrap(asked).should("have.callCount", 4);
+    shows("New rule");
+    cy.then(() => tab.close());
+  });
 });
 
 describe("an operator", () => {

@@ -67,9 +67,17 @@ describe("managers and channels", () => {
     field("Batch size").type("{selectAll}50{enter}");
     cy.contains("Settings saved");
     callApi(team, "GET /channels/main.HQ").should("include", { batchSize: 50 });
+    const long = "warehouse-in-rotterdam-north-terminal-two";
+    callApi(team, `PUT /managers/${long}`);
+    callApi(team, `PUT /channels/head-office.to.${long}?manager=${long}`, { type: "receiver" });
     cy.contains("[aria-label=Breadcrumb] a", "Channels").click();
-    cy.get("table[aria-label=Channels] tbody tr").should("have.length", 4);
+    cy.get("table[aria-label=Channels] tbody tr").should("have.length", 5);
     checkBothThemes();
+    cy.contains("tr", long).should("contain", "Inactive");
+    for (const width of [1280, 390]) {
+      cy.viewport(width, 800);
+      labelled("Channels table").should((list) => expect(list.prop("scrollWidth")).to.equal(list.prop("clientWidth")));
+    }
   });
 
   it("pairs a sender over HTTP with a credential, which stops working when it is revoked", () => {
