@@ -1,7 +1,18 @@
 import { totpCode } from "../test/totp.ts";
 import { checkBothThemes } from "./support/accessibility.ts";
 import { callApi, sendMessages, statusOf, webhookQueue } from "./support/api.ts";
-import { chooseAction, confirm, field, labelled, openTab, press, row, untilLive, visit } from "./support/controls.ts";
+import {
+  chooseAction,
+  confirm,
+  field,
+  figure,
+  labelled,
+  openTab,
+  press,
+  row,
+  untilLive,
+  visit,
+} from "./support/controls.ts";
 import type { Team } from "./support/sign-in.ts";
 import { ownTeam } from "./support/team.ts";
 
@@ -189,6 +200,7 @@ it("keeps each tab to the tenant in its address, asks about a link without one, 
     cy.contains("[role=dialog]", `Tenant ${other.tenant}`);
     confirm("Purge 1 message");
     cy.contains("Purged 1 message");
+    figure("Depth").should("contain", "0");
     cy.then(() => depthOf(other).should("equal", 0));
     depthOf(team).should("equal", 1);
     cy.wrap(second).its("location.pathname").should("equal", queueOf(team));

@@ -70,7 +70,7 @@ test("of a body that is too large to be read, the start is kept", async () => {
 
 test("a batch is kept over REST and tRPC, from a token and from a member, without the calls beside it", async () => {
   const messages = [{ body: "batched", correlationId: "b-1" }];
-  await world.rest("POST", "/v1/queues/full/messages/batch", { messages });
+  await world.rest("POST", "/v1/queues/full/messages/batch", { messages: [...messages, { body: "more" }] });
   await expect(world.put("full", ...messages)).rejects.toThrow("full");
   const viewer = await signedIn(world, "viewer");
   await expect(viewer.api.queues.send.mutate({ name: "orders", messages })).rejects.toThrow("lacks");
@@ -80,8 +80,8 @@ test("a batch is kept over REST and tRPC, from a token and from a member, withou
   expect(await refusals({ limit: 4 })).toMatchObject([
     { kind: "batch", code: "invalid_json", queue: null, bodyStart: "" },
     { kind: "batch", code: "forbidden", queue: "orders", sender: { type: "user" } },
-    { kind: "batch", code: "queue_full", queue: "full", bodyStart: '{"correlationId":"b-1","body":"batched"}' },
-    { kind: "batch", code: "queue_full", queue: "full", bodyStart: '{"correlationId":"b-1","body":"batched"}' },
+    { kind: "batch", code: "queue_full", queue: "full", correlationId: "b-1", bodyStart: "batched" },
+    { kind: "batch", code: "queue_full", bodyStart: '{"correlationId":"b-1","body":"batched"}\n{"body":"more"}' },
   ]);
   expect(await everyRow(world)).not.toContain("hush-hush");
 });

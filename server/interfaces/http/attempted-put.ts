@@ -1,6 +1,6 @@
 import type { FastifyRequest } from "fastify";
 import { MAIN_MANAGER } from "../../catalog/names.ts";
-import { BODY_START_BYTES, storable } from "../../history/refusals/refused.ts";
+import { BODY_START_BYTES, type Content, storable } from "../../history/refusals/refused.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
 import type { Problem } from "../api/problem.ts";
 import type { Attempt } from "./note-refusal.ts";
@@ -33,6 +33,19 @@ function startOfBatch(messages: unknown[]): string {
   return text.trimEnd();
 }
 
+function keysIn({ label, correlationId, group }: Fields): Content {
+  return { label: textIn(label), correlationId: textIn(correlationId), group: textIn(group) };
+}
+
+/** The SDK and the command line send even one message as a batch, and that is shown as the message itself. */
+function contentOfBatch(messages: unknown): Content {
+  if (!Array.isArray(messages)) return { bodyStart: "" };
+  if (messages.length !== 1) return { bodyStart: startOfBatch(messages) };
+  const only = Object(messages[0]) as Fields;
+  const bytes = Buffer.from(textIn(only.bodyBase64)?.slice(0, 2 * BODY_START_BYTES) ?? "", "base64");
+  return { ...keysIn(only), bodyStart: textIn(only.body) ?? (bytes.toString() || startOfBatch(messages)) };
+}
+
 /** `input` is as the caller gave it, so it can be anything. */
 export function attemptedBatch(input: unknown): Attempt {
   const { messages, ...fields } = Object(input) as Fields;
@@ -40,7 +53,7 @@ export function attemptedBatch(input: unknown): Attempt {
     kind: "batch",
     target: targetOf(fields),
     // Never the request's own text, which over tRPC can hold other calls and their secrets.
-    content: () => ({ bodyStart: Array.isArray(messages) ? startOfBatch(messages) : "" }),
+    content: () => contentOfBatch(messages),
   };
 }
 
@@ -57,9 +70,8 @@ export function attemptedPut(request: FastifyRequest, { code }: Problem): Attemp
   const { url } = request.routeOptions;
   const [query, params] = [request.query as Fields, request.params as Fields];
   if (url === PUT_ROUTE || url === PUBLISH_ROUTE) {
-    const [label, correlationId, group] = [query.label, query.correlationId, query.group].map(textIn);
     const target = targetOf({ manager: query.manager, name: params.name });
-    return { kind: "put", target, content: () => ({ label, correlationId, group }) };
+    return { kind: "put", target, content: () => keysIn(query) };
   }
   if (url === `${PUT_ROUTE}/batch` || url === `${PUBLISH_ROUTE}/batch`) {
     const fields: Fields = { ...(code !== "invalid_json" && readableFields(request)), ...query, ...params };
