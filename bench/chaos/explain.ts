@@ -20,7 +20,10 @@ export class Explainer {
   constructor(account: Account, incidents: Incident[], lostLanes: LostLane[]) {
     this.#incidents = incidents;
     this.#lostAt = [
-      ...lostLanes.filter(({ queue }) => queue === account.stream.name).map(({ at }) => at),
+      // A job can be failed before its worker has made a single call, so the fence counts too. Only that of a failed job does.
+      ...lostLanes
+        .filter(({ queue }) => queue === account.stream.name)
+        .flatMap(({ at, fencedAt }) => [at, fencedAt ?? at]),
       // The standby may never have heard that a worker took a lane.
       ...incidents.filter(({ cause }) => cause === FAILOVER).map(({ until }) => until),
     ];

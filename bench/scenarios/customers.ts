@@ -103,7 +103,7 @@ async function trickle(target: Target, perSecond: number, seconds: number): Prom
   using connection = await openConnection(target, buildRequest(target, {}));
   const start = performance.now();
   for (let sent = 0; sent < perSecond * seconds; sent++) {
-    await sleep(start + (sent * 1000) / perSecond - performance.now());
+    await sleep(Math.max(0, start + (sent * 1000) / perSecond - performance.now()));
     await connection.put();
   }
 }
