@@ -11,6 +11,15 @@ export type Level = z.infer<typeof Level>;
 export const KINDS = {
   triggerDisabled: ["held", "Trigger disabled"],
   unmatched: ["held", "Unmatched"],
+  noSubscription: ["note", "No subscription"],
+  otherCustomer: ["note", "Not for that customer"],
+  labelUnwanted: ["note", "Label not wanted"],
+  conditionNotMet: ["note", "Condition not met"],
+  subscribedLater: ["note", "Subscribed later"],
+  partlyDelivered: ["waiting", "Not delivered to all"],
+  subscriptionPaused: ["held", "Subscription paused"],
+  switchedOff: ["held", "Subscription switched off"],
+  unsubscribed: ["failed", "Subscription deleted"],
   ruleError: ["failed", "Rule error"],
   endpointPaused: ["held", "Endpoint paused"],
   endpointDown: ["held", "Endpoint down"],
@@ -88,6 +97,6 @@ export function levelOf({ kind, level }: Finding): Level {
   return level ?? KINDS[kind][0];
 }
 
-export function explained(what: string, { because, ...reason }: Reason): Finding {
-  return { ...reason, says: `${what} because ${because}` };
+export function explained(what: string, { kind, because, fixes }: Reason): Finding {
+  return { kind, fixes, says: `${what} because ${because}` };
 }

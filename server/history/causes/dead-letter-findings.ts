@@ -1,3 +1,4 @@
+import { subscriptionAsCallee } from "./callee.ts";
 import { formatAddress } from "../../catalog/names.ts";
 import { watchOf } from "../../catalog/watch.ts";
 import type { DeadLetter } from "../../engine/messages/delivery-data.ts";
@@ -12,6 +13,7 @@ type Letter = EventOf<"deadLettered" | "stuck">;
 
 function nothingTookIt({ viewer }: Facts, { queue }: Stay): Reason {
   if (queue.settings.type === "transmission") return { kind: "expired", because: "no channel had taken it", fixes: [] };
+  if (queue.settings.type === "topic") return { kind: "expired", because: "its turn had not come", fixes: [] };
   const { retrieving } = watchOf(viewer.catalog, queue);
   const because = retrieving ? "the triggers had not come to it" : "no reader had received it";
   return { kind: "expired", because, fixes: [] };
@@ -26,6 +28,12 @@ function byReason(facts: Facts, stay: Stay, { reason, detail, at }: Letter, what
     fixes,
   });
   const lastRule = eventsOf(stay, "actionFailed", "sent").at(-1)?.rule ?? null;
+  const own = stay.queue.settings.type === "topic" ? stay.subscription : undefined;
+  if (own && (reason === "ruleError" || reason === "loop" || reason === "undeliverable")) {
+    const { queue } = own.settings;
+    const route = queue && reason === "undeliverable" ? routeFixes(facts, own.manager, queue) : [];
+    return explained(what, asStored(reason, [...route, ...subscriptionAsCallee(own).edit]));
+  }
   switch (reason) {
     case "expired":
       return { ...explained(`expired on "${stay.queue.name}"`, held() ?? nothingTookIt(facts, stay)), kind: "expired" };
@@ -51,14 +59,14 @@ function byReason(facts: Facts, stay: Stay, { reason, detail, at }: Letter, what
 }
 
 /** The queue that a dead letter came from, as it was until then. Undefined if the viewer may not peek it. */
-export function originOf(facts: Facts, { story, queue }: Stay, stored?: DeadLetter): [Stay, Letter] | undefined {
+export function originOf(facts: Facts, { story, queue, subscription }: Stay, stored?: DeadLetter): [Stay, Letter] | undefined {
   const { catalog } = facts.viewer;
   const from = stored && catalog.byId("queue", stored.queueId);
-  const letter = eventsOf(from ? stayOn(story, from) : story, "deadLettered").findLast(
-    ({ to }) => to?.queue === queue.name && to.manager === queue.manager,
+  const letter = eventsOf(from ? stayOn(story, from, subscription) : story, "deadLettered").findLast(
+    ({ to, subscription: whose }) => to?.queue === queue.name && to.manager === queue.manager && whose === subscription?.name,
   );
   const origin = from ?? (letter && facts.viewer.queueNamed(letter.queue, letter.manager));
-  return letter && origin && [stayBefore(stayOn(story, origin), letter), letter];
+  return letter && origin && [stayBefore(stayOn(story, origin, subscription), letter), letter];
 }
 
 /** Why a message is, or was, a dead letter on this queue. The fixes are those that come before a redrive. */

@@ -1,7 +1,7 @@
 import type { Finding } from "./cause.ts";
 import { type EventOf, eventsOf, type Facts, offerOn, type Stay } from "./facts.ts";
 import { reader } from "./failure-reasons.ts";
-import { offer } from "./fix.ts";
+import { calleeOf } from "./callee.ts";
 import { editRule } from "./rule-reasons.ts";
 import { listed, times } from "./wording.ts";
 
@@ -18,23 +18,25 @@ function sameId(webhookId: string): string {
 }
 
 /** A worker that dies records nothing, and one that was only cut off records its call late. */
-function repeatedAfterTakeover(stay: Stay, attempts: Attempt[]): Finding | undefined {
+function repeatedAfterTakeover(facts: Facts, stay: Stay, attempts: Attempt[]): Finding | undefined {
   const takeover = eventsOf(stay, "takenOver").findLast(({ at }) => attempts.some((attempt) => attempt.at >= at));
   const [first] = attempts;
   if (!takeover || !first) return undefined;
-  const says = `may have been processed more than once by the endpoint "${first.endpoint}", because the worker that held "${stay.queue.name}" was lost, and another took over at ${takeover.at} and called ${sameId(first.webhookId)}`;
+  const says = `may have been processed more than once by ${calleeOf(facts, first).named}, because the worker that held "${stay.queue.name}" was lost, and another took over at ${takeover.at} and called ${sameId(first.webhookId)}`;
   return { kind: "callRepeated", says, fixes: [] };
 }
 
-function repeatedCall(attempts: Attempt[]): Finding[] {
+function repeatedCall(facts: Facts, attempts: Attempt[]): Finding[] {
   const doubtful = attempts.slice(0, -1).filter(({ delivered, cause = "" }) => delivered || cause in UNANSWERED);
   const [first] = doubtful;
   if (!first) return [];
-  const { endpoint, number, cause = "", delivered, webhookId } = first;
-  const why = delivered ? "succeeded in a transaction that was rolled back" : UNANSWERED[cause];
-  const says = `may have been processed ${times(doubtful.length + 1)} by the endpoint "${endpoint}", because attempt ${number} ${why} and was repeated ${sameId(webhookId)}`;
+  const { number, cause = "", delivered, webhookId } = first;
+  const { named, edit } = calleeOf(facts, first);
+  const undone = first.endpoint === undefined ? "succeeded" : "succeeded in a transaction that was rolled back";
+  const why = delivered ? undone : UNANSWERED[cause];
+  const says = `may have been processed ${times(doubtful.length + 1)} by ${named}, because attempt ${number} ${why} and was repeated ${sameId(webhookId)}`;
   return [
-    { kind: "callRepeated", says, fixes: cause === "timeout" ? [offer("editEndpoint", { name: endpoint })] : [] },
+    { kind: "callRepeated", says, fixes: cause === "timeout" ? edit : [] },
   ];
 }
 
@@ -74,7 +76,7 @@ export function doubles(facts: Facts, stay: Stay): Finding[] {
   const attempts = eventsOf(stay, "attempt");
   return [
     ...[...Map.groupBy(attempts, ({ webhookId }) => webhookId).values()].flatMap(
-      (calls) => repeatedAfterTakeover(stay, calls) ?? repeatedCall(calls),
+      (calls) => repeatedAfterTakeover(facts, stay, calls) ?? repeatedCall(facts, calls),
     ),
     ...calledByTwoRules(facts, attempts),
     ...receivedAgain(stay),

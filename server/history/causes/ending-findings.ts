@@ -1,10 +1,10 @@
+import { calleeOf, deletion, subscriptionAsCallee } from "./callee.ts";
 import { watchOf } from "../../catalog/watch.ts";
 import type { Hop } from "../timeline/trace-route.ts";
 import { explained, type Finding } from "./cause.ts";
 import { originOf, whyDeadLettered, whyItLeft } from "./dead-letter-findings.ts";
-import { type EventOf, eventsOf, type Facts, type FullStory, offerOn, type Stay, stayBefore } from "./facts.ts";
+import { type EventOf, eventsOf, type Facts, type FullStory, offerOn, type Stay, stayBefore, stayOn } from "./facts.ts";
 import { lastFailure, reader } from "./failure-reasons.ts";
-import { offer } from "./fix.ts";
 import { whatHeld } from "./past-reasons.ts";
 import { noRuleMatched } from "./rule-reasons.ts";
 import { clause, listed } from "./wording.ts";
@@ -12,30 +12,30 @@ import { clause, listed } from "./wording.ts";
 /** A stay that was shorter needs no excuse. */
 const LATE_MS = 5000;
 
-function deeds(stay: Stay): string[] {
+function deeds(facts: Facts, stay: Stay): string[] {
   const done = eventsOf(stay, "attempt", "sent").flatMap((event) => {
     if (event.type === "attempt") {
       if (!event.delivered) return [];
       const held = event.url.startsWith("queue:");
       return held
         ? `held for signalbox listen, since the endpoint "${event.endpoint}" is in listen mode`
-        : `delivered to the endpoint "${event.endpoint}" (${event.status})`;
+        : `delivered to ${calleeOf(facts, event).named} (${event.status})`;
     }
     const to = event.to ? `"${event.to.queue}"` : "another queue";
     return {
       forward: [`forwarded to ${to}`],
       reply: [`answered on ${to}`],
       command: [`given as a command to ${to}`],
-      subscription: [`copied to ${to}`],
+      subscription: [`put on ${to}`],
       replay: [],
     }[event.as];
   });
   return [...new Set(done)];
 }
 
-/** A wait behind other messages leaves no step of its own, only a gap before the first verdict. */
+/** A wait behind other messages leaves no step of its own, only a gap before the first verdict, or a copy's first call. */
 function lateTurn({ viewer }: Facts, stay: Stay, arrivedAt: number): string | undefined {
-  const [verdict] = eventsOf(stay, "verdict");
+  const [verdict] = stay.subscription ? eventsOf(stay, "verdict", "attempt") : eventsOf(stay, "verdict");
   if (!verdict || Date.parse(verdict.at) - arrivedAt < LATE_MS) return undefined;
   const serialized = watchOf(viewer.catalog, stay.queue).serialized ? " on the serialized queue" : "";
   return `its turn${serialized} came only at ${verdict.at}`;
@@ -46,28 +46,41 @@ function consumed(facts: Facts, stay: Stay, { by, at }: EventOf<"consumed">): Fi
   const run = eventsOf(stay, "runEnded").at(-1);
   const failure = run && run.outcome !== "succeeded" ? lastFailure(facts, stay) : undefined;
   if (failure) return { ...explained("was given up", failure), level: "failed" };
-  const actions = by === "reader" ? [] : deeds(stay);
+  const actions = by === "reader" ? [] : deeds(facts, stay);
   let says = `was taken from "${stay.queue.name}" by a ${by}`;
   if (run) says = `was run: ${clause(run.summary)}`;
   else if (actions.length > 0) says = `was ${listed(actions)}`;
   else if (receipt) says = `was received from "${stay.queue.name}" and acknowledged by ${reader(receipt)}`;
-  const arrivedAt = Date.parse(stay.events[0]?.at ?? at);
+  // A copy's stay has no step for its beginning, which is when the message was published.
+  const began = by === "subscription" ? eventsOf(stayOn(stay.story, stay.queue), "published")[0] : undefined;
+  const arrivedAt = Math.min(Date.parse(stay.events[0]?.at ?? at), Date.parse(began?.at ?? at));
   const held =
     Date.parse(at) - arrivedAt >= LATE_MS
       ? (whatHeld(facts, stay, arrivedAt)?.because ?? lateTurn(facts, stay, arrivedAt))
       : undefined;
   const listening = eventsOf(stay, "attempt").filter(({ url }) => url.startsWith("queue:"));
-  const fixes = listening.slice(0, 1).map(({ endpoint: name }) => offer("editEndpoint", { name }));
+  const fixes = listening.slice(0, 1).flatMap((attempt) => calleeOf(facts, attempt).edit);
   // Only a person can tell whether it was the right reader.
   if (by === "reader" && !run && stay.queue.settings.type === "local") fixes.push(offerOn("replay", stay));
   return { kind: "delivered", says: held ? `${says}, late because ${held}` : says, fixes };
 }
 
 function removed(facts: Facts, stay: Stay, ending: EventOf<"consumed" | "discarded" | "purged">): Finding | undefined {
-  const replay = (on: Stay): Finding["fixes"] => (on.queue.settings.type === "local" ? [offerOn("replay", on)] : []);
+  const replay = (on: Stay): Finding["fixes"] => {
+    const { type } = on.queue.settings;
+    // A replay on the topic would go to every other subscription too.
+    if (type === "topic" && on.subscription) return on.subscription.deleted ? [] : [offerOn("sendCopy", on)];
+    return type === "local" || type === "topic" ? [offerOn("replay", on)] : [];
+  };
   if (ending.type === "discarded") {
     if (ending.cause === "probe")
       return { kind: "delivered", says: `reached "${stay.queue.name}", where a probe ends`, fixes: [] };
+    if (ending.cause === "unsubscribed" && stay.subscription)
+      return { kind: "unsubscribed", says: `was discarded because ${deletion(stay.subscription)}`, fixes: [] };
+    if (ending.cause === "unwanted" && stay.subscription) {
+      const says = "was discarded because the subscription's labels and conditions, tested again, did not match it";
+      return { kind: "conditionNotMet", says, fixes: subscriptionAsCallee(stay.subscription).edit };
+    }
     if (ending.cause !== "unmatched") return undefined;
     const finding = explained(
       `was discarded from "${stay.queue.name}", as its trigger asks,`,
@@ -97,6 +110,10 @@ export function howItEnded(facts: Facts, stay: Stay): Finding | undefined {
     // These two are a peek trigger's failure, which leaves the message itself where it is.
     (it) => !(it.type === "deadLettered" && it.copy) && !(it.type === "discarded" && it.cause === "failed"),
   );
+  const put = eventsOf(stay, "sent").findLast(({ as }) => as === "subscription");
+  // A copy that is put on its queue at once never waits on the topic, and so has no step for leaving it.
+  if (put && put === stay.events.at(-1))
+    return { kind: "delivered", says: `was ${listed(deeds(facts, stay))}`, fixes: [] };
   if (ending?.type === "deadLettered" && !ending.to) return whyItLeft(facts, stay, ending);
   if (ending?.type !== "consumed" && ending?.type !== "discarded" && ending?.type !== "purged") return undefined;
   return removed(facts, stayBefore(stay, ending), ending);

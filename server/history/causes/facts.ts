@@ -1,3 +1,5 @@
+import type { Copies } from "../timeline/tell-copies.ts";
+import type { Miss } from "./miss-reasons.ts";
 import type { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
 import type { TriggeringStatus } from "../../delivery/programs/explain-triggering.ts";
@@ -36,8 +38,14 @@ export interface Facts {
   awaited: ReadonlyMap<Delivery, Story>;
   /** By the id of a queue. */
   triggering: ReadonlyMap<number, z.infer<typeof TriggeringStatus>>;
-  /** The latest failure of each endpoint whose breaker is open, by its name. */
-  breakers: ReadonlyMap<string, string>;
+  /** The latest failure of each endpoint whose breaker is open, by its id. */
+  breakers: ReadonlyMap<number, string>;
+  /** The ids of the subscriptions whose webhook's last call had no answer in time. */
+  hanging: ReadonlySet<number>;
+  copies: Copies[];
+  misses: Miss[];
+  /** Only one subscription's or one customer's copies were asked about. */
+  narrowed: boolean;
   liveProcesses: ReadonlySet<number>;
   /** Newest first. */
   changes: SettingsChange[];
@@ -45,16 +53,19 @@ export interface Facts {
   twinId: string | undefined;
 }
 
-/** A message on one queue, with what happened to it there. */
+/** A message on one queue, with what happened to it there. Each subscription's copy has stays of its own. */
 export interface Stay {
   story: Story;
   queue: Definition<"queue">;
+  subscription?: Definition<"subscription">;
   events: TimelineEvent[];
 }
 
-export function stayOn(story: Story, queue: Definition<"queue">): Stay {
-  const events = story.events.filter((event) => event.queue === queue.name && event.manager === queue.manager);
-  return { story, queue, events };
+export function stayOn(story: Story, queue: Definition<"queue">, subscription?: Definition<"subscription">): Stay {
+  const events = story.events.filter(
+    (event) => event.queue === queue.name && event.manager === queue.manager && event.subscription === subscription?.name,
+  );
+  return { story, queue, subscription, events };
 }
 
 /** The stay as it was when one of its events happened. */
@@ -69,6 +80,6 @@ export function eventsOf<Type extends TimelineEvent["type"]>(
   return events.filter((event): event is EventOf<Type> => types.includes(event.type as Type));
 }
 
-export function offerOn(type: MessageOffer["type"], { story, queue }: Stay): MessageOffer {
-  return { type, id: story.id, queue: queue.name, manager: queue.manager };
+export function offerOn(type: MessageOffer["type"], { story, queue, subscription }: Stay): MessageOffer {
+  return { type, id: story.id, queue: queue.name, manager: queue.manager, subscription: subscription?.name };
 }

@@ -1,3 +1,4 @@
+import { calleeOf } from "./callee.ts";
 import { parseAddress } from "../../catalog/names.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
 import type { Reason } from "./cause.ts";
@@ -12,19 +13,19 @@ export function reader({ by, address }: EventOf<"received">): string {
   return address ? `${by} from ${address}` : by;
 }
 
-function callFailed(
-  { viewer }: Facts,
-  stay: Stay,
-  { endpoint, webhookId, status, cause, detail }: EventOf<"attempt">,
-): Reason {
+function callFailed(facts: Facts, stay: Stay, attempt: EventOf<"attempt">): Reason {
+  const { webhookId, status, cause, detail } = attempt;
   const alike = eventsOf(stay, "attempt").filter(
     (it) => it.webhookId === webhookId && it.status === status && it.cause === cause,
   );
   const often = alike.length > 1 ? `${alike.length > 5 ? "," : ""} ${times(alike.length)}` : "";
   const what =
     status && !cause ? `answered ${status}${often}` : `failed${often} (${cause}): ${clause(detail ?? "No answer.")}`;
-  const fixes = viewer.catalog.find("endpoint", endpoint) ? [offer("editEndpoint", { name: endpoint })] : [];
-  return { kind: "callFailed", because: `the endpoint "${endpoint}" ${what}`, fixes };
+  const { named, edit } = calleeOf(facts, attempt);
+  // The stored detail is also read by the customer, and so says nothing of the operator's settings.
+  const guarded = cause === "blocked" && attempt.endpoint === undefined && stay.subscription?.settings.customer;
+  const advice = guarded ? "; the operator can allow it in SIGNALBOX_ALLOW_CUSTOMER_NETWORKS" : "";
+  return { kind: "callFailed", because: `${named} ${what}${advice}`, fixes: edit };
 }
 
 /** What, as things now stand, keeps a put to this address from being taken. */
@@ -40,7 +41,7 @@ export function routeFixes({ viewer, states }: Facts, manager: string, address: 
   const inhibited = [...via, queue].filter(({ settings }) => !settings.putEnabled);
   const full = (states.get(queue.id)?.depth ?? 0) >= queue.settings.maxDepth ? [queue] : [];
   return [
-    ...inhibited.filter((it) => viewer.mayPeek(it)).map((it) => offer("allowPuts", it)),
+    ...inhibited.filter((it) => viewer.mayPeek(it)).map((it) => offer(it.settings.type === "topic" ? "allowPublishing" : "allowPuts", it)),
     ...full.filter((it) => viewer.mayPeek(it)).map((it) => offer("editQueue", it)),
   ];
 }

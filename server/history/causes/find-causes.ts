@@ -1,3 +1,4 @@
+import { isSummedUp, publicationFindings } from "./publication-findings.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { explainWait } from "../timeline/explain-wait.ts";
@@ -8,7 +9,7 @@ import { beyondReach, howItEnded } from "./ending-findings.ts";
 import { eventsOf, type Facts, type FullStory, offerOn, type Stay, stayOn } from "./facts.ts";
 import { fixFor } from "./fix.ts";
 import { notes } from "./note-findings.ts";
-import { whyWaiting } from "./wait-findings.ts";
+import { stayOf, whyWaiting } from "./wait-findings.ts";
 import { clause } from "./wording.ts";
 
 /** One put can fan out to a thousand queues. */
@@ -29,16 +30,28 @@ interface Found {
   until?: string | null;
 }
 
-function staysOf({ viewer }: Facts, story: FullStory): Stay[] {
-  const places = new Map(story.events.map((event) => [`${event.queue}@${event.manager}`, event]));
-  return [...places.values()].map(({ queue, manager }) =>
-    stayOn(story, viewer.queueNamed(queue, manager) as Definition<"queue">),
+/** A copy that has yet to be tried has a delivery, and no event. */
+function staysOf(facts: Facts, story: FullStory): Stay[] {
+  const { viewer } = facts;
+  const stays = [
+    ...new Map(story.events.map((it) => [`${it.queue}@${it.manager} ${it.subscription}`, it])).values(),
+  ].map(({ queue, manager, subscription }) =>
+    stayOn(story, viewer.queueNamed(queue, manager) as Definition<"queue">, viewer.subscriptionNamed(subscription, manager)),
   );
+  for (const stay of story.deliveries.map((delivery) => stayOf(facts, story, delivery)))
+    if (!stays.some((it) => isSameStay(it, stay))) stays.push(stay);
+  return stays;
+}
+
+function isSameStay(a: Stay, b: Stay): boolean {
+  return a.queue.id === b.queue.id && a.subscription?.id === b.subscription?.id;
 }
 
 function subjectOf(facts: Facts, story: FullStory, stay: Stay): string {
   const { parent } = story.properties;
-  if (story !== facts.stories[0] && parent) return SUBJECTS[parent.relation];
+  const own = story === facts.stories[0];
+  if (stay.subscription) return `${own || !parent ? "Its" : `${SUBJECTS[parent.relation]}'s`} copy for "${stay.subscription.name}"`;
+  if (!own && parent) return SUBJECTS[parent.relation];
   const arrival = eventsOf(originOf(facts, stay)?.[0] ?? stay, "arrived")[0];
   return arrival?.cause === "forward" && arrival !== story.events[0] ? SUBJECTS.forward : "It";
 }
@@ -46,11 +59,11 @@ function subjectOf(facts: Facts, story: FullStory, stay: Stay): string {
 /** Where the message is on one queue, or how it left. */
 function outcomes(facts: Facts, story: FullStory, stay: Stay): Found[] {
   const { viewer, states } = facts;
-  const waiting = story.deliveries.filter(({ queueId }) => queueId === stay.queue.id);
+  const waiting = story.deliveries.filter((delivery) => isSameStay(stayOf(facts, story, delivery), stay));
   const waits = waiting.map((delivery): Found => {
     const { cause, until } = explainWait(viewer.catalog, stay.queue, delivery, states);
     const finding = whyWaiting(facts, story, delivery);
-    const skippable = cause !== "deadLetter" && cause !== "stuck" && delivery.data.transfer === undefined;
+    const skippable = cause !== "deadLetter" && cause !== "stuck" && delivery.data.transfer === undefined && !delivery.data.copying && finding.kind !== "unsubscribed";
     return {
       stay,
       until,
@@ -58,7 +71,10 @@ function outcomes(facts: Facts, story: FullStory, stay: Stay): Found[] {
     };
   });
   const ending = waiting.some(({ data }) => !data.shadow) ? undefined : howItEnded(facts, stay);
-  return ending ? [...waits, { finding: ending, stay }] : waits;
+  const ofTopic = stay.queue.settings.type === "topic" && !stay.subscription ? publicationFindings(facts, stay) : [];
+  // Among several copies, those that were delivered are told of together.
+  const summed = stay.subscription && ending?.kind === "delivered" && stay.queue.settings.type === "topic" && isSummedUp(facts, stay);
+  return [...waits, ...[...(ending && !summed ? [ending] : []), ...ofTopic].map((finding) => ({ finding, stay }))];
 }
 
 function findingsOf(facts: Facts, story: FullStory): Found[] {
@@ -77,7 +93,7 @@ function findingsOf(facts: Facts, story: FullStory): Found[] {
       says: `was erased by ${erased.by} at ${erased.at}, which cannot be undone`,
       fixes: [],
     };
-    return own ? [{ finding, stay: last }] : [];
+    return own ? [{ finding, stay: { ...last, subscription: undefined } }] : [];
   }
   const on = (stay: Stay, findings: Finding[]): Found[] => findings.map((finding) => ({ finding, stay }));
   const farEnds = story.route.filter(
@@ -120,6 +136,7 @@ export function findCauses(facts: Facts, scope: Scope): Cause[] {
       return {
         ...{ kind, title, until, level: replayed ? "note" : levelOf(finding), summary: `${subject} ${says}.` },
         ...{ messageId: story.id, queue: stay.queue.name, manager: stay.queue.manager },
+        ...{ topic: stay.queue.settings.type === "topic" || undefined, subscription: stay.subscription?.name },
         fixes: replayed ? [] : fixes.map((offered) => fixFor(facts.viewer.catalog, scope, offered)),
       };
     }),

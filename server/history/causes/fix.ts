@@ -10,6 +10,7 @@ const MESSAGE_FIXES = {
   skipAhead: "Skip the message ahead",
   redrive: "Redrive",
   replay: "Replay",
+  sendCopy: "Send it to the subscription",
   openMessage: "Open that message",
 };
 
@@ -21,6 +22,11 @@ const OBJECT_FIXES = {
   resumeEndpoint: "Resume the endpoint",
   resetBreaker: "Reset the breaker",
   editEndpoint: "Edit the endpoint",
+  resumeSubscription: "Resume the subscription",
+  resetSubscriptionBreaker: "Reset the breaker",
+  editSubscription: "Edit the subscription",
+  addSubscription: "Add a subscription",
+  allowPublishing: "Allow publishing",
   allowReceives: "Allow receives",
   allowPuts: "Allow puts",
   editQueue: "Edit the queue",
@@ -39,10 +45,10 @@ function typesOf<Type extends string>(labels: Record<Type, string>): z.ZodEnum<{
   return z.enum(Object.keys(labels) as [Type, ...Type[]]) as z.ZodEnum<{ [Key in Type]: Key }>;
 }
 
-const OnMessage = z.object({ type: typesOf(MESSAGE_FIXES), id: z.string(), queue: z.string(), manager: z.string() });
+const OnMessage = z.object({ type: typesOf(MESSAGE_FIXES), id: z.string(), queue: z.string(), manager: z.string(), subscription: z.string().optional().describe("Whose copy it is for.") });
 const OnObject = z.object({
   type: typesOf(OBJECT_FIXES),
-  name: z.string().describe("The object's. For `addTrigger` and `addChannel`, that of the queue that needs one."),
+  name: z.string().describe("The object's. For `addTrigger`, `addChannel` and `addSubscription`, that of the queue or topic that needs one."),
   manager: z.string().describe("Empty for a rule or an endpoint."),
   since: z.string().optional().describe("For `startChannel`: to be sent with the start."),
 });
@@ -75,6 +81,7 @@ function isAllowed(catalog: Catalog, scope: Scope, fix: Offer): boolean {
   if ("id" in fix) {
     const queue = { name: fix.queue, manager: fix.manager };
     if (fix.type === "openMessage") return true;
+    if (fix.type === "sendCopy") return scope.allows("manage");
     if (fix.type === "replay") return scope.allows("send", queue);
     return scope.allows("receive", queue) && (fix.type !== "redrive" || scope.allows("send", fix.origin));
   }
@@ -89,6 +96,10 @@ function isAllowed(catalog: Catalog, scope: Scope, fix: Offer): boolean {
     case "resumeEndpoint":
     case "resetBreaker":
     case "editEndpoint":
+    case "resumeSubscription":
+    case "resetSubscriptionBreaker":
+    case "editSubscription":
+    case "addSubscription":
     case "startChannel":
     case "editChannel":
     case "addChannel":

@@ -4,7 +4,7 @@ import { LANE, READERS } from "../../engine/messages/delivery.ts";
 import { hexOf, publicId } from "../../engine/messages/message.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { type Queryable, rowsOf, type Statement } from "../../platform/database.ts";
-import { loadOutline } from "../timeline/load-history.ts";
+import { loadBriefly } from "../timeline/load-outline.ts";
 import { tellBriefly } from "../timeline/tell-history.ts";
 import type { Viewer } from "../timeline/viewer.ts";
 import type { Story } from "./facts.ts";
@@ -41,9 +41,9 @@ export async function findAwaitedId(
   return head && head !== seq ? idOf(atSequenceNumber, queueId, head) : undefined;
 }
 
-/** Another message's story, without its body and so without its verdicts. */
-export async function loadStory(database: Queryable, viewer: Viewer, id: string): Promise<Story> {
-  const { steps, deliveries } = await loadOutline(database, viewer.catalog.tenantId, id, MAX_ROWS);
+/** Another message's story, or that of one subscription's copy of it, without its body and so without its verdicts. */
+export async function loadStory(database: Queryable, viewer: Viewer, id: string, subscription: number | undefined): Promise<Story> {
+  const { steps, deliveries } = await loadBriefly(database, viewer.catalog.tenantId, id, subscription, MAX_ROWS);
   return {
     id: publicId(id),
     events: tellBriefly(viewer, id, steps),
@@ -53,5 +53,5 @@ export async function loadStory(database: Queryable, viewer: Viewer, id: string)
 
 /** A peek trigger's shadow comes before the message itself, since it is the one that can fail. */
 export function visibleDeliveries(viewer: Viewer, deliveries: Delivery[]): Delivery[] {
-  return deliveries.filter(({ queueId }) => viewer.queue(queueId)).sort((a, b) => a.side - b.side);
+  return deliveries.filter(({ queueId }) => viewer.queue(queueId)).map((it) => viewer.delivery(it)).sort((a, b) => a.side - b.side);
 }

@@ -1,7 +1,9 @@
 import type { z } from "zod";
-import { type Definition, keyOf } from "../../catalog/kinds.ts";
+import type { Definition } from "../../catalog/kinds.ts";
 import { partnerOf, sendersOf } from "../../delivery/channels/find-channels.ts";
-import { openBreakers } from "../../delivery/endpoints/open-breakers.ts";
+import { breakerKey } from "../../delivery/webhooks/breakers.ts";
+import { loadChanges } from "./load-changes.ts";
+import { calleeOf } from "./callee.ts";
 import { explainTriggering, type TriggeringStatus } from "../../delivery/programs/explain-triggering.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { type Delivery, READERS } from "../../engine/messages/delivery.ts";
@@ -20,18 +22,20 @@ import type { SettingsChange } from "./switches.ts";
 
 /** How many waits are followed to another message, over all chains. */
 const MAX_FOLLOWED = 20;
-/** How far back in each object's changes the one that switched it off is looked for. */
-const MAX_CHANGES = 50;
 
-const VERBS = ["created", "updated", "started", "stopped"];
+interface CalleeState {
+  id: number;
+  key: string | null;
+  cause: string;
+  hangs: boolean | null;
+}
 
-const changesOfSubjects: Statement = {
-  name: "cause-changes",
-  text: `select action, subject, (extract(epoch from at) * 1000)::float8 as at, actor->>'name' as by, after
-    from unnest($2::text[], $3::text[]) k(kind, key), unnest($4::text[]) v(verb), lateral (
-      select * from audit_entry where tenant_id = $1 and subject = k.key and action = k.kind || '.' || v.verb
-      order by id desc limit ${MAX_CHANGES}) a
-    order by id desc`,
+/** Only a subscription's webhook has `failing_since`. */
+const calleeStates: Statement = {
+  name: "cause-callees",
+  text: `select endpoint_id as id, breaker_key as key, breaker_cause as cause,
+      failing_since is not null and failures->0->>'cause' = 'timeout' as hangs
+    from endpoint_state where endpoint_id = any($1)`,
 };
 
 type Queue = Definition<"queue">;
@@ -62,7 +66,7 @@ class Chains {
         (await this.#lastTriggerMessage(delivery));
       if (!awaitedId) continue;
       this.#followed++;
-      const story = await loadStory(enginePool, this.#viewer, awaitedId);
+      const story = await loadStory(enginePool, this.#viewer, awaitedId, delivery.data.subscription);
       if ([...chain, id].includes(story.id)) continue;
       this.awaited.set(delivery, story);
       await this.follow(story, states, [...chain, id]);
@@ -82,14 +86,20 @@ class Chains {
 /** The queues that the stories touch or failed to put to, with their channels. */
 function objectsOf(viewer: Viewer, stories: Story[]): { queues: Queue[]; channels: Definition<"channel">[] } {
   const { catalog } = viewer;
+  const queuesAt = (manager: string, addresses: string[]): Queue[] =>
+    addresses
+      .map((address) => resolveName(catalog, manager, address))
+      .flatMap((route) => (route.kind === "route" ? route.queue : []));
   const queues = new Set(
     stories.flatMap((story) => [
       ...story.deliveries.flatMap(({ queueId }) => catalog.byId("queue", queueId) ?? []),
       ...story.events.flatMap(({ queue, manager }) => catalog.find("queue", queue, manager) ?? []),
+      ...eventsOf(story, "deadLettered").flatMap(({ subscription, manager }) => {
+        const address = viewer.subscriptionNamed(subscription, manager)?.settings.queue;
+        return queuesAt(manager, address ? [address] : []);
+      }),
       ...eventsOf(story, "actionFailed").flatMap(({ rule, manager }) =>
-        targetsOf({ viewer }, rule)
-          .map((address) => resolveName(catalog, manager, address))
-          .flatMap((route) => (route.kind === "route" ? route.queue : [])),
+        queuesAt(manager, targetsOf({ viewer }, rule)),
       ),
     ]),
   );
@@ -109,34 +119,32 @@ function statesOf({ services, catalog }: Caller, viewer: Viewer, stories: Story[
   );
 }
 
-async function changesOf(
-  { services, catalog, scope }: Caller,
-  viewer: Viewer,
-  stories: Story[],
-): Promise<SettingsChange[]> {
+function changesOf(caller: Caller, viewer: Viewer, stories: Story[]): Promise<SettingsChange[]> {
+  const { catalog } = caller;
   const { queues, channels } = objectsOf(viewer, stories);
-  const endpoints = stories.flatMap((story) =>
-    eventsOf(story, "waiting").flatMap(({ endpoint }) => catalog.find("endpoint", endpoint) ?? []),
+  const callees = stories.flatMap((story) =>
+    eventsOf(story, "waiting").flatMap((event) => calleeOf({ viewer }, event).object ?? []),
   );
-  const objects = [
-    ...new Set([...queues, ...channels, ...endpoints, ...queues.flatMap((queue) => triggersOf(catalog, queue))]),
-  ];
-  const keys = objects.map(({ kind, name, manager }) => keyOf(kind, name, manager));
-  const values = [catalog.tenantId, objects.map(({ kind }) => kind), keys, VERBS];
-  const changes = await rowsOf<SettingsChange>(services.enginePool, changesOfSubjects, values);
-  // Who changes settings is no business of a token that is kept to some queues.
-  return scope.allows("peek") ? changes : changes.map((change) => ({ ...change, by: undefined }));
+  return loadChanges(caller, [...queues, ...channels, ...callees, ...queues.flatMap((it) => triggersOf(catalog, it))]);
 }
 
-async function breakersOf({ services, catalog, scope }: Caller, stories: Story[]): Promise<Map<string, string>> {
-  if (!stories.some(({ deliveries }) => deliveries.some(({ state }) => state === "parked"))) return new Map();
-  const open = await openBreakers(services, catalog);
-  // The failure may be that of a message on a queue that the caller may not peek.
-  return new Map(open.map(({ endpoint, cause }) => [endpoint.name, scope.allows("peek") ? cause : ""]));
+/** Of the endpoints and webhooks that the stories are parked on. */
+async function calleeFactsOf({ services, catalog, scope }: Caller, stories: Story[]): Promise<Pick<Facts, "breakers" | "hanging">> {
+  const ids = stories.flatMap(({ deliveries }) => deliveries.flatMap((it) => (it.state === "parked" ? it.parkedOn : [])));
+  const rows = ids.length > 0 ? await rowsOf<CalleeState>(services.pool, calleeStates, [ids]) : [];
+  const open = rows.filter(({ id, key }) => {
+    const endpoint = catalog.endpoint(id);
+    return endpoint && breakerKey(endpoint) === key;
+  });
+  return {
+    // The failure may be that of a message on a queue that the caller may not peek.
+    breakers: new Map(open.map(({ id, cause }) => [id, scope.allows("peek") ? cause : ""])),
+    hanging: new Set(rows.filter(({ hangs }) => hangs).map(({ id }) => id)),
+  };
 }
 
 /** `told` has the story of `message`, and then those of the messages that were made from it. */
-export async function loadFacts(caller: Caller, viewer: Viewer, message: Message, told: FullStory[]): Promise<Facts> {
+export async function loadFacts(caller: Caller, viewer: Viewer, message: Message, told: FullStory[]): Promise<Omit<Facts, "copies" | "misses" | "narrowed">> {
   const { services, catalog } = caller;
   const stories = told.map((story) => ({ ...story, deliveries: visibleDeliveries(viewer, story.deliveries) }));
   let states = await statesOf(caller, viewer, stories);
@@ -149,7 +157,7 @@ export async function loadFacts(caller: Caller, viewer: Viewer, message: Message
     ...{ viewer, stories, states, awaited, triggering, now: services.clock.now() },
     changes: await changesOf(caller, viewer, all),
     liveProcesses: states.values().some(({ holder }) => holder) ? await services.notices.liveProcesses() : new Set(),
-    breakers: await breakersOf(caller, all),
+    ...(await calleeFactsOf(caller, all)),
     twinId: viewer.queue(message.properties.queueId)
       ? await findTwin(services.enginePool, catalog.tenantId, message)
       : undefined,

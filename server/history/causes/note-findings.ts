@@ -1,7 +1,7 @@
 import { explained, type Finding } from "./cause.ts";
 import { eventsOf, type Facts, type FullStory, offerOn, type Stay } from "./facts.ts";
 import { offer } from "./fix.ts";
-import { editRule, falseCondition, latestVerdicts, nearestMisses } from "./rule-reasons.ts";
+import { editRule, latestVerdicts, listMisses, nearestMisses } from "./rule-reasons.ts";
 import { disabledTrigger, triggersOf } from "./switched-off.ts";
 import { clause, listed, quoted } from "./wording.ts";
 
@@ -26,7 +26,7 @@ function otherRules(facts: Facts, stay: Stay): Finding[] {
   const found = stoppedRules(facts, stay);
   const misses = nearestMisses(stay);
   if (misses[0]) {
-    const says = `did not match every rule: ${listed(misses.map((miss) => falseCondition(facts, miss)))}`;
+    const says = `did not match every rule: ${listMisses(facts, stay)}`;
     found.push({ kind: "ruleNotMatched", says, fixes: editRule(facts, misses[0].rule) });
   }
   const unseen = triggersOf(facts.viewer.catalog, stay.queue).filter(

@@ -2,19 +2,19 @@ import type { Reason } from "./cause.ts";
 import { stoppedSender } from "./channel-reasons.ts";
 import { eventsOf, type Facts, type Stay, stayBefore } from "./facts.ts";
 import { lastFailure } from "./failure-reasons.ts";
-import { offer } from "./fix.ts";
+import { calleeOf } from "./callee.ts";
 import { noRuleMatched } from "./rule-reasons.ts";
-import { disabledTrigger, inhibitedReceives, pausedEndpoint, triggersOf } from "./switched-off.ts";
+import { disabledTrigger, inhibitedReceives, paused, triggersOf } from "./switched-off.ts";
 
 function waitedForEndpoint(facts: Facts, stay: Stay): Reason | undefined {
   const wait = eventsOf(stay, "waiting").at(-1);
   if (!wait) return undefined;
-  const { endpoint: name, cause, at } = wait;
-  if (cause === "paused") return pausedEndpoint(facts, name, Date.parse(at));
-  const fixes = [offer("editEndpoint", { name })];
-  return cause === "limit"
-    ? { kind: "endpointAtLimit", because: `the endpoint "${name}" was at its limit`, fixes }
-    : { kind: "endpointDown", because: `the endpoint "${name}" was failing, and its breaker was open`, fixes };
+  const callee = calleeOf(facts, wait);
+  const { named, edit: fixes } = callee;
+  if (wait.cause === "paused") return paused(facts, callee, Date.parse(wait.at));
+  return wait.cause === "limit"
+    ? { kind: "endpointAtLimit", because: `${named} was at its limit`, fixes }
+    : { kind: "endpointDown", because: `${named} was failing, and its breaker was open`, fixes };
 }
 
 /** What held a message that has since left its queue: from its history, or else from the settings at the time `at`. */

@@ -17,7 +17,7 @@ export function editRule({ viewer }: Facts, name: string | null): Offer[] {
 }
 
 /** Which condition was false, on what value. */
-export function falseCondition({ viewer }: Facts, { rule, version, conditions }: Verdict): string {
+function falseCondition({ viewer }: Facts, { rule, version, conditions }: Verdict): string {
   const culprit = conditions.find(({ result }) => result !== "true");
   const edited = viewer.catalog.find("rule", rule)?.revision === version ? "" : ` (version ${version})`;
   return culprit
@@ -33,11 +33,17 @@ export function nearestMisses(stay: Stay): Verdict[] {
     .sort((a, b) => held(b) - held(a));
 }
 
+/** Each miss that is explained, and how many more there were. */
+export function listMisses(facts: Facts, stay: Stay): string {
+  const more = new Map(eventsOf(stay, "moreVerdicts").map(({ trigger, count }) => [trigger, count]));
+  const unlisted = more.values().reduce((sum, count) => sum + count, 0);
+  return listed(nearestMisses(stay).map((miss) => falseCondition(facts, miss)), unlisted);
+}
+
 export function noRuleMatched(facts: Facts, stay: Stay): Reason {
-  const misses = nearestMisses(stay);
-  const [nearest] = misses;
+  const [nearest] = nearestMisses(stay);
   if (nearest) {
-    const because = `no rule matched: ${listed(misses.map((miss) => falseCondition(facts, miss)))}`;
+    const because = `no rule matched: ${listMisses(facts, stay)}`;
     return { kind: "unmatched", because, fixes: editRule(facts, nearest.rule) };
   }
   const empty = triggersOf(facts.viewer.catalog, stay.queue).find(({ settings }) => settings.rules.length === 0);

@@ -1,3 +1,4 @@
+import { type Callee, subscriptionAsCallee } from "./callee.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { triggersByQueue } from "../../catalog/indexes.ts";
 import { type Definition, keyOf } from "../../catalog/kinds.ts";
@@ -5,7 +6,7 @@ import { GONE_ACTOR } from "../../delivery/webhooks/pause-gone-endpoint.ts";
 import type { Reason } from "./cause.ts";
 import type { Facts } from "./facts.ts";
 import { offer } from "./fix.ts";
-import { byWhom, switchedOff } from "./switches.ts";
+import { byWhom, settingsAt, switchedOff } from "./switches.ts";
 
 export function triggersOf(catalog: Catalog, { name, manager }: Definition<"queue">): Definition<"trigger">[] {
   return catalog.where(triggersByQueue, keyOf("queue", name, manager));
@@ -25,7 +26,7 @@ export function disabledTrigger({ changes }: Facts, triggers: Definition<"trigge
   }
 }
 
-export function pausedEndpoint({ viewer, changes }: Facts, name: string, at: number): Reason {
+function pausedEndpoint({ viewer, changes }: Facts, name: string, at: number): Reason {
   const endpoint = viewer.catalog.find("endpoint", name);
   const off = endpoint && switchedOff(changes, endpoint, ({ paused }) => paused, at);
   const resume = endpoint?.settings.paused ? [offer("resumeEndpoint", endpoint)] : [];
@@ -33,6 +34,22 @@ export function pausedEndpoint({ viewer, changes }: Facts, name: string, at: num
     return { kind: "endpointPaused", because: `the endpoint "${name}" was paused${byWhom(off)}`, fixes: resume };
   const because = `the endpoint "${name}" answered 410 Gone${byWhom({ at: off.at })}, which paused it`;
   return { kind: "endpointPaused", because, fixes: [offer("editEndpoint", { name }), ...resume] };
+}
+
+const SWITCHED_OFF = { gone: "it answered 410 Gone", failing: "it had failed for five days" };
+
+function pausedSubscription({ changes }: Facts, subscription: Definition<"subscription">, at: number): Reason {
+  const { named, edit } = subscriptionAsCallee(subscription);
+  const off = switchedOff(changes, subscription, ({ webhook }) => webhook?.paused === true, at);
+  const resume = subscription.settings.webhook?.paused && !subscription.deleted ? [offer("resumeSubscription", subscription)] : [];
+  const why = settingsAt(changes, subscription, at)?.switchedOff;
+  if (!why) return { kind: "subscriptionPaused", because: `${named} was paused${byWhom(off)}`, fixes: resume };
+  const because = `${named} was switched off${byWhom({ at: off?.at })}, when ${SWITCHED_OFF[why]}`;
+  return { kind: "switchedOff", because, fixes: [...edit, ...resume] };
+}
+
+export function paused(facts: Facts, { name, subscription }: Callee, at: number): Reason {
+  return subscription ? pausedSubscription(facts, subscription, at) : pausedEndpoint(facts, name, at);
 }
 
 export function inhibitedReceives({ changes }: Facts, queue: Definition<"queue">, at: number): Reason | undefined {

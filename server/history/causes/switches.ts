@@ -27,7 +27,7 @@ function changesOf(all: SettingsChange[], { kind, name, manager }: Definition, v
 }
 
 /** Undefined if the object's setting was on at that time. */
-export function switchedOff<Kind extends "trigger" | "endpoint" | "queue">(
+export function switchedOff<Kind extends "trigger" | "endpoint" | "queue" | "subscription">(
   all: SettingsChange[],
   object: Definition<Kind>,
   isOff: (settings: SettingsOf<Kind>) => boolean,
@@ -37,6 +37,21 @@ export function switchedOff<Kind extends "trigger" | "endpoint" | "queue">(
   const change = offSince(earlier, ({ after }) => isOff(after as SettingsOf<Kind>));
   if (at < object.updatedAt) return change;
   return isOff(object.settings) ? (change ?? {}) : undefined;
+}
+
+/** When the object was made, if the audit log reaches back that far. */
+export function madeAt(all: SettingsChange[], object: Definition): number | undefined {
+  return object.revision === 1 && !object.deleted ? object.updatedAt : changesOf(all, object, ["created"])[0]?.at;
+}
+
+/** The object's settings at a time, if they are known. */
+export function settingsAt<Kind extends "subscription">(
+  all: SettingsChange[],
+  object: Definition<Kind>,
+  at: number,
+): SettingsOf<Kind> | undefined {
+  if (at >= object.updatedAt) return object.settings;
+  return changesOf(all, object, ["created", "updated"]).find((it) => it.at <= at)?.after as SettingsOf<Kind> | undefined;
 }
 
 /** Undefined if nobody had stopped the channel at that time. */

@@ -1,5 +1,9 @@
+import { isoTime } from "../../platform/clock.ts";
+import type { Endpoint } from "../../catalog/webhook-of.ts";
+import { subscriptionOf } from "../../engine/messages/delivery-data.ts";
+import { type Callee, calleeOf, deletion, endpointAsCallee, subscriptionAsCallee } from "./callee.ts";
 import type { Definition } from "../../catalog/kinds.ts";
-import type { Delivery } from "../../engine/messages/delivery.ts";
+import { type Delivery, ownGroupOf } from "../../engine/messages/delivery.ts";
 import { explainWait } from "../timeline/explain-wait.ts";
 import { explained, type Finding, levelOf, type Reason } from "./cause.ts";
 import { channelReason } from "./channel-reasons.ts";
@@ -9,43 +13,42 @@ import { lastFailure, reader } from "./failure-reasons.ts";
 import { type Offer, offer } from "./fix.ts";
 import { whyNotReceived } from "./reader-findings.ts";
 import { noRuleMatched } from "./rule-reasons.ts";
-import { disabledTrigger, inhibitedReceives, pausedEndpoint, triggersOf } from "./switched-off.ts";
+import { disabledTrigger, inhibitedReceives, paused, triggersOf } from "./switched-off.ts";
 import { NOW } from "./switches.ts";
 import { clause, counted } from "./wording.ts";
 
 /** A worker takes up a queue within a second, and one that froze is replaced within this long. */
 const TAKEN_UP_WITHIN_MS = 15_000;
 
-function atLimit({ viewer }: Facts, name: string): Reason {
-  const { rateLimit, concurrencyLimit } = viewer.catalog.find("endpoint", name)?.settings ?? {};
+function atLimit({ hanging }: Facts, { named, edit: fixes, settings, subscription }: Callee): Reason {
+  const { rateLimit, concurrencyLimit } = settings ?? {};
   const limits = [
     rateLimit && `${counted(rateLimit, "call")} a second`,
     concurrencyLimit && `${concurrencyLimit} at once`,
   ].filter(Boolean);
   const limit =
     limits.length > 0 ? `is at its limit of ${limits.join(" or ")}` : "has as many calls under way as it may";
-  return {
-    kind: "endpointAtLimit",
-    because: `the endpoint "${name}" ${limit}`,
-    fixes: [offer("editEndpoint", { name })],
-  };
+  const because =
+    subscription && hanging.has(subscription.id)
+      ? `the last call to ${named} timed out, and webhooks that hang share a quarter of the tenant's calls in flight`
+      : `${named} ${limit}`;
+  return { kind: "endpointAtLimit", because, fixes };
 }
 
 function endpointReason(facts: Facts, { parkedOn, data }: Delivery & { state: "parked" }): Reason {
-  const { name, settings } = facts.viewer.catalog.byId("endpoint", parkedOn) as Definition<"endpoint">;
-  if (settings.paused) return pausedEndpoint(facts, name, NOW);
-  const failure = facts.breakers.get(name);
+  const { name, subscription, settings } = facts.viewer.catalog.endpoint(parkedOn) as Endpoint;
+  const callee = subscription ? subscriptionAsCallee(subscription) : endpointAsCallee(facts, name);
+  const { named, edit } = callee;
+  if (settings.paused) return paused(facts, callee, NOW);
+  const failure = facts.breakers.get(parkedOn);
   if (failure !== undefined) {
-    const because = `the breaker of the endpoint "${name}" is open${failure && `: ${clause(failure)}`}`;
-    return { kind: "endpointDown", because, fixes: [offer("editEndpoint", { name }), offer("resetBreaker", { name })] };
+    const because = `the breaker of ${named} is open${failure && `: ${clause(failure)}`}`;
+    const reset = subscription ? offer("resetSubscriptionBreaker", subscription) : offer("resetBreaker", { name });
+    return { kind: "endpointDown", because, fixes: [...edit, reset] };
   }
   if (data.actions?.some(({ waiting }) => waiting && waiting !== "limit"))
-    return {
-      kind: "inProgress",
-      because: `the endpoint "${name}" has only just resumed, and its backlog goes in turn`,
-      fixes: [],
-    };
-  return atLimit(facts, name);
+    return { kind: "inProgress", because: `${named} has only just resumed, and its backlog goes in turn`, fixes: [] };
+  return atLimit(facts, callee);
 }
 
 /** A trigger that is off may be the one that was meant to take it, so both are said. */
@@ -68,11 +71,11 @@ function lacksWorker({ states, now, liveProcesses }: Facts, { queue }: Stay, due
   return { kind: "noWorker", says, fixes: [] };
 }
 
-function withTriggers(facts: Facts, stay: Stay): Finding {
+function withLane(facts: Facts, stay: Stay, { arrivedAt }: Delivery): Finding {
   const { queue, events } = stay;
   const last = events.at(-1);
   const retryAt = eventsOf(stay, "attempt", "actionFailed").at(-1)?.retryAt;
-  const times = [last?.at, retryAt, eventsOf(stay, "arrived").at(-1)?.delayedUntil].map(
+  const times = [last?.at ?? isoTime(arrivedAt), retryAt, eventsOf(stay, "arrived").at(-1)?.delayedUntil].map(
     (at) => Date.parse(at ?? "") || 0,
   );
   const changes = triggersOf(facts.viewer.catalog, queue).map(({ updatedAt }) => updatedAt);
@@ -80,13 +83,14 @@ function withTriggers(facts: Facts, stay: Stay): Finding {
   if (unserved) return unserved;
   // The next in line for an endpoint is no longer parked, and waits in its worker's memory.
   if (last?.type === "waiting" && last.cause === "limit")
-    return explained(`waits on "${queue.name}"`, atLimit(facts, last.endpoint));
+    return explained(`waits on "${queue.name}"`, atLimit(facts, calleeOf(facts, last)));
   const backlog = counted(facts.states.get(queue.id)?.depth ?? 1, "message");
-  return {
-    kind: "inProgress",
-    says: `is with the triggers of "${queue.name}", which have ${backlog} to work through`,
-    fixes: [],
-  };
+  const doing = stay.subscription ? "sent" : "copied for its subscriptions";
+  const says =
+    queue.settings.type === "topic"
+      ? `is being ${doing}, or waits its turn on "${queue.name}", which holds ${backlog}`
+      : `is with the triggers of "${queue.name}", which have ${backlog} to work through`;
+  return { kind: "inProgress", says, fixes: [] };
 }
 
 function leased(stay: Stay, until: string | null): Finding {
@@ -127,8 +131,8 @@ function behind(facts: Facts, delivery: Delivery, where: string): Finding {
   };
 }
 
-function stayOf({ viewer }: Facts, story: Story, { queueId }: Delivery): Stay {
-  return stayOn(story, viewer.catalog.byId("queue", queueId) as Definition<"queue">);
+export function stayOf({ viewer }: Facts, story: Story, { queueId, data }: Delivery): Stay {
+  return stayOn(story, viewer.catalog.byId("queue", queueId) as Definition<"queue">, viewer.subscription(subscriptionOf(data)));
 }
 
 function withFixes(finding: Finding, ...fixes: Finding["fixes"]): Finding {
@@ -142,11 +146,16 @@ export function whyWaiting(facts: Facts, story: Story, delivery: Delivery): Find
   const { queue } = stay;
   const { cause, until, channel } = explainWait(catalog, queue, delivery, facts.states);
   const waits = `waits on "${queue.name}"`;
+  if (delivery.data.subscription !== undefined && stay.subscription?.deleted)
+    return { kind: "unsubscribed", says: `is to be discarded because ${deletion(stay.subscription)}`, fixes: [] };
   switch (cause) {
     case "deadLetter": {
       const letter = delivery.data.deadLetter;
       const origin = letter?.destination ? undefined : catalog.byId("queue", letter?.queueId ?? 0);
-      return withFixes(whyDeadLettered(facts, stay, letter) as Finding, { ...offerOn("redrive", stay), origin });
+      const finding = whyDeadLettered(facts, stay, letter) as Finding;
+      if (stay.subscription?.deleted)
+        return { ...finding, says: `${finding.says}, and can be redriven only to a queue, since ${deletion(stay.subscription)}` };
+      return withFixes(finding, { ...offerOn("redrive", stay), origin });
     }
     case "stuck":
       return withFixes(whyStuck(facts, stay), offerOn("retry", stay));
@@ -162,9 +171,10 @@ export function whyWaiting(facts: Facts, story: Story, delivery: Delivery): Find
       return { kind: "delayed", says, fixes: [offerOn("endDelay", stay)] };
     }
     case "endpoint":
+    case "subscription":
       return explained(waits, endpointReason(facts, delivery as Delivery & { state: "parked" }));
     case "group":
-      return behind(facts, delivery, `in the group "${delivery.group}"`);
+      return behind(facts, delivery, `in the group "${ownGroupOf(delivery)}"`);
     case "serialized":
       return behind(facts, delivery, `on the serialized queue "${queue.name}"`);
     case "command": {
@@ -173,7 +183,8 @@ export function whyWaiting(facts: Facts, story: Story, delivery: Delivery): Find
       return { kind: "inProgress", says: "waits for a monitor to run its command to the end", fixes: [] };
     }
     case "triggers":
-      return withTriggers(facts, stay);
+    case "topic":
+      return withLane(facts, stay, delivery);
     case "leased":
       return leased(stay, until);
     case "inhibited":

@@ -7,10 +7,14 @@ export function clause(sentences: string): string {
 const list = new Intl.ListFormat("en-GB");
 const MOST_LISTED = 3;
 
-/** The first few, and how many more there are. */
-export function listed(items: string[]): string {
-  const more = items.length - MOST_LISTED;
-  return list.format(more > 0 ? [...items.slice(0, MOST_LISTED), `${more} more`] : items);
+export function joined(items: string[]): string {
+  return list.format(items);
+}
+
+/** The first few, and how many more there are, with `unlisted` that are not among the items. */
+export function listed(items: string[], unlisted = 0): string {
+  const more = Math.max(0, items.length - MOST_LISTED) + unlisted;
+  return joined(more > 0 ? [...items.slice(0, MOST_LISTED), `${formatCount(more)} more`] : items);
 }
 
 export function quoted(names: string[]): string {
@@ -21,6 +25,10 @@ export function times(count: number): string {
   return ["once", "twice", "three times", "four times", "five times"][count - 1] ?? `${count} times`;
 }
 
+export function formatCount(count: number): string {
+  return count.toLocaleString("en-GB", { maximumFractionDigits: 3 });
+}
+
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-GB", { maximumFractionDigits: 3 })} ${noun}${count === 1 ? "" : "s"}`;
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

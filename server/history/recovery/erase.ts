@@ -24,7 +24,8 @@ async function childrenOf(engine: Engine, tenantId: number, ids: string[]): Prom
   const rows = await readByIndex<{ id: string }>(
     engine.pool,
     `select step->>'child' as id from unnest($2::uuid[]) k(id),
-       lateral (select data from event where tenant_id = $1 and message_id = k.id offset 0) e, json_array_elements(e.data) step
+       lateral (select data from event where tenant_id = $1 and message_id = k.id
+         and strpos(data::text, '"child":') > 0 offset 0) e, json_array_elements(e.data) step
      where step->>'type' = 'sent' and step->>'child' is not null`,
     [tenantId, ids],
   );
@@ -47,7 +48,7 @@ async function removeDeliveries(engine: Engine, { tenantId, actor }: Scope, ids:
   const { pool, committer } = engine;
   await awaitArrivals(engine, tenantId);
   for (;;) {
-    const deliveries = (await deliveriesOf(pool, tenantId, ids)).slice(0, 2 * BATCH);
+    const deliveries = await deliveriesOf(pool, tenantId, ids, { most: 2 * BATCH });
     if (deliveries.length === 0) return;
     await committer.commit({
       tenantId,

@@ -15,7 +15,7 @@ export async function heldCallsOf({ pool }: Engine, tenantId: number, ids: strin
   const rows = await readByIndex<{ id: string }>(
     pool,
     `select ${hexOf("held.id")} as id from unnest($2::uuid[]) k(id),
-       lateral (select data from event where tenant_id = $1 and message_id = k.id offset 0) e,
+       lateral (select data from event where tenant_id = $1 and message_id = k.id and strpos(data::text, '"queue:') > 0 offset 0) e,
        lateral (select (step->>'at')::float8 as at, (step->>'ms')::float8 as ms from json_array_elements(e.data) step
          where step->>'type' = 'attempt' and step->>'url' like 'queue:%' offset 0) attempt,
        lateral (select id from message where tenant_id = $1

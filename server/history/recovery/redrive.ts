@@ -16,8 +16,7 @@ import { resolveName } from "../../engine/routing/resolve-name.ts";
 import { recordDone } from "../../identity/tenants/audit.ts";
 import type { ErrorCode } from "../../platform/errors.ts";
 import { mayOnQueue } from "../search/find-messages.ts";
-import { deliveriesOf } from "../search/sighting.ts";
-import { locate, type MessageRef, outOfReach } from "./locate.ts";
+import { deliveriesToChange, isLetter, locate, type MessageRef, outOfReach } from "./locate.ts";
 import { reopenActions } from "./reopen-actions.ts";
 
 /** What a caller was allowed when they asked, which a job goes by later. */
@@ -34,6 +33,8 @@ export interface Hindrance {
   code: ErrorCode;
   message: string;
 }
+
+const LETTERS_IN_COMMIT = 1000;
 
 const NOT_A_DEAD_LETTER: Hindrance = { code: "conflict", message: "The message is not waiting as a dead letter." };
 const FORBIDDEN: Hindrance = {
@@ -134,24 +135,25 @@ async function redriveAll(caller: Caller, letters: Delivery[], target?: string):
   const managers = new Set(letters.flatMap(({ queueId }) => catalog.byId("queue", queueId)?.manager ?? []));
   if (target) for (const manager of managers) requireSend(catalog, scope, manager, target);
   const warrant = warrantOf(caller, target);
-  const results = await caller.services.committer.commit({
-    tenantId: caller.scope.tenantId,
-    queueId: letters[0]?.queueId ?? 0,
-    weight: letters.length,
-    apply: (ledger) => letters.map((letter) => redriveDelivery(ledger, letter, warrant)),
-  });
+  const results: (Hindrance | undefined)[] = [];
+  while (results.length < letters.length) {
+    const part = letters.slice(results.length, results.length + LETTERS_IN_COMMIT);
+    const done = await caller.services.committer.commit({
+      tenantId: scope.tenantId,
+      queueId: part[0]?.queueId ?? 0,
+      weight: part.length,
+      apply: (ledger) => part.map((letter) => redriveDelivery(ledger, letter, warrant)),
+    });
+    results.push(...done);
+  }
   const redriven = letters.filter((_, index) => !results[index]).map(({ messageId }) => publicId(messageId));
-  await recordDone(caller, "message.redriven", redriven);
+  await recordDone(caller, "message.redriven", [...new Set(redriven)]);
   return results;
 }
 
-function isLetter({ data }: Delivery): boolean {
-  return data.deadLetter !== undefined && !data.shadow;
-}
-
-/** A message has a dead letter for each queue where it failed. Gives how many went back, and refuses if none did. */
+/** A message has a dead letter for each queue and each subscription where it failed. Gives how many went back, and refuses if none did. */
 export async function redriveMessage(caller: Caller, ref: MessageRef & { target?: string }): Promise<number> {
-  const results = await redriveAll(caller, (await locate(caller, ref, isLetter)).filter(isLetter), ref.target);
+  const results = await redriveAll(caller, (await locate(caller, ref, true)).filter(isLetter), ref.target);
   const redriven = results.filter((hindrance) => !hindrance).length;
   if (redriven === 0) throw refuseRoute(results[0] ?? NOT_A_DEAD_LETTER);
   return redriven;
@@ -163,7 +165,7 @@ export async function redriveMessages(
   target?: string,
 ): Promise<{ redriven: number; refused: (Hindrance & { id: string })[] }> {
   const unique = [...new Set(ids)];
-  const deliveries = await deliveriesOf(caller.services.pool, caller.scope.tenantId, unique);
+  const deliveries = await deliveriesToChange(caller, unique, { lettersOnly: true });
   const letters = deliveries.filter((it) => isLetter(it) && mayOnQueue(caller, "receive", it.queueId));
   const results = await redriveAll(caller, letters, target);
   const known = new Set(letters.map(({ messageId }) => messageId));

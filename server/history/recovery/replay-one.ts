@@ -20,7 +20,7 @@ export async function replayOne(
   const sightings = (await sightingsOf(services.pool, tenantId, [id])).get(id)?.filter((it) => it.queueId === queueId);
   const [message] = sightings?.length ? await loadMessages(services.enginePool, [{ tenantId, messageId: id }]) : [];
   if (!message) throw new Refusal("not_found", `The queue "${name}" has no record of a message ${publicId(id)}.`);
-  if (sightings?.some(({ delivery }) => delivery))
+  if (sightings?.some(({ delivery }) => delivery && delivery.data.subscription === undefined))
     throw new Refusal("conflict", `The message still waits on "${name}", so a replay would double it.`);
   services.allowance.spend(tenantId, 1, message.body.length);
   await services.committer.commit({

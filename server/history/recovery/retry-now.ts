@@ -1,3 +1,6 @@
+import { subscriptionOf } from "../../engine/messages/delivery-data.ts";
+import { formatCount } from "../causes/wording.ts";
+import { Viewer } from "../timeline/viewer.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { CommitHooks } from "../../engine/commit/hooks.ts";
 import { type Ledger, rowKey } from "../../engine/commit/ledger.ts";
@@ -9,17 +12,20 @@ import { Refusal } from "../../platform/errors.ts";
 import { statesBehind } from "../search/browsed-view.ts";
 import { waitingSighting } from "../search/sighting.ts";
 import { explainWait } from "../timeline/explain-wait.ts";
-import { locate, type MessageRef, noLongerWaits } from "./locate.ts";
+import { locate, type MessageRef, noLongerWaits, whichCopy } from "./locate.ts";
 import { reopenActions } from "./reopen-actions.ts";
 
 /** They are written with every commit of their queue. */
 const MAX_OWED = 100;
 
+/** They are retried in one commit. */
+const MOST_RETRIED = 2000;
+
 /** A sequence number for each press that came while an attempt was under way. It is honoured if that attempt fails. */
 const owedRetries = slot<number[]>("owedRetries");
 
 /** The extra attempt is not taken from the retry policy's, so pressing never hastens a dead letter. */
-function retryAtOnce(ledger: Ledger, delivery: Delivery): void {
+export function retryAtOnce(ledger: Ledger, delivery: Delivery): void {
   const actions = delivery.data.actions?.map(({ retryAt, ...action }) =>
     retryAt === undefined ? action : { ...action, failures: Math.max(0, action.failures - 1) },
   );
@@ -71,10 +77,19 @@ export const owedRetryHooks: CommitHooks = {
   },
 };
 
+/** Of several copies, only those that wait for a time: a retry owed to each of the others would soon pass the limit. */
+function worthRetrying(places: Delivery[]): Delivery[] {
+  const isCopy = ({ data }: Delivery): boolean => subscriptionOf(data) !== undefined;
+  if (places.filter(isCopy).length <= 1) return places;
+  const worth = places.filter((it) => !isCopy(it) || it.state === "scheduled" || it.state === "stuck");
+  if (worth.length > MOST_RETRIED) throw whichCopy(`more than ${formatCount(MOST_RETRIED)} copies wait for a retry, so name one subscription`);
+  return worth.length > 0 ? worth : places.slice(0, 1);
+}
+
 /** Ends a message's wait for a retry or a delay. If there is none to end, the refusal says what it waits for. */
 export async function retryNow(caller: Caller, ref: MessageRef): Promise<"started" | "queued"> {
-  const { services, scope } = caller;
-  const places = await locate(caller, ref);
+  const { services, scope, catalog } = caller;
+  const places = worthRetrying(await locate(caller, ref));
   const states = await statesBehind(caller, places.flatMap(waitingSighting));
   return services.committer.commit({
     tenantId: scope.tenantId,
@@ -89,12 +104,12 @@ export async function retryNow(caller: Caller, ref: MessageRef): Promise<"starte
         const latest = ledger.latest(row);
         return latest && retry(ledger, latest);
       });
-      const retried = new Map(rows.filter((_, index) => results[index]).map((row) => [row.queueId, row]));
+      const retried = new Map(rows.filter((_, index) => results[index]).map((row) => [`${row.queueId} ${subscriptionOf(row.data)}`, row]));
       for (const row of retried.values()) ledger.record(row, { type: "retryRequested", by: scope.actor.name });
       if (retried.size > 0) return results.includes("started") ? "started" : "queued";
       const [row] = rows;
       if (!row) throw noLongerWaits();
-      const { summary } = explainWait(ledger.catalog(scope.tenantId), ledger.queue(row), row, states);
+      const { summary } = explainWait(ledger.catalog(scope.tenantId), ledger.queue(row), new Viewer(catalog, scope).delivery(row), states);
       throw new Refusal("conflict", `There is nothing to retry now. ${summary}`);
     },
   });

@@ -3,7 +3,7 @@ import { deadLetter, isDeadLetterQueue } from "../../engine/messages/dead-letter
 import type { Delivery } from "../../engine/messages/delivery.ts";
 import { rowsAt } from "../../engine/messages/sides.ts";
 import { Refusal } from "../../platform/errors.ts";
-import { locate, type MessageRef, noLongerWaits } from "./locate.ts";
+import { locate, type MessageRef, noLongerWaits, whichCopy } from "./locate.ts";
 
 /** Where it holds something up: in a dead-letter queue only if it waits nowhere else. */
 function choosePlace({ catalog }: Caller, places: Delivery[]): Delivery {
@@ -17,6 +17,8 @@ function choosePlace({ catalog }: Caller, places: Delivery[]): Delivery {
     const message = `queue: the message waits in ${[...names].join(" and ")}, so say in which to skip it`;
     throw new Refusal("invalid_request", message, { field: "queue" });
   }
+  if (new Set(choices.map(({ data }) => data.subscription)).size > 1)
+    throw whichCopy("copies of the message wait for several subscriptions, so say whose to skip");
   return choices[0] as Delivery;
 }
 
@@ -35,6 +37,8 @@ export async function skipMessage(caller: Caller, ref: MessageRef): Promise<void
       if (skipped.state === "stuck") throw new Refusal("conflict", "The message is already set aside.");
       if (skipped.data.transfer !== undefined)
         throw new Refusal("conflict", "Its channel has sent it, so it may have arrived. Let the channel confirm it.");
+      // A redrive would begin again, and so double the copies that have been made.
+      if (skipped.data.copying) throw new Refusal("conflict", "It is being copied for its subscriptions. Skip a copy once that is done.");
       ledger.record(skipped, { type: "skipped", by });
       deadLetter(ledger, skipped, "skipped", `${by} skipped it.`);
     },

@@ -1,3 +1,4 @@
+import { requireSubscription } from "./locate.ts";
 import { fromPrisma } from "pg-boss";
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
@@ -44,7 +45,7 @@ function jobInput(perSecond: number) {
 
 export const PurgeInput = jobInput(20_000).extend({ state: WaitingState.optional() });
 export const RedriveInput = jobInput(500).extend({ target: Target });
-export const ReplayInput = jobInput(500).omit({ reason: true, origin: true, cause: true }).required({ from: true });
+export const ReplayInput = jobInput(500).omit({ reason: true, origin: true, cause: true, subscription: true }).required({ from: true });
 type JobInput = z.infer<typeof PurgeInput> & z.infer<typeof RedriveInput>;
 
 export const Started = z.object({
@@ -149,6 +150,7 @@ async function start(
   const task: Task = { kind, ...warrantOf(caller, target), criteria, perSecond };
   // A count tells what the messages hold.
   if (isNarrowed(task)) caller.scope.require("peek", queue);
+  await requireSubscription(caller, criteria.subscription);
   const previews = new Previews<Counted>(caller, kind, queue.id, criteria, target);
   const shown = previews.open(preview);
   const key = { tenantId: queue.tenantId, queueId: queue.id };
@@ -196,7 +198,7 @@ export function replayQueue(caller: Caller, input: z.infer<typeof ReplayInput>):
   const { catalog, scope } = caller;
   openQueue(catalog, scope, input, "peek");
   const { queue } = openQueue(catalog, scope, input, "send");
-  if (queue.settings.type !== "local")
+  if (queue.settings.type === "transmission")
     throw new Refusal(
       "no_route",
       `"${queue.name}" is a transmission queue. Replay on the queue that its messages reached.`,

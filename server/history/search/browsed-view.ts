@@ -1,3 +1,5 @@
+import { copiesOfPublished, PublishedCopies } from "./published-copies.ts";
+import { Viewer } from "../timeline/viewer.ts";
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { NextCursor } from "../../catalog/listing.ts";
@@ -15,10 +17,15 @@ import { timeOfId } from "./walks.ts";
 
 export const Standing = z.object({
   state: MessageState,
+  topic: z.literal(true).optional().describe("`queue` is a topic."),
+  subscription: z.string().optional().describe("Whose copy, or whose copy's dead letter, it is."),
+  copies: PublishedCopies.optional().describe("Of a published message: what became of its copies."),
   why: z.string().optional().describe("Why it waits, in a sentence."),
   until: Time.optional().describe("When its delay, its wait for a retry or its lease ends."),
   endedAt: Time.optional().describe("When it left the queue."),
 });
+
+type Standing = z.infer<typeof Standing>;
 
 export const BrowsedView = MessageView.extend({
   ...Standing.shape,
@@ -38,32 +45,41 @@ export async function statesBehind({ services, catalog }: Caller, sightings: Sig
   return readStates(services.pool, catalog.tenantId, [...ids, ...channels]);
 }
 
-export function standingOf(
-  catalog: Catalog,
-  { state, at, delivery }: Sighting,
-  states: States,
-): z.infer<typeof Standing> {
-  const queue = delivery && catalog.byId("queue", delivery.queueId);
-  if (!delivery || !queue) return { state, endedAt: isoTime(at) };
-  const { summary, until } = explainWait(catalog, queue, delivery, states);
-  return { state: isBehindHead(delivery, states) ? "blocked" : state, why: summary, until: until ?? undefined };
+/** How each of these sightings stands, as far as the caller may know. */
+export async function standingsOf(caller: Caller, sightings: Sighting[]): Promise<(sighting: Sighting) => Standing> {
+  const viewer = new Viewer(caller.catalog, caller.scope);
+  const states = await statesBehind(caller, sightings);
+  const copiesOf = await copiesOfPublished(caller, sightings);
+  return (sighting) => ({ ...standingOf(caller.catalog, seenBy(viewer, sighting), states), copies: copiesOf(sighting) });
+}
+
+function seenBy(viewer: Viewer, sighting: Sighting): Sighting {
+  return { ...sighting, delivery: sighting.delivery && viewer.delivery(sighting.delivery) };
+}
+
+function standingOf(catalog: Catalog, { state, at, queueId, delivery }: Sighting, states: States): Standing {
+  const queue = catalog.byId("queue", queueId);
+  if (!delivery || !queue) return { state, topic: queue?.settings.type === "topic" || undefined, endedAt: isoTime(at) };
+  const { summary, until, topic, subscription } = explainWait(catalog, queue, delivery, states);
+  return { topic, subscription, state: isBehindHead(delivery, states) ? "blocked" : state, why: summary, until: until ?? undefined };
 }
 
 export function browsedViews(
-  catalog: Catalog,
+  { catalog, scope }: Pick<Caller, "catalog" | "scope">,
   found: Found[],
   bodies: boolean,
-  states: States = new Map(),
+  standing: (sighting: Sighting) => Standing = (it) => standingOf(catalog, seenBy(new Viewer(catalog, scope), it), new Map()),
 ): BrowsedView[] {
+  const viewer = new Viewer(catalog, scope);
   return found.flatMap(({ message, match, ...sighting }) => {
     if (!message) return [];
     const view = messageView(
       catalog,
       bodies ? message : { ...message, body: Buffer.alloc(0) },
-      stayOf(sighting, message),
+      stayOf(seenBy(viewer, sighting), message),
     );
     const withheld = bodies ? {} : { body: undefined, bodyBase64: undefined };
-    return { ...view, size: message.size, ...withheld, match, ...standingOf(catalog, sighting, states) };
+    return { ...view, size: message.size, ...withheld, match, ...standing(sighting) };
   });
 }
 
@@ -81,9 +97,9 @@ export async function browsedPage(
 ): Promise<z.infer<typeof BrowsedPage>> {
   const { services, catalog } = caller;
   const starts = await readBodyStarts(services.pool, catalog.tenantId, bodyStarts ? found : []);
-  const states = await statesBehind(caller, found);
+  const standing = await standingsOf(caller, found);
   const messages = found.flatMap((one) =>
-    browsedViews(catalog, [one], bodies, states).map((view) => ({ ...view, bodyStart: starts.get(one.messageId) })),
+    browsedViews(caller, [one], bodies, standing).map((view) => ({ ...view, bodyStart: starts.get(one.messageId) })),
   );
   const reached = examined > 0 ? /^message\.(.+)/.exec(nextCursor ?? "")?.[1] : undefined;
   return { messages, nextCursor, examined, searchedTo: reached && isoTime(timeOfId(reached)) };

@@ -5,7 +5,7 @@ import { type ActionProgress, BUILT_IN, type DeadLetter } from "../../engine/mes
 export const CauseId = z.string().regex(/^cause_[0-9a-f]{16}$/, "must be a cause from GET /v1/dead-letters");
 
 /** The part of a dead letter that says why it is one. */
-export interface Symptoms extends Pick<DeadLetter, "reason" | "detail" | "queueId" | "destination"> {
+export interface Symptoms extends Pick<DeadLetter, "reason" | "detail" | "queueId" | "destination" | "subscription"> {
   actions?: Pick<ActionProgress, "rule" | "version" | "status" | "endpoint" | "failure">[];
 }
 
@@ -16,13 +16,27 @@ interface FailedAction {
   detail?: string;
 }
 
+const NAMED_SUBSCRIPTION = 'subscription "[^"]*"';
+
+/** So that thousands of subscriptions that fail in one way have one cause. */
+export function withoutSubscriptionName(detail: string): string {
+  return detail.replace(new RegExp(NAMED_SUBSCRIPTION), "subscription");
+}
+
+/** SQL for what tells apart the causes of copies' dead letters from one topic, as `causeOf` does. */
+export function symptomOfCopy(letter: string): string {
+  return `(${letter}->>'reason') || case when ${letter}->>'reason' = 'ruleError' then ''
+    else regexp_replace(${letter}->>'detail', '${NAMED_SUBSCRIPTION}', 'subscription') end`;
+}
+
 /** A rule's error can quote the message, so its text would give each message a cause of its own. */
 function telling(failure: Pick<DeadLetter, "reason" | "detail"> | undefined): string | undefined {
   return failure?.reason === "ruleError" ? undefined : failure?.detail;
 }
 
 /** Those that failed for good, and those that were failing at an endpoint when the message was given up. */
-export function failedActions({ actions = [] }: Symptoms): FailedAction[] {
+export function failedActions({ actions = [], subscription }: Symptoms): FailedAction[] {
+  if (subscription !== undefined) return [];
   return actions
     .filter(({ status, endpoint }) => status === "failed" || (status !== "done" && endpoint !== undefined))
     .map(({ rule, version, endpoint, failure }) => ({
@@ -32,9 +46,11 @@ export function failedActions({ actions = [] }: Symptoms): FailedAction[] {
     }));
 }
 
-/** The same for dead letters that failed in the same way: one queue, reason, answer, and set of rules and endpoints. */
+/** The same for dead letters that failed in the same way: one queue, reason, answer, and set of rules and endpoints. A copy's subscription makes no difference. */
 export function causeOf(letter: Symptoms): string {
   const { queueId, reason, destination } = letter;
-  const parts = [queueId, reason, telling(letter), destination?.name, destination?.manager, failedActions(letter)];
+  const told = telling(letter);
+  const detail = told && letter.subscription !== undefined ? withoutSubscriptionName(told) : told;
+  const parts = [queueId, reason, detail, destination?.name, destination?.manager, failedActions(letter)];
   return `cause_${hash("sha256", JSON.stringify(parts)).slice(0, 16)}`;
 }

@@ -1,3 +1,5 @@
+import { findSubscriptions, idsOf } from "./find-subscriptions.ts";
+import { ALL_CUSTOMERS } from "../../catalog/names.ts";
 import { z } from "zod";
 import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
 import type { Definition } from "../../catalog/kinds.ts";
@@ -12,8 +14,8 @@ import { Refusal } from "../../platform/errors.ts";
 import { Criteria, StateChoice, timeRange } from "./criteria.ts";
 import { type Found, type Page, scanPage } from "./scan.ts";
 import { byText, wantedOf } from "./sift-text.ts";
-import { EndedState, type Sighting, sightingsOf } from "./sighting.ts";
-import { byArrival, byDueTime, byEnding, byMessage, byPlace, keyOfSearch, LAST_ID, type Walk } from "./walks.ts";
+import { EndedState, type Sighting, sightingsOf, whoseCopy } from "./sighting.ts";
+import { byArrival, byCustomer, byDueTime, byEnding, byMessage, byPlace, keyOfSearch, LAST_ID, type Walk } from "./walks.ts";
 
 export const Search = Criteria.extend({
   id: MessageId.optional(),
@@ -92,16 +94,24 @@ export async function findMessages(
   const { cursor, limit, bodies } = search;
   const wanted = await wantedOf(services.pool, catalog.tenantId, search.text);
   const before = firstIdAfter(search);
-  let walks = [byMessage(catalog.tenantId, search, before)];
+  const only = idsOf(await findSubscriptions(caller, search));
+  const customer = search.customer === ALL_CUSTOMERS ? ALL_CUSTOMERS : catalog.find("customer", search.customer ?? "")?.id;
+  let walks = [byMessage(catalog.tenantId, search, before, only)];
   if (!keyOfSearch(search)) {
     if (queue) walks = await walksOfQueue(caller, queue, search);
-    else if (wanted) walks = [byText(catalog, wanted, allowedQueueIds(catalog, scope, "peek"), before)];
+    else if (wanted) walks = [byText(catalog, wanted, allowedQueueIds(catalog, scope, "peek"), before, only)];
+    else if (customer) walks = [byCustomer(catalog.tenantId, customer, before, only)];
   }
   return scanPage(services, catalog, {
     wanted,
     walks,
     criteria: search,
-    admits: ({ queueId }) => (queue ? queueId === queue.id : mayOnQueue(caller, "peek", queueId)),
+    admits(sighting) {
+      const [{ queueId }, whose] = [sighting, whoseCopy(sighting)];
+      // A dead letter must not give away whose it is to a caller who may not peek its topic.
+      if (only && whose !== undefined && !only.includes(whose)) return false;
+      return queue ? queueId === queue.id : mayOnQueue(caller, "peek", queueId);
+    },
     read: bodies ? "bodies" : "properties",
     cursor: walks.length > 0 ? cursor : null,
     limit,

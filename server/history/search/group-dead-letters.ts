@@ -1,3 +1,4 @@
+import { findSubscriptions, idsOf, PastName } from "./find-subscriptions.ts";
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
@@ -9,13 +10,15 @@ import { readStates } from "../../engine/messages/read-states.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { Reason } from "./criteria.ts";
-import { causeOf, failedActions, type Symptoms } from "./dead-letter-cause.ts";
-import { COUNT_FROM, HOLDERS, HOLDS_MORE, SYMPTOMS } from "./dead-letters.sql.ts";
+import { causeOf, failedActions, type Symptoms, withoutSubscriptionName } from "./dead-letter-cause.ts";
+import { COUNT_FROM, HOLDERS, holdsMore, symptomsOf } from "./dead-letters.sql.ts";
 import { readByIndex } from "./read-by-index.ts";
 
 export const DeadLettersInput = z.strictObject({
   queue: Name.optional().describe("By default, every queue that holds dead letters."),
   manager: Name.optional(),
+  subscription: PastName.optional().describe("Only this subscription's."),
+  customer: PastName.optional().describe("Only those of this customer's subscriptions."),
   newest: z.int().min(1).max(100_000).default(2000).describe("Count this many of each queue's, the newest first."),
 });
 
@@ -26,6 +29,10 @@ const Group = z.object({
   reason: Reason,
   origin: z.string(),
   originDeleted: z.boolean().describe("If so, they can be redriven only to a `target`."),
+  subscriptions: z
+    .object({ count: z.int(), names: z.array(z.string()).describe("The first few.") })
+    .optional()
+    .describe("Whose copies they were, if `origin` is a topic."),
   destination: z.string().optional().describe("Where they were going, if they were on their way between managers."),
   failures: z
     .array(z.object({ rule: z.string().optional(), endpoint: z.string().optional(), detail: z.string().optional() }))
@@ -49,6 +56,9 @@ interface Row {
   oldestAt: number;
   newestAt: number;
   lastSeq: number;
+  detail: string;
+  subscriptionCount: number;
+  subscriptions: number[];
 }
 
 /** Dead-letter queues, and the backout queues that other queues name. */
@@ -71,12 +81,22 @@ export async function countDeadLettersFrom({ services }: Caller, queue: Definiti
   return row?.count ?? 0;
 }
 
+/** A row of copies has only part of its symptoms, since they differ from one subscription to the next. */
+function symptomsIn({ symptoms, detail, subscriptions: [subscription] }: Row): Symptoms {
+  return { ...symptoms, detail, subscription };
+}
+
 /** `rows` have one cause, and lie in one queue. */
 function groupOf({ catalog, scope }: Caller, rows: Row[]): z.infer<typeof Group> {
-  const { holderId, symptoms, newestAt } = rows.reduce((a, b) => (a.lastSeq > b.lastSeq ? a : b));
-  const { reason, detail, destination } = symptoms;
+  const newest = rows.reduce((a, b) => (a.lastSeq > b.lastSeq ? a : b));
+  const { holderId, newestAt, subscriptionCount } = newest;
+  const symptoms = symptomsIn(newest);
+  const { reason, destination } = symptoms;
   const holder = catalog.byId("queue", holderId);
   const origin = catalog.byId("queue", symptoms.queueId);
+  const hidden = subscriptionCount > 0 && !(origin && scope.allows("peek", origin));
+  const detail = hidden || subscriptionCount > 1 ? withoutSubscriptionName(symptoms.detail) : symptoms.detail;
+  const names = newest.subscriptions.map((id) => catalog.byId("subscription", id)?.name ?? "");
   const failures = (scope.allows("peek") ? failedActions(symptoms) : []).map((it) => ({
     rule: catalog.byId("rule", it.rule ?? 0)?.name,
     endpoint: catalog.byId("endpoint", it.endpoint ?? 0)?.name,
@@ -86,7 +106,8 @@ function groupOf({ catalog, scope }: Caller, rows: Row[]): z.infer<typeof Group>
     cause: causeOf(symptoms),
     queue: holder?.name ?? "",
     manager: holder?.manager ?? "",
-    origin: origin?.name ?? "",
+    origin: (!hidden && origin?.name) || "",
+    subscriptions: subscriptionCount > 0 && !hidden ? { count: subscriptionCount, names } : undefined,
     originDeleted: !destination && (origin?.deleted ?? true),
     destination: destination && formatAddress(destination),
     ...{ reason, failures, detail },
@@ -98,7 +119,7 @@ function groupOf({ catalog, scope }: Caller, rows: Row[]): z.infer<typeof Group>
 
 export async function groupDeadLetters(
   caller: Caller,
-  { queue, manager, newest }: z.infer<typeof DeadLettersInput>,
+  { queue, manager, newest, ...recipients }: z.infer<typeof DeadLettersInput>,
 ): Promise<z.infer<typeof DeadLetterGroups>> {
   const { services, catalog, scope } = caller;
   const queues = queue
@@ -109,9 +130,12 @@ export async function groupDeadLetters(
   const ids = queues.map(({ id }) => id);
   const states = [...(await readStates(services.pool, catalog.tenantId, ids)).values()];
   const deep = states.filter(({ depth }) => depth > newest).map(({ id }) => id);
-  const rows = await readByIndex<Row>(services.pool, SYMPTOMS, [catalog.tenantId, ids, newest]);
-  const more = deep.length > 0 ? await readByIndex(services.pool, HOLDS_MORE, [catalog.tenantId, deep, newest]) : [];
-  const byCause = Map.groupBy(rows, ({ holderId, symptoms }) => `${holderId} ${causeOf(symptoms)}`);
+  const only = idsOf(await findSubscriptions(caller, recipients));
+  const read = <Found extends object>(statement: typeof symptomsOf, holders: number[]): Promise<Found[]> =>
+    readByIndex(services.pool, statement(only !== undefined), [catalog.tenantId, holders, newest, ...(only ? [only] : [])]);
+  const rows = await read<Row>(symptomsOf, ids);
+  const more = deep.length > 0 ? await read(holdsMore, deep) : [];
+  const byCause = Map.groupBy(rows, (row) => `${row.holderId} ${causeOf(symptomsIn(row))}`);
   const groups = [...byCause.values()].map((same) => groupOf(caller, same));
   return {
     groups: groups.sort((a, b) => b.count - a.count || a.cause.localeCompare(b.cause)),

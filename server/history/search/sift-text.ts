@@ -86,7 +86,7 @@ const NEXT_SLICE = `
   limit $10`;
 
 /** All of a tenant's messages, the newest first, stopping only at those that may hold the text. Make one for each page. */
-export function byText(catalog: Catalog, wanted: Wanted, queueIds: number[] | null, before: string): Walk {
+export function byText(catalog: Catalog, wanted: Wanted, queueIds: number[] | null, before: string, subscriptions?: number[]): Walk {
   const left = { ...SLICE };
   return {
     name: "message",
@@ -103,7 +103,7 @@ export function byText(catalog: Catalog, wanted: Wanted, queueIds: number[] | nu
       left.rows -= rows.at(-1)?.rows ?? 0;
       left.bytes -= rows.at(-1)?.bytes ?? 0;
       const ids = rows.map(({ id }) => id);
-      const sightings = await sightingsOf(pool, catalog.tenantId, ids);
+      const sightings = await sightingsOf(pool, catalog.tenantId, ids, subscriptions);
       return rows.map(
         (row, index): Stop => ({
           position: [row.id],

@@ -1,3 +1,4 @@
+import { ALL_CUSTOMERS } from "../../catalog/names.ts";
 import type pg from "pg";
 import type { QueueKey } from "../../engine/commit/query.ts";
 import { DELIVERY_COLUMNS, type Delivery, dueAtOf, placeOf, type Side } from "../../engine/messages/delivery.ts";
@@ -157,14 +158,40 @@ export async function messageIdsBefore(
 }
 
 /** All of a tenant's messages, or those with a key, wherever they are. */
-export function byMessage(tenantId: number, keys: MessageKeys, before = LAST_ID): Walk {
+export function byMessage(tenantId: number, keys: MessageKeys, before = LAST_ID, subscriptions?: number[]): Walk {
   return {
     name: "message",
     start: [before],
     async read(pool, [after], limit) {
       const ids = await messageIdsBefore(pool, tenantId, keys, after as string, limit);
-      const sightings = await sightingsOf(pool, tenantId, ids);
+      const sightings = await sightingsOf(pool, tenantId, ids, subscriptions);
       return ids.map((id) => ({ position: [id], sightings: sightings.get(id) ?? [] }));
+    },
+  };
+}
+
+/** How many messages one page looks through for a customer's. */
+const SIFTED_FOR_CUSTOMER = 10_000;
+
+/** The messages that are for a customer or for all, the newest first. No index holds them, so the database sifts a slice. */
+export function byCustomer(tenantId: number, customer: number | string, before: string, subscriptions?: number[]): Walk {
+  const sql = `
+    select ${hexOf("id")} as id, n::int from (
+      select id, properties, row_number() over (order by id desc) as n from (
+        select id, properties from message where tenant_id = $1 and id < $2 order by id desc limit ${SIFTED_FOR_CUSTOMER}) slice
+    ) m where n = ${SIFTED_FOR_CUSTOMER} or properties->>'customer' in ($3, '${ALL_CUSTOMERS}') order by n limit $4`;
+  return {
+    name: "message",
+    start: [before],
+    async read(pool, [after], limit) {
+      const rows = await readByIndex<{ id: string; n: number }>(pool, sql, [tenantId, after, customer, limit]);
+      const sightings = await sightingsOf(pool, tenantId, rows.map(({ id }) => id), subscriptions);
+      return rows.map(({ id, n }, index) => ({
+        position: [id],
+        sightings: sightings.get(id) ?? [],
+        skipped: n - (rows[index - 1]?.n ?? 0) - 1,
+        endsPage: n === SIFTED_FOR_CUSTOMER,
+      }));
     },
   };
 }

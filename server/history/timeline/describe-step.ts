@@ -1,7 +1,9 @@
+import { ALL_CUSTOMERS } from "../../catalog/names.ts";
+import { counted, formatCount } from "../causes/wording.ts";
 import { describeTriggeringStep } from "../../delivery/programs/describe-step.ts";
 import { type Message, publicId } from "../../engine/messages/message.ts";
 import type { Crossing } from "../../engine/messages/route-steps.ts";
-import type { AttemptStep, Step } from "../../engine/messages/steps.ts";
+import type { AttemptStep, PublishedStep, Step } from "../../engine/messages/steps.ts";
 import { isoTime } from "../../platform/clock.ts";
 import type { Happening } from "./timeline-event.ts";
 import type { Viewer } from "./viewer.ts";
@@ -27,7 +29,7 @@ const MADE_AS = {
   deadLetter: "Dead-lettered",
   redrive: "Redriven",
   channel: "Transferred",
-  subscription: "Copied for a subscription",
+  subscription: "Copied",
 };
 const WAITS = {
   paused: "is paused",
@@ -39,7 +41,7 @@ const BACKOUTS = {
   leaseExpired: "Its lease ran out",
   rolledBack: "Its transaction was rolled back",
 };
-const BY_HAND = { retryRequested: "Retried", skipped: "Skipped", purged: "Purged", erased: "Erased" };
+const BY_HAND = { skipped: "Skipped", purged: "Purged", erased: "Erased" };
 const CONSUMERS = {
   reader: "Acknowledged by its reader.",
   trigger: "Removed, since all its actions had succeeded.",
@@ -78,7 +80,8 @@ export function describeFirstArrival(viewer: Viewer, { properties }: Message): H
   const delayedUntil = timeOf(notBefore);
   // A replay has the properties of its original, and went through nothing.
   const via = parent?.relation === "replay" ? undefined : viewer.via(properties.via);
-  const verb = parent ? MADE_AS[parent.relation] : probe ? "Put as a route probe" : "Put";
+  const put = viewer.queue(queueId)?.topic ? "Published" : "Put";
+  const verb = parent ? MADE_AS[parent.relation] : probe ? "Put as a route probe" : put;
   const preposition = parent?.relation === "forward" || parent?.relation === "replay" ? "to" : "on";
   const summary = sentences(
     `${verb} ${preposition} ${viewer.mention(queueId)}${by ? ` by ${by}` : ""}.`,
@@ -87,14 +90,34 @@ export function describeFirstArrival(viewer: Viewer, { properties }: Message): H
   return { type: "arrived", summary, cause: parent?.relation ?? "put", from: null, by, delayedUntil, via };
 }
 
+/** A subscription's webhook is called by the subscription's id, and is no endpoint. */
+function calleeOf(viewer: Viewer, id: number): { endpoint: string | undefined; name: string; kind: string } {
+  const { name = "", subscription } = viewer.catalog.endpoint(id) ?? {};
+  return subscription ? { endpoint: undefined, name, kind: "subscription" } : { endpoint: name, name, kind: "endpoint" };
+}
+
+export function describePublished(viewer: Viewer, topicId: number, step: PublishedStep): Of<"published"> {
+  const { type, audience, count, others = 0, declined = 0 } = step;
+  const customer = audience === undefined ? null : audience === topicId ? ALL_CUSTOMERS : viewer.name("customer", audience);
+  const whom = customer === null ? "no customer" : customer === ALL_CUSTOMERS ? "all customers" : `the customer "${customer}"`;
+  const summary = sentences(
+    `It was for ${whom}, and ${count > 0 ? counted(count, "subscription") : "no subscription"} got a copy.`,
+    others > 0 &&
+      `${formatCount(others)} did not match its label${customer === ALL_CUSTOMERS ? "" : " or its customer"}.`,
+    declined > 0 && `${formatCount(declined)} had a condition that did not hold.`,
+    count + others + declined === 0 && "The topic had none.",
+  );
+  return { type, summary, customer, count, others, declined, declinedBy: [] };
+}
+
 export function describeAttempt(viewer: Viewer, step: AttemptStep): Of<"attempt"> {
   const { type, number, webhookId, delivered, url, status, cause, detail, response, responseHeaders, retryAt } = step;
-  const endpoint = viewer.name("endpoint", step.endpoint);
+  const { endpoint, name } = calleeOf(viewer, step.endpoint);
   const answer = status ? `was answered with ${status}` : `had no answer (${cause})`;
   return {
     ...{ type, endpoint, number, webhookId, delivered, url, status, cause, detail, response, responseHeaders },
     ...viewer.action(step),
-    summary: sentences(`Attempt ${number} to "${endpoint}" ${answer}.`, detail, nextTry(retryAt)),
+    summary: sentences(`Attempt ${number} to "${name}" ${answer}.`, detail, nextTry(retryAt)),
     durationMs: step.ms,
     retryAt: timeOf(retryAt),
   };
@@ -115,8 +138,8 @@ export function describeStep(
     case "transferredIn":
       return channelArrival(viewer, queueId, step);
     case "waiting": {
-      const endpoint = viewer.name("endpoint", step.endpoint);
-      const summary = sentences(`Waited because the endpoint "${endpoint}" ${WAITS[step.cause]}.`, step.detail);
+      const { endpoint, name, kind } = calleeOf(viewer, step.endpoint);
+      const summary = sentences(`Waited because the ${kind} "${name}" ${WAITS[step.cause]}.`, step.detail);
       return { type: step.type, summary, ...viewer.action(step), endpoint, cause: step.cause };
     }
     case "sent": {
@@ -139,7 +162,7 @@ export function describeStep(
       return { type: step.type, summary, ...action, detail: step.detail, retryAt: timeOf(step.retryAt) };
     }
     case "published":
-      return { type: step.type, summary: `Copied for ${step.count} subscription(s).`, count: step.count };
+      return describePublished(viewer, queueId, step);
     case "takenOver":
       return { type: step.type, summary: "Taken over from a worker that was lost, and may have begun its calls." };
     case "unmatched":
@@ -155,7 +178,10 @@ export function describeStep(
       const summary = sentences(`${BACKOUTS[cause]}; its backout count is ${backoutCount}.`, detail, nextTry(until));
       return { type, summary, cause, backoutCount, until: timeOf(until) };
     }
-    case "retryRequested":
+    case "retryRequested": {
+      const asked = viewer.queue(queueId)?.topic ? "Asked to be sent again by" : "Retried by";
+      return { type: step.type, summary: `${asked} ${step.by}.`, by: step.by };
+    }
     case "skipped":
     case "purged":
     case "erased":

@@ -1,3 +1,5 @@
+import type { RuleSettings } from "../../catalog/settings/rule.ts";
+import { isCustomers } from "../../catalog/webhook-of.ts";
 import { ruleAtVersion } from "../../delivery/rules/rule-version.ts";
 import { propertyHeaders } from "../../delivery/triggers/property-headers.ts";
 import { type AttemptStep, ERRED, MATCHED, type StoredVerdict } from "../../engine/messages/steps.ts";
@@ -6,7 +8,7 @@ import type { MessageFacts } from "../../expressions/subject.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { evaluateEach } from "../search/evaluate-each.ts";
 import { describeAttempt } from "./describe-step.ts";
-import { type RuleAnswer, type RuleQuestion, ruleEvaluator } from "./run-rule-again.ts";
+import { previewOf, type RuleAnswer, type RuleQuestion, ruleEvaluator } from "./run-rule-again.ts";
 import type { Happening } from "./timeline-event.ts";
 import type { Viewer } from "./viewer.ts";
 
@@ -40,24 +42,30 @@ export class RuleExplainer {
     const names = { trigger: this.#viewer.name("trigger", triggerId), rule: this.#viewer.name("rule", ruleId) };
     const result = outcome === MATCHED ? "matched" : outcome === ERRED ? "error" : "notMatched";
     const verb = { matched: "matched", error: "could not be evaluated", notMatched: "did not match" }[result];
-    const question = facts && (await this.#ask(ruleId, version, { part: "conditions", facts, names }));
+    const rule = facts && (await this.#ruleAt(ruleId, version));
     return {
-      question,
+      question: rule && { part: "conditions", conditions: rule.conditions, facts, names },
       tell(answer) {
         const conditions = answer?.conditions ?? [];
         const culprit = result === "matched" ? undefined : conditions.find((condition) => condition.result !== "true");
         const summary = `The rule "${names.rule}" ${verb}${culprit ? `: ${whyNot(culprit)}` : "."}`;
-        return { type: "verdict", summary, ...names, version, result, conditions, stop: question?.rule.stop };
+        return { type: "verdict", summary, ...names, version, result, conditions, stop: rule?.stop };
       },
     };
   }
 
   async attempt(facts: MessageFacts | undefined, step: AttemptStep): Promise<Explainable> {
     const attempt = describeAttempt(this.#viewer, step);
+    const webhook = this.#viewer.catalog.endpoint(step.endpoint);
+    if (facts && webhook?.subscription) {
+      const headers = { ...propertyHeaders(facts, step.number, isCustomers(webhook)), "content-type": facts.contentType };
+      return { question: undefined, tell: () => ({ ...attempt, request: { headers, ...previewOf(facts.body) } }) };
+    }
     if (!facts || !step.rule || !step.version) return { question: undefined, tell: () => attempt };
     const names = { trigger: attempt.trigger ?? "", rule: attempt.rule ?? "" };
+    const rule = await this.#ruleAt(step.rule, step.version);
     return {
-      question: await this.#ask(step.rule, step.version, { part: "action", facts, names }),
+      question: rule && { part: "action", rule, facts, names },
       tell(answer) {
         if (!answer?.request) return attempt;
         const { contentType, headers: built, body, size } = answer.request;
@@ -68,7 +76,7 @@ export class RuleExplainer {
   }
 
   /** All of a message's questions together, so that a large body goes to a thread and is parsed once for many. */
-  async answer(explainables: Explainable[]): Promise<Map<RuleQuestion | undefined, RuleAnswer>> {
+  async answer(explainables: Pick<Explainable, "question">[]): Promise<Map<RuleQuestion | undefined, RuleAnswer>> {
     const questions = this.#spentMs > EXPLAINING_MS ? [] : explainables.flatMap(({ question }) => question ?? []);
     const answers = new Map<RuleQuestion | undefined, RuleAnswer>();
     const { tenantId } = this.#viewer.catalog;
@@ -80,9 +88,9 @@ export class RuleExplainer {
     return answers;
   }
 
-  async #ask(id: number, version: number, about: Omit<RuleQuestion, "rule">): Promise<RuleQuestion | undefined> {
+  async #ruleAt(id: number, version: number): Promise<RuleSettings | undefined> {
     const rule = this.#viewer.catalog.byId("rule", id);
     if (!rule || this.#spentMs > EXPLAINING_MS) return undefined;
-    return { ...about, rule: await ruleAtVersion(this.#platform, rule, version) };
+    return ruleAtVersion(this.#platform, rule, version);
   }
 }

@@ -1,10 +1,11 @@
+import { subscriptionOf } from "../../engine/messages/delivery-data.ts";
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { watchOf } from "../../catalog/watch.ts";
 import { channelStatus } from "../../delivery/channels/channel-status.ts";
 import { sendersOf } from "../../delivery/channels/find-channels.ts";
-import { type Delivery, LANE, waitsUntil } from "../../engine/messages/delivery.ts";
+import { type Delivery, LANE, ownGroupOf, waitsUntil } from "../../engine/messages/delivery.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import { Place } from "./timeline-event.ts";
@@ -13,6 +14,7 @@ export const Wait = Place.extend({
   cause: z.enum([
     ...(["delayed", "retry", "group", "serialized", "endpoint", "unmatched", "leased"] as const),
     ...(["channel", "stuck", "deadLetter", "inhibited", "triggers", "reader", "command"] as const),
+    ...(["subscription", "topic"] as const),
   ]),
   summary: z.string(),
   since: Time.describe("When it arrived on this queue."),
@@ -46,7 +48,7 @@ export function isBehindHead({ queueId, side, state, seq }: Delivery, states: St
 }
 
 function reasonOf(catalog: Catalog, queue: Definition<"queue">, delivery: Delivery, states: States): Reason {
-  const { state, side, group, data } = delivery;
+  const { state, side, data } = delivery;
   if (state === "stuck") return { cause: "stuck", summary: "It failed here. Retry, redrive or purge it." };
   if (state === "leased") return timed("leased", "A reader has it, until", delivery.leasedUntil);
   if (state === "awaitingCommand") {
@@ -55,11 +57,12 @@ function reasonOf(catalog: Catalog, queue: Definition<"queue">, delivery: Delive
     return { cause: "command", summary };
   }
   if (state === "parked") {
-    const endpoint = catalog.byId("endpoint", delivery.parkedOn);
+    const endpoint = catalog.endpoint(delivery.parkedOn);
     const failing = data.actions?.some(({ waiting }) => waiting === "breaker");
     const why = endpoint?.settings.paused ? "is paused" : failing ? "is failing or overloaded" : "is at its limit";
-    const summary = `It waits for the endpoint "${endpoint?.name}", which ${why}. Waiting costs no attempt.`;
-    return { cause: "endpoint", summary, endpoint: endpoint?.name };
+    const cause = endpoint?.subscription ? "subscription" : "endpoint";
+    const summary = `It waits for the ${cause} "${endpoint?.name}", which ${why}. Waiting costs no attempt.`;
+    return { cause, summary, endpoint: endpoint?.subscription ? undefined : endpoint?.name };
   }
   const until = waitsUntil(delivery);
   if (state === "scheduled" && until !== undefined) {
@@ -68,7 +71,11 @@ function reasonOf(catalog: Catalog, queue: Definition<"queue">, delivery: Delive
       : timed("delayed", "It is delayed until", until);
   }
   if (state === "deferred" || (state === "blocked" && data.transfer === undefined))
-    return { cause: "group", summary: `It is behind an earlier message of the group "${group}".` };
+    return { cause: "group", summary: `It is behind an earlier message of the group "${ownGroupOf(delivery)}".` };
+  if (queue.settings.type === "topic") {
+    const doing = data.subscription === undefined ? "copied for the subscriptions that want it" : "sent to its subscription";
+    return { cause: "topic", summary: `It is being ${doing}, or waits its turn.` };
+  }
   if (side === LANE) {
     return isBehindHead(delivery, states)
       ? { cause: "serialized", summary: "The trigger is serialized, and an earlier message has not finished." }
@@ -96,6 +103,8 @@ export function explainWait(
     until,
     queue: queue.name,
     manager: queue.manager,
+    topic: queue.settings.type === "topic" || undefined,
+    subscription: catalog.byId("subscription", subscriptionOf(delivery.data) ?? 0)?.name,
     since: isoTime(delivery.arrivedAt),
     expiresAt: expiresAt === undefined ? null : isoTime(expiresAt),
   };

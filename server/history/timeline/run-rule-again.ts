@@ -1,3 +1,4 @@
+import { compileConditions } from "../../expressions/conditions.ts";
 import type { RuleSettings } from "../../catalog/settings/rule.ts";
 import { compileRule } from "../../delivery/rules/compile-rule.ts";
 import { renderAction } from "../../delivery/rules/render-action.ts";
@@ -7,11 +8,11 @@ import type { Evaluator, Question } from "../search/evaluate-each.ts";
 
 const PREVIEW_BYTES = 4096;
 
-export interface RuleQuestion extends Question {
-  part: "conditions" | "action";
-  rule: RuleSettings;
-  names: Names;
-}
+/** A subscription is asked about its conditions as a rule is. */
+export type RuleQuestion = Question & { names: Names } & (
+    | { part: "conditions"; conditions: string[] }
+    | { part: "action"; rule: RuleSettings }
+  );
 
 export interface RuleAnswer {
   conditions?: ConditionExplanation[];
@@ -20,19 +21,23 @@ export interface RuleAnswer {
   ms: number;
 }
 
-function requestOf({ rule, names }: RuleQuestion, subject: Subject): RuleAnswer["request"] {
+export function previewOf(body: Buffer): { body: string; size: number } {
+  return { body: body.toString("utf8", 0, PREVIEW_BYTES), size: body.length };
+}
+
+function requestOf(rule: RuleSettings, names: Names, subject: Subject): RuleAnswer["request"] {
   const content = renderAction(compileRule(rule), subject, names);
   if (content.kind !== "content") return undefined;
   const { body = subject.facts.body, contentType = subject.facts.contentType, headers } = content;
-  return { contentType, headers, body: body.toString("utf8", 0, PREVIEW_BYTES), size: body.length };
+  return { contentType, headers, ...previewOf(body) };
 }
 
 export function runRuleAgain(question: RuleQuestion, subject: Subject): RuleAnswer {
   const began = performance.now();
   const answer =
     question.part === "action"
-      ? { request: requestOf(question, subject) }
-      : { conditions: explainConditions(compileRule(question.rule).conditions, subject, question.names) };
+      ? { request: requestOf(question.rule, question.names, subject) }
+      : { conditions: explainConditions(compileConditions(question.conditions), subject, question.names) };
   return { ...answer, ms: performance.now() - began };
 }
 

@@ -5,9 +5,39 @@ import type { MessageFacts } from "../../expressions/subject.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { describeAttempt, describeFirstArrival, describeStep } from "./describe-step.ts";
 import type { Explainable, RuleExplainer } from "./explain-rules.ts";
-import type { History, StoredStep } from "./load-history.ts";
+import type { History } from "./load-history.ts";
+import type { StoredStep } from "./load-outline.ts";
+import { counted } from "../causes/wording.ts";
+import type { StoredVerdict } from "../../engine/messages/steps.ts";
 import type { Happening, TimelineEvent } from "./timeline-event.ts";
 import type { Viewer } from "./viewer.ts";
+
+/** Up to so many of a trigger's rules that did not match are each explained. Of more, only the nearest few are. */
+const MOST_MISSES = 20;
+const NEAREST_MISSES = 10;
+
+/** A rule came the nearer to matching, the more of its conditions held. */
+function worthTelling(verdicts: StoredVerdict[]): StoredVerdict[] {
+  const misses = verdicts.filter(([, , result]) => result >= 0);
+  if (misses.length <= MOST_MISSES) return verdicts;
+  const far = new Set(misses.sort((a, b) => b[2] - a[2]).slice(NEAREST_MISSES));
+  return verdicts.filter((verdict) => !far.has(verdict));
+}
+
+function moreVerdicts(trigger: string, count: number): Happening {
+  const summary = `${counted(count, "more rule")} of the trigger "${trigger}" did not match, and came no nearer to it.`;
+  return { type: "moreVerdicts", summary, trigger, count };
+}
+
+/** Where several copies are told, each keeps only its last answer, so that their timeline stays small. */
+function withLastAnswers(steps: StoredStep[]): StoredStep[] {
+  const attempts = steps.filter(({ step, subscription }) => step.type === "attempt" && subscription !== undefined);
+  const last = new Map(attempts.map((stored) => [stored.subscription, stored]));
+  return steps.map((stored) => {
+    const earlier = last.size > 1 && attempts.includes(stored) && last.get(stored.subscription) !== stored;
+    return earlier ? { ...stored, step: { ...stored.step, response: undefined, responseHeaders: undefined } } : stored;
+  });
+}
 
 /** A departure is recorded once the receiver has answered, which is after all that the receiver recorded. */
 function inCausalOrder(steps: StoredStep[]): StoredStep[] {
@@ -31,7 +61,7 @@ function endWaits(events: TimelineEvent[]): void {
   const open = new Map<string, { until?: string }>();
   for (const event of events) {
     if (event.type !== "waiting" && event.type !== "attempt") continue;
-    const action = `${event.manager} ${event.trigger} ${event.rule}`;
+    const action = `${event.manager} ${event.trigger} ${event.rule} ${event.subscription}`;
     const wait = open.get(action);
     if (wait) wait.until = event.at;
     if (event.type === "waiting") open.set(action, event);
@@ -43,38 +73,44 @@ function endWaits(events: TimelineEvent[]): void {
 export async function tellHistory(
   viewer: Viewer,
   explainer: RuleExplainer,
-  { message, steps }: History,
+  { message, steps, told: copies }: History,
 ): Promise<TimelineEvent[]> {
   const { properties } = message;
-  const told: (Explainable & { queueId: number; at: number })[] = [];
-  const tell = (queueId: number, at: number, what: Happening | Explainable): void => {
-    told.push({ queueId, at, ...("tell" in what ? what : { question: undefined, tell: () => what }) });
+  const told: (Explainable & Omit<StoredStep, "step">)[] = [];
+  const tell = (queueId: number, at: number, what: Happening | Explainable, subscription?: number): void => {
+    told.push({ queueId, at, subscription, ...("tell" in what ? what : { question: undefined, tell: () => what }) });
   };
   // By queue: why it is a dead letter there, and the message as that queue's rules last saw it.
   const letters = new Map<number, DeadLetter>();
   const subjects = new Map<number, MessageFacts>();
 
   tell(properties.queueId, properties.crossing?.at ?? properties.sentAt, describeFirstArrival(viewer, message));
-  for (const { queueId, at, step } of inCausalOrder(steps)) {
+  for (const { queueId, at, step, subscription } of inCausalOrder(withLastAnswers(steps))) {
     if (step.type === "deadLettered") letters.set(step.to, { ...step, queueId, group: null });
     if (!viewer.queue(queueId)) continue;
     if (step.type === "evaluated") {
       const data = { backoutCount: step.backoutCount, hops: step.hops, deadLetter: letters.get(queueId) };
       if (properties.erasedAt === undefined)
         subjects.set(queueId, subjectOf(viewer.catalog, message, { queueId, arrivedAt: step.arrivedAt, data }).facts);
-      for (const verdict of step.verdicts)
-        tell(queueId, step.at, await explainer.verdict(subjects.get(queueId), step.trigger, verdict));
-    } else if (step.type === "attempt") tell(queueId, step.at, await explainer.attempt(subjects.get(queueId), step));
-    else
-      tell(
-        queueId,
-        step.type === "transferred" || step.type === "takenOver" ? step.at : at,
-        describeStep(viewer, queueId, step),
-      );
+      const verdicts = worthTelling(step.verdicts);
+      for (const verdict of verdicts)
+        tell(queueId, step.at, await explainer.verdict(subjects.get(queueId), step.trigger, verdict), subscription);
+      const more = step.verdicts.length - verdicts.length;
+      if (more > 0) tell(queueId, step.at, moreVerdicts(viewer.name("trigger", step.trigger), more), subscription);
+    } else if (step.type === "attempt") {
+      // A copy meets no rule, and its request is the message as it is.
+      const alone = step.endpoint === subscription && copies.length === 1 && properties.erasedAt === undefined;
+      const stay = { queueId, arrivedAt: properties.sentAt, data: {} };
+      const facts = alone ? subjectOf(viewer.catalog, message, stay).facts : subjects.get(queueId);
+      tell(queueId, step.at, await explainer.attempt(facts, step), subscription);
+    } else {
+      const began = step.type === "transferred" || step.type === "takenOver" ? step.at : at;
+      tell(queueId, began, describeStep(viewer, queueId, step), subscription);
+    }
   }
   const answers = await explainer.answer(told);
-  const events = told.flatMap(({ queueId, at, question, tell }): TimelineEvent[] => {
-    const place = viewer.queue(queueId);
+  const events = told.flatMap(({ queueId, at, subscription, question, tell }): TimelineEvent[] => {
+    const place = viewer.place(queueId, subscription);
     return place
       ? [{ ...tell(answers.get(question)), ...place, messageId: publicId(message.id), at: isoTime(at) }]
       : [];
@@ -85,8 +121,8 @@ export async function tellHistory(
 
 /** The events that can be told without reading the message: all but its first arrival and its verdicts. */
 export function tellBriefly(viewer: Viewer, messageId: string, steps: StoredStep[]): TimelineEvent[] {
-  return steps.flatMap(({ queueId, at, step }): TimelineEvent[] => {
-    const place = viewer.queue(queueId);
+  return steps.flatMap(({ queueId, at, step, subscription }): TimelineEvent[] => {
+    const place = viewer.place(queueId, subscription);
     if (!place || step.type === "evaluated") return [];
     const happening = step.type === "attempt" ? describeAttempt(viewer, step) : describeStep(viewer, queueId, step);
     return [{ ...happening, ...place, messageId: publicId(messageId), at: isoTime(at) }];

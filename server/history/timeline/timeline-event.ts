@@ -4,8 +4,10 @@ import { ConditionExplanation } from "../../expressions/explain.ts";
 import { Time } from "../../platform/clock.ts";
 
 const summary = z.string().describe("What happened, in a sentence.");
+const topic = z.literal(true).optional().describe("`queue` is a topic.");
+const endpoint = z.string().optional().describe("Absent for the webhook of the event's `subscription`.");
 /** Null for a queue that the caller may not peek. */
-const OtherQueue = z.object({ queue: z.string(), manager: z.string() }).nullable();
+const OtherQueue = z.object({ queue: z.string(), manager: z.string(), topic }).nullable();
 const Action = { trigger: z.string().nullable(), rule: z.string().nullable() };
 const childId = z.string().nullable().describe("The message that this made, if it made a new one.");
 
@@ -44,9 +46,13 @@ export const Happening = z.discriminatedUnion("type", [
     conditions: z.array(ConditionExplanation).describe("With the values that they saw. Empty after an erasure."),
     stop: z.boolean().optional().describe("Whether a match of this version skips the trigger's later rules."),
   }),
+  happening("moreVerdicts", {
+    trigger: z.string(),
+    count: z.int().describe("How many more rules did not match. Those that came nearest have a `verdict`."),
+  }),
   happening("attempt", {
     ...Action,
-    endpoint: z.string(),
+    endpoint,
     number: z.int(),
     webhookId: z.string(),
     delivered: z.boolean(),
@@ -65,7 +71,7 @@ export const Happening = z.discriminatedUnion("type", [
   }),
   happening("waiting", {
     ...Action,
-    endpoint: z.string(),
+    endpoint,
     cause: z.enum(["paused", "breaker", "limit"]),
     until: Time.optional().describe("When the wait ended."),
   }),
@@ -95,7 +101,15 @@ export const Happening = z.discriminatedUnion("type", [
   happening("redriven", { by: z.string(), to: OtherQueue }),
   happening("consumed", { by: z.enum(["reader", "trigger", "monitor", "channel", "subscription"]) }),
   happening("discarded", { cause: z.enum(["unmatched", "probe", "withdrawn", "failed", "unsubscribed", "unwanted"]) }),
-  happening("published", { count: z.int() }),
+  happening("published", {
+    customer: z.string().nullable().describe("Whom it was for: a customer, `*` for all, or null for none."),
+    count: z.int().describe("How many subscriptions got a copy."),
+    others: z.int().describe("How many were not for its customer, or did not want its label."),
+    declined: z.int().describe("How many had a condition that did not hold."),
+    declinedBy: z
+      .array(z.object({ subscription: z.string(), condition: ConditionExplanation.optional() }))
+      .describe("The first few of those, each with that condition and the values that it saw."),
+  }),
   happening("deadLettered", { reason: z.string(), detail: z.string(), to: OtherQueue, copy: z.boolean() }),
   happening("stuck", { reason: z.string(), detail: z.string() }),
   happening("transferred", { channel: z.string(), toManager: z.string(), hops: z.int() }),
@@ -117,7 +131,14 @@ export const Happening = z.discriminatedUnion("type", [
 ]);
 export type Happening = z.infer<typeof Happening>;
 
-export const Place = z.object({ messageId: z.string(), manager: z.string(), queue: z.string() });
+export const Place = z.object({
+  messageId: z.string(),
+  manager: z.string(),
+  queue: z.string(),
+  topic,
+  subscription: z.string().optional().describe("Whose copy, or whose copy's dead letter, it is about."),
+});
+export type Place = z.infer<typeof Place>;
 
 export const TimelineEvent = z.intersection(Happening, Place.extend({ at: Time }));
 export type TimelineEvent = z.infer<typeof TimelineEvent>;

@@ -1,3 +1,6 @@
+import { findSubscriptions, idsOf, type Recipients } from "../search/find-subscriptions.ts";
+import { Copies, copiesOf } from "./tell-copies.ts";
+import { loadMisses, withDeclined } from "../causes/load-misses.ts";
 import { z } from "zod";
 import type { Caller } from "../../engine/caller.ts";
 import { MessageClass, publicId } from "../../engine/messages/message.ts";
@@ -25,6 +28,7 @@ export const Timeline = z.object({
     .describe("What became of it and of those made from it, with root causes and fixes. Gravest first."),
   events: z.array(TimelineEvent).describe("Of the message and of those related to it, oldest first."),
   waiting: z.array(Wait).describe("Where the message and those made from it are now, and why."),
+  copies: z.array(Copies).describe("For each topic that it came to: what became of its subscriptions' copies."),
   related: z.array(
     z.object({
       id: z.string(),
@@ -51,11 +55,18 @@ function waitsOf({ viewer: { catalog }, stories, states }: Facts): Wait[] {
 }
 
 /** The message where it waits, or else where it was last seen. */
-function viewOf(viewer: Viewer, { message, deliveries, steps }: History, withBody: boolean): MessageView {
-  const waiting = deliveries.find(({ queueId, data }) => !data.shadow && viewer.queue(queueId));
+function viewOf(viewer: Viewer, { message, deliveries, steps, topics }: History, withBody: boolean): MessageView {
+  const topic = topics.find((id) => viewer.queue(id));
+  // A published message is in many places at once, and belongs to its topic.
+  const stored = deliveries.find(
+    ({ queueId, data }) => !data.shadow && viewer.queue(queueId) && (topic ?? queueId) === queueId,
+  );
+  const waiting = stored && viewer.delivery(stored);
   const { queueId, crossing, sentAt } = message.properties;
   const arrivals = steps.filter(({ step }) => step.type === "arrived" || step.type === "transferredIn");
-  const seen = [{ queueId, at: crossing?.at ?? sentAt }, ...arrivals].findLast((it) => viewer.queue(it.queueId));
+  const seen = [{ queueId, at: crossing?.at ?? sentAt }, ...arrivals].findLast(
+    (it) => viewer.queue(it.queueId) && (topic ?? it.queueId) === it.queueId,
+  );
   const stay = waiting ?? { queueId: seen?.queueId ?? 0, arrivedAt: seen?.at ?? sentAt, data: {} };
   const view = withBody
     ? messageView(viewer.catalog, message, stay)
@@ -68,11 +79,15 @@ function viewOf(viewer: Viewer, { message, deliveries, steps }: History, withBod
   return view;
 }
 
-export async function timelineOf(caller: Caller, id: string, withBody: boolean): Promise<Timeline> {
+export async function timelineOf(
+  caller: Caller,
+  { id, body: withBody, ...asked }: { id: string; body: boolean } & Recipients,
+): Promise<Timeline> {
   const { services, catalog, scope } = caller;
   const viewer = new Viewer(catalog, scope);
   const explainer = new RuleExplainer(services, viewer);
-  const { histories, truncated } = await loadHistories(caller, id);
+  const only = await findSubscriptions(caller, asked);
+  const { histories, truncated } = await loadHistories(caller, id, idsOf(only));
   const told = new Map<History, TimelineEvent[]>();
   for (const history of histories) {
     const events = await tellHistory(viewer, explainer, history);
@@ -82,6 +97,13 @@ export async function timelineOf(caller: Caller, id: string, withBody: boolean):
   if (!own || !told.has(own)) {
     throw new Refusal("not_found", `There is no message ${publicId(id)}. Its retention may have ended.`);
   }
+
+  if (only && !histories.some(({ topics }) => topics.some((topic) => viewer.queue(topic)))) {
+    const field = asked.subscription === undefined ? "customer" : "subscription";
+    throw new Refusal("invalid_request", `${field}: the message has come to no topic that you may peek`, { field });
+  }
+  const misses = await loadMisses(caller, viewer, explainer, histories, only && { ...asked, subscriptions: only });
+  for (const [history, events] of told) told.set(history, withDeclined(events, misses));
 
   const ancestors: History[] = [];
   for (const history of histories) {
@@ -106,12 +128,14 @@ export async function timelineOf(caller: Caller, id: string, withBody: boolean):
       route: traceRoute(viewer, history),
     };
   });
-  const facts = await loadFacts(caller, viewer, own.message, stories);
+  const copies = visible.flatMap((history) => copiesOf(viewer, history));
+  const facts = { ...(await loadFacts(caller, viewer, own.message, stories)), copies, misses, narrowed: only !== undefined };
   return {
     message: viewOf(viewer, own, withBody),
     causes: findCauses(facts, scope),
     events,
     waiting: waitsOf(facts),
+    copies,
     related: visible
       .filter((history) => history !== own)
       .map((history) => {

@@ -1,3 +1,7 @@
+import type { Place } from "./timeline-event.ts";
+import type { Delivery } from "../../engine/messages/delivery.ts";
+import { withoutSubscriptionName } from "../search/dead-letter-cause.ts";
+import { topicOf } from "../search/find-subscriptions.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition, Kind } from "../../catalog/kinds.ts";
 import { formatAddress, MAIN_MANAGER } from "../../catalog/names.ts";
@@ -9,6 +13,7 @@ export class Viewer {
   readonly catalog: Catalog;
   readonly #scope: Scope;
   readonly #named = new Map<string, Definition<"queue">>();
+  readonly #subscriptions = new Map<string, Definition<"subscription">>();
 
   constructor(catalog: Catalog, scope: Scope) {
     this.catalog = catalog;
@@ -24,16 +29,43 @@ export class Viewer {
   }
 
   /** Null if the caller may not peek it. */
-  queue(id: number | undefined): { queue: string; manager: string } | null {
+  queue(id: number | undefined): Pick<Place, "queue" | "manager" | "topic"> | null {
     const queue = id === undefined ? undefined : this.catalog.byId("queue", id);
     if (!queue || !this.mayPeek(queue)) return null;
     this.#named.set(formatAddress(queue), queue);
-    return { queue: queue.name, manager: queue.manager };
+    return { queue: queue.name, manager: queue.manager, ...(queue.settings.type === "topic" && { topic: true }) };
   }
 
   /** A queue that this viewer has named. Unlike the catalog, it finds one that has since been deleted. */
   queueNamed(name: string, manager: string): Definition<"queue"> | undefined {
     return this.#named.get(formatAddress({ name, manager }));
+  }
+
+  /** Undefined if the caller may not peek its topic. */
+  subscription(id: number | undefined): Definition<"subscription"> | undefined {
+    const subscription = id === undefined ? undefined : this.catalog.byId("subscription", id);
+    if (!subscription || !this.mayPeek(topicOf(subscription))) return undefined;
+    this.#subscriptions.set(formatAddress(subscription), subscription);
+    return subscription;
+  }
+
+  /** Like `queueNamed`. */
+  subscriptionNamed(name: string | undefined, manager: string): Definition<"subscription"> | undefined {
+    return name === undefined ? undefined : this.#subscriptions.get(formatAddress({ name, manager }));
+  }
+
+  /** Where an event happened. Null if the caller may not peek the queue. */
+  place(queueId: number, subscriptionId?: number): Omit<Place, "messageId"> | null {
+    const queue = this.queue(queueId);
+    return queue && { ...queue, subscription: this.subscription(subscriptionId)?.name };
+  }
+
+  /** A copy's dead letter names neither its topic nor its subscription to a caller who may not peek the topic. */
+  delivery(delivery: Delivery): Delivery {
+    const letter = delivery.data.deadLetter;
+    if (letter?.subscription === undefined || this.subscription(letter.subscription)) return delivery;
+    const deadLetter = { ...letter, queueId: 0, subscription: undefined, detail: withoutSubscriptionName(letter.detail) };
+    return { ...delivery, data: { ...delivery.data, deadLetter } };
   }
 
   mayPeek(queue: QueueName): boolean {

@@ -10,8 +10,7 @@ import {
   browsedPage,
   browsedViews,
   Standing,
-  standingOf,
-  statesBehind,
+  standingsOf,
 } from "../../history/search/browsed-view.ts";
 import { ChangePreview, showBacklog } from "../../history/search/confirmed-backlog.ts";
 import { StateChoice } from "../../history/search/criteria.ts";
@@ -39,12 +38,12 @@ export const browsingRouter = router({
     .output(BrowsedView.extend({ places: z.array(Standing.extend({ queue: z.string(), manager: z.string() })) }))
     .query(async ({ ctx, input }) => {
       const { found, places } = await findMessage(ctx, input.id);
-      const states = await statesBehind(ctx, places);
+      const standing = await standingsOf(ctx, [found, ...places]);
       return {
-        ...(browsedViews(ctx.catalog, [found], true, states)[0] as BrowsedView),
+        ...(browsedViews(ctx, [found], true, standing)[0] as BrowsedView),
         places: places.map((place) => {
           const { name = "", manager = "" } = ctx.catalog.byId("queue", place.queueId) ?? {};
-          return { queue: name, manager, ...standingOf(ctx.catalog, place, states) };
+          return { queue: name, manager, ...standing(place) };
         }),
       };
     }),

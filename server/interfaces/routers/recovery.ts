@@ -25,6 +25,7 @@ const MessageRef = z.strictObject({
   id: MessageId,
   queue: Name.optional().describe("Only in this queue, where the message waits in several."),
   manager: Name.default(MAIN_MANAGER),
+  subscription: Criteria.shape.subscription.describe("Of a published message: only this subscription's copy."),
 });
 
 const JobRef = z.strictObject({ id: JobId });

@@ -1,3 +1,4 @@
+import { PastName } from "../../history/search/find-subscriptions.ts";
 import { z } from "zod";
 import { Address, MAIN_MANAGER, Name } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
@@ -13,10 +14,12 @@ export const tracingRouter = router({
       z.strictObject({
         id: MessageId,
         body: z.boolean().default(true).describe("False leaves out the message's body."),
+        subscription: PastName.optional().describe("Of a published message: only this subscription's copy, or why it got none."),
+        customer: PastName.optional().describe("The same for this customer's subscriptions."),
       }),
     )
     .output(Timeline)
-    .query(({ ctx, input }) => timelineOf(ctx, input.id, input.body)),
+    .query(({ ctx, input }) => timelineOf(ctx, input)),
 
   replay: permittedSomewhere(
     "send",
