@@ -36,7 +36,7 @@ export function FindMessages(): ReactNode {
       <PageHeader
         title="Messages"
         breadcrumb={[{ label: "Queues", href: paths.queues }]}
-        description="In every queue, the newest first."
+        description="In every queue and topic, the newest first."
       />
       <MessageFilters>
         {(group || correlationId) && (

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { paths } from "../shell/paths.ts";
 
 interface NameLinkProps {
-  kind: "queue" | "trigger" | "rule" | "endpoint" | "process" | "manager" | "channel";
+  kind: "queue" | "trigger" | "rule" | "endpoint" | "process" | "manager" | "channel" | "topic" | "subscription" | "customer";
   name: string | null | undefined;
   manager?: string;
 }
@@ -15,6 +15,11 @@ export function NameLink({ kind, name, manager }: NameLinkProps): ReactNode {
       {name}
     </Link>
   );
+}
+
+/** A queue, or a topic. */
+export function PlaceLink({ queue, manager, topic }: { queue: string; manager: string; topic?: boolean }): ReactNode {
+  return <NameLink kind={topic ? "topic" : "queue"} name={queue} manager={manager} />;
 }
 
 export function MessageLink({ id, children }: { id: string; children?: ReactNode }): ReactNode {

@@ -1,6 +1,7 @@
+import { placeOf } from "./timeline-data.ts";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { NameLink } from "../messages/links.tsx";
+import { PlaceLink } from "../messages/links.tsx";
 import { Sentence } from "../messages/sentence.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { cn } from "../ui/cn.ts";
@@ -20,6 +21,7 @@ interface StepPanelProps {
 
 export function StepPanel({ row, onClose }: StepPanelProps): ReactNode {
   const { step, manager, queue, spans, offsetMs, durationMs } = row;
+  const { topic } = placeOf(step);
   const { icon: Icon, tone, title, subject } = lookOf(step);
   return (
     <section
@@ -52,7 +54,7 @@ export function StepPanel({ row, onClose }: StepPanelProps): ReactNode {
             [step.type === "now" || step.type === "unconfirmed" ? "So far" : "Took"]:
               durationMs === null ? undefined : formatElapsed(durationMs),
             Manager: manager,
-            Queue: queue ? <NameLink kind="queue" name={queue} manager={manager} /> : undefined,
+            [topic ? "Topic" : "Queue"]: queue ? <PlaceLink queue={queue} manager={manager} topic={topic} /> : undefined,
             ...factsOf(step, manager),
           }}
         />

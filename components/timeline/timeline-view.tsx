@@ -1,5 +1,6 @@
 "use client";
 
+import { CopiesCard } from "./copies-card.tsx";
 import { type ReactNode, useMemo } from "react";
 import { useUrlState } from "../api/use-url-state.ts";
 import { Callout } from "../ui/callout.tsx";
@@ -21,7 +22,7 @@ function isProblem({ step }: Row): boolean {
 function mostTelling(rows: Row[]): Row | undefined {
   const last = (...types: Row["step"]["type"][]): Row | undefined =>
     rows.findLast(({ step }) => types.includes(step.type));
-  return last("unconfirmed") ?? last("attempt", "runEnded", "waiting") ?? last("verdict") ?? rows.at(-1);
+  return last("unconfirmed") ?? last("attempt", "runEnded", "waiting") ?? last("verdict", "published") ?? rows.at(-1);
 }
 
 interface TimelineViewProps {
@@ -60,9 +61,10 @@ export function TimelineView({ timeline, now, children }: TimelineViewProps): Re
   return (
     <>
       <RouteStrip timeline={timeline} />
+      <CopiesCard copies={timeline.copies} />
       {timeline.truncated && (
         <Callout tone="warning" title="This timeline is not complete">
-          It has more events or related messages than one page holds. Each related message has a timeline of its own.
+          It has more events or related messages than one page holds. Each related message, and each subscription's copy, has a timeline of its own.
         </Callout>
       )}
       <div className="flex flex-col gap-4 xl:grid xl:grid-cols-[minmax(0,1fr)_24rem] xl:grid-rows-[auto_1fr] xl:items-start">

@@ -10,6 +10,7 @@ import { channelIncidents } from "./channel-incidents.ts";
 import { endpointIncidents } from "./endpoint-incidents.ts";
 import { Scene } from "./incident.ts";
 import { readerIncidents } from "./reader-incidents.ts";
+import { topicIncidents } from "./topic-incidents.ts";
 import { triggerIncidents } from "./trigger-incidents.ts";
 
 const incidents = [
@@ -18,6 +19,7 @@ const incidents = [
   ...actionIncidents,
   ...readerIncidents,
   ...channelIncidents,
+  ...topicIncidents,
 ];
 const scenes = new Map<string, Scene>();
 let world: World;

@@ -4,6 +4,7 @@ import { subscriptionOf } from "../../engine/messages/delivery-data.ts";
 import { type Callee, calleeOf, deletion, endpointAsCallee, subscriptionAsCallee } from "./callee.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { type Delivery, ownGroupOf } from "../../engine/messages/delivery.ts";
+import { counted } from "../../platform/counted.ts";
 import { explainWait } from "../timeline/explain-wait.ts";
 import { explained, type Finding, levelOf, type Reason } from "./cause.ts";
 import { channelReason } from "./channel-reasons.ts";
@@ -15,7 +16,7 @@ import { whyNotReceived } from "./reader-findings.ts";
 import { noRuleMatched } from "./rule-reasons.ts";
 import { disabledTrigger, inhibitedReceives, paused, triggersOf } from "./switched-off.ts";
 import { NOW } from "./switches.ts";
-import { clause, counted } from "./wording.ts";
+import { clause } from "./wording.ts";
 
 /** A worker takes up a queue within a second, and one that froze is replaced within this long. */
 const TAKEN_UP_WITHIN_MS = 15_000;

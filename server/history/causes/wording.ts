@@ -26,9 +26,5 @@ export function times(count: number): string {
 }
 
 export function formatCount(count: number): string {
-  return count.toLocaleString("en-GB", { maximumFractionDigits: 3 });
-}
-
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+  return count.toLocaleString("en-GB");
 }

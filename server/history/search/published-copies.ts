@@ -1,6 +1,6 @@
+import { counted } from "../../platform/counted.ts";
 import { z } from "zod";
 import type { Caller } from "../../engine/caller.ts";
-import { counted } from "../causes/wording.ts";
 import { CopyCounts, countsOf, describeCounts, tallyCopies } from "../timeline/count-copies.ts";
 import type { Sighting } from "./sighting.ts";
 

@@ -1,6 +1,7 @@
+import { counted } from "../../platform/counted.ts";
 import type pg from "pg";
 import { z } from "zod";
-import { counted, formatCount, joined } from "../causes/wording.ts";
+import { formatCount, joined } from "../causes/wording.ts";
 import { readByIndex } from "../search/read-by-index.ts";
 import { COPY_OUTCOMES } from "./copies.sql.ts";
 

@@ -1,5 +1,6 @@
+import { counted } from "../../platform/counted.ts";
 import { ALL_CUSTOMERS } from "../../catalog/names.ts";
-import { counted, formatCount } from "../causes/wording.ts";
+import { formatCount } from "../causes/wording.ts";
 import { describeTriggeringStep } from "../../delivery/programs/describe-step.ts";
 import { type Message, publicId } from "../../engine/messages/message.ts";
 import type { Crossing } from "../../engine/messages/route-steps.ts";

@@ -1,3 +1,4 @@
+import { counted } from "../../platform/counted.ts";
 import type { DeadLetter } from "../../engine/messages/delivery-data.ts";
 import { publicId } from "../../engine/messages/message.ts";
 import { subjectOf } from "../../engine/messages/subject-of.ts";
@@ -7,7 +8,6 @@ import { describeAttempt, describeFirstArrival, describeStep } from "./describe-
 import type { Explainable, RuleExplainer } from "./explain-rules.ts";
 import type { History } from "./load-history.ts";
 import type { StoredStep } from "./load-outline.ts";
-import { counted } from "../causes/wording.ts";
 import type { StoredVerdict } from "../../engine/messages/steps.ts";
 import type { Happening, TimelineEvent } from "./timeline-event.ts";
 import type { Viewer } from "./viewer.ts";

@@ -31,7 +31,7 @@ async function positionNow({ services: { pool } }: Caller, key: QueueKey): Promi
 
 /** A scan that reaches the end gives no cursor, but a tail must go on from there. */
 async function follow(
-  { services, catalog, roomForAnswer }: Caller,
+  { services, catalog, scope, roomForAnswer }: Caller,
   walk: Walk,
   cursor: string,
   filter?: string,
@@ -49,7 +49,7 @@ async function follow(
     read: "bodies",
     makeRoom: roomForAnswer,
   });
-  return { messages: browsedViews(catalog, found, true), position: nextCursor ?? end, more: nextCursor !== null };
+  return { messages: browsedViews({ catalog, scope }, found, true), position: nextCursor ?? end, more: nextCursor !== null };
 }
 
 /** What has come to the queue or left it since a position. Its cost does not depend on the depth. */
