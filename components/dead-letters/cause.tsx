@@ -1,7 +1,7 @@
-import type { Query } from "../../common/dashboard-paths.ts";
 import { Eraser, RotateCcw } from "lucide-react";
 import Link from "next/link";
 import { Fragment, type ReactNode } from "react";
+import type { Query } from "../../common/dashboard-paths.ts";
 import type { Outputs } from "../api/trpc.ts";
 import { NameLink } from "../messages/links.tsx";
 import { paths } from "../shell/paths.ts";
@@ -104,6 +104,7 @@ export function Cause({ reason, groups, whose, onChoose }: CauseProps): ReactNod
                   </span>
                 </p>
                 <Failures group={group} />
+                <Subscriptions group={group} />
               </div>
               <div className="text-muted text-xs max-sm:flex-1 sm:text-right">
                 <p>

@@ -1,6 +1,5 @@
 "use client";
 
-import { SearchInput } from "../ui/search-input.tsx";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { MailCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -15,6 +14,7 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { formatCount, pluralise } from "../ui/format.ts";
 import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
+import { SearchInput } from "../ui/search-input.tsx";
 import { Cause, type Chosen, Failures } from "./cause.tsx";
 
 /** The most of each queue that the server counts. */
@@ -43,7 +43,11 @@ export function DeadLetters(): ReactNode {
       />
       {(narrowed || query.data?.groups.some(({ subscriptions }) => subscriptions)) && (
         <search className="flex flex-wrap gap-2">
-          <SearchInput label="Subscription" value={subscription} onChange={(subscription) => setUrl({ subscription })} />
+          <SearchInput
+            label="Subscription"
+            value={subscription}
+            onChange={(subscription) => setUrl({ subscription })}
+          />
           <SearchInput label="Customer" value={customer} onChange={(customer) => setUrl({ customer })} />
         </search>
       )}
@@ -61,7 +65,11 @@ export function DeadLetters(): ReactNode {
               </Callout>
             )}
             {groups.length === 0 && (
-              <EmptyState icon={MailCheck} title={narrowed ? `No dead letters for ${subscription || customer}` : "No dead letters"} curl={{ method: "GET", path: "/v1/dead-letters" }}>
+              <EmptyState
+                icon={MailCheck}
+                title={narrowed ? `No dead letters for ${subscription || customer}` : "No dead letters"}
+                curl={{ method: "GET", path: "/v1/dead-letters" }}
+              >
                 A message that runs out of retries, expires or cannot be placed is kept here with its reason, never
                 dropped.
               </EmptyState>
@@ -77,7 +85,12 @@ export function DeadLetters(): ReactNode {
         <StartJob
           kind={job.kind}
           queue={{ name: job.group.queue, manager: job.group.manager }}
-          criteria={{ reason: job.group.reason, origin: job.group.origin || undefined, cause: job.group.cause, ...whose }}
+          criteria={{
+            reason: job.group.reason,
+            origin: job.group.origin || undefined,
+            cause: job.group.cause,
+            ...whose,
+          }}
           needsTarget={job.kind === "redrive" && job.group.originDeleted}
           onClose={() => setJob(null)}
         >

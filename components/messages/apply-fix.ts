@@ -53,7 +53,9 @@ function onObject({ type, name, manager, since }: Extract<Fix, { name: string }>
     case "resetBreaker":
       return async (api) => breakerOutcome(await api.endpoints.resetBreaker.mutate({ name }));
     case "resumeSubscription":
-      return saying(`Subscription ${name} resumed`, (api) => api.subscriptions.patch.mutate({ ...ref, webhook: { paused: false } }));
+      return saying(`Subscription ${name} resumed`, (api) =>
+        api.subscriptions.patch.mutate({ ...ref, webhook: { paused: false } }),
+      );
     case "resetSubscriptionBreaker":
       return async (api) => breakerOutcome(await api.subscriptions.resetBreaker.mutate(ref));
     case "allowPublishing":

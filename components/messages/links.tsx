@@ -3,7 +3,17 @@ import type { ReactNode } from "react";
 import { paths } from "../shell/paths.ts";
 
 interface NameLinkProps {
-  kind: "queue" | "trigger" | "rule" | "endpoint" | "process" | "manager" | "channel" | "topic" | "subscription" | "customer";
+  kind:
+    | "queue"
+    | "trigger"
+    | "rule"
+    | "endpoint"
+    | "process"
+    | "manager"
+    | "channel"
+    | "topic"
+    | "subscription"
+    | "customer";
   name: string | null | undefined;
   manager?: string;
 }

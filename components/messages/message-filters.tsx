@@ -22,7 +22,15 @@ export function MessageFilters({ children }: { children?: ReactNode }): ReactNod
   const [filters, setUrl] = useUrlState(noFilters);
   const { narrowed } = useMessageSearch();
   const [opened, setOpened] = useState<boolean | null>(null);
-  const inUse = [filters.from, filters.to, filters.filter, filters.reason, filters.origin, filters.subscription, filters.customer].filter(Boolean).length;
+  const inUse = [
+    filters.from,
+    filters.to,
+    filters.filter,
+    filters.reason,
+    filters.origin,
+    filters.subscription,
+    filters.customer,
+  ].filter(Boolean).length;
   const open = opened ?? inUse > 0;
   const bind = (key: keyof typeof noFilters): { value: string; onChange: (value: string) => void } => ({
     value: filters[key],
@@ -83,7 +91,12 @@ export function MessageFilters({ children }: { children?: ReactNode }): ReactNod
             <SearchInput label="Dead-lettered from" placeholder="Queue" className="sm:w-full" {...bind("origin")} />
           </Field>
           <Field label="Customer">
-            <SearchInput label="Customer" placeholder="Its name, or * for all" className="sm:w-full" {...bind("customer")} />
+            <SearchInput
+              label="Customer"
+              placeholder="Its name, or * for all"
+              className="sm:w-full"
+              {...bind("customer")}
+            />
           </Field>
           <Field label="Subscription">
             <SearchInput label="Subscription" placeholder="Its name" className="sm:w-full" {...bind("subscription")} />

@@ -1,12 +1,12 @@
 "use client";
 
-import { useUrlState } from "../api/use-url-state.ts";
-import { allCopies } from "../timeline/copies-card.tsx";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
+import { useUrlState } from "../api/use-url-state.ts";
 import { paths } from "../shell/paths.ts";
+import { allCopies } from "../timeline/copies-card.tsx";
 import { levelTones } from "../timeline/step-look.ts";
 import type { Timeline } from "../timeline/timeline-data.ts";
 import { TimelineView } from "../timeline/timeline-view.tsx";

@@ -1,6 +1,6 @@
-import { formatCount } from "../ui/format.ts";
 import type { Outputs } from "../api/trpc.ts";
 import { reasonLabel } from "../dead-letters/reasons.ts";
+import { formatCount } from "../ui/format.ts";
 import type { Tone } from "../ui/tone.ts";
 
 export type BrowsedMessage = Outputs["browsing"]["peek"]["messages"][number];
@@ -32,7 +32,8 @@ const messageStates: Record<State, StateLook> = {
 function copiesLook({ total, delivered, deadLettered, waiting }: NonNullable<BrowsedMessage["copies"]>): StateLook {
   if (total === 0) return { label: "Not wanted", tone: "neutral" };
   if (delivered === undefined) return messageStates.published;
-  if (delivered === total) return { label: total === 1 ? "Delivered" : `Delivered to ${formatCount(total)}`, tone: "success" };
+  if (delivered === total)
+    return { label: total === 1 ? "Delivered" : `Delivered to ${formatCount(total)}`, tone: "success" };
   const label = `Delivered to ${formatCount(delivered)} of ${formatCount(total)}`;
   return { label, tone: deadLettered ? "danger" : waiting ? "warning" : "neutral" };
 }

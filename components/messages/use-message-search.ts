@@ -25,7 +25,10 @@ export const searchKeys = [
 ] as const;
 
 export type MessageSearch = Partial<
-  Record<(typeof searchKeys)[number]["value"] | "from" | "to" | "filter" | "origin" | "cause" | "subscription" | "customer", string>
+  Record<
+    (typeof searchKeys)[number]["value"] | "from" | "to" | "filter" | "origin" | "cause" | "subscription" | "customer",
+    string
+  >
 > & {
   state: (typeof stateOptions)[number]["value"];
   reason?: Reason;

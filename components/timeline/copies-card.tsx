@@ -33,7 +33,15 @@ const counts = [
   { field: "delivered", word: "delivered", tone: "success" },
 ] as const;
 
-function OfTopic({ copies, named, onChoose }: { copies: Copies; named: boolean; onChoose: (name: string) => void }): ReactNode {
+function OfTopic({
+  copies,
+  named,
+  onChoose,
+}: {
+  copies: Copies;
+  named: boolean;
+  onChoose: (name: string) => void;
+}): ReactNode {
   const { topic, total, subscriptions } = copies;
   const told = subscriptions.filter((it) => it.told).length;
   return (

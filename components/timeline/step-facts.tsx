@@ -27,7 +27,10 @@ function customerOf(name: string | null): ReactNode {
 
 /** The objects that took part. */
 function parties(step: Step, manager: string): Facts {
-  const link = (kind: "trigger" | "rule" | "endpoint" | "channel" | "process" | "subscription", on?: string): ReactNode => {
+  const link = (
+    kind: "trigger" | "rule" | "endpoint" | "channel" | "process" | "subscription",
+    on?: string,
+  ): ReactNode => {
     const name = (step as Partial<Record<typeof kind, string | null>>)[kind];
     return name ? <NameLink kind={kind} name={name} manager={on} /> : undefined;
   };

@@ -1,4 +1,3 @@
-import { pluralise } from "../ui/format.ts";
 import {
   ArrowDownToLine,
   ArrowRightFromLine,
@@ -28,6 +27,7 @@ import {
 } from "lucide-react";
 import { reasonLabel } from "../dead-letters/reasons.ts";
 import { attemptResult } from "../endpoints/attempt-result.ts";
+import { pluralise } from "../ui/format.ts";
 import type { Tone } from "../ui/tone.ts";
 import type { Cause, EventOf, Step, Wait } from "./timeline-data.ts";
 
@@ -118,7 +118,9 @@ export function lookOf(step: Step): Look {
       return look(Webhook, delivered ? "success" : "danger", `Attempt ${number}`, say("to", endpoint), result);
     }
     case "waiting":
-      return step.endpoint === undefined && step.cause === "paused" ? look(Hourglass, "warning", "Subscription paused") : look(Hourglass, "warning", endpointWaits[step.cause], step.endpoint);
+      return step.endpoint === undefined && step.cause === "paused"
+        ? look(Hourglass, "warning", "Subscription paused")
+        : look(Hourglass, "warning", endpointWaits[step.cause], step.endpoint);
     case "sent":
       return look(Forward, "accent", sendings[step.as], say("to", step.to?.queue));
     case "actionFailed":
@@ -146,7 +148,9 @@ export function lookOf(step: Step): Look {
     case "redriven":
       return look(RotateCcw, "accent", "Redriven", say("to", step.to?.queue));
     case "consumed":
-      return step.by === "subscription" ? look(Check, "success", "Delivered") : look(Check, "success", "Consumed", say("by", step.by));
+      return step.by === "subscription"
+        ? look(Check, "success", "Delivered")
+        : look(Check, "success", "Consumed", say("by", step.by));
     case "discarded":
       return step.cause === "probe" ? look(Check, "success", "Probe arrived") : look(Ban, "neutral", "Discarded");
     case "deadLettered":

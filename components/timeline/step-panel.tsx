@@ -1,4 +1,3 @@
-import { placeOf } from "./timeline-data.ts";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { PlaceLink } from "../messages/links.tsx";
@@ -12,6 +11,7 @@ import type { Row } from "./layout-waterfall.ts";
 import { StepEvidence } from "./step-evidence.tsx";
 import { factsOf } from "./step-facts.tsx";
 import { lookOf } from "./step-look.ts";
+import { placeOf } from "./timeline-data.ts";
 
 interface StepPanelProps {
   row: Row;
@@ -54,7 +54,9 @@ export function StepPanel({ row, onClose }: StepPanelProps): ReactNode {
             [step.type === "now" || step.type === "unconfirmed" ? "So far" : "Took"]:
               durationMs === null ? undefined : formatElapsed(durationMs),
             Manager: manager,
-            [topic ? "Topic" : "Queue"]: queue ? <PlaceLink queue={queue} manager={manager} topic={topic} /> : undefined,
+            [topic ? "Topic" : "Queue"]: queue ? (
+              <PlaceLink queue={queue} manager={manager} topic={topic} />
+            ) : undefined,
             ...factsOf(step, manager),
           }}
         />

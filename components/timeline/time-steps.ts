@@ -1,5 +1,12 @@
 import type { Stretch } from "./time-scale.ts";
-import { type EventOf, isUnanswered, type Step, type Timeline, type TimelineEvent, type Wait } from "./timeline-data.ts";
+import {
+  type EventOf,
+  isUnanswered,
+  type Step,
+  type Timeline,
+  type TimelineEvent,
+  type Wait,
+} from "./timeline-data.ts";
 
 export interface Span extends Stretch {
   kind: "instant" | "running" | "waiting" | "future";
@@ -127,7 +134,9 @@ export function timeSteps(timeline: Timeline, clock: number): TimedStep[] {
     const sofar = span("waiting", lastKnown.get(stayOf(wait)) ?? Date.parse(since), now);
     const ahead = until && Date.parse(until) > now ? [span("future", now, Date.parse(until))] : [];
     // Under a peek trigger, a message waits on one queue both for the trigger and for a reader.
-    const key = unique(`now-${messageId.slice(-6)}-${manager}-${queue}${wait.subscription ? `-${wait.subscription}` : ""}`);
+    const key = unique(
+      `now-${messageId.slice(-6)}-${manager}-${queue}${wait.subscription ? `-${wait.subscription}` : ""}`,
+    );
     return { key, step: { ...wait, type: "now" }, manager, queue, messageId, spans: [sofar, ...ahead] };
   });
   const unconfirmed = route

@@ -1,12 +1,12 @@
 "use client";
 
-import { CopiesCard } from "./copies-card.tsx";
 import { type ReactNode, useMemo } from "react";
 import { useUrlState } from "../api/use-url-state.ts";
 import { Callout } from "../ui/callout.tsx";
 import { Card } from "../ui/card.tsx";
 import { formatElapsed, pluralise } from "../ui/format.ts";
 import { Segmented } from "../ui/segmented.tsx";
+import { CopiesCard } from "./copies-card.tsx";
 import { layoutWaterfall, type Row } from "./layout-waterfall.ts";
 import { RouteStrip } from "./route-strip.tsx";
 import { lookOf } from "./step-look.ts";
@@ -64,7 +64,8 @@ export function TimelineView({ timeline, now, children }: TimelineViewProps): Re
       <CopiesCard copies={timeline.copies} />
       {timeline.truncated && (
         <Callout tone="warning" title="This timeline is not complete">
-          It has more events or related messages than one page holds. Each related message, and each subscription's copy, has a timeline of its own.
+          It has more events or related messages than one page holds. Each related message, and each subscription's
+          copy, has a timeline of its own.
         </Callout>
       )}
       <div className="flex flex-col gap-4 xl:grid xl:grid-cols-[minmax(0,1fr)_24rem] xl:grid-rows-[auto_1fr] xl:items-start">

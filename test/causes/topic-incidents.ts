@@ -22,7 +22,8 @@ function published(
     scene.answers = [...answers];
     await api.topics.put.mutate({ name });
     await api.customers.put.mutate({ name });
-    if (subscription) await subscribe(scene, typeof subscription === "function" ? subscription(scene) : subscription, webhook);
+    if (subscription)
+      await subscribe(scene, typeof subscription === "function" ? subscription(scene) : subscription, webhook);
     return scene.put(...messages);
   };
 }
@@ -64,7 +65,8 @@ export const topicIncidents: Incident[] = [
     way: "it named no customer",
     stage: published(ofCustomer),
     kind: "otherCustomer",
-    sentence: 'It reached no subscription of "Q" because it named no customer, and the subscription "Q" gets only what is for "Q" or for all.',
+    sentence:
+      'It reached no subscription of "Q" because it named no customer, and the subscription "Q" gets only what is for "Q" or for all.',
     fixes: [],
     final: true,
   },
@@ -72,25 +74,31 @@ export const topicIncidents: Incident[] = [
     way: "nobody wants its label",
     stage: published({ labels: ["a", "b"] }, {}, [200], labelled("order.paid")),
     kind: "labelUnwanted",
-    sentence: 'It reached no subscription of "Q" because the subscription "Q" wanted only "a" and "b", and its label is "order.paid".',
+    sentence:
+      'It reached no subscription of "Q" because the subscription "Q" wanted only "a" and "b", and its label is "order.paid".',
     fixes: ["editSubscription", "sendCopy"],
     byHand: patch({ labels: [] }),
   },
   {
     way: "its label is a near miss, which has since been mended",
-    stage: followedBy(published({ labels: ["order.*", "invoice.*"] }, {}, [200], labelled("invoices.paid")), async (scene) => {
-      await scene.world.advance(1);
-      await patch({ labels: ["invoices.*"] })(scene);
-    }),
+    stage: followedBy(
+      published({ labels: ["order.*", "invoice.*"] }, {}, [200], labelled("invoices.paid")),
+      async (scene) => {
+        await scene.world.advance(1);
+        await patch({ labels: ["invoices.*"] })(scene);
+      },
+    ),
     kind: "labelUnwanted",
-    sentence: 'It reached no subscription of "Q" because the subscription "Q" wanted "invoice.*", which its label "invoices.paid" only resembles.',
+    sentence:
+      'It reached no subscription of "Q" because the subscription "Q" wanted "invoice.*", which its label "invoices.paid" only resembles.',
     fixes: ["editSubscription", "sendCopy"],
   },
   {
     way: "a subscription's condition did not hold",
     stage: published({ conditions: ["json.total > 100"] }),
     kind: "conditionNotMet",
-    sentence: 'It reached no subscription of "Q" because in the subscription "Q", json.total > 100 was false (json.total was 7).',
+    sentence:
+      'It reached no subscription of "Q" because in the subscription "Q", json.total > 100 was false (json.total was 7).',
     fixes: ["editSubscription", "sendCopy"],
     byHand: patch({ conditions: [] }),
   },
@@ -118,9 +126,12 @@ export const topicIncidents: Incident[] = [
   },
   {
     way: "its subscription had been paused",
-    stage: followedBy(published({}, paused), (scene) => scene.world.advance(10).then(() => patch({ webhook: { paused: false } })(scene))),
+    stage: followedBy(published({}, paused), (scene) =>
+      scene.world.advance(10).then(() => patch({ webhook: { paused: false } })(scene)),
+    ),
     kind: "delivered",
-    sentence: 'Its copy for "Q" was delivered to the subscription "Q" (200), late because the subscription "Q" was paused by test at TIME.',
+    sentence:
+      'Its copy for "Q" was delivered to the subscription "Q" (200), late because the subscription "Q" was paused by test at TIME.',
     fixes: [],
     final: true,
   },
@@ -128,7 +139,8 @@ export const topicIncidents: Incident[] = [
     way: "its subscription answered 410",
     stage: published({}, {}, [410, 200]),
     kind: "switchedOff",
-    sentence: 'Its copy for "Q" waits on "Q" because the subscription "Q" was switched off at TIME, when it answered 410 Gone.',
+    sentence:
+      'Its copy for "Q" waits on "Q" because the subscription "Q" was switched off at TIME, when it answered 410 Gone.',
     fixes: ["editSubscription", "resumeSubscription", "skip"],
   },
   {
@@ -142,7 +154,8 @@ export const topicIncidents: Incident[] = [
     way: "its subscription's breaker is open",
     stage: published({}, {}, [429, 200]),
     kind: "endpointDown",
-    sentence: 'Its copy for "Q" waits on "Q" because the breaker of the subscription "Q" is open: the endpoint answered 429.',
+    sentence:
+      'Its copy for "Q" waits on "Q" because the breaker of the subscription "Q" is open: the endpoint answered 429.',
     fixes: ["editSubscription", "resetSubscriptionBreaker", "skip"],
   },
   {
@@ -157,7 +170,8 @@ export const topicIncidents: Incident[] = [
     way: "its copy is behind its group",
     stage: published({}, {}, [422, 200], grouped("first"), grouped("second")),
     kind: "callFailed",
-    sentence: 'Its copy for "Q" waits in the group "g" behind ID, which waits until TIME for its next try because the subscription "Q" answered 422.',
+    sentence:
+      'Its copy for "Q" waits in the group "g" behind ID, which waits until TIME for its next try because the subscription "Q" answered 422.',
     fixes: ["editSubscription", "retryAhead", "skipAhead", "openMessage", "skip"],
   },
   {
@@ -170,7 +184,10 @@ export const topicIncidents: Incident[] = [
   },
   {
     way: "its subscription's queue is full",
-    stage: (scene) => scene.world.queue(`${scene.q}.out`, { maxDepth: 1 }).then(() => published(toQueue, {}, [200], "first", "second")(scene)),
+    stage: (scene) =>
+      scene.world
+        .queue(`${scene.q}.out`, { maxDepth: 1 })
+        .then(() => published(toQueue, {}, [200], "first", "second")(scene)),
     kind: "undeliverable",
     sentence: "?",
     fixes: ["editQueue", "editSubscription", "redrive"],
@@ -207,7 +224,8 @@ export const topicIncidents: Incident[] = [
     way: "its dead letter's subscription was deleted",
     stage: followedBy(published({}, noRetries, [500]), remove),
     kind: "callFailed",
-    sentence: 'Its copy for "Q" was dead-lettered from "Q" because the subscription "Q" answered 500, and can be redriven only to a queue, since the subscription was deleted at TIME.',
+    sentence:
+      'Its copy for "Q" was dead-lettered from "Q" because the subscription "Q" answered 500, and can be redriven only to a queue, since the subscription was deleted at TIME.',
     fixes: [],
     final: true,
   },
@@ -220,7 +238,9 @@ export const topicIncidents: Incident[] = [
   },
   {
     way: "its copy was purged",
-    stage: followedBy(published({}, {}, [422, 200]), ({ api, q }) => api.recovery.purge.mutate({ name: q, subscription: q })),
+    stage: followedBy(published({}, {}, [422, 200]), ({ api, q }) =>
+      api.recovery.purge.mutate({ name: q, subscription: q }),
+    ),
     kind: "purged",
     sentence: 'Its copy for "Q" was purged from "Q" by test at TIME.',
     fixes: ["sendCopy"],
@@ -229,7 +249,8 @@ export const topicIncidents: Incident[] = [
     way: "its copy was sent again",
     stage: followedBy(published({}), ({ api, q }, id) => api.subscriptions.sendAgain.mutate({ name: q, id })),
     kind: "callRepeated",
-    sentence: 'Its copy for "Q" may have been processed twice by the subscription "Q", because attempt 1 succeeded and was repeated with the same webhook-id, ID, by which a receiver can drop repeats.',
+    sentence:
+      'Its copy for "Q" may have been processed twice by the subscription "Q", because attempt 1 succeeded and was repeated with the same webhook-id, ID, by which a receiver can drop repeats.',
     fixes: [],
     final: true,
   },

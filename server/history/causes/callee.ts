@@ -18,7 +18,14 @@ export interface Callee {
 export function subscriptionAsCallee(subscription: Definition<"subscription">): Callee {
   const { name, deleted, settings } = subscription;
   const edit = deleted ? [] : [offer("editSubscription", subscription)];
-  return { name, named: `the subscription "${name}"`, edit, object: subscription, settings: settings.webhook, subscription };
+  return {
+    name,
+    named: `the subscription "${name}"`,
+    edit,
+    object: subscription,
+    settings: settings.webhook,
+    subscription,
+  };
 }
 
 export function endpointAsCallee({ viewer }: Pick<Facts, "viewer">, name: string): Callee {

@@ -1,7 +1,7 @@
-import { subscriptionAsCallee } from "./callee.ts";
 import { formatAddress } from "../../catalog/names.ts";
 import { watchOf } from "../../catalog/watch.ts";
 import type { DeadLetter } from "../../engine/messages/delivery-data.ts";
+import { subscriptionAsCallee } from "./callee.ts";
 import { explained, type Finding, type Reason } from "./cause.ts";
 import { type EventOf, eventsOf, type Facts, type Stay, stayBefore, stayOn } from "./facts.ts";
 import { lastFailure, routeFixes } from "./failure-reasons.ts";
@@ -59,11 +59,16 @@ function byReason(facts: Facts, stay: Stay, { reason, detail, at }: Letter, what
 }
 
 /** The queue that a dead letter came from, as it was until then. Undefined if the viewer may not peek it. */
-export function originOf(facts: Facts, { story, queue, subscription }: Stay, stored?: DeadLetter): [Stay, Letter] | undefined {
+export function originOf(
+  facts: Facts,
+  { story, queue, subscription }: Stay,
+  stored?: DeadLetter,
+): [Stay, Letter] | undefined {
   const { catalog } = facts.viewer;
   const from = stored && catalog.byId("queue", stored.queueId);
   const letter = eventsOf(from ? stayOn(story, from, subscription) : story, "deadLettered").findLast(
-    ({ to, subscription: whose }) => to?.queue === queue.name && to.manager === queue.manager && whose === subscription?.name,
+    ({ to, subscription: whose }) =>
+      to?.queue === queue.name && to.manager === queue.manager && whose === subscription?.name,
   );
   const origin = from ?? (letter && facts.viewer.queueNamed(letter.queue, letter.manager));
   return letter && origin && [stayBefore(stayOn(story, origin, subscription), letter), letter];

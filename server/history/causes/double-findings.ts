@@ -1,7 +1,7 @@
+import { calleeOf } from "./callee.ts";
 import type { Finding } from "./cause.ts";
 import { type EventOf, eventsOf, type Facts, offerOn, type Stay } from "./facts.ts";
 import { reader } from "./failure-reasons.ts";
-import { calleeOf } from "./callee.ts";
 import { editRule } from "./rule-reasons.ts";
 import { listed, times } from "./wording.ts";
 
@@ -35,9 +35,7 @@ function repeatedCall(facts: Facts, attempts: Attempt[]): Finding[] {
   const undone = first.endpoint === undefined ? "succeeded" : "succeeded in a transaction that was rolled back";
   const why = delivered ? undone : UNANSWERED[cause];
   const says = `may have been processed ${times(doubtful.length + 1)} by ${named}, because attempt ${number} ${why} and was repeated ${sameId(webhookId)}`;
-  return [
-    { kind: "callRepeated", says, fixes: cause === "timeout" ? edit : [] },
-  ];
+  return [{ kind: "callRepeated", says, fixes: cause === "timeout" ? edit : [] }];
 }
 
 function calledByTwoRules(facts: Facts, attempts: Attempt[]): Finding[] {

@@ -1,6 +1,6 @@
-import { calleeOf, deletion, subscriptionAsCallee } from "./callee.ts";
 import { watchOf } from "../../catalog/watch.ts";
 import type { Hop } from "../timeline/trace-route.ts";
+import { calleeOf, deletion, subscriptionAsCallee } from "./callee.ts";
 import { explained, type Finding } from "./cause.ts";
 import { originOf, whyDeadLettered, whyItLeft } from "./dead-letter-findings.ts";
 import { type EventOf, eventsOf, type Facts, type FullStory, offerOn, type Stay, stayBefore, stayOn } from "./facts.ts";

@@ -1,15 +1,15 @@
-import type { Copies } from "../timeline/tell-copies.ts";
-import type { Miss } from "./miss-reasons.ts";
 import type { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
 import type { TriggeringStatus } from "../../delivery/programs/explain-triggering.ts";
 import type { Delivery } from "../../engine/messages/delivery.ts";
 import type { MessageProperties } from "../../engine/messages/message.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
+import type { Copies } from "../timeline/tell-copies.ts";
 import type { TimelineEvent } from "../timeline/timeline-event.ts";
 import type { Hop } from "../timeline/trace-route.ts";
 import type { Viewer } from "../timeline/viewer.ts";
 import type { MessageOffer } from "./fix.ts";
+import type { Miss } from "./miss-reasons.ts";
 import type { SettingsChange } from "./switches.ts";
 
 export type EventOf<Type extends TimelineEvent["type"]> = Extract<TimelineEvent, { type: Type }>;
@@ -63,7 +63,8 @@ export interface Stay {
 
 export function stayOn(story: Story, queue: Definition<"queue">, subscription?: Definition<"subscription">): Stay {
   const events = story.events.filter(
-    (event) => event.queue === queue.name && event.manager === queue.manager && event.subscription === subscription?.name,
+    (event) =>
+      event.queue === queue.name && event.manager === queue.manager && event.subscription === subscription?.name,
   );
   return { story, queue, subscription, events };
 }

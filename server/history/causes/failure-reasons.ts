@@ -1,6 +1,6 @@
-import { calleeOf } from "./callee.ts";
 import { parseAddress } from "../../catalog/names.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
+import { calleeOf } from "./callee.ts";
 import type { Reason } from "./cause.ts";
 import { type EventOf, eventsOf, type Facts, type Stay } from "./facts.ts";
 import { type Offer, offer } from "./fix.ts";
@@ -41,7 +41,9 @@ export function routeFixes({ viewer, states }: Facts, manager: string, address: 
   const inhibited = [...via, queue].filter(({ settings }) => !settings.putEnabled);
   const full = (states.get(queue.id)?.depth ?? 0) >= queue.settings.maxDepth ? [queue] : [];
   return [
-    ...inhibited.filter((it) => viewer.mayPeek(it)).map((it) => offer(it.settings.type === "topic" ? "allowPublishing" : "allowPuts", it)),
+    ...inhibited
+      .filter((it) => viewer.mayPeek(it))
+      .map((it) => offer(it.settings.type === "topic" ? "allowPublishing" : "allowPuts", it)),
     ...full.filter((it) => viewer.mayPeek(it)).map((it) => offer("editQueue", it)),
   ];
 }

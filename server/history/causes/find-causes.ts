@@ -1,4 +1,3 @@
-import { isSummedUp, publicationFindings } from "./publication-findings.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { explainWait } from "../timeline/explain-wait.ts";
@@ -9,6 +8,7 @@ import { beyondReach, howItEnded } from "./ending-findings.ts";
 import { eventsOf, type Facts, type FullStory, offerOn, type Stay, stayOn } from "./facts.ts";
 import { fixFor } from "./fix.ts";
 import { notes } from "./note-findings.ts";
+import { isSummedUp, publicationFindings } from "./publication-findings.ts";
 import { stayOf, whyWaiting } from "./wait-findings.ts";
 import { clause } from "./wording.ts";
 
@@ -36,7 +36,11 @@ function staysOf(facts: Facts, story: FullStory): Stay[] {
   const stays = [
     ...new Map(story.events.map((it) => [`${it.queue}@${it.manager} ${it.subscription}`, it])).values(),
   ].map(({ queue, manager, subscription }) =>
-    stayOn(story, viewer.queueNamed(queue, manager) as Definition<"queue">, viewer.subscriptionNamed(subscription, manager)),
+    stayOn(
+      story,
+      viewer.queueNamed(queue, manager) as Definition<"queue">,
+      viewer.subscriptionNamed(subscription, manager),
+    ),
   );
   for (const stay of story.deliveries.map((delivery) => stayOf(facts, story, delivery)))
     if (!stays.some((it) => isSameStay(it, stay))) stays.push(stay);
@@ -50,7 +54,8 @@ function isSameStay(a: Stay, b: Stay): boolean {
 function subjectOf(facts: Facts, story: FullStory, stay: Stay): string {
   const { parent } = story.properties;
   const own = story === facts.stories[0];
-  if (stay.subscription) return `${own || !parent ? "Its" : `${SUBJECTS[parent.relation]}'s`} copy for "${stay.subscription.name}"`;
+  if (stay.subscription)
+    return `${own || !parent ? "Its" : `${SUBJECTS[parent.relation]}'s`} copy for "${stay.subscription.name}"`;
   if (!own && parent) return SUBJECTS[parent.relation];
   const arrival = eventsOf(originOf(facts, stay)?.[0] ?? stay, "arrived")[0];
   return arrival?.cause === "forward" && arrival !== story.events[0] ? SUBJECTS.forward : "It";
@@ -63,7 +68,12 @@ function outcomes(facts: Facts, story: FullStory, stay: Stay): Found[] {
   const waits = waiting.map((delivery): Found => {
     const { cause, until } = explainWait(viewer.catalog, stay.queue, delivery, states);
     const finding = whyWaiting(facts, story, delivery);
-    const skippable = cause !== "deadLetter" && cause !== "stuck" && delivery.data.transfer === undefined && !delivery.data.copying && finding.kind !== "unsubscribed";
+    const skippable =
+      cause !== "deadLetter" &&
+      cause !== "stuck" &&
+      delivery.data.transfer === undefined &&
+      !delivery.data.copying &&
+      finding.kind !== "unsubscribed";
     return {
       stay,
       until,
@@ -73,7 +83,11 @@ function outcomes(facts: Facts, story: FullStory, stay: Stay): Found[] {
   const ending = waiting.some(({ data }) => !data.shadow) ? undefined : howItEnded(facts, stay);
   const ofTopic = stay.queue.settings.type === "topic" && !stay.subscription ? publicationFindings(facts, stay) : [];
   // Among several copies, those that were delivered are told of together.
-  const summed = stay.subscription && ending?.kind === "delivered" && stay.queue.settings.type === "topic" && isSummedUp(facts, stay);
+  const summed =
+    stay.subscription &&
+    ending?.kind === "delivered" &&
+    stay.queue.settings.type === "topic" &&
+    isSummedUp(facts, stay);
   return [...waits, ...[...(ending && !summed ? [ending] : []), ...ofTopic].map((finding) => ({ finding, stay }))];
 }
 

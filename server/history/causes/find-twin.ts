@@ -22,7 +22,16 @@ const sameContent: Statement = {
 export async function findTwin(database: Queryable, tenantId: number, message: Message): Promise<string | undefined> {
   const { id, body, label, correlationId, properties } = message;
   if (properties.parent || body.length === 0 || body.length > MAX_BODY_BYTES) return undefined;
-  const values = [tenantId, id, body, label, correlationId, properties.queueId, properties.sentAt, properties.customer ?? null];
+  const values = [
+    tenantId,
+    id,
+    body,
+    label,
+    correlationId,
+    properties.queueId,
+    properties.sentAt,
+    properties.customer ?? null,
+  ];
   const [twin] = await rowsOf<{ id: string }>(database, sameContent, values);
   return twin && publicId(twin.id);
 }

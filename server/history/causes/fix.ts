@@ -45,10 +45,20 @@ function typesOf<Type extends string>(labels: Record<Type, string>): z.ZodEnum<{
   return z.enum(Object.keys(labels) as [Type, ...Type[]]) as z.ZodEnum<{ [Key in Type]: Key }>;
 }
 
-const OnMessage = z.object({ type: typesOf(MESSAGE_FIXES), id: z.string(), queue: z.string(), manager: z.string(), subscription: z.string().optional().describe("Whose copy it is for.") });
+const OnMessage = z.object({
+  type: typesOf(MESSAGE_FIXES),
+  id: z.string(),
+  queue: z.string(),
+  manager: z.string(),
+  subscription: z.string().optional().describe("Whose copy it is for."),
+});
 const OnObject = z.object({
   type: typesOf(OBJECT_FIXES),
-  name: z.string().describe("The object's. For `addTrigger`, `addChannel` and `addSubscription`, that of the queue or topic that needs one."),
+  name: z
+    .string()
+    .describe(
+      "The object's. For `addTrigger`, `addChannel` and `addSubscription`, that of the queue or topic that needs one.",
+    ),
   manager: z.string().describe("Empty for a rule or an endpoint."),
   since: z.string().optional().describe("For `startChannel`: to be sent with the start."),
 });

@@ -42,7 +42,12 @@ export async function findAwaitedId(
 }
 
 /** Another message's story, or that of one subscription's copy of it, without its body and so without its verdicts. */
-export async function loadStory(database: Queryable, viewer: Viewer, id: string, subscription: number | undefined): Promise<Story> {
+export async function loadStory(
+  database: Queryable,
+  viewer: Viewer,
+  id: string,
+  subscription: number | undefined,
+): Promise<Story> {
   const { steps, deliveries } = await loadBriefly(database, viewer.catalog.tenantId, id, subscription, MAX_ROWS);
   return {
     id: publicId(id),
@@ -53,5 +58,8 @@ export async function loadStory(database: Queryable, viewer: Viewer, id: string,
 
 /** A peek trigger's shadow comes before the message itself, since it is the one that can fail. */
 export function visibleDeliveries(viewer: Viewer, deliveries: Delivery[]): Delivery[] {
-  return deliveries.filter(({ queueId }) => viewer.queue(queueId)).map((it) => viewer.delivery(it)).sort((a, b) => a.side - b.side);
+  return deliveries
+    .filter(({ queueId }) => viewer.queue(queueId))
+    .map((it) => viewer.delivery(it))
+    .sort((a, b) => a.side - b.side);
 }

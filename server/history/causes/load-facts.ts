@@ -1,10 +1,8 @@
 import type { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
 import { partnerOf, sendersOf } from "../../delivery/channels/find-channels.ts";
-import { breakerKey } from "../../delivery/webhooks/breakers.ts";
-import { loadChanges } from "./load-changes.ts";
-import { calleeOf } from "./callee.ts";
 import { explainTriggering, type TriggeringStatus } from "../../delivery/programs/explain-triggering.ts";
+import { breakerKey } from "../../delivery/webhooks/breakers.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { type Delivery, READERS } from "../../engine/messages/delivery.ts";
 import { type Message, MessageId } from "../../engine/messages/message.ts";
@@ -13,10 +11,12 @@ import { readStates } from "../../engine/messages/read-states.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
 import { rowsOf, type Statement } from "../../platform/database.ts";
 import type { Viewer } from "../timeline/viewer.ts";
+import { calleeOf } from "./callee.ts";
 import { eventsOf, type Facts, type FullStory, type Story } from "./facts.ts";
 import { targetsOf } from "./failure-reasons.ts";
 import { findTwin } from "./find-twin.ts";
 import { findAwaitedId, loadStory, visibleDeliveries } from "./load-awaited.ts";
+import { loadChanges } from "./load-changes.ts";
 import { triggersOf } from "./switched-off.ts";
 import type { SettingsChange } from "./switches.ts";
 
@@ -98,9 +98,7 @@ function objectsOf(viewer: Viewer, stories: Story[]): { queues: Queue[]; channel
         const address = viewer.subscriptionNamed(subscription, manager)?.settings.queue;
         return queuesAt(manager, address ? [address] : []);
       }),
-      ...eventsOf(story, "actionFailed").flatMap(({ rule, manager }) =>
-        queuesAt(manager, targetsOf({ viewer }, rule)),
-      ),
+      ...eventsOf(story, "actionFailed").flatMap(({ rule, manager }) => queuesAt(manager, targetsOf({ viewer }, rule))),
     ]),
   );
   const senders = [...queues].flatMap((queue) => sendersOf(catalog, queue));
@@ -129,8 +127,13 @@ function changesOf(caller: Caller, viewer: Viewer, stories: Story[]): Promise<Se
 }
 
 /** Of the endpoints and webhooks that the stories are parked on. */
-async function calleeFactsOf({ services, catalog, scope }: Caller, stories: Story[]): Promise<Pick<Facts, "breakers" | "hanging">> {
-  const ids = stories.flatMap(({ deliveries }) => deliveries.flatMap((it) => (it.state === "parked" ? it.parkedOn : [])));
+async function calleeFactsOf(
+  { services, catalog, scope }: Caller,
+  stories: Story[],
+): Promise<Pick<Facts, "breakers" | "hanging">> {
+  const ids = stories.flatMap(({ deliveries }) =>
+    deliveries.flatMap((it) => (it.state === "parked" ? it.parkedOn : [])),
+  );
   const rows = ids.length > 0 ? await rowsOf<CalleeState>(services.pool, calleeStates, [ids]) : [];
   const open = rows.filter(({ id, key }) => {
     const endpoint = catalog.endpoint(id);
@@ -144,7 +147,12 @@ async function calleeFactsOf({ services, catalog, scope }: Caller, stories: Stor
 }
 
 /** `told` has the story of `message`, and then those of the messages that were made from it. */
-export async function loadFacts(caller: Caller, viewer: Viewer, message: Message, told: FullStory[]): Promise<Omit<Facts, "copies" | "misses" | "narrowed">> {
+export async function loadFacts(
+  caller: Caller,
+  viewer: Viewer,
+  message: Message,
+  told: FullStory[],
+): Promise<Omit<Facts, "copies" | "misses" | "narrowed">> {
   const { services, catalog } = caller;
   const stories = told.map((story) => ({ ...story, deliveries: visibleDeliveries(viewer, story.deliveries) }));
   let states = await statesOf(caller, viewer, stories);

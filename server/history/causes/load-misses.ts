@@ -73,11 +73,14 @@ function candidatesOf(
   { history: { message, tallies }, topic, step }: Published,
   asked: Asked | undefined,
 ): { candidates: Subscription[]; absent?: string } {
-  const noneOf = (customer: string | undefined): string => `the customer "${customer}" has no subscription to "${topic.name}"`;
+  const noneOf = (customer: string | undefined): string =>
+    `the customer "${customer}" has no subscription to "${topic.name}"`;
   if (asked) {
     const candidates = asked.subscriptions.filter(isOn(topic));
     const whose = asked.customer === undefined ? "" : ` of the customer "${asked.customer}"`;
-    const absent = asked.subscription ? `"${topic.name}" has no subscription "${asked.subscription}"${whose}` : noneOf(asked.customer);
+    const absent = asked.subscription
+      ? `"${topic.name}" has no subscription "${asked.subscription}"${whose}`
+      : noneOf(asked.customer);
     return candidates.length > 0 ? { candidates } : { candidates, absent };
   }
   const customer = customerOf(catalog, message);
@@ -116,7 +119,12 @@ async function withoutCopy(
   return [...unique].filter(({ id }) => !served.has(id));
 }
 
-async function missesOf(caller: Caller, explainer: RuleExplainer, published: Published, asked: Asked | undefined): Promise<Miss[]> {
+async function missesOf(
+  caller: Caller,
+  explainer: RuleExplainer,
+  published: Published,
+  asked: Asked | undefined,
+): Promise<Miss[]> {
   const { catalog } = caller;
   const { history, topic, step, at } = published;
   const { message } = history;
@@ -128,10 +136,13 @@ async function missesOf(caller: Caller, explainer: RuleExplainer, published: Pub
     const verdict = step.verdicts?.find(([id]) => id === subscription.id);
     const made = verdict ? undefined : madeAt(changes, subscription);
     const madeLater = made !== undefined && made > at ? made : undefined;
-    const settings = verdict?.[1] === subscription.revision ? subscription.settings : settingsAt(changes, subscription, at);
+    const settings =
+      verdict?.[1] === subscription.revision ? subscription.settings : settingsAt(changes, subscription, at);
     const tested = settings && madeLater === undefined && wantsLabel(settings.labels, message.label ?? "");
     const names = { trigger: "", rule: subscription.name };
-    const question: RuleQuestion | undefined = tested ? { part: "conditions", conditions: settings.conditions, facts, names } : undefined;
+    const question: RuleQuestion | undefined = tested
+      ? { part: "conditions", conditions: settings.conditions, facts, names }
+      : undefined;
     return { subscription, settings, madeLater, declined: verdict !== undefined, question };
   });
   const answers = await explainer.answer(asking);

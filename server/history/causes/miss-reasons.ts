@@ -1,4 +1,3 @@
-import type { Place } from "../timeline/timeline-event.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import type { SubscriptionSettings } from "../../catalog/settings/subscription.ts";
@@ -10,8 +9,9 @@ import type { ConditionExplanation } from "../../expressions/explain.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { nearNames } from "../../platform/near-names.ts";
 import { whyNot } from "../timeline/explain-rules.ts";
-import type { Reason } from "./cause.ts";
+import type { Place } from "../timeline/timeline-event.ts";
 import { subscriptionAsCallee } from "./callee.ts";
+import type { Reason } from "./cause.ts";
 import type { Offer } from "./fix.ts";
 import { quoted } from "./wording.ts";
 
@@ -63,7 +63,11 @@ export function whyMissed(catalog: Catalog, message: Message, topic: Definition<
   if (!declined && !isForSubscription(catalog, subscription, message)) {
     const customer = customerNameOf(catalog, message.properties);
     const whom = customer === undefined ? "it named no customer" : `it was for the customer "${customer}"`;
-    return miss("otherCustomer", `${whom}, and ${named} gets only what is for "${subscription.settings.customer}" or for all`, []);
+    return miss(
+      "otherCustomer",
+      `${whom}, and ${named} gets only what is for "${subscription.settings.customer}" or for all`,
+      [],
+    );
   }
   const send: Offer[] = subscription.deleted
     ? []
@@ -72,11 +76,16 @@ export function whyMissed(catalog: Catalog, message: Message, topic: Definition<
     const what = condition ? whyNot(condition).replace(/\.$/, "") : "a condition did not hold";
     return miss("conditionNotMet", `in ${named}, ${what}`, [...edit, ...send]);
   }
-  if (madeLater !== undefined) return miss("subscribedLater", `${named} was made only later, at ${isoTime(madeLater)}`, send);
+  if (madeLater !== undefined)
+    return miss("subscribedLater", `${named} was made only later, at ${isoTime(madeLater)}`, send);
   if (settings && !wantsLabel(settings.labels, label))
     return miss("labelUnwanted", wantsOtherLabels(named, settings.labels, label), [...edit, ...send]);
   if (subscription.deleted) return miss("noSubscription", `${named} has been deleted`, []);
-  return miss("subscribedLater", `${named} did not want it then, and was changed at ${isoTime(subscription.updatedAt)}`, send);
+  return miss(
+    "subscribedLater",
+    `${named} did not want it then, and was changed at ${isoTime(subscription.updatedAt)}`,
+    send,
+  );
 }
 
 export function missesAt(misses: Miss[], { messageId, queue, manager }: Place): Miss[] {

@@ -1,8 +1,8 @@
+import { calleeOf } from "./callee.ts";
 import type { Reason } from "./cause.ts";
 import { stoppedSender } from "./channel-reasons.ts";
 import { eventsOf, type Facts, type Stay, stayBefore } from "./facts.ts";
 import { lastFailure } from "./failure-reasons.ts";
-import { calleeOf } from "./callee.ts";
 import { noRuleMatched } from "./rule-reasons.ts";
 import { disabledTrigger, inhibitedReceives, paused, triggersOf } from "./switched-off.ts";
 

@@ -34,7 +34,9 @@ export function publicationFindings(facts: Facts, stay: Stay): Finding[] {
   const published = eventsOf(stay, "published").at(-1);
   if (!published) return summary;
   const misses = missesAt(facts.misses, published);
-  const notCopied = misses.map((miss) => explained(`was not copied${miss.subscription ? ` for "${miss.subscription}"` : ""}`, miss));
+  const notCopied = misses.map((miss) =>
+    explained(`was not copied${miss.subscription ? ` for "${miss.subscription}"` : ""}`, miss),
+  );
   if (facts.narrowed || (copies?.total ?? 0) > 0) return [...summary, ...notCopied];
 
   const { name } = stay.queue;
@@ -46,6 +48,9 @@ export function publicationFindings(facts: Facts, stay: Stay): Finding[] {
   };
   // Nobody has it, so a replay doubles nothing. It would be for the same customer, though.
   const replay = reason.kind === "noSubscription" ? [offerOn("replay", stay)] : [];
-  const unwanted = explained(`reached no subscription of "${name}"`, { ...reason, fixes: [...reason.fixes, ...replay] });
+  const unwanted = explained(`reached no subscription of "${name}"`, {
+    ...reason,
+    fixes: [...reason.fixes, ...replay],
+  });
   return [unwanted, ...notCopied.slice(1)];
 }

@@ -37,7 +37,10 @@ export function nearestMisses(stay: Stay): Verdict[] {
 export function listMisses(facts: Facts, stay: Stay): string {
   const more = new Map(eventsOf(stay, "moreVerdicts").map(({ trigger, count }) => [trigger, count]));
   const unlisted = more.values().reduce((sum, count) => sum + count, 0);
-  return listed(nearestMisses(stay).map((miss) => falseCondition(facts, miss)), unlisted);
+  return listed(
+    nearestMisses(stay).map((miss) => falseCondition(facts, miss)),
+    unlisted,
+  );
 }
 
 export function noRuleMatched(facts: Facts, stay: Stay): Reason {

@@ -1,8 +1,8 @@
-import { type Callee, subscriptionAsCallee } from "./callee.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { triggersByQueue } from "../../catalog/indexes.ts";
 import { type Definition, keyOf } from "../../catalog/kinds.ts";
 import { GONE_ACTOR } from "../../delivery/webhooks/pause-gone-endpoint.ts";
+import { type Callee, subscriptionAsCallee } from "./callee.ts";
 import type { Reason } from "./cause.ts";
 import type { Facts } from "./facts.ts";
 import { offer } from "./fix.ts";
@@ -41,7 +41,8 @@ const SWITCHED_OFF = { gone: "it answered 410 Gone", failing: "it had failed for
 function pausedSubscription({ changes }: Facts, subscription: Definition<"subscription">, at: number): Reason {
   const { named, edit } = subscriptionAsCallee(subscription);
   const off = switchedOff(changes, subscription, ({ webhook }) => webhook?.paused === true, at);
-  const resume = subscription.settings.webhook?.paused && !subscription.deleted ? [offer("resumeSubscription", subscription)] : [];
+  const resume =
+    subscription.settings.webhook?.paused && !subscription.deleted ? [offer("resumeSubscription", subscription)] : [];
   const why = settingsAt(changes, subscription, at)?.switchedOff;
   if (!why) return { kind: "subscriptionPaused", because: `${named} was paused${byWhom(off)}`, fixes: resume };
   const because = `${named} was switched off${byWhom({ at: off?.at })}, when ${SWITCHED_OFF[why]}`;

@@ -51,7 +51,9 @@ export function settingsAt<Kind extends "subscription">(
   at: number,
 ): SettingsOf<Kind> | undefined {
   if (at >= object.updatedAt) return object.settings;
-  return changesOf(all, object, ["created", "updated"]).find((it) => it.at <= at)?.after as SettingsOf<Kind> | undefined;
+  return changesOf(all, object, ["created", "updated"]).find((it) => it.at <= at)?.after as
+    | SettingsOf<Kind>
+    | undefined;
 }
 
 /** Undefined if nobody had stopped the channel at that time. */

@@ -1,11 +1,11 @@
-import { isoTime } from "../../platform/clock.ts";
-import type { Endpoint } from "../../catalog/webhook-of.ts";
-import { subscriptionOf } from "../../engine/messages/delivery-data.ts";
-import { type Callee, calleeOf, deletion, endpointAsCallee, subscriptionAsCallee } from "./callee.ts";
 import type { Definition } from "../../catalog/kinds.ts";
+import type { Endpoint } from "../../catalog/webhook-of.ts";
 import { type Delivery, ownGroupOf } from "../../engine/messages/delivery.ts";
+import { subscriptionOf } from "../../engine/messages/delivery-data.ts";
+import { isoTime } from "../../platform/clock.ts";
 import { counted } from "../../platform/counted.ts";
 import { explainWait } from "../timeline/explain-wait.ts";
+import { type Callee, calleeOf, deletion, endpointAsCallee, subscriptionAsCallee } from "./callee.ts";
 import { explained, type Finding, levelOf, type Reason } from "./cause.ts";
 import { channelReason } from "./channel-reasons.ts";
 import { whyDeadLettered, whyStuck } from "./dead-letter-findings.ts";
@@ -133,7 +133,11 @@ function behind(facts: Facts, delivery: Delivery, where: string): Finding {
 }
 
 export function stayOf({ viewer }: Facts, story: Story, { queueId, data }: Delivery): Stay {
-  return stayOn(story, viewer.catalog.byId("queue", queueId) as Definition<"queue">, viewer.subscription(subscriptionOf(data)));
+  return stayOn(
+    story,
+    viewer.catalog.byId("queue", queueId) as Definition<"queue">,
+    viewer.subscription(subscriptionOf(data)),
+  );
 }
 
 function withFixes(finding: Finding, ...fixes: Finding["fixes"]): Finding {
@@ -155,7 +159,10 @@ export function whyWaiting(facts: Facts, story: Story, delivery: Delivery): Find
       const origin = letter?.destination ? undefined : catalog.byId("queue", letter?.queueId ?? 0);
       const finding = whyDeadLettered(facts, stay, letter) as Finding;
       if (stay.subscription?.deleted)
-        return { ...finding, says: `${finding.says}, and can be redriven only to a queue, since ${deletion(stay.subscription)}` };
+        return {
+          ...finding,
+          says: `${finding.says}, and can be redriven only to a queue, since ${deletion(stay.subscription)}`,
+        };
       return withFixes(finding, { ...offerOn("redrive", stay), origin });
     }
     case "stuck":

@@ -1,11 +1,11 @@
-import { findSubscriptions, idsOf } from "../search/find-subscriptions.ts";
-import { formatCount } from "../causes/wording.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import type { Delivery } from "../../engine/messages/delivery.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { formatCount } from "../causes/wording.ts";
 import { mayOnQueue, noSuchMessage } from "../search/find-messages.ts";
+import { findSubscriptions, idsOf } from "../search/find-subscriptions.ts";
 import { type Choice, deliveriesOf, sightingsOf } from "../search/sighting.ts";
 
 export interface MessageRef {
@@ -37,9 +37,13 @@ export function whichCopy(why: string): Refusal {
 }
 
 /** The ids of the subscriptions of that name. One on a topic that the caller may not use is answered like none. */
-export async function requireSubscription(caller: Caller, subscription: string | undefined): Promise<number[] | undefined> {
+export async function requireSubscription(
+  caller: Caller,
+  subscription: string | undefined,
+): Promise<number[] | undefined> {
   const ids = idsOf(await findSubscriptions(caller, { subscription }, "receive"));
-  if (ids?.length === 0) throw new Refusal("not_found", `There is no subscription "${subscription}".`, { field: "subscription" });
+  if (ids?.length === 0)
+    throw new Refusal("not_found", `There is no subscription "${subscription}".`, { field: "subscription" });
   return ids;
 }
 
@@ -84,7 +88,8 @@ export async function locate(
   const wanted = lettersOnly ? isLetter : () => true;
   let all = await deliveriesToChange(caller, [id], { subscriptions, lettersOnly });
   // The refusal then says that it waits, and is no dead letter.
-  if (all.length === 0 && lettersOnly) all = await deliveriesOf(services.pool, scope.tenantId, [id], { subscriptions, most: 1 });
+  if (all.length === 0 && lettersOnly)
+    all = await deliveriesOf(services.pool, scope.tenantId, [id], { subscriptions, most: 1 });
   const inReach = all.filter(({ queueId }) => (named ? queueId === named.id : mayOnQueue(caller, "receive", queueId)));
   const forbidden = !named && !inReach.some(wanted) && (await outOfReach(caller, all.filter(wanted))).get(id);
   if (forbidden) throw forbidden;

@@ -1,17 +1,17 @@
-import { subscriptionOf } from "../../engine/messages/delivery-data.ts";
-import { formatCount } from "../causes/wording.ts";
-import { Viewer } from "../timeline/viewer.ts";
 import type { Caller } from "../../engine/caller.ts";
 import type { CommitHooks } from "../../engine/commit/hooks.ts";
 import { type Ledger, rowKey } from "../../engine/commit/ledger.ts";
 import { type Delivery, LANE, READERS } from "../../engine/messages/delivery.ts";
+import { subscriptionOf } from "../../engine/messages/delivery-data.ts";
 import { endWait, unstick } from "../../engine/messages/make-ready.ts";
 import { offerToTriggers, rowsAt } from "../../engine/messages/sides.ts";
 import { slot } from "../../engine/messages/slot.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { formatCount } from "../causes/wording.ts";
 import { statesBehind } from "../search/browsed-view.ts";
 import { waitingSighting } from "../search/sighting.ts";
 import { explainWait } from "../timeline/explain-wait.ts";
+import { Viewer } from "../timeline/viewer.ts";
 import { locate, type MessageRef, noLongerWaits, whichCopy } from "./locate.ts";
 import { reopenActions } from "./reopen-actions.ts";
 
@@ -82,7 +82,8 @@ function worthRetrying(places: Delivery[]): Delivery[] {
   const isCopy = ({ data }: Delivery): boolean => subscriptionOf(data) !== undefined;
   if (places.filter(isCopy).length <= 1) return places;
   const worth = places.filter((it) => !isCopy(it) || it.state === "scheduled" || it.state === "stuck");
-  if (worth.length > MOST_RETRIED) throw whichCopy(`more than ${formatCount(MOST_RETRIED)} copies wait for a retry, so name one subscription`);
+  if (worth.length > MOST_RETRIED)
+    throw whichCopy(`more than ${formatCount(MOST_RETRIED)} copies wait for a retry, so name one subscription`);
   return worth.length > 0 ? worth : places.slice(0, 1);
 }
 
@@ -104,12 +105,19 @@ export async function retryNow(caller: Caller, ref: MessageRef): Promise<"starte
         const latest = ledger.latest(row);
         return latest && retry(ledger, latest);
       });
-      const retried = new Map(rows.filter((_, index) => results[index]).map((row) => [`${row.queueId} ${subscriptionOf(row.data)}`, row]));
+      const retried = new Map(
+        rows.filter((_, index) => results[index]).map((row) => [`${row.queueId} ${subscriptionOf(row.data)}`, row]),
+      );
       for (const row of retried.values()) ledger.record(row, { type: "retryRequested", by: scope.actor.name });
       if (retried.size > 0) return results.includes("started") ? "started" : "queued";
       const [row] = rows;
       if (!row) throw noLongerWaits();
-      const { summary } = explainWait(ledger.catalog(scope.tenantId), ledger.queue(row), new Viewer(catalog, scope).delivery(row), states);
+      const { summary } = explainWait(
+        ledger.catalog(scope.tenantId),
+        ledger.queue(row),
+        new Viewer(catalog, scope).delivery(row),
+        states,
+      );
       throw new Refusal("conflict", `There is nothing to retry now. ${summary}`);
     },
   });

@@ -51,7 +51,11 @@ const SCRUB = `
   select ${hexOf("id")} as "messageId", (properties->>'queueId')::int as "queueId" from old`;
 
 /** Gives the queues that the messages have been on, and the messages whose own history already says that they were erased. */
-async function scrubHistory(pool: Engine["pool"], tenantId: number, ids: string[]): Promise<{ queueIds: number[]; noted: Set<string> }> {
+async function scrubHistory(
+  pool: Engine["pool"],
+  tenantId: number,
+  ids: string[],
+): Promise<{ queueIds: number[]; noted: Set<string> }> {
   const [queueIds, noted] = [new Set<number>(), new Set<string>()];
   for (let [left, after] = [ids, 0]; ; ) {
     const events = await readByIndex<StoredEvent>(pool, NEXT_ROWS, [tenantId, left, after]);

@@ -1,4 +1,3 @@
-import { requireSubscription } from "./locate.ts";
 import { fromPrisma } from "pg-boss";
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
@@ -23,6 +22,7 @@ import { byEnding, LATEST } from "../search/walks.ts";
 import { type Bounds, runsOf } from "./bounds.ts";
 import { changeProgress, NOT_BEGUN, RECOVERY_JOBS } from "./job.ts";
 import { JobView, showJob } from "./job-view.ts";
+import { requireSubscription } from "./locate.ts";
 import { Target, warrantOf } from "./redrive.ts";
 import { advanceJob } from "./run-job.ts";
 import { scanOf, type Task } from "./task.ts";
@@ -45,7 +45,9 @@ function jobInput(perSecond: number) {
 
 export const PurgeInput = jobInput(20_000).extend({ state: WaitingState.optional() });
 export const RedriveInput = jobInput(500).extend({ target: Target });
-export const ReplayInput = jobInput(500).omit({ reason: true, origin: true, cause: true, subscription: true }).required({ from: true });
+export const ReplayInput = jobInput(500)
+  .omit({ reason: true, origin: true, cause: true, subscription: true })
+  .required({ from: true });
 type JobInput = z.infer<typeof PurgeInput> & z.infer<typeof RedriveInput>;
 
 export const Started = z.object({

@@ -1,5 +1,3 @@
-import { copiesOfPublished, PublishedCopies } from "./published-copies.ts";
-import { Viewer } from "../timeline/viewer.ts";
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { NextCursor } from "../../catalog/listing.ts";
@@ -9,8 +7,10 @@ import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import { explainWait, isBehindHead } from "../timeline/explain-wait.ts";
+import { Viewer } from "../timeline/viewer.ts";
 import { readBodyStarts } from "./body-starts.ts";
 import { TextMatch } from "./match-text.ts";
+import { copiesOfPublished, PublishedCopies } from "./published-copies.ts";
 import type { Found, Page } from "./scan.ts";
 import { MessageState, type Sighting, stayOf } from "./sighting.ts";
 import { timeOfId } from "./walks.ts";
@@ -50,7 +50,10 @@ export async function standingsOf(caller: Caller, sightings: Sighting[]): Promis
   const viewer = new Viewer(caller.catalog, caller.scope);
   const states = await statesBehind(caller, sightings);
   const copiesOf = await copiesOfPublished(caller, sightings);
-  return (sighting) => ({ ...standingOf(caller.catalog, seenBy(viewer, sighting), states), copies: copiesOf(sighting) });
+  return (sighting) => ({
+    ...standingOf(caller.catalog, seenBy(viewer, sighting), states),
+    copies: copiesOf(sighting),
+  });
 }
 
 function seenBy(viewer: Viewer, sighting: Sighting): Sighting {
@@ -61,14 +64,21 @@ function standingOf(catalog: Catalog, { state, at, queueId, delivery }: Sighting
   const queue = catalog.byId("queue", queueId);
   if (!delivery || !queue) return { state, topic: queue?.settings.type === "topic" || undefined, endedAt: isoTime(at) };
   const { summary, until, topic, subscription } = explainWait(catalog, queue, delivery, states);
-  return { topic, subscription, state: isBehindHead(delivery, states) ? "blocked" : state, why: summary, until: until ?? undefined };
+  return {
+    topic,
+    subscription,
+    state: isBehindHead(delivery, states) ? "blocked" : state,
+    why: summary,
+    until: until ?? undefined,
+  };
 }
 
 export function browsedViews(
   { catalog, scope }: Pick<Caller, "catalog" | "scope">,
   found: Found[],
   bodies: boolean,
-  standing: (sighting: Sighting) => Standing = (it) => standingOf(catalog, seenBy(new Viewer(catalog, scope), it), new Map()),
+  standing: (sighting: Sighting) => Standing = (it) =>
+    standingOf(catalog, seenBy(new Viewer(catalog, scope), it), new Map()),
 ): BrowsedView[] {
   const viewer = new Viewer(catalog, scope);
   return found.flatMap(({ message, match, ...sighting }) => {

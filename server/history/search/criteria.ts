@@ -1,11 +1,11 @@
-import { PastName } from "./find-subscriptions.ts";
-import { customerNameOf } from "../../engine/messages/subject-of.ts";
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { Name, text } from "../../catalog/names.ts";
 import type { DeadLetterReason } from "../../engine/messages/delivery-data.ts";
 import type { Message } from "../../engine/messages/message.ts";
+import { customerNameOf } from "../../engine/messages/subject-of.ts";
 import { CauseId, causeOf } from "./dead-letter-cause.ts";
+import { PastName } from "./find-subscriptions.ts";
 import { MessageState, type Sighting, whoseCopy } from "./sighting.ts";
 
 export const Instant = z.iso.datetime({ offset: true, error: "must be a time such as 2026-01-15T09:30:00Z" });
@@ -32,7 +32,9 @@ export const Criteria = z.strictObject({
   label: text(249).min(1).optional(),
   correlationId: text(256).min(1).optional(),
   group: text(128).min(1).optional(),
-  customer: PastName.optional().describe("Messages for this customer, or with * for all. Of copies, those of its subscriptions."),
+  customer: PastName.optional().describe(
+    "Messages for this customer, or with * for all. Of copies, those of its subscriptions.",
+  ),
   subscription: PastName.optional().describe("Only this subscription's copies, and their dead letters."),
   from: Instant.optional().describe("From this time on: of arrival if the message waits, else of leaving the queue."),
   to: Instant.optional().describe("Before this time."),
@@ -77,6 +79,7 @@ export function asksProperties(criteria: Criteria): boolean {
 /** A copy has been judged by its subscription's customer already. */
 export function hasProperties(catalog: Catalog, sighting: Sighting, message: Message, criteria: Criteria): boolean {
   const { customer } = criteria;
-  if (customer && whoseCopy(sighting) === undefined && customerNameOf(catalog, message.properties) !== customer) return false;
+  if (customer && whoseCopy(sighting) === undefined && customerNameOf(catalog, message.properties) !== customer)
+    return false;
   return PROPERTIES.every((name) => (criteria[name] ?? message[name]) === message[name]);
 }

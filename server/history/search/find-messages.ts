@@ -1,8 +1,7 @@
-import { findSubscriptions, idsOf } from "./find-subscriptions.ts";
-import { ALL_CUSTOMERS } from "../../catalog/names.ts";
 import { z } from "zod";
 import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
 import type { Definition } from "../../catalog/kinds.ts";
+import { ALL_CUSTOMERS } from "../../catalog/names.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import type { Side } from "../../engine/messages/delivery.ts";
@@ -12,10 +11,21 @@ import { readStates } from "../../engine/messages/read-states.ts";
 import type { QueuePermission } from "../../identity/tenants/grants.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { Criteria, StateChoice, timeRange } from "./criteria.ts";
+import { findSubscriptions, idsOf } from "./find-subscriptions.ts";
 import { type Found, type Page, scanPage } from "./scan.ts";
 import { byText, wantedOf } from "./sift-text.ts";
 import { EndedState, type Sighting, sightingsOf, whoseCopy } from "./sighting.ts";
-import { byArrival, byCustomer, byDueTime, byEnding, byMessage, byPlace, keyOfSearch, LAST_ID, type Walk } from "./walks.ts";
+import {
+  byArrival,
+  byCustomer,
+  byDueTime,
+  byEnding,
+  byMessage,
+  byPlace,
+  keyOfSearch,
+  LAST_ID,
+  type Walk,
+} from "./walks.ts";
 
 export const Search = Criteria.extend({
   id: MessageId.optional(),
@@ -95,7 +105,8 @@ export async function findMessages(
   const wanted = await wantedOf(services.pool, catalog.tenantId, search.text);
   const before = firstIdAfter(search);
   const only = idsOf(await findSubscriptions(caller, search));
-  const customer = search.customer === ALL_CUSTOMERS ? ALL_CUSTOMERS : catalog.find("customer", search.customer ?? "")?.id;
+  const customer =
+    search.customer === ALL_CUSTOMERS ? ALL_CUSTOMERS : catalog.find("customer", search.customer ?? "")?.id;
   let walks = [byMessage(catalog.tenantId, search, before, only)];
   if (!keyOfSearch(search)) {
     if (queue) walks = await walksOfQueue(caller, queue, search);

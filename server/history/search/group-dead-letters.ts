@@ -1,4 +1,3 @@
-import { findSubscriptions, idsOf, PastName } from "./find-subscriptions.ts";
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
@@ -12,6 +11,7 @@ import type { Platform } from "../../platform/platform.ts";
 import { Reason } from "./criteria.ts";
 import { causeOf, failedActions, type Symptoms, withoutSubscriptionName } from "./dead-letter-cause.ts";
 import { COUNT_FROM, HOLDERS, holdsMore, symptomsOf } from "./dead-letters.sql.ts";
+import { findSubscriptions, idsOf, PastName } from "./find-subscriptions.ts";
 import { readByIndex } from "./read-by-index.ts";
 
 export const DeadLettersInput = z.strictObject({
@@ -132,7 +132,12 @@ export async function groupDeadLetters(
   const deep = states.filter(({ depth }) => depth > newest).map(({ id }) => id);
   const only = idsOf(await findSubscriptions(caller, recipients));
   const read = <Found extends object>(statement: typeof symptomsOf, holders: number[]): Promise<Found[]> =>
-    readByIndex(services.pool, statement(only !== undefined), [catalog.tenantId, holders, newest, ...(only ? [only] : [])]);
+    readByIndex(services.pool, statement(only !== undefined), [
+      catalog.tenantId,
+      holders,
+      newest,
+      ...(only ? [only] : []),
+    ]);
   const rows = await read<Row>(symptomsOf, ids);
   const more = deep.length > 0 ? await read(holdsMore, deep) : [];
   const byCause = Map.groupBy(rows, (row) => `${row.holderId} ${causeOf(symptomsIn(row))}`);

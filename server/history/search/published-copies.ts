@@ -1,6 +1,6 @@
-import { counted } from "../../platform/counted.ts";
 import { z } from "zod";
 import type { Caller } from "../../engine/caller.ts";
+import { counted } from "../../platform/counted.ts";
 import { CopyCounts, countsOf, describeCounts, tallyCopies } from "../timeline/count-copies.ts";
 import type { Sighting } from "./sighting.ts";
 
@@ -31,7 +31,8 @@ export async function copiesOfPublished(
   return ({ state, messageId, queueId, copied = 0 }) => {
     if (state !== "published") return undefined;
     const key = keyOf(messageId, queueId);
-    if (!publications.has(key)) return { total: copied, summary: `It was copied for ${counted(copied, "subscription")}.` };
+    if (!publications.has(key))
+      return { total: copied, summary: `It was copied for ${counted(copied, "subscription")}.` };
     const counts = countsOf(tallies.get(key) ?? []);
     return { ...counts, summary: `It was ${describeCounts(counts)}.` };
   };

@@ -124,7 +124,10 @@ async function candidatesAt(
   const heads = await loadHeads(pool, catalog.tenantId, ids);
   return seen.map(({ found, ...stop }) => {
     const message = found && heads.get(found.messageId);
-    return { ...stop, found: found && message && hasProperties(catalog, found, message, criteria) ? { ...found, message } : undefined };
+    return {
+      ...stop,
+      found: found && message && hasProperties(catalog, found, message, criteria) ? { ...found, message } : undefined,
+    };
   });
 }
 

@@ -86,7 +86,13 @@ const NEXT_SLICE = `
   limit $10`;
 
 /** All of a tenant's messages, the newest first, stopping only at those that may hold the text. Make one for each page. */
-export function byText(catalog: Catalog, wanted: Wanted, queueIds: number[] | null, before: string, subscriptions?: number[]): Walk {
+export function byText(
+  catalog: Catalog,
+  wanted: Wanted,
+  queueIds: number[] | null,
+  before: string,
+  subscriptions?: number[],
+): Walk {
   const left = { ...SLICE };
   return {
     name: "message",

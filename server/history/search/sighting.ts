@@ -1,10 +1,10 @@
-import { symptomOfCopy } from "./dead-letter-cause.ts";
 import type pg from "pg";
 import { z } from "zod";
 import { DELIVERY_COLUMNS, type Delivery, READERS } from "../../engine/messages/delivery.ts";
 import { subscriptionOf } from "../../engine/messages/delivery-data.ts";
 import { hexOf, type Message } from "../../engine/messages/message.ts";
 import type { Stay } from "../../engine/messages/message-view.ts";
+import { symptomOfCopy } from "./dead-letter-cause.ts";
 import { readByIndex } from "./read-by-index.ts";
 
 export const WaitingState = z.enum([
@@ -17,7 +17,15 @@ export const WaitingState = z.enum([
   "blocked",
   "stuck",
 ]);
-export const EndedState = z.enum(["consumed", "published", "discarded", "deadLettered", "redriven", "purged", "erased"]);
+export const EndedState = z.enum([
+  "consumed",
+  "published",
+  "discarded",
+  "deadLettered",
+  "redriven",
+  "purged",
+  "erased",
+]);
 export const MessageState = z.enum([...WaitingState.options, ...EndedState.options]);
 export type MessageState = z.infer<typeof MessageState>;
 
@@ -149,12 +157,19 @@ export async function sightingsOf(
   messageIds: string[],
   subscriptions?: number[],
 ): Promise<Map<string, Sighting[]>> {
-  const deliveries = await readByIndex<Delivery>(pool, TELLING_DELIVERIES, [tenantId, messageIds, subscriptions ?? null]);
+  const deliveries = await readByIndex<Delivery>(pool, TELLING_DELIVERIES, [
+    tenantId,
+    messageIds,
+    subscriptions ?? null,
+  ]);
   const endings = await readByIndex<Ending>(pool, LAST_ENDINGS, [tenantId, messageIds]);
   const waiting = deliveries.sort((a, b) => a.seq - b.seq).flatMap(waitingSighting);
   const placeOf = ({ messageId, queueId }: Ending | Sighting): string => `${messageId} ${queueId}`;
   const returned = new Set(waiting.filter(({ delivery }) => delivery?.data.subscription === undefined).map(placeOf));
-  const ended = endings.filter((it) => !returned.has(placeOf(it))).sort((a, b) => b.id - a.id).map(endedSighting);
+  const ended = endings
+    .filter((it) => !returned.has(placeOf(it)))
+    .sort((a, b) => b.id - a.id)
+    .map(endedSighting);
   const all = [...waiting, ...ended].sort((a, b) => Number(b.state === "published") - Number(a.state === "published"));
   return Map.groupBy(all, ({ messageId }) => messageId);
 }

@@ -1,5 +1,5 @@
-import { ALL_CUSTOMERS } from "../../catalog/names.ts";
 import type pg from "pg";
+import { ALL_CUSTOMERS } from "../../catalog/names.ts";
 import type { QueueKey } from "../../engine/commit/query.ts";
 import { DELIVERY_COLUMNS, type Delivery, dueAtOf, placeOf, type Side } from "../../engine/messages/delivery.ts";
 import { hexOf } from "../../engine/messages/message.ts";
@@ -174,7 +174,12 @@ export function byMessage(tenantId: number, keys: MessageKeys, before = LAST_ID,
 const SIFTED_FOR_CUSTOMER = 10_000;
 
 /** The messages that are for a customer or for all, the newest first. No index holds them, so the database sifts a slice. */
-export function byCustomer(tenantId: number, customer: number | string, before: string, subscriptions?: number[]): Walk {
+export function byCustomer(
+  tenantId: number,
+  customer: number | string,
+  before: string,
+  subscriptions?: number[],
+): Walk {
   const sql = `
     select ${hexOf("id")} as id, n::int from (
       select id, properties, row_number() over (order by id desc) as n from (
@@ -185,7 +190,12 @@ export function byCustomer(tenantId: number, customer: number | string, before: 
     start: [before],
     async read(pool, [after], limit) {
       const rows = await readByIndex<{ id: string; n: number }>(pool, sql, [tenantId, after, customer, limit]);
-      const sightings = await sightingsOf(pool, tenantId, rows.map(({ id }) => id), subscriptions);
+      const sightings = await sightingsOf(
+        pool,
+        tenantId,
+        rows.map(({ id }) => id),
+        subscriptions,
+      );
       return rows.map(({ id, n }, index) => ({
         position: [id],
         sightings: sightings.get(id) ?? [],

@@ -1,5 +1,5 @@
-import { hexOf } from "../../engine/messages/message.ts";
 import { STATE_CODES } from "../../engine/messages/delivery.ts";
+import { hexOf } from "../../engine/messages/message.ts";
 
 /**
  * What has become of the copies of the tenant $1's messages $2, each on its topic in $3. A copy that waits is judged by

@@ -1,8 +1,8 @@
-import { defineRule, RuleInput } from "../../delivery/rules/define-rule.ts";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { callsTo, publish, subscribe } from "../../../test/topics.ts";
 import { createWorld, type World } from "../../../test/world.ts";
 import { changeSettings } from "../../catalog/change-settings.ts";
+import { defineRule, RuleInput } from "../../delivery/rules/define-rule.ts";
 import { defineSubscription, SubscriptionInput } from "../../delivery/topics/define-subscription.ts";
 
 /** One message for all customers goes through these tests in turn. Its copies fail, wait or arrive by their names. */
@@ -21,10 +21,15 @@ beforeAll(async () => {
     const define = (count: number, prefix: string, settings: (name: string) => object): void => {
       for (let index = 0; index < count; index++) {
         const name = `${prefix}${index}`;
-        defineSubscription(draft, SubscriptionInput.parse({ name, topic: "events", labels: ["wide"], ...settings(name) }));
+        defineSubscription(
+          draft,
+          SubscriptionInput.parse({ name, topic: "events", labels: ["wide"], ...settings(name) }),
+        );
       }
     };
-    const called = (name: string) => ({ webhook: { url: `${world.receiver.url}/${name}`, retry: { delaysSeconds: [] } } });
+    const called = (name: string) => ({
+      webhook: { url: `${world.receiver.url}/${name}`, retry: { delaysSeconds: [] } },
+    });
     define(WELL, "well", called);
     define(QUEUED, "queued", () => ({ queue: "ledger" }));
     define(FAILING, "failing", called);
@@ -47,11 +52,15 @@ test("a timeline counts every copy, tells the troubled ones, and stays small", a
 
   expect(JSON.stringify(whole).length).toBeLessThan(30_000);
   expect(whole.message).toMatchObject({ queue: "events", group: "g" });
-  expect(whole.copies).toMatchObject([{ total: TOTAL, delivered: WELL + QUEUED, waiting: 2, deadLettered: FAILING + 1 }]);
+  expect(whole.copies).toMatchObject([
+    { total: TOTAL, delivered: WELL + QUEUED, waiting: 2, deadLettered: FAILING + 1 },
+  ]);
   expect(whole.copies[0]?.subscriptions.filter(({ told }) => told).map(({ outcome }) => outcome)).toEqual([
     ...["deadLettered", "deadLettered", "deadLettered", "retrying", "held"],
   ]);
-  expect(whole.causes[0]?.summary).toBe("It was delivered to 1,120 of 1,183 subscriptions: 61 were dead-lettered and 2 still wait.");
+  expect(whole.causes[0]?.summary).toBe(
+    "It was delivered to 1,120 of 1,183 subscriptions: 61 were dead-lettered and 2 still wait.",
+  );
   expect(whole.events.find(({ type }) => type === "published")).toMatchObject({
     ...{ customer: "*", count: TOTAL, others: 1, declined: 1, topic: true },
     declinedBy: [{ subscription: "picky", condition: { values: [{ expression: "json.total", value: "7" }] } }],
@@ -68,7 +77,9 @@ test("a timeline shows one subscription's copy, one customer's, or why there is 
   ]);
   expect(ofCopy[0]).toMatchObject({ response: "no, Zoë", request: { body: '{"total":7}' } });
   expect(ofCopy[0]).not.toHaveProperty("endpoint", expect.anything());
-  expect((await timeline({ customer: "globex" })).waiting).toMatchObject([{ cause: "subscription", subscription: "paused" }]);
+  expect((await timeline({ customer: "globex" })).waiting).toMatchObject([
+    { cause: "subscription", subscription: "paused" },
+  ]);
   expect(JSON.stringify(await timeline({ subscription: "queued7" })).length).toBeLessThan(50_000);
   expect((await timeline({ subscription: "other" })).causes).toMatchObject([{ kind: "labelUnwanted" }]);
   expect((await timeline({ subscription: "nobody" })).causes).toMatchObject([{ kind: "noSubscription" }]);
@@ -91,14 +102,24 @@ test("a search shows a published message once, and a topic each copy that waits"
 test("subscriptions that fail alike make one group of dead letters, which a customer narrows", async () => {
   const { groups } = await world.api.browsing.deadLetters.query({});
   expect(groups).toMatchObject([
-    { origin: "events", count: FAILING + 1, subscriptions: { count: FAILING + 1 }, detail: "The subscription failed: status 400." },
+    {
+      origin: "events",
+      count: FAILING + 1,
+      subscriptions: { count: FAILING + 1 },
+      detail: "The subscription failed: status 400.",
+    },
   ]);
   const { cause } = groups[0] ?? {};
   expect((await world.api.browsing.deadLetters.query({ customer: "acme" })).groups).toMatchObject([
     { cause, count: 1, subscriptions: { names: ["failing-acme"] } },
   ]);
-  const count = async (asked: object) => (await world.api.recovery.redriveQueue.mutate({ name: DEAD, cause, dryRun: true, ...asked })).count;
-  expect([await count({}), await count({ customer: "acme" }), await count({ subscription: "failing3" })]).toEqual([FAILING + 1, 1, 1]);
+  const count = async (asked: object) =>
+    (await world.api.recovery.redriveQueue.mutate({ name: DEAD, cause, dryRun: true, ...asked })).count;
+  expect([await count({}), await count({ customer: "acme" }), await count({ subscription: "failing3" })]).toEqual([
+    FAILING + 1,
+    1,
+    1,
+  ]);
 });
 
 test("a token that may not peek the topic learns nothing of it", async () => {
@@ -110,7 +131,9 @@ test("a token that may not peek the topic learns nothing of it", async () => {
     await api.browsing.deadLetters.query({}),
   ];
 
-  expect(JSON.stringify(seen)).not.toMatch(/(queue|topic|origin)":"events|\\"events|failing|paused|picky|queued\d|acme/);
+  expect(JSON.stringify(seen)).not.toMatch(
+    /(queue|topic|origin)":"events|\\"events|failing|paused|picky|queued\d|acme/,
+  );
   expect((await api.browsing.search.query({ subscription: "failing3" })).messages).toEqual([]);
   expect((await api.browsing.deadLetters.query({ customer: "acme" })).groups).toEqual([]);
 });
@@ -119,7 +142,9 @@ test("retry, skip and redrive take one subscription's copy, and a skip asks whic
   const { retry, skip, redrive } = world.api.recovery;
   await expect(skip.mutate({ id, queue: "events" })).rejects.toThrow("say whose to skip");
   await expect(skip.mutate({ id, subscription: "nobody" })).rejects.toThrow('There is no subscription "nobody"');
-  await expect(retry.mutate({ id, subscription: "paused" })).rejects.toThrow('the subscription "paused", which is paused');
+  await expect(retry.mutate({ id, subscription: "paused" })).rejects.toThrow(
+    'the subscription "paused", which is paused',
+  );
   expect(await retry.mutate({ id })).toEqual({ retry: "started" });
   await world.runUntilIdle();
   await skip.mutate({ id, subscription: "failing-again" });
@@ -128,7 +153,9 @@ test("retry, skip and redrive take one subscription's copy, and a skip asks whic
   expect(await redrive.mutate({ id, subscription: "failing1" })).toEqual({ redriven: 1 });
   await world.runUntilIdle();
 
-  expect(["failing-again", "failing0", "failing1", "failing2"].map((name) => callsTo(world, name).length)).toEqual([2, 1, 2, 1]);
+  expect(["failing-again", "failing0", "failing1", "failing2"].map((name) => callsTo(world, name).length)).toEqual([
+    2, 1, 2, 1,
+  ]);
   expect(await world.drain("aside")).toMatchObject([{ id, group: "g" }]);
   expect([await world.depth("events"), await world.depth(DEAD)]).toEqual([1, FAILING + 1]);
 });
@@ -155,11 +182,16 @@ test("a replay publishes a message once, for its own customer, though a copy sti
     'It was not copied for "acme" because it was for the customer "globex", and the subscription "acme" gets only what is for "acme" or for all.',
   ]);
 
-  expect(await world.api.recovery.replay.mutate({ name: "events", from, customer: "globex" })).toMatchObject({ count: 1 });
+  expect(await world.api.recovery.replay.mutate({ name: "events", from, customer: "globex" })).toMatchObject({
+    count: 1,
+  });
   await world.runUntilIdle();
 
   expect([callsTo(world, "globex").length, callsTo(world, "acme").length]).toEqual([2, 1]);
-  expect((await world.api.browsing.search.query({ customer: "globex" })).messages).toMatchObject([{ parentId: own }, { id: own }]);
+  expect((await world.api.browsing.search.query({ customer: "globex" })).messages).toMatchObject([
+    { parentId: own },
+    { id: own },
+  ]);
 });
 
 test("a timeline sums up the rules of a trigger that has hundreds", async () => {

@@ -1,6 +1,6 @@
-import { counted } from "../../platform/counted.ts";
 import type pg from "pg";
 import { z } from "zod";
+import { counted } from "../../platform/counted.ts";
 import { formatCount, joined } from "../causes/wording.ts";
 import { readByIndex } from "../search/read-by-index.ts";
 import { COPY_OUTCOMES } from "./copies.sql.ts";
@@ -9,7 +9,15 @@ import { COPY_OUTCOMES } from "./copies.sql.ts";
  * The most troubled first. `held`: it waits for its webhook, or behind its group. `unwanted`: it was offered to the
  * subscription later and did not match, so it counts as no copy.
  */
-export const CopyOutcome = z.enum(["deadLettered", "retrying", "held", "discarded", "sending", "delivered", "unwanted"]);
+export const CopyOutcome = z.enum([
+  "deadLettered",
+  "retrying",
+  "held",
+  "discarded",
+  "sending",
+  "delivered",
+  "unwanted",
+]);
 export type CopyOutcome = z.infer<typeof CopyOutcome>;
 
 export const CopyCounts = z.object({

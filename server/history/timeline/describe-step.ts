@@ -1,11 +1,11 @@
-import { counted } from "../../platform/counted.ts";
 import { ALL_CUSTOMERS } from "../../catalog/names.ts";
-import { formatCount } from "../causes/wording.ts";
 import { describeTriggeringStep } from "../../delivery/programs/describe-step.ts";
 import { type Message, publicId } from "../../engine/messages/message.ts";
 import type { Crossing } from "../../engine/messages/route-steps.ts";
 import type { AttemptStep, PublishedStep, Step } from "../../engine/messages/steps.ts";
 import { isoTime } from "../../platform/clock.ts";
+import { counted } from "../../platform/counted.ts";
+import { formatCount } from "../causes/wording.ts";
 import type { Happening } from "./timeline-event.ts";
 import type { Viewer } from "./viewer.ts";
 
@@ -94,13 +94,17 @@ export function describeFirstArrival(viewer: Viewer, { properties }: Message): H
 /** A subscription's webhook is called by the subscription's id, and is no endpoint. */
 function calleeOf(viewer: Viewer, id: number): { endpoint: string | undefined; name: string; kind: string } {
   const { name = "", subscription } = viewer.catalog.endpoint(id) ?? {};
-  return subscription ? { endpoint: undefined, name, kind: "subscription" } : { endpoint: name, name, kind: "endpoint" };
+  return subscription
+    ? { endpoint: undefined, name, kind: "subscription" }
+    : { endpoint: name, name, kind: "endpoint" };
 }
 
 export function describePublished(viewer: Viewer, topicId: number, step: PublishedStep): Of<"published"> {
   const { type, audience, count, others = 0, declined = 0 } = step;
-  const customer = audience === undefined ? null : audience === topicId ? ALL_CUSTOMERS : viewer.name("customer", audience);
-  const whom = customer === null ? "no customer" : customer === ALL_CUSTOMERS ? "all customers" : `the customer "${customer}"`;
+  const customer =
+    audience === undefined ? null : audience === topicId ? ALL_CUSTOMERS : viewer.name("customer", audience);
+  const whom =
+    customer === null ? "no customer" : customer === ALL_CUSTOMERS ? "all customers" : `the customer "${customer}"`;
   const summary = sentences(
     `It was for ${whom}, and ${count > 0 ? counted(count, "subscription") : "no subscription"} got a copy.`,
     others > 0 &&

@@ -58,7 +58,10 @@ export class RuleExplainer {
     const attempt = describeAttempt(this.#viewer, step);
     const webhook = this.#viewer.catalog.endpoint(step.endpoint);
     if (facts && webhook?.subscription) {
-      const headers = { ...propertyHeaders(facts, step.number, isCustomers(webhook)), "content-type": facts.contentType };
+      const headers = {
+        ...propertyHeaders(facts, step.number, isCustomers(webhook)),
+        "content-type": facts.contentType,
+      };
       return { question: undefined, tell: () => ({ ...attempt, request: { headers, ...previewOf(facts.body) } }) };
     }
     if (!facts || !step.rule || !step.version) return { question: undefined, tell: () => attempt };

@@ -1,4 +1,3 @@
-import { subscriptionOf } from "../../engine/messages/delivery-data.ts";
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
@@ -6,6 +5,7 @@ import { watchOf } from "../../catalog/watch.ts";
 import { channelStatus } from "../../delivery/channels/channel-status.ts";
 import { sendersOf } from "../../delivery/channels/find-channels.ts";
 import { type Delivery, LANE, ownGroupOf, waitsUntil } from "../../engine/messages/delivery.ts";
+import { subscriptionOf } from "../../engine/messages/delivery-data.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import { Place } from "./timeline-event.ts";
@@ -73,7 +73,8 @@ function reasonOf(catalog: Catalog, queue: Definition<"queue">, delivery: Delive
   if (state === "deferred" || (state === "blocked" && data.transfer === undefined))
     return { cause: "group", summary: `It is behind an earlier message of the group "${ownGroupOf(delivery)}".` };
   if (queue.settings.type === "topic") {
-    const doing = data.subscription === undefined ? "copied for the subscriptions that want it" : "sent to its subscription";
+    const doing =
+      data.subscription === undefined ? "copied for the subscriptions that want it" : "sent to its subscription";
     return { cause: "topic", summary: `It is being ${doing}, or waits its turn.` };
   }
   if (side === LANE) {

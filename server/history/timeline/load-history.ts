@@ -1,10 +1,10 @@
-import { loadOutline, type Outline, type StoredStep, TOLD_COPIES } from "./load-outline.ts";
 import { withSecretsBlanked } from "../../delivery/webhooks/blank-secrets.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import { loadMessages, type MessageKey } from "../../engine/messages/load-messages.ts";
 import type { Message } from "../../engine/messages/message.ts";
 import { rowsOf, type Statement } from "../../platform/database.ts";
+import { loadOutline, type Outline, type StoredStep, TOLD_COPIES } from "./load-outline.ts";
 
 /** Together they bound one timeline: a put can lead to 1,000 copies, and a retry policy to thousands of attempts. */
 const MAX_MESSAGES = 100;
@@ -72,10 +72,7 @@ export async function loadHistories(
   const messages = await loadMessages(enginePool, outlines);
   const shown = ({ step, ...stored }: StoredStep): StoredStep => ({
     ...stored,
-    step:
-      step.type === "attempt"
-        ? withSecretsBlanked(services.vault, catalog.endpoint(step.endpoint), step)
-        : step,
+    step: step.type === "attempt" ? withSecretsBlanked(services.vault, catalog.endpoint(step.endpoint), step) : step,
   });
   const histories = outlines.flatMap((outline, index) => {
     const message = messages[index];

@@ -104,7 +104,10 @@ function topicsAmong(catalog: Catalog, places: { queueId: number }[]): number[] 
 /** One of each kind of trouble in turn, and then those that are well. */
 function chooseCopies(tallies: Tally[], most: number): number[] {
   const turns = tallies.flatMap(({ outcome, subscriptions }) =>
-    subscriptions.map((id, turn) => ({ id, turn: ["sending", "delivered", "unwanted"].includes(outcome) ? NAMED_COPIES : turn })),
+    subscriptions.map((id, turn) => ({
+      id,
+      turn: ["sending", "delivered", "unwanted"].includes(outcome) ? NAMED_COPIES : turn,
+    })),
   );
   return [...new Set(turns.sort((a, b) => a.turn - b.turn).map(({ id }) => id))].slice(0, most);
 }
@@ -124,7 +127,8 @@ export async function loadOutline(
   const tallies = await tallyCopies(pool, tenantId, publications, { named: NAMED_COPIES, only });
   const told = chooseCopies(tallies, room.copies);
   const cut = own.length === room.rows;
-  if (topics.length === 0) return { steps: stepsOf(own), deliveries: waiting, topics, tallies, told, rows: own.length, cut };
+  if (topics.length === 0)
+    return { steps: stepsOf(own), deliveries: waiting, topics, tallies, told, rows: own.length, cut };
 
   const each = told.length > 1 ? ROWS_OF_EACH_COPY : room.rows;
   const copies = await rowsOf<Row>(enginePool, rowsOfCopies, [id, told, each]);
@@ -139,6 +143,7 @@ export async function loadOutline(
   return {
     ...{ topics, tallies, told, steps: stepsOf(rows), rows: rows.length },
     deliveries: [...waiting.filter(({ queueId }) => !leftOut.has(queueId)).slice(0, most), ...ofCopies],
-    cut: cut || kept.length > most || told.some((it) => copies.filter((row) => row.subscription === it).length === each),
+    cut:
+      cut || kept.length > most || told.some((it) => copies.filter((row) => row.subscription === it).length === each),
   };
 }

@@ -1,7 +1,7 @@
-import { compileConditions } from "../../expressions/conditions.ts";
 import type { RuleSettings } from "../../catalog/settings/rule.ts";
 import { compileRule } from "../../delivery/rules/compile-rule.ts";
 import { renderAction } from "../../delivery/rules/render-action.ts";
+import { compileConditions } from "../../expressions/conditions.ts";
 import { type ConditionExplanation, explainConditions } from "../../expressions/explain.ts";
 import type { Names, Subject } from "../../expressions/subject.ts";
 import type { Evaluator, Question } from "../search/evaluate-each.ts";

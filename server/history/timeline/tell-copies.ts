@@ -38,6 +38,12 @@ export function copiesOf(viewer: Viewer, { message, topics, tallies, told }: His
       )
       .sort((a, b) => Number(b.told) - Number(a.told))
       .slice(0, MOST_LISTED);
-    return { ...countsOf(own), messageId: publicId(message.id), topic: place.queue, manager: place.manager, subscriptions };
+    return {
+      ...countsOf(own),
+      messageId: publicId(message.id),
+      topic: place.queue,
+      manager: place.manager,
+      subscriptions,
+    };
   });
 }

@@ -1,6 +1,3 @@
-import { findSubscriptions, idsOf, type Recipients } from "../search/find-subscriptions.ts";
-import { Copies, copiesOf } from "./tell-copies.ts";
-import { loadMisses, withDeclined } from "../causes/load-misses.ts";
 import { z } from "zod";
 import type { Caller } from "../../engine/caller.ts";
 import { MessageClass, publicId } from "../../engine/messages/message.ts";
@@ -10,10 +7,13 @@ import { Cause } from "../causes/cause.ts";
 import type { Facts } from "../causes/facts.ts";
 import { findCauses } from "../causes/find-causes.ts";
 import { loadFacts } from "../causes/load-facts.ts";
+import { loadMisses, withDeclined } from "../causes/load-misses.ts";
+import { findSubscriptions, idsOf, type Recipients } from "../search/find-subscriptions.ts";
 import { RuleExplainer } from "./explain-rules.ts";
 import { explainWait, Wait } from "./explain-wait.ts";
 import { type History, loadHistories } from "./load-history.ts";
 import { markLostReports } from "./mark-lost-reports.ts";
+import { Copies, copiesOf } from "./tell-copies.ts";
 import { tellHistory } from "./tell-history.ts";
 import { TimelineEvent } from "./timeline-event.ts";
 import { Hop, traceRoute } from "./trace-route.ts";
@@ -129,7 +129,12 @@ export async function timelineOf(
     };
   });
   const copies = visible.flatMap((history) => copiesOf(viewer, history));
-  const facts = { ...(await loadFacts(caller, viewer, own.message, stories)), copies, misses, narrowed: only !== undefined };
+  const facts = {
+    ...(await loadFacts(caller, viewer, own.message, stories)),
+    copies,
+    misses,
+    narrowed: only !== undefined,
+  };
   return {
     message: viewOf(viewer, own, withBody),
     causes: findCauses(facts, scope),

@@ -1,12 +1,12 @@
-import type { Place } from "./timeline-event.ts";
-import type { Delivery } from "../../engine/messages/delivery.ts";
-import { withoutSubscriptionName } from "../search/dead-letter-cause.ts";
-import { topicOf } from "../search/find-subscriptions.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition, Kind } from "../../catalog/kinds.ts";
 import { formatAddress, MAIN_MANAGER } from "../../catalog/names.ts";
+import type { Delivery } from "../../engine/messages/delivery.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
+import { withoutSubscriptionName } from "../search/dead-letter-cause.ts";
+import { topicOf } from "../search/find-subscriptions.ts";
+import type { Place } from "./timeline-event.ts";
 
 /** Names the objects that history refers to by id, as far as one caller may see them. */
 export class Viewer {
@@ -64,7 +64,12 @@ export class Viewer {
   delivery(delivery: Delivery): Delivery {
     const letter = delivery.data.deadLetter;
     if (letter?.subscription === undefined || this.subscription(letter.subscription)) return delivery;
-    const deadLetter = { ...letter, queueId: 0, subscription: undefined, detail: withoutSubscriptionName(letter.detail) };
+    const deadLetter = {
+      ...letter,
+      queueId: 0,
+      subscription: undefined,
+      detail: withoutSubscriptionName(letter.detail),
+    };
     return { ...delivery, data: { ...delivery.data, deadLetter } };
   }
 

@@ -49,7 +49,11 @@ async function follow(
     read: "bodies",
     makeRoom: roomForAnswer,
   });
-  return { messages: browsedViews({ catalog, scope }, found, true), position: nextCursor ?? end, more: nextCursor !== null };
+  return {
+    messages: browsedViews({ catalog, scope }, found, true),
+    position: nextCursor ?? end,
+    more: nextCursor !== null,
+  };
 }
 
 /** What has come to the queue or left it since a position. Its cost does not depend on the depth. */

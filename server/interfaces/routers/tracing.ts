@@ -1,9 +1,9 @@
-import { PastName } from "../../history/search/find-subscriptions.ts";
 import { z } from "zod";
 import { Address, MAIN_MANAGER, Name } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { MessageId, publicId } from "../../engine/messages/message.ts";
 import { replayOne } from "../../history/recovery/replay-one.ts";
+import { PastName } from "../../history/search/find-subscriptions.ts";
 import { sendProbe } from "../../history/timeline/send-probe.ts";
 import { Timeline, timelineOf } from "../../history/timeline/timeline.ts";
 import { permittedSomewhere, router } from "../api/procedures.ts";
@@ -14,7 +14,9 @@ export const tracingRouter = router({
       z.strictObject({
         id: MessageId,
         body: z.boolean().default(true).describe("False leaves out the message's body."),
-        subscription: PastName.optional().describe("Of a published message: only this subscription's copy, or why it got none."),
+        subscription: PastName.optional().describe(
+          "Of a published message: only this subscription's copy, or why it got none.",
+        ),
         customer: PastName.optional().describe("The same for this customer's subscriptions."),
       }),
     )
