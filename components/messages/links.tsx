@@ -32,6 +32,11 @@ export function PlaceLink({ queue, manager, topic }: { queue: string; manager: s
   return <NameLink kind={topic ? "topic" : "queue"} name={queue} manager={manager} />;
 }
 
+/** Whom a message is for. */
+export function CustomerLink({ name }: { name: string }): ReactNode {
+  return name === "*" ? "All customers" : <NameLink kind="customer" name={name} />;
+}
+
 export function MessageLink({ id, children }: { id: string; children?: ReactNode }): ReactNode {
   return (
     <Link href={paths.message(id)} prefetch={false} className={children ? "link" : "link font-mono text-xs"}>

@@ -12,7 +12,7 @@ import { formatExactTime } from "../ui/format.ts";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { HeaderList } from "./header-list.tsx";
-import { MessageLink } from "./links.tsx";
+import { CustomerLink, MessageLink } from "./links.tsx";
 
 function sharing(by: "group" | "correlationId", q: string | null): ReactNode {
   return (
@@ -52,6 +52,7 @@ export function MessageContent({ message }: Pick<Timeline, "message">): ReactNod
           items={{
             Label: message.label,
             "Content type": message.contentType,
+            Customer: message.customer && <CustomerLink name={message.customer} />,
             Class: message.class,
             Priority: message.priority,
             Group: sharing("group", message.group),

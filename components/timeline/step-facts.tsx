@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { reasonLabel } from "../dead-letters/reasons.ts";
-import { MessageLink, NameLink, PlaceLink } from "../messages/links.tsx";
+import { CustomerLink, MessageLink, NameLink, PlaceLink } from "../messages/links.tsx";
 import { Code } from "../ui/code-block.tsx";
 import { formatCount, formatExactTime } from "../ui/format.ts";
 import { RelativeTime } from "../ui/relative-time.tsx";
@@ -18,11 +18,6 @@ function message(id: string | null): ReactNode {
 
 function queue(place: { queue: string; manager: string; topic?: boolean } | null): ReactNode {
   return place ? <PlaceLink {...place} /> : undefined;
-}
-
-function customerOf(name: string | null): ReactNode {
-  if (name === null) return "No customer";
-  return name === "*" ? "All customers" : <NameLink kind="customer" name={name} />;
 }
 
 /** The objects that took part. */
@@ -55,7 +50,7 @@ function particulars(step: Step): Facts {
       };
     case "published":
       return {
-        For: customerOf(step.customer),
+        For: step.customer ? <CustomerLink name={step.customer} /> : "No customer",
         "Got a copy": formatCount(step.count),
         "Other label or customer": step.others > 0 ? formatCount(step.others) : undefined,
         "Condition not met": step.declined > 0 ? formatCount(step.declined) : undefined,

@@ -43,17 +43,20 @@ test("a subscription that failed for five days is said to be switched off", asyn
   });
 });
 
-test("a copy that waits for a webhook that hangs says so", async () => {
-  await subscribe(world, "slow", { labels: ["slow"] }, { timeoutSeconds: 1, rateLimit: 0.001 });
+test("a copy that waits among the webhooks that hang says so", async () => {
+  await subscribe(world, "slow", { labels: ["slow"] }, { timeoutSeconds: 1 });
   world.receiver.respond = () => "hold";
   const calls = world.receiver.requests.length;
   await publish(world, { body: "{}", label: "slow" });
   await world.receiver.received(calls + 1);
   world.clock.advance(1000);
   await world.advance(3);
+  world.receiver.respond = () => 200;
 
-  expect(await causeOf("slow")).toMatchObject({
-    kind: "endpointAtLimit",
-    summary: expect.stringContaining('the last call to the subscription "slow" timed out'),
-  });
+  // The clock stands still, so its turn among those that hang does not come.
+  const [id = ""] = await publish(world, { body: "{}", label: "slow" });
+
+  await expect
+    .poll(async () => (await world.api.tracing.timeline.query({ id })).causes[0]?.summary)
+    .toContain('the last call to the subscription "slow" timed out, and webhooks that hang share');
 });

@@ -104,11 +104,23 @@ export const topicIncidents: Incident[] = [
   },
   {
     way: "a subscription's condition erred",
-    stage: published({ conditions: ["json.total / 0 > 1"] }),
+    stage: published({ conditions: ["int(json.total) / 0 > 1"] }),
     kind: "ruleError",
-    sentence: "?",
+    sentence:
+      'Its copy for "Q" was dead-lettered from "Q" because condition 1 of the subscription "Q" could not be evaluated; int divide by zero.',
     fixes: ["editSubscription", "redrive"],
     byHand: patch({ conditions: [] }),
+  },
+  {
+    way: "its redriven copy was not wanted after all",
+    stage: followedBy(published({ conditions: ["int(json.total) / 0 > 1"] }), async (scene, id) => {
+      await patch({ conditions: ["false"] })(scene);
+      await scene.api.recovery.redrive.mutate({ id });
+    }),
+    kind: "conditionNotMet",
+    sentence: `Its copy for "Q" was discarded because the subscription's labels and conditions, tested again, did not match it.`,
+    fixes: ["editSubscription"],
+    final: true,
   },
   {
     way: "its subscription was made later",
@@ -176,9 +188,10 @@ export const topicIncidents: Incident[] = [
   },
   {
     way: "its subscription is full",
-    stage: published({ maxDepth: 1 }, paused, [200], grouped("first"), grouped("second")),
+    stage: published({ maxDepth: 2 }, paused, [200], ...["first", "second", "third"].map(grouped)),
     kind: "undeliverable",
-    sentence: "?",
+    sentence:
+      'Its copy for "Q" was dead-lettered from "Q" because the subscription is full: 2 messages already wait for it.',
     fixes: ["editSubscription", "redrive"],
     byHand: patch({ webhook: { paused: false } }),
   },
@@ -189,7 +202,8 @@ export const topicIncidents: Incident[] = [
         .queue(`${scene.q}.out`, { maxDepth: 1 })
         .then(() => published(toQueue, {}, [200], "first", "second")(scene)),
     kind: "undeliverable",
-    sentence: "?",
+    sentence:
+      'Its copy for "Q" was dead-lettered from "Q" because the queue "Q.out" is full: it holds 1 of at most 1 messages.',
     fixes: ["editQueue", "editSubscription", "redrive"],
     byHand: ({ world, q }) => world.drain(`${q}.out`),
     consume: ({ world, q }) => world.drain(`${q}.out`),

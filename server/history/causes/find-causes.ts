@@ -72,7 +72,6 @@ function outcomes(facts: Facts, story: FullStory, stay: Stay): Found[] {
       cause !== "deadLetter" &&
       cause !== "stuck" &&
       delivery.data.transfer === undefined &&
-      !delivery.data.copying &&
       finding.kind !== "unsubscribed";
     return {
       stay,

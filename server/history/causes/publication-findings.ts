@@ -37,7 +37,7 @@ export function publicationFindings(facts: Facts, stay: Stay): Finding[] {
   const notCopied = misses.map((miss) =>
     explained(`was not copied${miss.subscription ? ` for "${miss.subscription}"` : ""}`, miss),
   );
-  if (facts.narrowed || (copies?.total ?? 0) > 0) return [...summary, ...notCopied];
+  if (facts.narrowed || (copies?.total ?? 0) + published.count > 0) return [...summary, ...notCopied];
 
   const { name } = stay.queue;
   const none = published.others + published.declined === 0;

@@ -30,7 +30,7 @@ function atLimit({ hanging }: Facts, { named, edit: fixes, settings, subscriptio
   const limit =
     limits.length > 0 ? `is at its limit of ${limits.join(" or ")}` : "has as many calls under way as it may";
   const because =
-    subscription && hanging.has(subscription.id)
+    limits.length === 0 && subscription && hanging.has(subscription.id)
       ? `the last call to ${named} timed out, and webhooks that hang share a quarter of the tenant's calls in flight`
       : `${named} ${limit}`;
   return { kind: "endpointAtLimit", because, fixes };

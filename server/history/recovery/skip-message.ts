@@ -37,9 +37,6 @@ export async function skipMessage(caller: Caller, ref: MessageRef): Promise<void
       if (skipped.state === "stuck") throw new Refusal("conflict", "The message is already set aside.");
       if (skipped.data.transfer !== undefined)
         throw new Refusal("conflict", "Its channel has sent it, so it may have arrived. Let the channel confirm it.");
-      // A redrive would begin again, and so double the copies that have been made.
-      if (skipped.data.copying)
-        throw new Refusal("conflict", "It is being copied for its subscriptions. Skip a copy once that is done.");
       ledger.record(skipped, { type: "skipped", by });
       deadLetter(ledger, skipped, "skipped", `${by} skipped it.`);
     },

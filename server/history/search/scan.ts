@@ -115,19 +115,17 @@ async function candidatesAt(
   if (criteria.state === "ready" || criteria.state === "blocked") await markBlocked(pool, catalog, stops);
   const seen = stops.map(({ sightings, ...stop }) => ({
     ...stop,
-    found: sightings.find((sighting) => admits(sighting) && test(sighting)),
+    places: sightings.filter((sighting) => admits(sighting) && test(sighting)),
   }));
-  const admitted = seen.flatMap(({ found }) => found?.messageId ?? []);
+  const admitted = seen.flatMap(({ places: [first] }) => first?.messageId ?? []);
   if (admitted.length === 0 || (read === "nothing" && !asksProperties(criteria) && !looksIntoBodies(criteria)))
-    return seen;
+    return seen.map(({ places: [found], ...stop }) => ({ ...stop, found }));
   const ids = toSift ? await siftAmong(pool, catalog, toSift, admitted) : admitted;
   const heads = await loadHeads(pool, catalog.tenantId, ids);
-  return seen.map(({ found, ...stop }) => {
-    const message = found && heads.get(found.messageId);
-    return {
-      ...stop,
-      found: found && message && hasProperties(catalog, found, message, criteria) ? { ...found, message } : undefined,
-    };
+  return seen.map(({ places, ...stop }) => {
+    const message = heads.get(places[0]?.messageId ?? "");
+    const found = message && places.find((sighting) => hasProperties(catalog, sighting, message, criteria));
+    return { ...stop, found: found && { ...found, message } };
   });
 }
 

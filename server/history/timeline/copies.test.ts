@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { addManagers, pair, settle } from "../../../test/links.ts";
 import { callsTo, publish, subscribe } from "../../../test/topics.ts";
 import { createWorld, type World } from "../../../test/world.ts";
 import { changeSettings } from "../../catalog/change-settings.ts";
@@ -7,7 +8,7 @@ import { defineSubscription, SubscriptionInput } from "../../delivery/topics/def
 
 /** One message for all customers goes through these tests in turn. Its copies fail, wait or arrive by their names. */
 const DEAD = "SYSTEM.DEAD.LETTER";
-const [WELL, FAILING, QUEUED] = [20, 60, 1100];
+const [WELL, FAILING, QUEUED] = [5, 55, 1100];
 const TOTAL = WELL + FAILING + QUEUED + 3;
 let world: World;
 let id: string;
@@ -59,7 +60,7 @@ test("a timeline counts every copy, tells the troubled ones, and stays small", a
     ...["deadLettered", "deadLettered", "deadLettered", "retrying", "held"],
   ]);
   expect(whole.causes[0]?.summary).toBe(
-    "It was delivered to 1,120 of 1,183 subscriptions: 61 were dead-lettered and 2 still wait.",
+    "It was delivered to 1,105 of 1,163 subscriptions: 56 were dead-lettered and 2 still wait.",
   );
   expect(whole.events.find(({ type }) => type === "published")).toMatchObject({
     ...{ customer: "*", count: TOTAL, others: 1, declined: 1, topic: true },
@@ -68,12 +69,12 @@ test("a timeline counts every copy, tells the troubled ones, and stays small", a
 });
 
 test("a timeline shows one subscription's copy, one customer's, or why there is none", async () => {
-  const own = await timeline({ subscription: "failing59" });
+  const own = await timeline({ subscription: "failing54" });
   const ofCopy = own.events.filter(({ subscription }) => subscription);
   expect(ofCopy.map(({ subscription, type, queue }) => `${subscription} ${type} ${queue}`)).toEqual([
-    "failing59 attempt events",
-    "failing59 deadLettered events",
-    `failing59 arrived ${DEAD}`,
+    "failing54 attempt events",
+    "failing54 deadLettered events",
+    `failing54 arrived ${DEAD}`,
   ]);
   expect(ofCopy[0]).toMatchObject({ response: "no, Zoë", request: { body: '{"total":7}' } });
   expect(ofCopy[0]).not.toHaveProperty("endpoint", expect.anything());
@@ -90,7 +91,7 @@ test("a search shows a published message once, and a topic each copy that waits"
   expect(await search({ text: "total" })).toMatchObject([
     { state: "published", queue: "events", copies: { total: TOTAL, delivered: WELL + QUEUED } },
   ]);
-  expect(await search({ subscription: "failing59" })).toMatchObject([{ queue: DEAD, subscription: "failing59" }]);
+  expect(await search({ subscription: "failing54" })).toMatchObject([{ queue: DEAD, subscription: "failing54" }]);
   expect(await search({ customer: "globex" })).toMatchObject([{ state: "parked", subscription: "paused" }]);
   expect((await world.api.browsing.peek.query({ name: "events" })).messages).toMatchObject([
     { subscription: expect.any(String), group: "g" },
@@ -211,4 +212,18 @@ test("a timeline sums up the rules of a trigger that has hundreds", async () => 
   expect(events.filter(({ type }) => type === "verdict")).toHaveLength(10);
   expect(events.filter(({ type }) => type === "moreVerdicts")).toMatchObject([{ count: 190 }]);
   expect(causes[0]?.summary).toMatch(/no rule matched: in the rule "rule150", .* and 197 more\.$/);
+});
+
+test("a message's customer is shown by name, and does not go over a channel to another tenant", async () => {
+  const far = await world.addTenant("far");
+  await addManagers(far, { FAR: null });
+  await far.queue("inbox", { manager: "FAR" });
+  await pair([world, "main"], [far, "FAR"]);
+  const [id = ""] = await world.put("inbox@FAR", { body: "crosses", customer: "acme" });
+  await settle(world);
+
+  expect(await world.api.browsing.get.query({ id })).toMatchObject({ customer: "acme" });
+  expect((await far.drain("inbox", "FAR")).map(({ body, customer }) => [body, customer])).toEqual([
+    ["crosses", undefined],
+  ]);
 });

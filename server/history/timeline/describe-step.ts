@@ -49,6 +49,7 @@ const CONSUMERS = {
   monitor: "Taken by a monitor.",
   channel: "Taken by a channel.",
   subscription: "Delivered to its subscription.",
+  alias: "Published as a new message, whose label begins with the alias's topic string.",
 };
 
 function timeOf(at: number | undefined): string | undefined {

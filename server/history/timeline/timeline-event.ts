@@ -99,7 +99,7 @@ export const Happening = z.discriminatedUnion("type", [
   happening("purged", { by: z.string() }),
   happening("erased", { by: z.string() }),
   happening("redriven", { by: z.string(), to: OtherQueue }),
-  happening("consumed", { by: z.enum(["reader", "trigger", "monitor", "channel", "subscription"]) }),
+  happening("consumed", { by: z.enum(["reader", "trigger", "monitor", "channel", "subscription", "alias"]) }),
   happening("discarded", { cause: z.enum(["unmatched", "probe", "withdrawn", "failed", "unsubscribed", "unwanted"]) }),
   happening("published", {
     customer: z.string().nullable().describe("Whom it was for: a customer, `*` for all, or null for none."),

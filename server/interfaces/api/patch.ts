@@ -13,9 +13,14 @@ function withoutDefaults(schema: z.ZodType): z.ZodType {
   return z.strictObject(Object.fromEntries(fields.map(([key, field]) => [key, withoutDefaults(field).optional()])));
 }
 
+/** A subscription's webhook is the one group of settings that has a required field. */
+type Changes<Settings> = {
+  [Key in keyof Settings]?: Key extends "webhook" ? Partial<Settings[Key]> : Settings[Key];
+};
+
 type Patch<Input extends z.ZodObject> = z.ZodType<
   Partial<z.input<Input>> & Pick<z.output<Input>, ("name" | "manager") & keyof z.output<Input>>,
-  Partial<z.input<Input>> & { name: string }
+  Changes<z.input<Input>> & { name: string }
 >;
 
 /** The input of a PATCH, from that of the PUT: the object's name, and any of its settings. */
