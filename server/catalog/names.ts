@@ -45,6 +45,7 @@ export function text(maxLength: number): z.ZodString {
 
 export const Description = text(1000).default("");
 
-export const Label = text(249);
+export const LONGEST_LABEL = 249;
+export const Label = text(LONGEST_LABEL);
 
 export const HeaderName = z.string().regex(/^[\w!#$%&'*+.^`|~-]{1,128}$/, "must be an HTTP header name");

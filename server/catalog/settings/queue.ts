@@ -58,6 +58,9 @@ export const QueueSettings = z.strictObject({
   triggering: Triggering.nullable().default(null),
   /** Of an alias: the queue that it stands for. */
   target: Name.nullable().default(null),
+  topicString: Label.min(1)
+    .optional()
+    .describe("Of an alias for a topic: it leads the label of what is put through the alias, with a slash between."),
   /** Of a remote queue. With no `remoteQueue`, its name is an alias for the manager `remoteManager`. */
   remoteQueue: Name.nullable().default(null),
   remoteManager: Name.nullable().default(null),

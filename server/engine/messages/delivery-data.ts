@@ -109,6 +109,8 @@ export interface TopicProgress {
   subscription?: number;
   /** Of a copy: its subscription's labels and conditions have yet to be tested. */
   undecided?: boolean;
+  /** Of a publication that came through an alias: what has yet to lead its label. */
+  topicString?: string;
   /** Of a publication with many subscriptions, which are taken in the order of their ids: how far it has come. */
   copying?: Copying;
 }

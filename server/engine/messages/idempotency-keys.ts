@@ -1,5 +1,6 @@
 import { formatAddress } from "../../catalog/names.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { digestOf } from "../../platform/secrets.ts";
 import type { Plan } from "../commit/plan.ts";
 import type { QueueKey } from "../commit/query.ts";
 import { query } from "../commit/query.ts";
@@ -32,8 +33,9 @@ export interface KeyedPut {
   digest: string;
 }
 
-/** A key as it is stored. Many destinations share a transmission queue. */
-export function keyOnRoute({ destination }: Route, key: string): string {
+/** A key as it is stored. Many destinations share a transmission queue, and many topic strings a topic. */
+export function keyOnRoute({ destination, topicString }: Route, key: string): string {
+  if (topicString) return `${digestOf(topicString)} ${key}`;
   return destination ? `${formatAddress(destination)} ${key}` : key;
 }
 

@@ -1,5 +1,5 @@
 import type { Catalog } from "../../catalog/catalog.ts";
-import { ALL_CUSTOMERS, formatAddress, parseAddress } from "../../catalog/names.ts";
+import { ALL_CUSTOMERS, formatAddress, LONGEST_LABEL, parseAddress } from "../../catalog/names.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { Refusal } from "../../platform/errors.ts";
@@ -10,8 +10,9 @@ import { planOf } from "../commit/plan.ts";
 import type { Engine } from "../engine.ts";
 import { requireSend } from "../routing/require-send.ts";
 import { type Route, resolveName } from "../routing/resolve-name.ts";
+import { labelTooLong, ledLabel } from "../routing/topic-string.ts";
 import type { DeliveryData } from "./delivery-data.ts";
-import type { Arrival } from "./enqueue.ts";
+import { type Arrival, enqueue } from "./enqueue.ts";
 import { applyKeys } from "./idempotency-keys.ts";
 import { MAX_BODY_BYTES, type Message, type MessageProperties, newMessageId } from "./message.ts";
 import type { PutOptions } from "./put-options.ts";
@@ -54,6 +55,15 @@ function requireTopic(catalog: Catalog, { name, manager }: PutTarget): void {
   throw new Refusal("not_found", `There is no topic "${name}".${instead}`);
 }
 
+export function labelOn({ topicString }: Route, { label }: Pick<Put, "label">): string | null {
+  return topicString ? ledLabel(topicString, label) : label || null;
+}
+
+function refuseLongLabels(route: Route, puts: Put[]): void {
+  const long = puts.map((put) => labelOn(route, put) ?? "").find(({ length }) => length > LONGEST_LABEL);
+  if (long) throw new Refusal("invalid_request", `label: ${labelTooLong(long)}`, { field: "label" });
+}
+
 function store(ledger: Ledger, scope: Scope, route: Route, put: Put, id: string): Arrival {
   const { queue, via, destination } = route;
   const { body, replyTo, delaySeconds, ttlSeconds } = put;
@@ -81,7 +91,7 @@ function store(ledger: Ledger, scope: Scope, route: Route, put: Put, id: string)
   const group = put.group || null;
   const message: Message = {
     id,
-    label: put.label || null,
+    label: labelOn(route, put),
     correlationId: put.correlationId || null,
     group,
     properties,
@@ -135,10 +145,13 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
       const row = open.kind === "route" ? arrivalRowFor(plan, open.queue, count) : undefined;
       const route = row ? open : routeTo(ledger, tenantId, target.manager, target.name, count);
       if (route.kind === "noRoute") throw refuseRoute(route);
+      if (route.topicString) refuseLongLabels(route, puts);
       puts.forEach((put, index) => {
         if (ids[index] !== newIds[index]) return;
         const arrival = store(ledger, scope, route, put, ids[index] as string);
         if (row) row.puts.push({ ...arrival, arrivedAt: ledger.now });
+        // Its label is led already, so the topic has nothing left to do about that.
+        else if (route.topicString) enqueue(ledger, route.queue, arrival);
         else sendAlong(ledger, route, arrival);
       });
       for (const [name, used] of keys ?? []) plan.keys.set(name, used);

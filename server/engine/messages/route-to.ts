@@ -40,6 +40,7 @@ export function viaOf({ via }: Route): number[] | undefined {
   return via.length > 0 ? via.map(({ id }) => id) : undefined;
 }
 
-export function sendAlong(ledger: Ledger, { queue, destination }: Route, arrival: Arrival): Delivery {
+export function sendAlong(ledger: Ledger, { queue, destination, topicString }: Route, arrival: Arrival): Delivery {
+  if (topicString) return enqueue(ledger, queue, { ...arrival, data: { ...arrival.data, topicString } });
   return enqueue(ledger, queue, destination ? { ...arrival, data: { ...arrival.data, destination } } : arrival);
 }

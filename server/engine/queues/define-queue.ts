@@ -13,6 +13,7 @@ export const QueueInput = QueueSettings.extend(ManagerRef.shape);
 
 const FIELDS_OF_TYPE = {
   target: "alias",
+  topicString: "alias",
   remoteQueue: "remote",
   remoteManager: "remote",
   transmissionQueue: "remote",

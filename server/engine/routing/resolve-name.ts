@@ -13,6 +13,8 @@ export interface Route<Queue = Definition<"queue">> {
   destination?: QueueName;
   /** The aliases and remote definitions that the name went through. */
   via: Queue[];
+  /** Set when the last alias leads labels with it. `queue` is then a topic. */
+  topicString?: string;
 }
 
 export interface NoRoute {
@@ -70,6 +72,11 @@ export function resolveName(
     if (!found) return noRoute("not_found", describeMissing(catalog, "queue", target, suggest));
     if (via.includes(found)) return noRoute("no_route", `The name "${found.name}" is defined in terms of itself.`);
     const { type, target: aliased, remoteQueue, remoteManager } = found.settings;
+    const topicString = via.length > 0 ? via.at(-1)?.settings.topicString : undefined;
+    if (topicString) {
+      if (type === "topic") return { kind: "route", queue: found, via, topicString };
+      return noRoute("no_route", `"${via.at(-1)?.name}" has a topic string, but "${found.name}" is not a topic.`);
+    }
     if (type === "local" || type === "topic") return { kind: "route", queue: found, via };
     if (type === "transmission") {
       return noRoute(

@@ -25,7 +25,7 @@ export function givenFields(
 }
 
 const LARGEST = 999_999_999;
-const IBM_DEAD_LETTER_QUEUE = "SYSTEM.DEAD.LETTER.QUEUE";
+export const IBM_DEAD_LETTER_QUEUE = "SYSTEM.DEAD.LETTER.QUEUE";
 
 const plainly = (value: unknown): string => String(value ?? "");
 
@@ -68,6 +68,17 @@ function choice(field: string, meanings: Record<string, unknown>): Attribute {
     throw new CommandError(parameter, `${parameter.name} must be ${allowed}, not "${excerpt(value)}".`);
   };
   return { field, read, show: (value) => [...choices].find(([, meaning]) => meaning === value)?.[0] ?? "" };
+}
+
+function keyword(field: string, ...keywords: string[]): Attribute {
+  return choice(field, Object.fromEntries(keywords.map((it) => [it, it])));
+}
+
+/** Nothing is inherited along the tree of topics, so ASPARENT is the default. */
+function orAsParent(attribute: Attribute): Attribute {
+  const read = (parameter: Parameter): unknown =>
+    soleValue(parameter).toUpperCase() === "ASPARENT" ? undefined : attribute.read(parameter);
+  return { ...attribute, read };
 }
 
 function flag(field: string, meaning: boolean): Attribute {
@@ -118,7 +129,21 @@ export const ATTRIBUTES = {
     RQMNAME: optional("remoteManager"),
     XMITQ: optional("transmissionQueue"),
   },
-  alias: { ...anyQueue, GET, TARGET: queueName("target") },
+  alias: { ...anyQueue, GET, TARGET: queueName("target"), TARGTYPE: keyword("targetType", "QUEUE", "TOPIC") },
+  topic: {
+    DESCR,
+    TOPICSTR: text("topicString"),
+    PUB: orAsParent(anyQueue.PUT),
+    DEFPRTY: orAsParent(anyQueue.DEFPRTY),
+  },
+  subscription: {
+    TOPICOBJ: optional("topicObject"),
+    TOPICSTR: text("topicString"),
+    WSCHEMA: keyword("scheme", "TOPIC", "CHAR"),
+    SELECTOR: text("selector"),
+    DEST: queueName("destination"),
+    DESTQMGR: optional("destinationManager"),
+  },
   process: { DESCR, APPLICID: optional("commandLine"), USERDATA: text("userData"), ENVRDATA: text("environmentData") },
   channel: {
     DESCR,

@@ -1,16 +1,22 @@
 import type { Catalog } from "../../catalog/catalog.ts";
+import { requireRoom } from "../../catalog/change-settings.ts";
 import type { Change, Draft } from "../../catalog/draft.ts";
-import type { Entry, Kind } from "../../catalog/kinds.ts";
+import { type CountQuota, type Entry, type Kind, quotaOf } from "../../catalog/kinds.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Command } from "./command.ts";
 import { OBJECT_TYPES, ownEndpoint, type TypeName } from "./object-types.ts";
 import type { Outcome } from "./report.ts";
 import type { Depth, Edit } from "./session.ts";
+import { BASE_TOPIC } from "./topic-types.ts";
+
+/** How many more objects a draft has than the catalog, by the quota that they count against. */
+export type Added = Partial<Record<CountQuota, number>>;
 
 /** The objects that a command can create, delete or give another type. */
 function objectsOf({ type, name }: Command, manager: string): (ManagerRef & { kind: Kind })[] {
   const own = { kind: OBJECT_TYPES[type as TypeName].kind, name, manager };
+  if (type === "TOPIC" || type === "SUB") return [own, { kind: "queue", name: BASE_TOPIC, manager }];
   return own.kind === "process" ? [own, { kind: "endpoint", name: ownEndpoint(own), manager: "" }] : [own];
 }
 
@@ -19,13 +25,12 @@ function objectsOf({ type, name }: Command, manager: string): (ManagerRef & { ki
  * the same of each command, so that a dry run, which saves nothing, fails the commands that a real run fails.
  */
 export class CheckedEdits {
-  /** How many more objects the draft has than the catalog. */
-  added: number;
+  added: Added;
   readonly #draft: Draft;
   readonly #catalog: Catalog;
   readonly #depths: Map<string, Depth>;
 
-  constructor(draft: Draft, catalog: Catalog, depths: Map<string, Depth>, added: number) {
+  constructor(draft: Draft, catalog: Catalog, depths: Map<string, Depth>, added: Added) {
     this.#draft = draft;
     this.#catalog = catalog;
     this.#depths = depths;
@@ -38,18 +43,19 @@ export class CheckedEdits {
     const objects = objectsOf(command, manager);
     const find = (): (Entry | undefined)[] => objects.map(({ kind, name, manager }) => draft.find(kind, name, manager));
     const before = find();
-    const outcome = edit(draft);
-    const changes = find().map((after, index): Change => ({ before: before[index], after }));
+    const changes = (): Change[] => find().map((after, index) => ({ before: before[index], after }));
     try {
-      this.#check(changes);
+      const outcome = edit(draft);
+      this.#check(changes());
+      return outcome;
     } catch (error) {
-      for (const { before, after } of changes) {
+      for (const { before, after } of changes()) {
+        if (before === after) continue;
         if (before) draft.put(before.kind, before, before.settings, before.sealed);
         else if (after) draft.remove(after.kind, after);
       }
       throw error;
     }
-    return outcome;
   }
 
   #check(changes: Change[]): void {
@@ -57,13 +63,14 @@ export class CheckedEdits {
     const depth = before?.kind === "queue" ? (this.#depths.get(before.name)?.depth ?? 0) : 0;
     if (depth > 0 && before?.settings.type !== after?.settings.type)
       throw new Refusal("in_use", `The queue "${before?.name}" still holds ${depth} message(s). CLEAR it first.`);
-    const more = changes.reduce((sum, change) => sum + Number(!change.before) - Number(!change.after), 0);
-    const { objects } = this.#catalog.tenant.quotas;
-    if (more > 0 && this.#catalog.objectCount + this.added + more > objects)
-      throw new Refusal(
-        "quota_exceeded",
-        `The tenant's quota is ${objects} objects. Delete some, or ask the operator.`,
-      );
-    this.added += more;
+    const added = { ...this.added };
+    for (const { before, after } of changes) {
+      const entry = after ?? before;
+      if (!entry || (before && after)) continue;
+      const quota = quotaOf(entry.kind);
+      added[quota] = (added[quota] ?? 0) + (after ? 1 : -1);
+      if (after) requireRoom(this.#catalog, quota, added[quota]);
+    }
+    this.added = added;
   }
 }

@@ -7,7 +7,8 @@ import type { MQSC_DEFAULT_OBJECTS } from "../../catalog/settings/manager.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { givenFields } from "./attributes.ts";
 import type { Command } from "./command.ts";
-import { type Fields, OBJECT_TYPES, type TypeName } from "./object-types.ts";
+import type { Fields } from "./object-type.ts";
+import { OBJECT_TYPES, type TypeName } from "./object-types.ts";
 import { readLine } from "./read-statements.ts";
 
 // In IBM MQ, DEFINE takes what it is not given from an object such as SYSTEM.DEFAULT.LOCAL.QUEUE. Here those are not

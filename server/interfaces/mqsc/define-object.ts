@@ -5,10 +5,12 @@ import type { ManagerRef } from "../../catalog/refs.ts";
 import { enableAgain } from "../../delivery/programs/enable-again.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { didYouMean } from "../../platform/near-names.ts";
+import { refuseCustomers } from "../configuration/customers-part.ts";
 import { givenFields } from "./attributes.ts";
 import { type Command, CommandError, excerpt, soleValue } from "./command.ts";
 import { defaultFields, defaultObjectOf, saveDefaultObject } from "./default-objects.ts";
-import { type Fields, OBJECT_TYPES, type ObjectType, type TypeName, typeNameOf } from "./object-types.ts";
+import type { Fields, ObjectType } from "./object-type.ts";
+import { OBJECT_TYPES, SHARED_NAMES, type TypeName, typeNameOf } from "./object-types.ts";
 import type { Outcome } from "./report.ts";
 import type { Edit } from "./session.ts";
 import { isIbmObject } from "./skips.ts";
@@ -27,11 +29,16 @@ export function requireKeywords(command: Command, known: string[]): void {
   }
 }
 
-/** The three types of queue share their names, so a command may name one of the wrong type. */
+/** Topics and the three types of queue share their names, so a command may name one of the wrong type. */
 export function objectOf(draft: Draft, type: string, ref: ManagerRef): Entry {
+  if (type === "SUB") refuseCustomers(draft, ref);
+  if (type === "TOPIC" && !draft.find("queue", ref.name, ref.manager))
+    throw new Refusal("not_found", `There is no topic "${ref.name}".`);
   const entry = draft.get(OBJECT_TYPES[type as TypeName].kind, ref);
-  if (typeNameOf(entry) === type) return entry;
-  throw new Refusal("conflict", `"${ref.name}" is a ${typeNameOf(entry)}, not a ${type}.`);
+  const actual = typeNameOf(entry);
+  if (actual === type) return entry;
+  const reason = [actual, type].includes("TOPIC") ? ` ${SHARED_NAMES}` : "";
+  throw new Refusal("conflict", `"${ref.name}" is a ${actual}, not a ${type}.${reason}`);
 }
 
 /** A default object is always there. */
@@ -59,11 +66,20 @@ function keywordOf({ attributes }: ObjectType, field?: string): string | undefin
   return Object.keys(attributes).find((keyword) => attributes[keyword]?.field === field);
 }
 
+/** The settings that are worked out from an attribute, with that attribute's field. */
+const MADE_FROM = new Map([
+  ["program", "commandLine"],
+  ["queue", "destination"],
+  ["topic", "topicObject"],
+  ["labels", "topicString"],
+  ["conditions", "selector"],
+]);
+
 /** An operation names the setting at fault; the script's author knows it as an attribute. */
 function inScriptTerms(error: unknown, command: Command, type: ObjectType): unknown {
   if (!(error instanceof Refusal)) return error;
-  const keywordFor = (field?: string): string | undefined =>
-    keywordOf(type, field === "program" ? "commandLine" : field);
+  const keywordFor = (field = ""): string | undefined =>
+    keywordOf(type, MADE_FROM.get(field.replace(/\.\d+$/, "")) ?? field);
   const message = error.message.replace(/(?<=^|; )[\w.]+(?=: )/g, (field) => keywordFor(field) ?? field);
   return new CommandError(command.parameters.get(keywordFor(error.details.field) ?? "") ?? command, message);
 }
@@ -88,6 +104,11 @@ export function defineObject(command: Command, manager: string): Edit {
   const type = OBJECT_TYPES[command.type as TypeName];
   const ref = refOf(command, manager);
   const options = command.verb === "DEFINE" ? ["REPLACE", "NOREPLACE", "LIKE"] : [];
+  const like = command.parameters.get("LIKE");
+  if (like && command.type === "SUB")
+    throw new CommandError(like, "A SUB cannot be LIKE another here. Give its attributes.");
+  const fixed = command.verb === "ALTER" && type.fixed?.flatMap((it) => command.parameters.get(it) ?? [])[0];
+  if (fixed) throw new CommandError(fixed, `ALTER cannot change ${fixed.name}. Use DEFINE with REPLACE.`);
   requireKeywords(command, [...Object.keys(type.attributes), ...type.skipped, ...options]);
   const given = givenFields(command.parameters.values(), type.attributes);
   const isDefault = defaultObjectOf(command) === ref.name;

@@ -1,7 +1,9 @@
 import { changeSettings } from "../../catalog/change-settings.ts";
 import { SYSTEM_QUEUES } from "../../catalog/names.ts";
+import type { ManagerRef } from "../../catalog/refs.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { discardAndSave, emptyQueue, type Holding, holdingsOf } from "../configuration/discard-messages.ts";
+import { backlogsOf } from "../configuration/lost-backlogs.ts";
 import type { Command } from "./command.ts";
 import { objectOf, refOf, requireKeywords } from "./define-object.ts";
 import { OBJECT_TYPES, type TypeName } from "./object-types.ts";
@@ -53,6 +55,15 @@ function purgeAndDelete(session: Session, { queue }: Holding, edit: Edit): Promi
   });
 }
 
+/** MQSC has no word with which to agree to losing what waits for a webhook. */
+async function refuseBacklog({ caller }: Session, { name, manager }: ManagerRef): Promise<void> {
+  const stored = caller.catalog.find("subscription", name, manager);
+  const [backlog] = stored?.settings.webhook ? await backlogsOf(caller, [stored.id]) : [];
+  if (!backlog) return;
+  const advice = "To discard them, use `signalbox subscriptions delete`.";
+  throw new Refusal("in_use", `${backlog.depth} message(s) wait for the webhook of "${name}". ${advice}`);
+}
+
 export async function deleteObject(command: Command, session: Session): Promise<Edit | Outcome> {
   const { type, parameters } = command;
   const ref = refOf(command, session.manager);
@@ -63,6 +74,7 @@ export async function deleteObject(command: Command, session: Session): Promise<
   if (depth > 0 && !parameters.has("PURGE")) {
     throw new Refusal("in_use", `"${ref.name}" holds ${depth} message(s). Add PURGE to discard them.`);
   }
+  if (type === "SUB") await refuseBacklog(session, ref);
   const holding = depth > 0 ? await holdingOf(command, session) : undefined;
   const { kind, remove } = OBJECT_TYPES[type as TypeName];
   const edit: Edit = (draft) => {

@@ -4,6 +4,7 @@ import { channelStatuses } from "../../delivery/channels/channel-status.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { jsonBlob } from "../api/json-blob.ts";
 import { runOnCopy } from "../configuration/catalog-copy.ts";
+import { configured } from "../configuration/customers-part.ts";
 import { pagesOf } from "../configuration/states-of.ts";
 import { type Command, CommandError, soleValue } from "./command.ts";
 import { defaultEntry, isDefaultObject } from "./default-objects.ts";
@@ -13,6 +14,7 @@ import type { Outcome } from "./report.ts";
 import type { Session } from "./session.ts";
 import { type Figures, IDENTIFYING, NAME_KEYWORDS, showing, showObjects } from "./show-objects.ts";
 import { STATUS_KEYWORDS } from "./skipped-attributes.ts";
+import { isTopicObject } from "./topic-types.ts";
 import { matchesGeneric, readWhere } from "./where.ts";
 
 /** Twice the objects that a tenant may have by default. Searching counts a hundredth as much as showing. */
@@ -45,9 +47,12 @@ function matching(session: Session, draft: Draft, command: Command): Entry[] {
   const types = typesOf(command);
   const { kind } = OBJECT_TYPES[types[0] ?? "QLOCAL"];
   if (isDefaultObject(ref.name, types)) return [defaultEntry(draft, ref)];
-  if (!ref.name.endsWith("*")) return [types.length > 1 ? draft.get(kind, ref) : objectOf(draft, types[0] ?? "", ref)];
+  if (!ref.name.endsWith("*")) {
+    const found = draft.find(kind, ref.name, ref.manager);
+    return [objectOf(draft, types.find((type) => found && typeNameOf(found) === type) ?? types[0] ?? "", ref)];
+  }
   spend(session, 0);
-  const all = draft.all(kind);
+  const all = configured(draft, kind);
   spend(session, all.length / 100);
   return all.filter(
     (it) => it.manager === ref.manager && matchesGeneric(ref.name, it.name) && types.includes(typeNameOf(it)),
@@ -109,9 +114,14 @@ export async function displayObjects(command: Command, session: Session): Promis
     const objects = showObjects(draft, command, entries, figures);
     return { outcome: "done", message: `${objects.length} found.`, objects };
   }
-  // A process shows its endpoint's URL.
-  const copied = (): Entry[][] => [entries, kind === "process" ? draft.all("endpoint") : []];
-  const input = { command, kind, figures: await jsonBlob(figures, 1) };
+  // A process shows its endpoint's URL, and an alias whether its target is a topic.
+  const types = typesOf(command);
+  const copied = (): Entry[][] => [
+    entries,
+    kind === "process" ? draft.all("endpoint") : [],
+    types.includes("QALIAS") ? draft.all("queue").filter(isTopicObject) : [],
+  ];
+  const input = { command, types, figures: await jsonBlob(figures, 1) };
   const { count, objects } = await runOnCopy(session.caller, showing, copied, input);
   return { outcome: "done", message: `${count} found.`, objects };
 }

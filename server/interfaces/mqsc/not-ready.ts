@@ -10,6 +10,7 @@ import { readersUntil } from "../../delivery/programs/open-for-input.ts";
 import { unmonitoredQueues } from "../../delivery/programs/unmonitored-queues.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
+import { warningsOf } from "../../engine/routing/warnings.ts";
 import { threadTask } from "../../platform/threads.ts";
 import { type CatalogCopy, catalogFrom, runOnCopy } from "../configuration/catalog-copy.ts";
 import { configurationIn } from "../configuration/customers-part.ts";
@@ -69,6 +70,12 @@ function queueFault(catalog: Catalog, queue: Definition<"queue">): string | unde
     : "Its TRIGDATA, or its process's USERDATA, names no sender channel.";
 }
 
+function subscriptionFaults(catalog: Catalog, subscription: Definition<"subscription">, at: number): NotReady[] {
+  return warningsOf(catalog, subscription, at < MOST_SUGGESTED).map(({ message }) =>
+    about(subscription, `DEST: ${message}`),
+  );
+}
+
 function processFaults(process: Definition<"process">): NotReady[] {
   const { program, mqtmc2, environmentData } = process.settings;
   if (!program || !mqtmc2) return [];
@@ -124,6 +131,9 @@ function faultsInSettings(catalog: Catalog, manager: string): NotReady[] {
     }),
     ...senders.flatMap((sender) => senderFaults(catalog, sender)),
     ...catalog.all("process").flatMap((process) => (process.manager === manager ? processFaults(process) : [])),
+    ...catalog
+      .all("subscription")
+      .flatMap((it, at) => (it.manager === manager ? subscriptionFaults(catalog, it, at) : [])),
     ...intervalFaults(own),
   ];
 }

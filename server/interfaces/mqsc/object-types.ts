@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import type { Draft } from "../../catalog/draft.ts";
-import type { Entry, Kind, Lookup } from "../../catalog/kinds.ts";
+import type { Entry } from "../../catalog/kinds.ts";
 import { defineManager, ManagerInput } from "../../catalog/managers/define-manager.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
 import { MQTMC2_PLACE } from "../../catalog/settings/process.ts";
@@ -12,33 +12,14 @@ import { deleteEndpoint } from "../../delivery/endpoints/delete-endpoint.ts";
 import { usersOf } from "../../delivery/endpoints/endpoint-users.ts";
 import { defineProcess, deleteProcess, ProcessInput } from "../../delivery/programs/define-process.ts";
 import { defineQueue, deleteQueue, QueueInput } from "../../engine/queues/define-queue.ts";
-import { invalidInput, Refusal } from "../../platform/errors.ts";
-import { ATTRIBUTES, type Attribute } from "./attributes.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { ATTRIBUTES } from "./attributes.ts";
 import { joinCommandLine, splitCommandLine } from "./command-line.ts";
+import { type Fields, inputOf, type ObjectType } from "./object-type.ts";
 import { SKIPPED } from "./skipped-attributes.ts";
+import { isTopicObject, SUB, TOPIC } from "./topic-types.ts";
 
-/** An object's settings by their dotted paths. What is absent takes its default. */
-export type Fields = Record<string, unknown>;
-
-export interface ObjectType {
-  kind: Kind;
-  attributes: Record<string, Attribute>;
-  skipped: string[];
-  /** Those of a new object. */
-  initial: Fields;
-  fieldsOf(lookup: Lookup, entry: Entry): Fields;
-  /** Refuses values that no object could have, without asking whether they make a whole one. */
-  settingsOf(ref: ManagerRef, fields: Fields): Entry["settings"];
-  /** Changes the draft only if it does not throw. */
-  save(draft: Draft, ref: ManagerRef, fields: Fields): void;
-  remove?(draft: Draft, ref: ManagerRef): void;
-}
-
-function inputOf<Input extends z.ZodObject>(input: Input, fields: Fields, ref: { name: string }): z.output<Input> {
-  const parsed = input.safeParse({ ...fields, ...ref });
-  if (!parsed.success) throw invalidInput(parsed.error);
-  return parsed.data;
-}
+export const SHARED_NAMES = "Topics and queues share their names here.";
 
 const TRIGGERING = "triggering.";
 /** In MQSC every local queue has trigger attributes, off until TRIGGER, and `depth` must be enabled again by hand. */
@@ -48,7 +29,7 @@ function triggeringFields(triggering: Triggering): Fields {
   return Object.fromEntries(Object.entries(triggering).map(([key, value]) => [TRIGGERING + key, value]));
 }
 
-function queueInput(ref: ManagerRef, fields: Fields): z.output<typeof QueueInput> {
+function queueInput(ref: ManagerRef, { targetType: _, ...fields }: Fields): z.output<typeof QueueInput> {
   const settings: Fields = {};
   const triggering: Fields = { ...UNTRIGGERED };
   for (const [key, value] of Object.entries(fields)) {
@@ -68,6 +49,11 @@ function saveQueue(draft: Draft, ref: ManagerRef, fields: Fields): void {
   if (input.type === "remote") input.remoteManager ??= ref.manager;
   // An alias always has a target. One that stands for itself leads nowhere, which is what a blank TARGET means.
   if (input.type === "alias") input.target ??= ref.name;
+  const target = input.target === ref.name ? undefined : draft.find("queue", input.target ?? "", ref.manager);
+  if (fields.targetType === "TOPIC" && target && !isTopicObject(target)) {
+    const message = `targetType: "${target.name}" is a queue. ${SHARED_NAMES}`;
+    throw new Refusal("conflict", message, { field: "targetType" });
+  }
   defineQueue(draft, input);
 }
 
@@ -77,10 +63,16 @@ function queueType(type: "local" | "remote" | "alias"): ObjectType {
     attributes: ATTRIBUTES[type],
     skipped: SKIPPED[type],
     initial: { type },
-    fieldsOf(_, entry) {
+    fieldsOf(lookup, entry) {
       const { triggering, ...settings } = entry.settings as QueueSettings;
       const target = settings.target === entry.name ? null : settings.target;
-      return { ...settings, target, ...triggeringFields(triggering ?? UNTRIGGERED) };
+      const targetType = target && isTopicObject(lookup.find("queue", target, entry.manager)) ? "TOPIC" : "QUEUE";
+      return {
+        ...settings,
+        target,
+        ...(type === "alias" && { targetType }),
+        ...triggeringFields(triggering ?? UNTRIGGERED),
+      };
     },
     settingsOf: queueInput,
     save: saveQueue,
@@ -190,6 +182,8 @@ export const OBJECT_TYPES = {
   QLOCAL: queueType("local"),
   QREMOTE: queueType("remote"),
   QALIAS: queueType("alias"),
+  TOPIC,
+  SUB,
   PROCESS,
   CHANNEL,
   QMGR,
@@ -206,10 +200,13 @@ const QUEUE_TYPES = {
   transmission: "QLOCAL",
   remote: "QREMOTE",
   alias: "QALIAS",
-  topic: "QALIAS",
+  topic: "TOPIC",
 } as const;
 
-export function typeNameOf({ kind, settings }: Entry): TypeName {
+export function typeNameOf(entry: Entry): TypeName {
+  const { kind, settings } = entry;
+  if (isTopicObject(entry)) return "TOPIC";
+  if (kind === "subscription") return "SUB";
   if (kind === "queue") return QUEUE_TYPES[(settings as QueueSettings).type];
   return kind === "process" ? "PROCESS" : kind === "channel" ? "CHANNEL" : "QMGR";
 }

@@ -7,7 +7,7 @@ import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Holding, Marks } from "../configuration/discard-messages.ts";
 import { statesOf } from "../configuration/states-of.ts";
-import { CheckedEdits } from "./checked-edits.ts";
+import { type Added, CheckedEdits } from "./checked-edits.ts";
 import { type Command, CommandError, titleOf } from "./command.ts";
 import type { CommandResult, Outcome } from "./report.ts";
 
@@ -45,7 +45,7 @@ export class Session {
   readonly #rehearsal: Draft | undefined;
   readonly #pending: Pending[] = [];
   /** In a dry run, how many more objects there would be than there are. */
-  #added = 0;
+  #added: Added = {};
 
   private constructor(caller: Caller<CallHost>, manager: string, rehearsal: Draft | undefined) {
     this.caller = caller;
@@ -71,7 +71,7 @@ export class Session {
     await this.#change((draft) => draft.find("manager", name) ?? defineManager(draft, ManagerInput.parse({ name })));
     const changes = this.#rehearsal?.changes() ?? [];
     refuseOverQuota(this.caller.catalog, changes);
-    this.#added = changes.length;
+    this.#added = { objects: changes.length };
   }
 
   /** By name, of those queues that hold messages. */

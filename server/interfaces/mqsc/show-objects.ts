@@ -1,10 +1,10 @@
-import type { Entry, Kind, Lookup } from "../../catalog/kinds.ts";
+import type { Entry, Lookup } from "../../catalog/kinds.ts";
 import { CHANNEL_INITIATION_QUEUE, DEFAULT_INITIATION_QUEUE } from "../../catalog/names.ts";
 import { threadTask } from "../../platform/threads.ts";
 import { jsonBlob } from "../api/json-blob.ts";
 import { type CatalogCopy, catalogFrom } from "../configuration/catalog-copy.ts";
 import { type Command, soleValue } from "./command.ts";
-import { OBJECT_TYPES, typeNameOf } from "./object-types.ts";
+import { OBJECT_TYPES, type TypeName, typeNameOf } from "./object-types.ts";
 import { TYPE_SYNONYMS } from "./vocabulary.ts";
 import { matchesGeneric, readWhere } from "./where.ts";
 
@@ -20,6 +20,8 @@ export const NAME_KEYWORDS: Record<string, string> = {
 };
 /** Shown whichever attributes are asked for, as is the name, which comes first. */
 export const IDENTIFYING = ["TYPE", "CHLTYPE", "STATUS"];
+
+const OF_EVERY_SUB = { DESTCLAS: "PROVIDED", DURABLE: "YES", SUBTYPE: "ADMIN", DISTYPE: "RESOLVED" };
 
 function attributesOf(lookup: Lookup, entry: Entry): Shown {
   const type = OBJECT_TYPES[typeNameOf(entry)];
@@ -41,6 +43,8 @@ function show(lookup: Lookup, { type }: Command, entry: Entry, figures: Shown = 
     const { CHLTYPE = "", XMITQ = "", CONNAME = "" } = attributes;
     return { ...name, CHLTYPE, STATUS: "INACTIVE", XMITQ, CONNAME, ...figures };
   }
+  if (type === "TOPIC") return { TOPIC: entry.name, TYPE: "LOCAL", ...attributes };
+  if (type === "SUB") return { SUB: entry.name, ...attributes, ...OF_EVERY_SUB };
   if (entry.kind !== "queue") return { ...name, ...attributes };
   const TYPE = typeNameOf(entry);
   return { ...name, TYPE, ...(TYPE === "QLOCAL" && { CURDEPTH }), ...attributes };
@@ -55,6 +59,7 @@ function selectionOf({ type, parameters }: Command): ((shown: Shown) => boolean)
     }
     const wanted = parameter.values && soleValue(parameter);
     if (!wanted || wanted === "ALL" || type === "QSTATUS") return [];
+    if (parameter.name === "SUBTYPE" && wanted === "USER") return [];
     const keyword = parameter.name === "TYPE" && type === "CHANNEL" ? "CHLTYPE" : parameter.name;
     const pattern = keyword === "TYPE" ? (TYPE_SYNONYMS.get(wanted) ?? wanted) : wanted;
     return (shown: Shown) => matchesGeneric(pattern, shown[keyword] ?? "");
@@ -81,15 +86,17 @@ export function showObjects(lookup: Lookup, command: Command, entries: Entry[], 
     );
 }
 
-/** The same for all of the copy's objects of one kind, from JSON to JSON. */
+/** The same for all of the copy's objects of some types, from JSON to JSON. */
 export async function showCopy(input: {
   copy: CatalogCopy;
   command: Command;
-  kind: Kind;
+  types: readonly TypeName[];
   figures: Blob;
 }): Promise<{ count: number; objects: Blob }> {
   const catalog = await catalogFrom(input.copy);
-  const shown = showObjects(catalog, input.command, catalog.all(input.kind), JSON.parse(await input.figures.text()));
+  const { kind } = OBJECT_TYPES[input.types[0] as TypeName];
+  const entries = catalog.all(kind).filter((entry) => input.types.includes(typeNameOf(entry)));
+  const shown = showObjects(catalog, input.command, entries, JSON.parse(await input.figures.text()));
   return { count: shown.length, objects: await jsonBlob(shown, 1) };
 }
 

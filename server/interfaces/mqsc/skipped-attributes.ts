@@ -11,7 +11,12 @@ export const SKIPPED = {
     IMGRCOVQ INDXTYPE IPPROCS MAXFSIZE MAXMSGL MONQ NOHARDENBO NOSHARE NPMCLASS OPPROCS PROPCTL QDEPTHHI QDEPTHLO QDPHIEV
     QDPLOEV QDPMAXEV QSVCIEV QSVCINT RETINTVL SHARE STATQ STGCLASS STREAMQ STRMQOS`),
   remote: words(ANY_QUEUE),
-  alias: words(`${ANY_QUEUE} DEFREADA PROPCTL TARGTYPE`),
+  alias: words(`${ANY_QUEUE} DEFREADA PROPCTL`),
+  topic: words(`${ANY_OBJECT} CAPEXPRY CLROUTE CLSTATE CLUSTER COMMINFO CUSTOM DEFPRESP DEFPSIST DURSUB MCAST MDURMDL
+    MNDURMDL NPMSGDLV OTELPCTL OTELTRAC PMSGDLV PROXYSUB PUBSCOPE SUB SUBSCOPE TYPE USEDLQ WILDCARD`),
+  subscription:
+    words(`${ANY_OBJECT} CRDATE CRTIME DESTCLAS DESTCORL DISTYPE DURABLE EXPIRY PSPROP PUBACCT PUBAPPID PUBPRTY
+    REQONLY SELTYPE SUBID SUBLEVEL SUBSCOPE SUBTYPE SUBUSER USERDATA VARUSER`),
   process: words(`${ANY_OBJECT} APPLTYPE`),
   channel:
     words(`${ANY_OBJECT} AUTOSTART BATCHHB BATCHINT BATCHLIM CERTLABL COMPHDR COMPMSG CONVERT DEFCDISP HBINT KAINT
@@ -50,6 +55,16 @@ const CONSEQUENCES: [keywords: string, harmless: string, consequence: string][] 
   ["MRRTY", "10", "A receiver waits for a full queue for as long as its fullQueueWait says."],
   ["MRTMR", "1000", "A receiver waits for a full queue for as long as its fullQueueWait says."],
   ["CHAD", "DISABLED", "Channels are never defined automatically."],
+  ["SUB", "ENABLED", "Whoever has the manage permission can subscribe."],
+  ["DURSUB", "YES", "Every subscription is durable."],
+  ["WILDCARD", "PASSTHRU", "A wildcard higher in the tree gets this topic's messages too."],
+  ["MCAST", "DISABLED", "There is no multicast."],
+  ["DESTCORL", "0".repeat(48), "A copy keeps the correlationId that it was published with."],
+  ["PUBPRTY", "ASPUB", "A copy keeps the priority that it was published with."],
+  ["EXPIRY", "UNLIMITED", "A subscription lasts until it is deleted."],
+  ["REQONLY", "NO", "There are no retained publications: the subscription gets each message as it is published."],
+  ["SUBLEVEL", "1", "No subscription intercepts: each that matches gets its copy."],
+  ["USERDATA PUBAPPID", "", "A copy is the message as it was published, with nothing added."],
 ];
 
 const consequences = new Map(
@@ -61,7 +76,8 @@ const consequences = new Map(
 /** What happens instead, if skipping the attribute changes behaviour. */
 export function consequenceOf({ name, values }: Parameter): string | undefined {
   const known = consequences.get(name);
-  return known && (values?.join("").trim() ?? name) !== known.harmless ? known.consequence : undefined;
+  const value = values?.join("").trim() ?? name;
+  return known && value !== known.harmless && value !== "ASPARENT" ? known.consequence : undefined;
 }
 
 /** What DISPLAY can ask for beside an object's attributes. Those with no meaning here are left out of its answer. */
@@ -70,4 +86,4 @@ export const STATUS_KEYWORDS = words(`CURDEPTH UNCOM LGETDATE LGETTIME LPUTDATE 
   BYTSRCVD BYTSSENT CHSTADA CHSTATI CURLUWID CURMSGS CURSEQNO JOBNAME LSTLUWID LSTMSGDA LSTMSGTI LSTSEQNO MCASTAT NETTIME
   RVERSION STOPREQ SUBSTATE XBATCHSZ XQTIME AMQPKA CHLDISP CLUSDATE CLUSINFO CLUSQMGR CLUSQT CLUSTIME CLWLWGHT COMPRATE
   COMPTIME CURSHCNV EXITTIME MAXSHCNV NETPRTY PSID QMID QTYPE RAPPLTAG RPRODUCT SECPROT SSLCERTI SSLCERTU SSLKEYDA SSLKEYTI
-  SSLRKEYS TPIPE`);
+  SSLRKEYS SUMMARY TPIPE`);

@@ -1,7 +1,7 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { keyOnRoute } from "../../engine/messages/idempotency-keys.ts";
-import type { Put } from "../../engine/messages/put-messages.ts";
+import { labelOn, type Put } from "../../engine/messages/put-messages.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
 import type { Platform } from "../../platform/platform.ts";
 
@@ -10,7 +10,7 @@ const KNOWN = `
   select exists (
       select from idempotency_key where tenant_id = $1 and queue_id = $2 and key = $3 and expires_at > $4 and queue_version = $9)
     or exists (
-      select from message where tenant_id = $1 and correlation_id = $5 and label is not distinct from $6
+      select from message where tenant_id = $1 and correlation_id = $5 and label is not distinct from $10
         and split_part(properties->>'by', ',', 1) = $7)
     or exists (
       select from refused_request where tenant_id = $1 and object_id = $8 and message_id is not null
@@ -36,6 +36,7 @@ export async function isKnownEvent(
     `source ${source.name}`,
     source.id,
     route?.queue.createdVersion,
+    route ? labelOn(route, { label }) : label || null,
   ]);
   return rows[0]?.known === true;
 }
