@@ -3,7 +3,7 @@ import type { Outputs } from "../api/trpc.ts";
 export type Change = Outputs["queues"]["changes"]["changes"][number];
 
 export function authorOf({ author, authorType }: Change): string {
-  return authorType === "token" ? `the token "${author}"` : author;
+  return authorType === "token" || authorType === "customer" ? `the ${authorType} "${author}"` : author;
 }
 
 /**

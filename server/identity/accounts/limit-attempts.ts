@@ -8,7 +8,7 @@ const WINDOW_MS = 15 * 60_000;
 
 /** What is counted. A list goes from the general to the particular, so that `forgetAttempts` can name its beginning. */
 type Subject = string | string[];
-export type Limit = [subject: Subject, most: number];
+export type Limit = [subject: Subject, most: number, windowMs?: number];
 
 /** One subscriber holds a whole IPv6 /64. */
 export function networkOf(address: string): string {
@@ -26,15 +26,19 @@ function keyOf({ config }: Platform, subject: Subject): string {
     .join(".");
 }
 
-/** Counts one more in the subject's current quarter of an hour, in every process alike. */
-export async function countAttempt(platform: Platform, subject: Subject): Promise<{ count: number; resetsAt: Date }> {
+/** Counts one more in the subject's current window, by default a quarter of an hour, in every process alike. */
+export async function countAttempt(
+  platform: Platform,
+  subject: Subject,
+  windowMs = WINDOW_MS,
+): Promise<{ count: number; resetsAt: Date }> {
   const { prisma, clock } = platform;
   const key = keyOf(platform, subject);
   const now = clock.now();
   await prisma.attemptCount.deleteMany({ where: { key, resetsAt: { lte: new Date(now) } } });
   return prisma.attemptCount.upsert({
     where: { key },
-    create: { key, count: 1, resetsAt: new Date(now + WINDOW_MS) },
+    create: { key, count: 1, resetsAt: new Date(now + windowMs) },
     update: { count: { increment: 1 } },
   });
 }
@@ -69,8 +73,8 @@ export async function limitAttempts(
     for (const key of counted)
       await platform.prisma.attemptCount.updateMany({ where: { key }, data: { count: { decrement: 1 } } });
   };
-  for (const [subject, most] of limits) {
-    const { count, resetsAt } = await countAttempt(platform, subject);
+  for (const [subject, most, windowMs] of limits) {
+    const { count, resetsAt } = await countAttempt(platform, subject, windowMs);
     counted.push(keyOf(platform, subject));
     if (count > most) {
       // It tried nothing. If it counted, one person who is locked out could use up the limit of their whole office.

@@ -26,7 +26,7 @@ export const AuditEntry = z.object({
   id: z.string(),
   at: z.iso.datetime(),
   actor: z.object({
-    type: z.enum(["user", "token", "system"]),
+    type: z.enum(["user", "token", "system", "customer"]),
     id: z.string(),
     name: z.string(),
     createdBy: z.string().optional().describe('Of a token: the address of the person who made it, or "operator".'),

@@ -2,7 +2,7 @@ import { Refusal } from "../../platform/errors.ts";
 import { type Grant, type Permission, patternCovers, type QueueName, type Role, rolePermissions } from "./grants.ts";
 
 export interface Actor {
-  type: "user" | "token" | "system";
+  type: "user" | "token" | "system" | "customer";
   id: string;
   name: string;
   /** Of a token: the address of the person who made it, or "operator". */
@@ -41,6 +41,11 @@ export class Scope {
     return new Scope(tenantId, { type: "system", id: name, name }, [
       { queues: "*", permissions: rolePermissions.owner },
     ]);
+  }
+
+  /** For the portal, which itself keeps a customer to its own subscriptions. `id` is that of the customer's link. */
+  static ofCustomer(tenantId: number, id: string, name: string): Scope {
+    return new Scope(tenantId, { type: "customer", id, name }, [{ queues: "*", permissions: ["peek", "manage"] }]);
   }
 
   /** With no queue, whether the permission holds across the tenant. */

@@ -5,6 +5,9 @@ import type { Person } from "../../identity/accounts/create-auth.ts";
 import type { Permission, QueuePermission } from "../../identity/tenants/grants.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { spend } from "../portal/limits.ts";
+import { forCustomers, linkEnded, PortalRefusal } from "../portal/refusals.ts";
+import type { Visit } from "../portal/visit.ts";
 import { problemOf } from "./problem.ts";
 import type { Services } from "./services.ts";
 import type { WrittenOutput } from "./written-output.ts";
@@ -15,6 +18,8 @@ export interface Context {
   authenticate(): Promise<Scope>;
   /** Refuses a request that has no session. */
   person(): Promise<Person>;
+  /** Set where a request comes over HTTP. Refuses one that has no token of a portal link. */
+  visit?(): Promise<Visit>;
   /** The caller's IP address. */
   address(): string;
   /** Aborted when the caller hangs up. */
@@ -47,9 +52,10 @@ export interface Meta extends Options {
   permission: Permission | "none";
   /**
    * Where the permission must hold: across the tenant, on the queue that `name` names, or on what the operation touches.
-   * With no permission, who may call: any member or token, anybody signed in, an operator, or anyone at all.
+   * With no permission, who may call: any member or token, anybody signed in, an operator, a tenant's customer
+   * through a portal link, or anyone at all.
    */
-  reach: "tenant" | "queue" | "checkedByOperation" | "member" | "person" | "operator" | "anyone";
+  reach: "tenant" | "queue" | "checkedByOperation" | "member" | "person" | "operator" | "customer" | "anyone";
 }
 
 const t = initTRPC
@@ -144,6 +150,26 @@ export function forPerson(summary: string): typeof personal {
 
 export function forOperator(summary: string): typeof personal {
   return personal.meta({ permission: "none", reach: "operator", summary });
+}
+
+const visiting = base.use(async ({ ctx, type, next }) => {
+  const visit = await ctx.visit?.();
+  if (!visit) throw linkEnded();
+  await spend({ ...visit, services: ctx.services }, "requests");
+  if (type === "mutation" && visit.link.readOnly)
+    throw new PortalRefusal("forbidden", "This link is for viewing only.");
+  const result = await next({ ctx: visit });
+  if (!result.ok && result.error.cause instanceof Refusal) throw forCustomers(result.error.cause);
+  return result;
+});
+
+/** Needs a portal link's token, and takes no other. A read-only link cannot call a mutation. */
+export function forCustomer(
+  rest: `${string} /v1/portal${string}` & RestRoute,
+  summary: string,
+  options?: Pick<Meta, "status" | "versioned">,
+): typeof visiting {
+  return visiting.meta({ permission: "none", reach: "customer", rest, summary, ...options });
 }
 
 /** Needs no credentials. */

@@ -11,7 +11,13 @@ const Etags = z
   .transform((list) => list.split(",").map((etag) => etag.trim().replace(/^(?:W\/)?"(.*)"$/, "$1")))
   .refine((etags) => etags.every((etag) => /^[^\s"]+$/.test(etag)), "must be an object's etag, or *");
 
-const Conditions = z.object({ ifMatch: Etags.optional(), ifNoneMatch: Etags.optional() });
+export const Conditions = z.object({ ifMatch: Etags.optional(), ifNoneMatch: Etags.optional() });
+
+/** The rest of an input, for the procedure's own schema. */
+export async function withoutConditions(getRawInput: () => Promise<unknown>): Promise<object> {
+  const { ifMatch: _match, ifNoneMatch: _noneMatch, ...own } = (await getRawInput()) as Record<string, unknown>;
+  return own;
+}
 
 /**
  * For a procedure that changes the object which its input names. The input gains `ifMatch` and `ifNoneMatch`, which are
@@ -28,8 +34,5 @@ export function versioned(kind: Kind, procedure: Authorised) {
       const precondition: Precondition = { kind, ref: { name, manager }, ...input };
       return next({ ctx: { precondition }, input: {} });
     })
-    .use(async ({ getRawInput, next }) => {
-      const { ifMatch: _match, ifNoneMatch: _noneMatch, ...own } = (await getRawInput()) as Record<string, unknown>;
-      return next({ getRawInput: async () => own });
-    });
+    .use(({ getRawInput, next }) => next({ getRawInput: () => withoutConditions(getRawInput) }));
 }

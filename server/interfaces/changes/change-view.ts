@@ -22,7 +22,7 @@ export const ChangeView = z.object({
   id: z.string(),
   at: Time,
   author: z.string().describe("A person's address, or a token's name."),
-  authorType: z.enum(["user", "token", "system"]),
+  authorType: z.enum(["user", "token", "system", "customer"]),
   action: z.enum(["created", "updated"]),
   summary: z.string().describe("The names of the fields that changed."),
   secretsChanged: z.boolean().describe("A secret, a credential or a header's value changed. None is ever shown."),

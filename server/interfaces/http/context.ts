@@ -3,6 +3,7 @@ import { memberScope, signedInPerson } from "../../identity/accounts/sessions.ts
 import type { Scope } from "../../identity/tenants/scope.ts";
 import type { Context } from "../api/procedures.ts";
 import type { Services } from "../api/services.ts";
+import { admitVisit, type Visit } from "../portal/visit.ts";
 
 declare module "fastify" {
   interface FastifyRequest {
@@ -13,6 +14,7 @@ declare module "fastify" {
 
 /** A request asks once before its body is read, and once for each procedure that it calls. */
 const memberScopes = new WeakMap<FastifyRequest, Promise<Scope>>();
+const visits = new WeakMap<FastifyRequest, Promise<Visit>>();
 
 function authenticate(services: Services, request: FastifyRequest): Promise<Scope> {
   const { authorization } = request.headers;
@@ -24,6 +26,12 @@ function authenticate(services: Services, request: FastifyRequest): Promise<Scop
   return scope;
 }
 
+export function visitOf(services: Services, request: FastifyRequest): Promise<Visit> {
+  const visit = visits.get(request) ?? admitVisit(services, request.headers.authorization);
+  visits.set(request, visit);
+  return visit;
+}
+
 export function contextOf(services: Services, request: FastifyRequest, reply: FastifyReply): Context {
   return {
     services,
@@ -32,6 +40,7 @@ export function contextOf(services: Services, request: FastifyRequest, reply: Fa
       return request.scope;
     },
     person: () => signedInPerson(services, request),
+    visit: () => visitOf(services, request),
     address: () => request.ip,
     gone() {
       const controller = new AbortController();

@@ -76,7 +76,7 @@ export function createHttpServer(services: Services, router: AnyRouter): Fastify
   addPutRoutes(http, services);
   addRestRoutes(http, services, router, pressure);
   addTrpcRoute(http, services, router, pressure);
-  const servePage = dashboardPages();
+  const servePage = dashboardPages(services);
   http.setNotFoundHandler(async (request, reply) => {
     if (request.url.startsWith("/v1/") || !["GET", "HEAD"].includes(request.method)) throw noRoute(request);
     await servePage(request.raw, reply.raw);

@@ -1,6 +1,8 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { packageRoot } from "../../platform/package-root.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { frameOriginsOf } from "../portal/settings.ts";
 
 export type PageHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -12,7 +14,7 @@ async function loadNext(): Promise<PageHandler> {
 }
 
 /** Styles may be inline, because menus, charts and the editor place themselves with them. Scripts may not. */
-function contentSecurityPolicy(nonce: string): string {
+function contentSecurityPolicy(nonce: string, frameOrigins: string[]): string {
   return [
     "default-src 'self'",
     `script-src 'nonce-${nonce}' 'strict-dynamic'`,
@@ -22,19 +24,19 @@ function contentSecurityPolicy(nonce: string): string {
     "object-src 'none'",
     "base-uri 'none'",
     "form-action 'self'",
-    "frame-ancestors 'none'",
+    `frame-ancestors ${frameOrigins.join(" ") || "'none'"}`,
   ].join("; ");
 }
 
-function protect(request: IncomingMessage, response: ServerResponse): void {
+function protect(request: IncomingMessage, response: ServerResponse, frameOrigins: string[]): void {
   const nonce = randomBytes(16).toString("base64");
-  const policy = contentSecurityPolicy(nonce);
+  const policy = contentSecurityPolicy(nonce, frameOrigins);
   // Next.js takes the nonce for its scripts from the request.
   Object.assign(request.headers, { "content-security-policy": policy, "x-nonce": nonce });
+  if (frameOrigins.length === 0) response.setHeader("x-frame-options", "DENY");
   response
     .setHeader("content-security-policy", policy)
     .setHeader("x-content-type-options", "nosniff")
-    .setHeader("x-frame-options", "DENY")
     // The address of a page can hold a one-time link's token.
     .setHeader("referrer-policy", "same-origin")
     .setHeader("permissions-policy", "camera=(), microphone=(), geolocation=()")
@@ -43,10 +45,10 @@ function protect(request: IncomingMessage, response: ServerResponse): void {
 }
 
 /** Next.js is loaded at the first page, so that a process that only moves messages starts sooner and stays smaller. */
-export function dashboardPages(): PageHandler {
+export function dashboardPages(platform: Platform): PageHandler {
   let loaded: Promise<PageHandler> | undefined;
   return async (request, response) => {
-    protect(request, response);
+    protect(request, response, await frameOriginsOf(platform, request.url ?? ""));
     loaded ??= loadNext();
     await (await loaded)(request, response);
   };

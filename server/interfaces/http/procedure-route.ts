@@ -1,14 +1,35 @@
 import type { FastifyContextConfig, FastifyReply, FastifyRequest } from "fastify";
 import type { Context } from "../api/procedures.ts";
 import type { Services } from "../api/services.ts";
+import { PortalRefusal } from "../portal/refusals.ts";
+import { portalTokenIn } from "../portal/visit.ts";
 import type { Answer } from "./answer.ts";
 import type { BackPressure } from "./back-pressure.ts";
-import { contextOf } from "./context.ts";
+import { contextOf, visitOf } from "./context.ts";
+
+async function tenantShare(services: Services, request: FastifyRequest, reply: FastifyReply): Promise<string> {
+  return `${(await contextOf(services, request, reply).authenticate()).tenantId}`;
+}
 
 /** For a route that members and tokens call: what is large counts against their tenant. */
 export function byTenant(services: Services): FastifyContextConfig {
+  return { shareOf: (request, reply) => tenantShare(services, request, reply) };
+}
+
+/** Enough for the longest list of event types. */
+const MAX_CUSTOMER_BYTES = 256 * 1024;
+
+/** For a route that customers call too. Each has a share of its own, and needs no large body. */
+export function byTenantOrCustomer(services: Services): FastifyContextConfig {
   return {
-    shareOf: async (request, reply) => `${(await contextOf(services, request, reply).authenticate()).tenantId}`,
+    async shareOf(request, reply) {
+      const { method, headers } = request;
+      if (!portalTokenIn(headers.authorization)) return tenantShare(services, request, reply);
+      const { customer } = await visitOf(services, request);
+      const small = Number(headers["content-length"]) <= MAX_CUSTOMER_BYTES && !headers["content-encoding"];
+      if (method === "GET" || small) return `customer ${customer.id}`;
+      throw new PortalRefusal("too_large", "The body is too large. The limit is 256 KiB, sent whole and uncompressed.");
+    },
   };
 }
 

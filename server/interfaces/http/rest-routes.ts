@@ -5,8 +5,8 @@ import { describeProcedures, type ProcedureInfo } from "../api/describe-procedur
 import type { Services } from "../api/services.ts";
 import { Answer } from "./answer.ts";
 import type { BackPressure } from "./back-pressure.ts";
-import { contextOf } from "./context.ts";
-import { byTenant, procedureContext } from "./procedure-route.ts";
+import { contextOf, visitOf } from "./context.ts";
+import { byTenantOrCustomer, procedureContext } from "./procedure-route.ts";
 import { jsonObjectOf, textOf } from "./read-body.ts";
 import { queryReader } from "./read-query.ts";
 
@@ -51,9 +51,12 @@ export function addRestRoutes(
     http.route({
       method,
       url,
-      config: byTenant(services),
+      config: byTenantOrCustomer(services),
       // Before the body is read, so that a stranger cannot make us hold one.
-      onRequest: async (request, reply) => void (await contextOf(services, request, reply).authenticate()),
+      async onRequest(request, reply) {
+        if (meta.reach === "customer") await visitOf(services, request);
+        else await contextOf(services, request, reply).authenticate();
+      },
       async handler(request, reply) {
         const input = readInput(request);
         const answer = new Answer(pressure, reply);

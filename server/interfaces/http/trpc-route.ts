@@ -10,7 +10,7 @@ import type { BackPressure } from "./back-pressure.ts";
 import { hideNearNames } from "./hide-near-names.ts";
 import { noteRefusal } from "./note-refusal.ts";
 import { parseJson } from "./parse-json.ts";
-import { byTenant, procedureContext } from "./procedure-route.ts";
+import { byTenantOrCustomer, procedureContext } from "./procedure-route.ts";
 import { textOf } from "./read-body.ts";
 
 const MAX_BATCH_CALLS = 100;
@@ -35,7 +35,7 @@ export function addTrpcRoute(
   http.route({
     method: ["GET", "POST"],
     url: "/trpc/*",
-    config: byTenant(services),
+    config: byTenantOrCustomer(services),
     async handler(request, reply) {
       const headers = { "content-type": request.headers["content-type"] ?? "" };
       const body = request.body === undefined ? undefined : textOf(request);

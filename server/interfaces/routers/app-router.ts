@@ -12,6 +12,7 @@ import { managersRouter } from "./managers.ts";
 import { monitoringRouter } from "./monitoring.ts";
 import { mqscRouter } from "./mqsc.ts";
 import { operatorRouter } from "./operator.ts";
+import { portalAdminRouter } from "./portal-admin.ts";
 import { processesRouter } from "./processes.ts";
 import { queuesRouter } from "./queues.ts";
 import { readersRouter } from "./readers.ts";
@@ -50,6 +51,7 @@ export const appRouter = router({
   listen: listenRouter,
   inbox: inboxRouter,
   accounts: accountsRouter,
+  portalAdmin: portalAdminRouter,
   operator: operatorRouter,
 });
 
