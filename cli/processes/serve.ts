@@ -11,12 +11,13 @@ export interface ServeTask {
 
 async function runDemo({ services }: Server): Promise<void> {
   const { startDemo } = await import("../../server/interfaces/demo/start-demo.ts");
-  const { email, password, tenant, tracedId } = await startDemo(services);
+  const { email, password, tenant, tracedId, portalUrl } = await startDemo(services);
   const { publicUrl } = services.config;
   console.log(`The demo is running. Sign in at ${publicUrl}/sign-in
   Email     ${email}
   Password  ${password}
-  A traced order is at ${tenantPaths(tenant, publicUrl).message(tracedId)}`);
+  A traced order is at ${tenantPaths(tenant, publicUrl).message(tracedId)}
+  A customer's portal, which needs no sign-in, is at ${portalUrl}`);
 }
 
 function tuneHeap(): void {

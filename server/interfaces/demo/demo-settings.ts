@@ -24,6 +24,20 @@ queues:
   - { name: WAREHOUSE, manager: HUB, type: transmission, triggering: { type: first } }
   - { name: main, manager: WAREHOUSE, type: transmission, triggering: { type: first } }
 
+topics:
+  - name: order-events
+    description: What the shop tells its resellers
+    labels:
+      - name: order.placed
+        description: A shopper has placed an order.
+        example: '{"type": "order.placed", "order": 1042, "total": 86.5}'
+      - name: order.paid
+        description: The payment for an order was taken.
+        example: '{"type": "order.paid", "order": 1042, "total": 86.5}'
+      - name: order.declined
+        description: The payment for an order was declined.
+        example: '{"type": "order.declined", "order": 1042, "total": 86.5}'
+
 channels:
   - { name: main.HUB, type: sender, transmissionQueue: HUB }
   - { name: main.HUB, manager: HUB, type: receiver }

@@ -10,9 +10,11 @@ async function visitDemo(world: World) {
 }
 
 test("the first order crosses three managers and meets the flaky carrier, and traffic goes on", async () => {
-  await using world = await createWorld({ env: { SIGNALBOX_ALLOW_NETWORKS: "" } });
+  await using world = await createWorld({
+    env: { SIGNALBOX_ALLOW_NETWORKS: "", SIGNALBOX_ALLOW_CUSTOMER_NETWORKS: "" },
+  });
   const before = await world.api.configuration.export.query({});
-  const { tracedId, ...account } = await startDemo(world.services);
+  const { tracedId, portalUrl, ...account } = await startDemo(world.services);
   const demo = await visitDemo(world);
 
   for (let order = 0; order < 26; order++) await world.advance(1.5);
@@ -23,6 +25,14 @@ test("the first order crosses three managers and meets the flaky carrier, and tr
   for (const name of ["ledger", "billing"])
     expect((await demo.api.inbox.requests.query({ name })).requests).not.toEqual([]);
   expect(await demo.depth("SYSTEM.DEAD.LETTER", "WAREHOUSE")).toBeGreaterThan(0);
+  const deliveriesOf = async (name: string) => (await demo.api.subscriptions.deliveries.query({ name })).deliveries;
+  expect(await deliveriesOf("moor-outfitters")).toContainEqual(
+    expect.objectContaining({ label: "order.paid", status: "delivered" }),
+  );
+  expect(await deliveriesOf("valley-toys")).toContainEqual(
+    expect.objectContaining({ status: "failed", lastStatus: 404 }),
+  );
+  expect(portalUrl).toMatch(/\/portal.*#/);
   expect((await world.rest("POST", "/api/auth/sign-in/email", account, { origin: world.url })).status).toBe(200);
   expect(await world.api.configuration.export.query({})).toEqual(before);
 });

@@ -1,11 +1,13 @@
 import { createHmac, randomInt } from "node:crypto";
 import { MAIN_MANAGER } from "../../catalog/names.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
+import { demoHost } from "../../platform/outbound/demo-site.ts";
 import { randomId } from "../../platform/secrets.ts";
 import type { Services } from "../api/services.ts";
 import { appRouter } from "../routers/app-router.ts";
 import { acceptRequest } from "../sources/accept-request.ts";
 import { DEMO_SETTINGS } from "./demo-settings.ts";
+import { openResellers, tellReseller } from "./resellers.ts";
 
 const PRODUCTS = ["signal-lamp", "brass-whistle", "pocket-watch", "route-atlas", "enamel-mug"];
 const FIRST_ORDER = 1000;
@@ -34,11 +36,13 @@ export class Shop {
     });
   }
 
-  async open(): Promise<void> {
+  /** Gives a link to the portal of one of its customers. */
+  async open(): Promise<string> {
     const env = { SOURCE_SECRET: `whsec_${this.#sourceKey.toString("base64")}` };
     await this.#api.configuration.import({ file: DEMO_SETTINGS, env });
     const { totals } = await this.#api.queues.get({ name: "orders" });
     this.#nextOrder += totals.arrived;
+    return openResellers(this.#api, demoHost(this.#services.config.secret));
   }
 
   /** Two orders in 200 are faulty. Gives the message's id. */
@@ -59,15 +63,17 @@ export class Shop {
       trace,
     };
     const { ids } = await this.#api.queues.send({ name: "orders", messages: [message] });
-    await this.#pay(id, order.total);
+    const paid = id % 12 !== 0;
+    await this.#pay(id, order.total, paid);
+    await tellReseller(this.#api, order, paid);
     return ids[0] as string;
   }
 
-  async #pay(order: number, amount: number): Promise<void> {
+  async #pay(order: number, amount: number, paid: boolean): Promise<void> {
     const { catalogs, clock } = this.#services;
     const catalog = await catalogs.fresh(this.#scope.tenantId);
     const source = catalog.get("source", { name: "card-payments", manager: MAIN_MANAGER });
-    const body = JSON.stringify({ type: order % 12 === 0 ? "payment.declined" : "payment.captured", order, amount });
+    const body = JSON.stringify({ type: paid ? "payment.captured" : "payment.declined", order, amount });
     const [id, timestamp] = [randomId("evt"), String(Math.floor(clock.now() / 1000))];
     const signature = createHmac("sha256", this.#sourceKey).update(`${id}.${timestamp}.${body}`).digest("base64");
     const headers = {

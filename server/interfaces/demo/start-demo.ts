@@ -32,14 +32,16 @@ function keepTrading({ clock, activity, stopping, log }: Services, shop: Shop): 
   schedule();
 }
 
-/** Sets up the tenant "demo", and sends it traffic until the server stops. Gives the way in, and a traced order. */
-export async function startDemo(services: Services): Promise<DemoAccount & { tenant: string; tracedId: string }> {
+/** Sets up the tenant "demo", and sends it traffic until the server stops. Gives the way in, a traced order and a customer's portal. */
+export async function startDemo(
+  services: Services,
+): Promise<DemoAccount & { tenant: string; tracedId: string; portalUrl: string }> {
   const { secret } = services.config;
   const password = deriveKey(secret, "demo password").toString("hex", 0, 12);
   const account = { email: "demo@signalbox.invalid", password };
   const shop = new Shop(services, await openDemoTenant(services, account), deriveKey(secret, "demo source"));
-  await shop.open();
+  const portalUrl = await shop.open();
   const tracedId = await shop.takeOrder(true);
   keepTrading(services, shop);
-  return { ...account, tenant: TENANT, tracedId };
+  return { ...account, tenant: TENANT, tracedId, portalUrl };
 }

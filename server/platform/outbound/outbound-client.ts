@@ -6,6 +6,7 @@ import type { Clock } from "../clock.ts";
 import type { Config } from "../config.ts";
 import { codingsOf, decodeContent } from "../content-coding.ts";
 import { OneAtATime } from "../one-at-a-time.ts";
+import { answerOfDemoSite, demoHost } from "./demo-site.ts";
 import { Exchange, type OutboundResponse, type OutboundResult } from "./exchange.ts";
 import { customerGuard, type Guard, guardedConnector, type Resolver, tenantGuard } from "./guarded-connector.ts";
 
@@ -34,13 +35,14 @@ const recentLookups = new LRUCache<string, LookupAddress[]>({
 });
 const systemResolver: Resolver = (hostname) => recentLookups.forceFetch(hostname);
 
-type Networks = Pick<Config, "allowNetworks"> & Partial<Pick<Config, "allowCustomerNetworks">>;
+type Networks = Pick<Config, "allowNetworks"> & Partial<Pick<Config, "allowCustomerNetworks" | "secret">>;
 
 /** The one way out of Signalbox. It keeps connections open, follows no redirect, and refuses internal addresses. */
 export class OutboundClient {
   readonly #clock: Clock;
   /** Apart, since a connection that is open is not checked again. */
   readonly #agents: { tenants: Agent; customers: Agent };
+  readonly #demoHost: string | undefined;
   readonly #decoding = new OneAtATime();
 
   constructor({ clock, config }: { clock: Clock; config: Networks }, resolve: Resolver = systemResolver) {
@@ -53,6 +55,7 @@ export class OutboundClient {
         bodyTimeout: 0,
       });
     this.#clock = clock;
+    this.#demoHost = config.secret && demoHost(config.secret);
     this.#agents = {
       tenants: agentOf(tenantGuard(config.allowNetworks)),
       customers: agentOf(customerGuard(config.allowCustomerNetworks ?? [])),
@@ -69,7 +72,8 @@ export class OutboundClient {
     forCustomer,
   }: OutboundRequest): Promise<OutboundResult> {
     return new Promise((resolve) => {
-      const { origin, pathname, search } = typeof url === "string" ? new URL(url) : url;
+      const { origin, hostname, pathname, search } = typeof url === "string" ? new URL(url) : url;
+      if (forCustomer && hostname === this.#demoHost) return resolve(answerOfDemoSite(pathname));
       const exchange = new Exchange(this.#clock, timeoutMs, maxResponseBytes, (result) =>
         resolve(result.kind === "response" ? this.#decoded(result, maxResponseBytes) : result),
       );
