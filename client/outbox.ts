@@ -80,7 +80,8 @@ export class Outbox {
         failures = 0;
       } catch (caught) {
         const error = caught as SignalboxError;
-        if (batch.length > 1 && MAY_SPARE_SOME.has(error.code)) limit = batch.length >> 1;
+        if (batch.length > 1 && (MAY_SPARE_SOME.has(error.code) || error.problem.field === "customer"))
+          limit = batch.length >> 1;
         else if (error.transient) {
           const wait = retryWaitMs(error, ++failures);
           this.#giveUp(error, performance.now() + wait);

@@ -208,3 +208,24 @@ test("a webhook verifies, unless its body, its secret or its age is wrong", asyn
   expect(() => verifyWebhook(secret, { headers: {}, body })).toThrow("lacks");
   expect(() => verifyWebhook("", { headers, body })).toThrow("whsec_");
 });
+
+test("publishes share a request, and one for an unknown customer fails alone", async () => {
+  await using world = await createWorld();
+  await world.queue("all");
+  await world.api.topics.put.mutate({ name: "events" });
+  await world.api.customers.put.mutate({ name: "acme" });
+  await world.api.subscriptions.put.mutate({ name: "all", topic: "events", queue: "all" });
+  const client = throughProxy(world);
+  const publish = (customer, body) => client.publish("events", `${body}`, { customer, group: "g" });
+
+  await Promise.all(["acme", "*", undefined].map(publish));
+  expect(world.receiver.requests.map(({ path }) => path)).toEqual(["/v1/topics/events/messages/batch"]);
+  expect(await Promise.allSettled(["acme", "nobody", "acme"].map(publish))).toMatchObject([
+    { status: "fulfilled" },
+    { reason: { code: "not_found", problem: { field: "customer" } } },
+    { status: "fulfilled" },
+  ]);
+  await expect(client.publish("all", "")).rejects.toThrow("It is a queue");
+  await world.runUntilIdle();
+  expect(bodies(await world.drain("all"))).toEqual(["0", "1", "2", "0", "2"]);
+});

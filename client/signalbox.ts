@@ -4,14 +4,14 @@ import type { AppRouter } from "../server/interfaces/routers/app-router.ts";
 import { type ConsumeOptions, consume, type Handler } from "./consume.ts";
 import { bodyFields } from "./message-body.ts";
 import { Outbox } from "./outbox.ts";
-import { type Connection, queuePath, Transport } from "./transport.ts";
+import { type Connection, queuePath, type Section, Transport } from "./transport.ts";
 import type { Body, ExtendOptions, Message, OnManager, ReceiveOptions, ReleaseOptions, SendOptions } from "./types.ts";
 
 /** A connection that died while the machine slept says nothing, so a receive is given up soon after its wait. */
 const RECEIVE_GRACE_SECONDS = 30;
 
 export interface SignalboxOptions extends Connection {
-  /** How long `send` retries a failure that may pass. 30 by default. With 0 it neither retries nor makes up keys. */
+  /** How long `send` or `publish` retries a failure that may pass. 30 by default. With 0 it neither retries nor makes up keys. */
   retrySeconds?: number;
 }
 
@@ -37,20 +37,13 @@ export class Signalbox {
   }
 
   /** Gives the message's id once it is on disk. Calls made together share a request, and keep their order. */
-  send(queue: string, body: Body, { manager, ...options }: SendOptions = {}): Promise<string> {
-    return new Promise((resolve, reject) => {
-      const fields = bodyFields(body);
-      const json = JSON.stringify({
-        ...options,
-        ...fields,
-        contentType: options.contentType ?? fields.contentType,
-        idempotencyKey: options.idempotencyKey ?? (this.#retryMs > 0 ? randomUUID() : undefined),
-      });
-      const path = queuePath(queue, "messages/batch", manager);
-      const outbox = this.#outboxes.get(path) ?? new Outbox(this.#transport, path, () => this.#outboxes.delete(path));
-      this.#outboxes.set(path, outbox);
-      outbox.add({ json, deadline: performance.now() + this.#retryMs, resolve, reject });
-    });
+  send(queue: string, body: Body, options: SendOptions = {}): Promise<string> {
+    return this.#enqueue("queues", queue, body, options);
+  }
+
+  /** The same for a topic. With `customer`, the message also reaches that customer's subscriptions. */
+  publish(topic: string, body: Body, options: SendOptions = {}): Promise<string> {
+    return this.#enqueue("topics", topic, body, options);
   }
 
   /** Leases up to `max` messages, waiting up to `waitSeconds` for the first. */
@@ -91,6 +84,22 @@ export class Signalbox {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
+  }
+
+  #enqueue(section: Section, name: string, body: Body, { manager, ...options }: SendOptions): Promise<string> {
+    return new Promise((resolve, reject) => {
+      const fields = bodyFields(body);
+      const json = JSON.stringify({
+        ...options,
+        ...fields,
+        contentType: options.contentType ?? fields.contentType,
+        idempotencyKey: options.idempotencyKey ?? (this.#retryMs > 0 ? randomUUID() : undefined),
+      });
+      const path = queuePath(name, "messages/batch", manager, section);
+      const outbox = this.#outboxes.get(path) ?? new Outbox(this.#transport, path, () => this.#outboxes.delete(path));
+      this.#outboxes.set(path, outbox);
+      outbox.add({ json, deadline: performance.now() + this.#retryMs, resolve, reject });
+    });
   }
 
   async #settle(queue: string, verb: string, receipts: string[], options?: object): Promise<void> {

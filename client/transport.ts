@@ -81,7 +81,9 @@ export class Transport {
   }
 }
 
-export function queuePath(queue: string, verb: string, manager?: string): string {
-  const path = `/v1/queues/${encodeURIComponent(queue)}/${verb}`;
+export type Section = "queues" | "topics";
+
+export function queuePath(queue: string, verb: string, manager?: string, section: Section = "queues"): string {
+  const path = `/v1/${section}/${encodeURIComponent(queue)}/${verb}`;
   return manager === undefined ? path : `${path}?manager=${encodeURIComponent(manager)}`;
 }

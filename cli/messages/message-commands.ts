@@ -2,12 +2,21 @@ import type { Command } from "commander";
 import { parseNumber, parsePair, parseTime } from "../input/parse-values.ts";
 import type { FindOptions } from "./find.ts";
 import type { PutCommandOptions } from "./put.ts";
+import type { PutVerb } from "./put-lines.ts";
 import type { ReceiveCommandOptions } from "./receive.ts";
 import type { JobOptions } from "./run-job.ts";
 import type { TailOptions } from "./tail.ts";
 import type { TraceOptions } from "./timeline.ts";
 
 const QUEUE_OR_ADDRESS = "its name, or QUEUE@MANAGER for one on another manager";
+
+function onManager(program: Command, name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .option("--manager <name>", "the manager to work on (default: main)")
+    .option("--json", "print JSON");
+}
 
 function onQueue(
   program: Command,
@@ -16,22 +25,21 @@ function onQueue(
   argument = "its name",
   fallback?: string,
 ): Command {
-  return program
-    .command(name)
-    .description(description)
-    .argument(fallback ? "[queue]" : "<queue>", argument, fallback)
-    .option("--manager <name>", "the manager to work on (default: main)")
-    .option("--json", "print JSON");
+  return onManager(program, name, description).argument(fallback ? "[queue]" : "<queue>", argument, fallback);
 }
 
-function addPut(program: Command): void {
-  onQueue(program, "put", "put a message, or one for each line of a JSON Lines file", QUEUE_OR_ADDRESS)
+function addPut(command: Command, verb: PutVerb): void {
+  command
     .argument("[body]", "the body (default: --file, or else standard input)")
     .option("-f, --file <path>", "read the body from a file, byte for byte")
     .option("--lines", "read JSON Lines, and put each line as a message")
     .option("--with-properties", 'read JSON Lines in which each line is {"body": "…", "label": "…", …}')
     .option("--content-type <type>", "such as application/json")
     .option("--label <text>", "a name for people and conditions")
+    .option(
+      "--customer <name>",
+      "on a topic, it also reaches this customer's subscriptions, or with * every customer's",
+    )
     .option("--priority <0-9>", "9 goes first", parseNumber)
     .option("--group <text>", "a group's messages go out one at a time, in order")
     .option("--correlation-id <text>", "ties it to other messages")
@@ -43,7 +51,7 @@ function addPut(program: Command): void {
     .option("--trace", "ask each manager on its way for a report")
     .option("--idempotency-key <text>", "makes it safe to run the same command again, for 24 hours")
     .action(async (queue: string, body: string | undefined, options: PutCommandOptions) =>
-      (await import("./put.ts")).put(queue, body, options),
+      (await import("./put.ts")).put(verb, queue, body, options),
     );
 }
 
@@ -66,7 +74,9 @@ function addJob(program: Command, kind: "redrive" | "replay" | "purge", descript
 
 /** Each loads its code only when it runs, so that the others start without it. */
 export function addMessageCommands(program: Command): void {
-  addPut(program);
+  const lines = "a message, or one for each line of a JSON Lines file";
+  addPut(onQueue(program, "put", `put ${lines}`, QUEUE_OR_ADDRESS), "send");
+  addPut(onManager(program, "publish", `publish ${lines}`).argument("<topic>", "its name"), "publish");
 
   onQueue(program, "receive", "take messages, print them and then ack them")
     .option("--max <number>", "how many (default: 1, or no end with --follow)", parseNumber)

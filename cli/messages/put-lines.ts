@@ -27,6 +27,9 @@ function messageOf(text: string, options: SendOptions, withProperties: boolean):
   return [body === content ? content : decoded(content), { ...options, ...properties }];
 }
 
+/** The SDK's method for a queue, or for a topic. */
+export type PutVerb = "send" | "publish";
+
 /** Puts each line as a message, in order, and gives their number. It stops reading at the first line that fails. */
 export async function putLines(
   client: Signalbox,
@@ -34,6 +37,7 @@ export async function putLines(
   file: string,
   { idempotencyKey: key, ...options }: SendOptions,
   withProperties: boolean,
+  verb: PutVerb = "send",
 ): Promise<number> {
   const progress = new Progress();
   const unanswered = new Set<Promise<void>>();
@@ -50,8 +54,7 @@ export async function putLines(
   function send(text: string, line: number): void {
     // Counted in messages, not lines, so that a copy of the file with other blank lines has the same keys.
     const idempotencyKey = key && `${key}:${++read}`;
-    const sent = client
-      .send(queue, ...messageOf(text, { ...options, idempotencyKey }, withProperties))
+    const sent = client[verb](queue, ...messageOf(text, { ...options, idempotencyKey }, withProperties))
       .then(
         () => {
           lastLinePut = line;

@@ -4,7 +4,7 @@ import { connect } from "../connect.ts";
 import { UsageError } from "../exit-codes.ts";
 import { readBytes } from "../input/read-input.ts";
 import { printJson, printText } from "../output/print.ts";
-import { putLines } from "./put-lines.ts";
+import { type PutVerb, putLines } from "./put-lines.ts";
 
 export interface PutCommandOptions extends SendOptions {
   header?: Record<string, string>;
@@ -24,7 +24,12 @@ const TYPES_BY_EXTENSION: Record<string, string> = {
   ".txt": "text/plain",
 };
 
-export async function put(queue: string, body: string | undefined, given: PutCommandOptions): Promise<void> {
+export async function put(
+  verb: PutVerb,
+  queue: string,
+  body: string | undefined,
+  given: PutCommandOptions,
+): Promise<void> {
   const { file, lines, withProperties = false, json, header: headers, ...properties } = given;
   if (body !== undefined && (file !== undefined || lines || withProperties))
     throw new UsageError("Give the body as an argument or in a file, not both. A file goes after --file.");
@@ -32,10 +37,10 @@ export async function put(queue: string, body: string | undefined, given: PutCom
     throw new UsageError("Give the body as an argument, with --file, or on standard input.");
   const options = { ...properties, headers };
   if (lines || withProperties) {
-    const count = await putLines(connect(), queue, file ?? "-", options, withProperties);
-    return json ? printJson({ count }) : printText(`Put ${count} message(s).`);
+    const count = await putLines(connect(), queue, file ?? "-", options, withProperties, verb);
+    return json ? printJson({ count }) : printText(`${verb === "send" ? "Put" : "Published"} ${count} message(s).`);
   }
   options.contentType ??= TYPES_BY_EXTENSION[extname(file ?? "").toLowerCase()];
-  const id = await connect(RETRY_SECONDS).send(queue, body ?? (await readBytes(file ?? "-")), options);
+  const id = await connect(RETRY_SECONDS)[verb](queue, body ?? (await readBytes(file ?? "-")), options);
   return json ? printJson({ id }) : printText(id);
 }

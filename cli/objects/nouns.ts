@@ -14,6 +14,22 @@ export const nouns: Record<string, Noun> = {
     description: "queues and their settings",
     columns: ["name", "manager", "type", "depth", "leased", "enabledTriggers", "oldestAt"],
   },
+  topic: {
+    group: "topics",
+    description: "topics and their event types",
+    columns: ["name", "manager", "subscriptions", "depth", "description"],
+  },
+  subscription: {
+    group: "subscriptions",
+    description: "who gets a topic's messages, and how each delivery went",
+    columns: ["name", "manager", "topic", "customer", "health.status", "health.backlog", "queue", "webhook.url"],
+  },
+  customer: {
+    group: "customers",
+    description: "the tenant's own customers, and links to their portal",
+    columns: ["name", "subscriptions", "displayName", "description"],
+  },
+  portal: { group: "portal-settings", description: "the portal's name, logo and colour, and who may frame it" },
   endpoint: {
     group: "endpoints",
     description: "webhook targets, their secrets and their health",

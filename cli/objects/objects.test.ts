@@ -78,3 +78,28 @@ test("no two operations of a noun have the same verb", () => {
     expect(verbs.length === 1, group).toBe(single === true);
   }
 });
+
+test("a customer is given a subscription, a message and a link to the portal", async () => {
+  await using world = await createWorld();
+  await world.api.topics.put.mutate({ name: "events" });
+  await world.api.customers.put.mutate({ name: "acme" });
+  await signalbox(world, `subscription put crm --topic events --customer acme --webhook.url ${world.receiver.url}`);
+  const [published, link, ...lists] = await Promise.all(
+    [
+      "publish events hello --customer acme",
+      "customer link acme",
+      "topics list",
+      "subscriptions list",
+      "customers list",
+    ].map((line) => signalbox(world, line)),
+  );
+
+  expect(published?.stdout).toMatch(/^msg_/);
+  expect((await world.receiver.received(1)).text).toBe("hello");
+  expect(link?.stdout).toMatch(/^url: http.*\/portal/m);
+  expect(lists.map(({ stdout }) => stdout.split("\n")[1])).toEqual([
+    expect.stringMatching(/^events +main +1 /),
+    expect.stringMatching(/^crm +main +events +acme +active /),
+    expect.stringMatching(/^acme +1/),
+  ]);
+});

@@ -6,6 +6,12 @@ const METHOD_VERBS: Record<string, string> = { PUT: "put", PATCH: "set", DELETE:
 const RENAMED: Record<string, string> = {
   "endpoints.rotateSecret": "rotate",
   "endpoints.revealSecret": "reveal",
+  "subscriptions.rotateSecret": "rotate",
+  "subscriptions.revealSecret": "reveal",
+  "bulk.customers": "put-many",
+  "bulk.subscriptions": "put-many",
+  "portalAdmin.createLink": "link",
+  "portalAdmin.settings": "show",
   "inbox.requests": "inbox",
   "inbox.clear": "clear-inbox",
   "triggering.status": "triggering",
@@ -13,7 +19,7 @@ const RENAMED: Record<string, string> = {
 
 /** Those that have a command of their own, and those that only `signalbox monitor` and `listen` call. */
 const LEFT_OUT = new Set([
-  ...["messages.put", "readers.receive", "listen.tail", "tracing.probe", "tracing.timeline"],
+  ...["messages.put", "messages.publish", "readers.receive", "listen.tail", "tracing.probe", "tracing.timeline"],
   ...["recovery.redriveQueue", "recovery.replay", "recovery.purge"],
   ...["listen.sign", "triggering.announce", "triggering.runStarted", "triggering.runEnded"],
 ]);

@@ -1,4 +1,5 @@
 import type { Catalog } from "../../catalog/catalog.ts";
+import { describeMissing } from "../../catalog/missing.ts";
 import { ALL_CUSTOMERS, formatAddress, LONGEST_LABEL, parseAddress } from "../../catalog/names.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
@@ -43,7 +44,10 @@ export function lowerCased(headers: Record<string, string>): Record<string, stri
 }
 
 function customerOf(catalog: Catalog, name: string | undefined): MessageProperties["customer"] {
-  return name === undefined || name === ALL_CUSTOMERS ? name : catalog.get("customer", { name }).id;
+  if (name === undefined || name === ALL_CUSTOMERS) return name;
+  const customer = catalog.find("customer", name);
+  if (!customer) throw new Refusal("not_found", describeMissing(catalog, "customer", { name }), { field: "customer" });
+  return customer.id;
 }
 
 /** A name on another manager is taken on trust, as for a put. */

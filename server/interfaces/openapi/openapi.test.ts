@@ -54,8 +54,12 @@ test("real answers, and refusals, are as the document says for every operation",
     processes: { endpoint: "NAME" },
     channels: { type: "receiver" },
     sources: { queue: "NAME", provider: "hmac", secret: "secret" },
+    customers: {},
+    subscriptions: { topic: "TOPIC", customer: "NAME", webhook: { url: world.receiver.url } },
   };
   const made = {};
+  // Topics and queues share their names.
+  await call("topics.put", "/v1/topics/TOPIC", { labels: [{ name: "big" }] });
   for (const [kind, body] of Object.entries(objects)) made[kind] = await call(`${kind}.put`, `/v1/${kind}/NAME`, body);
   world.receiver.answer(503);
   const { id } = await call("messages.put", "/v1/queues/NAME/messages?label=big", '{"total":120}');
@@ -67,6 +71,8 @@ test("real answers, and refusals, are as the document says for every operation",
   await call("readers.extend", "/v1/queues/NAME/extend", { receipts });
   await call("readers.release", "/v1/queues/NAME/release", { receipts });
   expect(await call("readers.ack", "/v1/queues/NAME/ack", { receipts })).toMatchObject({ stale: receipts });
+  const published = await call("messages.publish", "/v1/topics/TOPIC/messages?label=big&customer=NAME", "hi");
+  await world.runUntilIdle();
   const { job } = await call("recovery.replay", "/v1/queues/NAME/replay", { from: "2000-01-01T00:00:00Z" });
 
   // The reference page's own examples call the rest: reads first, and deletions last, in reverse.
@@ -76,14 +82,19 @@ test("real answers, and refusals, are as the document says for every operation",
     const { path, body } = exampleCall(operation);
     await call(
       operation.operationId,
-      path.replace("messages/ID", `messages/${id}`).replace("jobs/ID", `jobs/${job.id}`),
+      path
+        .replace("topics/NAME", "topics/TOPIC")
+        .replace("deliveries/ID", `deliveries/${published.id}`)
+        .replace("messages/ID", `messages/${id}`)
+        .replace("jobs/ID", `jobs/${job.id}`),
       body,
     );
   }
 
-  const kinds = Object.keys(objects).flatMap((kind) =>
+  const kinds = [...Object.keys(objects), "topics"].flatMap((kind) =>
     ["put", "get", "list", "patch"].map((verb) => `${kind}.${verb}`),
   );
   const others = ["messages.put", "sources.accept", "queues.send", "browsing.peek", "tracing.timeline", "recovery.job"];
+  others.push("messages.publish", "topics.publish", "subscriptions.delivery", "portalAdmin.createLink");
   expect([...kinds, ...others].filter((name) => !succeeded.has(name))).toEqual([]);
 });

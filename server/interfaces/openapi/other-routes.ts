@@ -6,25 +6,28 @@ import type { Route } from "./describe-route.ts";
 
 export const DOCUMENT_ROUTE = "/v1/openapi.json";
 
+const PUT: Route = {
+  id: "messages.put",
+  rest: "POST /v1/queues/:name/messages",
+  summary: "Put a message",
+  description:
+    "The body is the message, byte for byte, up to 4 MiB, and may be a CloudEvent in binary or structured mode. " +
+    "A header named signalbox-header-NAME becomes the message's header NAME.",
+  permission: "send",
+  input: PutRequest.omit({ contentType: true, idempotencyKey: true, headers: true }),
+  output: z.object({ id: z.string() }),
+  status: 201,
+  rawBody: true,
+  headers: {
+    "Idempotency-Key": "For 24 hours, a repeat with this key and body gives the first message's id.",
+    traceparent: "W3C trace context, passed on to webhooks.",
+  },
+};
+
 /** The routes that are not procedures. */
 export const otherRoutes: Route[] = [
-  {
-    id: "messages.put",
-    rest: "POST /v1/queues/:name/messages",
-    summary: "Put a message",
-    description:
-      "The body is the message, byte for byte, up to 4 MiB, and may be a CloudEvent in binary or structured mode. " +
-      "A header named signalbox-header-NAME becomes the message's header NAME.",
-    permission: "send",
-    input: PutRequest.omit({ contentType: true, idempotencyKey: true, headers: true }),
-    output: z.object({ id: z.string() }),
-    status: 201,
-    rawBody: true,
-    headers: {
-      "Idempotency-Key": "For 24 hours, a repeat with this key and body gives the first message's id.",
-      traceparent: "W3C trace context, passed on to webhooks.",
-    },
-  },
+  PUT,
+  { ...PUT, id: "messages.publish", rest: "POST /v1/topics/:name/messages", summary: "Publish a message" },
   {
     id: "sources.accept",
     rest: `POST ${SOURCE_ROUTE}`,
