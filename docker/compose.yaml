@@ -15,6 +15,7 @@ x-signalbox: &signalbox
     SIGNALBOX_SECRET: ${SIGNALBOX_SECRET:?set it in docker/.env to the output of openssl rand -hex 32}
     SIGNALBOX_PUBLIC_URL: ${SIGNALBOX_PUBLIC_URL:-http://127.0.0.1:3000}
     SIGNALBOX_ALLOW_NETWORKS: ${SIGNALBOX_ALLOW_NETWORKS:-}
+    SIGNALBOX_ALLOW_CUSTOMER_NETWORKS: ${SIGNALBOX_ALLOW_CUSTOMER_NETWORKS:-}
     # In each of the two services. Unless it is set, it suits the machine.
     SIGNALBOX_PROCESSES:
   depends_on:

@@ -14,4 +14,4 @@ createServer(async (request, response) => {
   } catch (error) {
     response.writeHead(401).end(error.message);
   }
-}).listen(Number(process.argv[2] ?? 4000), "127.0.0.1");
+}).listen(Number(process.argv[2] ?? 4000), "127.0.0.1", () => console.error("Listening for webhooks."));
