@@ -97,8 +97,17 @@ function previewsOf(caller: Caller, { file, env, prune }: z.infer<typeof DiffInp
   return new Previews(caller, "apply", file, Object.entries(env).sort(), prune);
 }
 
-function depthsOf(holdings: Holding<Holder>[]): Depths {
-  return new Map(holdings.map(({ queue: { kind, name, manager }, depth }) => [idOf(kind, name, manager), depth]));
+/** A subscription's copies wait on its topic. Where both go, they are counted for the subscription alone. */
+function depthsOf(holdings: Omit<Holding<Holder>, "lastSeq">[]): Depths {
+  const depths = new Map(
+    holdings.map(({ queue: { kind, name, manager }, depth }) => [idOf(kind, name, manager), depth]),
+  );
+  for (const { queue, depth } of holdings) {
+    if (queue.kind !== "subscription") continue;
+    const topic = idOf("queue", queue.settings.topic, queue.manager);
+    depths.set(topic, Math.max(0, (depths.get(topic) ?? 0) - depth));
+  }
+  return depths;
 }
 
 /** A `Plan` as JSON. */
@@ -120,11 +129,11 @@ async function saveSteps(
   caller: Caller,
   { steps }: Rehearsal,
   shown: Shown | undefined,
-  backlogs: Depths,
+  backlogs: Holding<Holder>[],
 ): Promise<Blob> {
   const changes = await changeSettings(caller.services, caller.scope, (draft) => {
     for (const step of steps) takeStep(draft, step);
-    const made = describeChanges(draft.changes(), messagesLost(backlogs));
+    const made = describeChanges(draft.changes(), messagesLost(depthsOf(backlogs)));
     if (shown) refuseOtherChanges(digestOfChanges(made), shown);
     return made;
   });
@@ -136,7 +145,7 @@ async function purgeAndSave(
   caller: Caller,
   { steps, atRisk }: Rehearsal,
   shown: Shown | undefined,
-  backlogs: Depths,
+  backlogs: Holding<Holder>[],
 ): Promise<Blob> {
   const { services, scope, catalog } = caller;
   const earlier = new Map(Array.from(atRisk, (id) => [id, catalog.byId("queue", id)]));
@@ -149,7 +158,8 @@ async function purgeAndSave(
       const made = draft
         .changes()
         .map(({ before, after }) => ({ before: earlier.get(queueId(before)) ?? before, after }));
-      return describeChanges(made, (entry) => purged.get(queueId(entry)) ?? messagesLost(backlogs)(entry));
+      const emptied = [...purged].map(([id, depth]) => ({ queue: earlier.get(id) as Holder, depth }));
+      return describeChanges(made, messagesLost(depthsOf([...emptied, ...backlogs])));
     }),
   );
   return jsonBlob(changes, 1);
@@ -169,6 +179,6 @@ export async function applyConfiguration(caller: Caller, input: z.infer<typeof A
     const advice = "Nothing was changed. Keep them in the file, empty them, or discard the messages with --purge.";
     throw new Refusal("in_use", `These would lose their messages: ${names.join(", ")}. ${advice}`);
   }
-  const changes = await (queues.length > 0 ? purgeAndSave : saveSteps)(caller, rehearsed, shown, depthsOf(backlogs));
+  const changes = await (queues.length > 0 ? purgeAndSave : saveSteps)(caller, rehearsed, shown, backlogs);
   return jsonBlob({ applied: true, ...rehearsed.written, changes }, 1);
 }

@@ -5,6 +5,7 @@ import type { Change, Draft } from "../../catalog/draft.ts";
 import { type Entry, keyOf } from "../../catalog/kinds.ts";
 import { formatAddress } from "../../catalog/names.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
+import { shownKindOf } from "../../catalog/shown-kind.ts";
 import { digestOf } from "../../platform/secrets.ts";
 import { byCreation, isBuiltIn } from "./export-configuration.ts";
 import { sectionHolding } from "./file-sections.ts";
@@ -57,7 +58,7 @@ export function describeChanges(changes: Change[], messagesLost: (entry: Entry) 
     if (fields.length === 0 && messages === 0 && (isBuiltIn(entry) || action === "update")) return [];
     return {
       action,
-      kind: sectionHolding(entry).noun,
+      kind: shownKindOf(entry),
       name: entry.name,
       manager: entry.manager || null,
       fields,

@@ -3,6 +3,7 @@ import type { Draft } from "../../catalog/draft.ts";
 import type { Entry } from "../../catalog/kinds.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
 import { QueueSettings } from "../../catalog/settings/queue.ts";
+import { isTopic } from "../../catalog/shown-kind.ts";
 import { SubscriptionInput } from "../../delivery/topics/define-subscription.ts";
 import { TopicInput } from "../../delivery/topics/define-topic.ts";
 import { defineQueue, QueueInput } from "../../engine/queues/define-queue.ts";
@@ -13,10 +14,6 @@ import { SECTIONS, type Section } from "./sections.ts";
 export interface FileSection extends Section {
   noun: string;
   holds(entry: Entry): boolean;
-}
-
-export function isTopic(entry: Entry | undefined): entry is Entry<"queue"> {
-  return entry?.kind === "queue" && (entry as Entry<"queue">).settings.type === "topic";
 }
 
 const QueueItem = QueueInput.omit({ labels: true }).extend({
@@ -34,7 +31,10 @@ const SubscriptionItem = SubscriptionInput.extend({
 /** As in the list of queues, an item may change the type of what has its name. */
 function defineTopicItem(draft: Draft, input: z.infer<typeof TopicInput>): void {
   const before = draft.find("queue", input.name, input.manager);
-  defineQueue(draft, { ...(isTopic(before) ? before.settings : QueueSettings.parse({ type: "topic" })), ...input });
+  defineQueue(draft, {
+    ...(before && isTopic(before) ? before.settings : QueueSettings.parse({ type: "topic" })),
+    ...input,
+  });
 }
 
 function listsOf(section: Section): FileSection[] {

@@ -148,7 +148,7 @@ test("a plan counts a deleted subscription's backlog, which only a purge of what
   expect((await apply.mutate(PRUNE_ALL)).changes).toMatchObject([{ kind: "topic", messages: 0 }]);
 });
 
-test("a topic is pruned together with its subscription and their backlog", async () => {
+test("a topic is pruned together with its subscription and their backlog, which is counted once", async () => {
   const tenant = await withTopic();
   await subscribe(tenant, "paused", {}, { paused: true });
   await publish(tenant, "1", "2");
@@ -156,6 +156,6 @@ test("a topic is pruned together with its subscription and their backlog", async
   const { changes } = await tenant.api.configuration.import.mutate({ ...PRUNE_ALL, purge: true });
   expect(changes.map(({ action, kind, messages }) => `${action} ${kind} ${messages}`).sort()).toEqual([
     "delete subscription 2",
-    "delete topic 2",
+    "delete topic 0",
   ]);
 });

@@ -39,5 +39,5 @@ sources:
     ["1"],
   ]);
   expect((await world.api.rules.patch.mutate({ name: "tell", description: "All" })).warnings).toEqual([]);
-  expect((await world.api.monitoring.overview.query({})).concerns).toEqual([]);
+  expect((await world.api.monitoring.overview.query({})).attention).toEqual([]);
 });
