@@ -7,13 +7,14 @@ import type { FormState } from "../ui/use-form.ts";
 import { ManagerPicker, QueuePicker } from "./name-pickers.tsx";
 import { type Queue, queueTypeOptions, queueTypes } from "./queue-data.ts";
 
-type Leads = "target" | "remoteQueue" | "remoteManager" | "transmissionQueue";
+type Leads = "target" | "topicString" | "remoteQueue" | "remoteManager" | "transmissionQueue";
 type TypeSettings = Pick<Queue, "type" | Leads>;
 export type TypeValues = Pick<Queue, "type"> & Record<Leads, string>;
 
 export const typeGroup: FieldGroup<TypeValues> = [
   "type",
   "target",
+  "topicString",
   "remoteQueue",
   "remoteManager",
   "transmissionQueue",
@@ -23,6 +24,7 @@ export function typeValues(queue?: TypeSettings): TypeValues {
   return {
     type: queue?.type ?? "local",
     target: queue?.target ?? "",
+    topicString: queue?.topicString ?? "",
     remoteQueue: queue?.remoteQueue ?? "",
     remoteManager: queue?.remoteManager ?? "",
     transmissionQueue: queue?.transmissionQueue ?? "",
@@ -35,6 +37,7 @@ export function typeSettings(values: TypeValues): TypeSettings {
   return {
     type: values.type,
     target: of("alias", "target"),
+    topicString: of("alias", "topicString"),
     remoteQueue: of("remote", "remoteQueue"),
     remoteManager: of("remote", "remoteManager"),
     transmissionQueue: of("remote", "transmissionQueue"),
@@ -54,9 +57,19 @@ export function TypeFields({ form, manager }: TypeFieldsProps): ReactNode {
         <Select options={queueTypeOptions} {...form.bind("type")} />
       </Field>
       {type === "alias" && (
-        <Field label="Stands for" name="target">
-          <QueuePicker manager={manager} {...form.bind("target")} />
-        </Field>
+        <>
+          <Field label="Stands for" name="target">
+            <QueuePicker manager={manager} {...form.bind("target")} />
+          </Field>
+          <Field
+            optional
+            label="Topic string"
+            name="topicString"
+            hint="For a topic: it leads each message's label, with a slash between."
+          >
+            <Input mono {...form.bind("topicString")} />
+          </Field>
+        </>
       )}
       {type === "remote" && (
         <>

@@ -59,7 +59,7 @@ export const QueueSettings = z.strictObject({
   /** Of an alias: the queue that it stands for. */
   target: Name.nullable().default(null),
   topicString: Label.min(1)
-    .optional()
+    .nullish()
     .describe("Of an alias for a topic: it leads the label of what is put through the alias, with a slash between."),
   /** Of a remote queue. With no `remoteQueue`, its name is an alias for the manager `remoteManager`. */
   remoteQueue: Name.nullable().default(null),

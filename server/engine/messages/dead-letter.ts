@@ -53,7 +53,16 @@ export function arriveAsDeadLetter(
 function sendLetter(ledger: Ledger, delivery: Delivery, reason: DeadLetterReason, detail: string, copy?: true): void {
   const catalog = ledger.catalog(delivery.tenantId);
   const queue = ledger.queue(delivery);
-  const { actions, firstSeq = delivery.seq, destination, subscription, undecided, copying, hops = 0 } = delivery.data;
+  const {
+    actions,
+    firstSeq = delivery.seq,
+    destination,
+    subscription,
+    undecided,
+    copying,
+    topicString,
+    hops = 0,
+  } = delivery.data;
   // Backout queues can name each other, and the hop limit ends that loop too.
   const backout =
     reason === "backout" && hops < MAX_HOPS
@@ -76,6 +85,7 @@ function sendLetter(ledger: Ledger, delivery: Delivery, reason: DeadLetterReason
     subscription,
     undecided,
     copying,
+    topicString,
   };
   arriveAsDeadLetter(ledger, target, delivery, letter);
 }

@@ -57,8 +57,10 @@ function refuseSubscribed(draft: Draft, { name, manager }: ManagerRef): void {
 }
 
 /** The queues that it names need not exist yet. */
-export function defineQueue(draft: Draft, { name, manager, ...settings }: z.infer<typeof QueueInput>): void {
+export function defineQueue(draft: Draft, { name, manager, topicString, ...rest }: z.infer<typeof QueueInput>): void {
   const { scope } = draft;
+  // Null is never stored, so that it is no change to a queue that has never had one.
+  const settings = topicString ? { ...rest, topicString } : rest;
   scope.require("manage", { name, manager });
   checkType(name, settings);
   // Whoever may manage only some queues cannot make them a way into others.

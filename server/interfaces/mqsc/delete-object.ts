@@ -1,6 +1,7 @@
 import { changeSettings } from "../../catalog/change-settings.ts";
 import { SYSTEM_QUEUES } from "../../catalog/names.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
+import { counted } from "../../platform/counted.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { discardAndSave, emptyQueue, type Holding, holdingsOf } from "../configuration/discard-messages.ts";
 import { backlogsOf } from "../configuration/lost-backlogs.ts";
@@ -60,8 +61,8 @@ async function refuseBacklog({ caller }: Session, { name, manager }: ManagerRef)
   const stored = caller.catalog.find("subscription", name, manager);
   const [backlog] = stored?.settings.webhook ? await backlogsOf(caller, [stored.id]) : [];
   if (!backlog) return;
-  const advice = "To discard them, use `signalbox subscriptions delete`.";
-  throw new Refusal("in_use", `${backlog.depth} message(s) wait for the webhook of "${name}". ${advice}`);
+  const advice = "To discard what waits, use `signalbox subscriptions delete`.";
+  throw new Refusal("in_use", `"${name}" has ${counted(backlog.depth, "message")} waiting for its webhook. ${advice}`);
 }
 
 export async function deleteObject(command: Command, session: Session): Promise<Edit | Outcome> {

@@ -155,7 +155,7 @@ test("a command that cannot be followed names its cause, and leaves nothing behi
     "DEF SUB(S) TOPICSTR('50%') WSCHEMA(CHAR) DEST(Q)": "TOPICSTR: with WSCHEMA(CHAR)",
     [`DEF SUB(S) TOPICSTR(${"A".repeat(250)}) DEST(Q)`]: "TOPICSTR: ",
     "ALTER SUB(PAUSED) TOPICSTR(b)": "ALTER cannot change TOPICSTR",
-    "DELETE SUB(PAUSED)": "1 message(s) wait",
+    "DELETE SUB(PAUSED)": "has 1 message waiting",
     "DEF SUB(THEIRS) TOPICSTR(a) DEST(Q) REPLACE": 'belongs to the customer "acme"',
     "DELETE SUB(THEIRS)": 'belongs to the customer "acme"',
   });
