@@ -8,13 +8,13 @@ import { Callout } from "../ui/callout.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { FixButton } from "./fix-button.tsx";
-import { MessageLink, NameLink } from "./links.tsx";
+import { MessageLink, NameLink, PlaceLink } from "./links.tsx";
 import { Sentence } from "./sentence.tsx";
 
 const mostShown = 3;
 
 function Banner({ cause, ownId }: { cause: Cause; ownId: string }): ReactNode {
-  const { kind, level, summary, until, messageId, queue, manager } = cause;
+  const { kind, level, summary, until, messageId, manager, topic, subscription } = cause;
   const fixes = cause.fixes.filter(({ allowed }) => allowed);
   const urgent = level === "failed" || level === "held";
   return (
@@ -31,7 +31,12 @@ function Banner({ cause, ownId }: { cause: Cause; ownId: string }): ReactNode {
                   <MessageLink id={messageId}>A message made from it</MessageLink> ·{" "}
                 </>
               )}
-              Queue <NameLink kind="queue" name={queue} manager={manager} /> on {manager}
+              {subscription && (
+                <>
+                  Subscription <NameLink kind="subscription" name={subscription} manager={manager} /> ·{" "}
+                </>
+              )}
+              {topic ? "Topic" : "Queue"} <PlaceLink {...cause} /> on {manager}
               {until && (
                 <>
                   {" "}

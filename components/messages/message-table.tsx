@@ -3,7 +3,7 @@
 import { RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
 import { toast } from "sonner";
-import { useTRPC } from "../api/trpc.ts";
+import { type Outputs, useTRPCClient } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { paths } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
@@ -29,9 +29,9 @@ function stateOf(message: BrowsedMessage): ReactNode {
 }
 
 function noteOf(message: BrowsedMessage): ReactNode {
-  const { id, label, parentId, deadLetter, why, until } = message;
+  const { id, label, parentId, deadLetter, why, until, copies } = message;
   if (message.class === "report" && parentId) return <MessageLink id={parentId}>Timeline of its message</MessageLink>;
-  const note = deadLetter?.detail ?? why;
+  const note = deadLetter?.detail ?? why ?? copies?.summary;
   if (!note) return label && <span className="font-mono text-xs">{id}</span>;
   return (
     <>
@@ -52,6 +52,19 @@ const place: Column<BrowsedMessage> = {
   cell: ({ queue, manager }) => `${queue}@${manager}`,
 };
 
+/** Tells one message's copies apart. */
+function Whose({ message: { subscription, customer, group } }: { message: BrowsedMessage }): ReactNode {
+  const whom = customer === "*" ? "all customers" : customer;
+  const text = subscription ? `Copy for ${subscription}${group ? `, group ${group}` : ""}` : whom && `For ${whom}`;
+  return (
+    text && (
+      <span className="block truncate font-normal text-muted text-xs" title={text}>
+        {text}
+      </span>
+    )
+  );
+}
+
 const first: Column<BrowsedMessage> = {
   header: "Message",
   className: "w-2/5 sm:max-w-0!",
@@ -63,6 +76,7 @@ const first: Column<BrowsedMessage> = {
       <span className="block truncate font-normal text-muted text-xs">
         <Excerpt message={message} />
       </span>
+      <Whose message={message} />
     </>
   ),
 };
@@ -75,17 +89,37 @@ const rest: Column<BrowsedMessage>[] = [
   { header: "Since", align: "right", cell: ({ arrivedAt, endedAt }) => <RelativeTime at={endedAt ?? arrivedAt} /> },
 ];
 
-function RedriveSelected({ ids, onDone }: { ids: string[]; onDone: () => void }): ReactNode {
-  const redrive = useAction(useTRPC().recovery.redriveList.mutationOptions(), {
-    onSuccess: ({ redriven, refused: [first], refused }) => {
-      if (redriven > 0) toast.success(`Redrove ${pluralise(redriven, "message")}`);
-      if (first) toast.error(`${pluralise(refused.length, "message")} stayed. ${first.message}`);
-      onDone();
+function RedriveSelected({ messages, onDone }: { messages: BrowsedMessage[]; onDone: () => void }): ReactNode {
+  const api = useTRPCClient();
+  // By its id alone, a message would take every other subscription's dead letter with it.
+  async function redriveEach(ticked: BrowsedMessage[]): Promise<Outputs["recovery"]["redriveList"]> {
+    const results = [];
+    for (const [subscription, own] of Map.groupBy(ticked, (it) => it.subscription))
+      results.push(await api.recovery.redriveList.mutate({ ids: own.map(({ id }) => id), subscription }));
+    return {
+      redriven: results.reduce((sum, { redriven }) => sum + redriven, 0),
+      refused: results.flatMap(({ refused }) => refused),
+    };
+  }
+  const redrive = useAction(
+    { mutationFn: redriveEach },
+    {
+      onSuccess: ({ redriven, refused: [first], refused }) => {
+        if (redriven > 0) toast.success(`Redrove ${pluralise(redriven, "message")}`);
+        if (first) toast.error(`${pluralise(refused.length, "message")} stayed. ${first.message}`);
+        onDone();
+      },
     },
-  });
+  );
   return (
-    <Button size="sm" variant="primary" icon={RotateCcw} pending={redrive.pending} onClick={() => redrive.run({ ids })}>
-      Redrive {pluralise(ids.length, "message")}
+    <Button
+      size="sm"
+      variant="primary"
+      icon={RotateCcw}
+      pending={redrive.pending}
+      onClick={() => redrive.run(messages)}
+    >
+      Redrive {pluralise(messages.length, "message")}
     </Button>
   );
 }
@@ -137,7 +171,7 @@ export function MessageTable({ query, acrossQueues, empty }: MessageTableProps):
             columns={acrossQueues ? [first, place, ...rest] : [first, ...rest]}
             rows={messages}
             rowKey={messageKey}
-            rowHref={({ id }) => paths.message(id)}
+            rowHref={({ id, subscription }) => paths.message(id, { subscription })}
             paging={{
               hasNextPage: phase === "paused" || (phase === "searching" && messages.length >= rowsAtATime),
               isFetchingNextPage: phase === "searching",
@@ -145,7 +179,7 @@ export function MessageTable({ query, acrossQueues, empty }: MessageTableProps):
             }}
             bulkActions={
               messages.some(isDeadLetter)
-                ? (ticked, clear) => <RedriveSelected ids={ticked.map(({ id }) => id)} onDone={clear} />
+                ? (ticked, clear) => <RedriveSelected messages={ticked} onDone={clear} />
                 : undefined
             }
             empty={(phase === "finished" && empty) || none}

@@ -20,8 +20,8 @@ export const searchPages = {
   refetchOnReconnect: isCheap,
 };
 
-export function messageKey({ id, queue, manager, arrivedAt, endedAt }: BrowsedMessage): string {
-  return `${id} on ${queue}@${manager}, ${endedAt ?? arrivedAt}`;
+export function messageKey({ id, queue, manager, subscription, arrivedAt, endedAt }: BrowsedMessage): string {
+  return `${id} on ${queue}@${manager}${subscription ? ` for ${subscription}` : ""}, ${endedAt ?? arrivedAt}`;
 }
 
 export interface OngoingSearch {

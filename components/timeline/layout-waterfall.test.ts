@@ -39,6 +39,16 @@ test("without idle time, bars are to scale", () => {
   expect({ gaps, totalMs }).toEqual({ gaps: [], totalMs: 100 });
 });
 
+test("a wait for an endpoint that goes on is one row", () => {
+  const events = [event(0, "arrived"), event(10, "waiting", { trigger: "t", rule: "r", endpoint: "crm" })];
+  const waiting = [{ ...place, cause: "endpoint", endpoint: "crm", since: iso(0), until: null }];
+
+  expect(layoutWaterfall(timeline(events, { waiting }), origin + 100).rows).toMatchObject([
+    { step: { type: "arrived" } },
+    { step: { type: "now" }, offsetMs: 10, durationMs: 90 },
+  ]);
+});
+
 test("an hour between two attempts is compressed, and a slow attempt is not", () => {
   const events = [attempt(0, 30_000, { retryAt: iso(30_000 + hour) }), attempt(30_000 + hour, 30_000)];
   const { rows, gaps } = layoutWaterfall(timeline(events), origin);

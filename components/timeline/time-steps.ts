@@ -28,6 +28,11 @@ function stayOf({ messageId, manager, queue, subscription }: TimelineEvent | Wai
   return `${messageId} ${manager} ${queue} ${subscription}`;
 }
 
+function continues(wait: Wait, began: EventOf<"waiting">): boolean {
+  const forCall = wait.cause === "endpoint" || wait.cause === "subscription";
+  return forCall && stayOf(wait) === stayOf(began) && wait.endpoint === began.endpoint;
+}
+
 function span(kind: Span["kind"], start: number, end = start): Span {
   return { kind, start, end: Math.max(start, end) };
 }
@@ -124,6 +129,9 @@ export function timeSteps(timeline: Timeline, clock: number): TimedStep[] {
       const retryAt = "retryAt" in step && untimedStays.has(stay) ? Date.parse(step.retryAt ?? "") : Number.NaN;
       if (retryAt > now && !ending()) spans.push(span("future", now, retryAt));
       lastKnown.set(stay, spans[0].kind === "running" ? spans[0].end : spans[0].start);
+      // A wait that goes on is one row: the one that says where the message is now.
+      if (step.type === "waiting" && !step.until && !ending() && waiting.some((wait) => continues(wait, step)))
+        return [];
       return [{ key: keyOf(step), step, manager: step.manager, queue: step.queue, messageId: step.messageId, spans }];
     }),
   );

@@ -22,7 +22,14 @@ function isProblem({ step }: Row): boolean {
 function mostTelling(rows: Row[]): Row | undefined {
   const last = (...types: Row["step"]["type"][]): Row | undefined =>
     rows.findLast(({ step }) => types.includes(step.type));
-  return last("unconfirmed") ?? last("attempt", "runEnded", "waiting") ?? last("verdict", "published") ?? rows.at(-1);
+  const parked = rows.find(({ step }) => step.type === "now" && ["endpoint", "subscription"].includes(step.cause));
+  return (
+    last("unconfirmed") ??
+    parked ??
+    last("attempt", "runEnded", "waiting") ??
+    last("verdict", "published") ??
+    rows.at(-1)
+  );
 }
 
 interface TimelineViewProps {

@@ -16,7 +16,7 @@ import { resolveName } from "../../engine/routing/resolve-name.ts";
 import { recordDone } from "../../identity/tenants/audit.ts";
 import type { ErrorCode } from "../../platform/errors.ts";
 import { mayOnQueue } from "../search/find-messages.ts";
-import { deliveriesToChange, isLetter, locate, type MessageRef, outOfReach } from "./locate.ts";
+import { deliveriesToChange, isLetter, locate, type MessageRef, outOfReach, requireSubscription } from "./locate.ts";
 import { reopenActions } from "./reopen-actions.ts";
 
 /** What a caller was allowed when they asked, which a job goes by later. */
@@ -96,14 +96,15 @@ function restoreMessage(
   letter: DeadLetter,
   warrant: Warrant,
 ): Delivery | Hindrance {
-  const { group, firstSeq, actions, destination, copying } = letter;
+  const { group, firstSeq, actions, destination, copying, topicString } = letter;
   const origin = ledger.queue({ ...delivery, queueId: letter.queueId });
   const address = warrant.target ?? (destination ? formatAddress(destination) : origin.name);
   const route = routeTo(ledger, origin.tenantId, origin.manager, address);
   if (route.kind === "noRoute") return address === origin.name && origin.deleted ? originDeleted(origin.name) : route;
   if (!covers(warrant, { queueId: route.queue.id, destination: route.destination })) return FORBIDDEN;
   if (letter.subscription !== undefined && route.queue.id === origin.id) return restoreCopy(ledger, delivery, letter);
-  const progress = route.queue.id === origin.id ? { firstSeq, actions: reopenActions(actions), copying } : {};
+  const progress =
+    route.queue.id === origin.id ? { firstSeq, actions: reopenActions(actions), copying, topicString } : {};
   return sendAlong(ledger, route, { ...delivery, group, data: { ...progress, reportTo: delivery.data.reportTo } });
 }
 
@@ -161,11 +162,11 @@ export async function redriveMessage(caller: Caller, ref: MessageRef & { target?
 
 export async function redriveMessages(
   caller: Caller,
-  ids: string[],
-  target?: string,
+  { ids, target, subscription }: { ids: string[]; target?: string; subscription?: string },
 ): Promise<{ redriven: number; refused: (Hindrance & { id: string })[] }> {
   const unique = [...new Set(ids)];
-  const deliveries = await deliveriesToChange(caller, unique, { lettersOnly: true });
+  const subscriptions = await requireSubscription(caller, subscription);
+  const deliveries = await deliveriesToChange(caller, unique, { subscriptions, lettersOnly: true });
   const letters = deliveries.filter((it) => isLetter(it) && mayOnQueue(caller, "receive", it.queueId));
   const results = await redriveAll(caller, letters, target);
   const known = new Set(letters.map(({ messageId }) => messageId));

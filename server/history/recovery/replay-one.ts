@@ -22,6 +22,11 @@ export async function replayOne(
   if (!message) throw new Refusal("not_found", `The queue "${name}" has no record of a message ${publicId(id)}.`);
   if (sightings?.some(({ delivery }) => delivery && delivery.data.subscription === undefined))
     throw new Refusal("conflict", `The message still waits on "${name}", so a replay would double it.`);
+  if (sightings?.some(({ relabelled }) => relabelled))
+    throw new Refusal(
+      "conflict",
+      "An alias published a new message in its place. Replay that one, which its timeline names.",
+    );
   services.allowance.spend(tenantId, 1, message.body.length);
   await services.committer.commit({
     tenantId,

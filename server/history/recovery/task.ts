@@ -22,7 +22,7 @@ export function scanOf(queue: QueueKey, task: Task): Omit<Scan, "limit"> {
   if (task.kind === "replay") {
     const first = Math.min(Math.max(0, timeRange(criteria).from), lastEnding[0]);
     const walks = [byEnding(queue, [first, 0], lastEnding)];
-    return { walks, criteria, admits: ({ state }) => state !== "erased", read: "bodies" };
+    return { walks, criteria, admits: ({ state, relabelled }) => state !== "erased" && !relabelled, read: "bodies" };
   }
   const admits = ({ delivery }: Found): boolean => {
     const letter = delivery?.data.deadLetter;

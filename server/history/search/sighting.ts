@@ -39,6 +39,8 @@ export interface Sighting {
   delivery?: Delivery;
   /** Of a publication: how many copies it made. */
   copied?: number;
+  /** It came to a topic through an alias, which published a new message in its place. */
+  relabelled?: boolean;
 }
 
 export interface Ending {
@@ -49,6 +51,7 @@ export interface Ending {
   /** The type of the step that ended its stay, or `erased` if the message has been erased since. */
   step: string;
   copied: number | null;
+  relabelled: boolean;
 }
 
 /** The columns of the event table aliased `e`, as an Ending. */
@@ -56,7 +59,8 @@ export const ENDING_COLUMNS = `${hexOf("e.message_id")} as "messageId", e.queue_
   coalesce((
     select 'erased' from message m where m.tenant_id = e.tenant_id and m.id = e.message_id
       and octet_length(m.body) = 0 and m.properties->'erasedAt' is not null limit 1
-  ), e.data->-1->>'type') as step, (e.data->-1->>'count')::int as copied`;
+  ), e.data->-1->>'type') as step, (e.data->-1->>'count')::int as copied,
+  e.data::text like '%"consumed","by":"alias"}]' as relabelled`;
 
 /**
  * Holds unless the message came back to the queue after the event `e`, as a redriven one does. A copy is no return.
@@ -97,8 +101,15 @@ export function waitingSighting(delivery: Delivery): Sighting[] {
   return data.shadow ? [] : [{ messageId, queueId, state: stateOf(delivery), at: arrivedAt, delivery }];
 }
 
-export function endedSighting({ messageId, queueId, at, step, copied }: Ending): Sighting {
-  return { messageId, queueId, at, copied: copied ?? undefined, state: EndedState.safeParse(step).data ?? "consumed" };
+export function endedSighting({ messageId, queueId, at, step, copied, relabelled }: Ending): Sighting {
+  return {
+    messageId,
+    queueId,
+    at,
+    relabelled,
+    copied: copied ?? undefined,
+    state: EndedState.safeParse(step).data ?? "consumed",
+  };
 }
 
 export function stayOf({ queueId, delivery }: Sighting, message: Message): Stay {

@@ -151,7 +151,10 @@ test("retry, skip and redrive take one subscription's copy, and a skip asks whic
   await skip.mutate({ id, subscription: "failing-again" });
   await world.queue("aside");
   expect(await redrive.mutate({ id, subscription: "failing0", target: "aside" })).toEqual({ redriven: 1 });
-  expect(await redrive.mutate({ id, subscription: "failing1" })).toEqual({ redriven: 1 });
+  expect(await world.api.recovery.redriveList.mutate({ ids: [id], subscription: "failing1" })).toEqual({
+    redriven: 1,
+    refused: [],
+  });
   await world.runUntilIdle();
 
   expect(["failing-again", "failing0", "failing1", "failing2"].map((name) => callsTo(world, name).length)).toEqual([
@@ -226,4 +229,17 @@ test("a message's customer is shown by name, and does not go over a channel to a
   expect((await far.drain("inbox", "FAR")).map(({ body, customer }) => [body, customer])).toEqual([
     ["crosses", undefined],
   ]);
+});
+
+test("a replay leaves out the message in whose place an alias published another", async () => {
+  const from = new Date(world.clock.now()).toISOString();
+  await world.api.topics.put.mutate({ name: "prices" });
+  await world.queue("fruit", { type: "alias", target: "prices", topicString: "fruit" });
+  await world.queue("incoming");
+  await world.api.rules.put.mutate({ name: "on", action: { type: "forward", queues: ["fruit"] } });
+  await world.api.triggers.put.mutate({ name: "on", queue: "incoming", rules: ["on"] });
+  await world.put("incoming", { body: "1", label: "apples" });
+  await world.runUntilIdle();
+
+  expect(await world.api.recovery.replay.mutate({ name: "prices", from, dryRun: true })).toMatchObject({ count: 1 });
 });

@@ -24,10 +24,14 @@ export const Copies = CopyCounts.extend({
 export type Copies = z.infer<typeof Copies>;
 
 /** For each of a message's topics that the viewer may peek. */
-export function copiesOf(viewer: Viewer, { message, topics, tallies, told }: History): Copies[] {
+export function copiesOf(viewer: Viewer, { message, topics, tallies, told, steps }: History): Copies[] {
   return topics.flatMap((id) => {
     const place = viewer.queue(id);
-    if (!place) return [];
+    // The message that an alias published in its place has the copies.
+    const replaced = steps.some(
+      ({ queueId, step }) => queueId === id && step.type === "consumed" && step.by === "alias",
+    );
+    if (!place || replaced) return [];
     const own = tallies.filter(({ topicId }) => topicId === id);
     const subscriptions = own
       .flatMap(({ outcome, subscriptions }) =>

@@ -74,7 +74,13 @@ export const recoveryRouter = router({
     .mutation(async ({ ctx, input }) => ({ redriven: await redriveMessage(ctx, input) })),
 
   redriveList: permittedSomewhere("receive", "POST /v1/messages/redrive", "Put a list of dead letters back")
-    .input(z.strictObject({ ids: z.array(MessageId).min(1).max(1000), target: Target }))
+    .input(
+      z.strictObject({
+        ids: z.array(MessageId).min(1).max(1000),
+        target: Target,
+        subscription: MessageRef.shape.subscription,
+      }),
+    )
     .output(
       z.object({
         redriven: z.int(),
@@ -82,7 +88,7 @@ export const recoveryRouter = router({
       }),
     )
     .mutation(async ({ ctx, input }) => {
-      const { redriven, refused } = await redriveMessages(ctx, input.ids, input.target);
+      const { redriven, refused } = await redriveMessages(ctx, input);
       return { redriven, refused: refused.map((it) => ({ ...it, id: publicId(it.id) })) };
     }),
 
