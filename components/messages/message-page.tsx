@@ -1,10 +1,12 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
+import { useUrlState } from "../api/use-url-state.ts";
 import { paths } from "../shell/paths.ts";
+import { allCopies } from "../timeline/copies-card.tsx";
 import { levelTones } from "../timeline/step-look.ts";
 import type { Timeline } from "../timeline/timeline-data.ts";
 import { TimelineView } from "../timeline/timeline-view.tsx";
@@ -20,10 +22,12 @@ import { EraseMenu } from "./erase-menu.tsx";
 import { MessageContent } from "./message-content.tsx";
 
 const queues = { label: "Queues", href: paths.queues };
+const topics = { label: "Topics", href: paths.topics };
 
-/** Each refresh reads the whole history, about 1 KB an event, and explains rules from the body, so a large one is refreshed less often. */
+/** Each refresh reads the whole history, about 1 KB an event, counts copies and explains rules from the body, so a large one is refreshed less often. */
 function refreshMs(timeline: Timeline | undefined): number {
-  const load = timeline ? timeline.events.length / 250 + timeline.message.size / 2 ** 21 : 0;
+  const copies = timeline?.copies.reduce((sum, { total }) => sum + total, 0) ?? 0;
+  const load = timeline ? timeline.events.length / 250 + timeline.message.size / 2 ** 21 + copies / 10_000 : 0;
   return live.refetchInterval * (0.5 + load);
 }
 
@@ -31,10 +35,12 @@ function Header({ timeline }: { timeline: Timeline }): ReactNode {
   const { message } = timeline;
   const { id, label, queue, manager, sentAt } = message;
   const [gravest] = timeline.causes;
+  const onTopic = timeline.copies.some((it) => it.topic === queue && it.manager === manager);
+  const place = { label: queue, href: paths[onTopic ? "topic" : "queue"](queue, { manager }) };
   return (
     <PageHeader
       title={label || "Message"}
-      breadcrumb={queue ? [queues, { label: queue, href: paths.queue(queue, { manager }) }] : [queues]}
+      breadcrumb={queue ? [onTopic ? topics : queues, place] : [queues]}
       badges={
         <>
           {gravest && <StateBadge tone={levelTones[gravest.level]}>{gravest.title}</StateBadge>}
@@ -57,10 +63,11 @@ function Header({ timeline }: { timeline: Timeline }): ReactNode {
 }
 
 export function MessagePage({ id }: { id: string }): ReactNode {
+  const [{ subscription, customer }] = useUrlState(allCopies);
   const query = useQuery(
     useTRPC().tracing.timeline.queryOptions(
-      { id, body: false },
-      { refetchInterval: ({ state }) => refreshMs(state.data) },
+      { id, body: false, subscription: subscription || undefined, customer: customer || undefined },
+      { refetchInterval: ({ state }) => refreshMs(state.data), placeholderData: keepPreviousData },
     ),
   );
   return (

@@ -1,5 +1,6 @@
 import type { Outputs } from "../api/trpc.ts";
 import { reasonLabel } from "../dead-letters/reasons.ts";
+import { formatCount } from "../ui/format.ts";
 import type { Tone } from "../ui/tone.ts";
 
 export type BrowsedMessage = Outputs["browsing"]["peek"]["messages"][number];
@@ -20,6 +21,7 @@ const waitingStates = {
 const messageStates: Record<State, StateLook> = {
   ...waitingStates,
   consumed: { label: "Consumed", tone: "success" },
+  published: { label: "Published", tone: "neutral" },
   discarded: { label: "Discarded", tone: "neutral" },
   deadLettered: { label: "Dead-lettered", tone: "danger" },
   redriven: { label: "Redriven", tone: "neutral" },
@@ -27,8 +29,18 @@ const messageStates: Record<State, StateLook> = {
   erased: { label: "Erased", tone: "neutral" },
 };
 
+function copiesLook({ total, delivered, deadLettered, waiting }: NonNullable<BrowsedMessage["copies"]>): StateLook {
+  if (total === 0) return { label: "Not wanted", tone: "neutral" };
+  if (delivered === undefined) return messageStates.published;
+  if (delivered === total)
+    return { label: total === 1 ? "Delivered" : `Delivered to ${formatCount(total)}`, tone: "success" };
+  const label = `Delivered to ${formatCount(delivered)} of ${formatCount(total)}`;
+  return { label, tone: deadLettered ? "danger" : waiting ? "warning" : "neutral" };
+}
+
 /** A dead letter is not called ready, since what matters about it is why it is one. */
-export function stateLookOf({ state, deadLetter }: BrowsedMessage): StateLook {
+export function stateLookOf({ state, deadLetter, copies }: BrowsedMessage): StateLook {
+  if (copies) return copiesLook(copies);
   return deadLetter && state === "ready"
     ? { label: `Dead letter · ${reasonLabel(deadLetter.reason)}`, tone: "danger" }
     : messageStates[state];

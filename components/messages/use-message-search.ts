@@ -12,6 +12,8 @@ export const noFilters = {
   reason: "",
   origin: "",
   cause: "",
+  subscription: "",
+  customer: "",
 };
 
 export const searchKeys = [
@@ -23,7 +25,10 @@ export const searchKeys = [
 ] as const;
 
 export type MessageSearch = Partial<
-  Record<(typeof searchKeys)[number]["value"] | "from" | "to" | "filter" | "origin" | "cause", string>
+  Record<
+    (typeof searchKeys)[number]["value"] | "from" | "to" | "filter" | "origin" | "cause" | "subscription" | "customer",
+    string
+  >
 > & {
   state: (typeof stateOptions)[number]["value"];
   reason?: Reason;

@@ -12,7 +12,7 @@ type Condition = EventOf<"verdict">["conditions"][number];
 function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
     <div className="space-y-2 border-t p-4">
-      <h3 className="font-semibold">{title}</h3>
+      <h3 className="wrap-anywhere font-semibold">{title}</h3>
       {children}
     </div>
   );
@@ -72,6 +72,15 @@ export function StepEvidence({ step }: { step: Step }): ReactNode {
   switch (step.type) {
     case "verdict":
       return <Conditions conditions={step.conditions} />;
+    case "published":
+      return step.declinedBy.map(
+        ({ subscription, condition }) =>
+          condition && (
+            <Part key={subscription} title={`Why ${subscription} did not want it`}>
+              <ConditionResults conditions={[condition]} />
+            </Part>
+          ),
+      );
     case "attempt":
       return <Exchange attempt={step} />;
     case "runEnded":

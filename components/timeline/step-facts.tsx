@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { reasonLabel } from "../dead-letters/reasons.ts";
-import { MessageLink, NameLink } from "../messages/links.tsx";
+import { CustomerLink, MessageLink, NameLink, PlaceLink } from "../messages/links.tsx";
 import { Code } from "../ui/code-block.tsx";
-import { formatExactTime } from "../ui/format.ts";
+import { formatCount, formatExactTime } from "../ui/format.ts";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import type { Step } from "./timeline-data.ts";
 
@@ -16,17 +16,21 @@ function message(id: string | null): ReactNode {
   return id ? <MessageLink id={id} /> : undefined;
 }
 
-function queue(place: { queue: string; manager: string } | null): ReactNode {
-  return place ? <NameLink kind="queue" name={place.queue} manager={place.manager} /> : undefined;
+function queue(place: { queue: string; manager: string; topic?: boolean } | null): ReactNode {
+  return place ? <PlaceLink {...place} /> : undefined;
 }
 
 /** The objects that took part. */
 function parties(step: Step, manager: string): Facts {
-  const link = (kind: "trigger" | "rule" | "endpoint" | "channel" | "process", on?: string): ReactNode => {
+  const link = (
+    kind: "trigger" | "rule" | "endpoint" | "channel" | "process" | "subscription",
+    on?: string,
+  ): ReactNode => {
     const name = (step as Partial<Record<typeof kind, string | null>>)[kind];
     return name ? <NameLink kind={kind} name={name} manager={on} /> : undefined;
   };
   return {
+    Subscription: link("subscription", manager),
     Trigger: link("trigger", manager),
     Rule: link("rule"),
     Endpoint: link("endpoint"),
@@ -43,6 +47,13 @@ function particulars(step: Step): Facts {
         By: step.by,
         Through: step.via?.map(({ name }) => name).join(", ") || undefined,
         "Delayed until": time(step.delayedUntil),
+      };
+    case "published":
+      return {
+        For: step.customer ? <CustomerLink name={step.customer} /> : "No customer",
+        "Got a copy": formatCount(step.count),
+        "Other label or customer": step.others > 0 ? formatCount(step.others) : undefined,
+        "Condition not met": step.declined > 0 ? formatCount(step.declined) : undefined,
       };
     case "verdict":
       return { "Rule version": step.version };

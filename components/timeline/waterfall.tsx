@@ -46,18 +46,21 @@ interface WaterfallProps {
 
 function StayHeading({ stay, timeline }: { stay: Stay; timeline: Timeline }): ReactNode {
   const other = timeline.related.find(({ id }) => id === stay.messageId);
-  const Icon = stay.queue === null ? FileText : other?.direction === "descendant" ? CornerDownRight : Layers;
+  const derived = other?.direction === "descendant" || stay.subscription !== undefined;
+  const Icon = stay.queue === null ? FileText : derived ? CornerDownRight : Layers;
+  const copy = stay.topic ? stay.subscription : undefined;
+  const kind = copy ? "subscription" : stay.topic ? "topic" : "queue";
   return (
     <div className={cn(waterfallColumns, "h-8 items-center")}>
       <span className="flex min-w-0 items-center gap-2 pl-3">
         <Icon className="text-muted" />
         <span
           className={cn("truncate", stay.queue === null ? "text-muted" : "font-semibold")}
-          title={stay.queue ?? undefined}
+          title={copy ?? stay.queue ?? undefined}
         >
-          {stay.queue ?? "Seen only through reports"}
+          {copy ?? stay.queue ?? "Seen only through reports"}
         </span>
-        {stay.queue !== null && <span className="text-muted text-xs max-sm:hidden">queue</span>}
+        {stay.queue !== null && <span className="text-muted text-xs max-sm:hidden">{kind}</span>}
         {other && (
           <span className="shrink-0 text-xs">
             <MessageLink id={other.id}>

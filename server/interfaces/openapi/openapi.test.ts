@@ -47,7 +47,6 @@ test("real answers, and refusals, are as the document says for every operation",
   const { call, operations, succeeded } = checkedClient(world, await loadDocument(world));
   const objects = {
     managers: {},
-    customers: {},
     queues: { triggering: { type: "depth", depth: 100 } },
     endpoints: { url: world.receiver.url },
     rules: { conditions: ["json.total > 100"], action: { type: "webhook", endpoint: "NAME" } },
@@ -55,8 +54,12 @@ test("real answers, and refusals, are as the document says for every operation",
     processes: { endpoint: "NAME" },
     channels: { type: "receiver" },
     sources: { queue: "NAME", provider: "hmac", secret: "secret" },
+    customers: {},
+    subscriptions: { topic: "TOPIC", webhook: { url: world.receiver.url } },
   };
   const made = {};
+  // Topics and queues share their names.
+  await call("topics.put", "/v1/topics/TOPIC", { labels: [{ name: "big" }] });
   for (const [kind, body] of Object.entries(objects)) made[kind] = await call(`${kind}.put`, `/v1/${kind}/NAME`, body);
   world.receiver.answer(503);
   const { id } = await call("messages.put", "/v1/queues/NAME/messages?label=big", '{"total":120}');
@@ -68,16 +71,13 @@ test("real answers, and refusals, are as the document says for every operation",
   await call("readers.extend", "/v1/queues/NAME/extend", { receipts });
   await call("readers.release", "/v1/queues/NAME/release", { receipts });
   expect(await call("readers.ack", "/v1/queues/NAME/ack", { receipts })).toMatchObject({ stale: receipts });
+  const published = await call("messages.publish", "/v1/topics/TOPIC/messages?label=big&customer=NAME", "hi");
+  await world.runUntilIdle();
   const { job } = await call("recovery.replay", "/v1/queues/NAME/replay", { from: "2000-01-01T00:00:00Z" });
 
-  await call("topics.put", "/v1/topics/events", {});
-  const [published] = (await call("topics.publish", "/v1/topics/events/messages/batch", { messages: [{ body: "" }] })).ids;
-  await world.runUntilIdle();
-  await call("subscriptions.put", "/v1/subscriptions/NAME", { topic: "events", webhook: { url: world.receiver.url } });
-  await call("subscriptions.sendAgain", `/v1/subscriptions/NAME/deliveries/${published}/send-again`, {});
-  await world.runUntilIdle();
-  await call("subscriptions.delivery", `/v1/subscriptions/NAME/deliveries/${published}`);
-  await call("topics.get", "/v1/topics/events");
+  const link = await call("portalAdmin.createLink", "/v1/customers/NAME/portal", {});
+  const asCustomer = { authorization: `Bearer ${link.token}` };
+  const endpoint = await call("portal.addEndpoint", "/v1/portal/endpoints", { url: world.receiver.url }, asCustomer);
 
   // The reference page's own examples call the rest: reads first, and deletions last, in reverse.
   const byMethod = (...methods) => operations.filter(({ method }) => methods.includes(method));
@@ -86,15 +86,22 @@ test("real answers, and refusals, are as the document says for every operation",
     const { path, body } = exampleCall(operation);
     await call(
       operation.operationId,
-      path.replace("messages/ID", `messages/${id}`).replace("jobs/ID", `jobs/${job.id}`),
+      path
+        .replace("topics/NAME", "topics/TOPIC")
+        .replace("deliveries/ID", `deliveries/${published.id}`)
+        .replace("messages/ID", `messages/${id}`)
+        .replace("jobs/ID", `jobs/${job.id}`)
+        .replace(/(?<=portal\/endpoints\/)\w+/, endpoint.id),
       body,
+      operation.security?.[0]?.portalLink && asCustomer,
     );
   }
 
-  const kinds = Object.keys(objects).flatMap((kind) =>
+  const kinds = [...Object.keys(objects), "topics"].flatMap((kind) =>
     ["put", "get", "list", "patch"].map((verb) => `${kind}.${verb}`),
   );
   const others = ["messages.put", "sources.accept", "queues.send", "browsing.peek", "tracing.timeline", "recovery.job"];
+  others.push("messages.publish", "topics.publish", "portal.endpoint", "portal.deliveries");
   const ofSubscriptions = operations
     .map(({ operationId }) => operationId)
     .filter((id) => /^subscriptions\.(?!putBack)/.test(id));
