@@ -30,7 +30,7 @@ const KEY = `lower(name collate "C")`;
 const PAGE = `
   select id, name, manager from definition
   where tenant_id = $1 and kind = $2 and not deleted
-    and (${KEY}, name, manager) > (lower($3::text collate "C"), $3::text, $4::text)
+    and ($3::text is null or (${KEY}, name, manager) > (lower($3 collate "C"), $3, $4::text))
     and ($5::text is null or manager = $5)
     and ($6::text is null or strpos(${KEY}, $6) > 0)
     and ($7::text is null or (${KEY} >= $7 and ${KEY} < $7 || '~'))
@@ -39,8 +39,8 @@ const PAGE = `
     and (not $10::bool or id in (select endpoint_id from endpoint_state where tenant_id = $1 and failing_since is not null))
   order by ${KEY}, name, manager limit $11`;
 
-function positionOf(cursor: string | null | undefined): { name: string; manager: string } {
-  if (!cursor) return { name: "", manager: "" };
+function positionOf(cursor: string | null | undefined): { name?: string; manager?: string } {
+  if (!cursor) return {};
   if (Address.safeParse(cursor).success) return parseAddress(cursor, "");
   throw new Refusal("invalid_request", "cursor: must be the nextCursor of an earlier page", { field: "cursor" });
 }

@@ -11,9 +11,11 @@ import { webhookOf } from "../../catalog/webhook-of.ts";
 import { defineQueue } from "../../engine/queues/define-queue.ts";
 import { requireSend } from "../../engine/routing/require-send.ts";
 import { compileConditions } from "../../expressions/conditions.ts";
+import { counted } from "../../platform/counted.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { EndpointInput, sealSecrets } from "../endpoints/define-endpoint.ts";
 import { INBOX_HOST } from "../webhooks/answer-in-inbox.ts";
+import { describeMissingTopic } from "./define-topic.ts";
 import { EVENT_LABELS } from "./events.ts";
 
 const { auth, secret } = EndpointInput.shape;
@@ -45,7 +47,7 @@ function requireTopic(draft: Draft, { topic: name, manager, customer }: Subscrip
     defineQueue(draft, { ...QueueSettings.parse({ type: "topic", labels: EVENT_LABELS }), name, manager });
   const type = draft.find("queue", name, manager)?.settings.type;
   if (type === "topic") return;
-  const message = type ? `"${name}" is a queue, not a topic.` : `There is no topic "${name}".`;
+  const message = type ? `"${name}" is a queue, not a topic.` : describeMissingTopic(draft, { name, manager }, false);
   throw new Refusal("invalid_reference", message, { field: "topic" });
 }
 
@@ -53,7 +55,7 @@ function requireRoom(draft: Draft, name: string): void {
   requireReference(draft, "customer", { name }, "customer");
   const { maxSubscriptions } = draft.get("customer", { name }).settings;
   if (draft.where(subscriptionsByCustomer, name).length < maxSubscriptions) return;
-  const message = `The customer "${name}" may have ${maxSubscriptions} subscription(s). Delete one, or raise its maxSubscriptions.`;
+  const message = `The customer "${name}" may have ${counted(maxSubscriptions, "subscription")}. Delete one, or raise its maxSubscriptions.`;
   throw new Refusal("conflict", message, { field: "customer" });
 }
 

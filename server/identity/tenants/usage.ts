@@ -16,20 +16,34 @@ export const Usage = z.object({
 });
 export type Usage = z.infer<typeof Usage>;
 
-export async function usageOf({ prisma, pool, clock }: Platform, { id, quotas }: Tenant): Promise<Usage> {
+type Counted = "objects" | "customers" | "subscriptions";
+
+const KINDS = {
+  objects: { notIn: ["customer", "subscription"] },
+  customers: "customer",
+  subscriptions: "subscription",
+};
+
+/** `loaded` are the tenant's settings, if they are at hand. They spare counting what can be 300,000 rows. */
+export async function usageOf(
+  { prisma, pool, clock }: Platform,
+  { id, quotas }: Tenant,
+  loaded?: { countAgainst(quota: Counted): number },
+): Promise<Usage> {
   const { rows } = await pool.query<{ waiting: number; arrived: number }>(
     "select sum(depth)::int8 as waiting, sum((data->>'arrived')::int8)::int8 as arrived from queue_state where tenant_id = $1",
     [id],
   );
   const forgotten = await prisma.forgotten.findUnique({ where: { tenantId: id } });
-  const count = (kind: string | { notIn: string[] }): Promise<number> =>
-    prisma.definition.count({ where: { tenantId: id, kind, deleted: false } });
+  const count = async (quota: Counted): Promise<number> =>
+    loaded?.countAgainst(quota) ??
+    prisma.definition.count({ where: { tenantId: id, kind: KINDS[quota], deleted: false } });
   return {
     quotas: Quotas.parse(quotas),
     storedBytes: await storedBytes(pool, id),
-    objects: await count({ notIn: ["customer", "subscription"] }),
-    customers: await count("customer"),
-    subscriptions: await count("subscription"),
+    objects: await count("objects"),
+    customers: await count("customers"),
+    subscriptions: await count("subscriptions"),
     waiting: rows[0]?.waiting ?? 0,
     arrived: (rows[0]?.arrived ?? 0) + Number(forgotten?.arrived ?? 0),
     at: new Date(clock.now()).toISOString(),

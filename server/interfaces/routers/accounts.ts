@@ -83,8 +83,8 @@ export const accountsRouter = router({
   usage: permitted("peek", "GET /v1/usage", "Read the tenant's quotas, and how much of them it uses")
     .input(Nothing)
     .output(Usage)
-    .query(async ({ ctx: { services, scope } }) =>
-      usageOf(services, await services.prisma.tenant.findUniqueOrThrow({ where: { id: scope.tenantId } })),
+    .query(async ({ ctx: { services, scope, catalog } }) =>
+      usageOf(services, await services.prisma.tenant.findUniqueOrThrow({ where: { id: scope.tenantId } }), catalog),
     ),
 
   audit: permitted("admin", undefined, "Read the audit log, newest first")

@@ -43,6 +43,7 @@ test("subscriptions and customers are listed by name, a page at a time, and coun
     nextCursor: null,
   });
   expect(await topics.get.query({ name: "events" })).toMatchObject({ subscriptions: 4, depth: 0 });
+  await expect(subscribe(tenant, "d", { topic: "event" })).rejects.toThrow('Did you mean "events"?');
   await expect(managers.delete.mutate({ name: "far", force: true })).rejects.toThrow('still has the topic "other"');
 });
 
