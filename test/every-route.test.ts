@@ -5,15 +5,22 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { type Permission, queuePermissions, Role, rolePermissions } from "../server/identity/tenants/grants.ts";
 import { describeProcedures, type ProcedureInfo } from "../server/interfaces/api/describe-procedures.ts";
 import { appRouter } from "../server/interfaces/routers/app-router.ts";
+import { openPortal } from "./portal.ts";
 import { sampleInputs } from "./sample-inputs.ts";
 import type { TenantClient } from "./tenant-client.ts";
 import { tenantRows } from "./tenant-rows.ts";
+import { subscribe as subscribeToTopic } from "./topics.ts";
 import { signedIn, type Visitor } from "./visitor.ts";
 import { createWorld, type World } from "./world.ts";
 
 /** Every object of the tenant under test has this name, and whatever is private to it holds the mark. */
 const NAME = "payroll";
 const MARK = "private-to-acme";
+/** A queue has the name on the main manager, and topics and queues share their names. */
+const TOPIC = { topic: NAME, manager: NAME };
+
+/** The tenant's names, and the words for things that a customer is not to know of. */
+const TENANTS_OWN = new RegExp(`${NAME}|acme|visitor|SYSTEM\\.|topic|subscription|manager|tenant|dead.?letter`, "i");
 
 /** All that answers a request with no credentials. A route or procedure that is not named here must refuse it. */
 const OPEN_ROUTES = /^GET \/(healthz|readyz|v1\/openapi\.json)$|^POST \/api\/auth\/| \/trpc\/\*$/;
@@ -28,11 +35,15 @@ interface Answer {
 }
 
 const procedures = describeProcedures(appRouter);
-const ofTenant = procedures.filter(({ meta }) => !["anyone", "person", "operator"].includes(meta.reach));
+const ofTenant = procedures.filter(({ meta }) => !["anyone", "person", "operator", "customer"].includes(meta.reach));
+const ofCustomer = procedures.filter(({ meta }) => meta.reach === "customer");
 const routes: string[] = [];
 let world: World;
 let owner: Visitor;
 let values: unknown[];
+/** A customer of the tenant, and the ids of its endpoint and of a delivery that has failed there. */
+let customer: TenantClient;
+let customersOwn: string[];
 
 subscribe("fastify.initialization", (message) => {
   (message as { fastify: FastifyInstance }).fastify.addHook("onRoute", ({ method, url }) => {
@@ -80,7 +91,16 @@ async function walk(
 
 /** No schema accepts it, so a caller who is let in gets a 400 and changes nothing. */
 const harmless = (): Input[] => [{ name: NAME, unknownField: "1" }];
+const ownInputs = ({ input }: ProcedureInfo): Input[] =>
+  sampleInputs(input as NonNullable<typeof input>, [
+    "paid",
+    ...customersOwn,
+    `${world.receiver.url}/own`,
+    "2000-01-01T00:00:00Z",
+  ]) as Input[];
 const realistic = ({ input }: ProcedureInfo): Input[] => (input ? sampleInputs(input, values) : [{}]) as Input[];
+/** To the portal, a tenant's token or session is no credential at all. */
+const refusalOf = ({ reach }: ProcedureInfo["meta"]): number => (reach === "customer" ? 401 : 403);
 const labels = (answers: Answer[]): string[] => answers.map(({ label, status }) => `${label} ${status}`);
 
 async function stored(): Promise<Record<string, string[]>> {
@@ -95,6 +115,25 @@ async function stored(): Promise<Record<string, string[]>> {
   } = await tenantRows(world.services.pool, world.scope.tenantId);
   const tokens = await world.services.prisma.token.findMany({ where: { tenantId: world.scope.tenantId } });
   return { ...rows, tokens: tokens.map(({ id }) => id).sort() };
+}
+
+/** A customer with an endpoint that the tenant has set up, and an event that it has failed to take. */
+async function addCustomer(name: string, subscription: string, content: string): Promise<[TenantClient, string[]]> {
+  await world.api.customers.put.mutate({ name, description: MARK, displayName: content });
+  const webhook = {
+    url: `${world.receiver.url}/failing/${content}`,
+    retry: { delaysSeconds: [] },
+    headers: { [`x-${NAME}`]: MARK },
+    auth: { type: "basic" as const, username: NAME, password: MARK },
+  };
+  const settings = { ...TOPIC, customer: name, conditions: [`label != "${MARK}"`] };
+  await subscribeToTopic(world, subscription, settings, webhook);
+  const messages = [{ body: content, customer: name, replyTo: NAME }];
+  const { ids } = await world.api.topics.publish.mutate({ name: TOPIC.topic, manager: NAME, messages });
+  await world.runUntilIdle();
+  const client = await openPortal(world, name, TOPIC);
+  const { endpoints } = await client.api.portal.endpoints.query({});
+  return [client, [...endpoints.map(({ id }) => id), ...ids]];
 }
 
 beforeAll(async () => {
@@ -114,10 +153,18 @@ beforeAll(async () => {
   const { members, invitations } = await owner.api.accounts.members.list.query({});
   const issued = await world.api.channels.issueCredential.mutate({ name: NAME, queues: [NAME] });
   const { job } = await world.api.recovery.purge.mutate({ name: NAME, label: "no message has this" });
-  const ids = [token, issued, job, ...members, ...invitations].map((made) => made?.id);
+  await world.api.topics.put.mutate({ name: NAME, manager: NAME, description: MARK, labels: [{ name: "paid" }] });
+  // It answers with the request's headers, as a careless server does.
+  world.receiver.respond = ({ path, headers }) =>
+    path.startsWith("/failing") ? { status: 500, body: `${headers[`x-${NAME}`]} ${headers.authorization}` } : 200;
+  const [, ofAnother] = await addCustomer(NAME, NAME, MARK);
+  [customer, customersOwn] = await addCustomer("visitor", `${NAME}.2`, "theirs");
+  const link = await world.api.portalAdmin.createLink.mutate({ name: NAME });
+  const ids = [token, issued, job, link, ...members, ...invitations].map((made) => made?.id);
   values = [
     NAME,
     messageIds[0],
+    ...ofAnother,
     ...receipts,
     ...ids,
     world.receiver.url,
@@ -134,19 +181,22 @@ beforeAll(async () => {
 
 afterAll(() => world[Symbol.asyncDispose]());
 
-test("the walk has a valid input for every procedure of a tenant", () => {
-  expect(ofTenant.filter((procedure) => realistic(procedure).length === 0).map(({ path }) => path)).toEqual([]);
+test("the walk has a valid input for every procedure of a tenant or a customer", () => {
+  expect(
+    [...ofTenant, ...ofCustomer].filter((procedure) => realistic(procedure).length === 0).map(({ path }) => path),
+  ).toEqual([]);
 });
 
 test.each<[string, Credentials]>([
   ["no credentials", {}],
   ["a made-up token", { authorization: "Bearer sbx_made-up" }],
+  ["a made-up link", { authorization: "Bearer sbxp_made-up" }],
   ["a made-up session", { cookie: "signalbox.session_token=made.up" }],
 ])("every procedure and route refuses %s", async (_, credentials) => {
   const closed = procedures.filter(({ path }) => !OPEN_PROCEDURES.test(path));
   const answers = await walk(closed, credentials, harmless);
   const refusedAsToken = ({ meta }: ProcedureInfo): boolean =>
-    "authorization" in credentials && !ofTenant.some((one) => one.meta === meta);
+    "authorization" in credentials && ["person", "operator"].includes(meta.reach);
   expect(labels(answers.filter((answer) => answer.status !== (refusedAsToken(answer) ? 403 : 401)))).toEqual([]);
 
   expect(routes).toContain("POST /v1/queues/:name/messages");
@@ -162,7 +212,7 @@ test.each(Role.options)("a member who is %s is let in exactly where the role has
   const held: readonly string[] = [...rolePermissions[role], "none"];
   const answers = await walk(procedures, member.headers, harmless);
   const expected = ({ meta }: ProcedureInfo): number =>
-    held.includes(meta.permission) && meta.reach !== "operator" ? 400 : 403;
+    held.includes(meta.permission) && meta.reach !== "operator" && meta.reach !== "customer" ? 400 : refusalOf(meta);
   expect(labels(answers.filter((answer) => answer.status !== expected(answer)))).toEqual([]);
   expect((await member.get("/v1/audit/export")).status).toBe(held.includes("admin") ? 200 : 403);
 });
@@ -176,7 +226,9 @@ test.each(queuePermissions)("a token that may only %s is let in exactly there", 
       held.includes(procedure.meta.permission) &&
       !procedure.path.startsWith("accounts.tokens."));
   const answers = await walk(procedures, credentials, harmless);
-  expect(labels(answers.filter((answer) => answer.status !== (open(answer) ? 400 : 403)))).toEqual([]);
+  expect(labels(answers.filter((answer) => answer.status !== (open(answer) ? 400 : refusalOf(answer.meta))))).toEqual(
+    [],
+  );
   expect((await send("GET", "/v1/audit/export", credentials)).status).toBe(403);
   expect((await send("POST", "/v1/queues/missing/messages", credentials, {})).status).toBe(
     permission === "send" ? 404 : 403,
@@ -229,6 +281,84 @@ test("what takes no input does not name this queue to another tenant, or to a to
   }
 });
 
+test("a customer's token is refused by every procedure and route outside the portal", async () => {
+  const before = await stored();
+  const closed = procedures.filter(({ path, meta }) => meta.reach !== "customer" && !OPEN_PROCEDURES.test(path));
+  const others = routes.filter(
+    (route) => !OPEN_ROUTES.test(route) && !ofCustomer.some(({ meta }) => meta.rest === route),
+  );
+  // The owner's session lends it nothing, as in a browser where both are open.
+  const credentials = { ...owner.headers, ...bearer(customer) };
+  const answers = [
+    ...(await walk(closed, credentials, (procedure) => [...realistic(procedure), ...harmless()].slice(0, 1))),
+    ...(await Promise.all(others.map((route) => overRest(route, credentials, {})))),
+  ];
+  expect(
+    labels(answers.filter(({ status, text }) => ![401, 403, 404].includes(status) || text.includes(MARK))),
+  ).toEqual([]);
+  expect(labels(answers.filter((answer) => "meta" in answer && answer.status === 404))).toEqual([]);
+  expect(await stored()).toEqual(before);
+});
+
+test("a customer, given the ids of another's and of the tenant's, finds nothing and changes nothing", async () => {
+  const before = await stored();
+  const addressed = ofCustomer.filter(({ meta }) => meta.rest?.includes(":"));
+  const ofMessages = addressed.filter(({ meta }) => meta.rest?.includes("/deliveries/:id"));
+  const throughOwn = (procedure: ProcedureInfo): Input[] =>
+    realistic(procedure).map((input) => ({ ...input, endpointId: customersOwn[0] }));
+  const answers = [
+    ...(await walk(addressed, bearer(customer), realistic)),
+    ...(await walk(ofMessages, bearer(customer), throughOwn)),
+  ];
+  expect(answers.length).toBeGreaterThan(2 * addressed.length);
+  expect(labels(answers.filter(({ status, text }) => status !== 404 || TENANTS_OWN.test(text)))).toEqual([]);
+  expect(await stored()).toEqual(before);
+});
+
+test("a read-only link reads all but secrets, and changes nothing", async () => {
+  const onlooker = await openPortal(world, "visitor", { ...TOPIC, readOnly: true });
+  const before = await stored();
+  const answers = await walk(ofCustomer, bearer(onlooker), ownInputs);
+  const wrong = answers.filter(
+    ({ type, status, text }) => status !== (type === "query" ? 200 : 403) || text.includes("whsec_"),
+  );
+  expect(labels(wrong)).toEqual([]);
+  expect(await stored()).toEqual(before);
+});
+
+test("nothing that a customer does tells it a name of the tenant's, or touches what is not its own", async () => {
+  const others = async (): Promise<string[]> =>
+    ((await stored()).definition ?? []).filter((row) => !row.includes('""customer"":""visitor""'));
+  const [before, calls] = [await others(), world.receiver.requests.length];
+  const deletion = ofCustomer.filter(({ path }) => path === "portal.deleteEndpoint");
+  const rest = ofCustomer.filter((procedure) => !deletion.includes(procedure));
+  const answers = await walk(rest, bearer(customer), ownInputs);
+  // Refusals too: of an old version, of a closed topic, and of one endpoint too many.
+  await world.runUntilIdle();
+  await world.api.topics.patch.mutate({ name: NAME, manager: NAME, putEnabled: false });
+  await world.api.customers.patch.mutate({ name: "visitor", maxSubscriptions: 1 });
+  answers.push(...(await walk(rest, { ...bearer(customer), "if-match": "old" }, ownInputs)));
+  answers.push(...(await walk(deletion, bearer(customer), ownInputs)));
+
+  const succeeded = new Set(answers.flatMap(({ path, status }) => (status < 300 ? path : [])));
+  expect(ofCustomer.flatMap(({ path }) => (succeeded.has(path) ? [] : path))).toEqual([]);
+  expect(answers.map(({ status }) => status)).toEqual(expect.arrayContaining([409, 412]));
+  expect(labels(answers.filter(({ status, text }) => status >= 500 || TENANTS_OWN.test(text)))).toEqual([]);
+  const sent = world.receiver.requests
+    .slice(calls)
+    .map(({ path, text, headers: { [`x-${NAME}`]: _own, ...headers } }) => JSON.stringify([path, text, headers]));
+  expect(sent.length).toBeGreaterThan(0);
+  expect(sent.filter((call) => TENANTS_OWN.test(call))).toEqual([]);
+  // The two that the test itself has changed.
+  const after = await others();
+  expect(
+    before
+      .filter((row) => !after.includes(row))
+      .map((row) => row.split(",")[2])
+      .sort(),
+  ).toEqual(["customer", "queue"]);
+});
+
 test("a paged query is accepted as tRPC's client sends it", async () => {
   const paged = (): Input[] => [{ direction: "forward" }];
   expect(
@@ -243,7 +373,9 @@ test("a paged query is accepted as tRPC's client sends it", async () => {
 });
 
 test("a session is refused every change that another origin asks for", async () => {
-  const changes = procedures.filter(({ type, meta }) => type === "mutation" && meta.reach !== "anyone");
+  const changes = procedures.filter(
+    ({ type, meta }) => type === "mutation" && !["anyone", "customer"].includes(meta.reach),
+  );
   const answers = await walk(changes, { ...owner.headers, origin: "https://other.example" }, harmless);
   expect(labels(answers.filter(({ status, text }) => status !== 403 || !text.includes("Origin")))).toEqual([]);
 });

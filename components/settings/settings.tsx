@@ -12,6 +12,7 @@ import { Tabs } from "../ui/tabs.tsx";
 import { AuditLog } from "./audit-log.tsx";
 import { DeleteOwnTenant } from "./delete-tenant.tsx";
 import { Members } from "./members.tsx";
+import { PortalSettings } from "./portal-settings.tsx";
 import { Tokens } from "./tokens.tsx";
 import { Usage } from "./usage.tsx";
 
@@ -38,6 +39,7 @@ export function Settings(): ReactNode {
               label: "Members",
               content: <Members isOwner={permissions.includes("own")} />,
             },
+            { needs: "manage", value: "portal", label: "Portal", content: <PortalSettings /> },
             { needs: "peek", value: "usage", label: "Usage", content: <Usage /> },
             { needs: "admin", value: "audit", label: "Audit log", content: <AuditLog /> },
             { needs: "own", value: "tenant", label: "Tenant", content: <DeleteOwnTenant name={tenant} /> },

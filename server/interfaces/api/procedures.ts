@@ -32,7 +32,9 @@ export interface Context {
   admitOutput?(output: unknown): void;
 }
 
-export type RestRoute = `${"GET" | "PUT" | "PATCH" | "POST" | "DELETE"} /v1/${string}`;
+type Method = "GET" | "PUT" | "PATCH" | "POST" | "DELETE";
+export type RestRoute = `${Method} /v1/${string}`;
+export type PortalRoute = `${Method} /v1/portal${"" | `/${string}`}`;
 
 interface Options {
   /** The operation checks the settings version in its own commit, so no query is spent on that beforehand. */
@@ -165,7 +167,7 @@ const visiting = base.use(async ({ ctx, type, next }) => {
 
 /** Needs a portal link's token, and takes no other. A read-only link cannot call a mutation. */
 export function forCustomer(
-  rest: `${string} /v1/portal${string}` & RestRoute,
+  rest: PortalRoute,
   summary: string,
   options?: Pick<Meta, "status" | "versioned">,
 ): typeof visiting {

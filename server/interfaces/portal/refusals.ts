@@ -19,6 +19,8 @@ const WORDING: Partial<Record<ErrorCode, string>> = {
   not_found: "It was not found. It may have been deleted, or be too old to be kept.",
   precondition_failed: "The endpoint has changed since you read it, so nothing was done. Look at it again first.",
   quota_exceeded: "There is no room for this at present. Contact support.",
+  queue_full: "Too many events are waiting for this endpoint already. Try again when they have been sent.",
+  put_inhibited: "Sending is switched off for now. Try again later.",
   rate_limited: BUSY,
   overloaded: BUSY,
   unavailable: BUSY,

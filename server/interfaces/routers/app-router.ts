@@ -13,6 +13,7 @@ import { managersRouter } from "./managers.ts";
 import { monitoringRouter } from "./monitoring.ts";
 import { mqscRouter } from "./mqsc.ts";
 import { operatorRouter } from "./operator.ts";
+import { portalRouter } from "./portal.ts";
 import { portalAdminRouter } from "./portal-admin.ts";
 import { processesRouter } from "./processes.ts";
 import { queuesRouter } from "./queues.ts";
@@ -53,6 +54,7 @@ export const appRouter = router({
   listen: listenRouter,
   inbox: inboxRouter,
   accounts: accountsRouter,
+  portal: portalRouter,
   portalAdmin: portalAdminRouter,
   operator: operatorRouter,
 });
