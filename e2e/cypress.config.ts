@@ -2,8 +2,11 @@ import { defineConfig } from "cypress";
 import { createTeam } from "./support/create-team.ts";
 import { receiverTasks } from "./support/receiver.ts";
 import { runSignalbox, type SignalboxCall } from "./support/run-signalbox.ts";
+import { UNPROXIED_HOST } from "./support/unproxied-host.ts";
 
 const QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-quic"];
+/** It replaces Cypress's own list, whose one rule sends loopback through the proxy too. */
+const PROXY_BYPASS = `--proxy-bypass-list=<-loopback>;${UNPROXIED_HOST}`;
 
 export default defineConfig({
   viewportWidth: 1280,
@@ -25,7 +28,8 @@ export default defineConfig({
         createTeam: (tenant: string) => createTeam(tenant, config),
       });
       on("before:browser:launch", (browser, options) => {
-        if (browser.family === "chromium" && browser.name !== "electron") options.args.push(...QUIET_BROWSER);
+        if (browser.family === "chromium" && browser.name !== "electron")
+          options.args.push(...QUIET_BROWSER, PROXY_BYPASS);
         return options;
       });
     },

@@ -18,7 +18,11 @@ export function withTestServer(work) {
     for (const name of Object.keys(process.env)) {
       if (/^(DATABASE_URL|SIGNALBOX_(?!CACHE_DIR|POSTGRES_BIN).*)$/.test(name)) delete process.env[name];
     }
-    Object.assign(process.env, { SIGNALBOX_ALLOW_NETWORKS: "127.0.0.0/8", SIGNALBOX_SKIP_SETUP: "1" });
+    Object.assign(process.env, {
+      SIGNALBOX_ALLOW_NETWORKS: "127.0.0.0/8",
+      SIGNALBOX_ALLOW_CUSTOMER_NETWORKS: "127.0.0.0/8",
+      SIGNALBOX_SKIP_SETUP: "1",
+    });
     // Loaded only now, because this file is first read by a Node.js that may be too old for TypeScript.
     const { freePort } = await import("../../test/free-port.ts");
     const args = ["start", "--port", String(await freePort()), "--data-dir", dataDirectory];

@@ -99,9 +99,9 @@ test("one link or all of a customer's are revoked at once, in every process", as
 
 test("a link ends with its customer, also if another gets the name, and while the tenant is suspended", async () => {
   const link = await newCustomer(world, "leaver");
-  await changeTenant(world.services, { name: "acme", suspended: true }, "test");
+  await changeTenant(world.services, "test", { name: "acme", suspended: true });
   expect(await works(link)).toBe(false);
-  await changeTenant(world.services, { name: "acme", suspended: false }, "test");
+  await changeTenant(world.services, "test", { name: "acme", suspended: false });
   expect(await works(link)).toBe(true);
 
   await world.api.customers.delete.mutate({ name: "leaver" });
