@@ -31,7 +31,7 @@ function meaningful(
       .tuple(fc.constantFrom(...forms), fc.oneof(fc.constantFrom(...names), oddText))
       .map(([form, word]) => form.replace("#", () => write(word)));
   const byKey: [RegExp, () => fc.Arbitrary<unknown>][] = [
-    [/^(ids?|messageId)$/, () => from(ids)],
+    [/^(ids?|messageId|endpointId)$/, () => from(ids)],
     [/^topic$/, () => from(["events", "events", "events", "a", "SYSTEM.EVENTS"])],
     [/^customer$/, () => from(["a", "a", "*", "new"])],
     [/^receipts?$/, () => from(receipts)],

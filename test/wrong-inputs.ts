@@ -3,7 +3,7 @@ import { sampleInputs } from "./sample-inputs.ts";
 
 const ID = "0".repeat(32);
 // biome-ignore format: a list
-const SOUND = ["a", 1, "1", true, `msg_${ID}`, `job_${ID}`, "a@example.com", "https://a.invalid/", "2027-01-31T09:00:00Z", "a long enough password", "1.1.1", `sbc_1_1_${"a".repeat(43)}`, "00000000-0000-4000-8000-000000000000", {}, 1000];
+const SOUND = ["a", 1, "1", true, `msg_${ID}`, `job_${ID}`, `ep_${ID.slice(8)}`, "a@example.com", "https://a.invalid/", "2027-01-31T09:00:00Z", "a long enough password", "1.1.1", `sbc_1_1_${"a".repeat(43)}`, "00000000-0000-4000-8000-000000000000", {}, 1000];
 // biome-ignore format: a list
 export const WRONG = [undefined, null, true, 7, -1, 0.5, 1e12, 1e308, "", "Nonsense", "a b\n", "a\0", "x".repeat(300), "x".repeat(70_000), [], Array(1001).fill("a"), {}];
 
