@@ -71,6 +71,7 @@ it("a customer adds an endpoint, gets a signed event, sees a failure, mends the 
     .as("mended")
     .then((url) => field("Endpoint URL").clear().type(url, verbatim));
   confirm("Save");
+  cy.contains("The URL has been changed since the last failure");
   press("Recover failed events");
   confirm("Recover failed events");
   cy.get<string>("@mended")

@@ -6,8 +6,9 @@ import { describeProcedures } from "../server/interfaces/api/describe-procedures
 import { otherRoutes } from "../server/interfaces/openapi/other-routes.ts";
 import { appRouter } from "../server/interfaces/routers/app-router.ts";
 import { arbitraryInputs, oddVariants, pinAddresses } from "./arbitrary-inputs.ts";
-import { furnishTenant, SOURCE_SECRET } from "./furnish-tenant.ts";
+import { type Furniture, furnishTenant, SOURCE_SECRET } from "./furnish-tenant.ts";
 import { MailServer } from "./mail-server.ts";
+import { openPortal } from "./portal.ts";
 import type { RestAnswer, TenantClient } from "./tenant-client.ts";
 import { createWorld, type World } from "./world.ts";
 
@@ -76,6 +77,14 @@ async function send(
   return tenant.rest(route.method, `${path}?${query.join("&")}`, body, headers);
 }
 
+/** The furnished tenant's customer, and the ids that it knows. */
+async function asCustomer(tenant: TenantClient, furniture: Furniture): Promise<[TenantClient, Furniture]> {
+  const customer = await openPortal(tenant, "a");
+  const endpointId = (await customer.api.portal.endpoints.query({})).endpoints[0]?.id ?? "";
+  const { deliveries } = await customer.api.portal.deliveries.query({ endpointId });
+  return [customer, { ...furniture, ids: [endpointId, endpointId, ...deliveries.map(({ id }) => id)] }];
+}
+
 test("a furnished tenant has messages in every state", async () => {
   await furnishTenant(world, world);
   const search = routes.find(({ rest }) => rest === "GET /v1/messages")?.input as z.ZodObject;
@@ -92,8 +101,9 @@ test("a furnished tenant has messages in every state", async () => {
 test.each([...Map.groupBy(routes, ({ feature }) => feature)])(
   "no input to a route of %s gives a 5xx",
   async (feature, own) => {
-    const tenant = await world.addTenant(`${feature}`.toLowerCase());
-    const furniture = await furnishTenant(world, tenant);
+    const owner = await world.addTenant(`${feature}`.toLowerCase());
+    const furnished = await furnishTenant(world, owner);
+    const [tenant, furniture] = feature === "portal" ? await asCustomer(owner, furnished) : [owner, furnished];
     // Among all the names and ids, too few would be these kinds' own.
     if (feature === "topics") furniture.names = ["events", "events", "a", "new"];
     if (feature === "subscriptions" || feature === "customers")

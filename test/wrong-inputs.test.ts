@@ -10,6 +10,7 @@ import type { Problem } from "../server/interfaces/api/problem.ts";
 import { PutRequest } from "../server/interfaces/http/put-route.ts";
 import { appRouter } from "../server/interfaces/routers/app-router.ts";
 import { invalidInput } from "../server/platform/errors.ts";
+import { newCustomer } from "./portal.ts";
 import { RawRequest } from "./raw-request.ts";
 import { signedIn, type Visitor } from "./visitor.ts";
 import { createWorld, type World } from "./world.ts";
@@ -26,12 +27,19 @@ type Input = Record<string, unknown>;
 const procedures = describeProcedures(appRouter).flatMap(({ input, ...rest }) => (input ? { input, ...rest } : []));
 let world: World;
 let owner: Visitor;
+let customer: Record<string, string>;
 
 beforeAll(async () => {
   world = await createWorld();
   owner = await signedIn(world, "owner", { operator: true });
+  await world.api.topics.put.mutate({ name: "events" });
+  customer = { authorization: `Bearer ${(await newCustomer(world, "visitor")).token}` };
 });
 afterAll(() => world[Symbol.asyncDispose]());
+
+function credentialsFor(route = ""): Record<string, string> {
+  return /\/v1\/portal(\/|$)/.test(route) ? customer : owner.headers;
+}
 
 /** What is wrong with the refusal, if anything. */
 function flaws(where: string, { path }: Pick<Field, "path">, problem: Partial<Problem> | undefined): string[] {
@@ -79,12 +87,12 @@ test("every wrong value in every field is refused by the field's name, in our ow
 
 test("those refusals reach the caller over tRPC, as the dashboard's forms get them", async () => {
   const found: string[][] = [];
-  for (const { path, type, input: schema } of procedures) {
+  for (const { path, type, meta, input: schema } of procedures) {
     const calls = (await someWrongInputs(schema, isShort)).map(async ([field, input]) => {
       const body = JSON.stringify(input);
-      const headers = { ...owner.headers, "content-type": "application/json" };
+      const headers = { ...credentialsFor(meta.rest), "content-type": "application/json" };
       const response = await (type === "query"
-        ? owner.get(`/trpc/${path}?input=${encodeURIComponent(body)}`)
+        ? fetch(`${world.url}/trpc/${path}?input=${encodeURIComponent(body)}`, { headers })
         : fetch(`${world.url}/trpc/${path}`, { method: "POST", headers, body }));
       return flaws(path, field, (await response.json()).error?.data.problem);
     });
@@ -112,7 +120,7 @@ test("those refusals reach the caller over REST, from the path, the query and th
         method,
         headers: rest.endsWith("/messages")
           ? { authorization: `Bearer ${world.token}` }
-          : { ...owner.headers, "content-type": "application/json" },
+          : { ...credentialsFor(rest), "content-type": "application/json" },
         body: inQuery ? undefined : JSON.stringify(input),
       });
       return flaws(rest, field, await response.json());

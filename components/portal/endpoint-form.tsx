@@ -6,7 +6,7 @@ import { type ReactNode, useState } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { ChoiceCards } from "../ui/choice-cards.tsx";
-import { Dialog, type DialogProps } from "../ui/dialog.tsx";
+import { type DialogProps, Sheet } from "../ui/dialog.tsx";
 import { ControlGroup, Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { Input } from "../ui/input.tsx";
@@ -51,7 +51,7 @@ function Fields({ form, stored }: { form: FormState<Values>; stored?: Endpoint }
     : "Events are sent here as POST requests. Answer with a 2xx status to confirm each.";
   return (
     <>
-      <Field label="Endpoint URL" name="url" hint={hint}>
+      <Field label="Endpoint URL" name="url" hint={hint} className="[&_[role=alert]]:first-letter:uppercase">
         <Input
           required
           inputMode="url"
@@ -101,9 +101,9 @@ function Adding({ onClose }: { onClose: () => void }): ReactNode {
 
 export function AddEndpoint(opening: Opening): ReactNode {
   return (
-    <Dialog title="Add an endpoint" {...opening}>
+    <Sheet title="Add an endpoint" {...opening}>
       <Adding onClose={() => opening.onOpenChange(false)} />
-    </Dialog>
+    </Sheet>
   );
 }
 
@@ -127,8 +127,8 @@ function Editing({ endpoint, onClose }: { endpoint: Endpoint; onClose: () => voi
 
 export function EditEndpoint({ endpoint, ...opening }: Opening & { endpoint: Endpoint }): ReactNode {
   return (
-    <Dialog title="Edit the endpoint" {...opening}>
+    <Sheet title="Edit the endpoint" {...opening}>
       <Editing endpoint={endpoint} onClose={() => opening.onOpenChange(false)} />
-    </Dialog>
+    </Sheet>
   );
 }

@@ -19,6 +19,7 @@ import { Title } from "./layout.tsx";
 import { type Endpoint, usePlace, useSender } from "./portal-data.ts";
 
 const RECENT = 20;
+const PLACES = [...Array(RECENT).keys()];
 /** Each row's recent deliveries are a request of their own, and requests are limited. */
 const ROWS_WITH_RECENT = 25;
 
@@ -28,17 +29,15 @@ function Recent({ id }: { id: string }): ReactNode {
   const { deliveries } = data;
   const delivered = deliveries.filter(({ status }) => status === "delivered").length;
   return (
-    <span className="flex items-center gap-2 text-muted text-xs sm:flex-col sm:items-end sm:gap-1">
-      <span className="flex flex-row-reverse gap-0.5 empty:hidden">
-        {deliveries.map(({ id, status }) => (
-          <span
-            key={id}
-            className="h-4 w-1 rounded-full"
-            style={{ background: tones[deliveryLooks[status].tone].colour }}
-          />
-        ))}
+    <span className="flex flex-wrap items-center gap-x-2 gap-y-1 text-muted text-xs sm:flex-col sm:items-end">
+      <span className="flex flex-row-reverse gap-0.5">
+        {PLACES.map((place) => {
+          const status = deliveries[place]?.status;
+          const background = status && tones[deliveryLooks[status].tone].colour;
+          return <span key={place} className="h-4 w-1 rounded-full bg-line" style={{ background }} />;
+        })}
       </span>
-      {deliveries.length > 0 ? `${delivered} of the last ${deliveries.length} delivered` : "No recent events"}
+      {deliveries.length > 0 ? `Recent: ${delivered} of ${deliveries.length} delivered` : "No recent events"}
     </span>
   );
 }

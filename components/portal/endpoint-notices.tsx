@@ -21,16 +21,18 @@ const SWITCHED_OFF = {
 interface NoticesProps {
   endpoint: Endpoint;
   onEdit: () => void;
+  onTest: () => void;
   onResume: () => void;
   onRecover: () => void;
 }
 
-function Standing({ endpoint, onEdit, onResume }: NoticesProps): ReactNode {
+function Standing({ endpoint, onEdit, onTest, onResume }: NoticesProps): ReactNode {
   const { status, switchedOff, waiting, lastFailure, failingSince } = endpoint;
   const kept = `New events are kept, and sent when you resume it.${waiting > 0 ? ` ${pluralise(waiting, "event is", "events are")} waiting.` : ""}`;
   const why = lastFailure && explainFailure(lastFailure);
+  const moved = lastFailure?.urlChangedSince;
   const button = (label: string, onClick: () => void): ReactNode => (
-    <Button changes size="sm" onClick={onClick}>
+    <Button changes size="sm" className="min-w-32" onClick={onClick}>
       {label}
     </Button>
   );
@@ -44,7 +46,20 @@ function Standing({ endpoint, onEdit, onResume }: NoticesProps): ReactNode {
   if (switchedOff)
     return (
       <Callout tone="danger" title={SWITCHED_OFF[switchedOff]} action={button("Resume", onResume)}>
-        {switchedOff === "failing" && why?.happened} {why?.advice} {kept}
+        {moved
+          ? "Its URL has been changed since."
+          : `${switchedOff === "failing" ? (why?.happened ?? "") : ""} ${why?.advice ?? ""}`}{" "}
+        {kept}
+      </Callout>
+    );
+  if (moved)
+    return (
+      <Callout
+        tone="neutral"
+        title="The URL has been changed since the last failure"
+        action={button("Test the new URL", onTest)}
+      >
+        The endpoint counts as failing until an event gets through.
       </Callout>
     );
   return (

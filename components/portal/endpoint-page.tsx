@@ -101,7 +101,13 @@ function Details({ endpoint }: { endpoint: Endpoint }): ReactNode {
           {url}
         </span>
       </Title>
-      <EndpointNotices endpoint={endpoint} onEdit={begin("edit")} onResume={toggle} onRecover={begin("recover")} />
+      <EndpointNotices
+        endpoint={endpoint}
+        onEdit={begin("edit")}
+        onTest={begin("test")}
+        onResume={toggle}
+        onRecover={begin("recover")}
+      />
       <Tabs
         label="Endpoint"
         tabs={[

@@ -85,7 +85,7 @@ export function EventTypePicker({ eventTypes, value, onChange }: EventTypePicker
             </Button>
           )}
         </div>
-        <ul aria-label="Event types" className="relative max-h-72 divide-y overflow-y-auto">
+        <ul aria-label="Event types" className="relative max-h-[max(12rem,100dvh-34rem)] divide-y overflow-y-auto">
           {found.slice(0, MOST_SHOWN).map((type) => (
             <Option
               key={type.name}

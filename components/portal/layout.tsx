@@ -29,7 +29,7 @@ export function Title({ children, actions, below }: Record<"children" | "actions
         <h1 className="font-semibold text-lg leading-snug tracking-tight sm:text-xl">{children}</h1>
         {below}
       </div>
-      <div className="flex flex-wrap items-center gap-2">{actions}</div>
+      <div className="flex flex-wrap items-center gap-2 empty:hidden">{actions}</div>
     </div>
   );
 }

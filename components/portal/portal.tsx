@@ -5,7 +5,6 @@ import { createTRPCClient, httpBatchLink } from "@trpc/client";
 import { Clock, Eye, Link2Off } from "lucide-react";
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
 import type { AppRouter } from "../../server/interfaces/routers/app-router.ts";
-import { liveSlowly } from "../api/live.ts";
 import { problemOf } from "../api/problem.ts";
 import { TRPCProvider, useTRPC } from "../api/trpc.ts";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
@@ -55,7 +54,7 @@ function Pages({ session }: { session: Session }): ReactNode {
 }
 
 function SessionPages(): ReactNode {
-  const query = useQuery(useTRPC().portal.session.queryOptions({}, liveSlowly));
+  const query = useQuery(useTRPC().portal.session.queryOptions({}));
   if (query.data) return <Pages session={query.data} />;
   return (
     <main className="mx-auto max-w-5xl px-4 py-6 sm:px-6">

@@ -41,7 +41,6 @@ export function Signing({ endpoint: { id, etag, oldSecretsEndAt } }: { endpoint:
     <>
       <Card
         title="Signing secret"
-        description="Your server uses it to check that a request is genuine. Keep it private."
         actions={
           !readOnly && (
             <>
@@ -55,6 +54,7 @@ export function Signing({ endpoint: { id, etag, oldSecretsEndAt } }: { endpoint:
           )
         }
       >
+        <p>Your server uses it to check that a request is genuine. Keep it private.</p>
         {secret ? (
           <CodeBlock label="signing secret" code={secret} />
         ) : (

@@ -49,6 +49,7 @@ export interface Meta extends Options {
   /** Path parameters, the query and the JSON body together make the input. */
   rest?: RestRoute;
   summary: string;
+  description?: string;
   /** It takes the version of the object that it changes. */
   versioned?: boolean;
   permission: Permission | "none";
@@ -171,7 +172,8 @@ export function forCustomer(
   summary: string,
   options?: Pick<Meta, "status" | "versioned">,
 ): typeof visiting {
-  return visiting.meta({ permission: "none", reach: "customer", rest, summary, ...options });
+  const description = "For a tenant's customer: it takes the token of a portal link, and no API token.";
+  return visiting.meta({ permission: "none", reach: "customer", rest, summary, description, ...options });
 }
 
 /** Needs no credentials. */

@@ -31,7 +31,9 @@ export const EndpointView = z.object({
   waiting: z.int().describe("Events that wait for a retry, or for the endpoint."),
   failed: z.int().describe("Events that are no longer retried, counted up to 1,000."),
   failingSince: Time.nullable(),
-  lastFailure: ShownAttempt.pick({ at: true, status: true, cause: true }).nullable(),
+  lastFailure: ShownAttempt.pick({ at: true, status: true, cause: true })
+    .extend({ urlChangedSince: z.boolean() })
+    .nullable(),
   oldSecretsEndAt: z.array(Time).describe("When each earlier secret stops signing."),
   etag: Etag,
 });
@@ -86,10 +88,13 @@ export async function endpointViews(visitor: Visitor, subscriptions: Subscriptio
   return subscriptions.map((subscription) => {
     const { description, labels, switchedOff = null } = subscription.settings;
     const webhook = webhookOf(subscription) as Endpoint;
+    const { origin, pathname } = new URL(webhook.settings.url);
     const { status, backlog, deadLetters, failingSince, lastFailure } = healthOf(subscription);
     return {
       ...disguiseOf(visitor, subscription),
-      ...{ description, status, switchedOff, failingSince, lastFailure },
+      ...{ description, status, switchedOff, failingSince },
+      // An attempt keeps its URL without the query.
+      lastFailure: lastFailure && { ...lastFailure, urlChangedSince: lastFailure.url !== origin + pathname },
       url: webhook.settings.url,
       urlLocked: isUrlLocked(subscription),
       eventTypes: labels,

@@ -62,7 +62,11 @@ test("a customer reads a failure, mends the URL, recovers it, and sends it once 
   await world.runUntilIdle();
   const [endpoint] = (await portal.endpoints.query({})).endpoints;
   const endpointId = endpoint?.id ?? "";
-  expect(endpoint).toMatchObject({ status: "failing", failed: 1, lastFailure: { status: 404 } });
+  expect(endpoint).toMatchObject({
+    status: "failing",
+    failed: 1,
+    lastFailure: { status: 404, urlChangedSince: false },
+  });
   const found = await portal.deliveries.query({ endpointId, status: "failed", eventType: "invoice.paid" });
   expect(found.deliveries).toMatchObject([{ id, eventType: "invoice.paid", lastStatus: 404 }]);
   expect(await portal.delivery.query({ endpointId, id })).toMatchObject({
@@ -70,7 +74,8 @@ test("a customer reads a failure, mends the URL, recovers it, and sends it once 
     attemptLog: [{ response: "No such page" }],
   });
 
-  await portal.editEndpoint.mutate({ id: endpointId, url: at("mended") });
+  const mended = await portal.editEndpoint.mutate({ id: endpointId, url: at("mended") });
+  expect(mended.lastFailure?.urlChangedSince).toBe(true);
   expect((await portal.recover.mutate({ endpointId, since })).sent).toBe(1);
   await world.runUntilIdle();
   expect(await portal.sendAgain.mutate({ endpointId, id })).toEqual({ outcome: "queued" });
@@ -134,6 +139,13 @@ test("a change holds to the version that the customer saw", async () => {
   }
   expect((await customer.rest("DELETE", path, {}, { "if-match": edited.body.etag })).status).toBe(200);
   expect((await customer.rest("GET", path)).status).toBe(404);
+});
+
+test("a rotation too many says what to do", async () => {
+  const { portal } = (await newCustomer(world, "rotator")).api;
+  const { id } = await portal.addEndpoint.mutate({ url: at("rotator") });
+  for (let count = 0; count < 10; count++) await portal.rotateSecret.mutate({ id });
+  await expect(portal.rotateSecret.mutate({ id })).rejects.toThrow("10 earlier secrets still sign.");
 });
 
 test("a wrong URL or event type is refused with its cause", async () => {

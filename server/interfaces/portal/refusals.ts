@@ -34,3 +34,8 @@ export function forCustomers(refusal: Refusal): PortalRefusal {
   const message = WORDING[code] ?? "That cannot be done at present. If it goes on, contact support.";
   return new PortalRefusal(code, message, { retryAfterSeconds: details.retryAfterSeconds });
 }
+
+/** For an operation whose conflicts name nothing, and tell the customer what to do. */
+export function passOnConflict(error: unknown): never {
+  throw error instanceof Refusal && error.code === "conflict" ? new PortalRefusal("conflict", error.message) : error;
+}

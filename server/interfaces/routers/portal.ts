@@ -28,7 +28,7 @@ import {
   ownEndpoints,
 } from "../portal/endpoints.ts";
 import { asOnlyRecovery, spend } from "../portal/limits.ts";
-import { invalidField, PortalRefusal } from "../portal/refusals.ts";
+import { invalidField, PortalRefusal, passOnConflict } from "../portal/refusals.ts";
 import { Branding, readSettings } from "../portal/settings.ts";
 
 const ENDPOINT = "/v1/portal/endpoints/:id";
@@ -134,7 +134,9 @@ export const portalRouter = router({
     .input(RotationOptions.extend(EndpointRef.shape))
     .output(Rotated)
     .mutation(({ ctx, input }) =>
-      changeEndpoint(ctx, input.id, (draft, subscription) => rotateSubscriptionSecret(draft, subscription, input)),
+      changeEndpoint(ctx, input.id, (draft, subscription) =>
+        rotateSubscriptionSecret(draft, subscription, input),
+      ).catch(passOnConflict),
     ),
 
   sendTest: forCustomer(`POST ${OF_ENDPOINT}/test`, "Send a test event, and show the response")
@@ -167,7 +169,7 @@ export const portalRouter = router({
     .mutation(async ({ ctx, input }) => {
       const subscription = ownEndpoint(ctx, input.endpointId);
       await spend(ctx, "events sent again");
-      return sendAgain(ctx, subscription, input.id);
+      return sendAgain(ctx, subscription, input.id).catch(passOnConflict);
     }),
 
   recover: sendingSince(`POST ${OF_ENDPOINT}/recover`, "Send again what has failed since a time", recoverFailures),
