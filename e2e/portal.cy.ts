@@ -12,10 +12,10 @@ const labels = [
 ];
 
 /** The three requests that a tenant begins with. */
-function makeLink(): Cypress.Chainable<string> {
+function makeLink(options = {}): Cypress.Chainable<string> {
   callApi(team, "PUT /topics/events", { labels });
   callApi(team, "PUT /customers/shop");
-  return callApi<{ url: string }>(team, "POST /customers/shop/portal").its("url");
+  return callApi<{ url: string }>(team, "POST /customers/shop/portal", options).its("url");
 }
 
 function publish(label: string, total: number): void {
@@ -31,8 +31,9 @@ async function signatureOf({ headers, body }: ReceivedRequest, secret: string): 
 }
 
 it("a customer adds an endpoint, gets a signed event, sees a failure, mends the URL and recovers", () => {
-  makeLink().then(visit);
+  makeLink({ theme: "dark" }).then(visit);
   cy.contains("h2", "No endpoints yet");
+  cy.get("body").should("have.css", "background-color", "rgb(12, 14, 18)");
   press("Add endpoint");
   cy.startReceiver(200, 404)
     .as("first")

@@ -3,10 +3,11 @@
 import { MutationCache, QueryCache, QueryClient, QueryClientProvider, useQuery } from "@tanstack/react-query";
 import { createTRPCClient, httpBatchLink } from "@trpc/client";
 import { Clock, Eye, Link2Off } from "lucide-react";
-import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useState, useSyncExternalStore } from "react";
 import type { AppRouter } from "../../server/interfaces/routers/app-router.ts";
 import { problemOf } from "../api/problem.ts";
 import { TRPCProvider, useTRPC } from "../api/trpc.ts";
+import type { Theme } from "../shell/theme.ts";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { ReadOnlyContext } from "../ui/read-only.ts";
 import { StateBadge } from "../ui/state-badge.tsx";
@@ -67,8 +68,7 @@ function Expired(): ReactNode {
   useAnnounce("expired");
   return (
     <Interruption icon={Clock} title="This link has expired">
-      For your security, a link works only for a while. Go back to where you found it, and open it again. Nothing about
-      your endpoints has changed.
+      For your security, a link works only for a while. Go back to where you found it, and open it again.
     </Interruption>
   );
 }
@@ -110,7 +110,10 @@ function onNewFragment(notify: () => void): () => void {
 }
 
 /** The token stays in the address. A frame on another site may be refused cookies and storage, and a reload needs it. */
-export function Portal(): ReactNode {
+export function Portal({ theme }: { theme: Theme }): ReactNode {
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = theme;
+  }, [theme]);
   const token = useSyncExternalStore(
     onNewFragment,
     () => location.hash.slice(1),

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { Interruption } from "../../../components/portal/layout.tsx";
 import { Button } from "../../../components/ui/button.tsx";
 
-/** The dashboard's own links to its overview, which must never be shown in a frame. */
+/** The dashboard's error page has a link to the overview, which must never be shown in a frame. */
 export default function PortalError({ retry }: { retry: () => void }): ReactNode {
   return (
     <Interruption
@@ -13,7 +13,7 @@ export default function PortalError({ retry }: { retry: () => void }): ReactNode
       title="This page could not be shown"
       action={<Button onClick={retry}>Try again</Button>}
     >
-      Your endpoints still get their events.
+      This has no effect on the events that are sent to you.
     </Interruption>
   );
 }

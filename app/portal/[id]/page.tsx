@@ -10,11 +10,5 @@ export default async function Page({
 }: {
   searchParams: Promise<{ theme?: string }>;
 }): Promise<ReactNode> {
-  const theme = parseTheme((await searchParams).theme);
-  return (
-    <>
-      {theme !== "system" && <style>{`:root { color-scheme: ${theme} !important }`}</style>}
-      <Portal />
-    </>
-  );
+  return <Portal theme={parseTheme((await searchParams).theme)} />;
 }
