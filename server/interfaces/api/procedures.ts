@@ -32,7 +32,9 @@ export interface Context {
   admitOutput?(output: unknown): void;
 }
 
-export type RestRoute = `${"GET" | "PUT" | "PATCH" | "POST" | "DELETE"} /v1/${string}`;
+type Method = "GET" | "PUT" | "PATCH" | "POST" | "DELETE";
+export type RestRoute = `${Method} /v1/${string}`;
+export type PortalRoute = `${Method} /v1/portal${"" | `/${string}`}`;
 
 interface Options {
   /** The operation checks the settings version in its own commit, so no query is spent on that beforehand. */
@@ -47,6 +49,7 @@ export interface Meta extends Options {
   /** Path parameters, the query and the JSON body together make the input. */
   rest?: RestRoute;
   summary: string;
+  description?: string;
   /** It takes the version of the object that it changes. */
   versioned?: boolean;
   permission: Permission | "none";
@@ -165,11 +168,12 @@ const visiting = base.use(async ({ ctx, type, next }) => {
 
 /** Needs a portal link's token, and takes no other. A read-only link cannot call a mutation. */
 export function forCustomer(
-  rest: `${string} /v1/portal${string}` & RestRoute,
+  rest: PortalRoute,
   summary: string,
   options?: Pick<Meta, "status" | "versioned">,
 ): typeof visiting {
-  return visiting.meta({ permission: "none", reach: "customer", rest, summary, ...options });
+  const description = "For a tenant's customer: it takes the token of a portal link, and no API token.";
+  return visiting.meta({ permission: "none", reach: "customer", rest, summary, description, ...options });
 }
 
 /** Needs no credentials. */
