@@ -47,6 +47,7 @@ test("real answers, and refusals, are as the document says for every operation",
   const { call, operations, succeeded } = checkedClient(world, await loadDocument(world));
   const objects = {
     managers: {},
+    customers: {},
     queues: { triggering: { type: "depth", depth: 100 } },
     endpoints: { url: world.receiver.url },
     rules: { conditions: ["json.total > 100"], action: { type: "webhook", endpoint: "NAME" } },
@@ -95,6 +96,9 @@ test("real answers, and refusals, are as the document says for every operation",
     ["put", "get", "list", "patch"].map((verb) => `${kind}.${verb}`),
   );
   const others = ["messages.put", "sources.accept", "queues.send", "browsing.peek", "tracing.timeline", "recovery.job"];
-  others.push("messages.publish", "topics.publish", "subscriptions.delivery", "portalAdmin.createLink");
-  expect([...kinds, ...others].filter((name) => !succeeded.has(name))).toEqual([]);
+  others.push("messages.publish", "topics.publish", "portalAdmin.createLink");
+  const ofSubscriptions = operations
+    .map(({ operationId }) => operationId)
+    .filter((id) => /^subscriptions\.(?!putBack)/.test(id));
+  expect([...kinds, ...others, ...ofSubscriptions].filter((name) => !succeeded.has(name))).toEqual([]);
 });
