@@ -11,8 +11,8 @@ function saying(done: string, call: (api: Api) => Promise<unknown>): Apply {
   return (api) => call(api).then(() => done);
 }
 
-function onMessage({ type, id, queue, manager }: Extract<Fix, { id: string }>): Apply | undefined {
-  const ref = { id, queue, manager };
+function onMessage({ type, id, queue, manager, subscription }: Extract<Fix, { id: string }>): Apply | undefined {
+  const ref = { id, queue, manager, subscription };
   switch (type) {
     case "retry":
     case "retryAhead":
@@ -30,8 +30,17 @@ function onMessage({ type, id, queue, manager }: Extract<Fix, { id: string }>): 
     case "redrive":
       return saying("Message redriven", (api) => api.recovery.redrive.mutate(ref));
     case "replay":
-      return saying("Replayed as a new message", (api) => api.tracing.replay.mutate(ref));
+      return saying("Replayed as a new message", (api) => api.tracing.replay.mutate({ id, queue, manager }));
+    case "sendCopy":
+      return async (api) =>
+        (await api.subscriptions.sendAgain.mutate({ name: subscription ?? "", manager, id })).outcome === "waiting"
+          ? "It was already on its way"
+          : `A copy is on its way to ${subscription}`;
   }
+}
+
+function breakerOutcome({ wasOpen }: { wasOpen: boolean }): string {
+  return wasOpen ? "Breaker reset" : "The breaker had already closed";
 }
 
 function onObject({ type, name, manager, since }: Extract<Fix, { name: string }>, preview?: string): Apply | undefined {
@@ -42,10 +51,15 @@ function onObject({ type, name, manager, since }: Extract<Fix, { name: string }>
     case "resumeEndpoint":
       return saying(`Endpoint ${name} resumed`, (api) => api.endpoints.patch.mutate({ name, paused: false }));
     case "resetBreaker":
-      return async (api) =>
-        (await api.endpoints.resetBreaker.mutate({ name })).wasOpen
-          ? "Breaker reset"
-          : "The breaker had already closed";
+      return async (api) => breakerOutcome(await api.endpoints.resetBreaker.mutate({ name }));
+    case "resumeSubscription":
+      return saying(`Subscription ${name} resumed`, (api) =>
+        api.subscriptions.patch.mutate({ ...ref, webhook: { paused: false } }),
+      );
+    case "resetSubscriptionBreaker":
+      return async (api) => breakerOutcome(await api.subscriptions.resetBreaker.mutate(ref));
+    case "allowPublishing":
+      return saying(`Publishing on ${name} allowed`, (api) => api.topics.patch.mutate({ ...ref, putEnabled: true }));
     case "allowReceives":
       return saying(`Receives from ${name} allowed`, (api) =>
         api.queues.patch.mutate({ ...ref, receiveEnabled: true }),

@@ -11,7 +11,7 @@ import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { actionOf } from "./apply-fix.ts";
 
 function pageOf(fix: Fix): string | undefined {
-  if (fix.type === "openMessage") return paths.message(fix.id);
+  if (fix.type === "openMessage") return paths.message(fix.id, { subscription: fix.subscription });
   if (!("name" in fix)) return undefined;
   const { type, name, manager } = fix;
   const pages: Partial<Record<typeof type, string>> = {
@@ -19,6 +19,8 @@ function pageOf(fix: Fix): string | undefined {
     addTrigger: paths.newTrigger({ queue: name, manager }),
     editRule: paths.rule(name),
     editEndpoint: paths.endpoint(name, { tab: "settings" }),
+    editSubscription: paths.subscription(name, { manager, tab: "settings" }),
+    addSubscription: paths.topic(name, { manager }),
     editQueue: paths.queue(name, { manager, tab: "settings" }),
     addQueue: withQuery(paths.queues, { manager, new: "1" }),
     editTriggering: paths.queue(name, { manager, tab: "triggering" }),
@@ -64,7 +66,7 @@ export function FixButton({ fix, primary }: { fix: Fix; primary: boolean }): Rea
           open={confirming}
           onOpenChange={setConfirming}
           title={`Skip ${fix.type === "skip" ? "it" : "the message ahead"} on ${fix.queue}?`}
-          description={`${fix.id} is dead-lettered, so that the messages behind it can go. It can be redriven later.`}
+          description={`${fix.subscription ? `The copy for ${fix.subscription} of ` : ""}${fix.id} is dead-lettered, so that the messages behind it can go. It can be redriven later.`}
           verb="Skip"
           touches={{ count: 1, noun: "message" }}
           onConfirm={() => action.submit(fix)}

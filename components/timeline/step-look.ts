@@ -5,6 +5,7 @@ import {
   Check,
   CircleHelp,
   Clock,
+  Copy,
   Eraser,
   FileText,
   FileWarning,
@@ -26,6 +27,7 @@ import {
 } from "lucide-react";
 import { reasonLabel } from "../dead-letters/reasons.ts";
 import { attemptResult } from "../endpoints/attempt-result.ts";
+import { pluralise } from "../ui/format.ts";
 import type { Tone } from "../ui/tone.ts";
 import type { Cause, EventOf, Step, Wait } from "./timeline-data.ts";
 
@@ -63,10 +65,12 @@ const waitLooks: Record<Wait["cause"], { title: string; tone: Tone }> = {
   triggers: { title: "In progress", tone: "accent" },
   command: { title: "Waits for its command", tone: "accent" },
   reader: { title: "Ready for a reader", tone: "accent" },
+  subscription: { title: "Waiting for its webhook", tone: "warning" },
+  topic: { title: "In progress", tone: "accent" },
 };
 
 const sendings = {
-  subscription: "Copied",
+  subscription: "Sent",
   forward: "Forwarded",
   reply: "Replied",
   command: "Command queued",
@@ -101,24 +105,30 @@ export function lookOf(step: Step): Look {
       return look(
         ArrowDownToLine,
         "accent",
-        step.cause === "put" ? "Put" : "Arrived",
+        step.cause !== "put" ? "Arrived" : step.topic ? "Published" : "Put",
         say("over", step.channel) ?? say("from", step.from?.queue) ?? say("by", step.by),
       );
     case "verdict":
       return verdictLook(step);
+    case "moreVerdicts":
+      return look(ListX, "neutral", "No match", pluralise(step.count, "more rule"));
     case "attempt": {
       const { delivered, number, endpoint } = step;
       const result = attemptResult(step);
       return look(Webhook, delivered ? "success" : "danger", `Attempt ${number}`, say("to", endpoint), result);
     }
     case "waiting":
-      return look(Hourglass, "warning", endpointWaits[step.cause], step.endpoint);
+      return step.endpoint === undefined && step.cause === "paused"
+        ? look(Hourglass, "warning", "Subscription paused")
+        : look(Hourglass, "warning", endpointWaits[step.cause], step.endpoint);
     case "sent":
       return look(Forward, "accent", sendings[step.as], say("to", step.to?.queue));
     case "actionFailed":
       return look(TriangleAlert, "danger", "Action failed", step.rule);
     case "published":
-      return look(Forward, "accent", "Published");
+      return step.count > 0
+        ? look(Copy, "accent", "Copied", `for ${pluralise(step.count, "subscription")}`)
+        : look(ListX, "warning", "No subscription wanted it");
     case "takenOver":
       return look(RotateCcw, "warning", "Taken over", "from a lost worker");
     case "unmatched":
@@ -128,7 +138,7 @@ export function lookOf(step: Step): Look {
     case "backedOut":
       return look(Undo2, "warning", backouts[step.cause], `backout ${step.backoutCount}`);
     case "retryRequested":
-      return look(RotateCcw, "accent", "Retried", say("by", step.by));
+      return look(RotateCcw, "accent", step.topic ? "Sent again" : "Retried", say("by", step.by));
     case "skipped":
       return look(SkipForward, "warning", "Skipped", say("by", step.by));
     case "purged":
@@ -138,7 +148,9 @@ export function lookOf(step: Step): Look {
     case "redriven":
       return look(RotateCcw, "accent", "Redriven", say("to", step.to?.queue));
     case "consumed":
-      return look(Check, "success", "Consumed", say("by", step.by));
+      return step.by === "subscription"
+        ? look(Check, "success", "Delivered")
+        : look(Check, "success", "Consumed", say("by", step.by));
     case "discarded":
       return step.cause === "probe" ? look(Check, "success", "Probe arrived") : look(Ban, "neutral", "Discarded");
     case "deadLettered":

@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { NameLink } from "../messages/links.tsx";
+import { PlaceLink } from "../messages/links.tsx";
 import { Sentence } from "../messages/sentence.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { cn } from "../ui/cn.ts";
@@ -11,6 +11,7 @@ import type { Row } from "./layout-waterfall.ts";
 import { StepEvidence } from "./step-evidence.tsx";
 import { factsOf } from "./step-facts.tsx";
 import { lookOf } from "./step-look.ts";
+import { placeOf } from "./timeline-data.ts";
 
 interface StepPanelProps {
   row: Row;
@@ -20,6 +21,7 @@ interface StepPanelProps {
 
 export function StepPanel({ row, onClose }: StepPanelProps): ReactNode {
   const { step, manager, queue, spans, offsetMs, durationMs } = row;
+  const { topic } = placeOf(step);
   const { icon: Icon, tone, title, subject } = lookOf(step);
   return (
     <section
@@ -52,7 +54,9 @@ export function StepPanel({ row, onClose }: StepPanelProps): ReactNode {
             [step.type === "now" || step.type === "unconfirmed" ? "So far" : "Took"]:
               durationMs === null ? undefined : formatElapsed(durationMs),
             Manager: manager,
-            Queue: queue ? <NameLink kind="queue" name={queue} manager={manager} /> : undefined,
+            [topic ? "Topic" : "Queue"]: queue ? (
+              <PlaceLink queue={queue} manager={manager} topic={topic} />
+            ) : undefined,
             ...factsOf(step, manager),
           }}
         />

@@ -3,7 +3,7 @@ import { deadLetter, isDeadLetterQueue } from "../../engine/messages/dead-letter
 import type { Delivery } from "../../engine/messages/delivery.ts";
 import { rowsAt } from "../../engine/messages/sides.ts";
 import { Refusal } from "../../platform/errors.ts";
-import { locate, type MessageRef, noLongerWaits } from "./locate.ts";
+import { locate, type MessageRef, noLongerWaits, whichCopy } from "./locate.ts";
 
 /** Where it holds something up: in a dead-letter queue only if it waits nowhere else. */
 function choosePlace({ catalog }: Caller, places: Delivery[]): Delivery {
@@ -17,6 +17,8 @@ function choosePlace({ catalog }: Caller, places: Delivery[]): Delivery {
     const message = `queue: the message waits in ${[...names].join(" and ")}, so say in which to skip it`;
     throw new Refusal("invalid_request", message, { field: "queue" });
   }
+  if (new Set(choices.map(({ data }) => data.subscription)).size > 1)
+    throw whichCopy("copies of the message wait for several subscriptions, so say whose to skip");
   return choices[0] as Delivery;
 }
 
