@@ -6,7 +6,7 @@ import type { PutVerb } from "./put-lines.ts";
 import type { ReceiveCommandOptions } from "./receive.ts";
 import type { JobOptions } from "./run-job.ts";
 import type { TailOptions } from "./tail.ts";
-import type { TraceOptions } from "./timeline.ts";
+import type { TimelineOptions, TraceOptions } from "./timeline.ts";
 
 const QUEUE_OR_ADDRESS = "its name, or QUEUE@MANAGER for one on another manager";
 
@@ -65,6 +65,7 @@ function addJob(program: Command, kind: "redrive" | "replay" | "purge", descript
     .option("--label <text>", "only those with this label")
     .option("--group <text>", "only those of this group")
     .option("--correlation-id <text>", "only those with this correlation id")
+    .option("--customer <name>", "only those for this customer")
     .option("--per-second <number>", "at most this many a second", parseNumber)
     .option("--dry-run", "only count them")
     .option("--preview <text>", "from a dry run: take only the messages that it counted")
@@ -105,19 +106,25 @@ export function addMessageCommands(program: Command): void {
     .command("timeline")
     .description("show where a message went, and why")
     .argument("<id>", "the message's id")
+    .option("--subscription <name>", "only this subscription's copy, or why it got none")
+    .option("--customer <name>", "the same for this customer's subscriptions")
     .option("--json", "print JSON")
-    .action(async (id: string, options: { json?: boolean }) => (await import("./timeline.ts")).timeline(id, options));
+    .action(async (id: string, options: TimelineOptions) => (await import("./timeline.ts")).timeline(id, options));
 
   onQueue(program, "trace", "send a probe to a queue, and print its route", QUEUE_OR_ADDRESS)
     .option("--wait-seconds <number>", "how long to wait for it to arrive", parseNumber, 30)
     .action(async (queue: string, options: TraceOptions) => (await import("./timeline.ts")).trace(queue, options));
 
   const cause = ["--cause <id>", "only those with this cause, from signalbox dead-letters"] as const;
+  const subscription = ["--subscription <name>", "only this subscription's copies"] as const;
   addJob(program, "redrive", "put dead letters back where they came from", "SYSTEM.DEAD.LETTER")
     .option("--origin <queue>", "only those that came from this queue")
     .option("--reason <reason>", "only those with this reason, such as retriesExhausted")
     .option(...cause)
+    .option(...subscription)
     .option("--target <queue>", "put them on this queue, and not where they came from");
   addJob(program, "replay", "send a time range through today's rules, as new messages");
-  addJob(program, "purge", "discard the messages that wait in a queue").option(...cause);
+  addJob(program, "purge", "discard the messages that wait in a queue")
+    .option(...cause)
+    .option(...subscription);
 }

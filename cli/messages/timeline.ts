@@ -24,9 +24,30 @@ function formatRoute({ route }: Timeline): string {
 
 type Fix = Timeline["causes"][number]["fixes"][number];
 
+function placeOf({
+  queue,
+  manager,
+  subscription,
+}: {
+  queue: string;
+  manager: string;
+  subscription?: string | null;
+}): string {
+  return `${queue}@${manager}${subscription ? ` for ${subscription}` : ""}`;
+}
+
+/** The copies whose events the timeline leaves out. */
+function formatCopies({ messageId, subscriptions }: Timeline["copies"][number]): string | false {
+  const rows = subscriptions
+    .filter(({ told }) => !told)
+    .map(({ name, customer, outcome }) => [name, customer, outcome]);
+  const advice = `To see one: signalbox timeline ${messageId} --subscription NAME`;
+  return rows.length > 0 && `${formatTable([["SUBSCRIPTION", "CUSTOMER", "COPY"], ...rows])}\n${advice}`;
+}
+
 function targetOf(fix: Fix): string {
   if (fix.type === "startMonitor") return fix.command;
-  if ("id" in fix) return `${fix.id} on ${fix.queue}@${fix.manager}`;
+  if ("id" in fix) return `${fix.id} on ${placeOf(fix)}`;
   return fix.manager ? `${fix.name}@${fix.manager}` : fix.name;
 }
 
@@ -41,21 +62,28 @@ function formatCauses({ causes }: Timeline): string {
 function formatTimeline(timeline: Timeline): string {
   const { events, waiting, route, truncated } = timeline;
   const rows = [
-    ...events.map(({ at, queue, manager, type, summary }) => [at, `${queue}@${manager}`, type, summary]),
-    ...waiting.map(({ queue, manager, summary }) => ["now", `${queue}@${manager}`, "waiting", summary]),
+    ...events.map((event) => [event.at, placeOf(event), event.type, event.summary]),
+    ...waiting.map((wait) => ["now", placeOf(wait), "waiting", wait.summary]),
   ];
   const table = formatTable([["AT", "QUEUE", "EVENT", "WHAT HAPPENED"], ...rows]);
   const parts = [
     formatCauses(timeline),
     table,
+    ...timeline.copies.map(formatCopies),
     route.length > 0 && formatRoute(timeline),
     truncated && "There is more than one timeline holds.",
   ];
   return parts.filter(Boolean).join("\n\n");
 }
 
-export async function timeline(id: string, { json }: { json?: boolean }): Promise<void> {
-  const answer = await connect().api.tracing.timeline.query({ id, body: json === true });
+export interface TimelineOptions {
+  subscription?: string;
+  customer?: string;
+  json?: boolean;
+}
+
+export async function timeline(id: string, { json, ...whose }: TimelineOptions): Promise<void> {
+  const answer = await connect().api.tracing.timeline.query({ id, body: json === true, ...whose });
   await (json ? printJson(answer) : printText(formatTimeline(answer)));
 }
 

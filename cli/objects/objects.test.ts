@@ -96,6 +96,8 @@ test("a customer is given a subscription, a message and a link to the portal", a
 
   expect(published?.stdout).toMatch(/^msg_/);
   expect((await world.receiver.received(1)).text).toBe("hello");
+  const timeline = await signalbox(world, `timeline ${published?.stdout.trim()} --subscription crm`);
+  expect(timeline.stdout).toContain("events@main for crm");
   expect(link?.stdout).toMatch(/^url: http.*\/portal/m);
   expect(lists.map(({ stdout }) => stdout.split("\n")[1])).toEqual([
     expect.stringMatching(/^events +main +1 /),

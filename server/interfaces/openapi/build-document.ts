@@ -26,6 +26,12 @@ export function buildDocument(router: AnyRouter, url: string): OpenApiDocument {
     servers: [{ url }],
     security: [{ token: [] }],
     paths,
-    components: { schemas: schemas.components, securitySchemes: { token: { type: "http", scheme: "bearer" } } },
+    components: {
+      schemas: schemas.components,
+      securitySchemes: {
+        token: { type: "http", scheme: "bearer", description: "An API token." },
+        portalLink: { type: "http", scheme: "bearer", description: "The token of a customer's link to the portal." },
+      },
+    },
   };
 }

@@ -11,6 +11,8 @@ export interface Route {
   description?: string;
   /** Without one, the route takes no token. */
   permission?: string;
+  /** With "customer", it takes the token of a link to the portal, and no API token. */
+  reach?: string;
   input?: z.ZodType;
   output?: z.ZodType;
   /** If the answer is not JSON. */
@@ -61,8 +63,13 @@ function inputOf(route: Route, schemas: Schemas): Pick<Operation, "parameters" |
   return { parameters, requestBody: { required: needed.length > 0, content } };
 }
 
+function accessTo({ permission, reach }: Route): Pick<Operation, "security" | "x-permission"> {
+  if (reach === "customer") return { security: [{ portalLink: [] }] };
+  return permission ? { "x-permission": permission } : { security: [] };
+}
+
 export function describeRoute(route: Route, schemas: Schemas): Operation {
-  const { id, rest, summary, description, permission, output, status = 200, answerType = "application/json" } = route;
+  const { id, rest, summary, description, output, status = 200, answerType = "application/json" } = route;
   const input = inputOf(route, schemas);
   const schema = output ? schemas.of(output, "output", id) : {};
   const problem = { "application/problem+json": { schema: schemas.named(Problem, "Problem") } };
@@ -71,7 +78,7 @@ export function describeRoute(route: Route, schemas: Schemas): Operation {
     summary,
     description,
     tags: [/\/v1\/([\w-]+)(\/|$)/.exec(rest)?.[1] ?? "service"],
-    ...(permission ? { "x-permission": permission } : { security: [] }),
+    ...accessTo(route),
     ...input,
     responses: {
       [status]: {

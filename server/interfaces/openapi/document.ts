@@ -16,7 +16,7 @@ export interface Operation {
   summary: string;
   description?: string;
   tags: string[];
-  security?: [];
+  security?: Record<string, []>[];
   "x-permission"?: string;
   parameters: Parameter[];
   requestBody?: { required?: boolean; content: Content };
@@ -33,5 +33,8 @@ export interface OpenApiDocument {
   servers: { url: string }[];
   security: Record<string, []>[];
   paths: Record<string, Record<string, Operation>>;
-  components: { schemas: Record<string, Schema>; securitySchemes: Record<string, { type: "http"; scheme: "bearer" }> };
+  components: {
+    schemas: Record<string, Schema>;
+    securitySchemes: Record<string, { type: "http"; scheme: "bearer"; description: string }>;
+  };
 }

@@ -47,7 +47,6 @@ test("real answers, and refusals, are as the document says for every operation",
   const { call, operations, succeeded } = checkedClient(world, await loadDocument(world));
   const objects = {
     managers: {},
-    customers: {},
     queues: { triggering: { type: "depth", depth: 100 } },
     endpoints: { url: world.receiver.url },
     rules: { conditions: ["json.total > 100"], action: { type: "webhook", endpoint: "NAME" } },
@@ -56,7 +55,7 @@ test("real answers, and refusals, are as the document says for every operation",
     channels: { type: "receiver" },
     sources: { queue: "NAME", provider: "hmac", secret: "secret" },
     customers: {},
-    subscriptions: { topic: "TOPIC", customer: "NAME", webhook: { url: world.receiver.url } },
+    subscriptions: { topic: "TOPIC", webhook: { url: world.receiver.url } },
   };
   const made = {};
   // Topics and queues share their names.
@@ -76,6 +75,10 @@ test("real answers, and refusals, are as the document says for every operation",
   await world.runUntilIdle();
   const { job } = await call("recovery.replay", "/v1/queues/NAME/replay", { from: "2000-01-01T00:00:00Z" });
 
+  const link = await call("portalAdmin.createLink", "/v1/customers/NAME/portal", {});
+  const asCustomer = { authorization: `Bearer ${link.token}` };
+  const endpoint = await call("portal.addEndpoint", "/v1/portal/endpoints", { url: world.receiver.url }, asCustomer);
+
   // The reference page's own examples call the rest: reads first, and deletions last, in reverse.
   const byMethod = (...methods) => operations.filter(({ method }) => methods.includes(method));
   for (const operation of [...byMethod("GET"), ...byMethod("PATCH", "POST", "PUT"), ...byMethod("DELETE").reverse()]) {
@@ -87,8 +90,10 @@ test("real answers, and refusals, are as the document says for every operation",
         .replace("topics/NAME", "topics/TOPIC")
         .replace("deliveries/ID", `deliveries/${published.id}`)
         .replace("messages/ID", `messages/${id}`)
-        .replace("jobs/ID", `jobs/${job.id}`),
+        .replace("jobs/ID", `jobs/${job.id}`)
+        .replace(/(?<=portal\/endpoints\/)\w+/, endpoint.id),
       body,
+      operation.security?.[0]?.portalLink && asCustomer,
     );
   }
 
@@ -96,7 +101,7 @@ test("real answers, and refusals, are as the document says for every operation",
     ["put", "get", "list", "patch"].map((verb) => `${kind}.${verb}`),
   );
   const others = ["messages.put", "sources.accept", "queues.send", "browsing.peek", "tracing.timeline", "recovery.job"];
-  others.push("messages.publish", "topics.publish", "portalAdmin.createLink");
+  others.push("messages.publish", "topics.publish", "portal.endpoint", "portal.deliveries");
   const ofSubscriptions = operations
     .map(({ operationId }) => operationId)
     .filter((id) => /^subscriptions\.(?!putBack)/.test(id));
