@@ -75,6 +75,10 @@ test("a forward and a channel lead the label too, and keep a group's order", asy
   expect(await tenant.drain("SYSTEM.DEAD.LETTER")).toMatchObject([{ deadLetter: { reason: "undeliverable" } }]);
   await tenant.api.queues.send.mutate({ name: "GOALS", manager: "EDGE", messages: [{ body: "" }] });
   expect(await labelsOn(tenant, "ALL")).toEqual(["sport/football"]);
+
+  // Each is replayed once, with the label that it was published with.
+  const replay = { name: "SYSTEM.BASE.TOPIC", from: "2000-01-01T00:00:00Z", filter: "size(label) < 100", dryRun: true };
+  expect((await tenant.api.recovery.replay.mutate(replay)).count).toBe(4);
 });
 
 test("topics and subscriptions are displayed, altered and deleted", async () => {
