@@ -1,12 +1,13 @@
 import { Eraser, RotateCcw } from "lucide-react";
 import Link from "next/link";
 import { Fragment, type ReactNode } from "react";
+import type { Query } from "../../common/dashboard-paths.ts";
 import type { Outputs } from "../api/trpc.ts";
 import { NameLink } from "../messages/links.tsx";
 import { paths } from "../shell/paths.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
-import { pluralise } from "../ui/format.ts";
+import { formatCount, pluralise } from "../ui/format.ts";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { type Reason, reasons } from "./reasons.ts";
 
@@ -20,6 +21,8 @@ export interface Chosen {
 interface CauseProps {
   reason: Reason;
   groups: Group[];
+  /** The subscription or customer that the page is narrowed to. */
+  whose: Query;
   onChoose: (chosen: Chosen) => void;
 }
 
@@ -52,8 +55,22 @@ export function Failures({ group: { failures, detail, count } }: { group: Group 
   ));
 }
 
+function Subscriptions({ group: { subscriptions, manager } }: { group: Group }): ReactNode {
+  if (!subscriptions) return null;
+  const { count, names } = subscriptions;
+  return (
+    <p className="flex flex-wrap gap-x-2 text-muted text-xs">
+      {count === 1 ? "Subscription" : "Subscriptions"}
+      {names.map((name) => (
+        <NameLink key={name} kind="subscription" name={name} manager={manager} />
+      ))}
+      {count > names.length && <span>and {formatCount(count - names.length)} more</span>}
+    </p>
+  );
+}
+
 /** The dead letters of one reason, with a row for each cause. */
-export function Cause({ reason, groups, onChoose }: CauseProps): ReactNode {
+export function Cause({ reason, groups, whose, onChoose }: CauseProps): ReactNode {
   const { label, advice } = reasons[reason];
   return (
     <Card flush title={label} description={advice}>
@@ -63,7 +80,7 @@ export function Cause({ reason, groups, onChoose }: CauseProps): ReactNode {
           return (
             <li key={`${queue} ${manager} ${cause}`} className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3">
               <Link
-                href={paths.queue(queue, { manager, state: "waiting", reason, origin, cause })}
+                href={paths.queue(queue, { manager, state: "waiting", reason, origin, cause, ...whose })}
                 prefetch={false}
                 className="min-w-28 rounded-md bg-danger-soft px-2 py-1 text-center font-semibold text-danger tabular-nums hover:underline"
               >
@@ -75,10 +92,10 @@ export function Cause({ reason, groups, onChoose }: CauseProps): ReactNode {
                   {!destination && (
                     <>
                       From{" "}
-                      {originDeleted ? (
-                        `${origin || "a queue"} (deleted)`
+                      {originDeleted || !origin ? (
+                        `${origin || "another queue"}${originDeleted ? " (deleted)" : ""}`
                       ) : (
-                        <NameLink kind="queue" name={origin} manager={manager} />
+                        <NameLink kind={group.subscriptions ? "topic" : "queue"} name={origin} manager={manager} />
                       )}
                     </>
                   )}{" "}
@@ -87,6 +104,7 @@ export function Cause({ reason, groups, onChoose }: CauseProps): ReactNode {
                   </span>
                 </p>
                 <Failures group={group} />
+                <Subscriptions group={group} />
               </div>
               <div className="text-muted text-xs max-sm:flex-1 sm:text-right">
                 <p>

@@ -1,6 +1,6 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { MailCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { live, liveSlowly } from "../api/live.ts";
@@ -14,22 +14,25 @@ import { EmptyState } from "../ui/empty-state.tsx";
 import { formatCount, pluralise } from "../ui/format.ts";
 import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
+import { SearchInput } from "../ui/search-input.tsx";
 import { Cause, type Chosen, Failures } from "./cause.tsx";
 
 /** The most of each queue that the server counts. */
 const DEEPEST = 100_000;
 
 export function DeadLetters(): ReactNode {
-  const [{ manager }, setUrl] = useUrlState({ manager: "" });
+  const [{ manager, subscription, customer }, setUrl] = useUrlState({ manager: "", subscription: "", customer: "" });
+  const whose = { subscription: subscription || undefined, customer: customer || undefined };
   const [job, setJob] = useState<Chosen | null>(null);
   const { deadLetters } = useTRPC().browsing;
-  const input = { manager: manager || undefined };
+  const input = { manager: manager || undefined, ...whose };
   // The newest are counted at once. If there are more, a deeper count follows, and is refreshed less often.
-  const quick = useQuery(deadLetters.queryOptions(input, live));
+  const quick = useQuery(deadLetters.queryOptions(input, { ...live, placeholderData: keepPreviousData }));
   const enabled = quick.data?.complete === false;
   const deep = useQuery(
     deadLetters.queryOptions({ ...input, newest: DEEPEST }, { enabled, refetchInterval: liveSlowly.refetchInterval }),
   );
+  const narrowed = Boolean(subscription || customer);
   const query = enabled && deep.data ? deep : quick;
   return (
     <>
@@ -38,6 +41,16 @@ export function DeadLetters(): ReactNode {
         description="Messages that could not be delivered, by cause. Mend the cause, then redrive them."
         actions={<ManagerFilter className="w-44!" value={manager} onChange={(manager) => setUrl({ manager })} />}
       />
+      {(narrowed || query.data?.groups.some(({ subscriptions }) => subscriptions)) && (
+        <search className="flex flex-wrap gap-2">
+          <SearchInput
+            label="Subscription"
+            value={subscription}
+            onChange={(subscription) => setUrl({ subscription })}
+          />
+          <SearchInput label="Customer" value={customer} onChange={(customer) => setUrl({ customer })} />
+        </search>
+      )}
       <QueryBoundary query={query}>
         {({ groups, depth, complete }) => (
           <>
@@ -52,13 +65,17 @@ export function DeadLetters(): ReactNode {
               </Callout>
             )}
             {groups.length === 0 && (
-              <EmptyState icon={MailCheck} title="No dead letters" curl={{ method: "GET", path: "/v1/dead-letters" }}>
+              <EmptyState
+                icon={MailCheck}
+                title={narrowed ? `No dead letters for ${subscription || customer}` : "No dead letters"}
+                curl={{ method: "GET", path: "/v1/dead-letters" }}
+              >
                 A message that runs out of retries, expires or cannot be placed is kept here with its reason, never
                 dropped.
               </EmptyState>
             )}
             {[...Map.groupBy(groups, ({ reason }) => reason)].map(([reason, members]) => (
-              <Cause key={reason} reason={reason} groups={members} onChoose={setJob} />
+              <Cause key={reason} reason={reason} groups={members} whose={whose} onChoose={setJob} />
             ))}
           </>
         )}
@@ -68,7 +85,12 @@ export function DeadLetters(): ReactNode {
         <StartJob
           kind={job.kind}
           queue={{ name: job.group.queue, manager: job.group.manager }}
-          criteria={{ reason: job.group.reason, origin: job.group.origin || undefined, cause: job.group.cause }}
+          criteria={{
+            reason: job.group.reason,
+            origin: job.group.origin || undefined,
+            cause: job.group.cause,
+            ...whose,
+          }}
           needsTarget={job.kind === "redrive" && job.group.originDeleted}
           onClose={() => setJob(null)}
         >

@@ -5,9 +5,9 @@ export type Reason = Outputs["browsing"]["deadLetters"]["groups"][number]["reaso
 export const reasons: Record<Reason, { label: string; advice: string }> = {
   retriesExhausted: {
     label: "Retries ran out",
-    advice: "Mend the endpoint or program. Only the failed actions run again.",
+    advice: "Mend the endpoint, subscription or program. Only the failed actions run again.",
   },
-  ruleError: { label: "Rule error", advice: "Mend the rule, then redrive." },
+  ruleError: { label: "Rule error", advice: "Mend the rule or the subscription's condition, then redrive." },
   backout: { label: "Backed out too often", advice: "Readers or a transaction kept giving these back." },
   expired: { label: "Expired", advice: "Nothing took these within their time to live." },
   unmatched: { label: "No rule matched", advice: "Attach a rule that matches these, then redrive." },

@@ -3,7 +3,17 @@ import type { ReactNode } from "react";
 import { paths } from "../shell/paths.ts";
 
 interface NameLinkProps {
-  kind: "queue" | "trigger" | "rule" | "endpoint" | "process" | "manager" | "channel";
+  kind:
+    | "queue"
+    | "trigger"
+    | "rule"
+    | "endpoint"
+    | "process"
+    | "manager"
+    | "channel"
+    | "topic"
+    | "subscription"
+    | "customer";
   name: string | null | undefined;
   manager?: string;
 }
@@ -15,6 +25,16 @@ export function NameLink({ kind, name, manager }: NameLinkProps): ReactNode {
       {name}
     </Link>
   );
+}
+
+/** A queue, or a topic. */
+export function PlaceLink({ queue, manager, topic }: { queue: string; manager: string; topic?: boolean }): ReactNode {
+  return <NameLink kind={topic ? "topic" : "queue"} name={queue} manager={manager} />;
+}
+
+/** Whom a message is for. */
+export function CustomerLink({ name }: { name: string }): ReactNode {
+  return name === "*" ? "All customers" : <NameLink kind="customer" name={name} />;
 }
 
 export function MessageLink({ id, children }: { id: string; children?: ReactNode }): ReactNode {

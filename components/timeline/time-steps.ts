@@ -1,5 +1,12 @@
 import type { Stretch } from "./time-scale.ts";
-import { type EventOf, isUnanswered, type Step, type Timeline, type TimelineEvent } from "./timeline-data.ts";
+import {
+  type EventOf,
+  isUnanswered,
+  type Step,
+  type Timeline,
+  type TimelineEvent,
+  type Wait,
+} from "./timeline-data.ts";
 
 export interface Span extends Stretch {
   kind: "instant" | "running" | "waiting" | "future";
@@ -17,8 +24,13 @@ export interface TimedStep {
   spans: [Span, ...Span[]];
 }
 
-function stayOf({ messageId, manager, queue }: Pick<TimelineEvent, "messageId" | "manager" | "queue">): string {
-  return `${messageId} ${manager} ${queue}`;
+function stayOf({ messageId, manager, queue, subscription }: TimelineEvent | Wait): string {
+  return `${messageId} ${manager} ${queue} ${subscription}`;
+}
+
+function continues(wait: Wait, began: EventOf<"waiting">): boolean {
+  const forCall = wait.cause === "endpoint" || wait.cause === "subscription";
+  return forCall && stayOf(wait) === stayOf(began) && wait.endpoint === began.endpoint;
 }
 
 function span(kind: Span["kind"], start: number, end = start): Span {
@@ -117,6 +129,9 @@ export function timeSteps(timeline: Timeline, clock: number): TimedStep[] {
       const retryAt = "retryAt" in step && untimedStays.has(stay) ? Date.parse(step.retryAt ?? "") : Number.NaN;
       if (retryAt > now && !ending()) spans.push(span("future", now, retryAt));
       lastKnown.set(stay, spans[0].kind === "running" ? spans[0].end : spans[0].start);
+      // A wait that goes on is one row: the one that says where the message is now.
+      if (step.type === "waiting" && !step.until && !ending() && waiting.some((wait) => continues(wait, step)))
+        return [];
       return [{ key: keyOf(step), step, manager: step.manager, queue: step.queue, messageId: step.messageId, spans }];
     }),
   );
@@ -127,7 +142,9 @@ export function timeSteps(timeline: Timeline, clock: number): TimedStep[] {
     const sofar = span("waiting", lastKnown.get(stayOf(wait)) ?? Date.parse(since), now);
     const ahead = until && Date.parse(until) > now ? [span("future", now, Date.parse(until))] : [];
     // Under a peek trigger, a message waits on one queue both for the trigger and for a reader.
-    const key = unique(`now-${messageId.slice(-6)}-${manager}-${queue}`);
+    const key = unique(
+      `now-${messageId.slice(-6)}-${manager}-${queue}${wait.subscription ? `-${wait.subscription}` : ""}`,
+    );
     return { key, step: { ...wait, type: "now" }, manager, queue, messageId, spans: [sofar, ...ahead] };
   });
   const unconfirmed = route

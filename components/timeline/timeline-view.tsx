@@ -6,6 +6,7 @@ import { Callout } from "../ui/callout.tsx";
 import { Card } from "../ui/card.tsx";
 import { formatElapsed, pluralise } from "../ui/format.ts";
 import { Segmented } from "../ui/segmented.tsx";
+import { CopiesCard } from "./copies-card.tsx";
 import { layoutWaterfall, type Row } from "./layout-waterfall.ts";
 import { RouteStrip } from "./route-strip.tsx";
 import { lookOf } from "./step-look.ts";
@@ -21,7 +22,14 @@ function isProblem({ step }: Row): boolean {
 function mostTelling(rows: Row[]): Row | undefined {
   const last = (...types: Row["step"]["type"][]): Row | undefined =>
     rows.findLast(({ step }) => types.includes(step.type));
-  return last("unconfirmed") ?? last("attempt", "runEnded", "waiting") ?? last("verdict") ?? rows.at(-1);
+  const parked = rows.find(({ step }) => step.type === "now" && ["endpoint", "subscription"].includes(step.cause));
+  return (
+    last("unconfirmed") ??
+    parked ??
+    last("attempt", "runEnded", "waiting") ??
+    last("verdict", "published") ??
+    rows.at(-1)
+  );
 }
 
 interface TimelineViewProps {
@@ -60,9 +68,11 @@ export function TimelineView({ timeline, now, children }: TimelineViewProps): Re
   return (
     <>
       <RouteStrip timeline={timeline} />
+      <CopiesCard copies={timeline.copies} />
       {timeline.truncated && (
         <Callout tone="warning" title="This timeline is not complete">
-          It has more events or related messages than one page holds. Each related message has a timeline of its own.
+          It has more events or related messages than one page holds. Each related message, and each subscription's
+          copy, has a timeline of its own.
         </Callout>
       )}
       <div className="flex flex-col gap-4 xl:grid xl:grid-cols-[minmax(0,1fr)_24rem] xl:grid-rows-[auto_1fr] xl:items-start">

@@ -16,8 +16,7 @@ import { resolveName } from "../../engine/routing/resolve-name.ts";
 import { recordDone } from "../../identity/tenants/audit.ts";
 import type { ErrorCode } from "../../platform/errors.ts";
 import { mayOnQueue } from "../search/find-messages.ts";
-import { deliveriesOf } from "../search/sighting.ts";
-import { locate, type MessageRef, outOfReach } from "./locate.ts";
+import { deliveriesToChange, isLetter, locate, type MessageRef, outOfReach, requireSubscription } from "./locate.ts";
 import { reopenActions } from "./reopen-actions.ts";
 
 /** What a caller was allowed when they asked, which a job goes by later. */
@@ -34,6 +33,8 @@ export interface Hindrance {
   code: ErrorCode;
   message: string;
 }
+
+const LETTERS_IN_COMMIT = 1000;
 
 const NOT_A_DEAD_LETTER: Hindrance = { code: "conflict", message: "The message is not waiting as a dead letter." };
 const FORBIDDEN: Hindrance = {
@@ -95,14 +96,15 @@ function restoreMessage(
   letter: DeadLetter,
   warrant: Warrant,
 ): Delivery | Hindrance {
-  const { group, firstSeq, actions, destination, copying } = letter;
+  const { group, firstSeq, actions, destination, copying, topicString } = letter;
   const origin = ledger.queue({ ...delivery, queueId: letter.queueId });
   const address = warrant.target ?? (destination ? formatAddress(destination) : origin.name);
   const route = routeTo(ledger, origin.tenantId, origin.manager, address);
   if (route.kind === "noRoute") return address === origin.name && origin.deleted ? originDeleted(origin.name) : route;
   if (!covers(warrant, { queueId: route.queue.id, destination: route.destination })) return FORBIDDEN;
   if (letter.subscription !== undefined && route.queue.id === origin.id) return restoreCopy(ledger, delivery, letter);
-  const progress = route.queue.id === origin.id ? { firstSeq, actions: reopenActions(actions), copying } : {};
+  const progress =
+    route.queue.id === origin.id ? { firstSeq, actions: reopenActions(actions), copying, topicString } : {};
   return sendAlong(ledger, route, { ...delivery, group, data: { ...progress, reportTo: delivery.data.reportTo } });
 }
 
@@ -134,24 +136,25 @@ async function redriveAll(caller: Caller, letters: Delivery[], target?: string):
   const managers = new Set(letters.flatMap(({ queueId }) => catalog.byId("queue", queueId)?.manager ?? []));
   if (target) for (const manager of managers) requireSend(catalog, scope, manager, target);
   const warrant = warrantOf(caller, target);
-  const results = await caller.services.committer.commit({
-    tenantId: caller.scope.tenantId,
-    queueId: letters[0]?.queueId ?? 0,
-    weight: letters.length,
-    apply: (ledger) => letters.map((letter) => redriveDelivery(ledger, letter, warrant)),
-  });
+  const results: (Hindrance | undefined)[] = [];
+  while (results.length < letters.length) {
+    const part = letters.slice(results.length, results.length + LETTERS_IN_COMMIT);
+    const done = await caller.services.committer.commit({
+      tenantId: scope.tenantId,
+      queueId: part[0]?.queueId ?? 0,
+      weight: part.length,
+      apply: (ledger) => part.map((letter) => redriveDelivery(ledger, letter, warrant)),
+    });
+    results.push(...done);
+  }
   const redriven = letters.filter((_, index) => !results[index]).map(({ messageId }) => publicId(messageId));
-  await recordDone(caller, "message.redriven", redriven);
+  await recordDone(caller, "message.redriven", [...new Set(redriven)]);
   return results;
 }
 
-function isLetter({ data }: Delivery): boolean {
-  return data.deadLetter !== undefined && !data.shadow;
-}
-
-/** A message has a dead letter for each queue where it failed. Gives how many went back, and refuses if none did. */
+/** A message has a dead letter for each queue and each subscription where it failed. Gives how many went back, and refuses if none did. */
 export async function redriveMessage(caller: Caller, ref: MessageRef & { target?: string }): Promise<number> {
-  const results = await redriveAll(caller, (await locate(caller, ref, isLetter)).filter(isLetter), ref.target);
+  const results = await redriveAll(caller, (await locate(caller, ref, true)).filter(isLetter), ref.target);
   const redriven = results.filter((hindrance) => !hindrance).length;
   if (redriven === 0) throw refuseRoute(results[0] ?? NOT_A_DEAD_LETTER);
   return redriven;
@@ -159,11 +162,11 @@ export async function redriveMessage(caller: Caller, ref: MessageRef & { target?
 
 export async function redriveMessages(
   caller: Caller,
-  ids: string[],
-  target?: string,
+  { ids, target, subscription }: { ids: string[]; target?: string; subscription?: string },
 ): Promise<{ redriven: number; refused: (Hindrance & { id: string })[] }> {
   const unique = [...new Set(ids)];
-  const deliveries = await deliveriesOf(caller.services.pool, caller.scope.tenantId, unique);
+  const subscriptions = await requireSubscription(caller, subscription);
+  const deliveries = await deliveriesToChange(caller, unique, { subscriptions, lettersOnly: true });
   const letters = deliveries.filter((it) => isLetter(it) && mayOnQueue(caller, "receive", it.queueId));
   const results = await redriveAll(caller, letters, target);
   const known = new Set(letters.map(({ messageId }) => messageId));

@@ -10,8 +10,10 @@ import { readersUntil } from "../../delivery/programs/open-for-input.ts";
 import { unmonitoredQueues } from "../../delivery/programs/unmonitored-queues.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
+import { warningsOf } from "../../engine/routing/warnings.ts";
 import { threadTask } from "../../platform/threads.ts";
-import { type CatalogCopy, catalogFrom, everythingIn, runOnCopy } from "../configuration/catalog-copy.ts";
+import { type CatalogCopy, catalogFrom, runOnCopy } from "../configuration/catalog-copy.ts";
+import { configurationIn } from "../configuration/customers-part.ts";
 import { statesOf } from "../configuration/states-of.ts";
 import { doubtAbout } from "./command-line.ts";
 import { typeNameOf } from "./object-types.ts";
@@ -66,6 +68,12 @@ function queueFault(catalog: Catalog, queue: Definition<"queue">): string | unde
   return triggeredSender(catalog, queue)
     ? undefined
     : "Its TRIGDATA, or its process's USERDATA, names no sender channel.";
+}
+
+function subscriptionFaults(catalog: Catalog, subscription: Definition<"subscription">, at: number): NotReady[] {
+  return warningsOf(catalog, subscription, at < MOST_SUGGESTED).map(({ message }) =>
+    about(subscription, `DEST: ${message}`),
+  );
 }
 
 function processFaults(process: Definition<"process">): NotReady[] {
@@ -123,6 +131,9 @@ function faultsInSettings(catalog: Catalog, manager: string): NotReady[] {
     }),
     ...senders.flatMap((sender) => senderFaults(catalog, sender)),
     ...catalog.all("process").flatMap((process) => (process.manager === manager ? processFaults(process) : [])),
+    ...catalog
+      .all("subscription")
+      .flatMap((it, at) => (it.manager === manager ? subscriptionFaults(catalog, it, at) : [])),
     ...intervalFaults(own),
   ];
 }
@@ -150,7 +161,7 @@ function capped(faults: NotReady[]): NotReady[] {
 /** What on the manager would keep messages from flowing. */
 export async function notReady(caller: Caller, draft: Draft, manager: string): Promise<NotReady[]> {
   const now = caller.services.clock.now();
-  const { faults, monitors } = await runOnCopy(caller, checking, () => everythingIn(draft), { manager, now });
+  const { faults, monitors } = await runOnCopy(caller, checking, () => configurationIn(draft), { manager, now });
   for await (const [{ id }, state] of statesOf(caller, [...monitors.keys()]))
     if (readersUntil(state) > now) monitors.delete(id);
   return [...faults, ...capped([...monitors.values()])];

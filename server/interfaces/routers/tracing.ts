@@ -3,6 +3,7 @@ import { Address, MAIN_MANAGER, Name } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { MessageId, publicId } from "../../engine/messages/message.ts";
 import { replayOne } from "../../history/recovery/replay-one.ts";
+import { PastName } from "../../history/search/find-subscriptions.ts";
 import { sendProbe } from "../../history/timeline/send-probe.ts";
 import { Timeline, timelineOf } from "../../history/timeline/timeline.ts";
 import { permittedSomewhere, router } from "../api/procedures.ts";
@@ -13,10 +14,14 @@ export const tracingRouter = router({
       z.strictObject({
         id: MessageId,
         body: z.boolean().default(true).describe("False leaves out the message's body."),
+        subscription: PastName.optional().describe(
+          "Of a published message: only this subscription's copy, or why it got none.",
+        ),
+        customer: PastName.optional().describe("The same for this customer's subscriptions."),
       }),
     )
     .output(Timeline)
-    .query(({ ctx, input }) => timelineOf(ctx, input.id, input.body)),
+    .query(({ ctx, input }) => timelineOf(ctx, input)),
 
   replay: permittedSomewhere(
     "send",
