@@ -43,7 +43,7 @@ const readRows: Statement = {
     select k.id, coalesce((select waiting from backlog where subscription_id = k.id), 0) as backlog,
       (select count(*) from (
         select from delivery where subscription_id = k.id and strpos(data::text, '"deadLetter":') > 0
-        limit ${MOST_DEAD_LETTERS_COUNTED}) letters) as "deadLetters",
+          and data->'shadow' is null limit ${MOST_DEAD_LETTERS_COUNTED}) letters) as "deadLetters",
       s.failing_since as "failingSince", s.failures->0 as "lastFailure",
       case when s.breaker_key is not null then json_build_object('endpointId', k.id, 'key', s.breaker_key,
         'cause', s.breaker_cause, 'openedAt', s.opened_at, 'probeAt', s.probe_at, 'failedProbes', s.failed_probes)

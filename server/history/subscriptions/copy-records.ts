@@ -12,7 +12,7 @@ export type Subscription = Definition<"subscription">;
 /** A stored message, and what has become of it at one subscription. */
 export interface CopyRecord extends Pick<Message, "id" | "label" | "group" | "properties"> {
   size: number;
-  /** The id of the latest row of the copy's history, or 0 if there is none. */
+  /** The id of the latest row of the copy's history on the topic, or 0 if there is none. */
   lastEvent: number;
   attempts: number;
   lastAttempt: Pick<AttemptStep, "at" | "delivered" | "status" | "cause"> | null;
@@ -39,7 +39,10 @@ export function hasHadCopy({ lastEvent, waiting, deadLetter }: CopyRecord): bool
 
 const MOVES = "'arrived', 'retryRequested', 'consumed', 'sent', 'deadLettered', 'discarded', 'purged', 'erased'";
 
-/** The history is read without the tenant, so that only the index by recipient fits. A message can have very many rows. */
+/**
+ * The history is read without the tenant, so that only the index by recipient fits. A message can have very many rows.
+ * Only the topic's rows count: a dead letter's have the same recipient, and tell of the tenant's own triggers.
+ */
 const RECORDS = `
   select ${hexOf("k.id")} as id, m.*, h.* from unnest($4::uuid[]) with ordinality k(id, place),
     lateral (select label, group_key as "group", properties, octet_length(body) as size
@@ -48,10 +51,10 @@ const RECORDS = `
       select coalesce(max(id), 0) as "lastEvent", count(*) filter (where type = 'attempt') as attempts,
         (array_agg(step::jsonb - '{response,responseHeaders}'::text[] order by id desc, n desc)
           filter (where type = 'attempt'))[1] as "lastAttempt",
-        (array_agg(step order by id desc, n desc) filter (where queue_id = $3 and type in (${MOVES})))[1] as "lastMove"
-      from (select e.id, e.queue_id, s.*, s.step->>'type' as type
+        (array_agg(step order by id desc, n desc) filter (where type in (${MOVES})))[1] as "lastMove"
+      from (select e.id, s.*, s.step->>'type' as type
         from event e, json_array_elements(e.data) with ordinality s(step, n)
-        where e.recipient_id = $2 and e.message_id = k.id offset 0) steps) h
+        where e.recipient_id = $2 and e.message_id = k.id and e.queue_id + 0 = $3 offset 0) steps) h
   order by k.place`;
 
 const LISTED = `
@@ -74,7 +77,7 @@ export async function readCopyRecords(
   return records.map((record) => ({
     ...record,
     waiting: listed.get(record.id)?.find(({ data }) => data.subscription === id),
-    deadLetter: listed.get(record.id)?.find(({ data }) => data.subscription === undefined),
+    deadLetter: listed.get(record.id)?.find(({ data }) => data.subscription === undefined && !data.shadow),
   }));
 }
 

@@ -29,7 +29,7 @@ const lastEventOf = query<QueueKey & { subscription: number; id: string }, { id:
   "last-event-of-copy",
   { subscription: "int4", id: "text" },
   `select coalesce(max(e.id + 0), 0) as id from event e
-   where e.recipient_id = k.subscription and e.message_id = k.id::uuid limit 1`,
+   where e.recipient_id = k.subscription and e.message_id = k.id::uuid and e.queue_id + 0 = k.queue_id limit 1`,
 );
 
 function retry(ledger: Ledger, seen: Delivery, by: string): Resent {

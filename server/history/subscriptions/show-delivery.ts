@@ -6,7 +6,14 @@ import { MessageView, messageView } from "../../engine/messages/message-view.ts"
 import type { AttemptStep } from "../../engine/messages/steps.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { readByIndex } from "../search/read-by-index.ts";
-import { hasHadCopy, noSuchDelivery, readCopyRecords, type Subscription, withCopyUnderWay } from "./copy-records.ts";
+import {
+  hasHadCopy,
+  noSuchDelivery,
+  readCopyRecords,
+  type Subscription,
+  topicOf,
+  withCopyUnderWay,
+} from "./copy-records.ts";
 import { DeliverySummary, summaryOf } from "./delivery-view.ts";
 
 const MOST_ATTEMPTS = 100;
@@ -19,10 +26,11 @@ export const DeliveryDetail = DeliverySummary.extend({
   attemptLog: z.array(NumberedAttempt).describe(`The latest ${MOST_ATTEMPTS}, the newest first.`),
 });
 
-/** Up to the event $3, so that they agree with the count that was read before. */
+/** On the topic $4, and up to the event $3, so that they agree with the count that was read before. */
 const ATTEMPTS = `
   select step from event e, json_array_elements(e.data) with ordinality s(step, n)
-  where e.recipient_id = $1 and e.message_id = $2 and e.id + 0 <= $3 and step->>'type' = 'attempt'
+  where e.recipient_id = $1 and e.message_id = $2 and e.id + 0 <= $3 and e.queue_id + 0 = $4
+    and step->>'type' = 'attempt'
   order by e.id + 0 desc, n desc limit ${MOST_ATTEMPTS}`;
 
 export async function showDelivery(
@@ -41,6 +49,7 @@ export async function showDelivery(
     subscription.id,
     id,
     record.lastEvent,
+    topicOf(catalog, subscription).id,
   ]);
   const { contentType, size, body, bodyBase64 } = messageView(catalog, message);
   const summary = summaryOf(record);

@@ -159,3 +159,21 @@ test("a test event carries its label's example, signed with the new secret and t
   await expect(subscriptions.test.mutate({ name, label: "nope" })).rejects.toThrow("not among the listed");
   expect(await subscriptions.resetBreaker.mutate({ name })).toEqual({ wasOpen: false });
 });
+
+test("what the tenant's own trigger does with a dead letter is no part of the delivery", async () => {
+  await using world = await worldWithTopic();
+  const { subscriptions } = world.api;
+  const name = "crm";
+  await subscribe(world, name, {}, NO_RETRIES);
+  await world.webhookTrigger({ name: "private", queue: "SYSTEM.DEAD.LETTER", processing: "peek" });
+  world.receiver.respond = ({ path }) => (path === "/private" ? { status: 418, body: "private" } : 400);
+  const [id = ""] = await publish(world, "fails");
+  await world.runUntilIdle();
+  expect(callsTo(world, "private")).toEqual(["fails"]);
+
+  const delivery = await subscriptions.delivery.query({ name, id });
+  expect(JSON.stringify(delivery)).not.toContain("private");
+  expect(delivery).toMatchObject({ status: "failed", attempts: 1, lastStatus: 400, attemptLog: [{ number: 1 }] });
+  expect((await subscriptions.get.query({ name })).health.deadLetters).toBe(1);
+  expect(await subscriptions.sendAgain.mutate({ name, id })).toEqual({ outcome: "queued" });
+});
