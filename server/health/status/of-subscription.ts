@@ -1,6 +1,6 @@
 import type { Definition } from "../../catalog/kinds.ts";
 import { MOST_DEAD_LETTERS_COUNTED, type SubscriptionHealth } from "../../delivery/topics/subscription-health.ts";
-import { counted } from "../../history/causes/wording.ts";
+import { counted } from "../../platform/counted.ts";
 import type { Facts } from "./facts.ts";
 import type { Condition } from "./states.ts";
 import { waiting } from "./wording.ts";
