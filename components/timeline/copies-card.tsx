@@ -75,7 +75,7 @@ function OfTopic({
               className="flex h-8 w-full items-center gap-2 rounded-md px-2 text-left -outline-offset-2 hover:bg-subtle"
               onClick={() => onChoose(name)}
             >
-              <span className="min-w-0 flex-1 truncate">
+              <span className="min-w-0 truncate">
                 <span className={cn("text-accent", told && "font-medium")}>{name}</span>{" "}
                 <span className="text-muted text-xs">{customer}</span>
               </span>

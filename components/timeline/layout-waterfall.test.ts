@@ -49,6 +49,20 @@ test("a wait for an endpoint that goes on is one row", () => {
   ]);
 });
 
+test("each copy has a stay of its own, and a subscription's queue comes after its copy", () => {
+  const on = (subscription?: string) => ({ queue: "events", topic: true, subscription });
+  const events = [
+    event(0, "arrived", on()),
+    event(1, "sent", on("books")),
+    event(1, "arrived", { queue: "ledger", cause: "subscription" }),
+    attempt(2, 5, on("crm")),
+    event(3, "published", on()),
+  ];
+
+  const stays = layoutWaterfall(timeline(events), origin).bands[0]?.stays;
+  expect(stays?.map(({ subscription, queue }) => subscription ?? queue)).toEqual(["events", "books", "crm", "ledger"]);
+});
+
 test("an hour between two attempts is compressed, and a slow attempt is not", () => {
   const events = [attempt(0, 30_000, { retryAt: iso(30_000 + hour) }), attempt(30_000 + hour, 30_000)];
   const { rows, gaps } = layoutWaterfall(timeline(events), origin);

@@ -76,7 +76,13 @@ export function layoutWaterfall(timeline: Timeline, now: number): Waterfall {
     const stays = ["", ...[...copies.keys()].filter(Boolean)].flatMap((whose) => [
       ...Map.groupBy(copies.get(whose) ?? [], (row) => `${row.messageId} ${manager} ${row.queue} ${whose}`),
     ]);
-    return { manager, stays: stays.map(stayOf) };
+    // A subscription's queue is drawn below the copy that was put on it.
+    const isFilled = ({ rows: [first] }: Stay): boolean =>
+      first?.step.type === "arrived" && first.step.cause === "subscription";
+    const own = stays.map(stayOf);
+    const filled = own.findIndex(isFilled);
+    const later = filled < 0 ? [] : own.slice(filled).filter(({ subscription }) => !subscription);
+    return { manager, stays: [...own.filter((stay) => !later.includes(stay)), ...later] };
   });
   const rows = bands.flatMap(({ stays }) => stays.flatMap((stay) => stay.rows));
   return { bands, rows, gaps, ticks, totalMs: rows.length > 0 ? latest - origin : 0 };

@@ -120,5 +120,6 @@ function isAllowed(catalog: Catalog, scope: Scope, fix: Offer): boolean {
 }
 
 export function fixFor(catalog: Catalog, scope: Scope, offered: Offer): Fix {
-  return Fix.parse({ ...offered, label: LABELS[offered.type], allowed: isAllowed(catalog, scope, offered) });
+  const label = offered.type === "skip" && offered.subscription ? "Skip this copy" : LABELS[offered.type];
+  return Fix.parse({ ...offered, label, allowed: isAllowed(catalog, scope, offered) });
 }
