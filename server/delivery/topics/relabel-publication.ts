@@ -22,7 +22,7 @@ export function relabelPublication({ message, delivery: { data } }: Work): Settl
       const { hops, budget, expiresAt, reportTo } = publication.data;
       const id = newMessageId(ledger.now);
       ledger.record(publication, { type: "sent", as: "forward", to: topic.id, child: id });
-      consume(ledger, publication, "trigger");
+      consume(ledger, publication, "alias");
       ledger.store(topic.tenantId, { ...message, id, label, properties });
       enqueue(ledger, topic, { ...publication, messageId: id, data: { hops, budget, expiresAt, reportTo } });
     },

@@ -140,12 +140,12 @@ export async function deliveriesOf(
   return deliveries.sort((a, b) => a.seq - b.seq);
 }
 
-/** Of the copies and their dead letters that are alike, one stands for all. $3 keeps to some subscriptions, unless it is null. */
+/** Of a message's deliveries that are alike, as its copies often are, one stands for all. $3 keeps to some subscriptions, unless it is null. */
 const TELLING_DELIVERIES = `
   select ${DELIVERY_COLUMNS} from unnest($2::uuid[]) k(id), lateral (
     select distinct on (d.queue_id + 0, d.side, d.state, likeness) d.* from delivery d,
       lateral (select ${SUBSCRIPTION_OF_DELIVERY} as whose offset 0) w,
-      lateral (select case when whose is null then d.seq::text
+      lateral (select case when whose is null then concat(d.arrived_at, d.data)
         when d.subscription_id is not null and strpos(d.data::text, '"deadLetter":') > 0
         then ${symptomOfCopy("(d.data->'deadLetter')")} end as likeness) l
     where d.message_id = k.id and d.tenant_id + 0 = $1 and (whose is null or $3::int[] is null or whose = any($3))
