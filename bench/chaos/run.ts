@@ -171,6 +171,6 @@ async function run(): Promise<string[]> {
 
 const broken = await run();
 const kept =
-  "Nothing was lost but what a failover lost, misdirected, out of order, given two outcomes, or repeated without a cause.";
+  "Nothing was lost but what a failover lost, out of order, misdirected, given two outcomes, or repeated without a cause.";
 console.log(broken.length === 0 ? kept : `BROKEN:\n${broken.join("\n")}`);
 process.exit(broken.length === 0 ? 0 : 1);
