@@ -1,4 +1,6 @@
 import { EventEmitter } from "node:events";
+import type { Socket } from "node:net";
+import { setImmediate } from "node:timers/promises";
 import type pg from "pg";
 import { coalesce } from "./coalesce.ts";
 import type { Platform } from "./platform.ts";
@@ -96,14 +98,23 @@ export class Notices {
     });
   }
 
-  async #listen(): Promise<void> {
-    // Only a query can tell a quiet connection from one that died silently.
-    await this.#client?.query("select 1").catch(({ message }: Error) => {
+  /** Only a query can tell a quiet connection from one that died silently. */
+  async #check(client: pg.Client): Promise<void> {
+    const socket = client.connection.stream as Socket;
+    const { bytesRead } = socket;
+    await client.query("select 1").catch(async ({ message }: Error) => {
+      const silent = message.includes("timeout");
+      // If this process was held up itself, its timer rings before it has read the answer that is there.
+      await setImmediate();
+      if (silent && socket.bytesRead > bytesRead) return;
       this.#drop();
       // What silenced this connection has probably silenced the others.
-      if (message.includes("timeout"))
-        for (const pool of [this.#host.pool, this.#host.enginePool]) pool.dropConnections();
+      if (silent) for (const pool of [this.#host.pool, this.#host.enginePool]) pool.dropConnections();
     });
+  }
+
+  async #listen(): Promise<void> {
+    if (this.#client) await this.#check(this.#client);
     if (this.#client || !this.#timer) return;
     const client = await new Connection({
       url: this.#host.config.databaseUrl,
