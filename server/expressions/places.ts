@@ -119,7 +119,7 @@ export function faultInLiterals(place: Place, literals: string[], encoders: Enco
   return "The template is not valid JSON. Check its quotes and commas, or give it another content type";
 }
 
-function isJson(text: string): boolean {
+export function isJson(text: string): boolean {
   try {
     JSON.parse(text);
     return true;

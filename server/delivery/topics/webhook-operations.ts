@@ -4,6 +4,7 @@ import type { Definition } from "../../catalog/kinds.ts";
 import { Label } from "../../catalog/names.ts";
 import { type Endpoint, webhookOf } from "../../catalog/webhook-of.ts";
 import type { Caller } from "../../engine/caller.ts";
+import { isJson } from "../../expressions/places.ts";
 import { array } from "../../platform/binary-array.ts";
 import { rowsOf } from "../../platform/database.ts";
 import { Refusal } from "../../platform/errors.ts";
@@ -31,15 +32,6 @@ export const TestEvent = z.strictObject({
     .optional()
     .describe("One that the topic lists. The call carries it, with its example as the body."),
 });
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 function exampleOf({ catalog }: Caller, { settings, manager }: Subscription, label: string): string {
   const { labels } = catalog.get("queue", { name: settings.topic, manager }).settings;
