@@ -49,6 +49,11 @@ export class Previews<Shown> {
   }
 }
 
+/** A count of live messages is never twice the same, and a confirmation must not be outrun by them. */
+export function hasClearlyGrown(shown: number, now: number): boolean {
+  return now > shown * 1.1 + 10;
+}
+
 /** For a request that would now do more than its dry run showed. `change` says what is different. */
 export function outdated(change: string): Refusal {
   return new Refusal("conflict", `${change} since you last looked, so nothing was changed.`, { field: "preview" });

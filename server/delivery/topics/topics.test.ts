@@ -180,3 +180,18 @@ test("a message outlives its retention while a copy waits", async () => {
   expect(await stored(700)).toBe(0);
   expect(callsTo(world, "paused")).toEqual(["kept"]);
 });
+
+test("a customer's dead letter is kept for 30 days, and the tenant's own for good", async () => {
+  await using world = await worldWithTopic();
+  await world.api.customers.put.mutate({ name: "acme" });
+  const once = { retry: { delaysSeconds: [] } };
+  await Promise.all([subscribe(world, "own", {}, once), subscribe(world, "theirs", { customer: "acme" }, once)]);
+  world.receiver.respond = () => 400;
+  const [id] = await publish(world, { body: "x", customer: "acme" });
+  await world.advance(29 * DAY);
+  expect(await world.depth("SYSTEM.DEAD.LETTER")).toBe(2);
+  await world.advance(2 * DAY);
+  expect(await world.depth("SYSTEM.DEAD.LETTER")).toBe(1);
+  const { body } = await world.rest("GET", `/v1/messages/${id}/timeline?subscription=theirs`);
+  expect(JSON.stringify(body.causes)).toContain("kept for 30 days");
+});

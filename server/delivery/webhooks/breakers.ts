@@ -43,6 +43,11 @@ export function breakerKey({ createdVersion, settings }: Endpoint): string {
   return digestOf(`${createdVersion} ${settings.url}`);
 }
 
+/** Whether two revisions of an endpoint have the same key. */
+export function sharesBreaker(a: Endpoint, b: Endpoint): boolean {
+  return a.createdVersion === b.createdVersion && a.settings.url === b.settings.url;
+}
+
 function causeOf(result: CallResult): string {
   const { status, detail } = result.attempt;
   const waitMs = requestedWaitMs(result);
@@ -77,17 +82,18 @@ export class Breakers {
     void this.#inTurn(() => this.#read(endpointIds));
   }
 
-  find(endpointId: number, key: string): OpenBreaker | undefined {
-    const breaker = this.#open.get(endpointId);
-    return breaker?.key === key ? breaker : undefined;
+  find(endpoint: Endpoint): OpenBreaker | undefined {
+    const breaker = this.#open.get(endpoint.id);
+    return breaker && breaker.key === breakerKey(endpoint) ? breaker : undefined;
   }
 
   /** Opens the breaker. If the receiver has asked for a wait, no probe comes sooner, even if it was open already. */
-  open({ id, tenantId }: Endpoint, key: string, result: CallResult): void {
+  open(endpoint: Endpoint, result: CallResult): void {
+    const [{ id, tenantId }, key] = [endpoint, breakerKey(endpoint)];
     const [cause, now] = [causeOf(result), this.#platform.clock.now()];
     const waitMs = requestedWaitMs(result) ?? 0;
     const probeAt = now + Math.max(FIRST_PROBE_MS, waitMs);
-    const known = this.find(id, key);
+    const known = this.find(endpoint);
     // The calls that were under way together all ask for much the same wait, which is written only once.
     if (known && probeAt <= known.probeAt + FIRST_PROBE_MS) return;
     this.#open.set(id, { endpointId: id, key, openedAt: now, failedProbes: 0, ...known, cause, probeAt });

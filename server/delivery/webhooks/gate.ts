@@ -4,7 +4,7 @@ import { switchOff } from "../topics/switch-off.ts";
 import { Alarm } from "./alarm.ts";
 import type { AttemptLog } from "./attempt-log.ts";
 import { Backlog } from "./backlog.ts";
-import { type Breakers, breakerKey, type OpenBreaker } from "./breakers.ts";
+import { type Breakers, type OpenBreaker, sharesBreaker } from "./breakers.ts";
 import { type CallHost, callEndpoint } from "./call-endpoint.ts";
 import { Limits, type Pools } from "./limits.ts";
 import { FailureStreak, requestedWaitMs, showsOutage } from "./outage.ts";
@@ -37,7 +37,6 @@ export class Gate {
   readonly #probeAlarm: Alarm;
   readonly #failing = new FailureStreak();
   #endpoint: Endpoint;
-  #breakerKey: string;
   #pausing: Promise<void> | undefined;
   #probing = false;
   #stopped = false;
@@ -49,7 +48,6 @@ export class Gate {
     this.#services = services;
     this.#catalog = host.catalogs.cached(endpoint.tenantId);
     this.#endpoint = endpoint;
-    this.#breakerKey = breakerKey(endpoint);
     this.limits = new Limits(host, this.#catalog, pools, this);
     this.#waiting = new WaitingCalls(host, () => this.#backlog.congest(host.clock.now()));
     this.#probeAlarm = new Alarm(host.clock, () => this.review());
@@ -72,7 +70,7 @@ export class Gate {
   }
 
   get #breaker(): OpenBreaker | undefined {
-    return this.#services.breakers.find(this.#endpoint.id, this.#breakerKey);
+    return this.#services.breakers.find(this.#endpoint);
   }
 
   send(call: WebhookCall): Outcome | Promise<Outcome> {
@@ -150,14 +148,13 @@ export class Gate {
   }
 
   #adopt(endpoint: Endpoint): void {
-    const key = breakerKey(endpoint);
-    if (key !== this.#breakerKey) {
+    if (!sharesBreaker(endpoint, this.#endpoint)) {
+      const breaker = this.#breaker;
       this.limits.hangs = false;
       this.#failing.clear();
-      if (this.#breaker) void this.#services.breakers.close(endpoint.id, this.#breakerKey);
+      if (breaker) void this.#services.breakers.close(endpoint.id, breaker.key);
     }
     this.#endpoint = endpoint;
-    this.#breakerKey = key;
     this.#backlog.cancelReservations();
   }
 
@@ -225,14 +222,13 @@ export class Gate {
 
   async #call(call: WebhookCall, isProbe: boolean): Promise<Outcome> {
     const endpoint = this.#endpoint;
-    const key = this.#breakerKey;
     let result: CallResult | undefined;
     try {
       result = await callEndpoint(this.#services.host, endpoint, call);
       this.#services.attempts.record(endpoint, call.messageId, result);
       const toldToWait = !isProbe && requestedWaitMs(result) !== undefined;
-      if (key === this.#breakerKey && (toldToWait || this.#endsInOutage(call.messageId, result))) {
-        this.#services.breakers.open(endpoint, key, result);
+      if (sharesBreaker(endpoint, this.#endpoint) && (toldToWait || this.#endsInOutage(call.messageId, result))) {
+        this.#services.breakers.open(endpoint, result);
         this.review();
       }
       if (toldToWait) return this.#park("breaker", result.attempt);

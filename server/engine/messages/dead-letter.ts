@@ -31,7 +31,10 @@ export function isDeadLetterQueue(catalog: Catalog, queue: Definition<"queue">):
   return queue.name === DEAD_LETTER_QUEUE || deadLetterQueueOf(catalog, queue.manager).id === queue.id;
 }
 
-/** Never refused, whatever the queue's depth or inhibits, and it no longer expires or belongs to a group. */
+/** A customer who lets its webhook fail must not fill the tenant's storage for good. */
+const CUSTOMERS_LETTER_MS = 30 * 86_400_000;
+
+/** Never refused, whatever the queue's depth or inhibits, and it no longer has its time to live or its group. */
 export function arriveAsDeadLetter(
   ledger: Ledger,
   queue: Definition<"queue">,
@@ -39,7 +42,9 @@ export function arriveAsDeadLetter(
   letter: DeadLetter,
 ): void {
   const { hops = 0, budget, backoutCount, reportTo } = arrival.data;
+  const subscription = letter.subscription && ledger.catalog(queue.tenantId).byId("subscription", letter.subscription);
   const data = {
+    expiresAt: subscription && subscription.settings.customer ? ledger.now + CUSTOMERS_LETTER_MS : undefined,
     hops: letter.reason === "backout" ? hops + 1 : hops,
     budget,
     backoutCount,
@@ -123,5 +128,6 @@ export function deadLetter(ledger: Ledger, delivery: Delivery, reason: DeadLette
 }
 
 export function expire(ledger: Ledger, delivery: Delivery): void {
-  deadLetter(ledger, delivery, "expired", "Its time to live ran out while it waited.");
+  if (delivery.data.deadLetter?.subscription) endStay(ledger, delivery, { type: "discarded", cause: "outlived" });
+  else deadLetter(ledger, delivery, "expired", "Its time to live ran out while it waited.");
 }

@@ -85,7 +85,7 @@ export type Step =
   | { type: "retryRequested" | "skipped" | "purged" | "erased"; by: string }
   | { type: "redriven"; by: string; to: number }
   | { type: "consumed"; by: "reader" | "trigger" | "monitor" | "channel" | "subscription" | "alias" }
-  | { type: "discarded"; cause: "unmatched" | "probe" | "withdrawn" | "unsubscribed" | "unwanted" }
+  | { type: "discarded"; cause: "unmatched" | "probe" | "withdrawn" | "unsubscribed" | "unwanted" | "outlived" }
   /** Of a command, whose failure goes to the message that it was run for. */
   | ({ type: "discarded"; cause: "failed" } & Failure)
   | { type: "deadLettered"; reason: DeadLetterReason; detail: string; to: number; copy?: boolean }

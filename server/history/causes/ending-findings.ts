@@ -81,6 +81,10 @@ function removed(facts: Facts, stay: Stay, ending: EventOf<"consumed" | "discard
       const says = "was discarded because the subscription's labels and conditions, tested again, did not match it";
       return { kind: "conditionNotMet", says, fixes: subscriptionAsCallee(stay.subscription).edit };
     }
+    if (ending.cause === "outlived") {
+      const says = `was discarded from "${stay.queue.name}", since a customer's dead letter is kept for 30 days`;
+      return { kind: "expired", says, fixes: stay.subscription ? subscriptionAsCallee(stay.subscription).edit : [] };
+    }
     if (ending.cause !== "unmatched") return undefined;
     const finding = explained(
       `was discarded from "${stay.queue.name}", as its trigger asks,`,

@@ -1,12 +1,9 @@
 import { z } from "zod";
 import type { Draft } from "../../catalog/draft.ts";
 import { formatAddress } from "../../catalog/names.ts";
-import { outdated, PreviewInput, Previews } from "../../catalog/previews.ts";
+import { hasClearlyGrown, outdated, PreviewInput, Previews } from "../../catalog/previews.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { previewChange, QueuePreview } from "./preview-change.ts";
-
-/** A live queue is never twice the same, and what arrives just after the save meets the change anyway. */
-const SLACK = { messages: 10, share: 0.1 };
 
 const FATES = { discarded: "discarded", deadLettered: "dead-lettered", sent: "acted on" };
 type Fate = keyof typeof FATES;
@@ -57,7 +54,7 @@ export async function refuseLargerBacklog(
     const earlier = shown.find((it) => addressOf(it) === addressOf(counts));
     for (const fate of Object.keys(FATES) as Fate[]) {
       const [before, now] = [mostOf(earlier, fate), mostOf(counts, fate)];
-      if (now <= before * (1 + SLACK.share) + SLACK.messages) continue;
+      if (!hasClearlyGrown(before, now)) continue;
       const which = `The messages on "${counts.queue}" that ${counts.exact ? "would" : "may"} be ${FATES[fate]}`;
       throw outdated(`${which} have gone from ${before} to ${now}`);
     }

@@ -14,6 +14,7 @@ const DISCARD_CAUSES = {
   unmatched: "no rule matched",
   unsubscribed: "its subscription has been deleted",
   unwanted: "its subscription does not want it",
+  outlived: "a customer's dead letter is kept for 30 days",
   withdrawn: "the message that it was to be run for no longer needs it",
 };
 

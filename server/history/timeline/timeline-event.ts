@@ -100,7 +100,9 @@ export const Happening = z.discriminatedUnion("type", [
   happening("erased", { by: z.string() }),
   happening("redriven", { by: z.string(), to: OtherQueue }),
   happening("consumed", { by: z.enum(["reader", "trigger", "monitor", "channel", "subscription", "alias"]) }),
-  happening("discarded", { cause: z.enum(["unmatched", "probe", "withdrawn", "failed", "unsubscribed", "unwanted"]) }),
+  happening("discarded", {
+    cause: z.enum(["unmatched", "probe", "withdrawn", "failed", "unsubscribed", "unwanted", "outlived"]),
+  }),
   happening("published", {
     customer: z.string().nullable().describe("Whom it was for: a customer, `*` for all, or null for none."),
     count: z.int().describe("How many subscriptions got a copy."),

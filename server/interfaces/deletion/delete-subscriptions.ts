@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Draft } from "../../catalog/draft.ts";
 import { subscriptionsByCustomer } from "../../catalog/indexes.ts";
 import type { Ref } from "../../catalog/kinds.ts";
-import { outdated, Previews } from "../../catalog/previews.ts";
+import { hasClearlyGrown, outdated, Previews } from "../../catalog/previews.ts";
 import { digestOf } from "../../platform/secrets.ts";
 import { type Changer, remove } from "../api/save.ts";
 import { type Deletion, type ForceOptions, rehearse } from "./delete-object.ts";
@@ -39,6 +39,7 @@ export async function deleteSubscriptions<R extends Ref>(
     removeFrom(draft, input);
     if (shown && shown.ids !== digestOf(goingWith(caller).join()))
       throw outdated(`What goes with "${name}" has changed`);
-    if (shown && shown.messages < messages) throw outdated(`More messages have come to wait for "${name}"`);
+    if (shown && hasClearlyGrown(shown.messages, messages))
+      throw outdated(`More messages have come to wait for "${name}"`);
   });
 }

@@ -51,25 +51,24 @@ test("a deletion says what it will discard, and discards no more than it said", 
   const tenant = await tenantWithTopic("deletions");
   const { topics, customers, subscriptions, sources } = tenant.api;
   const name = "acme";
-  const wait = async () => {
-    await publish(tenant, { body: "waits", customer: name });
+  const wait = async (count = 1) => {
+    await publish(tenant, ...Array.from({ length: count }, () => ({ body: "waits", customer: name })));
     await world.runUntilIdle();
   };
-  await subscribe(tenant, name, { customer: name, maxDepth: 2 }, { paused: true });
+  await subscribe(tenant, name, { customer: name, maxDepth: 12 }, { paused: true });
   await wait();
   const seen = await subscriptions.delete.mutate({ name, dryRun: true });
   expect(seen).toMatchObject({ deleted: false, usage: { discards: { subscriptions: 1, messages: 1 } } });
-  await wait();
-  await wait();
+  await wait(12);
   await expect(subscriptions.delete.mutate({ name, preview: seen.preview })).rejects.toThrow("More messages");
-  expect((await subscriptions.get.query({ name })).health).toMatchObject({ backlog: 2, deadLetters: 1 });
+  expect((await subscriptions.get.query({ name })).health).toMatchObject({ backlog: 12, deadLetters: 1 });
 
   const earlier = await customers.delete.mutate({ name, dryRun: true });
   await subscribe(tenant, "second", { customer: name });
   await expect(customers.delete.mutate({ name, preview: earlier.preview })).rejects.toThrow("has changed");
   await expect(topics.delete.mutate({ name: "events", dryRun: true })).rejects.toThrow("2 subscription");
   const { usage, preview } = await customers.delete.mutate({ name, dryRun: true });
-  expect(usage?.discards).toEqual({ subscriptions: 2, messages: 2 });
+  expect(usage?.discards).toEqual({ subscriptions: 2, messages: 12 });
   await customers.delete.mutate({ name, preview });
   await world.advance(2);
   expect([await tenant.depth("events"), await tenant.depth("SYSTEM.DEAD.LETTER")]).toEqual([0, 1]);
