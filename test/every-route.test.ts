@@ -6,6 +6,7 @@ import { type Permission, queuePermissions, Role, rolePermissions } from "../ser
 import { describeProcedures, type ProcedureInfo } from "../server/interfaces/api/describe-procedures.ts";
 import { appRouter } from "../server/interfaces/routers/app-router.ts";
 import { openPortal } from "./portal.ts";
+import { type Answer, type Credentials, type Input, routeWalker } from "./route-walker.ts";
 import { sampleInputs } from "./sample-inputs.ts";
 import type { TenantClient } from "./tenant-client.ts";
 import { tenantRows } from "./tenant-rows.ts";
@@ -26,14 +27,6 @@ const TENANTS_OWN = new RegExp(`${NAME}|acme|visitor|SYSTEM\\.|topic|subscriptio
 const OPEN_ROUTES = /^GET \/(healthz|readyz|v1\/openapi\.json)$|^POST \/api\/auth\/| \/trpc\/\*$/;
 const OPEN_PROCEDURES = /^accounts\.entry\.(?!join$)/;
 
-type Credentials = Record<string, string>;
-type Input = Record<string, unknown>;
-interface Answer {
-  label: string;
-  status: number;
-  text: string;
-}
-
 const procedures = describeProcedures(appRouter);
 const ofTenant = procedures.filter(({ meta }) => !["anyone", "person", "operator", "customer"].includes(meta.reach));
 const ofCustomer = procedures.filter(({ meta }) => meta.reach === "customer");
@@ -53,41 +46,7 @@ subscribe("fastify.initialization", (message) => {
 
 const bearer = ({ token }: TenantClient): Credentials => ({ authorization: `Bearer ${token}` });
 
-async function send(method: string, path: string, credentials: Credentials, body?: object): Promise<Answer> {
-  const headers = { ...credentials, "content-type": "application/json" };
-  const response = await fetch(world.url + path, { method, headers, body: JSON.stringify(body) });
-  return { label: `${method} ${path}`, status: response.status, text: await response.text() };
-}
-
-function overRest(route: string, credentials: Credentials, input: Input): Promise<Answer> {
-  const [method = "", pattern = ""] = route.split(" ");
-  const path = pattern.replace(/:(\w+)/g, (_, key) => encodeURIComponent(String(input[key] ?? NAME)));
-  if (method !== "GET") return send(method, path, credentials, input);
-  return send(method, `${path}?${new URLSearchParams(input as Record<string, string>)}`, credentials);
-}
-
-/** Calls each procedure over tRPC, and over REST if it has a route. */
-async function walk(
-  walked: ProcedureInfo[],
-  credentials: Credentials,
-  inputsOf: (procedure: ProcedureInfo) => Input[],
-): Promise<(Answer & ProcedureInfo)[]> {
-  const answers: (Answer & ProcedureInfo)[] = [];
-  for (const procedure of walked) {
-    const { path, type, meta } = procedure;
-    for (const input of inputsOf(procedure)) {
-      const query = `?input=${encodeURIComponent(JSON.stringify(input))}`;
-      const calls = [
-        type === "query"
-          ? send("GET", `/trpc/${path}${query}`, credentials)
-          : send("POST", `/trpc/${path}`, credentials, input),
-        ...(meta.rest ? [overRest(meta.rest, credentials, input)] : []),
-      ];
-      for (const answer of await Promise.all(calls)) answers.push({ ...procedure, ...answer });
-    }
-  }
-  return answers;
-}
+const { send, overRest, walk } = routeWalker(() => world.url, NAME);
 
 /** No schema accepts it, so a caller who is let in gets a 400 and changes nothing. */
 const harmless = (): Input[] => [{ name: NAME, unknownField: "1" }];
