@@ -1,6 +1,6 @@
 import { type TimeScale, timeScale } from "./time-scale.ts";
 import { type Span, type TimedStep, timeSteps } from "./time-steps.ts";
-import type { Timeline } from "./timeline-data.ts";
+import { placeOf, type Timeline } from "./timeline-data.ts";
 
 interface Extent {
   left: number;
@@ -14,8 +14,8 @@ export interface Row extends TimedStep {
   durationMs: number | null;
 }
 
-/** One message's time on one queue. */
-export interface Stay extends Extent, Pick<TimedStep, "queue" | "messageId"> {
+/** The time on one queue of one message, or of one subscription's copy of it. */
+export interface Stay extends Extent, Pick<TimedStep, "queue" | "messageId">, ReturnType<typeof placeOf> {
   key: string;
   rows: Row[];
 }
@@ -58,8 +58,8 @@ export function layoutWaterfall(timeline: Timeline, now: number): Waterfall {
     const bars = rows.flatMap((row) => row.bars).filter(({ kind }) => kind !== "future");
     const left = bars.reduce((least, bar) => Math.min(least, bar.left), 1);
     const right = bars.reduce((most, bar) => Math.max(most, bar.left + bar.width), left);
-    const { queue, messageId } = rows[0] as Row;
-    return { key, queue, messageId, rows, left, width: right - left };
+    const { queue, messageId, step } = rows[0] as Row;
+    return { ...placeOf(step), key, queue, messageId, rows, left, width: right - left };
   }
 
   const byManager = Map.groupBy(steps.map(rowOf), ({ manager }) => manager);
@@ -71,7 +71,18 @@ export function layoutWaterfall(timeline: Timeline, now: number): Waterfall {
   const bands = [...order].flatMap((manager) => {
     const rows = manager && byManager.get(manager);
     if (!rows) return [];
-    return { manager, stays: [...Map.groupBy(rows, (row) => `${row.messageId} ${manager} ${row.queue}`)].map(stayOf) };
+    // The message itself comes first, and then each copy with its dead letter.
+    const copies = Map.groupBy(rows, ({ step }) => placeOf(step).subscription ?? "");
+    const stays = ["", ...[...copies.keys()].filter(Boolean)].flatMap((whose) => [
+      ...Map.groupBy(copies.get(whose) ?? [], (row) => `${row.messageId} ${manager} ${row.queue} ${whose}`),
+    ]);
+    // A subscription's queue is drawn below the copy that was put on it.
+    const isFilled = ({ rows: [first] }: Stay): boolean =>
+      first?.step.type === "arrived" && first.step.cause === "subscription";
+    const own = stays.map(stayOf);
+    const filled = own.findIndex(isFilled);
+    const later = filled < 0 ? [] : own.slice(filled).filter(({ subscription }) => !subscription);
+    return { manager, stays: [...own.filter((stay) => !later.includes(stay)), ...later] };
   });
   const rows = bands.flatMap(({ stays }) => stays.flatMap((stay) => stay.rows));
   return { bands, rows, gaps, ticks, totalMs: rows.length > 0 ? latest - origin : 0 };

@@ -15,3 +15,8 @@ export function isUnanswered({ status }: Hop, { message }: Timeline): boolean {
 
 /** One row of the waterfall: something that happened, a wait that goes on, or a hop whose arrival is not known. */
 export type Step = TimelineEvent | (Wait & { type: "now" }) | (Hop & { type: "unconfirmed"; summary: string });
+
+/** Whether a step is on a topic, and whose copy it is about. */
+export function placeOf(step: Step): Pick<Wait, "topic" | "subscription"> {
+  return step.type === "unconfirmed" ? {} : { topic: step.topic, subscription: step.subscription };
+}
