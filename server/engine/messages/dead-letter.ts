@@ -42,9 +42,9 @@ export function arriveAsDeadLetter(
   letter: DeadLetter,
 ): void {
   const { hops = 0, budget, backoutCount, reportTo } = arrival.data;
-  const subscription = letter.subscription && ledger.catalog(queue.tenantId).byId("subscription", letter.subscription);
+  const subscription = ledger.catalog(queue.tenantId).byId("subscription", letter.subscription ?? 0);
   const data = {
-    expiresAt: subscription && subscription.settings.customer ? ledger.now + CUSTOMERS_LETTER_MS : undefined,
+    expiresAt: subscription?.settings.customer ? ledger.now + CUSTOMERS_LETTER_MS : undefined,
     hops: letter.reason === "backout" ? hops + 1 : hops,
     budget,
     backoutCount,
