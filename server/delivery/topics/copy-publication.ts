@@ -11,8 +11,9 @@ import { endStay } from "../../engine/messages/end-stay.ts";
 import type { Arrival } from "../../engine/messages/enqueue.ts";
 import type { Verdict } from "../../expressions/conditions.ts";
 import type { PassHost } from "../triggers/pass.ts";
+import { wantsLabel } from "./label-pattern.ts";
 import { putOnQueue } from "./put-on-queue.ts";
-import { subscribersOf } from "./subscribers.ts";
+import { candidatesFor } from "./subscribers.ts";
 import { conditionFailure, testConditions } from "./test-conditions.ts";
 
 type Subscription = Definition<"subscription">;
@@ -93,24 +94,29 @@ export async function copyPublication(host: PassHost, work: Work): Promise<Settl
   const { delivery, message } = work;
   const catalog = host.catalogs.cached(delivery.tenantId);
   const topic = catalog.byId("queue", delivery.queueId) as Definition<"queue">;
-  const all = subscribersOf(catalog, topic, message);
-  const others =
-    catalog.count(subscriptionsByTopic, keyOf("queue", topic.name, topic.manager)) - all.length || undefined;
+  const all = candidatesFor(catalog, topic, message);
+  const subscribed = catalog.count(subscriptionsByTopic, keyOf("queue", topic.name, topic.manager));
   const { copying: begun } = delivery.data;
   const left = begun ? all.filter(({ id }) => id > begun.after) : all;
   const { customer } = message.properties;
   const audience = customer === ALL_CUSTOMERS ? delivery.queueId : customer;
 
-  for (let from = 0; ; from += COPIES_AT_ONCE) {
-    const part = left.slice(from, from + COPIES_AT_ONCE);
+  for (let next = 0; ; ) {
+    const part: Subscription[] = [];
+    for (; next < left.length && part.length < COPIES_AT_ONCE; next++) {
+      const candidate = left[next] as Subscription;
+      if (wantsLabel(candidate.settings.labels, message.label ?? "")) part.push(candidate);
+      else if (host.turns.overrun) await host.turns.pause(delivery);
+    }
     const verdicts = await testConditions(host, work, part);
-    const last = from + COPIES_AT_ONCE >= left.length;
+    const last = next === left.length;
     const settlement: Settlement = {
       weight: part.length || 1,
       apply(ledger, current) {
         ledger.share(message);
         const copying = giveAll(ledger, current, part, verdicts, all.length);
         const { count, declined, verdicts: named } = copying;
+        const others = Math.max(0, subscribed - count - (declined ?? 0)) || undefined;
         if (last) endStay(ledger, current, { type: "published", audience, count, others, declined, verdicts: named });
         else noteProgress(ledger, current, { copying });
       },
@@ -118,5 +124,7 @@ export async function copyPublication(host: PassHost, work: Work): Promise<Settl
     if (last) return settlement;
     // Left as it is, it comes back to a lane.
     if (!(await work.save(settlement)) || work.interrupted()) return { apply: () => undefined };
+    // To the end of the topic's line, so that copies are made no faster than their calls begin.
+    await host.turns.run(delivery, () => Promise.resolve());
   }
 }

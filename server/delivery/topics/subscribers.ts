@@ -3,7 +3,7 @@ import { subscriptionsByCustomer } from "../../catalog/indexes.ts";
 import { type Definition, type Entry, type Index, keyOf } from "../../catalog/kinds.ts";
 import { ALL_CUSTOMERS } from "../../catalog/names.ts";
 import type { Message } from "../../engine/messages/message.ts";
-import { keyOfPattern, keysOfLabel, wantsLabel } from "./label-pattern.ts";
+import { keyOfPattern, keysOfLabel } from "./label-pattern.ts";
 
 type Subscription = Definition<"subscription">;
 type Addressed = Pick<Message, "label"> & { properties: Pick<Message["properties"], "customer"> };
@@ -18,6 +18,7 @@ function byLabel(ofCustomers: boolean): Index<"subscription"> {
   return { kind: "subscription", groupsOf };
 }
 
+const NONE: Subscription[] = [];
 const tenantsOwn = byLabel(false);
 const everyCustomers = byLabel(true);
 
@@ -29,7 +30,7 @@ function filedFor(
 ): Subscription[] {
   const topicKey = keyOf("queue", topic.name, topic.manager);
   if (!catalog.any(index, topicKey)) return [];
-  return [...new Set(keysOfLabel(label).flatMap((key) => catalog.where(index, `${topicKey} ${key}`)))];
+  return NONE.concat(...keysOfLabel(label).map((key) => catalog.where(index, `${topicKey} ${key}`)));
 }
 
 function ofCustomer(catalog: Catalog, topic: Entry<"queue">, customerId: number): Subscription[] {
@@ -48,10 +49,10 @@ export function isForSubscription(catalog: Catalog, { settings }: Subscription, 
 }
 
 /**
- * The subscriptions that may have the message and want its label, in the order of their ids. Their conditions are yet
- * to be tested. It costs by their number, and not by that of the topic's subscriptions.
+ * The subscriptions that may have the message and may want its label, in the order of their ids. Their patterns and
+ * conditions are yet to be tested. It costs by their number, and not by that of the topic's subscriptions.
  */
-export function subscribersOf(catalog: Catalog, topic: Entry<"queue">, message: Addressed): Subscription[] {
+export function candidatesFor(catalog: Catalog, topic: Entry<"queue">, message: Addressed): Subscription[] {
   const label = message.label ?? "";
   const { customer } = message.properties;
   const customers =
@@ -62,6 +63,6 @@ export function subscribersOf(catalog: Catalog, topic: Entry<"queue">, message: 
         : ofCustomer(catalog, topic, customer);
   return filedFor(catalog, tenantsOwn, topic, label)
     .concat(customers)
-    .filter(({ settings }) => wantsLabel(settings.labels, label))
-    .sort((a, b) => a.id - b.id);
+    .sort((a, b) => a.id - b.id)
+    .filter((subscription, index, all) => subscription !== all[index - 1]);
 }
