@@ -11,6 +11,8 @@ const names: Record<string, string> = {
   filter: "Condition",
   reason: "Reason",
   origin: "Origin",
+  subscription: "Subscription",
+  customer: "Customer",
   state: "State",
   cause: "Only",
   target: "To",

@@ -4,10 +4,12 @@ import type { TriggeringStatus } from "../../delivery/programs/explain-triggerin
 import type { Delivery } from "../../engine/messages/delivery.ts";
 import type { MessageProperties } from "../../engine/messages/message.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
+import type { Copies } from "../timeline/tell-copies.ts";
 import type { TimelineEvent } from "../timeline/timeline-event.ts";
 import type { Hop } from "../timeline/trace-route.ts";
 import type { Viewer } from "../timeline/viewer.ts";
 import type { MessageOffer } from "./fix.ts";
+import type { Miss } from "./miss-reasons.ts";
 import type { SettingsChange } from "./switches.ts";
 
 export type EventOf<Type extends TimelineEvent["type"]> = Extract<TimelineEvent, { type: Type }>;
@@ -36,8 +38,14 @@ export interface Facts {
   awaited: ReadonlyMap<Delivery, Story>;
   /** By the id of a queue. */
   triggering: ReadonlyMap<number, z.infer<typeof TriggeringStatus>>;
-  /** The latest failure of each endpoint whose breaker is open, by its name. */
-  breakers: ReadonlyMap<string, string>;
+  /** The latest failure of each endpoint whose breaker is open, by its id. */
+  breakers: ReadonlyMap<number, string>;
+  /** The ids of the subscriptions whose webhook's last call had no answer in time. */
+  hanging: ReadonlySet<number>;
+  copies: Copies[];
+  misses: Miss[];
+  /** Only one subscription's or one customer's copies were asked about. */
+  narrowed: boolean;
   liveProcesses: ReadonlySet<number>;
   /** Newest first. */
   changes: SettingsChange[];
@@ -45,16 +53,20 @@ export interface Facts {
   twinId: string | undefined;
 }
 
-/** A message on one queue, with what happened to it there. */
+/** A message on one queue, with what happened to it there. Each subscription's copy has stays of its own. */
 export interface Stay {
   story: Story;
   queue: Definition<"queue">;
+  subscription?: Definition<"subscription">;
   events: TimelineEvent[];
 }
 
-export function stayOn(story: Story, queue: Definition<"queue">): Stay {
-  const events = story.events.filter((event) => event.queue === queue.name && event.manager === queue.manager);
-  return { story, queue, events };
+export function stayOn(story: Story, queue: Definition<"queue">, subscription?: Definition<"subscription">): Stay {
+  const events = story.events.filter(
+    (event) =>
+      event.queue === queue.name && event.manager === queue.manager && event.subscription === subscription?.name,
+  );
+  return { story, queue, subscription, events };
 }
 
 /** The stay as it was when one of its events happened. */
@@ -69,6 +81,6 @@ export function eventsOf<Type extends TimelineEvent["type"]>(
   return events.filter((event): event is EventOf<Type> => types.includes(event.type as Type));
 }
 
-export function offerOn(type: MessageOffer["type"], { story, queue }: Stay): MessageOffer {
-  return { type, id: story.id, queue: queue.name, manager: queue.manager };
+export function offerOn(type: MessageOffer["type"], { story, queue, subscription }: Stay): MessageOffer {
+  return { type, id: story.id, queue: queue.name, manager: queue.manager, subscription: subscription?.name };
 }
