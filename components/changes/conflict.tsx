@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef } from "react";
 import { readEtag } from "../../common/etag.ts";
-import type { Kind } from "../../server/catalog/kinds.ts";
+import type { ShownKind } from "../../server/catalog/shown-kind.ts";
 import type { Problem } from "../api/problem.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
@@ -12,7 +12,7 @@ import { labelOf, linesOf } from "./describe-fields.ts";
 import { useProcedures, type Versioned, wasRemade } from "./use-object.ts";
 
 interface ConflictProps {
-  kind: Kind;
+  kind: ShownKind;
   object: Versioned;
   /** The version before the first change that conflicts. */
   agreed: Versioned;

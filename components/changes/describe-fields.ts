@@ -1,5 +1,5 @@
 import { type FieldChange, isGroup, valueAt } from "../../common/field-changes.ts";
-import type { Kind } from "../../server/catalog/kinds.ts";
+import type { ShownKind } from "../../server/catalog/shown-kind.ts";
 import { writeDelays } from "../endpoints/retry-delays.ts";
 import { labels } from "./labels.ts";
 
@@ -10,7 +10,7 @@ export interface Difference {
 }
 
 /** A setting's name as its form has it. */
-export function labelOf(kind: Kind, path: string[]): string {
+export function labelOf(kind: ShownKind, path: string[]): string {
   const known = labels[kind][path.join(".")];
   if (known) return known;
   const last = path.at(-1) ?? "";
@@ -19,10 +19,12 @@ export function labelOf(kind: Kind, path: string[]): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-/** A setting or a form's field as text. In a form, a header is a pair, and a condition has a `source`. */
+/** A setting or a form's field as text. In a form, a header is a pair, and a condition has a `source`. A label has an `example`. */
 export function linesOf(value: unknown): string[] {
   if (value === undefined || value === null || value === "") return [];
   if (typeof value === "boolean") return [value ? "on" : "off"];
+  if (isGroup(value) && "example" in value)
+    return linesOf([value.name, value.description, value.example].filter(Boolean).join(" · "));
   if (isGroup(value)) return linesOf(value.source ?? JSON.stringify(value));
   if (!Array.isArray(value)) return String(value).split("\n");
   // Waits before retries are the only list of numbers.
@@ -46,7 +48,7 @@ function sharedStart(old: string[], now: string[]): number {
 }
 
 /** For each setting, the lines from its first difference to its last. */
-export function differencesOf(kind: Kind, changes: FieldChange[]): Difference[] {
+export function differencesOf(kind: ShownKind, changes: FieldChange[]): Difference[] {
   return changes.flatMap(singleFields).flatMap(({ path, before, after }) => {
     const [old, now] = [linesOf(before), linesOf(after)];
     const start = sharedStart(old, now);

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { FieldChange } from "../../common/field-changes.ts";
-import type { Kind } from "../../server/catalog/kinds.ts";
+import type { ShownKind } from "../../server/catalog/shown-kind.ts";
 import { DescriptionList } from "../ui/description-list.tsx";
 import { differencesOf } from "./describe-fields.ts";
 
@@ -15,7 +15,7 @@ function signed(sign: string, lines: string[]): ReactNode {
 }
 
 /** What a change removed from each setting, and what it added. */
-export function Differences({ kind, fields }: { kind: Kind; fields: FieldChange[] }): ReactNode {
+export function Differences({ kind, fields }: { kind: ShownKind; fields: FieldChange[] }): ReactNode {
   const items = differencesOf(kind, fields).map(({ setting, removed, added }) => [
     setting,
     <div

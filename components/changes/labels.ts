@@ -1,9 +1,30 @@
-import type { Kind } from "../../server/catalog/kinds.ts";
+import type { ShownKind } from "../../server/catalog/shown-kind.ts";
+
+const ofWebhook = {
+  url: "URL",
+  auth: "Authentication",
+  "auth.type": "Authentication",
+  "auth.username": "User name",
+  "auth.name": "Header name",
+  "auth.credential": "Credential",
+  timeoutSeconds: "Timeout, in seconds",
+  retry: "Retry after",
+  "retry.delaysSeconds": "Retry after",
+  rateLimit: "Rate limit",
+  concurrencyLimit: "Concurrency limit",
+  headers: "Headers",
+  paused: "Paused",
+};
 
 /** The settings whose label in a form is not simply their name in words, by dotted path. */
-export const labels: Record<Kind, Record<string, string>> = {
-  customer: {},
-  subscription: {},
+export const labels: Record<ShownKind, Record<string, string>> = {
+  customer: { maxSubscriptions: "Most subscriptions" },
+  subscription: {
+    queue: "Queue or topic",
+    maxDepth: "Greatest backlog",
+    ...Object.fromEntries(Object.entries(ofWebhook).map(([path, label]) => [`webhook.${path}`, label])),
+  },
+  topic: { putEnabled: "Allow publishing", retentionSeconds: "Retention, in seconds" },
   manager: { deadLetterQueue: "Dead-letter queue" },
   queue: {
     putEnabled: "Allow puts",
@@ -17,18 +38,7 @@ export const labels: Record<Kind, Record<string, string>> = {
     "triggering.maxWaitSeconds": "Triggering: longest wait, in seconds",
     "triggering.data": "Trigger data",
   },
-  endpoint: {
-    url: "URL",
-    auth: "Authentication",
-    "auth.type": "Authentication",
-    "auth.username": "User name",
-    "auth.name": "Header name",
-    "auth.credential": "Credential",
-    timeoutSeconds: "Timeout, in seconds",
-    retry: "Retry after",
-    "retry.delaysSeconds": "Retry after",
-    listen: "Hold for a listener",
-  },
+  endpoint: { ...ofWebhook, listen: "Hold for a listener" },
   rule: {
     stop: "Stop after this rule",
     "action.type": "Action",
@@ -44,6 +54,7 @@ export const labels: Record<Kind, Record<string, string>> = {
   process: { kind: "What it starts", args: "Arguments", mqtmc2: "Pass MQTMC2", timeoutSeconds: "Timeout, in seconds" },
   channel: { url: "URL", fullQueueWait: "Wait for a full queue" },
   source: {
+    queue: "Queue or topic",
     secret: "Signing secret",
     toleranceSeconds: "Tolerance, in seconds",
     "hmac.header": "Signature header",

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { undoFields, valueAt } from "../../common/field-changes.ts";
-import type { Kind } from "../../server/catalog/kinds.ts";
+import type { ShownKind } from "../../server/catalog/shown-kind.ts";
 import { useAction } from "../api/use-action.ts";
 import { useBacklogWarning } from "../triggers/use-backlog-warning.tsx";
 import { Callout } from "../ui/callout.tsx";
@@ -20,7 +20,7 @@ export function canBePutBack({ state }: Field): boolean {
 }
 
 /** The labels of the change's fields that are in this state. */
-export function fieldsThatAre(kind: Kind, { fields }: Change, wanted: Field["state"]): string {
+export function fieldsThatAre(kind: ShownKind, { fields }: Change, wanted: Field["state"]): string {
   return fields
     .filter(({ state }) => state === wanted)
     .map(({ path }) => labelOf(kind, path))
@@ -28,7 +28,7 @@ export function fieldsThatAre(kind: Kind, { fields }: Change, wanted: Field["sta
 }
 
 interface PutBackProps {
-  kind: Kind;
+  kind: ShownKind;
   /** With the etag that came with `change`, so that no more is undone than this dialog shows. */
   object: Versioned;
   change: Change;

@@ -3,7 +3,7 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Kind } from "../../server/catalog/kinds.ts";
+import type { ShownKind } from "../../server/catalog/shown-kind.ts";
 import { livePages } from "../api/live.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
@@ -16,11 +16,19 @@ import { canBePutBack, fieldsThatAre, PutBack } from "./put-back.tsx";
 import { useProcedures, type Versioned } from "./use-object.ts";
 
 interface ChangesProps {
-  kind: Kind;
+  kind: ShownKind;
   object: Versioned;
 }
 
-function ChangeCard({ kind, change, onPutBack }: { kind: Kind; change: Change; onPutBack: () => void }): ReactNode {
+function ChangeCard({
+  kind,
+  change,
+  onPutBack,
+}: {
+  kind: ShownKind;
+  change: Change;
+  onPutBack: () => void;
+}): ReactNode {
   const { action, fields, secretsChanged } = change;
   const again = fieldsThatAre(kind, change, "changedAgain");
   const undone = fields.length > 0 && !secretsChanged && fields.every(({ state }) => state === "undone");
@@ -72,6 +80,6 @@ export function RecentChanges({ kind, object }: ChangesProps): ReactNode {
 }
 
 /** The last tab of an object's page. */
-export function changesTab(kind: Kind, object: Versioned): { value: string; label: string; content: ReactNode } {
+export function changesTab(kind: ShownKind, object: Versioned): { value: string; label: string; content: ReactNode } {
   return { value: "changes", label: "Changes", content: <RecentChanges kind={kind} object={object} /> };
 }

@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import { readEtag } from "../../common/etag.ts";
-import type { Kind } from "../../server/catalog/kinds.ts";
+import type { ShownKind } from "../../server/catalog/shown-kind.ts";
 import { changedFrom, type FormState, same, useFormState } from "../ui/use-form.ts";
 import { Conflict } from "./conflict.tsx";
 import { type Edits, type FieldGroup, mergeEdits } from "./merge-edits.ts";
@@ -12,7 +12,7 @@ import { useOnLatest, type Versioned, wasRemade } from "./use-object.ts";
 export type Condition = { ifMatch: string } | { ifNoneMatch: "*" };
 
 interface ObjectForm<Stored, Values> {
-  kind: Kind;
+  kind: ShownKind;
   /** Undefined in a form that creates one. That form never replaces an object which has the name already. */
   object: Stored;
   valuesOf: (object: NoInfer<Stored>) => Values;

@@ -1,6 +1,6 @@
 import { type UseMutationOptions, useQueryClient } from "@tanstack/react-query";
 import { readEtag } from "../../common/etag.ts";
-import type { Kind } from "../../server/catalog/kinds.ts";
+import type { ShownKind } from "../../server/catalog/shown-kind.ts";
 import { problemOf } from "../api/problem.ts";
 import { useTRPC } from "../api/trpc.ts";
 
@@ -17,7 +17,7 @@ type Procedures = Pick<ReturnType<typeof useTRPC>["queues"], "get" | "changes" |
 const MOST_TRIES = 5;
 
 /** The procedures that every kind has. They take the same input for all kinds. */
-export function useProcedures(kind: Kind): Procedures {
+export function useProcedures(kind: ShownKind): Procedures {
   return useTRPC()[kind === "process" ? "processes" : (`${kind}s` as const)] as Procedures;
 }
 
@@ -33,7 +33,7 @@ type OnLatest = <Seen extends Versioned, Output>(
 ) => Promise<Output>;
 
 /** Makes a change on the version that was seen. If the object has changed since, reads it and tries on that. */
-export function useOnLatest(kind: Kind): OnLatest {
+export function useOnLatest(kind: ShownKind): OnLatest {
   const { get } = useProcedures(kind);
   const queryClient = useQueryClient();
   return async (seen, attempt, catchUp) => {
@@ -58,7 +58,7 @@ export function useOnLatest(kind: Kind): OnLatest {
  * way or changed another field, so all that stops it is an object that has been deleted, or deleted and made again.
  */
 export function useSwitch<Output, Failure, Input, Context>(
-  kind: Kind,
+  kind: ShownKind,
   object: Versioned,
   patch: UseMutationOptions<Output, Failure, Input, Context>,
 ): typeof patch {

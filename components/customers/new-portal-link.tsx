@@ -55,7 +55,12 @@ export function NewPortalLink({ customer, onClose }: { customer: string; onClose
   const only = (!search && names.length === 1 && names[0]) || "";
   const form = useForm({ address: only, seconds: "3600", readOnly: false }, ({ address, seconds, readOnly }) => {
     const [topic, manager = defaultManager] = address.split("@");
-    return create.submit({ name: customer, readOnly, expiresInSeconds: Number(seconds), ...(topic && { topic, manager }) });
+    return create.submit({
+      name: customer,
+      readOnly,
+      expiresInSeconds: Number(seconds),
+      ...(topic && { topic, manager }),
+    });
   });
   if (made) return <Made link={made} onClose={onClose} />;
   return (

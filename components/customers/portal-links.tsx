@@ -25,7 +25,11 @@ type PortalLink = Outputs["portalAdmin"]["links"]["links"][number];
 
 const columns: Column<PortalLink>[] = [
   { header: "Link", cell: ({ id }) => <code className="text-xs">{id}</code> },
-  { header: "Topic", hideBelow: "md", cell: ({ topic, manager }) => <NameLink kind="topic" name={topic} manager={manager} /> },
+  {
+    header: "Topic",
+    hideBelow: "md",
+    cell: ({ topic, manager }) => <NameLink kind="topic" name={topic} manager={manager} />,
+  },
   { header: "Access", cell: ({ readOnly }) => (readOnly ? "Read-only" : "Full") },
   { header: "Made", align: "right", hideBelow: "sm", cell: ({ createdAt }) => <RelativeTime at={createdAt} /> },
   { header: "Expires", align: "right", cell: ({ expiresAt }) => <RelativeTime at={expiresAt} /> },
@@ -45,7 +49,13 @@ function Links({ name }: { name: string }): ReactNode {
     header: "Revoke",
     unlabelled: true,
     cell: ({ id }) => (
-      <RemoveButton verb="Revoke" noun="link" name={id} consequence={afterRevoking} onConfirm={() => revoke.submit({ name, id })} />
+      <RemoveButton
+        verb="Revoke"
+        noun="link"
+        name={id}
+        consequence={afterRevoking}
+        onConfirm={() => revoke.submit({ name, id })}
+      />
     ),
   };
   const create = (
@@ -76,7 +86,13 @@ function Links({ name }: { name: string }): ReactNode {
     >
       <QueryBoundary query={query}>
         {({ links }) => (
-          <DataTable label="Portal links" columns={[...columns, revoking]} rows={links} rowKey={({ id }) => id} empty={none} />
+          <DataTable
+            label="Portal links"
+            columns={[...columns, revoking]}
+            rows={links}
+            rowKey={({ id }) => id}
+            empty={none}
+          />
         )}
       </QueryBoundary>
       <Dialog title={`New portal link for ${name}`} open={open === "new"} onOpenChange={close}>

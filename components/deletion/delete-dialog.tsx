@@ -22,9 +22,12 @@ export interface Deletable {
   onDelete: (confirmed: { force?: boolean; preview?: string }) => Promise<unknown>;
 }
 
-/** The kinds that other objects can use. */
+/** The kinds that other objects can use, or that take something with them. */
 const routers: Partial<Record<Kind, string>> = {
   queue: "queues",
+  topic: "topics",
+  subscription: "subscriptions",
+  customer: "customers",
   process: "processes",
   channel: "channels",
   manager: "managers",
@@ -62,6 +65,21 @@ function Users({ usage: { users, moreUsers, deadLetters } }: { usage: Usage }): 
   );
 }
 
+function Discards({ noun, subscriptions, messages }: { noun: Kind } & NonNullable<Usage["discards"]>): ReactNode {
+  const others = noun === "customer" && subscriptions > 0;
+  if (!others && messages === 0) return null;
+  return (
+    <Callout tone="warning" title="What goes with it">
+      <ul className="list-disc space-y-0.5 pl-4">
+        {others && <li>{pluralise(subscriptions, "subscription")}.</li>}
+        {messages > 0 && (
+          <li>{pluralise(messages, "waiting copy", "waiting copies")}, which will never be delivered.</li>
+        )}
+      </ul>
+    </Callout>
+  );
+}
+
 /** Shows what uses the object, or keeps it from being deleted, before the click. */
 export function DeleteDialog({ onClose, ...latest }: Deletable & { onClose: () => void }): ReactNode {
   // As it was when the dialog opened, so that a refresh behind it cannot change what is confirmed.
@@ -91,6 +109,7 @@ export function DeleteDialog({ onClose, ...latest }: Deletable & { onClose: () =
       onConfirm={() => (shown ? confirm(({ preview }) => onDelete({ force, preview })) : tryUnforced())}
     >
       {force && <Users usage={usage} />}
+      {usage?.discards && <Discards noun={noun} {...usage.discards} />}
       {failure && !tried && <Callout tone="danger">{failure}</Callout>}
     </ConfirmDialog>
   );

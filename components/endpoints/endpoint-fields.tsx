@@ -15,12 +15,17 @@ import { NumberInput } from "../ui/number-input.tsx";
 import { Select } from "../ui/select.tsx";
 import { Switch } from "../ui/switch.tsx";
 import type { FormState } from "../ui/use-form.ts";
-import type { EndpointValues } from "./endpoint-values.ts";
+import type { EndpointValues, WebhookValues } from "./endpoint-values.ts";
 import { RetryField } from "./retry-field.tsx";
 
 interface FieldsProps {
-  form: Pick<FormState<EndpointValues>, "values" | "bind">;
+  form: Pick<FormState<WebhookValues>, "values" | "bind">;
+  /** What leads the names of these settings in the API's input: "webhook." for a subscription. */
+  prefix?: string;
 }
+
+/** The settings that a form which creates keeps folded away. */
+export const furtherFields = ["auth", "headers", "retry", "timeoutSeconds", "rateLimit", "concurrencyLimit", "secret"];
 
 export function UrlField({ value, onChange }: { value: string; onChange: (url: string) => void }): ReactNode {
   const trpc = useTRPC();
@@ -70,6 +75,7 @@ const credentials = {
 
 export function RequestFields({
   form,
+  prefix = "",
   storedType,
 }: FieldsProps & { storedType?: EndpointValues["authType"] }): ReactNode {
   const { authType } = form.values;
@@ -80,19 +86,19 @@ export function RequestFields({
         <Select options={authTypes} {...form.bind("authType")} />
       </Field>
       {authType === "basic" && (
-        <Field label="User name" name="auth.username">
+        <Field label="User name" name={`${prefix}auth.username`}>
           <Input {...form.bind("username")} />
         </Field>
       )}
       {authType === "header" && (
-        <Field label="Header name" name="auth.name">
+        <Field label="Header name" name={`${prefix}auth.name`}>
           <Input required mono placeholder="X-Api-Key" {...form.bind("headerName")} />
         </Field>
       )}
       {authType !== "none" && (
         <Field
           label={credentials[authType][0]}
-          name={`auth.${credentials[authType][1]}`}
+          name={`${prefix}auth.${credentials[authType][1]}`}
           hint="It is stored encrypted, and never shown."
         >
           <Input
@@ -106,7 +112,7 @@ export function RequestFields({
       )}
       <Field
         label="Headers"
-        name="headers"
+        name={`${prefix}headers`}
         hint="Sent with every call. Values are stored encrypted, and viewers see [secret]."
       >
         <KeyValueEditor noun="header" {...form.bind("headers")} />
@@ -115,7 +121,36 @@ export function RequestFields({
   );
 }
 
-export function DeliveryFields({ form }: FieldsProps): ReactNode {
+export function LimitFields({
+  form,
+  prefix = "",
+  defaultTimeout,
+}: FieldsProps & { defaultTimeout: number }): ReactNode {
+  return (
+    <>
+      <RetryField name={`${prefix}retry`} {...form.bind("retry")} />
+      <div className="grid gap-4 sm:grid-cols-3">
+        <Field label="Timeout" name={`${prefix}timeoutSeconds`} hint="In seconds.">
+          <NumberInput
+            min={0.1}
+            max={300}
+            step="any"
+            placeholder={String(defaultTimeout)}
+            {...form.bind("timeoutSeconds")}
+          />
+        </Field>
+        <Field label="Rate limit" name={`${prefix}rateLimit`} hint="Calls a second.">
+          <NumberInput min={0.001} step="any" placeholder="None" {...form.bind("rateLimit")} />
+        </Field>
+        <Field label="Concurrency limit" name={`${prefix}concurrencyLimit`} hint="Calls at once.">
+          <NumberInput min={1} placeholder="None" {...form.bind("concurrencyLimit")} />
+        </Field>
+      </div>
+    </>
+  );
+}
+
+export function DeliveryFields({ form }: { form: Pick<FormState<EndpointValues>, "values" | "bind"> }): ReactNode {
   const listenHint = (
     <>
       Its webhooks wait for <Code>signalbox listen</Code> on your machine. The URL is not called.
@@ -123,18 +158,7 @@ export function DeliveryFields({ form }: FieldsProps): ReactNode {
   );
   return (
     <>
-      <RetryField name="retry" {...form.bind("retry")} />
-      <div className="grid gap-4 sm:grid-cols-3">
-        <Field label="Timeout" name="timeoutSeconds" hint="In seconds.">
-          <NumberInput min={0.1} max={300} step="any" placeholder="30" {...form.bind("timeoutSeconds")} />
-        </Field>
-        <Field label="Rate limit" name="rateLimit" hint="Calls a second.">
-          <NumberInput min={0.001} step="any" placeholder="None" {...form.bind("rateLimit")} />
-        </Field>
-        <Field label="Concurrency limit" name="concurrencyLimit" hint="Calls at once.">
-          <NumberInput min={1} placeholder="None" {...form.bind("concurrencyLimit")} />
-        </Field>
-      </div>
+      <LimitFields form={form} defaultTimeout={30} />
       <Field inline label="Hold for a listener" name="listen" hint={listenHint}>
         <Switch {...form.bind("listen")} />
       </Field>
@@ -142,9 +166,16 @@ export function DeliveryFields({ form }: FieldsProps): ReactNode {
   );
 }
 
-export function OwnSecretField(props: { value: string; onChange: (secret: string) => void }): ReactNode {
+export function OwnSecretField({
+  prefix = "",
+  ...props
+}: {
+  prefix?: string;
+  value: string;
+  onChange: (secret: string) => void;
+}): ReactNode {
   return (
-    <Field optional label="Your own signing secret" name="secret" hint="Leave it blank to have one made.">
+    <Field optional label="Your own signing secret" name={`${prefix}secret`} hint="Leave it blank to have one made.">
       <Input mono placeholder="whsec_…" {...props} />
     </Field>
   );

@@ -1,7 +1,6 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
@@ -12,6 +11,7 @@ import { Stat, Stats } from "../ui/stat.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
 import { attemptResult } from "./attempt-result.ts";
 import type { Endpoint } from "./endpoint-values.ts";
+import { useWebhookProcedures, type WebhookKind } from "./use-webhook-procedures.ts";
 
 type Health = Endpoint["health"];
 type Attempt = Pick<NonNullable<Health["lastFailure"]>, "delivered" | "status" | "cause">;
@@ -25,34 +25,39 @@ export function AttemptBadge({ attempt }: { attempt: Attempt }): ReactNode {
   );
 }
 
-/** What can be done about calls that are held back. The status above it says why they are. */
-export function Holds({
-  endpoint: {
-    name,
-    listen,
-    health: { breaker },
-  },
-}: {
-  endpoint: Endpoint;
-}): ReactNode {
-  const reset = useAction(useTRPC().endpoints.resetBreaker.mutationOptions(), {
+interface BreakerHoldProps {
+  kind: WebhookKind;
+  object: { name: string; manager?: string; health: Pick<Health, "breaker"> };
+}
+
+export function BreakerHold({ kind, object: { name, manager, health } }: BreakerHoldProps): ReactNode {
+  const { breaker } = health;
+  const reset = useAction(useWebhookProcedures(kind).resetBreaker.mutationOptions(), {
     success: ({ wasOpen }) => (wasOpen ? "Breaker reset" : "The breaker had already closed"),
   });
   const resetButton = (
-    <Button changes size="sm" pending={reset.pending} onClick={() => reset.run({ name })}>
+    <Button changes size="sm" pending={reset.pending} onClick={() => reset.run({ name, manager })}>
       Reset the breaker
     </Button>
   );
   return (
+    breaker && (
+      <Callout title="The breaker is open, so messages wait without using attempts" action={resetButton}>
+        <p className="text-muted">
+          Opened <RelativeTime at={breaker.openedAt} />, with {pluralise(breaker.failedProbes, "failed probe")} since.
+          Next probe: <RelativeTime at={breaker.nextProbeAt} />.
+        </p>
+      </Callout>
+    )
+  );
+}
+
+/** What can be done about calls that are held back. The status above it says why they are. */
+export function Holds({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const { name, listen } = endpoint;
+  return (
     <>
-      {breaker && (
-        <Callout title="The breaker is open, so messages wait without using attempts" action={resetButton}>
-          <p className="text-muted">
-            Opened <RelativeTime at={breaker.openedAt} />, with {pluralise(breaker.failedProbes, "failed probe")} since.
-            Next probe: <RelativeTime at={breaker.nextProbeAt} />.
-          </p>
-        </Callout>
-      )}
+      <BreakerHold kind="endpoint" object={endpoint} />
       {listen && (
         <Callout title="Its webhooks are held for a listener">
           To receive them, run <Code>signalbox listen {name} --forward http://localhost:4000/</Code>

@@ -103,7 +103,7 @@ function Details({ endpoint }: { endpoint: Endpoint }): ReactNode {
           { value: "attempts", label: "Attempts", content: <EndpointAttempts name={name} /> },
           ...(inbox?.isInbox ? [{ value: "inbox", label: "Test inbox", content: <EndpointInbox name={name} /> }] : []),
           { value: "settings", label: "Settings", content: <EndpointSettings endpoint={endpoint} /> },
-          { value: "secret", label: "Secret", content: <SigningSecret endpoint={endpoint} /> },
+          { value: "secret", label: "Secret", content: <SigningSecret kind="endpoint" object={endpoint} /> },
           { value: "users", label: "Used by", count: usedBy.length, content: users },
           changesTab("endpoint", endpoint),
         ]}

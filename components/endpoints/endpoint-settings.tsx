@@ -8,14 +8,7 @@ import { Card } from "../ui/card.tsx";
 import { Form } from "../ui/form.tsx";
 import { DescriptionField } from "../ui/name-fields.tsx";
 import { DeliveryFields, RequestFields, UrlField } from "./endpoint-fields.tsx";
-import { type Endpoint, inputOf, valuesOf } from "./endpoint-values.ts";
-
-const authSettings: Record<string, string> = {
-  authType: "auth.type",
-  username: "auth.username",
-  headerName: "auth.name",
-  credential: "auth.credential",
-};
+import { credentialGroups, type Endpoint, inputOf, valuesOf, webhookSettingOf } from "./endpoint-values.ts";
 
 export function EndpointSettings({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const put = useAction(useTRPC().endpoints.put.mutationOptions(), { success: "Settings saved" });
@@ -23,13 +16,9 @@ export function EndpointSettings({ endpoint }: { endpoint: Endpoint }): ReactNod
     kind: "endpoint",
     object: endpoint,
     valuesOf,
-    // A credential that was typed for one URL must not go, unasked, to another that somebody else has given.
-    groups: [
-      ["authType", "username", "headerName", "credential"],
-      ["url", "credential"],
-    ],
+    groups: credentialGroups,
     secret: "credential",
-    settingOf: (field) => authSettings[field] ?? field,
+    settingOf: webhookSettingOf,
     save: (values, condition) => put.submit({ ...inputOf(values), ...condition }),
   });
   return (

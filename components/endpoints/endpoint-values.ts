@@ -1,11 +1,13 @@
 import type { Inputs, Outputs } from "../api/trpc.ts";
+import type { FieldGroup } from "../changes/merge-edits.ts";
 import { readDelays, writeDelays } from "./retry-delays.ts";
 
 export type Endpoint = Outputs["endpoints"]["get"];
 type Input = Inputs["endpoints"]["put"];
+type OwnSettings = "name" | "description" | "listen";
 
-export interface EndpointValues
-  extends Pick<Endpoint, "name" | "url" | "description" | "rateLimit" | "concurrencyLimit" | "paused" | "listen"> {
+/** The fields that an endpoint and a subscription's webhook both have. */
+export interface WebhookValues extends Pick<Endpoint, "url" | "rateLimit" | "concurrencyLimit" | "paused"> {
   headers: [string, string][];
   authType: Endpoint["auth"]["type"];
   username: string;
@@ -16,17 +18,30 @@ export interface EndpointValues
   retry: string;
 }
 
-export function valuesOf(endpoint?: Endpoint): EndpointValues {
-  const { name = "", url = "", description = "", headers = {}, auth, retry } = endpoint ?? {};
-  const {
-    timeoutSeconds = null,
-    rateLimit = null,
-    concurrencyLimit = null,
-    paused = false,
-    listen = false,
-  } = endpoint ?? {};
+export type EndpointValues = WebhookValues & Pick<Endpoint, OwnSettings>;
+
+// A credential that was typed for one URL must not go, unasked, to another that somebody else has given.
+export const credentialGroups: FieldGroup<WebhookValues>[] = [
+  ["authType", "username", "headerName", "credential"],
+  ["url", "credential"],
+];
+
+const authSettings: Record<string, string> = {
+  authType: "auth.type",
+  username: "auth.username",
+  headerName: "auth.name",
+  credential: "auth.credential",
+};
+
+export function webhookSettingOf(field: string): string {
+  return authSettings[field] ?? field;
+}
+
+export function webhookValuesOf(webhook: Partial<Endpoint>): WebhookValues {
+  const { url = "", headers = {}, auth, retry, paused = false } = webhook;
+  const { timeoutSeconds = null, rateLimit = null, concurrencyLimit = null } = webhook;
   return {
-    ...{ name, url, description, timeoutSeconds, rateLimit, concurrencyLimit, paused, listen },
+    ...{ url, timeoutSeconds, rateLimit, concurrencyLimit, paused },
     headers: Object.entries(headers),
     authType: auth?.type ?? "none",
     username: auth?.type === "basic" ? auth.username : "",
@@ -36,7 +51,13 @@ export function valuesOf(endpoint?: Endpoint): EndpointValues {
   };
 }
 
-export function inputOf({ authType, username, headerName, credential, ...values }: EndpointValues): Input {
+export function valuesOf(endpoint?: Endpoint): EndpointValues {
+  const { name = "", description = "", listen = false } = endpoint ?? {};
+  return { name, description, listen, ...webhookValuesOf(endpoint ?? {}) };
+}
+
+export function webhookInputOf(values: WebhookValues): Omit<Input, OwnSettings> {
+  const { authType, username, headerName, credential, rateLimit, concurrencyLimit, paused } = values;
   const given = credential || undefined;
   const auths: Record<typeof authType, Input["auth"]> = {
     none: { type: "none" },
@@ -45,11 +66,15 @@ export function inputOf({ authType, username, headerName, credential, ...values 
     header: { type: "header", name: headerName, value: given },
   };
   return {
-    ...values,
+    ...{ rateLimit, concurrencyLimit, paused },
     url: values.url.trim(),
     auth: auths[authType],
     headers: Object.fromEntries(values.headers),
     timeoutSeconds: values.timeoutSeconds ?? undefined,
     retry: readDelays(values.retry),
   };
+}
+
+export function inputOf({ name, description, listen, ...webhook }: EndpointValues): Input {
+  return { name, description, listen, ...webhookInputOf(webhook) };
 }

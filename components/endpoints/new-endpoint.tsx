@@ -3,14 +3,12 @@
 import { type ReactNode, useState } from "react";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
-import { Callout } from "../ui/callout.tsx";
-import { CodeBlock } from "../ui/code-block.tsx";
 import { Disclosure } from "../ui/disclosure.tsx";
-import { DoneButton } from "../ui/done-button.tsx";
 import { Form } from "../ui/form.tsx";
 import { DescriptionField, NameField } from "../ui/name-fields.tsx";
 import { useForm } from "../ui/use-form.ts";
-import { DeliveryFields, OwnSecretField, RequestFields, UrlField } from "./endpoint-fields.tsx";
+import { CreatedWithSecret } from "./created-with-secret.tsx";
+import { DeliveryFields, furtherFields, OwnSecretField, RequestFields, UrlField } from "./endpoint-fields.tsx";
 import { inputOf, valuesOf } from "./endpoint-values.ts";
 
 interface NewEndpointProps {
@@ -20,8 +18,6 @@ interface NewEndpointProps {
   onCancel: () => void;
 }
 
-const furtherFields = ["auth", "headers", "retry", "timeoutSeconds", "rateLimit", "concurrencyLimit", "secret"];
-
 export function NewEndpoint({ onCreated, onDone, onCancel }: NewEndpointProps): ReactNode {
   const trpc = useTRPC();
   const [made, setMade] = useState<Outputs["endpoints"]["put"]>();
@@ -30,17 +26,7 @@ export function NewEndpoint({ onCreated, onDone, onCancel }: NewEndpointProps): 
   const form = useForm(valuesOf(), async (values) => {
     setMade(await put.submit({ ...inputOf(values), secret: secret.trim() || undefined, ifNoneMatch: "*" }));
   });
-  if (made) {
-    return (
-      <>
-        <Callout tone="success" title={`${made.name} was created. Copy its signing secret`}>
-          Your receiver uses it to verify each call. To see it again you must reveal it, which is audited.
-        </Callout>
-        {made.secret && <CodeBlock label="signing secret" code={made.secret} />}
-        <DoneButton autoFocus onClick={() => onDone(made.name)} />
-      </>
-    );
-  }
+  if (made) return <CreatedWithSecret {...made} onDone={() => onDone(made.name)} />;
   return (
     <Form form={form} submitLabel="Create endpoint" onCancel={onCancel}>
       <NameField {...form.bind("name")} />

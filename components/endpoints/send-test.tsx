@@ -15,7 +15,7 @@ import { AttemptBadge } from "./endpoint-health.tsx";
 
 type TestResult = Outputs["endpoints"]["test"];
 
-function Answer({ result }: { result: TestResult }): ReactNode {
+export function TestAnswer({ result }: { result: TestResult }): ReactNode {
   const { ms, cause, detail, webhookId, response, responseHeaders = {} } = result;
   return (
     <Card title={`Took ${formatDuration(ms)}`} actions={<AttemptBadge attempt={result} />}>
@@ -42,7 +42,7 @@ export function SendTest({ name }: { name: string }): ReactNode {
           <Input required mono {...form.bind("contentType")} />
         </Field>
       </Form>
-      <div role="status">{result && <Answer result={result} />}</div>
+      <div role="status">{result && <TestAnswer result={result} />}</div>
     </>
   );
 }

@@ -3,8 +3,8 @@
 import { Eye, EyeOff, RotateCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { readEtag } from "../../common/etag.ts";
-import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import type { Versioned } from "../changes/use-object.ts";
 import { Button } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { Card } from "../ui/card.tsx";
@@ -17,7 +17,7 @@ import { RelativeTime } from "../ui/relative-time.tsx";
 import { Select } from "../ui/select.tsx";
 import { useForm } from "../ui/use-form.ts";
 import { OwnSecretField } from "./endpoint-fields.tsx";
-import type { Endpoint } from "./endpoint-values.ts";
+import { useWebhookProcedures, type WebhookKind } from "./use-webhook-procedures.ts";
 
 const overlaps = [
   { value: "0", label: "No longer, nor any earlier one" },
@@ -27,16 +27,25 @@ const overlaps = [
   { value: "2592000", label: "For 30 days" },
 ];
 
-function Rotation({ name, etag, onClose }: { name: string; etag: string; onClose: () => void }): ReactNode {
+interface SecretProps {
+  kind: WebhookKind;
+  object: Versioned & { overlapsEndAt: string[] };
+}
+
+function Rotation({
+  kind,
+  object: { name, manager, etag },
+  onClose,
+}: SecretProps & { onClose: () => void }): ReactNode {
   // The version at which the dialog opened, so that a rotation by somebody else is not rotated away unseen.
   const [ifMatch] = useState(etag);
   const [newSecret, setNewSecret] = useState<string>();
-  const rotate = useAction(useTRPC().endpoints.rotateSecret.mutationOptions(), {
+  const rotate = useAction(useWebhookProcedures(kind).rotateSecret.mutationOptions(), {
     success: "Secret rotated",
     onSuccess: ({ secret }) => setNewSecret(secret),
   });
   const form = useForm({ overlap: "86400", secret: "" }, ({ overlap, secret }) =>
-    rotate.submit({ name, ifMatch, overlapSeconds: Number(overlap), secret: secret.trim() || undefined }),
+    rotate.submit({ name, manager, ifMatch, overlapSeconds: Number(overlap), secret: secret.trim() || undefined }),
   );
   if (newSecret) {
     return (
@@ -57,13 +66,14 @@ function Rotation({ name, etag, onClose }: { name: string; etag: string; onClose
   );
 }
 
-export function SigningSecret({ endpoint: { name, etag, overlapsEndAt } }: { endpoint: Endpoint }): ReactNode {
+export function SigningSecret({ kind, object }: SecretProps): ReactNode {
+  const { name, manager, etag, overlapsEndAt } = object;
   const version = readEtag(etag).secrets;
   const [revealed, setRevealed] = useState<{ secret: string; version: number }>();
   // Once anybody has rotated it, what was revealed is no longer the signing secret.
   const secret = revealed?.version === version ? revealed.secret : undefined;
   const [rotating, setRotating] = useState(false);
-  const reveal = useAction(useTRPC().endpoints.revealSecret.mutationOptions(), {
+  const reveal = useAction(useWebhookProcedures(kind).revealSecret.mutationOptions(), {
     onSuccess: ({ secret }) => setRevealed({ secret, version }),
   });
   const actions = (
@@ -73,7 +83,7 @@ export function SigningSecret({ endpoint: { name, etag, overlapsEndAt } }: { end
         size="sm"
         icon={secret ? EyeOff : Eye}
         pending={reveal.pending}
-        onClick={() => (secret ? setRevealed(undefined) : reveal.run({ name }))}
+        onClick={() => (secret ? setRevealed(undefined) : reveal.run({ name, manager }))}
       >
         {secret ? "Hide" : "Reveal"}
       </Button>
@@ -102,7 +112,7 @@ export function SigningSecret({ endpoint: { name, etag, overlapsEndAt } }: { end
         </Callout>
       ))}
       <Dialog title="Rotate the signing secret" open={rotating} onOpenChange={setRotating}>
-        <Rotation name={name} etag={etag} onClose={() => setRotating(false)} />
+        <Rotation kind={kind} object={object} onClose={() => setRotating(false)} />
       </Dialog>
     </Card>
   );

@@ -3,7 +3,7 @@ import type { ComponentProps, ReactNode } from "react";
 import { objectKinds, pageOf } from "../palette/object-kinds.ts";
 import { severityTones, stateLabels } from "../status/status-badge.tsx";
 import { cn } from "../ui/cn.ts";
-import { formatCompact } from "../ui/format.ts";
+import { formatCompact, pluralise } from "../ui/format.ts";
 import { type Tone, tones } from "../ui/tone.ts";
 import { type MapNode, nodeSize, type Point } from "./map-data.ts";
 
@@ -11,8 +11,9 @@ function troubleOf({ health, state }: MapNode): { tone: Tone; word: string } | u
   return health === "ok" ? undefined : { tone: severityTones[health], word: stateLabels[state] };
 }
 
-function captionOf({ kind, detail, depth }: MapNode): string {
+function captionOf({ kind, detail, depth, subscriptions }: MapNode): string {
   if (depth) return `${formatCompact(depth)} waiting`;
+  if (subscriptions !== null) return pluralise(subscriptions, "subscription");
   const telling = kind === "channel" || (kind === "queue" && detail !== "local");
   return telling ? detail : objectKinds[kind].label;
 }
@@ -45,7 +46,7 @@ export function MapNodeLink({ node, at, ...handlers }: MapNodeLinkProps): ReactN
       )}
     >
       <span className="flex items-center gap-1.5 font-medium">
-        <Icon className={cn("size-3.5", kind === "queue" ? "text-accent" : "text-muted")} />
+        <Icon className={cn("size-3.5", kind === "queue" || kind === "topic" ? "text-accent" : "text-muted")} />
         <span className="truncate">{name}</span>
       </span>
       <span className="flex items-center justify-between gap-2 whitespace-nowrap text-muted text-xs tabular-nums">

@@ -29,7 +29,7 @@ const nothingYet = (
       </ButtonLink>
     }
   >
-    The map shows how messages flow from sources through queues, triggers and channels to endpoints.
+    The map shows how messages flow from sources through queues, topics, triggers and channels to endpoints.
   </EmptyState>
 );
 
@@ -42,7 +42,7 @@ export function MapPage(): ReactNode {
       title="Nothing matches"
       action={<Button onClick={() => setUrl({ search: "", manager: "" })}>Clear the filters</Button>}
     >
-      No queue, trigger, endpoint, source, process or channel fits these filters.
+      No queue, topic, trigger, endpoint, source, process or channel fits these filters.
     </EmptyState>
   );
   return (

@@ -23,16 +23,17 @@ import { Attention } from "./attention.tsx";
 type Data = Outputs["monitoring"]["overview"];
 
 const columns: Column<Data["oldest"][number]>[] = [
-  { header: "Queue", cell: (queue) => queue.name },
+  { header: "Queue or topic", cell: (queue) => queue.name },
   { header: "Manager", hideBelow: "sm", cell: (queue) => queue.manager },
   { header: "Depth", align: "right", cell: (queue) => formatCount(queue.depth) },
   { header: "Oldest arrived", align: "right", cell: (queue) => <RelativeTime at={queue.oldestAt} /> },
 ];
 
-function inventory({ queues, triggers, endpoints, channels, managers }: Data["totals"]): string {
-  return Object.entries({ queue: queues, trigger: triggers, endpoint: endpoints, channel: channels, manager: managers })
-    .filter(([, count]) => count > 0)
-    .map(([noun, count]) => pluralise(count, noun))
+function inventory(totals: Data["totals"]): string {
+  const nouns = ["queue", "topic", "subscription", "customer", "trigger", "endpoint", "channel", "manager"] as const;
+  return nouns
+    .filter((noun) => totals[`${noun}s`] > 0)
+    .map((noun) => pluralise(totals[`${noun}s`], noun))
     .join(" · ");
 }
 
@@ -90,7 +91,7 @@ function Summary({ overview, onGuide }: { overview: Data; onGuide: () => void })
             columns={columns}
             rows={oldest}
             rowKey={({ name, manager }) => `${name}@${manager}`}
-            rowHref={({ name, manager }) => paths.queue(name, { manager })}
+            rowHref={({ kind, name, manager }) => paths[kind](name, { manager })}
           />
         </Section>
       )}
@@ -106,7 +107,7 @@ export function Overview(): ReactNode {
       {!query.data && <PageHeader title="Overview" />}
       <QueryBoundary query={query}>
         {(overview) =>
-          guide || (overview.totals.queues === 0 && overview.attention.length === 0) ? (
+          guide || (overview.totals.queues + overview.totals.topics === 0 && overview.attention.length === 0) ? (
             <FirstRun onBegin={() => setUrl({ guide: "1" })} />
           ) : (
             <Summary overview={overview} onGuide={() => setUrl({ guide: "1" }, "push")} />

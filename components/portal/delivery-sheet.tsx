@@ -1,7 +1,7 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { ChevronRight, RotateCw } from "lucide-react";
+import { RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
@@ -13,11 +13,10 @@ import { Section } from "../ui/card.tsx";
 import { Sheet } from "../ui/dialog.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
-import { StateBadge } from "../ui/state-badge.tsx";
-import { AttemptResult, HeaderLines } from "./attempt-result.tsx";
+import { Attempts, HeaderLines } from "./attempt-result.tsx";
 import { DeliveryBadge, deliveryLooks } from "./badges.tsx";
 import { explainFailure, explainStanding } from "./explain.ts";
-import type { Attempt, DeliveryDetail, Endpoint } from "./portal-data.ts";
+import type { DeliveryDetail, Endpoint } from "./portal-data.ts";
 
 const SENT_AGAIN = {
   queued: "The event is queued to be sent again",
@@ -42,27 +41,6 @@ function Standing({ delivery }: { delivery: DeliveryDetail }): ReactNode {
         )}
       </p>
     </Callout>
-  );
-}
-
-function Attempts({ attempts }: { attempts: Attempt[] }): ReactNode {
-  return (
-    <div className="divide-y overflow-clip rounded-lg border">
-      {attempts.map((attempt, place) => (
-        <details key={`${attempt.at} ${attempt.number}`} open={place === 0} className="group">
-          <summary className="flex items-center gap-2 px-3 py-2 -outline-offset-2 hover:bg-subtle/50">
-            <ChevronRight className="text-muted group-open:rotate-90" />
-            <StateBadge tone={attempt.delivered ? "success" : "danger"}>{explainFailure(attempt).short}</StateBadge>
-            <span className="ml-auto text-muted">
-              <RelativeTime at={attempt.at} />
-            </span>
-          </summary>
-          <div className="px-3 pt-1 pb-3">
-            <AttemptResult attempt={attempt} name={`attempt ${attempts.length - place}`} />
-          </div>
-        </details>
-      ))}
-    </div>
   );
 }
 

@@ -1,9 +1,10 @@
 "use client";
 
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { useSendSince } from "../subscriptions/use-send-since.ts";
 import { Callout } from "../ui/callout.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Field } from "../ui/field.tsx";
@@ -51,31 +52,24 @@ interface SendSinceProps {
 function Sending({ kind, endpoint, onClose }: SendSinceProps & { onClose: () => void }): ReactNode {
   const words = kinds[kind];
   const [period, setPeriod] = useState(words.period);
-  const [sent, setSent] = useState(0);
+
   const [foundNone, setFoundNone] = useState(false);
-  /** Kept after a refusal, so that the next try goes on from there. */
-  const progress = useRef<{ since: string; cursor: string | null }>(null);
+
   const send = useAction(useTRPC().portal[kind].mutationOptions());
+  const { sent, run, forgetPlace } = useSendSince((place) => send.submit({ endpointId: endpoint.id, ...place }));
   const form = useForm({}, async () => {
     const since = new Date(period === "all" ? 0 : Date.now() - Number(period) * HOUR_MS).toISOString();
-    const place = progress.current ?? { since, cursor: null };
-    progress.current = place;
-    let total = sent;
-    do {
-      const step = await send.submit({ endpointId: endpoint.id, ...place });
-      place.cursor = step.nextCursor;
-      total += step.sent;
-      setSent(total);
-    } while (place.cursor);
-    progress.current = null;
+    const { sent: total, finished, closed } = await run(since);
+    const outcome = `${pluralise(total, "event")} ${words.sent}`;
+    if (!finished) return void toast.info(`Stopped early, with ${outcome}`);
     if (total === 0) return setFoundNone(true);
-    toast.success(`${pluralise(total, "event")} ${words.sent}`);
-    onClose();
+    toast.success(outcome);
+    if (!closed) onClose();
   });
   const choose = (value: string): void => {
     setPeriod(value);
     setFoundNone(false);
-    progress.current = null;
+    forgetPlace();
   };
   return (
     <Form form={form} submitLabel={words.title} onCancel={onClose}>

@@ -14,3 +14,10 @@ export const jobKinds = {
 };
 
 export type JobKind = keyof typeof jobKinds;
+
+export const effectsOnTopic: Partial<Record<JobKind, string>> = {
+  purge:
+    "Each waiting copy counts as a message. They are discarded without being delivered, and this cannot be undone.",
+  replay:
+    "Each is published again as a new message, to every subscription that now wants it, even one that has had it. To help just one subscription, use its own page.",
+};

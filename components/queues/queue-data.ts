@@ -12,13 +12,16 @@ export const queueTypes: Record<Queue["type"], { label: string; purpose: string 
   transmission: { label: "Transmission", purpose: "Holds messages until a channel carries them to another manager." },
   remote: { label: "Remote", purpose: "A name here for a queue on another manager." },
   topic: { label: "Topic", purpose: "Copies each message for the subscriptions that want it." },
-  alias: { label: "Alias", purpose: "Another name for a queue." },
+  alias: { label: "Alias", purpose: "Another name for a queue or a topic." },
 };
 
-export const queueTypeOptions = Object.entries(queueTypes).map(([value, { label }]) => ({
-  value: value as Queue["type"],
-  label,
-}));
+/** Topics have pages of their own. */
+export const queueTypeOptions = Object.entries(queueTypes)
+  .filter(([type]) => type !== "topic")
+  .map(([value, { label }]) => ({
+    value: value as Queue["type"],
+    label,
+  }));
 
 export function holdsMessages({ type }: Pick<Queue, "type">): boolean {
   return type === "local" || type === "transmission";

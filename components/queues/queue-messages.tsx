@@ -17,7 +17,7 @@ import { type JobKind, jobKinds } from "./job-kinds.ts";
 import { type Queue, refOf } from "./queue-data.ts";
 import { StartJob } from "./start-job.tsx";
 
-export function QueueMessages({ queue }: { queue: Queue }): ReactNode {
+export function QueueMessages({ queue }: { queue: Pick<Queue, "name" | "manager" | "type"> }): ReactNode {
   const [, setUrl] = useUrlState({ send: "" });
   const [job, setJob] = useState<JobKind | null>(null);
   const { search, narrowed } = useMessageSearch();
@@ -41,7 +41,7 @@ export function QueueMessages({ queue }: { queue: Queue }): ReactNode {
       when:
         narrowed &&
         broad &&
-        queue.type === "local" &&
+        (queue.type === "local" || queue.type === "topic") &&
         !criteria.reason &&
         !criteria.origin &&
         !criteria.cause &&
@@ -49,7 +49,8 @@ export function QueueMessages({ queue }: { queue: Queue }): ReactNode {
     },
     { kind: "purge", icon: Eraser, when: narrowed && waiting.length > 0 },
   ] as const;
-  const path = withQuery(`/v1/queues/${encodeURIComponent(queue.name)}/messages`, { manager: queue.manager });
+  const noun = queue.type === "topic" ? "topic" : "queue";
+  const path = withQuery(`/v1/${noun}s/${encodeURIComponent(queue.name)}/messages`, { manager: queue.manager });
   const none = (
     <EmptyState
       icon={Inbox}
@@ -57,11 +58,11 @@ export function QueueMessages({ queue }: { queue: Queue }): ReactNode {
       curl={{ method: "POST", path, body: { total: 120 } }}
       action={
         <Button changes icon={Send} onClick={() => setUrl({ send: "1" })}>
-          Send the first
+          {noun === "topic" ? "Publish" : "Send"} the first
         </Button>
       }
     >
-      Waiting messages are listed here, and consumed ones for as long as the queue retains them.
+      Waiting messages are listed here, and the others for as long as the {noun} retains them.
     </EmptyState>
   );
   return (
@@ -82,6 +83,7 @@ export function QueueMessages({ queue }: { queue: Queue }): ReactNode {
         <StartJob
           kind={job}
           queue={queue}
+          onTopic={noun === "topic"}
           criteria={{ ...criteria, ...(isWaitingState(state) && { state }) }}
           onClose={() => setJob(null)}
         />

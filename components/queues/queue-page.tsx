@@ -2,7 +2,8 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Route } from "lucide-react";
-import type { ReactNode } from "react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useEffect } from "react";
 import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
@@ -63,7 +64,13 @@ function QueueTabs({ queue }: { queue: Queue }): ReactNode {
 export function QueuePage({ name }: { name: string }): ReactNode {
   const [{ manager }] = useUrlState({ manager: defaultManager });
   const query = useQuery(useTRPC().queues.get.queryOptions({ name, manager }, live));
-  const { data: queue } = query;
+  const router = useRouter();
+  // A source, a forward or an alias knows only a name, so its link comes here even if that is a topic's.
+  const isTopic = query.data?.type === "topic" && query.isFetchedAfterMount;
+  useEffect(() => {
+    if (isTopic) router.replace(paths.topic(name) + location.search);
+  }, [isTopic, name, router]);
+  const queue = query.data?.type === "topic" ? undefined : query.data;
   const badges = queue && (
     <>
       <Tag>{[queueTypes[queue.type].label, destinationOf(queue)].filter(Boolean).join(" → ")}</Tag>
@@ -80,7 +87,9 @@ export function QueuePage({ name }: { name: string }): ReactNode {
         description={queue?.description}
         actions={queue && <QueueActions queue={queue} />}
       />
-      <QueryBoundary query={query}>{(queue) => <QueueTabs key={`${name}@${manager}`} queue={queue} />}</QueryBoundary>
+      <QueryBoundary query={{ ...query, data: queue }}>
+        {(queue) => <QueueTabs key={`${name}@${manager}`} queue={queue} />}
+      </QueryBoundary>
     </>
   );
 }

@@ -5,6 +5,9 @@ import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { paths } from "../shell/paths.ts";
+import { PublishFields } from "../topics/publish-fields.tsx";
+import type { ListedLabel } from "../topics/topic-data.ts";
+import { cn } from "../ui/cn.ts";
 import { Disclosure } from "../ui/disclosure.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
@@ -35,7 +38,7 @@ const blank = {
   contentType: "application/json",
   trace: false,
   headers: [] as [string, string][],
-  ...{ label: "", group: "", correlationId: "", replyTo: "", idempotencyKey: "" },
+  ...{ customer: "", label: "", group: "", correlationId: "", replyTo: "", idempotencyKey: "" },
   ...({ priority: null, delaySeconds: null, ttlSeconds: null, appSpecific: null } as Record<
     "priority" | keyof typeof numbers,
     number | null
@@ -48,13 +51,23 @@ function keysOf<Key extends string>(labels: Record<Key, string>): Key[] {
 
 const furtherFields = [...keysOf(texts), ...keysOf(numbers), "headers"].map((key) => `messages.0.${key}`);
 
-export function SendMessage({ queue, onClose }: { queue: Queue; onClose: () => void }): ReactNode {
+interface SendMessageProps {
+  queue: Pick<Queue, "name" | "manager" | "defaultPriority">;
+  /** Given for a topic, to which the message is then published. */
+  labels?: ListedLabel[];
+  onClose: () => void;
+}
+
+export function SendMessage({ queue, labels, onClose }: SendMessageProps): ReactNode {
   const router = useRouter();
   const withKey = useSendOnce();
-  const send = useAction(useTRPC().queues.send.mutationOptions(), {
+  const { queues, topics } = useTRPC();
+  const send = useAction((labels ? topics.publish : queues.send).mutationOptions(), {
     // With a key that was used before, nothing is sent, and the answer does not tell. So the toast does not claim it.
     success: (): string =>
-      form.values.idempotencyKey ? "This is the message with that idempotency key" : "Message sent",
+      form.values.idempotencyKey
+        ? "This is the message with that idempotency key"
+        : `Message ${labels ? "published" : "sent"}`,
     onSuccess: ({ ids: [id] }) => {
       onClose();
       if (id) router.push(paths.message(id));
@@ -71,7 +84,8 @@ export function SendMessage({ queue, onClose }: { queue: Queue; onClose: () => v
     return send.submit({ ...refOf(queue), messages: [withKey(message)] });
   });
   return (
-    <Form form={form} submitLabel="Send" onCancel={onClose}>
+    <Form form={form} submitLabel={labels ? "Publish" : "Send"} onCancel={onClose}>
+      {labels && <PublishFields form={form} labels={labels} />}
       {form.values.bodyBase64 === null && (
         <Field label="Body" name="messages.0.body">
           <Textarea mono rows={8} placeholder='{"total": 120}' {...form.bind("body")} />
@@ -83,10 +97,12 @@ export function SendMessage({ queue, onClose }: { queue: Queue; onClose: () => v
           onChange={(bodyBase64, contentType) => form.set({ bodyBase64, contentType })}
         />
       </Field>
-      <div className="grid gap-4 sm:grid-cols-[2fr_2fr_1fr]">
-        <Field optional label="Label" name="messages.0.label">
-          <Input {...form.bind("label")} />
-        </Field>
+      <div className={cn("grid gap-4", labels ? "sm:grid-cols-2" : "sm:grid-cols-[2fr_2fr_1fr]")}>
+        {!labels && (
+          <Field optional label="Label" name="messages.0.label">
+            <Input {...form.bind("label")} />
+          </Field>
+        )}
         <Field label="Content type" name="messages.0.contentType">
           <Input mono {...form.bind("contentType")} />
         </Field>

@@ -11,7 +11,7 @@ import { Field } from "../ui/field.tsx";
 import { NumberInput } from "../ui/number-input.tsx";
 import { qualifiedName } from "../ui/qualified-name.ts";
 import { CriteriaTags } from "./criteria-tags.tsx";
-import { type JobKind, jobKinds } from "./job-kinds.ts";
+import { effectsOnTopic, type JobKind, jobKinds } from "./job-kinds.ts";
 import { describeOutcome } from "./job-outcome.ts";
 import { QueuePicker } from "./name-pickers.tsx";
 import { type QueueRef, refOf } from "./queue-data.ts";
@@ -24,6 +24,7 @@ interface StartJobProps {
   criteria: JobCriteria;
   /** Of a redrive: their own queue is gone, so they need another. */
   needsTarget?: boolean;
+  onTopic?: boolean;
   /** Says more about which messages these are. */
   children?: ReactNode;
   onClose: () => void;
@@ -32,8 +33,9 @@ interface StartJobProps {
 const hourMs = 3_600_000;
 
 /** Confirms a purge, redrive or replay with the count of a dry run, and binds it to the messages that were counted. */
-export function StartJob({ kind, queue, criteria, needsTarget, children, onClose }: StartJobProps): ReactNode {
-  const { verb, effect } = jobKinds[kind];
+export function StartJob({ kind, queue, criteria, needsTarget, onTopic, children, onClose }: StartJobProps): ReactNode {
+  const { verb } = jobKinds[kind];
+  const effect = (onTopic && effectsOnTopic[kind]) || jobKinds[kind].effect;
   const [from, setFrom] = useState(() => criteria.from ?? new Date(Date.now() - hourMs).toISOString());
   const [to, setTo] = useState(criteria.to ?? "");
   const [perSecond, setPerSecond] = useState<number | null>(null);
@@ -67,7 +69,7 @@ export function StartJob({ kind, queue, criteria, needsTarget, children, onClose
       <CriteriaTags criteria={kind === "replay" ? { ...criteria, from: undefined, to: undefined } : criteria} />
       {kind === "replay" && (
         <div className="grid gap-4 sm:grid-cols-2">
-          <Field label="That left the queue from" name="from">
+          <Field label={onTopic ? "That were published from" : "That left the queue from"} name="from">
             <TimeInput required value={from} onChange={setFrom} />
           </Field>
           <Field optional label="Until" name="to">

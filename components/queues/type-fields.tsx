@@ -55,7 +55,7 @@ export function TypeFields({ form, manager }: TypeFieldsProps): ReactNode {
       </Field>
       {type === "alias" && (
         <Field label="Stands for" name="target">
-          <QueuePicker manager={manager} {...form.bind("target")} />
+          <QueuePicker topics manager={manager} {...form.bind("target")} />
         </Field>
       )}
       {type === "remote" && (

@@ -11,14 +11,14 @@ import { RefusalCounts } from "./refusal-counts.tsx";
 import { type RefusalFilter, SAMPLED } from "./refusal-data.ts";
 import { RefusalList } from "./refusal-list.tsx";
 
-/** The tab "refusals" of a queue's or a source's page. `children` are shown first, if a signature has been refused. */
+/** The tab "refusals" of a queue's, a topic's or a source's page. `children` are shown first, if a signature has been refused. */
 export function ObjectRefusals({ filter, children }: { filter: RefusalFilter; children?: ReactNode }): ReactNode {
   const objects = useQuery(useTRPC().refusals.summary.queryOptions(filter, live)).data?.objects ?? [];
   const refusedSignatures = objects.some(({ tallies }) => tallies.some(({ code }) => code === "invalid_signature"));
   const none = (
     <EmptyState icon={Ban} title="No refused requests are kept">
-      {filter.source ? "A request that this source refuses" : "A put to this queue that is refused"} is kept here for 7
-      days, with its cause.
+      {filter.source ? "A request that this source refuses" : "A message that is refused"} is kept here for 7 days, with
+      its cause.
     </EmptyState>
   );
   return (

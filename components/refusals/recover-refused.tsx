@@ -56,7 +56,7 @@ export function RecoverRefused({ source }: { source: Source }): ReactNode {
         open={shown !== null}
         onOpenChange={() => setShown(null)}
         title="Recover refused requests?"
-        description={`Each becomes a new message on "${source.queue}", in the order in which they came, and the queue's triggers run for it. An event that has been put meanwhile is left out.`}
+        description={`Each becomes a new message on "${source.queue}", in the order in which they came, and its triggers or subscriptions get it. An event that has been put meanwhile is left out.`}
         verb="Recover"
         destructive={false}
         touches={{ count: shown?.length ?? 0, noun: "request" }}

@@ -13,7 +13,7 @@ const columns: Column<Row>[] = [
   {
     header: "To",
     className: "sm:max-w-48!",
-    cell: ({ kind, name }) => `${kind === "source" ? "Source" : "Queue"} ${name}`,
+    cell: ({ kind, name }) => (kind === "source" ? `Source ${name}` : name),
   },
   { header: "Latest cause", hideBelow: "md", className: "w-full max-w-0!", cell: ({ cause }) => cause },
   { header: "7 days", align: "right", cell: ({ count }) => formatCount(count) },

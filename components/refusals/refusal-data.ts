@@ -31,7 +31,7 @@ export function remedyOf(refused: RefusedRequest): { label: string; href: string
     return { label, href: withQuery(paths.settings, { tab }) };
   }
   if (queue && (code === "queue_full" || code === "put_inhibited"))
-    return { label: "Open the queue's settings", href: paths.queue(queue, { manager, tab: "settings" }) };
+    return { label: "Open its settings", href: paths.queue(queue, { manager, tab: "settings" }) };
   if (sender.type === "source") {
     const tab = code === "invalid_signature" ? "refusals" : "settings";
     const href = paths.source(sender.name, { manager: sourceManager, tab });

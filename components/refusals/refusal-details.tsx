@@ -60,7 +60,7 @@ export function RefusalDetails({ refused }: { refused: RefusedRequest }): ReactN
           From: senderOf(refused),
           "Token id": sender.type === "token" ? sender.id : undefined,
           Address: address,
-          Queue: queue,
+          "Queue or topic": queue,
           Manager: manager && manager !== defaultManager ? manager : undefined,
           Answer: (
             <>

@@ -25,7 +25,7 @@ const columns: Column<RefusedRequest>[] = [
       ),
   },
   { header: "From", hideBelow: "md", className: "max-w-40!", cell: senderOf },
-  { header: "Queue", hideBelow: "md", className: "max-w-32!", cell: ({ queue }) => queue },
+  { header: "Queue or topic", hideBelow: "md", className: "max-w-32!", cell: ({ queue }) => queue },
   {
     header: "Body",
     hideBelow: "xl",

@@ -81,10 +81,10 @@ function WebhookFields({ form, faults }: ActionProps): ReactNode {
 function ForwardFields({ form, faults, manager }: ActionProps): ReactNode {
   return (
     <>
-      <Field label="Queues" name="action.queues" hint="For a queue on another manager, type queue@MANAGER.">
+      <Field label="Queues or topics" name="action.queues" hint="For one on another manager, type queue@MANAGER.">
         <ListEditor noun="queue" blank="" {...form.bind("queues")}>
           {(queue, change, label) => (
-            <QueuePicker aria-label={label} manager={manager} value={queue} onChange={change} />
+            <QueuePicker topics aria-label={label} manager={manager} value={queue} onChange={change} />
           )}
         </ListEditor>
       </Field>

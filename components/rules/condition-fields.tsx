@@ -141,7 +141,6 @@ interface ConditionFieldsProps {
 export function ConditionFields({ value, onChange, faults }: ConditionFieldsProps): ReactNode {
   return (
     <>
-      {value.length === 0 && <p className="text-muted">With no conditions, the rule matches every message.</p>}
       {value.map((condition, index) => {
         const label = `condition ${index + 1}`;
         return (

@@ -71,6 +71,9 @@ export function RuleEditor({
             </div>
           </Card>
           <Card title="Conditions" description="All must hold.">
+            {form.values.conditions.length === 0 && (
+              <p className="text-muted">With no conditions, the rule matches every message.</p>
+            )}
             <ConditionFields faults={faults} {...form.bind("conditions")} />
           </Card>
           <Card title="Action">

@@ -78,7 +78,7 @@ export function NewToken({ onClose }: { onClose: () => void }): ReactNode {
       <Field
         label="Grants"
         name="grants"
-        hint="A queue's name, in which * stands for anything. Rules and endpoints need manage on * itself."
+        hint="A queue's or a topic's name, in which * stands for anything. Rules, endpoints, subscriptions and customers need manage on * itself."
       >
         <ListEditor noun="grant" blank={{ queues: "", permissions: ["send"] } as Grant} {...form.bind("grants")}>
           {grantRow}

@@ -57,9 +57,21 @@ function Quotas({ usage }: { usage: Reading }): ReactNode {
       />
       <Quota
         label="Objects"
-        description="Queues, rules, triggers, endpoints and the rest."
+        description="Queues, topics, rules, triggers, endpoints and the rest."
         used={usage.objects}
         most={quotas.objects}
+      />
+      <Quota
+        label="Customers"
+        description="They do not count as objects."
+        used={usage.customers}
+        most={quotas.customers}
+      />
+      <Quota
+        label="Subscriptions"
+        description="Your own and your customers'. They do not count as objects."
+        used={usage.subscriptions}
+        most={quotas.subscriptions}
       />
       <Quota
         label="Puts a second"

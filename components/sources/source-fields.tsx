@@ -22,8 +22,8 @@ export function SourceFields({
       <Field label="Provider" name="provider" hint="Decides how signatures are checked, and how repeats are known.">
         <Select options={options} {...form.bind("provider")} />
       </Field>
-      <Field label="Queue" name="queue" hint="Where verified requests are put.">
-        <QueuePicker manager={manager} {...form.bind("queue")} />
+      <Field label="Queue or topic" name="queue" hint="Where verified requests are put.">
+        <QueuePicker topics manager={manager} {...form.bind("queue")} />
       </Field>
       <DescriptionField {...form.bind("description")} />
     </>

@@ -24,7 +24,12 @@ const columns: Column<Source>[] = [
   { header: "Name", className: "sm:w-[30%] sm:max-w-0", cell: ({ name }) => name },
   { header: "Manager", hideBelow: "md", className: "sm:max-w-40", cell: ({ manager }) => manager },
   { header: "Provider", hideBelow: "sm", className: "text-muted", cell: ({ provider }) => providers[provider].label },
-  { header: "Queue", hideBelow: "sm", className: "sm:w-1/4 sm:max-w-0", cell: (source) => <AddressLink {...source} /> },
+  {
+    header: "Queue or topic",
+    hideBelow: "sm",
+    className: "sm:w-1/4 sm:max-w-0",
+    cell: (source) => <AddressLink {...source} />,
+  },
   { header: "URL", align: "right", cell: ({ name, url }) => <CopyButton text={url} label={`URL of ${name}`} /> },
 ];
 

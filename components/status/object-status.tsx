@@ -3,15 +3,13 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { live } from "../api/live.ts";
-import { type Inputs, useTRPC } from "../api/trpc.ts";
+import { useTRPC } from "../api/trpc.ts";
 import { pageOf } from "../palette/object-kinds.ts";
-import { paths } from "../shell/paths.ts";
 import { ButtonLink } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
+import { listBehind, type Subject } from "./page-of-concern.ts";
 import { type Status, StatusBadge, severityTones } from "./status-badge.tsx";
-
-export type Subject = Inputs["monitoring"]["status"];
 
 /** Nothing once a refresh fails, since the last answer may no longer be true. */
 function useStatus(subject: Subject): Status | undefined {
@@ -37,12 +35,14 @@ function Sentence({ summary, since }: Status["also"][number]): ReactNode {
   );
 }
 
-function linkToCause({ state, cause }: Status["also"][number]): ReactNode {
-  if (!cause && state !== "deadLetters") return undefined;
+function linkToCause({ state, cause }: Status["also"][number], subject: Subject): ReactNode {
+  const link = cause ? { label: `Open the ${cause.kind}`, href: pageOf(cause) } : listBehind(state, subject);
   return (
-    <ButtonLink size="sm" href={cause ? pageOf(cause) : paths.deadLetters}>
-      {cause ? `Open the ${cause.kind}` : "Open dead letters"}
-    </ButtonLink>
+    link && (
+      <ButtonLink size="sm" href={link.href}>
+        {link.label}
+      </ButtonLink>
+    )
   );
 }
 
@@ -54,7 +54,7 @@ export function StatusNote({ subject }: { subject: Subject }): ReactNode {
     <section aria-label="Status" className="wrap-anywhere min-h-5 w-full space-y-2">
       {troubled ? (
         [status, ...status.also].map((trouble) => (
-          <Callout key={trouble.state} tone={severityTones[trouble.severity]} action={linkToCause(trouble)}>
+          <Callout key={trouble.state} tone={severityTones[trouble.severity]} action={linkToCause(trouble, subject)}>
             <Sentence {...trouble} />
           </Callout>
         ))

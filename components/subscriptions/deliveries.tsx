@@ -29,7 +29,12 @@ const columns: Column<Delivery>[] = [
     cell: ({ id, label }) => <code className="text-xs">{label || id}</code>,
   },
   { header: "Status", cell: ({ status }) => <DeliveryStatus status={status} /> },
-  { header: "Why", hideBelow: "md", className: "w-1/3 text-muted sm:max-w-0", cell: (it) => <Standing delivery={it} /> },
+  {
+    header: "Why",
+    hideBelow: "md",
+    className: "w-1/3 text-muted sm:max-w-0",
+    cell: (it) => <Standing delivery={it} />,
+  },
   { header: "Last result", hideBelow: "sm", className: "text-muted", cell: lastResult },
   { header: "Attempts", hideBelow: "xl", align: "right", cell: ({ attempts }) => attempts },
   { header: "Published", align: "right", cell: ({ publishedAt }) => <RelativeTime at={publishedAt} /> },

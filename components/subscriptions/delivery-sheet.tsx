@@ -52,7 +52,12 @@ function Details({ subscription, delivery }: { subscription: Subscription; deliv
           Open its timeline
         </ButtonLink>
         {status !== "waiting" && !erased && (
-          <Button changes icon={RotateCw} pending={send.pending} onClick={() => send.run({ ...refOf(subscription), id })}>
+          <Button
+            changes
+            icon={RotateCw}
+            pending={send.pending}
+            onClick={() => send.run({ ...refOf(subscription), id })}
+          >
             {status === "retrying" ? "Retry now" : "Send again"}
           </Button>
         )}
@@ -63,7 +68,11 @@ function Details({ subscription, delivery }: { subscription: Subscription; deliv
         </Section>
       )}
       <Section title="Body">
-        {erased ? <p className="text-muted">It was erased.</p> : <BodyViewer label="Body" {...{ body, bodyBase64, contentType }} />}
+        {erased ? (
+          <p className="text-muted">It was erased.</p>
+        ) : (
+          <BodyViewer label="Body" {...{ body, bodyBase64, contentType }} />
+        )}
       </Section>
     </>
   );
@@ -86,7 +95,9 @@ export function DeliverySheet({ subscription, id, onClose }: DeliverySheetProps)
   );
   return (
     <Sheet open onOpenChange={onClose} title={query.data?.label || "Delivery"} description={id}>
-      <QueryBoundary query={query}>{(delivery) => <Details subscription={subscription} delivery={delivery} />}</QueryBoundary>
+      <QueryBoundary query={query}>
+        {(delivery) => <Details subscription={subscription} delivery={delivery} />}
+      </QueryBoundary>
     </Sheet>
   );
 }

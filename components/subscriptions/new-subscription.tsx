@@ -61,7 +61,9 @@ export function NewSubscription({ start, onCancel }: NewSubscriptionProps): Reac
           optional
           label="Customer"
           name="customer"
-          hint={customer ? "It gets only what is for this customer, or for all." : "It can get every customer's messages."}
+          hint={
+            customer ? "It gets only what is for this customer, or for all." : "It can get every customer's messages."
+          }
         >
           <CustomerPicker noneLabel="None: it is your own" {...form.bind("customer")} />
         </Field>

@@ -49,7 +49,9 @@ function Sending({ kind, subscription, onClose }: SendSinceProps & { onClose: ()
   const [since, setSince] = useState(() => new Date(new Date(Date.now() - days * dayMs).setSeconds(0, 0)).toJSON());
   const [done, setDone] = useState(false);
   const send = useAction(useTRPC().subscriptions[kind].mutationOptions());
-  const { sent, skipped, run, forgetPlace } = useSendSince((place) => send.submit({ ...refOf(subscription), ...place }));
+  const { sent, skipped, run, forgetPlace } = useSendSince((place) =>
+    send.submit({ ...refOf(subscription), ...place }),
+  );
   const form = useForm({}, async () => {
     const outcome = await run(since);
     setDone(true);
@@ -61,7 +63,10 @@ function Sending({ kind, subscription, onClose }: SendSinceProps & { onClose: ()
   if (done) {
     return (
       <>
-        <Callout tone={sent > 0 ? "success" : "neutral"} title={sent > 0 ? `Queued ${pluralise(sent, "message")}` : none}>
+        <Callout
+          tone={sent > 0 ? "success" : "neutral"}
+          title={sent > 0 ? `Queued ${pluralise(sent, "message")}` : none}
+        >
           {sent > 0 && (paused || "The list of deliveries shows how each one fares.")}
         </Callout>
         {skipped > 0 && (

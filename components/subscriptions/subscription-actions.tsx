@@ -3,7 +3,7 @@
 import { Pause, Play, Send } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { type Inputs, type Outputs, useTRPC } from "../api/trpc.ts";
+import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useSwitch } from "../changes/use-object.ts";
 import { TestAnswer } from "../endpoints/send-test.tsx";
@@ -49,15 +49,14 @@ function WebhookActions({ subscription }: Props): ReactNode {
   const patch = useAction(useSwitch("subscription", subscription, useTRPC().subscriptions.patch.mutationOptions()), {
     success: ({ webhook }) => (webhook?.paused ? "Subscription paused" : "Subscription resumed"),
   });
-  // A patch merges groups of settings, though its type asks for a URL. Sending ours could undo somebody's change.
-  const webhook = { paused: !paused } as Inputs["subscriptions"]["patch"]["webhook"];
+
   return (
     <>
       <Button
         changes
         icon={paused ? Play : Pause}
         pending={patch.pending}
-        onClick={() => patch.run({ ...refOf(subscription), webhook })}
+        onClick={() => patch.run({ ...refOf(subscription), webhook: { paused: !paused } })}
       >
         {paused ? "Resume" : "Pause"}
       </Button>

@@ -96,7 +96,11 @@ export function DeliveryFields({ form }: FieldsProps): ReactNode {
   return (
     <>
       <LimitFields form={form} prefix="webhook." defaultTimeout={15} />
-      <Field label="Greatest backlog" name="maxDepth" hint="While this many copies wait, further ones become dead letters.">
+      <Field
+        label="Greatest backlog"
+        name="maxDepth"
+        hint="While this many copies wait, further ones become dead letters."
+      >
         <NumberInput min={1} placeholder="100000" {...form.bind("maxDepth")} />
       </Field>
     </>

@@ -39,7 +39,11 @@ function columnsFor(of: Owner): Column<Row>[] {
       header: "Topic",
       cell: ({ topic, manager }) => <NameLink kind="topic" name={topic} manager={manager} />,
     },
-    !of.customer && { ...linked, header: "Customer", cell: ({ customer }) => <NameLink kind="customer" name={customer} /> },
+    !of.customer && {
+      ...linked,
+      header: "Customer",
+      cell: ({ customer }) => <NameLink kind="customer" name={customer} />,
+    },
     {
       header: "Goes to",
       hideBelow: "md",
@@ -83,7 +87,6 @@ function NoneYet({ of: { topic, manager, customer } }: { of: Owner }): ReactNode
 
 /** Subscriptions, filtered and paged on the server. On a topic's or a customer's page, only its own. */
 export function Subscriptions({ of = {} }: { of?: Owner }): ReactNode {
-  // A topic's page has `customer` in its address for the filters of its messages, which this then shares.
   const [chosen, setUrl] = useUrlState({ search: "", manager: "", topic: "", customer: "", failing: "", new: "" });
   const { search, manager, topic, customer, failing } = { ...chosen, ...of };
   const filter = {
@@ -105,7 +108,9 @@ export function Subscriptions({ of = {} }: { of?: Owner }): ReactNode {
       <div className="flex flex-wrap items-center gap-2">
         <SearchInput label="Filter by name" value={search} onChange={(search) => setUrl({ search })} />
         {!embedded && <ManagerFilter {...picker("manager")} />}
-        {!of.topic && <TopicPicker aria-label="Topic" noneLabel="All topics" manager={filter.manager} {...picker("topic")} />}
+        {!of.topic && (
+          <TopicPicker aria-label="Topic" noneLabel="All topics" manager={filter.manager} {...picker("topic")} />
+        )}
         {!of.customer && <CustomerPicker aria-label="Customer" noneLabel="All customers" {...picker("customer")} />}
         <Segmented
           label="Subscriptions to show"

@@ -27,7 +27,13 @@ export function LabelForm({ topic, editing, onClose }: LabelFormProps): ReactNod
     kind: "topic",
     object: topic,
     // The list is saved whole. As a field that nobody types in, it takes in others' changes to the rest of it.
-    valuesOf: ({ labels }) => ({ name: editing ?? "", description: "", example: "", ...labels[placeIn(labels)], labels }),
+    valuesOf: ({ labels }) => ({
+      name: editing ?? "",
+      description: "",
+      example: "",
+      ...labels[placeIn(labels)],
+      labels,
+    }),
     save: ({ labels, ...typed }, condition) => {
       const label = { ...typed, name: editing ?? typed.name.trim() };
       const place = placeIn(labels);
@@ -50,7 +56,12 @@ export function LabelForm({ topic, editing, onClose }: LabelFormProps): ReactNod
       <Field optional label="Description" name={`${path}.description`} hint="Customers read it in their portal.">
         <Input {...form.bind("description")} />
       </Field>
-      <Field optional label="Example" name={`${path}.example`} hint="A body. Customers see it, and a test event carries it.">
+      <Field
+        optional
+        label="Example"
+        name={`${path}.example`}
+        hint="A body. Customers see it, and a test event carries it."
+      >
         <Textarea mono rows={8} placeholder='{"total": 120}' {...form.bind("example")} />
       </Field>
     </Form>

@@ -47,7 +47,7 @@ export function TopicActions({ topic }: { topic: Topic }): ReactNode {
       <Dialog wide title={`Publish a message to ${topic.name}`} open={send !== ""} onOpenChange={stopPublishing}>
         <SendMessage queue={topic} labels={topic.labels} onClose={stopPublishing} />
       </Dialog>
-      {job && <StartJob kind={job} queue={topic} criteria={{}} onClose={() => setJob(undefined)} />}
+      {job && <StartJob onTopic kind={job} queue={topic} criteria={{}} onClose={() => setJob(undefined)} />}
     </>
   );
 }

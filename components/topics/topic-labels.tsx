@@ -15,7 +15,8 @@ import { RemoveButton } from "../ui/remove-button.tsx";
 import { LabelForm } from "./label-form.tsx";
 import type { ListedLabel, Topic } from "./topic-data.ts";
 
-const purpose = "Customers pick from the listed labels, which their portal calls event types. Others can be published too.";
+const purpose =
+  "Customers pick from the listed labels, which their portal calls event types. Others can be published too.";
 
 function RemoveLabel({ topic, name }: { topic: Topic; name: string }): ReactNode {
   const onLatest = useOnLatest("topic");

@@ -57,7 +57,11 @@ function Details({ topic }: { topic: Topic }): ReactNode {
           { value: "messages", label: "Messages", content: <QueueMessages queue={{ name, manager, type: "topic" }} /> },
           { value: "charts", label: "Charts", content: <QueueCharts queue={topic} /> },
           { value: "jobs", label: "Jobs", content: <JobHistory queue={topic} /> },
-          { value: "refusals", label: "Refused requests", content: <ObjectRefusals filter={{ queue: name, manager }} /> },
+          {
+            value: "refusals",
+            label: "Refused requests",
+            content: <ObjectRefusals filter={{ queue: name, manager }} />,
+          },
           { value: "settings", label: "Settings", content: <TopicSettings topic={topic} /> },
           changesTab("topic", topic),
         ]}

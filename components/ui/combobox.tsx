@@ -21,6 +21,8 @@ interface ComboboxProps {
   allowCustom?: boolean;
   /** Offers the empty value under this label. */
   noneLabel?: string;
+  /** A word or two beside a name. */
+  hintOf?: (name: string) => string | undefined;
   /** Hears what is typed, for options that are searched on the server. */
   onSearch?: (text: string) => void;
   className?: string;
@@ -35,6 +37,7 @@ export function Combobox({
   placeholder = "Choose…",
   allowCustom,
   noneLabel,
+  hintOf,
   onSearch,
   className,
   ...props
@@ -103,6 +106,7 @@ export function Combobox({
                   className="flex h-8 cursor-pointer items-center justify-between gap-2 rounded-md px-2 aria-selected:bg-subtle"
                 >
                   <span className="truncate">{label}</span>
+                  <span className="min-w-0 flex-1 truncate text-right text-muted text-xs">{hintOf?.(name)}</span>
                   {name === value && <Check className="text-accent" />}
                 </Command.Item>
               ))}

@@ -1,7 +1,8 @@
 import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { ObjectBadge, StatusNote, type Subject } from "../status/object-status.tsx";
+import { ObjectBadge, StatusNote } from "../status/object-status.tsx";
+import type { Subject } from "../status/page-of-concern.ts";
 
 interface PageHeaderProps {
   title: string;

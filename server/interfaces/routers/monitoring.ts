@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
 import { isNumerous, pageOfNumerous } from "../../catalog/list-numerous.ts";
 import { ManagerListInput, NextCursor, pageOf } from "../../catalog/listing.ts";
+import { Name } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { QueueSettings } from "../../catalog/settings/queue.ts";
 import { ShownKind, shownKindOf, storedKindOf } from "../../catalog/shown-kind.ts";
@@ -17,6 +18,9 @@ import { permittedSomewhere, type RestRoute, router } from "../api/procedures.ts
 const StatusesInput = ManagerListInput.extend({
   kind: ShownKind,
   type: QueueSettings.shape.type.unwrap().optional().describe("Only queues of this type."),
+  topic: Name.optional().describe("Only this topic's subscriptions."),
+  customer: Name.optional().describe("Only this customer's subscriptions."),
+  failing: z.boolean().default(false).describe("Only subscriptions whose webhook has failed, with no success since."),
 });
 
 /** This process's latest calls are otherwise saved only every few seconds. */
@@ -36,6 +40,8 @@ export const monitoringRouter = router({
       const kind = input.kind === "queue" && input.type === "topic" ? "topic" : input.kind;
       const listed = (it: Definition): boolean => shownKindOf(it) === kind && maySee(ctx.scope, it) && ofType(it);
       if (isNumerous(kind) && (input.type || !ctx.scope.allows("peek"))) return { statuses: [], nextCursor: null };
+      if (kind !== "subscription" && (input.topic || input.customer || input.failing))
+        return { statuses: [], nextCursor: null };
       const { items, nextCursor } = isNumerous(kind)
         ? await pageOfNumerous(ctx, kind, input)
         : pageOf(ctx.catalog, storedKindOf(kind), input, listed);

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { SubscriptionPage } from "../../../../../components/subscriptions/subscription-page.tsx";
 import { decodeName } from "../../../../../components/shell/paths.ts";
+import { SubscriptionPage } from "../../../../../components/subscriptions/subscription-page.tsx";
 
 interface Props {
   params: Promise<{ name: string }>;

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { TopicPage } from "../../../../../components/topics/topic-page.tsx";
 import { decodeName } from "../../../../../components/shell/paths.ts";
+import { TopicPage } from "../../../../../components/topics/topic-page.tsx";
 
 interface Props {
   params: Promise<{ name: string }>;

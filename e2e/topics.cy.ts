@@ -1,0 +1,43 @@
+import { checkBothThemes } from "./support/accessibility.ts";
+import { confirm, field, pick, press, row, verbatim, visit } from "./support/controls.ts";
+import { ownTeam } from "./support/team.ts";
+
+describe("topics", () => {
+  const team = ownTeam("topics");
+
+  it("makes a topic and a subscription, publishes, and shows the delivery", () => {
+    cy.signIn(team);
+    visit("/topics?new=1");
+    field("Name").type("events{enter}");
+    cy.contains("No subscriptions yet");
+
+    press("New subscription");
+    field("Name").type("billing", verbatim);
+    field("Labels").click();
+    cy.focused().type("invoice.*", verbatim);
+    pick("invoice.*");
+    cy.startReceiver(200).as("receiver");
+    cy.get<string>("@receiver").then((url) => field("URL").type(url, verbatim));
+    press("Create subscription");
+    cy.contains("[role=dialog] code", "whsec_");
+    press("Done");
+
+    cy.contains("a", "Publish a message").click();
+    cy.contains("[role=dialog]", "Publish a message to events");
+    field("Label").click();
+    cy.focused().type("invoice.paid", verbatim);
+    pick("invoice.paid");
+    field("Body").type('{"total":120}', verbatim);
+    confirm("Publish");
+    cy.get<string>("@receiver")
+      .then((url) => cy.receivedRequests(url, 1))
+      .its("0.body")
+      .should("equal", '{"total":120}');
+
+    cy.location("pathname").should("contain", "/messages/");
+    cy.contains("main a", "billing").click();
+    row("invoice.paid").should("contain", "Delivered").find("button").click();
+    cy.contains("[role=dialog] summary", "HTTP 200");
+    checkBothThemes();
+  });
+});
