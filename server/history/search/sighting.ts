@@ -39,6 +39,8 @@ export interface Sighting {
   delivery?: Delivery;
   /** Of a publication: how many copies it made. */
   copied?: number;
+  /** It came to a topic through an alias, which published a new message in its place. */
+  relabelled?: boolean;
 }
 
 export interface Ending {
@@ -49,6 +51,7 @@ export interface Ending {
   /** The type of the step that ended its stay, or `erased` if the message has been erased since. */
   step: string;
   copied: number | null;
+  relabelled: boolean;
 }
 
 /** The columns of the event table aliased `e`, as an Ending. */
@@ -56,7 +59,8 @@ export const ENDING_COLUMNS = `${hexOf("e.message_id")} as "messageId", e.queue_
   coalesce((
     select 'erased' from message m where m.tenant_id = e.tenant_id and m.id = e.message_id
       and octet_length(m.body) = 0 and m.properties->'erasedAt' is not null limit 1
-  ), e.data->-1->>'type') as step, (e.data->-1->>'count')::int as copied`;
+  ), e.data->-1->>'type') as step, (e.data->-1->>'count')::int as copied,
+  e.data::text like '%"consumed","by":"alias"}]' as relabelled`;
 
 /**
  * Holds unless the message came back to the queue after the event `e`, as a redriven one does. A copy is no return.
@@ -97,8 +101,15 @@ export function waitingSighting(delivery: Delivery): Sighting[] {
   return data.shadow ? [] : [{ messageId, queueId, state: stateOf(delivery), at: arrivedAt, delivery }];
 }
 
-export function endedSighting({ messageId, queueId, at, step, copied }: Ending): Sighting {
-  return { messageId, queueId, at, copied: copied ?? undefined, state: EndedState.safeParse(step).data ?? "consumed" };
+export function endedSighting({ messageId, queueId, at, step, copied, relabelled }: Ending): Sighting {
+  return {
+    messageId,
+    queueId,
+    at,
+    relabelled,
+    copied: copied ?? undefined,
+    state: EndedState.safeParse(step).data ?? "consumed",
+  };
 }
 
 export function stayOf({ queueId, delivery }: Sighting, message: Message): Stay {
@@ -129,12 +140,12 @@ export async function deliveriesOf(
   return deliveries.sort((a, b) => a.seq - b.seq);
 }
 
-/** Of the copies and their dead letters that are alike, one stands for all. $3 keeps to some subscriptions, unless it is null. */
+/** Of a message's deliveries that are alike, as its copies often are, one stands for all. $3 keeps to some subscriptions, unless it is null. */
 const TELLING_DELIVERIES = `
   select ${DELIVERY_COLUMNS} from unnest($2::uuid[]) k(id), lateral (
     select distinct on (d.queue_id + 0, d.side, d.state, likeness) d.* from delivery d,
       lateral (select ${SUBSCRIPTION_OF_DELIVERY} as whose offset 0) w,
-      lateral (select case when whose is null then d.seq::text
+      lateral (select case when whose is null then concat(d.arrived_at, d.data)
         when d.subscription_id is not null and strpos(d.data::text, '"deadLetter":') > 0
         then ${symptomOfCopy("(d.data->'deadLetter')")} end as likeness) l
     where d.message_id = k.id and d.tenant_id + 0 = $1 and (whose is null or $3::int[] is null or whose = any($3))
