@@ -88,7 +88,7 @@ export function SendMessage({ queue, labels, onClose }: SendMessageProps): React
       {labels && <PublishFields form={form} labels={labels} />}
       {form.values.bodyBase64 === null && (
         <Field label="Body" name="messages.0.body">
-          <Textarea mono rows={8} placeholder='{"total": 120}' {...form.bind("body")} />
+          <Textarea mono rows={labels ? 5 : 8} placeholder='{"total": 120}' {...form.bind("body")} />
         </Field>
       )}
       <Field optional label="Or a file" name="messages.0.bodyBase64" hint="It is sent byte for byte.">

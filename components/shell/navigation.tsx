@@ -19,7 +19,7 @@ interface NavigationProps {
 export function Navigation({ sections, onNavigate }: NavigationProps): ReactNode {
   const pathname = usePathname();
   return (
-    <nav aria-label="Main" className="min-h-0 flex-1 space-y-3 overflow-y-auto px-3 py-2">
+    <nav aria-label="Main" className="min-h-0 flex-1 space-y-2 overflow-y-auto px-3 py-1">
       {sections.map(({ title, pages }) => (
         <div key={title ?? ""}>
           {title && <p className="px-2 pb-1 font-medium text-muted text-xs">{title}</p>}
@@ -32,7 +32,7 @@ export function Navigation({ sections, onNavigate }: NavigationProps): ReactNode
                   prefetch={false}
                   onClick={onNavigate}
                   aria-current={isCurrent(href, pathname) ? "page" : undefined}
-                  className="group flex h-9 items-center gap-2.5 rounded-md px-2 font-medium hover:bg-subtle aria-[current]:bg-accent-soft aria-[current]:text-accent lg:h-7"
+                  className="group flex h-9 items-center gap-2.5 rounded-md px-2 font-medium hover:bg-subtle aria-[current]:bg-accent-soft aria-[current]:text-accent lg:h-6.5"
                 >
                   <Icon className="text-muted group-aria-[current]:text-accent" />
                   <span className="truncate">{label}</span>

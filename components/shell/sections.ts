@@ -43,6 +43,7 @@ export const sections: NavigationSection[] = [
       { label: "Triggers", href: paths.triggers, icon: Zap },
       { label: "Rules", href: paths.rules, icon: ListChecks },
       { label: "Endpoints", href: paths.endpoints, icon: Webhook },
+      { label: "Processes", href: paths.processes, icon: SquareTerminal },
       { label: "Sources", href: paths.sources, icon: Inbox },
     ],
   },
@@ -54,7 +55,7 @@ export const sections: NavigationSection[] = [
       { label: "Customers", href: paths.customers, icon: Building2 },
     ],
   },
-  { title: "Triggering", pages: [{ label: "Processes", href: paths.processes, icon: SquareTerminal }] },
+
   {
     title: "Network",
     pages: [

@@ -41,9 +41,12 @@ export function NewSubscription({ start, onCancel }: NewSubscriptionProps): Reac
     success: ({ secret }) => (secret ? "" : "Subscription created"),
     onSuccess: (saved) => (saved.secret ? setMade(saved) : show(saved)),
   });
-  const form = useForm({ ...valuesOf(), ...start, secret: "" }, (values) =>
-    put.submit({ ...inputOf(values, values.secret.trim() || undefined), ifNoneMatch: "*" }),
-  );
+  const form = useForm({ ...valuesOf(), ...start, secret: "" }, async (values) => {
+    // The browser cannot require a choice in a picker, and the server would only call the empty name malformed.
+    if (!values.topic) throw new Error("Choose a topic.");
+    if (values.destination === "queue" && !values.queue) throw new Error("Choose the queue that its copies go to.");
+    await put.submit({ ...inputOf(values, values.secret.trim() || undefined), ifNoneMatch: "*" });
+  });
   if (made) return <CreatedWithSecret {...made} onDone={() => show(made)} />;
   const { manager, customer, destination } = form.values;
   return (

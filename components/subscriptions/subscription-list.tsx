@@ -99,7 +99,7 @@ export function Subscriptions({ of = {} }: { of?: Owner }): ReactNode {
   const embedded = Boolean(of.topic ?? of.customer);
   const close = (): void => setUrl({ new: "" });
   const picker = (key: "manager" | "topic" | "customer") => ({
-    className: "w-40! max-sm:flex-1",
+    className: "w-40! max-sm:grow",
     value: chosen[key],
     onChange: (value: string) => setUrl({ [key]: value }),
   });

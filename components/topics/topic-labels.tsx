@@ -52,13 +52,13 @@ export function TopicLabels({ topic }: { topic: Topic }): ReactNode {
     </Button>
   );
   const columns: Column<ListedLabel>[] = [
-    { header: "Label", className: "font-mono text-xs sm:w-1/4 sm:max-w-0", cell: ({ name }) => name },
+    { header: "Label", className: "sm:w-1/4 sm:max-w-0", cell: ({ name }) => <code className="text-xs">{name}</code> },
     { header: "Description", hideBelow: "sm", className: "w-2/5 sm:max-w-0", cell: (it) => it.description || "—" },
     {
       header: "Example",
       hideBelow: "md",
-      className: "font-mono text-muted text-xs sm:max-w-0",
-      cell: ({ example }) => example.slice(0, 200) || "—",
+      className: "text-muted sm:max-w-0",
+      cell: ({ example }) => <code className="text-xs">{example.slice(0, 200) || "—"}</code>,
     },
     { header: "Remove", unlabelled: true, cell: ({ name }) => <RemoveLabel topic={topic} name={name} /> },
   ];

@@ -106,7 +106,9 @@ export function Combobox({
                   className="flex h-8 cursor-pointer items-center justify-between gap-2 rounded-md px-2 aria-selected:bg-subtle"
                 >
                   <span className="truncate">{label}</span>
-                  <span className="min-w-0 flex-1 truncate text-right text-muted text-xs">{hintOf?.(name)}</span>
+                  <span className="ml-auto max-w-1/2 shrink-0 truncate text-muted text-xs empty:hidden">
+                    {hintOf?.(name)}
+                  </span>
                   {name === value && <Check className="text-accent" />}
                 </Command.Item>
               ))}
