@@ -1,7 +1,7 @@
 "use client";
 
 import { useInfiniteQuery } from "@tanstack/react-query";
-import { Plus } from "lucide-react";
+import { Plus, Radio } from "lucide-react";
 import type { ReactNode } from "react";
 import { livePages } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
@@ -30,13 +30,18 @@ const columns: Column<Queue>[] = [
 export function ManagerQueues({ manager }: { manager: string }): ReactNode {
   const query = useInfiniteQuery(useTRPC().queues.list.infiniteQueryOptions({ manager }, livePages));
   const withStatus = useStatusColumn({ kind: "queue", manager }, query);
-  const create = (
-    <ButtonLink icon={Plus} href={withQuery(paths.queues, { manager, new: "1" })}>
-      New queue
-    </ButtonLink>
+  const actions = (
+    <>
+      <ButtonLink icon={Radio} href={`${paths.topics}?${new URLSearchParams({ manager })}`}>
+        Its topics
+      </ButtonLink>
+      <ButtonLink icon={Plus} href={withQuery(paths.queues, { manager, new: "1" })}>
+        New queue
+      </ButtonLink>
+    </>
   );
   return (
-    <Section title="Queues" description={`Other managers address these as QUEUE@${manager}.`} actions={create}>
+    <Section title="Queues" description={`Other managers address these as QUEUE@${manager}.`} actions={actions}>
       <QueryBoundary query={query}>
         {({ pages }) => (
           <DataTable

@@ -43,7 +43,7 @@ function Row({ state, severity, summary, since, href }: Item): ReactNode {
         prefetch={false}
         className="-outline-offset-2 flex flex-wrap items-center gap-x-3 gap-y-1 px-4 py-2.5 hover:bg-subtle"
       >
-        <span className="w-34 max-sm:flex-1">
+        <span className="w-38 max-sm:flex-1">
           <StatusBadge state={state} severity={severity} />
         </span>
         <span className="wrap-anywhere min-w-0 max-sm:order-last max-sm:w-full sm:flex-1">{summary}</span>

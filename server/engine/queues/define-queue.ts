@@ -6,6 +6,7 @@ import { DEFAULT_INITIATION_QUEUE, formatAddress, SYSTEM_QUEUES } from "../../ca
 import { ManagerRef } from "../../catalog/refs.ts";
 import { holdsMessages, MOST_DEPTH, QueueSettings } from "../../catalog/settings/queue.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
+import { counted } from "../../platform/counted.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { requireSend } from "../routing/require-send.ts";
 
@@ -53,7 +54,8 @@ function outlets(
 function refuseSubscribed(draft: Draft, { name, manager }: ManagerRef): void {
   if (draft.find("queue", name, manager)?.settings.type !== "topic") return;
   const { length } = draft.where(subscriptionsByTopic, keyOf("queue", name, manager));
-  if (length > 0) throw new Refusal("in_use", `The topic "${name}" has ${length} subscription(s). Delete them first.`);
+  if (length > 0)
+    throw new Refusal("in_use", `The topic "${name}" has ${counted(length, "subscription")}. Delete them first.`);
 }
 
 /** The queues that it names need not exist yet. */
