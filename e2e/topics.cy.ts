@@ -35,7 +35,8 @@ describe("topics", () => {
       .should("equal", '{"total":120}');
 
     cy.location("pathname").should("contain", "/messages/");
-    cy.contains("main a", "billing").click();
+    cy.contains("nav a", "Subscriptions").click();
+    cy.contains("table[aria-label=Subscriptions] a", "billing").click();
     row("invoice.paid").should("contain", "Delivered").find("button").click();
     cy.contains("[role=dialog] summary", "HTTP 200");
     checkBothThemes();
