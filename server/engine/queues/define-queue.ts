@@ -55,7 +55,10 @@ function refuseSubscribed(draft: Draft, { name, manager }: ManagerRef): void {
   if (draft.find("queue", name, manager)?.settings.type !== "topic") return;
   const { length } = draft.where(subscriptionsByTopic, keyOf("queue", name, manager));
   if (length > 0)
-    throw new Refusal("in_use", `The topic "${name}" has ${counted(length, "subscription")}. Delete them first.`);
+    throw new Refusal(
+      "in_use",
+      `The topic "${name}" has ${counted(length, "subscription")}. Delete ${length === 1 ? "it" : "them"} first.`,
+    );
 }
 
 /** The queues that it names need not exist yet. */
