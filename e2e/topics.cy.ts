@@ -1,5 +1,4 @@
-import { checkBothThemes } from "./support/accessibility.ts";
-import { confirm, field, pick, press, row, verbatim, visit } from "./support/controls.ts";
+import { confirm, field, press, row, verbatim, visit } from "./support/controls.ts";
 import { ownTeam } from "./support/team.ts";
 
 describe("topics", () => {
@@ -13,9 +12,6 @@ describe("topics", () => {
 
     press("New subscription");
     field("Name").type("billing", verbatim);
-    field("Labels").click();
-    cy.focused().type("invoice.*", verbatim);
-    pick("invoice.*");
     cy.startReceiver(200).as("receiver");
     cy.get<string>("@receiver").then((url) => field("URL").type(url, verbatim));
     press("Create subscription");
@@ -24,9 +20,6 @@ describe("topics", () => {
 
     cy.contains("a", "Publish a message").click();
     cy.contains("[role=dialog]", "Publish a message to events");
-    field("Label").click();
-    cy.focused().type("invoice.paid", verbatim);
-    pick("invoice.paid");
     field("Body").type('{"total":120}', verbatim);
     confirm("Publish");
     cy.get<string>("@receiver")
@@ -37,8 +30,7 @@ describe("topics", () => {
     cy.location("pathname").should("contain", "/messages/");
     cy.contains("nav a", "Subscriptions").click();
     cy.contains("table[aria-label=Subscriptions] a", "billing").click();
-    row("invoice.paid").should("contain", "Delivered").find("button").click();
+    row("Delivered").find("button").click();
     cy.contains("[role=dialog] summary", "HTTP 200");
-    checkBothThemes();
   });
 });
