@@ -59,7 +59,7 @@ export function TypeFields({ form, manager }: TypeFieldsProps): ReactNode {
       {type === "alias" && (
         <>
           <Field label="Stands for" name="target">
-            <QueuePicker manager={manager} {...form.bind("target")} />
+            <QueuePicker topics manager={manager} {...form.bind("target")} />
           </Field>
           <Field
             optional

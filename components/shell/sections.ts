@@ -3,6 +3,7 @@ import {
   Ban,
   Bell,
   BookOpen,
+  Building2,
   FileUp,
   Inbox,
   Layers,
@@ -10,6 +11,8 @@ import {
   ListChecks,
   type LucideIcon,
   MailX,
+  Radio,
+  Rss,
   Server,
   Settings,
   SquareTerminal,
@@ -40,10 +43,19 @@ export const sections: NavigationSection[] = [
       { label: "Triggers", href: paths.triggers, icon: Zap },
       { label: "Rules", href: paths.rules, icon: ListChecks },
       { label: "Endpoints", href: paths.endpoints, icon: Webhook },
+      { label: "Processes", href: paths.processes, icon: SquareTerminal },
       { label: "Sources", href: paths.sources, icon: Inbox },
     ],
   },
-  { title: "Triggering", pages: [{ label: "Processes", href: paths.processes, icon: SquareTerminal }] },
+  {
+    title: "Publishing",
+    pages: [
+      { label: "Topics", href: paths.topics, icon: Radio },
+      { label: "Subscriptions", href: paths.subscriptions, icon: Rss },
+      { label: "Customers", href: paths.customers, icon: Building2 },
+    ],
+  },
+
   {
     title: "Network",
     pages: [
