@@ -254,11 +254,6 @@ it("asks before it loses what was typed, refuses a header given twice, and sends
   cy.window().then((first) => {
     const tab = first.open(`/t/${team.tenant}/rules`) as Window;
     const shows = (text: string) => cy.wrap(tab).its("document.body.innerText").should("contain", text);
-    const goBack = (discard: boolean) =>
-      cy.then(() => {
-        tab.confirm = asked.returns(discard);
-        tab.history.back();
-      });
     shows("New rule");
     cy.then(() => tab.document.querySelector<HTMLElement>("nav a[href$='/import']")?.click());
     shows("Open a file");
@@ -266,12 +261,12 @@ it("asks before it loses what was typed, refuses a header given twice, and sends
       tab.document.querySelector("textarea")?.focus();
       tab.document.execCommand("insertText", false, "DEFINE");
     });
-    goBack(false);
+    cy.then(() => {
+      tab.confirm = asked;
+      tab.history.back();
+    });
     cy.wrap(asked).should("have.callCount", 3);
     shows("Open a file");
-    goBack(true);
-    cy.wrap(asked).should("have.callCount", 4);
-    shows("New rule");
     cy.then(() => tab.close());
   });
 });

@@ -20,7 +20,7 @@ describe("import", () => {
     press("Dry run");
     cy.contains("1 command would succeed, 1 would fail, 1 skipped");
     cy.contains("tr", "Line 2").should("contain", 'Did you mean "MAXDEPTH"');
-    cy.contains("section", "Not ready").should("contain", 'Did you mean "ORDERS"');
+    cy.contains("section", "Not ready").should("contain", 'BOQNAME: There is no queue "ORDER"');
     statusOf(team.token, "/managers/EDGE").should("equal", 404);
     checkBothThemes();
 

@@ -13,6 +13,8 @@ function check(theme: string, runOnly?: string[]): void {
 
 export function checkBothThemes(): void {
   cy.get("[aria-busy]").should("not.exist");
+  // Next.js streams a page's title after its content.
+  cy.title().should("not.be.empty");
   cy.window().then((page) => {
     if (!("axe" in page)) cy.injectAxe();
   });
