@@ -115,17 +115,20 @@ function besideTenth({ orders }: Shop, customers: number, seconds: number): Prom
   return measureLiveLatency(orders, seconds, trickle(invoices, STEADY_RATE / 10, seconds), STEADY_RATE * 0.9);
 }
 
+function publishNotice({ orders }: Shop): Promise<number> {
+  const target = { ...orders, query: "?label=notice&customer=*", pick: undefined, ledger: undefined };
+  return generate(target, { messages: 1, connections: 1 });
+}
+
 /** One message for `count` subscriptions, and another tenant's latency until the last has it. */
-async function broadcast({ orders, sink, tenth }: Shop, count: number, quiet: Route): Promise<Reading> {
+async function broadcast(shop: Shop, count: number, quiet: Route): Promise<Reading> {
+  const { sink, tenth } = shop;
   const ofTenth = Math.ceil(count / 5);
   const arrivals = [once(tenth, `${tenth.calls + ofTenth}`), once(sink, `${sink.calls + count - ofTenth}`)];
   const times = { answerMs: 0, deliveredMs: 0 };
   const publish = async (): Promise<void> => {
     const start = performance.now();
-    await generate(
-      { ...orders, query: "?label=notice&customer=*", pick: undefined, ledger: undefined },
-      { messages: 1, connections: 1 },
-    );
+    await publishNotice(shop);
     times.answerMs = performance.now() - start;
     await Promise.all(arrivals);
     times.deliveredMs = performance.now() - start;
@@ -169,6 +172,8 @@ export async function customers(bench: Bench): Promise<Result> {
   figures["none hang"] = [await besideTenth(shop, count, seconds)];
   shop.tenth.hangs = true;
   figures["a tenth hang"] = [await besideTenth(shop, count, seconds)];
+  const [besideNotice] = await Promise.all([measureLiveLatency(shop.orders, seconds / 2), publishNotice(shop)]);
+  figures["they hang on a message for many"] = [besideNotice];
 
   return {
     title: `${count.toLocaleString("en-GB")} customers with two subscriptions each`,

@@ -22,6 +22,9 @@ type Subscription = Definition<"subscription">;
 const COPIES_AT_ONCE = 200;
 /** How many of the subscriptions whose conditions did not hold are named in the history. */
 const NAMED_VERDICTS = 20;
+/** A tenant that is always busy still gets a part each second. */
+const LONGEST_PAUSE_MS = 1000;
+const LOOK_MS = 10;
 const NOT_BEGUN: Copying = { after: 0, count: 0 };
 
 /** What each of `count` copies begins with. */
@@ -86,6 +89,14 @@ function giveAll(
   return copying;
 }
 
+/** Between two parts, so that a message for many leaves the event loop and half the tenant's calls to other messages. */
+async function giveWay({ turns, dispatcher }: PassHost, publication: Delivery): Promise<void> {
+  // To the end of the topic's line, where the calls of the last part have begun.
+  await turns.run(publication, () => Promise.resolve());
+  for (let waited = 0; waited < LONGEST_PAUSE_MS && dispatcher.isBusy(publication.tenantId); waited += LOOK_MS)
+    await pause(LOOK_MS);
+}
+
 /**
  * Copies a message for the subscriptions that want it. With many it takes several commits, each of which notes how far
  * it has come, so every subscription gets one copy whatever fails in between.
@@ -124,7 +135,6 @@ export async function copyPublication(host: PassHost, work: Work): Promise<Settl
     if (last) return settlement;
     // Left as it is, it comes back to a lane.
     if (!(await work.save(settlement)) || work.interrupted()) return { apply: () => undefined };
-    // To the end of the topic's line, so that copies are made no faster than their calls begin.
-    await host.turns.run(delivery, () => Promise.resolve());
+    await giveWay(host, delivery);
   }
 }

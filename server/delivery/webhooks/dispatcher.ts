@@ -50,6 +50,11 @@ export class Dispatcher {
     return this.#gateOf(endpoint).reserve();
   }
 
+  /** Whether the tenant has over half of the calls in flight that it may have in this process. */
+  isBusy(tenantId: number): boolean {
+    return this.#tenants.get(tenantId)?.slots.halfFull ?? false;
+  }
+
   /** The listener hears when it is worth calling `reserve` ahead of its next round. */
   onRoom(listener: RoomListener): void {
     this.#roomListeners.push(listener);

@@ -13,9 +13,15 @@ const OFFERS_PER_RELEASE = 8;
 export class SharedSlots {
   used = 0;
   readonly #line = new Set<SlotSeeker>();
+  #capacity = Number.POSITIVE_INFINITY;
+
+  get halfFull(): boolean {
+    return this.used > this.#capacity / 2;
+  }
 
   /** Whether a seeker that holds `held` may take another. If not, it is offered one later. */
   admits(seeker: SlotSeeker, capacity: number, held: number, prompt: boolean): boolean {
+    this.#capacity = capacity;
     const free = capacity - this.used;
     if (free > capacity / 4 || (free > 0 && held === 0) || (prompt && held < free / 2)) return true;
     this.#line.add(seeker);
