@@ -167,8 +167,11 @@ export async function customers(bench: Bench): Promise<Result> {
     ),
   );
   await sleep(bench.sized(REST_MS));
-  figures.idle = [await rest(shop.orders.processes, 4 * bench.settings.seconds)];
+  const idle = (seconds: number): Promise<Reading> => rest(shop.orders.processes, seconds);
+  Object.assign(figures, await bench.inTurns({ share: 2, warmUp: false }, { idle }));
   const seconds = bench.sized(HANGING_SECONDS);
+  // A process is slow for a while after a rest, which would flatter what is compared with it.
+  await besideTenth(shop, count, seconds / 4);
   figures["none hang"] = [await besideTenth(shop, count, seconds)];
   shop.tenth.hangs = true;
   figures["a tenth hang"] = [await besideTenth(shop, count, seconds)];

@@ -1,3 +1,4 @@
+import { setTimeout as pause } from "node:timers/promises";
 import { subscriptionsByTopic } from "../../catalog/indexes.ts";
 import { type Definition, keyOf } from "../../catalog/kinds.ts";
 import { ALL_CUSTOMERS } from "../../catalog/names.ts";
