@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Description, Label, Name, text } from "../names.ts";
+import { SqsSettings } from "./sqs.ts";
 
 const HIGHEST_PRIORITY = 9;
 export const Priority = z.int().min(0).max(HIGHEST_PRIORITY);
@@ -67,6 +68,7 @@ export const QueueSettings = z.strictObject({
   transmissionQueue: Name.nullable().default(null),
   /** Of a topic. */
   labels: ListedLabels.optional(),
+  sqs: SqsSettings.optional(),
 });
 export type QueueSettings = z.infer<typeof QueueSettings>;
 

@@ -170,6 +170,7 @@ export async function writePlan(database: Queryable, plan: Plan): Promise<Writte
     array.text(rows.map((row) => row.key)),
     array.uuid(rows.map((row) => row.messageId)),
     array.text(rows.map((row) => row.digest)),
+    array.int8(rows.map(() => plan.now)),
     array.int8(rows.map((row) => row.expiresAt)),
     array.int4(rows.map((row) => row.queueVersion)),
   ]);

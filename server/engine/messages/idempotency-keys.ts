@@ -31,6 +31,7 @@ export interface KeyedPut {
   /** The same event can be published once for each of several customers. */
   customer?: string;
   digest: string;
+  lastsMs: number;
 }
 
 /** A key as it is stored. Many destinations share a transmission queue, and many topic strings a topic. */
@@ -55,7 +56,7 @@ export function applyKeys(
     const earlier =
       fresh.get(name) ?? plan.keys.get(name) ?? plan.snapshot.rows(storedKey, { tenantId, queueId, key })?.[0];
     if (!earlier || earlier.expiresAt <= plan.now || earlier.queueVersion !== queueVersion) {
-      const use = { messageId: ids[index] as string, digest: put.digest, expiresAt: plan.now + IDEMPOTENCY_MS };
+      const use = { messageId: ids[index] as string, digest: put.digest, expiresAt: plan.now + put.lastsMs };
       fresh.set(name, { tenantId, queueId, key, queueVersion, ...use });
     } else if (earlier.digest === put.digest) ids[index] = earlier.messageId;
     else throw new Refusal("idempotency_conflict", `The idempotency key "${put.key}" was used with a different body.`);

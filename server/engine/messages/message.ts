@@ -52,6 +52,13 @@ export interface MessageProperties {
   /** Of a traced message and its reports: from each tenant that it has left, the proof that it passed that way. */
   tickets?: string[];
   erasedAt?: number;
+  sqs?: SqsProperties;
+}
+
+/** What a sender gave through SQS, as far as the other properties cannot hold it. */
+export interface SqsProperties {
+  /** A Binary one's value is in base64. */
+  attributes?: [name: string, dataType: string, value: string][];
 }
 
 export interface Message {

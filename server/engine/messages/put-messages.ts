@@ -14,7 +14,7 @@ import { type Route, resolveName } from "../routing/resolve-name.ts";
 import { labelTooLong, ledLabel } from "../routing/topic-string.ts";
 import type { DeliveryData } from "./delivery-data.ts";
 import { type Arrival, enqueue } from "./enqueue.ts";
-import { applyKeys } from "./idempotency-keys.ts";
+import { applyKeys, IDEMPOTENCY_MS, type KeyedPut } from "./idempotency-keys.ts";
 import { MAX_BODY_BYTES, type Message, type MessageProperties, newMessageId } from "./message.ts";
 import type { PutOptions } from "./put-options.ts";
 import { openRoute, routeTo, sendAlong, viaOf } from "./route-to.ts";
@@ -22,7 +22,9 @@ import { openRoute, routeTo, sendAlong, viaOf } from "./route-to.ts";
 export interface Put extends PutOptions {
   body: Buffer;
   /** Set by Signalbox, never by a sender. */
-  own?: Pick<MessageProperties, "class" | "parent" | "probe">;
+  own?: Pick<MessageProperties, "class" | "parent" | "probe" | "sqs">;
+  /** In place of an idempotency key: for this long, a put with the same key is a repeat whatever its body. */
+  deduplicate?: { key: string; seconds: number };
 }
 
 /** `name` may be QUEUE@MANAGER. */
@@ -105,6 +107,11 @@ function store(ledger: Ledger, scope: Scope, route: Route, put: Put, id: string)
   return { messageId: id, priority, size: body.length, group, data };
 }
 
+function keyOf({ idempotencyKey: key, deduplicate, customer, body }: Put): KeyedPut | undefined {
+  if (deduplicate) return { key: deduplicate.key, digest: "", lastsMs: deduplicate.seconds * 1000 };
+  return key === undefined ? undefined : { key, customer, digest: digestOf(body), lastsMs: IDEMPOTENCY_MS };
+}
+
 /** Stores all of the messages or none, and gives their ids once they are on disk. */
 export function putMessages(engine: Engine, scope: Scope, target: PutTarget, puts: Put[]): Promise<string[]> {
   const { tenantId } = scope;
@@ -118,10 +125,8 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
   if (!scope.allowsSomewhere("send")) throw scope.refusal("send");
   engine.allowance.spend(tenantId, puts.length, bytes);
   const newIds = puts.map(() => newMessageId(now));
-  const keyed = puts.some((put) => put.idempotencyKey !== undefined);
-  const keyedPuts = (keyed ? puts : []).map(({ idempotencyKey: key, customer, body }) =>
-    key === undefined ? undefined : { key, customer, digest: digestOf(body) },
-  );
+  const keyedPuts = puts.map(keyOf);
+  const keyed = keyedPuts.some(Boolean);
   const guess = resolveName(engine.catalogs.cached(tenantId), target.manager, target.name);
 
   return engine.committer.commit({

@@ -1,0 +1,1 @@
+ALTER TABLE "idempotency_key" ADD COLUMN "used_at" BIGINT NOT NULL DEFAULT 0;

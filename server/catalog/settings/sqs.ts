@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { Name, text } from "../names.ts";
+
+export const MAX_SQS_MESSAGE_BYTES = 1024 * 1024;
+
+/**
+ * How a queue behaves for SQS's clients. Its RedrivePolicy is not here: that is the queue's own `backoutQueue` and
+ * `backoutThreshold`. A queue is FIFO if its name ends in `.fifo`.
+ */
+export const SqsSettings = z.strictObject({
+  visibilityTimeoutSeconds: z.int().min(0).max(43_200).default(30),
+  delaySeconds: z.int().min(0).max(900).default(0),
+  receiveWaitSeconds: z.int().min(0).max(20).default(0),
+  maxMessageBytes: z.int().min(1024).max(MAX_SQS_MESSAGE_BYTES).default(MAX_SQS_MESSAGE_BYTES),
+  messageRetentionSeconds: z
+    .int()
+    .min(60)
+    .max(1_209_600)
+    .nullable()
+    .default(null)
+    .describe("The time to live of what is sent through SQS. When null, it waits for ever."),
+  contentBasedDeduplication: z.boolean().default(false),
+  deduplicationScope: z.enum(["queue", "messageGroup"]).default("queue"),
+  fifoThroughputLimit: z.enum(["perQueue", "perMessageGroupId"]).default("perQueue"),
+  deadLetterSources: z
+    .array(Name)
+    .max(10)
+    .nullable()
+    .default(null)
+    .describe("The queues whose RedrivePolicy may name this one. When null, any may."),
+  tags: z.record(text(128).min(1), text(256)).default({}),
+});
+export type SqsSettings = z.infer<typeof SqsSettings>;
+
+/** For a queue that was not made through SQS. */
+export const DEFAULT_SQS_SETTINGS: SqsSettings = SqsSettings.parse({});
+
+export function isFifoName(name: string): boolean {
+  return name.endsWith(".fifo");
+}

@@ -1,0 +1,35 @@
+import { MAIN_MANAGER, Name } from "../../catalog/names.ts";
+import type { ManagerRef } from "../../catalog/refs.ts";
+import type { Call } from "./action.ts";
+import { queueDoesNotExist } from "./sqs-error.ts";
+
+export function accountOf(tenantId: number): string {
+  return `${tenantId}`.padStart(12, "0");
+}
+
+export function queueUrl({ origin, scope }: Call, name: string): string {
+  return `${origin}/${accountOf(scope.tenantId)}/${encodeURIComponent(name)}`;
+}
+
+export function queueArn({ region, scope }: Call, name: string): string {
+  return `arn:aws:sqs:${region}:${accountOf(scope.tenantId)}:${name}`;
+}
+
+/** SQS sees the main manager's queues. A name of another account's is as missing as one that nobody has. */
+function refOf({ scope }: Call, account: string | undefined, name: string | undefined): ManagerRef | undefined {
+  const own = account === undefined || account === accountOf(scope.tenantId);
+  return own && Name.safeParse(name).success ? { name: name as string, manager: MAIN_MANAGER } : undefined;
+}
+
+/** The queue that a URL names, whatever its host. SQS takes a bare name too. Whether it exists is not looked at. */
+export function queueOfUrl(call: Call, url: string): ManagerRef {
+  const [name, account] = url.replace(/\/$/, "").split("/").reverse();
+  const ref = refOf(call, account, name?.replaceAll(/%2F/gi, "/").replaceAll("%25", "%"));
+  if (!ref) throw queueDoesNotExist();
+  return ref;
+}
+
+export function queueOfArn(call: Call, arn: string): ManagerRef | undefined {
+  const [, account, name] = /^arn:[\w-]+:sqs:[\w-]*:(\d{12}):(.+)$/.exec(arn) ?? [];
+  return refOf(call, account, name);
+}
