@@ -3,13 +3,43 @@ import { LimitExceeded } from "./budget.ts";
 import { maxBodyNesting } from "./read-json.ts";
 import { Failure, failed, type Result, type XmlNode, XmlNodes } from "./values.ts";
 
+/**
+ * An element or an attribute. A rule looks into few of them, so each is one small object until it does. With a map for
+ * each, collecting the garbage of a large body takes a second core for half as long as the parsing takes the first.
+ */
+class Part implements XmlNode {
+  readonly #name: string;
+  text: string;
+  readonly #previous: Part | undefined;
+  #last: Part | undefined;
+  #members: XmlNode["members"];
+
+  constructor(parent: Part | undefined, name: string, text = "") {
+    this.#name = name;
+    this.text = text;
+    if (!parent) return;
+    this.#previous = parent.#last;
+    parent.#last = this;
+  }
+
+  get members(): XmlNode["members"] {
+    if (this.#members || !this.#last) return this.#members;
+    const parts: Part[] = [];
+    for (let part: Part | undefined = this.#last; part; part = part.#previous) parts.push(part);
+    const byName = Map.groupBy(parts.reverse(), (part) => part.#name);
+    this.#members = new Map();
+    for (const [name, nodes] of byName) this.#members.set(name, new XmlNodes(name, nodes));
+    return this.#members;
+  }
+}
+
 /** The parser skips a DTD: it fetches nothing, and a reference to an entity declared there is not well-formed. */
 export function readXml(text: string): Result {
   const source = text.trimStart();
   if (!source.startsWith("<")) return new Failure("absent", "xml (the body is not XML)");
 
-  const document: XmlNode = { text: "", members: undefined };
-  const parents: XmlNode[] = [];
+  const document = new Part(undefined, "");
+  const parents: Part[] = [];
   let current = document;
   const addText = (more: string): void => {
     current.text += more;
@@ -21,9 +51,9 @@ export function readXml(text: string): Result {
     if (parents.push(current) > maxBodyNesting) {
       throw new LimitExceeded(`The XML body is nested more than ${maxBodyNesting} levels deep`);
     }
-    current = addMember(current, localName(name), "");
+    current = new Part(current, localName(name));
     for (const key in attributes) {
-      if (key !== "xmlns" && !key.startsWith("xmlns:")) addMember(current, `@${localName(key)}`, attributes[key] ?? "");
+      if (key !== "xmlns" && !key.startsWith("xmlns:")) new Part(current, `@${localName(key)}`, attributes[key]);
     }
   });
   parser.on("closetag", () => {
@@ -44,13 +74,4 @@ export function readXml(text: string): Result {
 /** Prefixes are the sender's choice, so rules do not depend on them. */
 function localName(name: string): string {
   return name.slice(name.indexOf(":") + 1);
-}
-
-function addMember(parent: XmlNode, name: string, text: string): XmlNode {
-  const node: XmlNode = { text, members: undefined };
-  parent.members ??= new Map();
-  const siblings = parent.members.get(name);
-  if (siblings) siblings.nodes.push(node);
-  else parent.members.set(name, new XmlNodes(name, [node]));
-  return node;
 }

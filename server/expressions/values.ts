@@ -43,7 +43,7 @@ export class MapLiteral extends Map<unknown, [key: Value, value: Value]> {}
 export interface XmlNode {
   text: string;
   /** Child elements by local name, and attributes by `@` and local name. */
-  members: Map<string, XmlNodes> | undefined;
+  readonly members: Map<string, XmlNodes> | undefined;
 }
 
 /** Every element of one name under a parent, so that one element and many are read the same way. */
