@@ -28,7 +28,7 @@ function Sentence({ summary, since }: Status["also"][number]): ReactNode {
       {summary}{" "}
       {since && (
         <span className="whitespace-nowrap text-muted text-xs">
-          (<RelativeTime at={since} />)
+          (began <RelativeTime at={since} />)
         </span>
       )}
     </>
