@@ -1,22 +1,14 @@
-import { Forward, SquareTerminal, Webhook } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Choice } from "../ui/choice-cards.tsx";
+import { formOf } from "./actions/action-forms.ts";
 import type { Rule } from "./rule-values.ts";
 
-export const actionTypes: Record<Rule["action"]["type"], Choice> = {
-  webhook: { label: "Webhook", icon: Webhook, purpose: "Calls an endpoint, signed and retried." },
-  forward: { label: "Forward", icon: Forward, purpose: "Puts it on other queues, local or remote." },
-  command: { label: "Command", icon: SquareTerminal, purpose: "Runs a program on your own machine." },
-};
-
 export function ActionSummary({ action }: Pick<Rule, "action">): ReactNode {
-  const { icon: Icon, label } = actionTypes[action.type];
-  const target =
-    action.type === "forward" ? action.queues.join(", ") : action.type === "webhook" ? action.endpoint : action.program;
+  const { icon: Icon, summary } = formOf(action.type);
+  const [lead, target] = summary(action);
   return (
     <span>
       <Icon className="mr-1.5 inline size-3.5 align-[-2px] text-muted" />
-      <span className="text-muted max-sm:sr-only">{action.type === "command" ? label : `${label} to`} </span>
+      <span className="text-muted max-sm:sr-only">{lead} </span>
       {target}
     </span>
   );

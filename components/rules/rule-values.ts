@@ -1,6 +1,6 @@
 import type { Inputs, Outputs } from "../api/trpc.ts";
 import type { FieldGroup } from "../changes/merge-edits.ts";
-import { readDelays, writeDelays } from "../endpoints/retry-delays.ts";
+import { type ActionValues, blankAction, formOf } from "./actions/action-forms.ts";
 import { type Clause, readClause } from "./clause.ts";
 
 export type Rule = Outputs["rules"]["get"];
@@ -15,8 +15,7 @@ export interface Condition {
   clause: Clause | null;
 }
 
-/** Holds the fields of every type of action, so that trying another type loses nothing. */
-export interface RuleValues {
+export interface RuleValues extends ActionValues {
   name: string;
   description: string;
   stop: boolean;
@@ -27,30 +26,18 @@ export interface RuleValues {
   buildsBody: boolean;
   contentType: string;
   headers: [string, string][];
-  endpoint: string;
-  path: string;
-  reply: boolean;
-  cloudEvent: "" | "binary" | "structured";
-  queues: string[];
-  label: string;
-  initiationQueue: string;
-  program: string;
-  args: string[];
-  timeoutSeconds: number | null;
-  retry: string;
 }
 
 const blank: RuleValues = {
   ...{ name: "", description: "", stop: false, conditions: [], type: "webhook" },
   ...{ body: "", buildsBody: false, contentType: "", headers: [] },
-  ...{ endpoint: "", path: "", reply: false, cloudEvent: "", queues: [""], label: "" },
-  ...{ initiationQueue: "", program: "", args: [], timeoutSeconds: null, retry: "" },
+  ...blankAction,
 };
 
 export const actionFields: FieldGroup<RuleValues> = [
   "type",
-  ...(["body", "buildsBody", "contentType", "headers", "endpoint", "path", "reply", "cloudEvent"] as const),
-  ...(["queues", "label", "initiationQueue", "program", "args", "timeoutSeconds", "retry"] as const),
+  ...(["body", "buildsBody", "contentType", "headers"] as const),
+  ...(Object.keys(blankAction) as (keyof ActionValues)[]),
 ];
 
 export function valuesOf(rule?: Rule): RuleValues {
@@ -58,45 +45,21 @@ export function valuesOf(rule?: Rule): RuleValues {
   const { name, description, stop, conditions, action } = rule;
   return {
     ...blank,
-    ...action,
-    ...{ name, description, stop },
+    ...formOf(action.type).valuesOf(action),
+    ...{ name, description, stop, type: action.type, body: action.body ?? "", contentType: action.contentType ?? "" },
     conditions: conditions.map((source) => ({ source, clause: readClause(source) })),
     buildsBody: action.body !== undefined,
     headers: Object.entries(action.headers ?? {}),
-    retry: action.type === "command" ? writeDelays(action.retry.delaysSeconds) : "",
   };
 }
 
 function actionOf(values: RuleValues): Action {
-  const { type, endpoint, queues, initiationQueue, program, args } = values;
-  const content = {
+  return {
+    ...formOf(values.type).actionOf(values),
     body: values.buildsBody ? values.body : undefined,
     contentType: values.contentType || undefined,
     headers: values.headers.length > 0 ? Object.fromEntries(values.headers) : undefined,
   };
-  switch (type) {
-    case "webhook":
-      return {
-        type,
-        endpoint,
-        path: values.path || undefined,
-        reply: values.reply || undefined,
-        cloudEvent: values.cloudEvent || undefined,
-        ...content,
-      };
-    case "forward":
-      return { type, queues, label: values.label || undefined, ...content };
-    case "command":
-      return {
-        type,
-        initiationQueue,
-        program,
-        args,
-        timeoutSeconds: values.timeoutSeconds ?? undefined,
-        retry: readDelays(values.retry),
-        ...content,
-      };
-  }
 }
 
 export function inputOf(values: RuleValues): Inputs["rules"]["put"] & Draft {
@@ -108,12 +71,8 @@ export function inputOf(values: RuleValues): Inputs["rules"]["put"] & Draft {
 export function draftOf(values: RuleValues): Draft {
   const { conditions, action } = inputOf({
     ...values,
-    endpoint: values.endpoint || "-",
-    queues: values.queues.some(Boolean) ? values.queues.filter(Boolean) : ["-"],
-    initiationQueue: values.initiationQueue || "-",
-    program: values.program || "-",
+    ...formOf(values.type).standIns(values),
     headers: values.headers.filter(([name]) => name),
-    retry: "",
   });
   return { conditions, action };
 }

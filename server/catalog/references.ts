@@ -1,3 +1,4 @@
+import { meaningOf } from "./actions/actions.ts";
 import { triggersByRule } from "./indexes.ts";
 import { type Entry, type Index, type Kind, keyOf, type Lookup, livesOnManager, type Ref } from "./kinds.ts";
 import { parseAddress } from "./names.ts";
@@ -67,10 +68,10 @@ const NAMES_IN: { [K in Kind]: (settings: Entry<K>["settings"], manager: string)
   ],
   endpoint: () => [],
   rule: ({ action }, manager) => {
-    if (action.type === "webhook") return named("endpoint", action.endpoint, "", "action.endpoint", "calls");
-    if (action.type === "command")
-      return named("queue", action.initiationQueue, manager, "action.initiationQueue", "commands");
-    return action.queues.flatMap((address, at) => addressed(address, manager, `action.queues.${at}`, "forwards"));
+    const { effect } = meaningOf(action);
+    if (effect.kind === "call")
+      return named("endpoint", effect.endpoint.name, "", `action.${effect.endpoint.field}`, "calls");
+    return effect.queues.flatMap(({ name, field }) => addressed(name, manager, `action.${field}`, effect.role));
   },
   trigger: ({ queue, rules }, manager) => [
     ...named("queue", queue, manager, "queue", "watches"),

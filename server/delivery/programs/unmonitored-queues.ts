@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { queuesOf, runsProgram } from "../../catalog/actions/actions.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { type QueueState, stateFrom } from "../../engine/messages/queue-state.ts";
@@ -21,7 +22,8 @@ function commandTriggers(catalog: Catalog): Map<number, Set<string>> {
   for (const { name, manager, settings } of catalog.all("trigger")) {
     for (const rule of settings.enabled ? settings.rules : []) {
       const action = catalog.find("rule", rule)?.settings.action;
-      const route = action?.type === "command" ? resolveName(catalog, manager, action.initiationQueue) : undefined;
+      const [queue] = runsProgram(action) ? queuesOf(action) : [];
+      const route = queue ? resolveName(catalog, manager, queue) : undefined;
       if (route?.kind === "route" && !route.destination)
         byQueue.set(route.queue.id, (byQueue.get(route.queue.id) ?? new Set<string>()).add(name));
     }

@@ -1,10 +1,12 @@
 import { z } from "zod";
+import type { Meaning } from "../../catalog/actions/action-type.ts";
+import { Action, meaningOf } from "../../catalog/actions/actions.ts";
 import type { Lookup } from "../../catalog/kinds.ts";
 import { requireReference } from "../../catalog/missing.ts";
-import { Action, RuleSettings } from "../../catalog/settings/rule.ts";
+import { RuleSettings } from "../../catalog/settings/rule.ts";
 import { compileCondition } from "../../expressions/conditions.ts";
 import { Refusal } from "../../platform/errors.ts";
-import { type CompiledRule, compileRule } from "./compile-rule.ts";
+import { compileSetting } from "./compile-rule.ts";
 
 /** A rule as far as it has been written. */
 export const RuleDraft = z.strictObject({
@@ -20,10 +22,6 @@ export const DraftError = z.object({
 });
 type DraftError = z.infer<typeof DraftError>;
 
-export function compileAction(action: Action): CompiledRule {
-  return compileRule({ description: "", conditions: [], action, stop: false });
-}
-
 function errorsOf(check: () => unknown): DraftError[] {
   try {
     check();
@@ -34,23 +32,19 @@ function errorsOf(check: () => unknown): DraftError[] {
   }
 }
 
-/** The action once for each of its templates, without the others, so that one fault does not hide the next. */
-function withEachTemplate(action: Action): Action[] {
-  const args = action.type === "command" ? action.args : [];
-  const bare = { ...action, body: undefined, path: undefined, label: undefined, headers: undefined, args: [] };
-  const parts = [
-    ...Object.entries(action).filter(([field]) => ["body", "path", "label"].includes(field)),
-    ...Object.entries(action.headers ?? {}).map(([name, value]) => ["headers", { [name]: value }] as const),
-    ...args.map((_, own) => ["args", args.map((source, index) => (index === own ? source : ""))] as const),
-  ];
-  return parts.map(([field, value]) => ({ ...bare, [field]: value }));
+/** Refuses an action that calls an endpoint which does not exist. */
+export function requireEndpoint(lookup: Lookup, { effect }: Meaning): void {
+  if (effect.kind === "call")
+    requireReference(lookup, "endpoint", { name: effect.endpoint.name }, `action.${effect.endpoint.field}`);
 }
 
-/** All that saving the draft would refuse. */
+/** All that saving the draft would refuse. Each part is checked alone, so that one fault does not hide the next. */
 export function checkDraft(lookup: Lookup, { conditions = [], action }: RuleDraft): DraftError[] {
   const checks: (() => unknown)[] = conditions.map((source, index) => () => compileCondition(source, index));
-  if (action?.type === "webhook")
-    checks.push(() => requireReference(lookup, "endpoint", { name: action.endpoint }, "action.endpoint"));
-  for (const part of action ? withEachTemplate(action) : []) checks.push(() => compileAction(part));
+  if (action) {
+    const meaning = meaningOf(action);
+    checks.push(() => requireEndpoint(lookup, meaning));
+    for (const setting of meaning.templates) checks.push(() => compileSetting(setting, meaning));
+  }
   return checks.flatMap(errorsOf);
 }

@@ -1,48 +1,44 @@
-import type { Action, RuleSettings } from "../../catalog/settings/rule.ts";
+import type { Meaning, TemplateSetting } from "../../catalog/actions/action-type.ts";
+import { meaningOf } from "../../catalog/actions/actions.ts";
+import type { RuleSettings } from "../../catalog/settings/rule.ts";
 import { type Conditions, compileConditions } from "../../expressions/conditions.ts";
 import { compileTemplate, type Place, placeOf, type Template } from "../../expressions/template.ts";
 
-export const DEFAULT_BUILT_TYPE = "application/json";
+const DEFAULT_BUILT_TYPE = "application/json";
 
-export interface CompiledRule {
+export interface CompiledRule extends Omit<Meaning, "templates"> {
   conditions: Conditions;
-  action: Action;
   stop: boolean;
   /** How many copies of a message its action makes. */
   copies: number;
-  body?: Template;
-  path?: Template;
-  label?: Template;
-  headers: [name: string, value: Template][];
-  args: Template[];
+  templates: { builds: TemplateSetting["builds"]; template: Template }[];
   /** Whether it has any condition or template, and so might read the body. */
   hasExpressions: boolean;
 }
 
+const PLACES = { path: "url", label: "text", argument: "argument" } satisfies Record<string, Place>;
+
+/** Where a template's values land decides how they are escaped. */
+function placeFor({ builds }: TemplateSetting, { effect, contentType }: Meaning): Place {
+  if (typeof builds !== "string") return effect.kind === "call" ? "header" : "text";
+  return builds === "body" ? placeOf(contentType ?? DEFAULT_BUILT_TYPE) : PLACES[builds];
+}
+
+export function compileSetting(setting: TemplateSetting, meaning: Meaning): Template {
+  return compileTemplate(setting.source, placeFor(setting, meaning), `action.${setting.field}`);
+}
+
 function compile({ conditions, action, stop }: RuleSettings): CompiledRule {
-  const template = (source: string | undefined, place: Place, field: string): Template | undefined =>
-    source === undefined ? undefined : compileTemplate(source, place, `action.${field}`);
-  const webhook = action.type === "webhook" ? action : undefined;
-  const rule: Omit<CompiledRule, "hasExpressions"> = {
-    conditions: compileConditions(conditions),
-    action,
-    stop,
-    copies: action.type === "forward" ? action.queues.length : webhook && !webhook.reply ? 0 : 1,
-    body: template(action.body, placeOf(action.contentType ?? DEFAULT_BUILT_TYPE), "body"),
-    path: template(webhook?.path, "url", "path"),
-    label: template(action.type === "forward" ? action.label : undefined, "text", "label"),
-    headers: Object.entries(action.headers ?? {}).map(([name, source]) => [
-      name.toLowerCase(),
-      compileTemplate(source, webhook ? "header" : "text", `action.headers.${name}`),
-    ]),
-    args: (action.type === "command" ? action.args : []).map((source, index) =>
-      compileTemplate(source, "argument", `action.args.${index}`),
-    ),
-  };
-  const { body, path, label, headers, args } = rule;
+  const meaning = meaningOf(action);
+  const { effect, templates, contentType } = meaning;
   return {
-    ...rule,
-    hasExpressions: Boolean(body ?? path ?? label) || conditions.length + headers.length + args.length > 0,
+    conditions: compileConditions(conditions),
+    effect,
+    stop,
+    copies: effect.kind === "puts" ? effect.queues.length : Number(effect.reply === true),
+    contentType: contentType ?? (templates.some(({ builds }) => builds === "body") ? DEFAULT_BUILT_TYPE : undefined),
+    templates: templates.map((setting) => ({ builds: setting.builds, template: compileSetting(setting, meaning) })),
+    hasExpressions: conditions.length + templates.length > 0,
   };
 }
 

@@ -1,11 +1,12 @@
 import type { z } from "zod";
+import { meaningOf } from "../../catalog/actions/actions.ts";
 import type { Draft } from "../../catalog/draft.ts";
 import { triggersByRule } from "../../catalog/indexes.ts";
 import type { Entry, Lookup, Ref } from "../../catalog/kinds.ts";
-import { requireReference } from "../../catalog/missing.ts";
 import { TenantRef } from "../../catalog/refs.ts";
 import { RuleSettings } from "../../catalog/settings/rule.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { requireEndpoint } from "./check-draft.ts";
 import { compileRule } from "./compile-rule.ts";
 import { requireRuleTargets } from "./require-rule-targets.ts";
 
@@ -17,8 +18,7 @@ export function triggersUsing(lookup: Lookup, rule: string): Entry<"trigger">[] 
 
 export function defineRule(draft: Draft, { name, ...settings }: z.infer<typeof RuleInput>): void {
   compileRule(settings);
-  const { action } = settings;
-  if (action.type === "webhook") requireReference(draft, "endpoint", { name: action.endpoint }, "action.endpoint");
+  requireEndpoint(draft, meaningOf(settings.action));
   draft.put("rule", { name }, settings);
   if (draft.scope.allows("send") && draft.scope.allows("peek")) return;
   for (const { manager, settings: trigger } of triggersUsing(draft, name)) {

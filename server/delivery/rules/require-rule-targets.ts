@@ -1,3 +1,4 @@
+import { queuesOf } from "../../catalog/actions/actions.ts";
 import type { Lookup } from "../../catalog/kinds.ts";
 import { requireSend } from "../../engine/routing/require-send.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
@@ -5,7 +6,5 @@ import type { Scope } from "../../identity/tenants/scope.ts";
 /** A rule acts with no token behind it, so whoever sets it to work must be allowed to send where it sends. */
 export function requireRuleTargets(lookup: Lookup, scope: Scope, ruleName: string, manager: string): void {
   const action = lookup.find("rule", ruleName)?.settings.action;
-  const targets =
-    action?.type === "forward" ? action.queues : action?.type === "command" ? [action.initiationQueue] : [];
-  for (const address of targets) requireSend(lookup, scope, manager, address);
+  for (const address of queuesOf(action)) requireSend(lookup, scope, manager, address);
 }

@@ -1,17 +1,17 @@
 import { z } from "zod";
-import type { Action } from "../../catalog/settings/rule.ts";
+import { type Action, ActionTypeName } from "../../catalog/actions/actions.ts";
 import { type Conditions, compileConditions } from "../../expressions/conditions.ts";
 import { ConditionExplanation, explainConditions } from "../../expressions/explain.ts";
 import type { Names, Subject } from "../../expressions/subject.ts";
 import { digestOf } from "../../platform/secrets.ts";
-import { compileAction, type RuleDraft } from "./check-draft.ts";
-import type { CompiledRule } from "./compile-rule.ts";
+import type { RuleDraft } from "./check-draft.ts";
+import { type CompiledRule, compileRule } from "./compile-rule.ts";
 import { renderAction } from "./render-action.ts";
 
 const SHOWN_CHARACTERS = 16_384;
 
 const RenderedAction = z.object({
-  type: z.enum(["webhook", "forward", "command"]),
+  type: ActionTypeName,
   targets: z.array(z.string()).describe("The endpoint, the queues or the program."),
   body: z.string().optional().describe("Absent if the message passes unchanged."),
   contentType: z.string().optional(),
@@ -44,21 +44,22 @@ export function compileDraft(draft: RuleDraft): CompiledDraft {
   const { conditions = [], action } = draft;
   const known = compiled.get(draft) ?? {
     conditions: compileConditions(conditions),
-    rule: action && compileAction(action),
+    rule: action && compileRule({ description: "", conditions: [], action, stop: false }),
   };
   compiled.set(draft, known);
   return known;
 }
 
-function targetsOf(action: Action): string[] {
-  return action.type === "forward" ? action.queues : [action.type === "webhook" ? action.endpoint : action.program];
+function targetsOf({ effect }: CompiledRule): string[] {
+  if (effect.kind === "call") return [effect.endpoint.name];
+  return effect.command ? [effect.command.program] : effect.queues.map(({ name }) => name);
 }
 
-function tryAction(rule: CompiledRule, subject: Subject, names: Names): Partial<Trial> {
+function tryAction({ type }: Action, rule: CompiledRule, subject: Subject, names: Names): Partial<Trial> {
   const content = renderAction(rule, subject, names);
   if (content.kind === "error") return { verdict: "error", error: content.message };
   const { kind: _kind, body, ...texts } = content;
-  const whole = { ...texts, type: rule.action.type, targets: targetsOf(rule.action), body: body?.toString() };
+  const whole = { ...texts, type, targets: targetsOf(rule), body: body?.toString() };
   let room = SHOWN_CHARACTERS;
   const cut = (text: string): string => {
     const shown = text.slice(0, Math.max(0, room)).toWellFormed();
@@ -84,5 +85,9 @@ export function tryDraft(draft: RuleDraft, subject: Subject, names: Names): Tria
   const decisive = explained.find(({ result }) => result !== "true");
   if (decisive?.result === "error") return { verdict: "error", conditions: explained, error: decisive.detail };
   if (decisive) return { verdict: "noMatch", conditions: explained };
-  return { verdict: "match", conditions: explained, ...(rule && tryAction(rule, subject, names)) };
+  return {
+    verdict: "match",
+    conditions: explained,
+    ...(draft.action && rule && tryAction(draft.action, rule, subject, names)),
+  };
 }

@@ -1,5 +1,5 @@
+import type { Call } from "../../catalog/actions/action-type.ts";
 import type { RetryPolicy } from "../../catalog/settings/retry-policy.ts";
-import type { Action } from "../../catalog/settings/rule.ts";
 import { type Endpoint, isCustomers } from "../../catalog/webhook-of.ts";
 import { hasExpired } from "../../engine/messages/delivery.ts";
 import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
@@ -111,7 +111,7 @@ function noteOutcome(
 export interface WebhookAction {
   endpoint: Endpoint;
   content: Content;
-  cloudEvent?: Extract<Action, { type: "webhook" }>["cloudEvent"];
+  cloudEvent?: Call["cloudEvent"];
   transactional: boolean;
 }
 

@@ -1,7 +1,7 @@
+import type { Puts } from "../../catalog/actions/action-type.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
 import { type Message, type MessageProperties, publicId } from "../../engine/messages/message.ts";
-import type { CompiledRule } from "../rules/compile-rule.ts";
 import type { Content } from "../rules/render-action.ts";
 import type { Pass, Send } from "./pass.ts";
 
@@ -43,31 +43,32 @@ export function planReply({ message, actions, sends }: Pass, action: ActionProgr
   sends.push({ action: actions.indexOf(action), as: "reply", addresses: [message.properties.replyTo], child });
 }
 
-/** Adds the put that a `forward` or a `command` action makes. */
+/** Adds the puts of an action that makes no call. */
 export function planSend(
   pass: Pass,
   progress: ActionProgress,
   trigger: Definition<"trigger">,
-  { action }: CompiledRule,
+  effect: Puts,
   content: Content,
 ): void {
   const { message, actions, sends, watch } = pass;
   const index = actions.indexOf(progress);
-  if (action.type === "forward") {
+  const addresses = effect.queues.map(({ name }) => name);
+  if (!effect.command) {
     const changed = content.contentType !== undefined || content.label !== undefined || content.headers !== undefined;
     sends.push({
       action: index,
       as: "forward",
-      addresses: action.queues,
+      addresses,
       child: changed ? childOf(message, "forward", content) : undefined,
     });
-  } else if (action.type === "command") {
-    const { program, timeoutSeconds, retry, initiationQueue } = action;
+  } else {
+    const { program, timeoutSeconds, retry } = effect.command;
     const origin = { manager: trigger.manager, queue: trigger.settings.queue };
     const command = { program, args: content.args, timeoutSeconds, retryDelaysSeconds: retry.delaysSeconds, origin };
     const child = childOf(message, "command", content, { class: "trigger", command });
     // A group has one message out at a time, in order, which is what serializing asks of the monitor.
     if (watch.serialized) child.group = `trigger:${trigger.id}`;
-    sends.push({ action: index, as: "command", addresses: [initiationQueue], child });
+    sends.push({ action: index, as: "command", addresses, child });
   }
 }

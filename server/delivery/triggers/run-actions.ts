@@ -38,19 +38,19 @@ function prepare(
   const rule = (rules.find(({ id }) => id === action.rule) ??
     pass.catalog.byId("rule", action.rule)) as Definition<"rule">;
   const compiled = compileRule(settingsOf(pass, rule, action));
-  const settings = compiled.action;
+  const { effect } = compiled;
   if (action.commandFailure) {
-    noteCommandFailure(pass, action, transactional && settings.type === "command" ? settings.retry : undefined, now);
+    noteCommandFailure(pass, action, transactional && effect.kind === "puts" ? effect.command?.retry : undefined, now);
     return undefined;
   }
   const content = contentOf(pass, compiled, { trigger: trigger.name, rule: rule.name });
   if (content.kind === "error") giveUp(pass, action, "ruleError", `Rule "${rule.name}": ${content.message}`);
-  else if (settings.type !== "webhook") planSend(pass, action, trigger, compiled, content);
+  else if (effect.kind === "puts") planSend(pass, action, trigger, effect, content);
   else if (action.reply) planReply(pass, action);
   else {
-    const endpoint = pass.catalog.find("endpoint", settings.endpoint);
-    if (endpoint) return { endpoint, content, cloudEvent: settings.cloudEvent, transactional };
-    giveUp(pass, action, "undeliverable", `The endpoint "${settings.endpoint}" has been deleted.`);
+    const endpoint = pass.catalog.find("endpoint", effect.endpoint.name);
+    if (endpoint) return { endpoint, content, cloudEvent: effect.cloudEvent, transactional };
+    giveUp(pass, action, "undeliverable", `The endpoint "${effect.endpoint.name}" has been deleted.`);
   }
   return undefined;
 }

@@ -1,3 +1,4 @@
+import { queuesOf, runsProgram } from "../../catalog/actions/actions.ts";
 import { parseAddress } from "../../catalog/names.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
 import { calleeOf } from "./callee.ts";
@@ -50,13 +51,12 @@ export function routeFixes({ viewer, states }: Facts, manager: string, address: 
 
 /** The queues that a rule's action puts to. */
 export function targetsOf({ viewer }: Pick<Facts, "viewer">, rule: string | null): string[] {
-  const action = viewer.catalog.find("rule", rule ?? "")?.settings.action;
-  return action?.type === "forward" ? action.queues : action?.type === "command" ? [action.initiationQueue] : [];
+  return queuesOf(viewer.catalog.find("rule", rule ?? "")?.settings.action);
 }
 
 function actionFailed(facts: Facts, { rule, manager, detail }: EventOf<"actionFailed">): Reason {
   const fixes = targetsOf(facts, rule).flatMap((address) => routeFixes(facts, manager, address));
-  const runs = facts.viewer.catalog.find("rule", rule ?? "")?.settings.action.type === "command" && fixes.length === 0;
+  const runs = runsProgram(facts.viewer.catalog.find("rule", rule ?? "")?.settings.action) && fixes.length === 0;
   const because = `the action of the rule "${rule}" failed: ${clause(detail)}`;
   return { kind: runs ? "programFailed" : "putRefused", because, fixes: [...fixes, ...editRule(facts, rule)] };
 }

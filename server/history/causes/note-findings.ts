@@ -1,3 +1,4 @@
+import { meaningOf } from "../../catalog/actions/actions.ts";
 import { explained, type Finding } from "./cause.ts";
 import { eventsOf, type Facts, type FullStory, offerOn, type Stay } from "./facts.ts";
 import { offer } from "./fix.ts";
@@ -42,7 +43,8 @@ function missingReply({ viewer }: Facts, { properties }: FullStory, stay: Stay):
   if (properties.replyTo || properties.erasedAt) return [];
   const asking = eventsOf(stay, "attempt").find(({ delivered, rule }) => {
     const action = viewer.catalog.find("rule", rule ?? "")?.settings.action;
-    return delivered && action?.type === "webhook" && action.reply;
+    const effect = action && meaningOf(action).effect;
+    return delivered && effect?.kind === "call" && effect.reply;
   });
   return asking
     ? [

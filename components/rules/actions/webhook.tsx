@@ -1,0 +1,78 @@
+"use client";
+
+import { Webhook } from "lucide-react";
+import type { ReactNode } from "react";
+import { EndpointPicker } from "../../endpoints/endpoint-picker.tsx";
+import { Field } from "../../ui/field.tsx";
+import { Select } from "../../ui/select.tsx";
+import { Switch } from "../../ui/switch.tsx";
+import type { ActionForm, ActionProps } from "./action-form.ts";
+import { placeholder, TemplateField } from "./template-field.tsx";
+
+export interface WebhookValues {
+  endpoint: string;
+  path: string;
+  reply: boolean;
+  cloudEvent: "" | "binary" | "structured";
+}
+
+const cloudEventModes = [
+  { value: "", label: "No" },
+  { value: "binary", label: "In binary mode" },
+  { value: "structured", label: "In structured mode" },
+] as const;
+
+function WebhookFields({ form, faults }: ActionProps): ReactNode {
+  return (
+    <>
+      <Field label="Endpoint" name="action.endpoint">
+        <EndpointPicker {...form.bind("endpoint")} />
+      </Field>
+      <TemplateField
+        {...{ form, faults }}
+        label="Path"
+        setting="path"
+        example={`/orders/${placeholder("json.id")}`}
+        hint="Added to the endpoint's URL."
+      />
+    </>
+  );
+}
+
+function WebhookOptions({ form }: ActionProps): ReactNode {
+  return (
+    <>
+      <Field label="Send as a CloudEvent">
+        <Select options={cloudEventModes} {...form.bind("cloudEvent")} />
+      </Field>
+      <Field inline label="Reply" hint="Puts the response on the message's reply-to queue.">
+        <Switch {...form.bind("reply")} />
+      </Field>
+    </>
+  );
+}
+
+export const webhook: ActionForm<"webhook", WebhookValues> = {
+  label: "Webhook",
+  icon: Webhook,
+  purpose: "Calls an endpoint, signed and retried.",
+  blank: { endpoint: "", path: "", reply: false, cloudEvent: "" },
+  valuesOf: ({ endpoint, path = "", reply = false, cloudEvent }) => ({
+    endpoint,
+    path,
+    reply,
+    cloudEvent: cloudEvent ?? "",
+  }),
+  actionOf: ({ endpoint, path, reply, cloudEvent }) => ({
+    type: "webhook",
+    endpoint,
+    path: path || undefined,
+    reply: reply || undefined,
+    cloudEvent: cloudEvent || undefined,
+  }),
+  standIns: ({ endpoint }) => ({ endpoint: endpoint || "-" }),
+  summary: ({ endpoint }) => ["Webhook to", endpoint],
+  Fields: WebhookFields,
+  Options: WebhookOptions,
+  hasOptions: ({ reply, cloudEvent }) => Boolean(reply || cloudEvent),
+};
