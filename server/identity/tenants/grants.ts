@@ -2,8 +2,11 @@ import { z } from "zod";
 
 export const queuePermissions = ["send", "peek", "receive", "manage"] as const;
 export type QueuePermission = (typeof queuePermissions)[number];
+/** `delegate` lets a token make tokens and access keys. It holds for the whole token, whichever grant has it. */
+export const tokenPermissions = [...queuePermissions, "delegate"] as const;
+export type TokenPermission = (typeof tokenPermissions)[number];
 /** `admin` covers members, tokens and the audit log; `own` covers owners and the tenant itself. No token has them. */
-export type Permission = QueuePermission | "admin" | "own";
+export type Permission = TokenPermission | "admin" | "own";
 
 export const Grant = z.strictObject({
   queues: z
@@ -13,19 +16,19 @@ export const Grant = z.strictObject({
       /^[\w./%*-]+(@[\w./%*-]+)?$/,
       "must be a queue name in which * stands for anything, with an optional @MANAGER",
     ),
-  permissions: z.array(z.enum(queuePermissions)).min(1).max(4),
+  permissions: z.array(z.enum(tokenPermissions)).min(1).max(tokenPermissions.length),
 });
 export type Grant = z.infer<typeof Grant>;
 
-export const FULL_ACCESS: Grant[] = [{ queues: "*", permissions: [...queuePermissions] }];
+export const FULL_ACCESS: Grant[] = [{ queues: "*", permissions: [...tokenPermissions] }];
 
 export const Role = z.enum(["owner", "admin", "developer", "viewer"]);
 export type Role = z.infer<typeof Role>;
 
 export const rolePermissions: Record<Role, readonly Permission[]> = {
-  owner: [...queuePermissions, "admin", "own"],
-  admin: [...queuePermissions, "admin"],
-  developer: queuePermissions,
+  owner: [...tokenPermissions, "admin", "own"],
+  admin: [...tokenPermissions, "admin"],
+  developer: tokenPermissions,
   viewer: ["peek"],
 };
 
@@ -55,4 +58,15 @@ export function patternCovers(pattern: string, queue?: QueueName): boolean {
   if (!queue) return false;
   const [name = "", manager = "*"] = pattern.split("@");
   return matchesGlob(name, queue.name) && matchesGlob(manager, queue.manager);
+}
+
+/**
+ * Whether `outer` covers all that `inner` does, whatever queues are made later. `inner` is matched as if it were a
+ * name: no name has a *, so only a * of `outer` can take one of `inner`, and it would take any other text there too.
+ */
+export function patternContains(outer: string, inner: string): boolean {
+  // Only * itself gives a permission across the tenant. ** and *@* cover every queue, but no rule or endpoint.
+  if (inner === "*") return outer === "*";
+  const [name = "", manager = "*"] = inner.split("@");
+  return patternCovers(outer, { name, manager });
 }

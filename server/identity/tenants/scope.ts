@@ -5,7 +5,7 @@ export interface Actor {
   type: "user" | "token" | "system" | "customer";
   id: string;
   name: string;
-  /** Of a token: the address of the person who made it, or "operator". */
+  /** Of a token: the address of the person who made it or the first token of its chain, or "operator". */
   createdBy?: string;
 }
 

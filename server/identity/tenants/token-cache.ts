@@ -3,6 +3,7 @@ import { rowsOf, type Statement } from "../../platform/database.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { digestOf } from "../../platform/secrets.ts";
+import { ACCESS_KEY_ID } from "./access-key.ts";
 import type { Grant } from "./grants.ts";
 import { Scope } from "./scope.ts";
 
@@ -13,11 +14,21 @@ interface Known {
   revoked: boolean;
 }
 
+export interface AccessKey {
+  /** What a request's signature is checked with. A revoked key has none. */
+  secret: string | undefined;
+  /** Whose key it is. It lets nobody in. */
+  holder: Pick<Scope, "tenantId" | "actor">;
+  /** For a request whose signature is right. Refuses a key that is expired or revoked. */
+  use(): Scope;
+}
+
 interface StoredToken {
   id: string;
   tenantId: number;
   name: string;
   grants: Grant[];
+  sealedSecret: string | null;
   createdBy: string | null;
   expiresAt: Date | null;
   lastUsedAt: Date | null;
@@ -28,10 +39,10 @@ const findToken: Statement = {
   name: "find-token",
   text: `
     select t.id, t.tenant_id as "tenantId", t.name, t.grants, coalesce(p.email, t.created_by) as "createdBy",
-      t.expires_at as "expiresAt", t.last_used_at as "lastUsedAt", false as revoked
+      t.expires_at as "expiresAt", t.last_used_at as "lastUsedAt", t.sealed_secret as "sealedSecret", false as revoked
     from token t left join person p on p.id = t.created_by where t.digest = $1
     union all
-    select id, tenant_id, name, '[]', null, null, null, true from revoked_token where digest = $1`,
+    select id, tenant_id, name, '[]', null, null, null, null, true from revoked_token where digest = $1`,
 };
 
 const LAST_USE_PRECISION_MS = 60_000;
@@ -42,19 +53,31 @@ export function invalidToken(): Refusal {
   return new Refusal("unauthenticated", INVALID_TOKEN);
 }
 
+function knownOf(token: StoredToken): Known {
+  return {
+    scope: Scope.ofToken({ ...token, createdBy: token.createdBy ?? undefined }),
+    revoked: token.revoked,
+    expiresAt: token.expiresAt?.getTime() ?? Number.POSITIVE_INFINITY,
+    usedAt: token.lastUsedAt?.getTime() ?? 0,
+  };
+}
+
 /**
- * Turns tokens into scopes. A token never changes, so an entry never goes stale. Whether the token is still
+ * Turns tokens and access keys into scopes. A token never changes, so an entry never goes stale. Whether the token is still
  * unrevoked is part of the tenant's settings, which every request checks.
  */
 export class TokenCache {
   readonly #platform: Platform;
   readonly #known = new LRUCache<string, Known>({ max: 10_000 });
+  /** Apart from the tokens, since a key's id is no secret and must never be recognised as an Authorization header. */
+  readonly #keys = new LRUCache<string, AccessKey>({ max: 10_000 });
 
   constructor(platform: Platform) {
     this.#platform = platform;
     // So that a revoked token is soon refused at the door, and cannot spend the tenant's put rate.
     platform.notices.on("settings", (tenantIds) => {
       for (const [key, { scope }] of [...this.#known]) if (tenantIds.includes(scope.tenantId)) this.#known.delete(key);
+      for (const [id, { holder }] of [...this.#keys]) if (tenantIds.includes(holder.tenantId)) this.#keys.delete(id);
     });
   }
 
@@ -74,11 +97,16 @@ export class TokenCache {
     return this.#known.peek(authorization ?? "")?.scope;
   }
 
-  #use(known: Known): Scope {
+  /** Nothing, if there never was such a key. */
+  async accessKey(accessKeyId: string): Promise<AccessKey | undefined> {
+    return this.#keys.get(accessKeyId) ?? this.#loadKey(accessKeyId);
+  }
+
+  #use(known: Known, noun = "API token"): Scope {
     if (known.revoked) throw invalidToken();
     const { clock, prisma, activity } = this.#platform;
     const now = clock.now();
-    if (now >= known.expiresAt) throw new Refusal("unauthenticated", "The API token has expired.");
+    if (now >= known.expiresAt) throw new Refusal("unauthenticated", `The ${noun} has expired.`);
     if (now - known.usedAt > LAST_USE_PRECISION_MS) {
       known.usedAt = now;
       const update = prisma.token.updateMany({
@@ -94,13 +122,22 @@ export class TokenCache {
     const digest = digestOf(authorization.replace(/^bearer +/i, ""));
     const [token] = await rowsOf<StoredToken>(this.#platform.pool, findToken, [digest]);
     if (!token) throw invalidToken();
-    const known = {
-      scope: Scope.ofToken({ ...token, createdBy: token.createdBy ?? undefined }),
-      revoked: token.revoked,
-      expiresAt: token.expiresAt?.getTime() ?? Number.POSITIVE_INFINITY,
-      usedAt: token.lastUsedAt?.getTime() ?? 0,
-    };
+    const known = knownOf(token);
     this.#known.set(authorization, known);
     return known;
+  }
+
+  async #loadKey(accessKeyId: string): Promise<AccessKey | undefined> {
+    if (!ACCESS_KEY_ID.test(accessKeyId)) return undefined;
+    const [stored] = await rowsOf<StoredToken>(this.#platform.pool, findToken, [accessKeyId]);
+    if (!stored) return undefined;
+    const known = knownOf(stored);
+    const key = {
+      secret: stored.sealedSecret ? this.#platform.vault.open<string>(stored.sealedSecret) : undefined,
+      holder: known.scope,
+      use: () => this.#use(known, "access key"),
+    };
+    this.#keys.set(accessKeyId, key);
+    return key;
   }
 }

@@ -2,7 +2,7 @@ import { initTRPC } from "@trpc/server";
 import { MAIN_MANAGER } from "../../catalog/names.ts";
 import type { RoomForAnswer } from "../../engine/caller.ts";
 import type { Person } from "../../identity/accounts/create-auth.ts";
-import type { Permission, QueuePermission } from "../../identity/tenants/grants.ts";
+import type { Permission, QueuePermission, TokenPermission } from "../../identity/tenants/grants.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { spend } from "../portal/limits.ts";
@@ -125,7 +125,7 @@ export function permittedOnQueue(
 
 /** Needs the permission on some queue. The operation itself must check, or filter by, each queue that it touches. */
 export function permittedSomewhere(
-  permission: QueuePermission,
+  permission: TokenPermission,
   rest: RestRoute,
   summary: string,
   options?: Options,

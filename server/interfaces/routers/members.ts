@@ -4,6 +4,7 @@ import { Name } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { ById, Email } from "../../identity/accounts/credentials.ts";
 import { invite, withdrawInvitation } from "../../identity/accounts/invitations.ts";
+import { MAX_TOKENS } from "../../identity/tenants/create-token.ts";
 import { TokenView } from "../../identity/tenants/describe-tokens.ts";
 import { Role, rolePermissions } from "../../identity/tenants/grants.ts";
 import { Scope } from "../../identity/tenants/scope.ts";
@@ -11,7 +12,6 @@ import { Time } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { changeMembership, previewMembership } from "../accounts/change-membership.ts";
 import { forPerson, permitted, router } from "../api/procedures.ts";
-import { MAX_TOKENS } from "./tokens.ts";
 
 const Invitee = z.object({ id: z.string(), email: z.string(), role: Role });
 

@@ -1,15 +1,12 @@
 import { z } from "zod";
 import { Deleted } from "../../catalog/listing.ts";
 import { ById } from "../../identity/accounts/credentials.ts";
-import { createToken } from "../../identity/tenants/create-token.ts";
+import { createAccessKey, createToken } from "../../identity/tenants/create-token.ts";
 import { describeTokens, TokenView } from "../../identity/tenants/describe-tokens.ts";
-import { FULL_ACCESS, Grant } from "../../identity/tenants/grants.ts";
+import { Grant } from "../../identity/tenants/grants.ts";
 import { revokeToken, tokensSeenBy } from "../../identity/tenants/revoke-token.ts";
-import { Refusal } from "../../platform/errors.ts";
-import { permitted, router } from "../api/procedures.ts";
-
-/** Every process holds the ids of a tenant's tokens. */
-export const MAX_TOKENS = 5000;
+import { Time } from "../../platform/clock.ts";
+import { permitted, permittedSomewhere, router } from "../api/procedures.ts";
 
 const NewToken = z.strictObject({
   name: z
@@ -18,7 +15,7 @@ const NewToken = z.strictObject({
     .min(1)
     .max(128)
     .regex(/^[^\p{Cc}\p{Cs}]*$/u, "must be one line of text"),
-  grants: z.array(Grant).min(1).max(100).default(FULL_ACCESS),
+  grants: z.array(Grant).min(1).max(100).optional(),
   expiresInDays: z.int().min(1).max(3650).nullable().default(null),
 });
 
@@ -35,15 +32,24 @@ export const tokensRouter = router({
     .output(z.object({ tokens: z.array(TokenView) }))
     .query(async ({ ctx }) => ({ tokens: await describeTokens(ctx.services.prisma, tokensSeenBy(ctx.scope)) })),
 
-  create: forDevelopers("Make an API token, which is shown only in this answer")
+  create: permittedSomewhere("delegate", "POST /v1/tokens", "Make an API token, which is shown only in this answer", {
+    status: 201,
+  })
     .input(NewToken)
-    .output(z.object({ id: z.string(), token: z.string() }))
-    .mutation(({ ctx: { services, scope, catalog }, input: { expiresInDays, ...wanted } }) => {
-      if (catalog.tenant.tokenIds.size >= MAX_TOKENS) {
-        throw new Refusal("conflict", `A tenant can have ${MAX_TOKENS} tokens. Revoke some first.`);
-      }
+    .output(z.object({ id: z.string(), token: z.string(), expiresAt: Time.nullable() }))
+    .mutation(({ ctx: { services, scope }, input: { expiresInDays, ...wanted } }) => {
       const expiresAt = expiresInDays ? new Date(services.clock.now() + expiresInDays * 86_400_000) : null;
       return createToken(services, scope, { ...wanted, expiresAt });
+    }),
+
+  createKey: permittedSomewhere("delegate", "POST /v1/access-keys", "Make an access key", { status: 201 })
+    .input(NewToken)
+    .output(
+      z.object({ id: z.string(), accessKeyId: z.string(), secretAccessKey: z.string(), expiresAt: Time.nullable() }),
+    )
+    .mutation(({ ctx: { services, scope }, input: { expiresInDays, ...wanted } }) => {
+      const expiresAt = expiresInDays ? new Date(services.clock.now() + expiresInDays * 86_400_000) : null;
+      return createAccessKey(services, scope, { ...wanted, expiresAt });
     }),
 
   revoke: forDevelopers("Revoke an API token")
