@@ -20,9 +20,10 @@ function cacheDirectory() {
  * The bin folder of a conda-forge package in the cache, installed if need be.
  * Undefined if it is not there and the machine has nothing to install it with.
  * @param {string} name @param {number} major @param {(line: string) => void} [onProgress] @param {string} [cache]
+ * @param {string[]} [companions] Further packages for the same folder, such as a Python program's optional ones.
  * @returns {Promise<string | undefined>}
  */
-export async function provideCondaPackage(name, major, onProgress, cache = cacheDirectory()) {
+export async function provideCondaPackage(name, major, onProgress, cache = cacheDirectory(), companions = []) {
   const prefix = path.join(cache, `${name}-${major}`);
   // A conda prefix cannot be moved into place, so a mark tells a whole one from an interrupted one.
   const mark = path.join(prefix, ".complete");
@@ -35,7 +36,8 @@ export async function provideCondaPackage(name, major, onProgress, cache = cache
       onProgress?.(`Installing ${name} ${major} from conda-forge into ${prefix}`);
       rmSync(prefix, { recursive: true, force: true });
       const channel = ["--override-channels", "-c", "conda-forge"];
-      const { ok, output } = await runProgram(conda, ["create", "-qy", "-p", prefix, ...channel, `${name}=${major}`]);
+      const packages = [`${name}=${major}`, ...companions];
+      const { ok, output } = await runProgram(conda, ["create", "-qy", "-p", prefix, ...channel, ...packages]);
       if (!ok) throw new Error(`Could not install ${name} ${major}: ${output.trim().split("\n").at(-1)}`);
       writeFileSync(mark, "");
     });

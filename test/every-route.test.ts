@@ -2,7 +2,13 @@ import { randomUUID } from "node:crypto";
 import { subscribe } from "node:diagnostics_channel";
 import type { FastifyInstance } from "fastify";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { type Permission, queuePermissions, Role, rolePermissions } from "../server/identity/tenants/grants.ts";
+import {
+  type Permission,
+  queuePermissions,
+  Role,
+  rolePermissions,
+  tokenPermissions,
+} from "../server/identity/tenants/grants.ts";
 import { describeProcedures, type ProcedureInfo } from "../server/interfaces/api/describe-procedures.ts";
 import { appRouter } from "../server/interfaces/routers/app-router.ts";
 import { openPortal } from "./portal.ts";
@@ -109,6 +115,7 @@ beforeAll(async () => {
   const receipts = (await world.receive(NAME, { max: 1 })).map(({ receipt }) => receipt);
   await owner.api.accounts.members.invite.mutate({ email: `${MARK}@example.com`, role: "viewer" });
   const token = await owner.api.accounts.tokens.create.mutate({ name: MARK });
+  const key = await owner.api.accounts.accessKeys.create.mutate({ name: MARK });
   const { members, invitations } = await owner.api.accounts.members.list.query({});
   const issued = await world.api.channels.issueCredential.mutate({ name: NAME, queues: [NAME] });
   const { job } = await world.api.recovery.purge.mutate({ name: NAME, label: "no message has this" });
@@ -119,7 +126,7 @@ beforeAll(async () => {
   const [, ofAnother] = await addCustomer(NAME, NAME, MARK);
   [customer, customersOwn] = await addCustomer("visitor", `${NAME}.2`, "theirs");
   const link = await world.api.portalAdmin.createLink.mutate({ name: NAME });
-  const ids = [token, issued, job, link, ...members, ...invitations].map((made) => made?.id);
+  const ids = [token, key, issued, job, link, ...members, ...invitations].map((made) => made?.id);
   values = [
     NAME,
     messageIds[0],
@@ -176,14 +183,12 @@ test.each(Role.options)("a member who is %s is let in exactly where the role has
   expect((await member.get("/v1/audit/export")).status).toBe(held.includes("admin") ? 200 : 403);
 });
 
-test.each(queuePermissions)("a token that may only %s is let in exactly there", async (permission) => {
+test.each(tokenPermissions)("a token that may only %s is let in exactly there", async (permission) => {
   const credentials = bearer(await world.withToken([{ queues: "*", permissions: [permission] }]));
   const held: (Permission | "none")[] = [permission, "none"];
   const open = (procedure: ProcedureInfo): boolean =>
     procedure.meta.reach === "anyone" ||
-    (ofTenant.some(({ path }) => path === procedure.path) &&
-      held.includes(procedure.meta.permission) &&
-      !procedure.path.startsWith("accounts.tokens."));
+    (ofTenant.some(({ path }) => path === procedure.path) && held.includes(procedure.meta.permission));
   const answers = await walk(procedures, credentials, harmless);
   expect(labels(answers.filter((answer) => answer.status !== (open(answer) ? 400 : refusalOf(answer.meta))))).toEqual(
     [],

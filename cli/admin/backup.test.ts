@@ -41,6 +41,7 @@ test("a backup made during a call restores to a new directory, with its messages
   const tenant = new TenantClient(() => `http://127.0.0.1:${port}`, token, receiver);
   const endpoint = { auth: { type: "bearer", token: "private-credential" }, timeoutSeconds: 300 } as const;
   const { secret = "" } = await tenant.webhookTrigger({ queue: "orders", serialized: true, endpoint });
+  const key = await tenant.api.accounts.accessKeys.create.mutate({ name: "worker" });
   await tenant.queue("kept");
   await tenant.put("kept", "private-kept");
   receiver.answer(200, "hold");
@@ -53,7 +54,7 @@ test("a backup made during a call restores to a new directory, with its messages
   await receiver.received(3);
   const { stdout, stderr: log } = await first.server.stop();
   expect((await stat(at("backup"))).mode & 0o777).toBe(0o600);
-  for (const text of ["private-", secret, token]) expect(stdout + log).not.toContain(text);
+  for (const text of ["private-", secret, token, key.secretAccessKey]) expect(stdout + log).not.toContain(text);
 
   const refused = await admin("restore", at("backup"), "--data-dir", at("first"));
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("is not empty") });

@@ -70,6 +70,16 @@ export const nouns: Record<string, Noun> = {
     description: "who is told when something needs attention",
     columns: ["name", "type", "description"],
   },
+  token: {
+    group: "tokens",
+    description: "API tokens that this token has made",
+    columns: ["id", "name", "descendants", "lastUsedAt", "expiresAt"],
+  },
+  "access-key": {
+    group: "access-keys",
+    description: "keys for SQS clients",
+    columns: ["id", "name", "lastUsedAt", "expiresAt"],
+  },
   message: { group: "messages", description: "find, retry or erase messages" },
   job: { group: "jobs", description: "redrives, replays and purges that run or have run" },
   "dead-letters": { group: "dead-letters", description: "count dead letters by cause", single: true },

@@ -14,6 +14,8 @@ const RENAMED: Record<string, string> = {
   "portalAdmin.settings": "show",
   "inbox.requests": "inbox",
   "inbox.clear": "clear-inbox",
+  "accounts.tokens.revoke": "revoke",
+  "accounts.accessKeys.revoke": "revoke",
   "triggering.status": "triggering",
 };
 

@@ -1,3 +1,4 @@
+import { isAccessKeyId } from "../../common/access-key-id.ts";
 import type { Outputs } from "../api/trpc.ts";
 import { paths, withQuery } from "../shell/paths.ts";
 
@@ -11,7 +12,8 @@ export interface RefusalFilter {
   manager?: string;
 }
 
-export function senderOf({ sender: { type, name } }: RefusedRequest): string {
+export function senderOf({ sender: { type, id, name } }: RefusedRequest): string {
+  if (type === "token" && isAccessKeyId(id)) return `Access key "${name}"`;
   return { token: `Token "${name}"`, source: name ? `Source ${name}` : "A deleted source", user: name }[type];
 }
 
@@ -24,7 +26,7 @@ export function remedyOf(refused: RefusedRequest): { label: string; href: string
   if (sender.type === "token" && refused.cause.includes("revoked"))
     return {
       label: "See who revoked it",
-      href: withQuery(paths.settings, { tab: "audit", search: `token.revoked ${sender.name}` }),
+      href: withQuery(paths.settings, { tab: "audit", search: `.revoked ${sender.id}` }),
     };
   if (code === "unauthenticated" || code === "forbidden") {
     const [label, tab] = sender.type === "token" ? ["Open API tokens", "tokens"] : ["Open members", "members"];

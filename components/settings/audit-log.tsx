@@ -28,7 +28,7 @@ function actorOf({ actor: { type, id, name, createdBy } }: Entry): ReactNode {
     <>
       {name}{" "}
       <span className="text-muted text-xs">
-        tok_…{id.slice(-6)}
+        {id.slice(0, 4)}…{id.slice(-6)}
         {createdBy && `, made by ${createdBy}`}
       </span>
     </>

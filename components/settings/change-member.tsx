@@ -2,6 +2,7 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import { isAccessKeyId } from "../../common/access-key-id.ts";
 import type { Role } from "../../server/identity/tenants/grants.ts";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
@@ -13,7 +14,7 @@ import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { Select } from "../ui/select.tsx";
 import { useForm } from "../ui/use-form.ts";
 import { meanings } from "./invite-member.tsx";
-import { grantsOf, lastUseOf } from "./tokens.tsx";
+import { grantsOf, lastUseOf, publicPartOf } from "./token-table.tsx";
 
 type Withdrawals = Outputs["accounts"]["members"]["withdrawals"];
 
@@ -28,6 +29,7 @@ const abilities: Record<Withdrawals["permissions"][number], string> = {
   peek: "read anything",
   receive: "receive messages",
   manage: "change settings",
+  delegate: "make tokens and access keys",
   admin: "manage members, others' tokens and the audit log",
   own: "make owners or delete the tenant",
 };
@@ -87,7 +89,9 @@ function KeepChoice({ legend, items, value: kept, onChange }: KeepChoiceProps): 
 function tokenItem(token: Withdrawals["tokens"][number]): KeepChoiceProps["items"][number] {
   const hint = (
     <>
-      sbx_…{token.lastFour} · {grantsOf(token)} · Last used: {lastUseOf(token)}
+      {publicPartOf(token)} · {grantsOf(token)} · Last used: {lastUseOf(token)}
+      {token.descendants > 0 &&
+        ` · Kept or revoked with it: ${pluralise(token.descendants, "token or key", "tokens and keys")} that it made`}
     </>
   );
   return { id: token.id, name: token.name, hint };
@@ -122,8 +126,11 @@ export function ChangeMember({ id, role: proposed, roles, onClose }: ChangeMembe
     await (role ? setRole.submit({ ...change, role }) : remove.submit(change));
     onClose();
   });
+  const revoked = tokens.filter((it) => !kept.includes(it.id));
+  const keys = revoked.filter((it) => isAccessKeyId(it.id)).length;
   const ending = Object.entries({
-    token: tokens.length - change.keepTokens.length,
+    token: revoked.length - keys,
+    key: keys,
     credential: credentials.length - change.keepCredentials.length,
   }).flatMap(([noun, count]) => (count > 0 ? pluralise(count, noun) : []));
   const verb = role ? `Make ${role}` : "Remove member";
@@ -136,7 +143,7 @@ export function ChangeMember({ id, role: proposed, roles, onClose }: ChangeMembe
   return (
     <Form
       form={submission}
-      submitLabel={ending.length > 0 ? `${verb} and revoke ${ending.join(" and ")}` : verb}
+      submitLabel={ending.length > 0 ? `${verb} and revoke ${new Intl.ListFormat("en-GB").format(ending)}` : verb}
       destructive={Boolean(query.data?.permissions.length)}
       onCancel={onClose}
     >
@@ -149,7 +156,12 @@ export function ChangeMember({ id, role: proposed, roles, onClose }: ChangeMembe
         {(withdrawals) => (
           <>
             <Losses {...withdrawals} role={role} />
-            <KeepChoice legend="API tokens that they made" items={tokens.map(tokenItem)} value={kept} onChange={keep} />
+            <KeepChoice
+              legend="Tokens and access keys that they made"
+              items={tokens.map(tokenItem)}
+              value={kept}
+              onChange={keep}
+            />
             <KeepChoice
               legend="Channel credentials that they issued"
               items={credentials.map(credentialItem)}

@@ -9,6 +9,7 @@ import { ButtonLink } from "../ui/button.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { Tabs } from "../ui/tabs.tsx";
+import { AccessKeys } from "./access-keys.tsx";
 import { AuditLog } from "./audit-log.tsx";
 import { DeleteOwnTenant } from "./delete-tenant.tsx";
 import { Members } from "./members.tsx";
@@ -32,7 +33,17 @@ export function Settings(): ReactNode {
       <QueryBoundary query={query}>
         {({ tenant, permissions }) => {
           const tabs = [
-            { needs: "manage", value: "tokens", label: "API tokens", content: <Tokens /> },
+            {
+              needs: "delegate",
+              value: "tokens",
+              label: "API tokens",
+              content: (
+                <div className="space-y-8">
+                  <Tokens />
+                  <AccessKeys />
+                </div>
+              ),
+            },
             {
               needs: "admin",
               value: "members",

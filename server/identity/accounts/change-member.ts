@@ -7,6 +7,7 @@ import { type Permission, Role, rolePermissions } from "../tenants/grants.ts";
 import { lockTenant } from "../tenants/lock-tenant.ts";
 import { deleteTokens } from "../tenants/revoke-token.ts";
 import type { Scope } from "../tenants/scope.ts";
+import { TokenTree } from "../tenants/token-tree.ts";
 import { deleteInvitations } from "./delete-invitations.ts";
 import { recordFormerTenant } from "./former-tenants.ts";
 import { requireRank } from "./members.ts";
@@ -20,6 +21,7 @@ export interface MemberChange {
 interface Withdrawals {
   member: { email: string; role: Role };
   permissions: Permission[];
+  /** The tokens and access keys that they made themselves. What a token made is kept or revoked with it. */
   tokens: TokenView[];
   invitations: Link[];
 }
@@ -48,7 +50,13 @@ export async function withdrawalsOf(
 
   if (permissions.includes("own") && (await database.membership.count({ where: { tenantId, role: "owner" } })) === 1)
     throw new Refusal("conflict", "A tenant needs an owner. Make somebody else an owner first.");
-  const tokens = endsWhatTheyMade(role) ? await describeTokens(database, { tenantId, createdBy: userId }) : [];
+  const tokens = endsWhatTheyMade(role)
+    ? await describeTokens(database, await TokenTree.read(database, tenantId), {
+        tenantId,
+        createdBy: userId,
+        parentId: null,
+      })
+    : [];
   // By an invitation that they sent, or were sent and never needed, they could come back with their old rank.
   const invitations = await database.link.findMany({
     where: { tenantId, expiresAt: { gt: new Date(clock.now()) }, OR: [{ createdBy: userId }, { email: member.email }] },

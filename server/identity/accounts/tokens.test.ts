@@ -32,7 +32,7 @@ test("a developer cannot revoke another's token, and an admin can", async () => 
   const id = (await world.api.accounts.whoami.query({})).actor.id;
 
   await expect(developer.api.accounts.tokens.revoke.mutate({ id })).rejects.toMatchObject(refused("not_found"));
-  expect(await admin.api.accounts.tokens.revoke.mutate({ id })).toEqual({ deleted: true });
+  expect(await admin.api.accounts.tokens.revoke.mutate({ id })).toMatchObject({ deleted: true });
 });
 
 test("revoking works at once in another process, and ends a receive that waits there", async () => {

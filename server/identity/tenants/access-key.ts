@@ -1,7 +1,5 @@
 import { randomBytes } from "node:crypto";
 
-export const ACCESS_KEY_ID = /^SBXK[0-9A-F]{16}$/;
-
 export interface KeyPair {
   accessKeyId: string;
   secretAccessKey: string;

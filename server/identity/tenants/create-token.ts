@@ -1,5 +1,5 @@
 import { Refusal } from "../../platform/errors.ts";
-import type { Token } from "../../platform/generated/client.ts";
+import type { Prisma, Token } from "../../platform/generated/client.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { digestOf, randomId, randomSecret } from "../../platform/secrets.ts";
 import { type KeyPair, randomKeyPair } from "./access-key.ts";
@@ -7,7 +7,8 @@ import { recordAudit } from "./audit.ts";
 import { delegate, type Terms } from "./delegate.ts";
 import { type Grant, queuePermissions } from "./grants.ts";
 import { lockTenant } from "./lock-tenant.ts";
-import type { Scope } from "./scope.ts";
+import { deleteTokens } from "./revoke-token.ts";
+import { Scope } from "./scope.ts";
 
 /** Tokens and access keys together. Every process holds their ids. */
 export const MAX_TOKENS = 5000;
@@ -35,33 +36,50 @@ function withoutDelegate(grants: Grant[]): Grant[] {
   });
 }
 
+/** Programs that make short-lived tokens would fill the tenant with expired ones, which no person is there to revoke. */
+async function makeRoom(platform: Platform, transaction: Prisma.TransactionClient, tenantId: number): Promise<void> {
+  if ((await transaction.token.count({ where: { tenantId } })) < MAX_TOKENS) return;
+  const expired = await transaction.token.findMany({
+    // One that has made others goes in a later round, once they have.
+    where: {
+      tenantId,
+      parentId: { not: null },
+      children: { none: {} },
+      expiresAt: { lte: new Date(platform.clock.now()) },
+    },
+    select: { id: true, name: true },
+  });
+  if (expired.length === 0)
+    throw new Refusal("conflict", `A tenant can have ${MAX_TOKENS} tokens and access keys. Revoke some first.`);
+  await deleteTokens(platform, transaction, Scope.ofSystem(tenantId, "expiry"), expired);
+}
+
 function store(
-  { prisma, clock }: Platform,
+  platform: Platform,
   scope: Scope,
   { name, ...wanted }: NewToken,
-  credential: Pick<Token, "digest" | "lastFour" | "sealedSecret">,
+  credential: Pick<Token, "id" | "digest" | "lastFour" | "sealedSecret">,
 ): Promise<Made> {
+  const { prisma, clock } = platform;
   const { tenantId, actor } = scope;
   const isKey = credential.sealedSecret !== null;
-  const id = randomId(isKey ? "key" : "tok");
+  const { id } = credential;
   return prisma.$transaction(async (transaction) => {
     await lockTenant(transaction, scope);
-    if ((await transaction.token.count({ where: { tenantId } })) >= MAX_TOKENS) {
-      throw new Refusal("conflict", `A tenant can have ${MAX_TOKENS} tokens and access keys. Revoke some first.`);
-    }
     const parent =
       actor.type === "token" ? await transaction.token.findUniqueOrThrow({ where: { id: actor.id } }) : null;
     const { grants, expiresAt } = parent
       ? await delegate(transaction, parent, wanted)
       : { grants: wanted.grants ?? EVERY_QUEUE, expiresAt: wanted.expiresAt ?? null };
     const made = { id, name, grants: isKey ? withoutDelegate(grants) : grants, expiresAt };
+    await makeRoom(platform, transaction, tenantId);
     await transaction.token.create({
       data: { ...made, ...credential, tenantId, parentId: parent?.id, createdBy: parent ? parent.createdBy : actor.id },
     });
     await recordAudit(transaction, scope, clock.now(), {
       action: isKey ? "accessKey.created" : "token.created",
       subject: name,
-      after: isKey ? { ...made, accessKeyId: credential.digest } : made,
+      after: made,
     });
     return { id, expiresAt: expiresAt?.toISOString() ?? null };
   });
@@ -74,7 +92,7 @@ export async function createToken(
   wanted: NewToken,
 ): Promise<Made & { token: string }> {
   const token = randomSecret("sbx");
-  const credential = { digest: digestOf(token), lastFour: token.slice(-4), sealedSecret: null };
+  const credential = { id: randomId("tok"), digest: digestOf(token), lastFour: token.slice(-4), sealedSecret: null };
   return { ...(await store(platform, scope, wanted, credential)), token };
 }
 
@@ -82,6 +100,7 @@ export async function createToken(
 export async function createAccessKey(platform: Platform, scope: Scope, wanted: NewToken): Promise<Made & KeyPair> {
   const pair = randomKeyPair();
   const sealedSecret = platform.vault.seal(pair.secretAccessKey);
-  const credential = { digest: pair.accessKeyId, lastFour: pair.accessKeyId.slice(-4), sealedSecret };
+  const id = pair.accessKeyId;
+  const credential = { id, digest: id, lastFour: id.slice(-4), sealedSecret };
   return { ...(await store(platform, scope, wanted, credential)), ...pair };
 }

@@ -1,7 +1,9 @@
+import { isAccessKeyId } from "../../../common/access-key-id.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { type Grant, type Permission, patternCovers, type QueueName, type Role, rolePermissions } from "./grants.ts";
 
 export interface Actor {
+  /** An access key acts as a token. */
   type: "user" | "token" | "system" | "customer";
   id: string;
   name: string;
@@ -65,7 +67,8 @@ export class Scope {
   }
 
   refusal(permission: Permission, queue?: QueueName): Refusal {
-    const who = this.actor.type === "token" ? `The token "${this.actor.name}"` : "Your role";
+    const { type, id, name } = this.actor;
+    const who = type === "token" ? `The ${isAccessKeyId(id) ? "access key" : "token"} "${name}"` : "Your role";
     const where = queue ? `on the queue "${queue.name}"` : "across the tenant";
     return new Refusal("forbidden", `${who} lacks the "${permission}" permission ${where}.`);
   }

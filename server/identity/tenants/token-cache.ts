@@ -1,9 +1,9 @@
 import { LRUCache } from "lru-cache";
+import { isAccessKeyId } from "../../../common/access-key-id.ts";
 import { rowsOf, type Statement } from "../../platform/database.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { digestOf } from "../../platform/secrets.ts";
-import { ACCESS_KEY_ID } from "./access-key.ts";
 import type { Grant } from "./grants.ts";
 import { Scope } from "./scope.ts";
 
@@ -128,7 +128,7 @@ export class TokenCache {
   }
 
   async #loadKey(accessKeyId: string): Promise<AccessKey | undefined> {
-    if (!ACCESS_KEY_ID.test(accessKeyId)) return undefined;
+    if (!isAccessKeyId(accessKeyId)) return undefined;
     const [stored] = await rowsOf<StoredToken>(this.#platform.pool, findToken, [accessKeyId]);
     if (!stored) return undefined;
     const known = knownOf(stored);

@@ -13,7 +13,7 @@ import { Identity, whoami } from "../accounts/whoami.ts";
 import { forMember, forPerson, permitted, router } from "../api/procedures.ts";
 import { entryRouter } from "./entry.ts";
 import { membersRouter } from "./members.ts";
-import { tokensRouter } from "./tokens.ts";
+import { accessKeysRouter, tokensRouter } from "./tokens.ts";
 
 const Nothing = z.strictObject({});
 const Named = z.strictObject({ name: Name });
@@ -31,6 +31,7 @@ export const accountsRouter = router({
   entry: entryRouter,
   members: membersRouter,
   tokens: tokensRouter,
+  accessKeys: accessKeysRouter,
 
   whoami: forMember("GET /v1/whoami", "Say whose token this is, and what it may do")
     .input(Nothing)
