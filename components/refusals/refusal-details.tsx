@@ -9,7 +9,7 @@ import { DescriptionList } from "../ui/description-list.tsx";
 import { formatBytes, formatExactTime } from "../ui/format.ts";
 import { type RefusedRequest, remedyOf, senderOf } from "./refusal-data.ts";
 
-const kinds = { put: "A put", batch: "A batch of puts", source: "A request to a source" };
+const kinds = { put: "A put", batch: "A batch of puts", source: "A request to a source", sqs: "An SQS request" };
 
 function Outcome({ refused }: { refused: RefusedRequest }): ReactNode {
   const { recovered, cause, code, canCheckAgain } = refused;

@@ -11,7 +11,7 @@ export const TENANT_LIMITS = { requests: 2000, wholeBytes: 32 * 2 ** 20, tallies
 /** In place of an object's id: the whole tenant in a tally, and no object in a request. */
 export const NO_OBJECT = 0;
 
-export const REFUSAL_KINDS = ["put", "batch", "source"] as const;
+export const REFUSAL_KINDS = ["put", "batch", "source", "sqs"] as const;
 
 /** A source's request as it came, for a second check of its signature. */
 export interface WholeRequest {

@@ -32,6 +32,14 @@ export function visitOf(services: Services, request: FastifyRequest): Promise<Vi
   return visit;
 }
 
+/** Aborts if the caller hangs up before it has its answer. */
+export function hangUpOf({ raw }: FastifyReply): AbortSignal {
+  const controller = new AbortController();
+  if (raw.closed) controller.abort();
+  else raw.once("close", () => raw.writableEnded || controller.abort());
+  return controller.signal;
+}
+
 export function contextOf(services: Services, request: FastifyRequest, reply: FastifyReply): Context {
   return {
     services,
@@ -42,11 +50,6 @@ export function contextOf(services: Services, request: FastifyRequest, reply: Fa
     person: () => signedInPerson(services, request),
     visit: () => visitOf(services, request),
     address: () => request.ip,
-    gone() {
-      const controller = new AbortController();
-      if (reply.raw.closed) controller.abort();
-      else reply.raw.once("close", () => reply.raw.writableEnded || controller.abort());
-      return controller.signal;
-    },
+    gone: () => hangUpOf(reply),
   };
 }

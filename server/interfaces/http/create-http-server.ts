@@ -3,6 +3,7 @@ import type { AnyRouter } from "@trpc/server";
 import { type FastifyError, type FastifyInstance, fastify } from "fastify";
 import { SMALL_BYTES } from "../../platform/room.ts";
 import type { Services } from "../api/services.ts";
+import { addSqsRoutes } from "../sqs/sqs-routes.ts";
 import { attemptedPut } from "./attempted-put.ts";
 import { BackPressure } from "./back-pressure.ts";
 import { dashboardPages } from "./dashboard.ts";
@@ -32,7 +33,7 @@ function closeConnectionsOnceAnswered(http: FastifyInstance): void {
   http.addHook("onClose", async () => clearInterval(timer));
 }
 
-/** One port for messages, REST, tRPC and the dashboard. A worker serves only its health. */
+/** One port for messages, REST, tRPC, SQS and the dashboard. A worker serves only its health. */
 export function createHttpServer(services: Services, router: AnyRouter): FastifyInstance {
   const { log, config } = services;
   const http = fastify({
@@ -80,6 +81,7 @@ export function createHttpServer(services: Services, router: AnyRouter): Fastify
   addPutRoutes(http, services);
   addRestRoutes(http, services, router, pressure);
   addTrpcRoute(http, services, router, pressure);
+  addSqsRoutes(http, services, pressure);
   const servePage = dashboardPages(services);
   http.setNotFoundHandler(async (request, reply) => {
     if (request.url.startsWith("/v1/") || !["GET", "HEAD"].includes(request.method)) throw noRoute(request);

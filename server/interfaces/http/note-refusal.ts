@@ -17,6 +17,8 @@ export interface Attempt {
   /** Of a put. `name` may be QUEUE@MANAGER. */
   target?: QueueName;
   source?: { tenantId: number; id: number };
+  /** Whose credential the request named, if it did so other than by a token. */
+  holder?: Holder;
   /** If the tenant may be told more than the caller was. */
   cause?: string;
   /** Without a `bodyStart`, that of the request is taken. */
@@ -64,7 +66,7 @@ export function noteRefusal(services: Services, reply: FastifyReply, problem: Pr
   const { request } = reply;
   const { tokens, catalogs, refusals, clock, activity, log } = services;
   const findHolder = (): Holder | undefined =>
-    attempt.source ? undefined : (request.scope ?? tokens.holderOf(request.headers.authorization));
+    attempt.source ? undefined : (attempt.holder ?? request.scope ?? tokens.holderOf(request.headers.authorization));
   const findTenant = (): number | undefined => (attempt.source ?? findHolder())?.tenantId;
   const known = findTenant();
   if (known === undefined && problem.code === "unauthenticated") return;

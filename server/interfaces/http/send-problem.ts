@@ -3,6 +3,13 @@ import type { Logger } from "pino";
 import { Refusal } from "../../platform/errors.ts";
 import { type Problem, problemOf } from "../api/problem.ts";
 
+declare module "fastify" {
+  interface FastifyContextConfig {
+    /** For a route whose clients expect errors in another form than ours. */
+    sendError?(reply: FastifyReply, problem: Problem, error: Error): void;
+  }
+}
+
 /** Fastify's own refusals, in our words. */
 function translated(error: FastifyError, request: FastifyRequest): unknown {
   if (error.code === "FST_ERR_CTP_BODY_TOO_LARGE") {
@@ -24,6 +31,11 @@ export function noRoute({ method, url }: FastifyRequest): Refusal {
   return new Refusal("not_found", `There is no route ${method} ${path}. In a name, write / as %2F and % as %25.`);
 }
 
+function sendAsProblem(reply: FastifyReply, problem: Problem): void {
+  if (problem.code === "unauthenticated") reply.header("www-authenticate", "Bearer");
+  void reply.code(problem.status).type("application/problem+json").send(JSON.stringify(problem));
+}
+
 /** Answers with the error, and gives what it said. */
 export function sendProblem(
   log: Logger,
@@ -35,10 +47,9 @@ export function sendProblem(
   if (problem.code === "internal")
     log.error({ err: error.cause ?? error, route: request.routeOptions.url }, "a request failed");
   if (problem.retryAfterSeconds) reply.header("retry-after", problem.retryAfterSeconds);
-  if (problem.code === "unauthenticated") reply.header("www-authenticate", "Bearer");
   // The rest of a refused body is read and dropped. Closing on a client that is still sending would lose it the answer.
   reply.removeHeader("connection");
   request.raw.resume();
-  void reply.code(problem.status).type("application/problem+json").send(JSON.stringify(problem));
+  (request.routeOptions.config?.sendError ?? sendAsProblem)(reply, problem, error);
   return problem;
 }

@@ -21,10 +21,16 @@ function refOf({ scope }: Call, account: string | undefined, name: string | unde
   return own && Name.safeParse(name).success ? { name: name as string, manager: MAIN_MANAGER } : undefined;
 }
 
-/** The queue that a URL names, whatever its host. SQS takes a bare name too. Whether it exists is not looked at. */
-export function queueOfUrl(call: Call, url: string): ManagerRef {
+/** What a queue's URL says, whatever its host. SQS takes a bare name too. */
+export function addressIn(url: string): { account: string | undefined; name: string | undefined } {
   const [name, account] = url.replace(/\/$/, "").split("/").reverse();
-  const ref = refOf(call, account, name?.replaceAll(/%2F/gi, "/").replaceAll("%25", "%"));
+  return { account, name: name?.replaceAll(/%2F/gi, "/").replaceAll("%25", "%") };
+}
+
+/** Whether the queue exists is not looked at. */
+export function queueOfUrl(call: Call, url: string): ManagerRef {
+  const { account, name } = addressIn(url);
+  const ref = refOf(call, account, name);
   if (!ref) throw queueDoesNotExist();
   return ref;
 }
