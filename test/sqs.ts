@@ -55,7 +55,8 @@ export class SqsUser {
 
   client(config: SQSClientConfig = {}): SQS {
     const signer: SQSClientConfig["signer"] = {
-      sign: async (request) => (await this.#plain.config.signer()).sign(request, { signingDate: new Date(this.#clock.now()) }),
+      sign: async (request) =>
+        (await this.#plain.config.signer()).sign(request, { signingDate: new Date(this.#clock.now()) }),
     };
     return new SQS({ ...this.#config, signer, ...config });
   }
@@ -63,8 +64,20 @@ export class SqsUser {
   async sign(request: HttpRequest, { at, service, presign, unsigned }: Signing = {}): Promise<HttpRequest> {
     const url = new URL(request.url);
     const { protocol, hostname, host, pathname: path, searchParams } = url;
-    const toSign = { ...request, protocol, hostname, path, query: Object.fromEntries(searchParams), headers: { host, ...request.headers } };
-    const options = { signingDate: new Date(at ?? this.#clock.now()), signingService: service, unsignableHeaders: new Set(unsigned), expiresIn: presign };
+    const toSign = {
+      ...request,
+      protocol,
+      hostname,
+      path,
+      query: Object.fromEntries(searchParams),
+      headers: { host, ...request.headers },
+    };
+    const options = {
+      signingDate: new Date(at ?? this.#clock.now()),
+      signingService: service,
+      unsignableHeaders: new Set(unsigned),
+      expiresIn: presign,
+    };
     const signer = await this.#plain.config.signer();
     // The client's type for its signer leaves out `presign`.
     const { presign: signUrl } = signer as unknown as { presign: typeof signer.sign };

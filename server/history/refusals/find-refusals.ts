@@ -46,7 +46,11 @@ export type RefusalQuery = z.infer<typeof RefusalQuery>;
 export const RefusalView = z.object({
   id: z.string(),
   at: Time,
-  kind: z.enum(REFUSAL_KINDS).describe("A single put, a batch of puts, a request to a source, or another SQS request refused for its signature."),
+  kind: z
+    .enum(REFUSAL_KINDS)
+    .describe(
+      "A single put, a batch of puts, a request to a source, or another SQS request refused for its signature.",
+    ),
   sender: z.object({ type: z.enum(["token", "user", "source"]), id: z.string(), name: z.string() }),
   address: z.string().nullable().describe("The IP address that it came from."),
   queue: z.string().nullable().describe("The name that it was for, which may not exist. Null if it could not be read."),

@@ -12,9 +12,13 @@ export interface Call {
   /** Where the client reached us. Queue URLs begin with it. */
   origin: string;
   address: string | undefined;
+  /** X-Amzn-Trace-Id. */
+  traceHeader: string | undefined;
   /** Aborts if the client hangs up. */
   gone(): AbortSignal;
   roomForAnswer: RoomForAnswer;
+  /** Keeps an entry that failed in a SendMessageBatch that succeeds. A whole request that is refused is kept anyway. */
+  noteRefusedEntry(queueUrl: string, entry: object, error: unknown): void;
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { FastifyRequest } from "fastify";
-import { INVALID_TOKEN, type AccessKey } from "../../identity/tenants/token-cache.ts";
+import { type AccessKey, INVALID_TOKEN } from "../../identity/tenants/token-cache.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { SMALL_BYTES } from "../../platform/room.ts";
 import { attemptedBatch } from "../http/attempted-put.ts";
@@ -58,5 +58,10 @@ export function attemptedRequest(
   // Under the Query protocol, a body that was not read may have been a send.
   if (!ofCredentials && (action || request.body)) return undefined;
   // Never the body, which can hold receipts.
-  return { kind: "sqs", holder, cause, content: () => ({ label: actions.has(action) ? action : undefined, bodyStart: "" }) };
+  return {
+    kind: "sqs",
+    holder,
+    cause,
+    content: () => ({ label: actions.has(action) ? action : undefined, bodyStart: "" }),
+  };
 }

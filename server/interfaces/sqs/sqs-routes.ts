@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
 import type { FastifyContextConfig, FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { type AccessKey, invalidToken } from "../../identity/tenants/token-cache.ts";
-import type { Problem } from "../api/problem.ts";
+import { type Problem, problemOf } from "../api/problem.ts";
 import type { Services } from "../api/services.ts";
 import type { BackPressure } from "../http/back-pressure.ts";
 import { hangUpOf } from "../http/context.ts";
+import { noteRefusal } from "../http/note-refusal.ts";
 import type { Call } from "./action.ts";
 import { chooseAction } from "./actions.ts";
-import { attemptedRequest } from "./attempted-request.ts";
+import { attemptedRequest, attemptedSend } from "./attempted-request.ts";
 import { describeError, INVALID_KEY } from "./describe-error.ts";
 import { jsonProtocol, speaksJson } from "./protocols/json-protocol.ts";
 import type { Protocol } from "./protocols/protocol.ts";
@@ -41,7 +42,11 @@ function sendError(reply: FastifyReply, problem: Problem, error: Error): void {
   const [protocol, answer, id] = [protocolOf(reply.request), describeError(error, problem), randomUUID()];
   // Clients that once spoke the Query protocol go on showing its codes, which they take from here.
   if (protocol === jsonProtocol) reply.header("x-amzn-query-error", `${answer.code};${answer.fault}`);
-  void reply.code(answer.status).header(REQUEST_ID, id).type(protocol.contentType).send(protocol.writeError(answer, id));
+  void reply
+    .code(answer.status)
+    .header(REQUEST_ID, id)
+    .type(protocol.contentType)
+    .send(protocol.writeError(answer, id));
 }
 
 /** Serves SQS at `/` and at each queue's URL. */
@@ -53,7 +58,8 @@ export function addSqsRoutes(http: FastifyInstance, services: Services, pressure
   async function findKey(request: FastifyRequest): Promise<void> {
     const signature = readSignature(request);
     const key = await tokens.accessKey(signature.accessKeyId);
-    if (!key) throw new SqsError("InvalidClientTokenId", `${INVALID_KEY} No access key has this id.`, "unauthenticated");
+    if (!key)
+      throw new SqsError("InvalidClientTokenId", `${INVALID_KEY} No access key has this id.`, "unauthenticated");
     request.claimed = { signature, key };
   }
 
@@ -76,8 +82,11 @@ export function addSqsRoutes(http: FastifyInstance, services: Services, pressure
       region: claimed.signature.region,
       origin,
       address: request.ip,
+      traceHeader: request.headers["x-amzn-trace-id"]?.toString(),
       gone: () => hangUpOf(reply),
       roomForAnswer: (bytes, undo) => pressure.roomForAnswer(reply, bytes, undo),
+      noteRefusedEntry: (url, entry, error) =>
+        noteRefusal(services, reply, problemOf(error), attemptedSend(url, [entry])),
     };
     const output = await action.run(call, input);
     const id = randomUUID();

@@ -33,6 +33,9 @@ export const queryProtocol: Protocol = {
     document(`${action}Response`, members(action, { [`${action}Result`]: output, ResponseMetadata: { RequestId } })),
   writeError({ fault, code, message }, RequestId) {
     const Message = message === NO_SUCH_QUEUE ? "The specified queue does not exist for this wsdl version." : message;
-    return document("ErrorResponse", members("", { Error: { Type: fault, Code: code, Message, Detail: {} }, RequestId }));
+    return document(
+      "ErrorResponse",
+      members("", { Error: { Type: fault, Code: code, Message, Detail: {} }, RequestId }),
+    );
   },
 };

@@ -38,7 +38,10 @@ function incomplete(message: string): SqsError {
 
 function partsOfHeader({ headers }: FastifyRequest): Parts {
   const [Algorithm, ...pairs] = `${headers.authorization}`.split(/[ ,]+/, 5);
-  const parts: Record<string, string | undefined> = { Algorithm, Date: headers["x-amz-date"]?.toString() ?? headers.date };
+  const parts: Record<string, string | undefined> = {
+    Algorithm,
+    Date: headers["x-amz-date"]?.toString() ?? headers.date,
+  };
   return (name) => parts[name] ?? pairs.find((pair) => pair.startsWith(`${name}=`))?.slice(name.length + 1);
 }
 
@@ -63,12 +66,18 @@ export function readSignature(request: FastifyRequest): Signature {
   const part: Parts = inHeader ? partsOfHeader(request) : (name) => query.find(([it]) => it === `X-Amz-${name}`)?.[1];
   const advice = `Sign with an access key and Signature Version 4 (${ALGORITHM}).`;
   if (!inHeader && !query.some(([name]) => name.startsWith("X-Amz-")))
-    throw new SqsError("MissingAuthenticationToken", `Request is missing Authentication Token. ${advice}`, "unauthenticated");
+    throw new SqsError(
+      "MissingAuthenticationToken",
+      `Request is missing Authentication Token. ${advice}`,
+      "unauthenticated",
+    );
   if (part("Algorithm") !== ALGORITHM) throw incomplete(`Unsupported AWS 'algorithm'. ${advice}`);
   const required = (name: string): string => {
     const value = part(name);
     if (value) return value;
-    throw incomplete(inHeader ? `Authorization header requires '${name}' parameter.` : `The query requires 'X-Amz-${name}'.`);
+    throw incomplete(
+      inHeader ? `Authorization header requires '${name}' parameter.` : `The query requires 'X-Amz-${name}'.`,
+    );
   };
   const [, accessKeyId, day = "", region = "", service = ""] = CREDENTIAL.exec(required("Credential")) ?? [];
   if (!accessKeyId) throw incomplete("Credential must have the form KEY/YYYYMMDD/REGION/sqs/aws4_request.");
@@ -79,5 +88,17 @@ export function readSignature(request: FastifyRequest): Signature {
     throw incomplete("'X-Amz-Target' must be a 'SignedHeader' in the AWS Authorization.");
   const { at, time } = timeOf(required("Date"));
   const expiresSeconds = inHeader ? undefined : expiryOf(part("Expires"));
-  return { accessKeyId, day, region, service, at, time, expiresSeconds, headers, hex: required("Signature"), path, query };
+  return {
+    accessKeyId,
+    day,
+    region,
+    service,
+    at,
+    time,
+    expiresSeconds,
+    headers,
+    hex: required("Signature"),
+    path,
+    query,
+  };
 }

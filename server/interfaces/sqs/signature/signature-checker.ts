@@ -22,7 +22,8 @@ function hmac(key: string | Buffer, text: string): Buffer {
 /** All that can be checked before the body has come. AWS's clients correct their clocks on these refusals. */
 export function checkScope({ at, time, day, service, expiresSeconds }: Signature, now: number): void {
   if (service !== "sqs") throw wrong("Credential should be scoped to correct service: 'sqs'.");
-  if (!time.startsWith(day)) throw wrong(`Date in Credential scope does not match the request's: '${day}' != '${time}'.`);
+  if (!time.startsWith(day))
+    throw wrong(`Date in Credential scope does not match the request's: '${day}' != '${time}'.`);
   const lifetime = expiresSeconds === undefined ? SKEW_MS : expiresSeconds * 1000;
   const advice = expiresSeconds === undefined ? " Check the sender's clock." : "";
   if (at < now - lifetime)
