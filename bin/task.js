@@ -30,6 +30,7 @@ const tasks = {
   bench: afterSetUp(() => runBench("bench/run.ts")),
   chaos: afterSetUp(() => runBench("bench/chaos/run.ts")),
   simulate: afterSetUp(() => runScript("test/simulation/run.ts")),
+  "sqs-clients": afterSetUp(() => runScript("test/sqs-clients/run.ts")),
   prepare: afterSetUp(buildPackage),
 };
 
