@@ -51,7 +51,7 @@ test("one pattern contains another exactly if it covers every queue that the oth
     glob,
     fc.tuple(glob, glob).map((parts) => parts.join("@")),
   );
-  const fillings = fc.infiniteStream(fc.constantFrom("", "a", "b", "ab", "ba"));
+  const fillings = fc.array(fc.constantFrom("a", "b", "ab", "ba", ""));
   const queueOf = (inner: string, fill: () => string) => {
     const [name = "", manager = "*"] = inner.split("@").map((part) => part.replaceAll("*", fill));
     return { name, manager: manager.replace("*", fill) };
@@ -61,7 +61,7 @@ test("one pattern contains another exactly if it covers every queue that the oth
     return patternContains(outer, inner)
       ? patternCovers(
           outer,
-          queueOf(inner, () => fills.next().value),
+          queueOf(inner, () => fills.pop() ?? ""),
         )
       : !patternCovers(
           outer,
