@@ -9,7 +9,8 @@ export const saveDefinitions = `
       settings = excluded.settings, sealed = excluded.sealed, deleted = excluded.deleted,
       revision = d.revision + (not excluded.deleted)::int, version = excluded.version, updated_at = excluded.updated_at,
       checked_to = null, named_by = null,
-      created_version = case when d.deleted then excluded.created_version else d.created_version end
+      created_version = case when d.deleted then excluded.created_version else d.created_version end,
+      created_at = case when d.deleted then excluded.created_at else d.created_at end
     returning id, kind, settings, revision, deleted
   )
   insert into rule_version (tenant_id, rule_id, version, settings, author, created_at)

@@ -68,7 +68,7 @@ export const QueueSettings = z.strictObject({
   transmissionQueue: Name.nullable().default(null),
   /** Of a topic. */
   labels: ListedLabels.optional(),
-  sqs: SqsSettings.optional(),
+  sqs: SqsSettings.nullish().describe("For SQS clients. A save that leaves it out keeps it, and null removes it."),
 });
 export type QueueSettings = z.infer<typeof QueueSettings>;
 

@@ -2,6 +2,8 @@ import { z } from "zod";
 import { Name, text } from "../names.ts";
 
 export const MAX_SQS_MESSAGE_BYTES = 1024 * 1024;
+export const MAX_TAGS = 50;
+export const MAX_DEAD_LETTER_SOURCES = 10;
 
 /**
  * How a queue behaves for SQS's clients. Its RedrivePolicy is not here: that is the queue's own `backoutQueue` and
@@ -23,12 +25,14 @@ export const SqsSettings = z.strictObject({
   deduplicationScope: z.enum(["queue", "messageGroup"]).default("queue"),
   fifoThroughputLimit: z.enum(["perQueue", "perMessageGroupId"]).default("perQueue"),
   deadLetterSources: z
-    .array(Name)
-    .max(10)
+    .union([z.array(Name).max(MAX_DEAD_LETTER_SOURCES), z.literal("any")])
     .nullable()
     .default(null)
-    .describe("The queues whose RedrivePolicy may name this one. When null, any may."),
-  tags: z.record(text(128).min(1), text(256)).default({}),
+    .describe("The RedriveAllowPolicy: the queues whose RedrivePolicy may name this one. When null, any may."),
+  tags: z
+    .record(text(128).min(1), text(256))
+    .refine((tags) => Object.keys(tags).length <= MAX_TAGS, `can have at most ${MAX_TAGS} tags`)
+    .default({}),
 });
 export type SqsSettings = z.infer<typeof SqsSettings>;
 

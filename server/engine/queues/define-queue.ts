@@ -36,7 +36,7 @@ function checkType(name: string, settings: QueueSettings): void {
     refuse("remoteManager", "a remote queue needs the manager that it leads to");
   if (settings.triggering && !holdsMessages(settings))
     refuse("triggering", "only a queue that holds messages can have this");
-  for (const field of ["triggering", "journal", "backoutQueue"] as const)
+  for (const field of ["triggering", "journal", "backoutQueue", "sqs"] as const)
     if (type === "topic" && settings[field]) refuse(field, "a topic has no readers, and cannot have this");
   if (settings.backoutQueue === name) refuse("backoutQueue", "a queue cannot be its own backout queue");
 }
@@ -62,10 +62,13 @@ function refuseSubscribed(draft: Draft, { name, manager }: ManagerRef): void {
 }
 
 /** The queues that it names need not exist yet. */
-export function defineQueue(draft: Draft, { name, manager, topicString, ...rest }: z.infer<typeof QueueInput>): void {
+export function defineQueue(draft: Draft, input: z.infer<typeof QueueInput>): void {
   const { scope } = draft;
+  const { name, manager, topicString, sqs: given, ...rest } = input;
+  // SQS's clients write these, so a file, a script or a program that saves the queue may know nothing of them.
+  const sqs = given === undefined && rest.type !== "topic" ? draft.find("queue", name, manager)?.settings.sqs : given;
   // Null is never stored, so that it is no change to a queue that has never had one.
-  const settings = topicString ? { ...rest, topicString } : rest;
+  const settings = { ...rest, ...(topicString && { topicString }), ...(sqs && { sqs }) };
   scope.require("manage", { name, manager });
   checkType(name, settings);
   // Whoever may manage only some queues cannot make them a way into others.

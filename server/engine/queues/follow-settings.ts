@@ -28,8 +28,10 @@ function changedQueues({ catalog, changes }: Saving): Definition<"queue">[] {
   );
 }
 
-export function stillHolds(queue: string, depth: number): Refusal {
-  return new Refusal("in_use", `The queue "${queue}" still holds ${counted(depth, "message")}. Purge it first.`);
+export class StillHolds extends Refusal {
+  constructor(queue: string, depth: number) {
+    super("in_use", `The queue "${queue}" still holds ${counted(depth, "message")}. Purge it first.`);
+  }
 }
 
 /** A queue that holds messages can be neither deleted nor made into another type of queue. */
@@ -42,7 +44,7 @@ async function refuseDroppingMessages(saving: Saving): Promise<void> {
   const ids = ending.map(({ id }) => id);
   const depths = await transaction.$queryRawUnsafe<{ id: number; depth: number }[]>(DEPTHS, catalog.tenantId, ids);
   const held = depths.find(({ depth }) => depth > 0);
-  if (held) throw stillHolds(catalog.byId("queue", held.id)?.name ?? "", held.depth);
+  if (held) throw new StillHolds(catalog.byId("queue", held.id)?.name ?? "", held.depth);
 }
 
 /** Keeps queues' states in step with a change of settings, in its transaction, so that no put can slip in between. */

@@ -3,6 +3,7 @@ import type { Engine } from "../../engine/engine.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import { type Slot, slot } from "../../engine/messages/slot.ts";
 import type { Prisma, RecoveryJob } from "../../platform/generated/client.ts";
+import type { Hindrance } from "./redrive.ts";
 import type { Task } from "./task.ts";
 
 /** The pg-boss queue. */
@@ -20,6 +21,8 @@ export interface Progress {
   skipped: number;
   /** Why it last skipped a message. */
   note?: string;
+  /** Why it last skipped one that it could not have moved at any other moment either. */
+  obstacle?: Hindrance;
   /** Why its last batch could not go on. */
   waiting?: string;
   /** When the work so far will have been paid for at the job's pace. */

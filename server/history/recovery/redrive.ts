@@ -37,6 +37,11 @@ export interface Hindrance {
 const LETTERS_IN_COMMIT = 1000;
 
 const NOT_A_DEAD_LETTER: Hindrance = { code: "conflict", message: "The message is not waiting as a dead letter." };
+export const GONE: Hindrance = { code: "conflict", message: "The message left the queue meanwhile." };
+const NO_ORIGIN: Hindrance = {
+  code: "invalid_request",
+  message: "The message is no dead letter, so it has no queue to go back to. Name a destination.",
+};
 const FORBIDDEN: Hindrance = {
   code: "forbidden",
   message: 'Redriving needs the "send" permission on the queue that the message came from.',
@@ -114,6 +119,11 @@ function leavesOrigin(ledger: Ledger, delivery: Delivery, letter: DeadLetter, { 
   return route.kind === "noRoute" || route.queue.id !== letter.queueId;
 }
 
+function recordMove(ledger: Ledger, left: Delivery, placed: Delivery, { by }: Warrant): void {
+  endStay(ledger, left, { type: "redriven", by, to: placed.queueId });
+  ledger.record(placed, { type: "arrived", cause: "redrive", from: left.queueId });
+}
+
 /** Moves one dead letter back. Its hops, its budget of copies and its backout count start afresh. */
 export function redriveDelivery(ledger: Ledger, seen: Delivery, warrant: Warrant): Hindrance | undefined {
   const { message: delivery } = rowsAt(ledger, seen);
@@ -126,8 +136,21 @@ export function redriveDelivery(ledger: Ledger, seen: Delivery, warrant: Warrant
       ? restoreShadow(ledger, delivery, letter)
       : restoreMessage(ledger, delivery, letter, warrant);
   if ("code" in placed) return placed;
-  endStay(ledger, delivery, { type: "redriven", by: warrant.by, to: placed.queueId });
-  ledger.record(placed, { type: "arrived", cause: "redrive", from: delivery.queueId });
+  recordMove(ledger, delivery, placed, warrant);
+}
+
+/** The same for a message that was sent to the queue, and so has nowhere to go but a target. */
+export function moveDelivery(ledger: Ledger, seen: Delivery, warrant: Warrant): Hindrance | undefined {
+  const { message: delivery } = rowsAt(ledger, seen);
+  if (!delivery) return GONE;
+  if (warrant.target === undefined) return NO_ORIGIN;
+  // What waits for a command holds its place in this queue, where the command's end will look for it.
+  if (delivery.state === "leased" || delivery.state === "awaitingCommand" || delivery.data.awaitedBy)
+    return { code: "conflict", message: "A reader or a program has the message." };
+  const route = routeTo(ledger, delivery.tenantId, ledger.queue(delivery).manager, warrant.target);
+  if (route.kind === "noRoute") return route;
+  const placed = sendAlong(ledger, route, { ...delivery, data: { reportTo: delivery.data.reportTo } });
+  recordMove(ledger, delivery, placed, warrant);
 }
 
 /** Gives what became of each, in their order. */

@@ -12,18 +12,27 @@ import {
   RECOVERY_JOBS,
   readJobs,
 } from "./job.ts";
-import { perform, scanOf } from "./task.ts";
+import { perform, scanOf, type Task } from "./task.ts";
 
-const MAX_BATCH = 1000;
-/** A job may be this far ahead of its pace, so that a small one ends at once. */
+export const MAX_BATCH = 1000;
+/** A batch may take a job this far ahead of its pace, so that a small one ends at once. */
 const BURST_MS = 1000;
 /** How long a job waits for a quota, or a queue that is full or inhibited, before it tries again. */
 const HINDERED_MS = 2000;
 /** After this long a job goes to the back of pg-boss's queue, so that a slow one holds up no other. */
 const TURN_MS = 5000;
 
-function hindered(now: number, waiting: string): Pick<Progress, "waiting" | "paidAt"> {
-  return { waiting, paidAt: now + BURST_MS + HINDERED_MS };
+function batchOf({ perSecond }: Task): number {
+  return Math.min(MAX_BATCH, Math.ceil(perSecond / 10));
+}
+
+/** How far ahead of its pace a job may be when it begins a batch. At one message a second, not at all. */
+function leadOf(task: Task): number {
+  return BURST_MS - (batchOf(task) * 1000) / task.perSecond;
+}
+
+function hindered(task: Task, now: number, waiting: string): Pick<Progress, "waiting" | "paidAt"> {
+  return { waiting, paidAt: now + leadOf(task) + HINDERED_MS };
 }
 
 function applyPage(ledger: Ledger, { task, ...job }: Job, { found, nextCursor }: Page, before: Progress): Progress {
@@ -32,8 +41,9 @@ function applyPage(ledger: Ledger, { task, ...job }: Job, { found, nextCursor }:
     if (after.done + after.skipped === task.most) return { ...after, status: "done" };
     const hindrance = perform(ledger, job, task, item);
     if (hindrance?.code === "queue_full" || hindrance?.code === "put_inhibited")
-      return { ...after, cursor: item.cursor, ...hindered(ledger.now, hindrance.message) };
+      return { ...after, cursor: item.cursor, ...hindered(task, ledger.now, hindrance.message) };
     after.note = hindrance?.message ?? after.note;
+    if (hindrance && hindrance.code !== "conflict") after.obstacle = hindrance;
     after[hindrance ? "skipped" : "done"]++;
   }
   const paidAt = Math.max(before.paidAt, ledger.now) + ((after.done - before.done) * 1000) / task.perSecond;
@@ -44,7 +54,7 @@ function applyPage(ledger: Ledger, { task, ...job }: Job, { found, nextCursor }:
 async function runBatch(engine: Engine, job: Job): Promise<Progress | undefined> {
   const { tenantId, queueId, task } = job;
   const { cursor } = job.progress;
-  const limit = Math.min(MAX_BATCH, Math.ceil(task.perSecond / 10));
+  const limit = batchOf(task);
   const catalog = await engine.catalogs.fresh(tenantId);
   const page = await scanPage(engine, catalog, { ...scanOf(job, task), cursor, limit });
   const bytes = task.kind === "replay" ? page.found.reduce((sum, { message }) => sum + (message?.size ?? 0), 0) : 0;
@@ -52,7 +62,7 @@ async function runBatch(engine: Engine, job: Job): Promise<Progress | undefined>
     if (task.kind === "replay") engine.allowance.spend(tenantId, page.found.length, bytes);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const waiting = hindered(engine.clock.now(), error.message);
+    const waiting = hindered(task, engine.clock.now(), error.message);
     return changeProgress(engine, job, (before) => before && { ...before, ...waiting });
   }
   return engine.committer.commit({
@@ -72,20 +82,24 @@ async function runBatch(engine: Engine, job: Job): Promise<Progress | undefined>
   });
 }
 
-function waitOf({ clock }: Engine, { paidAt }: Progress): number {
-  return Math.floor(paidAt - BURST_MS - clock.now()) + 1;
+function waitOf({ clock }: Engine, task: Task, { paidAt }: Progress): number {
+  return Math.round(paidAt - leadOf(task) - clock.now());
 }
 
-/** Runs at most `batches`, until the job ends or must wait for its pace. Gives its progress if it is still running. */
-export async function advanceJob(engine: Engine, key: JobKey, batches: number): Promise<Progress | undefined> {
+/** Runs at most `batches`, until the job ends or must wait for its pace. Gives that wait, if it is still running. */
+export async function advanceJob(engine: Engine, key: JobKey, batches: number): Promise<number | undefined> {
   const [job] = await readJobs(engine, key.tenantId, { where: { id: key.id } });
   if (!job) return undefined;
-  for (let left = batches; left > 0 && job.progress.status === "running" && waitOf(engine, job.progress) <= 0; left--) {
+  for (
+    let left = batches;
+    left > 0 && job.progress.status === "running" && waitOf(engine, job.task, job.progress) <= 0;
+    left--
+  ) {
     const progress = await runBatch(engine, job);
     if (!progress) return undefined;
     job.progress = progress;
   }
-  if (job.progress.status === "running") return job.progress;
+  if (job.progress.status === "running") return waitOf(engine, job.task, job.progress);
   await putAway(engine, job);
 }
 
@@ -105,9 +119,8 @@ function sleep({ clock, stopping }: Engine, milliseconds: number): Promise<void>
 export async function runJobUntil(engine: Engine, key: JobKey, end: number): Promise<boolean> {
   const { clock, stopping, activity } = engine;
   while (clock.now() < end && !stopping.aborted) {
-    const progress = await activity.track(advanceJob(engine, key, 1));
-    if (!progress) return true;
-    const wait = waitOf(engine, progress);
+    const wait = await activity.track(advanceJob(engine, key, 1));
+    if (wait === undefined) return true;
     if (wait > 0) await sleep(engine, wait);
   }
   return false;

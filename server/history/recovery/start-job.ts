@@ -24,8 +24,8 @@ import { changeProgress, NOT_BEGUN, RECOVERY_JOBS } from "./job.ts";
 import { JobView, showJob } from "./job-view.ts";
 import { requireSubscription } from "./locate.ts";
 import { Target, warrantOf } from "./redrive.ts";
-import { advanceJob } from "./run-job.ts";
-import { scanOf, type Task } from "./task.ts";
+import { advanceJob, MAX_BATCH } from "./run-job.ts";
+import { isNarrowed, scanOf, type Task } from "./task.ts";
 
 const FULL_SPEED = 100_000;
 const MAX_RUNNING_JOBS = 20;
@@ -87,7 +87,8 @@ async function countWaiting(caller: Caller, key: QueueKey, task: Task): Promise<
   const { tenantId, queueId } = key;
   await awaitArrivals(caller.services, tenantId);
   const { lastSeq = 0, depth = 0 } = (await readStates(caller.services.pool, tenantId, [queueId])).get(queueId) ?? {};
-  if (task.kind === "purge" && !isNarrowed(task)) return { count: depth, exact: true, bounds: { lastSeq } };
+  if ((task.kind === "purge" || task.everything) && !isNarrowed(task))
+    return { count: depth, exact: true, bounds: { lastSeq } };
   return countWithin(caller, key, task, { lastSeq });
 }
 
@@ -100,8 +101,10 @@ async function countEnded(caller: Caller, key: QueueKey, task: Task): Promise<Co
   return countWithin(caller, key, task, { lastEnding: (last?.position ?? [0, 0]) as [number, number] });
 }
 
-function isNarrowed({ criteria }: Task): boolean {
-  return Object.values(criteria).some((value) => value !== undefined);
+async function requireRoomForJob({ services, scope: { tenantId } }: Caller): Promise<void> {
+  if ((await services.prisma.recoveryJob.count({ where: { tenantId, finishedAt: null } })) < MAX_RUNNING_JOBS) return;
+  const message = `${MAX_RUNNING_JOBS} jobs are running, which is the limit. Cancel one, or let it end.`;
+  throw new Refusal("quota_exceeded", message, { retryAfterSeconds: 5 });
 }
 
 async function launch(
@@ -113,10 +116,6 @@ async function launch(
   const { services, scope } = caller;
   const { prisma, boss, clock, log } = services;
   const { tenantId, id: queueId } = queue;
-  if ((await prisma.recoveryJob.count({ where: { tenantId, finishedAt: null } })) >= MAX_RUNNING_JOBS) {
-    const message = `${MAX_RUNNING_JOBS} jobs are running, which is the limit. Cancel one, or let it end.`;
-    throw new Refusal("quota_exceeded", message, { retryAfterSeconds: 5 });
-  }
   const key = { tenantId, id: randomId("job") };
   await changeProgress(services, { ...key, queueId }, () => NOT_BEGUN);
   await prisma.$transaction(async (transaction) => {
@@ -147,9 +146,10 @@ async function start(
   kind: Task["kind"],
   queue: Definition<"queue">,
   input: JobInput,
+  everything?: true,
 ): Promise<Started> {
   const { name: _name, manager: _manager, perSecond, dryRun, preview, target, ...criteria } = input;
-  const task: Task = { kind, ...warrantOf(caller, target), criteria, perSecond };
+  const task: Task = { kind, ...warrantOf(caller, target), criteria, perSecond, everything };
   // A count tells what the messages hold.
   if (isNarrowed(task)) caller.scope.require("peek", queue);
   await requireSubscription(caller, criteria.subscription);
@@ -159,6 +159,7 @@ async function start(
   const counted = shown ?? (await (kind === "replay" ? countEnded : countWaiting)(caller, key, task));
   const { count, exact, bounds } = counted;
   if (dryRun) return { count, exact, job: null, preview: previews.seal(counted) };
+  await requireRoomForJob(caller);
   const most = shown && exact ? count : undefined;
   return { count, exact, job: await launch(caller, queue, { ...task, ...bounds, most }, counted) };
 }
@@ -167,14 +168,16 @@ export function purgeQueue(caller: Caller, input: z.infer<typeof PurgeInput>): P
   return start(caller, "purge", openQueue(caller.catalog, caller.scope, input, "manage").queue, input);
 }
 
-/** For a file or a script, which has read the queue's state itself. It needs `manage` across the tenant. */
-export function purgeUpTo(
+/** At full speed, for a caller that has read the queue's state and checked for `manage` itself. */
+export async function purgeUpTo(
   caller: Caller,
   queue: Definition<"queue">,
   lastSeq: number,
   count: number,
 ): Promise<JobView> {
   const task: Task = { kind: "purge", ...warrantOf(caller), criteria: {}, perSecond: FULL_SPEED, lastSeq };
+  // One batch ends within the request, so any number of small queues can be emptied at once.
+  if (count > MAX_BATCH) await requireRoomForJob(caller);
   return launch(caller, queue, task, { count, exact: true });
 }
 
@@ -186,14 +189,14 @@ function requireTarget({ catalog, scope }: Caller, manager: string, target: stri
     throw new Refusal(route.code, route.message, { field: "target" });
 }
 
-/** Without a target, dead letters from queues that the caller may not send to are left out. */
-export function redriveQueue(caller: Caller, input: z.infer<typeof RedriveInput>): Promise<Started> {
+/** Without a target, dead letters from queues that the caller may not send to are left out. For `everything`, see `Task`. */
+export function redriveQueue(caller: Caller, input: z.infer<typeof RedriveInput>, everything?: true): Promise<Started> {
   const { catalog, scope } = caller;
   const { queue } = openQueue(catalog, scope, input, "receive");
   if (input.target) requireTarget(caller, queue.manager, input.target);
   else if (input.origin) scope.require("send", { name: input.origin, manager: queue.manager });
   else if (!scope.allowsSomewhere("send")) throw scope.refusal("send");
-  return start(caller, "redrive", queue, input);
+  return start(caller, "redrive", queue, input, everything);
 }
 
 export function replayQueue(caller: Caller, input: z.infer<typeof ReplayInput>): Promise<Started> {

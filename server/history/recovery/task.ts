@@ -7,7 +7,7 @@ import { timeRange } from "../search/criteria.ts";
 import type { Found, Scan } from "../search/scan.ts";
 import { byArrival, byEnding } from "../search/walks.ts";
 import { type Bounds, wasCounted } from "./bounds.ts";
-import { type Hindrance, mayRedrive, redriveDelivery, type Warrant } from "./redrive.ts";
+import { GONE, type Hindrance, mayRedrive, moveDelivery, redriveDelivery, type Warrant } from "./redrive.ts";
 import { replayMessage } from "./replay.ts";
 
 /** Each ends at the last message that existed when it was counted, so that it never meets its own results. */
@@ -15,6 +15,12 @@ export interface Task extends Warrant, Bounds {
   kind: "purge" | "redrive" | "replay";
   criteria: Criteria;
   perSecond: number;
+  /** Of a redrive: it goes over every message in the queue, and counts as skipped what it cannot move. */
+  everything?: true;
+}
+
+export function isNarrowed({ criteria }: Task): boolean {
+  return Object.values(criteria).some((value) => value !== undefined);
 }
 
 export function scanOf(queue: QueueKey, task: Task): Omit<Scan, "limit"> {
@@ -26,12 +32,10 @@ export function scanOf(queue: QueueKey, task: Task): Omit<Scan, "limit"> {
   }
   const admits = ({ delivery }: Found): boolean => {
     const letter = delivery?.data.deadLetter;
-    return task.kind === "purge" || (letter !== undefined && mayRedrive(task, letter));
+    return task.kind === "purge" || task.everything || (letter !== undefined && mayRedrive(task, letter));
   };
   return { walks: [byArrival(queue, lastSeq, ({ seq }) => wasCounted(task, seq))], criteria, admits, read: "nothing" };
 }
-
-const GONE: Hindrance = { code: "conflict", message: "The message left the queue meanwhile." };
 
 function purgeDelivery(ledger: Ledger, seen: Delivery, by: string): Hindrance | undefined {
   return removeForGood(ledger, seen, { type: "purged", by }) ? undefined : GONE;
@@ -46,5 +50,6 @@ export function perform(
 ): Hindrance | undefined {
   if (task.kind === "replay") return message ? replayMessage(ledger, queue, message, task.by) : GONE;
   if (!delivery) return GONE;
-  return task.kind === "purge" ? purgeDelivery(ledger, delivery, task.by) : redriveDelivery(ledger, delivery, task);
+  if (task.kind === "purge") return purgeDelivery(ledger, delivery, task.by);
+  return (delivery.data.deadLetter ? redriveDelivery : moveDelivery)(ledger, delivery, task);
 }

@@ -5,7 +5,7 @@ type Fields = Record<string, unknown>;
 
 /** Zod's own `partial` keeps defaults, which would reset every setting that a patch leaves out. */
 function withoutDefaults(schema: z.ZodType): z.ZodType {
-  if (schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault)
+  if (schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault || schema instanceof z.ZodOptional)
     return withoutDefaults(schema.unwrap() as z.ZodType);
   if (schema instanceof z.ZodNullable) return withoutDefaults(schema.unwrap() as z.ZodType).nullable();
   if (!(schema instanceof z.ZodObject)) return schema;
@@ -33,7 +33,7 @@ export function patchOf<Input extends z.ZodObject>(input: Input): Patch<Input> {
 
 function merge(schema: z.ZodType, base: unknown, patch: unknown): unknown {
   if (patch === undefined) return base;
-  const bare = withoutDefaults(schema instanceof z.ZodOptional ? (schema.unwrap() as z.ZodType) : schema);
+  const bare = withoutDefaults(schema);
   const object = bare instanceof z.ZodNullable ? bare.unwrap() : bare;
   if (!(object instanceof z.ZodObject) || !base || !patch) return patch;
   const fields = Object.entries(object.shape as Record<string, z.ZodType>);

@@ -36,7 +36,9 @@ export function putBack(
   if (undone.length === 0) throw new Refusal("conflict", whyNothingToDo(change, fields));
 
   const { kind, name, manager, settings, sealed } = object;
-  const input = section.input.safeParse({ ...undoFields(settings, undone), name, ...(manager && { manager }) });
+  // A queue keeps the `sqs` settings that a save leaves out.
+  const earlier = { ...("sqs" in settings && { sqs: null }), ...undoFields(settings, undone) };
+  const input = section.input.safeParse({ ...earlier, name, ...(manager && { manager }) });
   if (!input.success) throw invalidInput(input.error);
   section.define(draft, input.data);
   if (draft.get(kind, object).sealed !== sealed)

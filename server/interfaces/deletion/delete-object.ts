@@ -7,7 +7,7 @@ import { requirePrecondition } from "../../catalog/precondition.ts";
 import { outdated, PreviewInput, PreviewOutput, Previews } from "../../catalog/previews.ts";
 import { ShownKind, shownKindOf, shownRef } from "../../catalog/shown-kind.ts";
 import type { Caller } from "../../engine/caller.ts";
-import { stillHolds } from "../../engine/queues/follow-settings.ts";
+import { StillHolds } from "../../engine/queues/follow-settings.ts";
 import { countDeadLettersFrom } from "../../history/search/group-dead-letters.ts";
 import { counted } from "../../platform/counted.ts";
 import { Refusal } from "../../platform/errors.ts";
@@ -52,7 +52,7 @@ export const Deletion = z.object({
   preview: PreviewOutput,
 });
 
-function usageOf({ scope }: Caller, all: User[], deadLetters: number): Usage {
+export function usageOf({ scope }: Caller, all: User[], deadLetters: number): Usage {
   const users = all
     .filter(({ entry }) => (entry.kind === "queue" ? scope.allows("peek", entry) : scope.allows("peek")))
     .slice(0, MOST_LISTED)
@@ -60,7 +60,8 @@ function usageOf({ scope }: Caller, all: User[], deadLetters: number): Usage {
   return { users, moreUsers: all.length - users.length, deadLetters };
 }
 
-function refuseInUse(kind: ShownKind, { name }: Ref, { users, moreUsers, deadLetters }: Usage): void {
+/** Undefined if there is none. */
+export function describeUsage({ users, moreUsers, deadLetters }: Usage): string | undefined {
   const uses = users.slice(0, MOST_NAMED).map((user) => {
     const where = user.manager && user.manager !== MAIN_MANAGER ? ` on ${user.manager}` : "";
     return `the ${user.kind} "${user.name}"${where} ${user.how}`;
@@ -68,8 +69,12 @@ function refuseInUse(kind: ShownKind, { name }: Ref, { users, moreUsers, deadLet
   const unnamed = users.length - uses.length + moreUsers;
   if (unnamed > 0) uses.push(`${counted(unnamed, "other object")} ${unnamed === 1 ? "uses" : "use"} it`);
   if (deadLetters > 0) uses.push(`${counted(deadLetters, "dead letter")} came from it`);
-  if (uses.length === 0) return;
-  const list = new Intl.ListFormat("en-GB").format(uses);
+  return uses.length > 0 ? new Intl.ListFormat("en-GB").format(uses) : undefined;
+}
+
+function refuseInUse(kind: ShownKind, { name }: Ref, usage: Usage): void {
+  const list = describeUsage(usage);
+  if (!list) return;
   throw new Refusal("in_use", `The ${kind} "${name}" is in use: ${list}. See to that first, or delete it with force.`);
 }
 
@@ -81,7 +86,7 @@ export async function rehearse(caller: Changer, edit: (draft: Draft) => void): P
     return draft.changes();
   });
   const ids = changes.flatMap(({ before }) => (before?.kind === "queue" ? caller.catalog.get("queue", before).id : []));
-  for await (const [{ name }, { depth }] of statesOf(caller, ids)) if (depth > 0) throw stillHolds(name, depth);
+  for await (const [{ name }, { depth }] of statesOf(caller, ids)) if (depth > 0) throw new StillHolds(name, depth);
 }
 
 /** Deletes one object by request. Files and MQSC scripts call `removeFrom` themselves, and are not held up by users. */
