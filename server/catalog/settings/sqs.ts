@@ -38,3 +38,8 @@ export const DEFAULT_SQS_SETTINGS: SqsSettings = SqsSettings.parse({});
 export function isFifoName(name: string): boolean {
   return name.endsWith(".fifo");
 }
+
+/** Elsewhere dead letters have no order among themselves, so that one that nobody wants holds up no other. */
+export function keepsGroupsOfDeadLetters({ name }: { name: string }): boolean {
+  return isFifoName(name);
+}

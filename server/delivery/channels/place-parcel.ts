@@ -2,6 +2,7 @@ import { formatAddress } from "../../catalog/names.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import { deadLetterQueueOf } from "../../engine/messages/dead-letter.ts";
 import type { DeliveryData } from "../../engine/messages/delivery-data.ts";
+import { sizeOf } from "../../engine/messages/message.ts";
 import type { HopOutcome } from "../../engine/messages/route-steps.ts";
 import { MAX_HOPS, routeTo, sendAlong } from "../../engine/messages/route-to.ts";
 import type { Route } from "../../engine/routing/resolve-name.ts";
@@ -62,7 +63,7 @@ export function placeParcel(
     const sighting = { manager, nextManager: null, hops, targetQueue, outcome, at: ledger.now };
     reportHop(ledger, on, message, data.reportTo, { event: "received", ...sighting });
   }
-  const arrival = { messageId: message.id, priority, size: message.body.length, group: message.group, data };
+  const arrival = { messageId: message.id, priority, size: sizeOf(message), group: message.group, data };
   if (placement.kind === "unplaceable") deadLetterUnplaced(ledger, queue, arrival, destination, placement);
   else if (outcome === "discarded") ledger.record(on, { type: "discarded", cause: "probe" }, true);
   else sendAlong(ledger, placement, arrival);

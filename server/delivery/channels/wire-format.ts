@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { Address, formatAddress, HeaderName, Name, parseAddress, text } from "../../catalog/names.ts";
 import { Priority } from "../../catalog/settings/queue.ts";
+import { MAX_SQS_MESSAGE_BYTES } from "../../catalog/settings/sqs.ts";
+import { bytesOfAttributes, MAX_ATTRIBUTES, withAttributes } from "../../engine/messages/attributes.ts";
 import { MAX_BODY_BYTES, type Message, newMessageId } from "../../engine/messages/message.ts";
 import { MAX_HEADER_CHARACTERS, PutOptions } from "../../engine/messages/put-options.ts";
 import { COPY_BUDGET, MAX_HOPS } from "../../engine/messages/route-to.ts";
@@ -24,6 +26,19 @@ const Head = z.object({
   messages: z.array(z.tuple([z.int().min(1), z.int().min(0).max(MAX_BODY_BYTES), z.unknown()])).max(10_000),
 });
 
+/** A receiver of an earlier release drops these, and still has the attributes as headers. */
+const Sqs = z.object({
+  attributes: z
+    .array(z.tuple([text(256), text(256), text(2 * MAX_SQS_MESSAGE_BYTES)]))
+    .max(MAX_ATTRIBUTES)
+    // A normalised number can be a little longer than the one that was sent.
+    .refine((all) => bytesOfAttributes(all) <= 2 * MAX_SQS_MESSAGE_BYTES, "are too long")
+    .optional(),
+  groupId: text(128).optional(),
+  deduplicationId: text(128).optional(),
+  traceHeader: text(MAX_HEADER_CHARACTERS).optional(),
+});
+
 /** Whatever else comes is dropped, which keeps `command` and `parent` from crossing, and lets later releases add fields. */
 const Properties = z.object({
   ...PutOptions.pick({ label: true, group: true, correlationId: true, appSpecific: true, replyTo: true }).shape,
@@ -38,6 +53,7 @@ const Properties = z.object({
     .record(HeaderName, text(MAX_HEADERS_LENGTH))
     .refine((all) => Object.entries(all).join().length <= MAX_HEADERS_LENGTH, "are too long")
     .optional(),
+  sqs: Sqs.optional(),
   hops: z.int().min(0).max(200).optional(),
   budget: z.int().max(COPY_BUDGET).optional(),
   ttlMs: z
@@ -73,7 +89,7 @@ export const WireReceipt = z.object({
 function propertiesOf({ message, destination, hops, budget, ttlMs, reportTo }: Parcel): Properties {
   const { source, sentAt, contentType, priority, appSpecific, headers, trace, probe, tickets, replyTo, crossing } =
     message.properties;
-  const { class: kind, originId } = message.properties;
+  const { class: kind, originId, sqs } = message.properties;
   return {
     id: originId ?? message.id,
     to: formatAddress(destination),
@@ -92,6 +108,7 @@ function propertiesOf({ message, destination, hops, budget, ttlMs, reportTo }: P
     priority,
     appSpecific,
     headers,
+    sqs,
     budget,
     ttlMs,
     trace,
@@ -146,6 +163,7 @@ function parcelOf(number: number, given: unknown, body: Buffer, from: string, he
       appSpecific,
       replyTo,
       headers,
+      sqs: own.sqs && withAttributes(own.sqs, own.sqs.attributes ?? []),
       trace,
       probe,
       tickets,

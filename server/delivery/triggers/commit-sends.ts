@@ -2,7 +2,7 @@ import { DEFAULT_RETRY_POLICY } from "../../catalog/settings/retry-policy.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import type { Delivery } from "../../engine/messages/delivery.ts";
 import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
-import { newMessageId } from "../../engine/messages/message.ts";
+import { newMessageId, sizeOf } from "../../engine/messages/message.ts";
 import { COPY_BUDGET, MAX_HOPS, routeTo, sendAlong, viaOf } from "../../engine/messages/route-to.ts";
 import type { Route } from "../../engine/routing/resolve-name.ts";
 import { withoutNearNames } from "../../platform/near-names.ts";
@@ -81,7 +81,7 @@ function put(
     properties.command = { ...properties.command, retryDelaysSeconds: [] };
   ledger.record(delivery, { type: "sent", as, trigger, rule, to, child: id });
   ledger.store(delivery.tenantId, { ...child, id, properties });
-  const arrival = { messageId: id, priority: delivery.priority, size: child.body.length, group: child.group, data };
+  const arrival = { messageId: id, priority: delivery.priority, size: sizeOf(child), group: child.group, data };
   const { seq } = sendAlong(ledger, route, arrival);
   if (awaitedBy) action.command = { queueId: to, seq };
 }

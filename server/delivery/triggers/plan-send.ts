@@ -1,5 +1,6 @@
 import type { Definition } from "../../catalog/kinds.ts";
 import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
+import { underHeaders } from "../../engine/messages/attributes.ts";
 import { type Message, type MessageProperties, publicId } from "../../engine/messages/message.ts";
 import type { CompiledRule } from "../rules/compile-rule.ts";
 import type { Content } from "../rules/render-action.ts";
@@ -16,7 +17,7 @@ function childOf(
   content: Partial<Content>,
   own?: Partial<MessageProperties>,
 ): Omit<Message, "id"> {
-  const { contentType, priority, appSpecific, replyTo, headers, trace, customer, queueId, sentAt, source } =
+  const { contentType, priority, appSpecific, replyTo, headers, trace, customer, queueId, sentAt, source, sqs } =
     message.properties;
   return {
     label: content.label === undefined ? message.label : storableLabel(content.label),
@@ -29,6 +30,7 @@ function childOf(
       ...{ priority, appSpecific, replyTo, trace, customer },
       contentType: content.contentType ?? contentType,
       headers: content.headers ? { ...headers, ...content.headers } : headers,
+      sqs: sqs && content.headers ? underHeaders(sqs, content.headers) : sqs,
       parent: { id: message.id, relation },
       ...own,
     },
@@ -38,7 +40,7 @@ function childOf(
 export function planReply({ message, actions, sends }: Pass, action: ActionProgress): void {
   if (!action.reply || !message.properties.replyTo) return;
   const content = { contentType: action.reply.contentType, body: Buffer.from(action.reply.body, "base64") };
-  const child = childOf(message, "reply", content, { class: "reply", replyTo: undefined, headers: undefined });
+  const child = childOf(message, "reply", content, { class: "reply", replyTo: undefined, headers: undefined, sqs: undefined });
   child.correlationId ??= publicId(message.id);
   sends.push({ action: actions.indexOf(action), as: "reply", addresses: [message.properties.replyTo], child });
 }

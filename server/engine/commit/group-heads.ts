@@ -1,5 +1,5 @@
 import type { Delivery, Side } from "../messages/delivery.ts";
-import { LANE, READERS } from "../messages/delivery.ts";
+import { DELIVERY_COLUMNS, LANE, READERS, STATE_CODES } from "../messages/delivery.ts";
 import { awaitsCommand } from "../messages/delivery-data.ts";
 import { makeReady } from "../messages/make-ready.ts";
 import type { QueueState } from "../messages/queue-state.ts";
@@ -7,18 +7,30 @@ import { awaitsEarlierMessages, awaitsReview } from "../messages/queue-state.ts"
 import { groupKey } from "./own-writes.ts";
 import type { Plan } from "./plan.ts";
 import type { Query, QueueKey } from "./query.ts";
-import { deliveryQuery } from "./query.ts";
+import { deliveryQuery, query } from "./query.ts";
 import type { QueuePlan } from "./queue-plan.ts";
 
 type GroupKey = QueueKey & { side: number; group: string; limit: number };
 
+const GROUP_FIELDS = { side: "int4", group: "text", limit: "int4" } as const;
+const IN_GROUP = `d.side = k.side and d.group_key = k."group"`;
+
 function frontQuery(name: string, condition: string): Query<GroupKey, Delivery> {
-  const rest = `d.side = k.side and d.group_key = k."group" ${condition} order by d.state, d.seq limit k."limit"`;
-  return deliveryQuery(name, { side: "int4", group: "text", limit: "int4" }, rest);
+  return deliveryQuery(name, GROUP_FIELDS, `${IN_GROUP} ${condition} order by d.state, d.seq limit k."limit"`);
 }
 
 const frontOfGroup = frontQuery("front-of-group", "");
 const frontWithoutShadows = frontQuery("front-without-shadows", "and d.data->'shadow' is null");
+
+const MEMBERS = `select ${DELIVERY_COLUMNS} from delivery d where d.tenant_id = k.tenant_id and d.queue_id = k.queue_id and ${IN_GROUP}`;
+
+/** The head and all its followers, however many, and then the first of the blocked. */
+const frontWithFollowers = query<GroupKey, Delivery>(
+  "front-with-followers",
+  GROUP_FIELDS,
+  `(${MEMBERS} and d.state < ${STATE_CODES.blocked} offset 0) union all
+   (${MEMBERS} and d.state = ${STATE_CODES.blocked} order by d.state, d.seq limit k."limit")`,
+);
 
 /** What a plan has done to one group on one side. */
 interface Group {
@@ -54,19 +66,34 @@ function groupsOf({ rows }: QueuePlan): Map<string, Group> {
   return groups;
 }
 
-/** Enough of a group's members on one side to include its head and its earliest. Undefined in a rehearsal. */
+/** Enough of a group's members on one side to include its head and its `earliest`. Undefined in a rehearsal. */
 function frontMembers(
   plan: Plan,
   member: Delivery,
   changes: Group | undefined,
   front = frontOfGroup,
+  earliest = 1,
 ): Delivery[] | undefined {
   const { tenantId, queueId, side } = member;
   const { current = [], storedChanged = 0 } = changes ?? {};
   const before = plan.storedState({ tenantId, id: queueId });
   if (before && plan.context.ownWrites.groupSize(before, groupKey(member)) === storedChanged) return current;
-  const stored = plan.read(front, { tenantId, queueId, side, group: member.group as string, limit: storedChanged + 2 });
+  const key = { tenantId, queueId, side, group: member.group as string, limit: storedChanged + earliest + 1 };
+  const stored = plan.read(side === READERS && before?.following ? frontWithFollowers : front, key);
   return stored && [...stored.filter((delivery) => !plan.changed(delivery)), ...current];
+}
+
+/**
+ * Gives a function that lists the next `count` members of a head's group, in order, as the plan has left them so far.
+ * It lists none if the head is about to give way to an earlier member.
+ */
+export function nextInGroups(plan: Plan, queue: QueuePlan, count: number): (head: Delivery) => Delivery[] {
+  const groups = groupsOf(queue);
+  return (head) => {
+    const members = frontMembers(plan, head, groups.get(groupKey(head)), frontOfGroup, count) ?? [];
+    const [first, ...next] = members.toSorted((a, b) => a.seq - b.seq);
+    return first?.seq === head.seq ? next.slice(0, count) : [];
+  };
 }
 
 function across(member: Delivery): Delivery {
@@ -80,7 +107,7 @@ function keepsItsTurn({ head }: QueueState, { state, side, seq, data }: Delivery
 
 /**
  * Keeps the rule that exactly one delivery of each group on each side is not blocked, and that it is the earliest.
- * Members join blocked.
+ * Members join blocked. Followers are leased beside the head, and one that is left as the earliest stands for it.
  */
 export function appointGroupHeads(plan: Plan, queue: QueuePlan): void {
   const groups = groupsOf(queue);
@@ -88,8 +115,8 @@ export function appointGroupHeads(plan: Plan, queue: QueuePlan): void {
     const members = group.reshaped ? frontMembers(plan, group.member, group) : undefined;
     if (!members?.length) continue;
     const earliest = members.reduce((first, other) => (first.seq < other.seq ? first : other));
-    const head = members.find(({ state }) => state !== "blocked");
-    if (head === earliest) continue;
+    const head = members.find(({ state, data }) => state !== "blocked" && !data.follows);
+    if (head === earliest || earliest.data.follows) continue;
     if (head && keepsItsTurn(queue.state, head)) {
       // It may do nothing more ahead of the earlier member, and gives way when its command has ended.
       const aheadOfTurn = head.state === "ready" && head.seq !== queue.state.head;

@@ -4,7 +4,7 @@ import { Refusal } from "../../platform/errors.ts";
 import type { Delivery, DeliveryKey, Status } from "../messages/delivery.ts";
 import { subscriptionOf } from "../messages/delivery-data.ts";
 import type { IdempotencyKey } from "../messages/idempotency-keys.ts";
-import type { Message } from "../messages/message.ts";
+import { type Message, sizeOf } from "../messages/message.ts";
 import type { QueueState, WritableState } from "../messages/queue-state.ts";
 import type { Step } from "../messages/steps.ts";
 import type { ArrivalRow } from "./arrival-rows.ts";
@@ -154,7 +154,7 @@ export class Plan implements Ledger {
   store(tenantId: number, message: Message): void {
     const { queueId: id } = message.properties;
     const counter = this.arrivals.get(id) ?? this.edit({ tenantId, id });
-    counter.storedBytes += message.body.length;
+    counter.storedBytes += sizeOf(message);
     this.writes++;
     this.messages.set(message.id, message);
     this.messageTenants.push(tenantId);

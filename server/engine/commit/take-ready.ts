@@ -32,8 +32,15 @@ const byArrival = readyQuery("ready-by-arrival", "order by r.seq");
  * The next ready deliveries of one side, in order: at most `count`, and at most `bytes` after the first.
  * No later call gives them again, so the caller must lease, claim or remove each.
  * It may give fewer than there are; the side's cursors are empty only when there are none.
+ * `followersOf` gives those that are to come straight after one, within the room that is left.
  */
-export function takeReady(ledger: Ledger, key: StateKey, side: Side, { count, bytes }: Amount): Delivery[] {
+export function takeReady(
+  ledger: Ledger,
+  key: StateKey,
+  side: Side,
+  { count, bytes }: Amount,
+  followersOf?: (head: Delivery, room: Amount) => Delivery[],
+): Delivery[] {
   const plan = planOf(ledger);
   const { tenantId, id: queueId } = key;
   const { state, supplies } = plan.open(tenantId, queueId);
@@ -53,6 +60,11 @@ export function takeReady(ledger: Ledger, key: StateKey, side: Side, { count, by
     bytes -= row.size;
     if ((bytes < 0 && taken.length > 0) || (side === READERS && isBehindReturning(state, row.seq))) break;
     taken.push(row);
+    if (!followersOf) continue;
+    for (const follower of followersOf(row, { count: count - taken.length, bytes })) {
+      bytes -= follower.size;
+      taken.push(follower);
+    }
   }
   const [next, last] = [rows[supply.next], rows.at(-1)];
   const from = next ? placeOf(next) : last && rows.length === last.limit ? placeOf(last) + 1 : undefined;

@@ -1,7 +1,7 @@
 import type { Ledger } from "../commit/ledger.ts";
 import { planOf } from "../commit/plan.ts";
 import { deadLetter } from "./dead-letter.ts";
-import type { Delivery } from "./delivery.ts";
+import { afterLease, type Delivery } from "./delivery.ts";
 import { passOnIfOwed } from "./sides.ts";
 
 export interface Backout {
@@ -19,9 +19,8 @@ export function backOut(ledger: Ledger, delivery: Delivery, { cause, until, deta
   // A message that was backed out to this queue has a full set of tries here.
   const tries = backoutCount - (rest.deadLetter?.backoutCount ?? 0);
   const last = threshold > 0 && tries >= threshold;
-  const state = until === undefined ? "ready" : "scheduled";
   const wait = cause === "rolledBack" ? { retryAt: until } : { notBefore: until };
-  const returned = planOf(ledger).update(delivery, { state, data: { ...rest, backoutCount, ...wait } });
+  const returned = planOf(ledger).update(delivery, afterLease({ ...rest, backoutCount, ...wait }, until !== undefined));
   ledger.record(delivery, { type: "backedOut", cause, backoutCount, until: last ? undefined : until, detail });
   if (last) deadLetter(ledger, returned, "backout", `It was backed out ${tries} times.${detail ? ` ${detail}` : ""}`);
   else if (cause !== "rolledBack") passOnIfOwed(ledger, returned);

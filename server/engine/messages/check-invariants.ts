@@ -29,6 +29,8 @@ function faultOf(state: QueueState, delivery: Checked): string | undefined {
   if (seq > state.lastSeq) return "is past the last sequence number";
   if (place !== (delivery.state === "ready" ? placeOf(delivery) : null))
     return "has a place that does not fit its state";
+  if (delivery.data.follows && !(delivery.state === "leased" && delivery.group))
+    return "follows in a run, but is no leased member of a group";
   if (dueAt !== dueAtOf(delivery)) return "has a due time that does not fit its state";
   // What a lane has claimed is behind its cursors and off the timer. Its next holder starts from the beginning.
   if (mayBeClaimed(delivery)) return undefined;
@@ -67,7 +69,9 @@ async function checkQueue(client: pg.ClientBase, row: StateRow): Promise<string[
       const fault = faultOf(state, delivery);
       if (fault && faults.length < 20) faults.push(`delivery ${delivery.seq} ${fault}`);
       const group = `${delivery.side} ${delivery.group}`;
-      if (delivery.group) heads.set(group, (heads.get(group) ?? 0) + Number(delivery.state !== "blocked"));
+      // Rows come in order, so a follower that is met first is the earliest of its group, and stands for the head.
+      const leads = delivery.data.follows ? !heads.has(group) : delivery.state !== "blocked";
+      if (delivery.group) heads.set(group, (heads.get(group) ?? 0) + Number(leads));
       headWaits ||= delivery.side === LANE && delivery.seq === state.head && delivery.state !== "ready";
     }
     after = rows.length === PAGE ? rows.at(-1) : undefined;

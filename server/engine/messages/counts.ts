@@ -18,6 +18,8 @@ export interface Counts {
   leased: number;
   /** Leased messages that a retrieving trigger is to have if their reader gives them back. */
   leasedUnseen: number;
+  /** Those of the leased that a reader took behind an earlier member of their group. */
+  following: number;
   stuck: number;
   unmatched: number;
   /** By endpoint id. Replaced, never changed in place. */
@@ -38,6 +40,7 @@ export function emptyCounts(): Counts {
     awaitingCommand: 0,
     leased: 0,
     leasedUnseen: 0,
+    following: 0,
     stuck: 0,
     unmatched: 0,
     parked: {},
@@ -55,6 +58,7 @@ export function tally(counts: Counts, delivery: Delivery, sign: 1 | -1): void {
     counts.parked = count + sign === 0 ? others : { ...others, [delivery.parkedOn]: count + sign };
   } else if (state !== "blocked") counts[state === "inTransit" ? "leased" : state] += sign;
   if (data.shadow) return;
+  if (data.follows) counts.following += sign;
   counts.depth += sign;
   counts.bytes += sign * delivery.size;
   if (side === LANE) counts.withLane += sign;

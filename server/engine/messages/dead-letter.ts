@@ -1,11 +1,12 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { DEAD_LETTER_QUEUE } from "../../catalog/names.ts";
+import { keepsGroupsOfDeadLetters } from "../../catalog/settings/sqs.ts";
 import type { Ledger } from "../commit/ledger.ts";
 import { planOf } from "../commit/plan.ts";
 import { resolveForReading } from "../routing/resolve-name.ts";
 import { type Delivery, ownGroupOf } from "./delivery.ts";
-import type { DeadLetter, DeadLetterReason } from "./delivery-data.ts";
+import { type DeadLetter, type DeadLetterReason, leasesOf } from "./delivery-data.ts";
 import { endStay } from "./end-stay.ts";
 import { type Arrival, enqueue } from "./enqueue.ts";
 import { MAX_HOPS } from "./route-to.ts";
@@ -34,7 +35,7 @@ export function isDeadLetterQueue(catalog: Catalog, queue: Definition<"queue">):
 /** A customer who lets its webhook fail must not fill the tenant's storage for good. */
 const CUSTOMERS_LETTER_MS = 30 * 86_400_000;
 
-/** Never refused, whatever the queue's depth or inhibits, and it no longer has its time to live or its group. */
+/** Never refused, whatever the queue's depth or inhibits. It no longer has its time to live, nor mostly its group. */
 export function arriveAsDeadLetter(
   ledger: Ledger,
   queue: Definition<"queue">,
@@ -51,7 +52,8 @@ export function arriveAsDeadLetter(
     reportTo,
     deadLetter: { ...letter, backoutCount },
   };
-  const placed = enqueue(ledger, queue, { ...arrival, group: null, data });
+  const group = keepsGroupsOfDeadLetters(queue) ? letter.group : null;
+  const placed = enqueue(ledger, queue, { ...arrival, group, data });
   ledger.record(placed, { type: "arrived", cause: "deadLetter", from: letter.queueId });
 }
 
@@ -83,6 +85,7 @@ function sendLetter(ledger: Ledger, delivery: Delivery, reason: DeadLetterReason
     detail,
     queueId: queue.id,
     group: ownGroupOf(delivery),
+    leases: leasesOf(delivery.data) || undefined,
     actions,
     firstSeq,
     shadow: copy,
@@ -121,7 +124,7 @@ export function deadLetter(ledger: Ledger, delivery: Delivery, reason: DeadLette
     // The message that waits for this one takes over the failure, so that there is one dead letter to redrive.
     endStay(ledger, delivery, { type: "discarded", cause: "failed", reason, detail });
   } else if (inDeadLetterQueue(ledger, delivery)) {
-    const { expiresAt: _expires, notBefore: _delay, retryAt: _retry, ...data } = delivery.data;
+    const { expiresAt: _expires, notBefore: _delay, retryAt: _retry, follows: _follows, ...data } = delivery.data;
     planOf(ledger).update(delivery, { state: "stuck", group: null, data });
     ledger.record(delivery, { type: "stuck", reason, detail });
   } else sendLetter(ledger, delivery, reason, detail);

@@ -46,6 +46,8 @@ export interface ActionProgress {
 export interface DeadLetter extends Failure, TopicProgress {
   queueId: number;
   backoutCount?: number;
+  /** How often readers had leased it before it came here. */
+  leases?: number;
   /** What a redrive restores. */
   group: string | null;
   actions?: ActionProgress[];
@@ -98,6 +100,13 @@ interface ReaderProgress {
   lease?: number;
   /** A random number, which tells the latest lease's receipt from any other. */
   receipt?: number;
+  /** When the latest lease began and, once there has been another, when the first did. */
+  receivedAt?: number;
+  firstReceivedAt?: number;
+  /** It was leased in a run, behind an earlier member of its group. It has this only while that lease lasts. */
+  follows?: boolean;
+  /** The key of the receive that leased it, for as long as a repeat of that receive may have it again. */
+  receiveKey?: string;
   /** On an initiation queue: the runs of its command that have failed. */
   failedRuns?: number;
 }
@@ -143,6 +152,11 @@ export function isForBuiltInMonitor({ actions, shadow }: DeliveryData): boolean 
 /** The subscription that a copy, or a copy's dead letter, belongs to. */
 export function subscriptionOf({ subscription, deadLetter }: DeliveryData): number | undefined {
   return subscription ?? deadLetter?.subscription;
+}
+
+/** How often readers have leased it, here and in the queues that it was a dead letter of. */
+export function leasesOf({ lease = 0, deadLetter }: DeliveryData): number {
+  return lease + (deadLetter?.leases ?? 0);
 }
 
 export function isOpen({ status }: ActionProgress): boolean {

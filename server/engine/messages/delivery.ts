@@ -98,6 +98,12 @@ export function waitsUntil({ data }: Delivery): number | undefined {
   return data.notBefore ?? data.retryAt;
 }
 
+/** What a lease's end leaves. A follower is blocked again, and the commit then sees whether it is its group's head. */
+export function afterLease(data: DeliveryData, waits: boolean): Status & Pick<Delivery, "data"> {
+  if (!data.follows) return { state: waits ? "scheduled" : "ready", data };
+  return { state: "blocked", data: { ...data, follows: undefined } };
+}
+
 /** A claim is stored as ready, or as blocked if an earlier member of its group has come over since. */
 export function mayBeClaimed({ side, state }: Delivery): boolean {
   return side === LANE && (state === "ready" || state === "blocked");
@@ -114,7 +120,9 @@ export function dueAtOf(delivery: Delivery): number | null {
   if (state === "leased") return delivery.leasedUntil;
   if (state === "inTransit") return null;
   const wakes = state === "scheduled" || state === "parked" || state === "awaitingCommand";
-  const dueAt = Math.min(expiryOf(delivery), (wakes ? waitsUntil(delivery) : undefined) ?? Number.POSITIVE_INFINITY);
+  // Behind its group's head, the end of its delay changes only how it is counted.
+  const delay = state === "blocked" && delivery.side === READERS ? delivery.data.notBefore : undefined;
+  const dueAt = Math.min(expiryOf(delivery), (wakes ? waitsUntil(delivery) : delay) ?? Number.POSITIVE_INFINITY);
   return Number.isFinite(dueAt) ? dueAt : null;
 }
 

@@ -9,6 +9,10 @@ export function announceArrival(plan: Plan, delivery: Delivery): void {
   for (const hook of plan.context.hooks) hook.arrived?.(plan, plan.queue(delivery), delivery);
 }
 
+function announceEndOfDelay(plan: Plan, delivery: Delivery): void {
+  if (!delivery.data.shadow && !delivery.data.lease) announceArrival(plan, delivery);
+}
+
 /** Lets a delivery be taken: now, or when its delay or its wait for a retry is over. */
 export function makeReady(plan: Plan, delivery: Delivery): void {
   if ((waitsUntil(delivery) ?? 0) > plan.now) {
@@ -17,7 +21,15 @@ export function makeReady(plan: Plan, delivery: Delivery): void {
   }
   const { notBefore, retryAt: _retry, ...data } = delivery.data;
   const ready = plan.update(delivery, { state: "ready", data });
-  if (notBefore !== undefined && !data.shadow && !data.lease) announceArrival(plan, ready);
+  if (notBefore !== undefined) announceEndOfDelay(plan, ready);
+}
+
+/** The delay of a blocked delivery is over, and it now waits only for its turn. */
+export function endDelay(plan: Plan, delivery: Delivery): Delivery {
+  const { notBefore: _delay, ...data } = delivery.data;
+  const waiting = plan.update(delivery, { data });
+  announceEndOfDelay(plan, waiting);
+  return waiting;
 }
 
 /** Has the lane look at one of its deliveries again, with these changes. A member of a group still waits its turn. */

@@ -4,7 +4,7 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import { formatAddress } from "../../catalog/names.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import type { Delivery } from "./delivery.ts";
-import { type Message, MessageClass, publicId } from "./message.ts";
+import { type Message, MessageClass, publicId, uuidOf } from "./message.ts";
 import { customerNameOf } from "./subject-of.ts";
 
 export const MessageView = z.object({
@@ -19,6 +19,11 @@ export const MessageView = z.object({
   appSpecific: z.int(),
   replyTo: z.string().nullable(),
   headers: z.record(z.string(), z.string()),
+  attributes: z
+    .array(z.object({ name: z.string(), type: z.string(), value: z.string() }))
+    .optional()
+    .describe("If it was sent through SQS with attributes. A Binary one's value is in base64."),
+  sqsId: z.string().optional().describe("If it was sent through SQS: its id in the form that SQS's clients see."),
   class: MessageClass,
   source: z.string(),
   trace: z.boolean(),
@@ -82,6 +87,8 @@ export function messageView(catalog: Catalog, message: Message, stay?: Stay): Me
     appSpecific: properties.appSpecific ?? 0,
     replyTo: properties.replyTo ?? null,
     headers: properties.headers ?? {},
+    attributes: properties.sqs?.attributes?.map(([name, type, value]) => ({ name, type, value })),
+    sqsId: properties.sqs && uuidOf(message.id),
     class: properties.class ?? "normal",
     source: properties.source,
     trace: properties.trace ?? false,

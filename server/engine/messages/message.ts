@@ -57,9 +57,18 @@ export interface MessageProperties {
 
 /** What a sender gave through SQS, as far as the other properties cannot hold it. */
 export interface SqsProperties {
-  /** A Binary one's value is in base64. */
-  attributes?: [name: string, dataType: string, value: string][];
+  /** What the attributes add to the message's size. */
+  bytes?: number;
+  /** Sorted by name. */
+  attributes?: Attribute[];
+  /** On a standard queue, where it orders nothing. */
+  groupId?: string;
+  deduplicationId?: string;
+  traceHeader?: string;
 }
+
+/** A Binary one's value is in base64. */
+export type Attribute = [name: string, dataType: string, value: string];
 
 export interface Message {
   /** 32 hex digits. Callers see it behind `msg_`. */
@@ -70,6 +79,15 @@ export interface Message {
   properties: MessageProperties;
   body: Buffer;
 }
+
+/** What a message counts for in quotas, and in the limits of answers and batches. */
+export function sizeOf({ body, properties }: Pick<Message, "body" | "properties">): number {
+  return body.length + (properties.sqs?.bytes ?? 0);
+}
+
+/** SQL for the same, of a row of `message`. Few properties are parsed, since that is slow. */
+export const MESSAGE_SIZE = `octet_length(body) + case when strpos(properties::text, '"sqs":{') > 0
+  then coalesce((properties->'sqs'->>'bytes')::int, 0) else 0 end`;
 
 const ID_PREFIX = "msg_";
 const entropy = Buffer.alloc(4096);
@@ -103,11 +121,18 @@ export function publicId(id: string): string {
   return ID_PREFIX + id;
 }
 
-/** Takes the public form and gives the stored one. */
+/** The same digits as a UUID, which is what SQS's clients expect. */
+export function uuidOf(id: string): string {
+  return `${id.slice(0, 8)}-${id.slice(8, 12)}-${id.slice(12, 16)}-${id.slice(16, 20)}-${id.slice(20)}`;
+}
+
+export const EITHER_ID = "msg_[0-9a-f]{32}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
+
+/** Takes either public form and gives the stored one. */
 export const MessageId = z
   .string()
-  .regex(/^msg_[0-9a-f]{32}$/, "must be a message id: msg_ and 32 hex digits")
-  .transform((id) => id.slice(ID_PREFIX.length));
+  .regex(new RegExp(`^(?:${EITHER_ID})$`), "must be a message id: msg_ and 32 hex digits, or the UUID that SQS gave")
+  .transform((id) => (id.startsWith(ID_PREFIX) ? id.slice(ID_PREFIX.length) : id.replaceAll("-", "")));
 
 /** SQL for a uuid column as 32 hex digits. */
 export function hexOf(column: string): string {

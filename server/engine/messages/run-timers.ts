@@ -7,8 +7,8 @@ import { deliveryQuery, type QueueKey } from "../commit/query.ts";
 import type { QueuePlan } from "../commit/queue-plan.ts";
 import { backOut } from "./back-out.ts";
 import { expire } from "./dead-letter.ts";
-import { dueAtOf, hasExpired, mayBeClaimed } from "./delivery.ts";
-import { makeReady } from "./make-ready.ts";
+import { type Delivery, dueAtOf, hasExpired, mayBeClaimed } from "./delivery.ts";
+import { endDelay, makeReady } from "./make-ready.ts";
 import type { QueueState } from "./queue-state.ts";
 
 /** A batch is this much more than the lane can hold, so that it always gets past the claims. */
@@ -21,6 +21,10 @@ const dueFrom = deliveryQuery<QueueKey & { from: number; limit: number }>(
   `d.due_at >= k."from" order by d.due_at limit k."limit"`,
 );
 
+function byDueTime(a: Delivery, b: Delivery): number {
+  return (dueAtOf(a) as number) - (dueAtOf(b) as number) || a.seq - b.seq;
+}
+
 function serveDue(plan: Plan, { state, rows: changes, lane }: QueuePlan): void {
   const from = state.deliveriesDueAt;
   if (from === null || from > plan.now) return;
@@ -31,7 +35,8 @@ function serveDue(plan: Plan, { state, rows: changes, lane }: QueuePlan): void {
   const rows =
     first && (dueAtOf(first) as number) <= plan.now ? plan.read(dueFrom, { ...key, limit }) : first && [first];
   let nextAt: number | null = null;
-  for (const row of rows ?? []) {
+  // The leases of a run end together, and their dead letters must keep its order.
+  for (const row of rows?.toSorted(byDueTime) ?? []) {
     nextAt = dueAtOf(row) as number;
     if (nextAt > plan.now) break;
     if (rows?.length !== limit) nextAt = null;
@@ -39,6 +44,7 @@ function serveDue(plan: Plan, { state, rows: changes, lane }: QueuePlan): void {
     if (plan.changed(row) || (mayBeClaimed(row) && lane?.holds(row.seq))) continue;
     if (row.state === "leased") backOut(plan, row, { cause: "leaseExpired" });
     else if (hasExpired(row, plan.now)) expire(plan, row);
+    else if (row.state === "blocked") endDelay(plan, row);
     else makeReady(plan, row);
   }
   for (const { current } of changes.values()) {

@@ -36,7 +36,8 @@ export function placeOnSide(
 }
 
 /** `data` is the message's. A shadow neither expires nor answers for it. */
-export function shadowData({ expiresAt: _expires, awaitedBy: _parent, ...data }: DeliveryData): DeliveryData {
+export function shadowData(message: DeliveryData): DeliveryData {
+  const { expiresAt: _expires, awaitedBy: _parent, follows: _follows, ...data } = message;
   return { ...data, shadow: true };
 }
 
@@ -69,9 +70,14 @@ export function offerToTriggers(ledger: Ledger, delivery: Delivery): void {
   if (merged.state !== "blocked") makeReady(plan, merged);
 }
 
+/** Whether a retrieving trigger has yet to see a message on the readers' side. */
+export function isOwed(ledger: Ledger, delivery: Delivery): boolean {
+  return ledger.state(ledger.queue(delivery)).retrieving && !delivery.data.unmatched;
+}
+
 /** For a message on the readers' side that no reader has. Returns whether it has gone to the lane. */
 export function passOnIfOwed(ledger: Ledger, delivery: Delivery): boolean {
-  const owed = ledger.state(ledger.queue(delivery)).retrieving && !delivery.data.unmatched;
+  const owed = isOwed(ledger, delivery);
   if (owed) offerToTriggers(ledger, delivery);
   return owed;
 }

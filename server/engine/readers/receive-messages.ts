@@ -7,12 +7,14 @@ import type { RoomForAnswer } from "../caller.ts";
 import type { Ledger } from "../commit/ledger.ts";
 import { planOf } from "../commit/plan.ts";
 import type { Engine } from "../engine.ts";
-import { READERS } from "../messages/delivery.ts";
+import { type Delivery, READERS } from "../messages/delivery.ts";
+import type { Message } from "../messages/message.ts";
 import type { MessageLoader } from "../messages/message-loader.ts";
 import { MessageView, messageView } from "../messages/message-view.ts";
 import { guessQueueId, openQueue } from "../messages/open-queue.ts";
-import { giveBackUnseen, type Leased, leaseMessages, type Reader } from "./lease-messages.ts";
+import { giveBackUnseen, type Leased, type LeaseTerms, leaseMessages, type Reader } from "./lease-messages.ts";
 import { receiptOf } from "./receipt.ts";
+import { leaseRepeatably } from "./repeat-receive.ts";
 import { settleLeases } from "./settle-leases.ts";
 import type { Waiter, Waiters } from "./waiters.ts";
 
@@ -27,18 +29,22 @@ export const ReceiveInput = ManagerRef.extend({
   waitSeconds: z.number().min(0).max(60).default(0),
   leaseSeconds: LeaseSeconds,
 });
-type ReceiveInput = z.infer<typeof ReceiveInput>;
+type Receive = z.infer<typeof ReceiveInput> & LeaseTerms & Pick<Reader, "address">;
 
 export const ReceivedMessage = MessageView.extend({ receipt: z.string() });
 export type ReceivedMessage = z.infer<typeof ReceivedMessage>;
+
+export interface Received {
+  delivery: Delivery;
+  message: Message;
+}
 
 type Host = Engine & { waiters: Waiters; loader: MessageLoader };
 
 function look(
   ledger: Ledger,
   scope: Scope,
-  input: ReceiveInput & Pick<Reader, "address">,
-  max: number,
+  input: Receive,
   first: boolean,
 ): Leased & { queueId: number } {
   const { queue, via } = openQueue(ledger.catalog(scope.tenantId), scope, input, "receive");
@@ -59,7 +65,11 @@ function look(
   if (first && planOf(ledger).open(queue.tenantId, queue.id).arrivalsTaken.length > 0)
     return { deliveries: [], more: true, queueId: queue.id };
   const reader = { by: scope.actor.name, address: input.address };
-  return { ...leaseMessages(ledger, queue, max, input.leaseSeconds, reader), queueId: queue.id };
+  const { receiveKey } = input;
+  const leased = receiveKey
+    ? leaseRepeatably(ledger, queue, { ...input, receiveKey }, reader)
+    : leaseMessages(ledger, queue, input, reader);
+  return { ...leased, queueId: queue.id };
 }
 
 /** A member can be removed or demoted during a wait. Both advance the settings, so the scope holds at this version. */
@@ -73,13 +83,13 @@ async function confirmMember(host: Host, { tenantId, actor }: Scope): Promise<{ 
 }
 
 /** Leases up to `max` messages, waiting for the first if need be. `gone` says that the caller has hung up. */
-export async function receiveMessages(
+export async function receiveDeliveries(
   host: Host,
   scope: Scope,
-  input: ReceiveInput & Pick<Reader, "address">,
+  input: Receive,
   gone?: AbortSignal,
   roomForAnswer?: RoomForAnswer,
-): Promise<ReceivedMessage[]> {
+): Promise<Received[]> {
   const { committer, catalogs, clock, waiters, stopping } = host;
   const { tenantId } = scope;
   const waiter: Waiter = { tenantId, until: clock.now() + input.waitSeconds * 1000, max: input.max };
@@ -96,7 +106,7 @@ export async function receiveMessages(
         apply(ledger) {
           if (member && ledger.catalog(tenantId).version > member.version)
             return { deliveries: [], more: true, queueId, ends: false };
-          const leased = look(ledger, member?.scope ?? scope, input, gone?.aborted ? 0 : input.max, first);
+          const leased = look(ledger, member?.scope ?? scope, gone?.aborted ? { ...input, max: 0 } : input, first);
           const ends = leased.deliveries.length > 0 || gone?.aborted || (last && !leased.more);
           waiters.declare(ledger, { tenantId, id: leased.queueId }, ends ? waiter : undefined);
           // At once, or a commit that is planned before this call resumes would declare it again.
@@ -114,9 +124,7 @@ export async function receiveMessages(
         const messages = await Promise.all(found.deliveries.map((delivery) => host.loader.load(delivery)));
         return found.deliveries.flatMap((delivery, index) => {
           const message = messages[index];
-          return message
-            ? Object.assign(messageView(catalogs.cached(tenantId), message, delivery), { receipt: receiptOf(delivery) })
-            : [];
+          return message ? { delivery, message } : [];
         });
       }
       if (found.queueId !== queueId) {
@@ -127,4 +135,14 @@ export async function receiveMessages(
   } finally {
     waiters.withdraw(queueId, waiter);
   }
+}
+
+/** The same, as the API shows them. */
+export async function receiveMessages(...asked: Parameters<typeof receiveDeliveries>): Promise<ReceivedMessage[]> {
+  const [{ catalogs }, { tenantId }] = asked;
+  const received = await receiveDeliveries(...asked);
+  const catalog = catalogs.cached(tenantId);
+  return received.map(({ delivery, message }) =>
+    Object.assign(messageView(catalog, message, delivery), { receipt: receiptOf(delivery) }),
+  );
 }

@@ -1,6 +1,6 @@
 import { firstBatchOf } from "../../platform/byte-batch.ts";
 import type { Statement } from "../../platform/database.ts";
-import { hexOf } from "../messages/message.ts";
+import { hexOf, MESSAGE_SIZE } from "../messages/message.ts";
 
 /** Queues, deleted ones too, with something to let go of at the time $1. Their retention counts as at least $2 ms. */
 export const findExpiring: Statement = {
@@ -44,7 +44,7 @@ function forget(passed: string): string {
     ), gone as (
       delete from message where ctid = any(array(
         select (select ctid from message m where m.tenant_id = $1 and m.id = j.id) from judged j where not returns and not needed))
-      returning octet_length(body) as size
+      returning ${MESSAGE_SIZE} as size
     ), held as (
       insert into retention_hold (tenant_id, message_id, due_at) select $1, id, $2 from judged where needed and not returns
       on conflict (tenant_id, message_id) do update set due_at = excluded.due_at

@@ -1,6 +1,6 @@
 import type { Caller } from "../../engine/caller.ts";
 import { loadMessages } from "../../engine/messages/load-messages.ts";
-import { publicId } from "../../engine/messages/message.ts";
+import { publicId, sizeOf } from "../../engine/messages/message.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
 import { refuseRoute } from "../../engine/messages/put-messages.ts";
 import { recordDone } from "../../identity/tenants/audit.ts";
@@ -27,7 +27,7 @@ export async function replayOne(
       "conflict",
       "An alias published a new message in its place. Replay that one, which its timeline names.",
     );
-  services.allowance.spend(tenantId, 1, message.body.length);
+  services.allowance.spend(tenantId, 1, sizeOf(message));
   await services.committer.commit({
     tenantId,
     queueId,

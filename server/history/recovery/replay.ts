@@ -1,7 +1,7 @@
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import type { QueueKey } from "../../engine/commit/query.ts";
 import { isIntact } from "../../engine/messages/is-intact.ts";
-import { type Message, newMessageId } from "../../engine/messages/message.ts";
+import { type Message, newMessageId, sizeOf } from "../../engine/messages/message.ts";
 import { routeTo, sendAlong } from "../../engine/messages/route-to.ts";
 import type { Hindrance } from "./redrive.ts";
 
@@ -22,5 +22,5 @@ export function replayMessage(ledger: Ledger, key: QueueKey, original: Message, 
   const properties = { ...kept, queueId, sentAt: ledger.now, by, parent };
   ledger.record({ tenantId, queueId, messageId: original.id }, { type: "sent", as: "replay", to: queueId, child: id });
   ledger.store(tenantId, { id, label, correlationId, group, properties, body });
-  sendAlong(ledger, route, { messageId: id, priority: kept.priority, size: body.length, group, data: {} });
+  sendAlong(ledger, route, { messageId: id, priority: kept.priority, size: sizeOf(original), group, data: {} });
 }

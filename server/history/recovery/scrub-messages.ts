@@ -1,6 +1,6 @@
 import type { Engine } from "../../engine/engine.ts";
 import { invalidateReads } from "../../engine/messages/is-intact.ts";
-import { hexOf } from "../../engine/messages/message.ts";
+import { hexOf, MESSAGE_SIZE } from "../../engine/messages/message.ts";
 import { type Step, scrubStep } from "../../engine/messages/steps.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { readByIndex } from "../search/read-by-index.ts";
@@ -34,7 +34,7 @@ const REWRITE_ROWS = `
 const SCRUB = `
   with old as (
     select m.* from unnest($2::text[]::uuid[]) k(id), lateral (
-      select ctid, id, properties, octet_length(body) as size from message where tenant_id = $1 and id = k.id limit 1 for update
+      select ctid, id, properties, ${MESSAGE_SIZE} as size from message where tenant_id = $1 and id = k.id limit 1 for update
     ) m
   ), tombstones as (
     update message m set label = null, correlation_id = null, group_key = null, body = '', properties = json_strip_nulls(

@@ -88,7 +88,7 @@ export function browsedViews(
       bodies ? message : { ...message, body: Buffer.alloc(0) },
       stayOf(seenBy(viewer, sighting), message),
     );
-    const withheld = bodies ? {} : { body: undefined, bodyBase64: undefined };
+    const withheld = bodies ? {} : { body: undefined, bodyBase64: undefined, attributes: undefined };
     return { ...view, size: message.size, ...withheld, match, ...standing(sighting) };
   });
 }

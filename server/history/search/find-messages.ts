@@ -6,7 +6,7 @@ import type { Caller } from "../../engine/caller.ts";
 import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import type { Side } from "../../engine/messages/delivery.ts";
 import { LANE, READERS } from "../../engine/messages/delivery.ts";
-import { MessageId, publicId } from "../../engine/messages/message.ts";
+import { EITHER_ID, MessageId, publicId } from "../../engine/messages/message.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import type { QueuePermission } from "../../identity/tenants/grants.ts";
 import { Refusal } from "../../platform/errors.ts";
@@ -80,16 +80,15 @@ function firstIdAfter({ to }: Search): string {
 }
 
 /** A webhook-id begins with its message's id, and either may be pasted with the rest of a log line. */
-const ID_IN_TEXT = /msg_([0-9a-f]{32})/;
+const IDS_IN_TEXT = new RegExp(EITHER_ID, "g");
 
 /** Text that names a message asks for that one. An id that is not known here, such as another tenant's, stays text. */
 async function withNamedMessage(caller: Caller, search: Search): Promise<Search> {
-  const id = ID_IN_TEXT.exec(search.text?.toLowerCase() ?? "")?.[1];
-  if (!id || search.id) return search;
-  const places = (await sightingsOf(caller.services.pool, caller.scope.tenantId, [id])).get(id) ?? [];
-  return places.some(({ queueId }) => mayOnQueue(caller, "peek", queueId))
-    ? { ...search, id, text: undefined }
-    : search;
+  const ids = (search.text?.toLowerCase().match(IDS_IN_TEXT) ?? []).map((id) => MessageId.parse(id));
+  if (ids.length === 0 || search.id) return search;
+  const places = await sightingsOf(caller.services.pool, caller.scope.tenantId, ids);
+  const id = ids.find((it) => places.get(it)?.some(({ queueId }) => mayOnQueue(caller, "peek", queueId)));
+  return id ? { ...search, id, text: undefined } : search;
 }
 
 /** One page of a queue's messages or, with no queue, of those in all that the caller may peek. */
