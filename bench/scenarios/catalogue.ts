@@ -24,6 +24,7 @@ import { refusedFlood } from "./refused-flood.ts";
 import type { Scenario } from "./scenario.ts";
 import { secondWorker } from "./second-worker.ts";
 import { serialized } from "./serialized.ts";
+import { sqs } from "./sqs.ts";
 import { tenMinutes } from "./ten-minutes.ts";
 import { textSearch } from "./text-search.ts";
 import { waitingReaders } from "./waiting-readers.ts";
@@ -53,6 +54,7 @@ export const scaling: Record<string, Scenario> = {
 export const scenarios: Record<string, Scenario> = {
   ...comparisons,
   "batch-put": batchPut,
+  sqs,
   "waiting-readers": waitingReaders,
   "many-queues": manyQueues,
   "many-groups": manyGroups,

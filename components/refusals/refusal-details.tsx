@@ -43,7 +43,7 @@ function Outcome({ refused }: { refused: RefusedRequest }): ReactNode {
       {!canCheckAgain &&
         (code === "unavailable" || code === "internal"
           ? "It may have been stored all the same. Sent again with an idempotency key, it is stored once."
-          : "No message was stored. Only its sender can send it again.")}
+          : `${refused.kind === "sqs" ? "Nothing was changed" : "No message was stored"}. Only its sender can send it again.`)}
     </Callout>
   );
 }
@@ -62,7 +62,7 @@ export function RefusalDetails({ refused }: { refused: RefusedRequest }): ReactN
           Address: address,
           "Queue or topic": queue,
           Manager: manager && manager !== defaultManager ? manager : undefined,
-          Answer: (
+          "Refused as": (
             <>
               {status} <Code>{code}</Code>
             </>
@@ -75,22 +75,24 @@ export function RefusalDetails({ refused }: { refused: RefusedRequest }): ReactN
           Id: <Code>{id}</Code>,
         }}
       />
-      <Section
-        title={kind === "batch" ? "Start of the batch" : "Start of the body"}
-        description={
-          code === "invalid_signature" &&
-          !recovered &&
-          "It has not been verified: anybody who has the URL can have sent it."
-        }
-      >
-        {bodyStart ? (
-          <CodeBlock label="start of the body" code={bodyStart} />
-        ) : (
-          <p className="text-muted">
-            {size === 0 ? "It was empty." : "None was kept: it was not text, or was not read."}
-          </p>
-        )}
-      </Section>
+      {kind !== "sqs" && (
+        <Section
+          title={kind === "batch" ? "Start of the batch" : "Start of the body"}
+          description={
+            code === "invalid_signature" &&
+            !recovered &&
+            `It has not been verified: anybody who has the ${kind === "source" ? "URL" : "key's id"} can have sent it.`
+          }
+        >
+          {bodyStart ? (
+            <CodeBlock label="start of the body" code={bodyStart} />
+          ) : (
+            <p className="text-muted">
+              {size === 0 ? "It was empty." : "None was kept: it was not text, or was not read."}
+            </p>
+          )}
+        </Section>
+      )}
     </>
   );
 }

@@ -49,7 +49,7 @@ export const RefusalView = z.object({
   kind: z
     .enum(REFUSAL_KINDS)
     .describe(
-      "A single put, a batch of puts, a request to a source, or another SQS request refused for its signature.",
+      "A single put, a batch of puts, a request to a source, or an SQS request that is not known to be a send.",
     ),
   sender: z.object({ type: z.enum(["token", "user", "source"]), id: z.string(), name: z.string() }),
   address: z.string().nullable().describe("The IP address that it came from."),

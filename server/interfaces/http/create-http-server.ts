@@ -66,7 +66,7 @@ export function createHttpServer(services: Services, router: AnyRouter): Fastify
     }
     hideNearNames(error, request);
     const problem = sendProblem(log, error, request, reply);
-    const attempt = request.routeOptions.config.attemptOf?.(request, error) ?? attemptedPut(request, problem);
+    const attempt = request.routeOptions.config.attemptOf?.(request, error, problem) ?? attemptedPut(request, problem);
     if (attempt) noteRefusal(services, reply, problem, attempt);
     return reply;
   });

@@ -28,7 +28,7 @@ export interface Attempt {
 declare module "fastify" {
   interface FastifyContextConfig {
     /** For a route whose refusals are kept, other than those that put. */
-    attemptOf?(request: FastifyRequest, error: Error): Attempt | undefined;
+    attemptOf?(request: FastifyRequest, error: Error, problem: Problem): Attempt | undefined;
   }
 }
 

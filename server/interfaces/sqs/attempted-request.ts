@@ -1,11 +1,13 @@
 import type { FastifyRequest } from "fastify";
 import { type AccessKey, INVALID_TOKEN } from "../../identity/tenants/token-cache.ts";
-import { Refusal } from "../../platform/errors.ts";
 import { SMALL_BYTES } from "../../platform/room.ts";
+import type { Problem } from "../api/problem.ts";
 import { attemptedBatch } from "../http/attempted-put.ts";
 import type { Attempt } from "../http/note-refusal.ts";
 import { bytesOf } from "../http/read-body.ts";
 import { actions } from "./actions.ts";
+import { describeError } from "./describe-error.ts";
+import { targetOf } from "./protocols/json-protocol.ts";
 import type { Protocol } from "./protocols/protocol.ts";
 import { addressIn } from "./queue-address.ts";
 
@@ -16,10 +18,11 @@ const KINDS = new Map<string, Attempt["kind"]>([
   ["SendMessageBatch", "batch"],
 ]);
 
-/** As much as can be read of what was asked. A large body is not parsed for somebody who has not proved to have the key. */
+/** As much as can be read of what was asked. */
 function readLoosely(request: FastifyRequest, protocol: Protocol): { action: string; input: Fields } {
-  const found = { action: "", input: {} };
-  if (!request.scope && bytesOf(request).length > SMALL_BYTES) request.body = undefined;
+  const found = { action: targetOf(request), input: {} };
+  // A large body is not parsed for somebody who has not proved to have the key.
+  if (!request.scope && bytesOf(request).length > SMALL_BYTES) return found;
   try {
     const { action, inputFor } = protocol.read(request);
     const schema = actions.get(action)?.input;
@@ -31,13 +34,24 @@ function readLoosely(request: FastifyRequest, protocol: Protocol): { action: str
   return found;
 }
 
-/** Messages that SQS refused to send, in the form of a refused put, by which erasure finds them. */
-export function attemptedSend(url: unknown, entries: unknown[]): Attempt {
+/** With the error's name in SQS, which is all that the sender's own log will have. */
+function causeOf(error: unknown, problem: Problem): string {
+  const { status, code } = describeError(error, problem);
+  const cause = problem.detail === INVALID_TOKEN ? "The access key has been revoked." : problem.detail;
+  return `${cause.slice(0, 800)} Through SQS this is ${status} ${code}.`;
+}
+
+/** In the form of a refused put, by which erasure finds a message's group. */
+function attemptedSend(url: unknown, entries: unknown[]): Attempt {
   const messages = entries.map((entry) => {
     const { MessageBody: body = "", MessageGroupId: group } = Object(entry) as Fields;
     return { body, group };
   });
   return attemptedBatch({ name: typeof url === "string" ? addressIn(url).name : undefined, messages });
+}
+
+export function attemptedEntry(url: string, entry: object, error: unknown, problem: Problem): Attempt {
+  return { ...attemptedSend(url, [entry]), cause: causeOf(error, problem) };
 }
 
 /** What to keep of a refused request that named a key: any send, and whatever else was refused for its signature or key. */
@@ -46,22 +60,18 @@ export function attemptedRequest(
   protocol: Protocol,
   { holder }: AccessKey,
   error: Error,
+  problem: Problem,
 ): Attempt | undefined {
   const { action, input } = readLoosely(request, protocol);
   const kind = KINDS.get(action);
-  const cause = error.message === INVALID_TOKEN ? "The access key has been revoked." : undefined;
+  const cause = causeOf(error, problem);
   if (kind) {
     const entries = kind === "put" ? [input] : [input.Entries ?? []].flat();
     return { ...attemptedSend(input.QueueUrl, entries), kind, holder, cause };
   }
-  const ofCredentials = error instanceof Refusal && ["invalid_signature", "unauthenticated"].includes(error.code);
-  // Under the Query protocol, a body that was not read may have been a send.
-  if (!ofCredentials && (action || request.body)) return undefined;
+  // A request whose action could not be read may have been a send.
+  if (action && problem.code !== "invalid_signature" && problem.code !== "unauthenticated") return undefined;
   // Never the body, which can hold receipts.
-  return {
-    kind: "sqs",
-    holder,
-    cause,
-    content: () => ({ label: actions.has(action) ? action : undefined, bodyStart: "" }),
-  };
+  const content = { label: actions.has(action) ? action : undefined, bodyStart: "" };
+  return { kind: "sqs", holder, cause, content: () => content };
 }

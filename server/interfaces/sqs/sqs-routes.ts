@@ -8,7 +8,7 @@ import { hangUpOf } from "../http/context.ts";
 import { noteRefusal } from "../http/note-refusal.ts";
 import type { Call } from "./action.ts";
 import { chooseAction } from "./actions.ts";
-import { attemptedRequest, attemptedSend } from "./attempted-request.ts";
+import { attemptedEntry, attemptedRequest } from "./attempted-request.ts";
 import { describeError, INVALID_KEY } from "./describe-error.ts";
 import { jsonProtocol, speaksJson } from "./protocols/json-protocol.ts";
 import type { Protocol } from "./protocols/protocol.ts";
@@ -69,6 +69,11 @@ export function addSqsRoutes(http: FastifyInstance, services: Services, pressure
     return key.secret;
   }
 
+  function noteEntry(reply: FastifyReply, url: string, entry: object, error: unknown): void {
+    const problem = problemOf(error);
+    noteRefusal(services, reply, problem, attemptedEntry(url, entry, error, problem));
+  }
+
   async function handler(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
     const claimed = request.claimed as Claimed;
     const { origin } = checker.check(request, claimed.signature, secretFor(claimed));
@@ -85,8 +90,7 @@ export function addSqsRoutes(http: FastifyInstance, services: Services, pressure
       traceHeader: request.headers["x-amzn-trace-id"]?.toString(),
       gone: () => hangUpOf(reply),
       roomForAnswer: (bytes, undo) => pressure.roomForAnswer(reply, bytes, undo),
-      noteRefusedEntry: (url, entry, error) =>
-        noteRefusal(services, reply, problemOf(error), attemptedSend(url, [entry])),
+      noteRefusedEntry: (url, entry, error) => noteEntry(reply, url, entry, error),
     };
     const output = await action.run(call, input);
     const id = randomUUID();
@@ -105,8 +109,8 @@ export function addSqsRoutes(http: FastifyInstance, services: Services, pressure
       // Apart from the tenant's own share, since a key's id is no secret.
       return `SQS of ${claimed?.key.holder.tenantId}`;
     },
-    attemptOf: (request, error) =>
-      request.claimed && attemptedRequest(request, protocolOf(request), request.claimed.key, error),
+    attemptOf: (request, error, problem) =>
+      request.claimed && attemptedRequest(request, protocolOf(request), request.claimed.key, error, problem),
   };
   const route = { bodyLimit: MAX_REQUEST_BYTES, exposeHeadRoute: false, config: routeConfig, handler };
   http.decorateRequest("claimed", undefined);

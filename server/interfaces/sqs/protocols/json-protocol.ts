@@ -8,6 +8,10 @@ export function speaksJson({ headers }: FastifyRequest): boolean {
   return TARGET_HEADER in headers || headers["content-type"]?.startsWith("application/x-amz-json") === true;
 }
 
+export function targetOf({ headers }: FastifyRequest): string {
+  return `${headers[TARGET_HEADER] ?? ""}`.replace(/^AmazonSQS\./, "");
+}
+
 /** To AWS a member that is null is one that was left out. */
 function dropNulls(value: unknown): void {
   if (typeof value !== "object" || value === null) return;
@@ -20,7 +24,7 @@ function dropNulls(value: unknown): void {
 export const jsonProtocol: Protocol = {
   contentType: "application/x-amz-json-1.0",
   read: (request) => ({
-    action: `${request.headers[TARGET_HEADER] ?? ""}`.replace(/^AmazonSQS\./, ""),
+    action: targetOf(request),
     inputFor() {
       const input = jsonObjectOf(request);
       dropNulls(input);
