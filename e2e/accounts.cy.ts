@@ -65,6 +65,23 @@ it("signs in, comes back to the page that was asked for, makes a token and revok
   cy.contains("[role=dialog]", team.email);
 });
 
+it("makes an access key, and names the key that ends with a token", () => {
+  callApi(team, "POST /access-keys", { name: "worker" });
+  visit("/settings");
+  press("New access key");
+  field("Name").type("laptop{enter}");
+  cy.contains("[role=dialog] code", "--endpoint-url http").should("contain", "AWS_ACCESS_KEY_ID=SBXK");
+  press("Done");
+  cy.contains("tr", "worker").should("contain", "Made by the token “first token”");
+
+  labelled("Revoke first token").click();
+  cy.contains("[role=dialog]", "This also ends 1 access key").should("contain", "worker");
+  press("Revoke token");
+  cy.contains("Token revoked, with 1 access key");
+  cy.contains("tr", "worker").should("not.exist");
+  cy.contains("tr", "laptop");
+});
+
 it("shows what a demotion withdraws, keeps the token that is ticked, and names each token's maker in the audit log", () => {
   const developer = { email: `developer@${team.tenant}.example`, password: team.password };
   const tokens: Record<string, string> = {};

@@ -2,9 +2,11 @@ import { mkdtemp, readdir, readFile, rm, stat, writeFile } from "node:fs/promise
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { systemClock } from "../../server/platform/clock.ts";
 import { CommandLine, signalbox } from "../../test/command-line.ts";
 import { freePort } from "../../test/free-port.ts";
 import { Receiver } from "../../test/receiver.ts";
+import { SqsUser } from "../../test/sqs.ts";
 import { TenantClient } from "../../test/tenant-client.ts";
 import { signedWith } from "../../test/webhook-checks.ts";
 import { createWorld } from "../../test/world.ts";
@@ -32,7 +34,7 @@ async function start(dataDir: string, port: number) {
   return { server, [Symbol.asyncDispose]: async () => void (await server.stop()) };
 }
 
-test("a backup made during a call restores to a new directory, with its messages, timelines, secrets and tokens", async () => {
+test("a backup made during a call restores to a new directory, with its messages, timelines, secrets, tokens and access keys", async () => {
   const at = await scratch({ SIGNALBOX_ALLOW_NETWORKS: "127.0.0.0/8", SIGNALBOX_LOG_LEVEL: "debug" });
   await using receiver = await Receiver.start();
   const port = await freePort();
@@ -71,6 +73,7 @@ test("a backup made during a call restores to a new directory, with its messages
   expect(signedWith(secret, resumed)).toBe(true);
   expect(resumed.headers.authorization).toBe("Bearer private-credential");
   expect(await tenant.drain("kept")).toMatchObject([{ body: "private-kept" }]);
+  expect((await new SqsUser(tenant.url, systemClock, key).raw("json", "ListQueues")).status).toBe(200);
   expect(timeline.length).toBeGreaterThan(1);
   expect((await tenant.rest("GET", `/v1/messages/${delivered}/timeline`)).body.events).toEqual(timeline);
   expect((await admin("check", "--data-dir", at("second"))).code).toBe(0);

@@ -91,10 +91,16 @@ function tokenItem(token: Withdrawals["tokens"][number]): KeepChoiceProps["items
     <>
       {publicPartOf(token)} · {grantsOf(token)} · Last used: {lastUseOf(token)}
       {token.descendants > 0 &&
-        ` · Kept or revoked with it: ${pluralise(token.descendants, "token or key", "tokens and keys")} that it made`}
+        ` · Kept or revoked with it: ${pluralise(token.descendants, "token or key", "tokens or keys")} that it made`}
     </>
   );
   return { id: token.id, name: token.name, hint };
+}
+
+function countWithDescendants(tokens: Withdrawals["tokens"]): string {
+  const count = tokens.reduce((sum, { descendants }) => sum + 1 + descendants, 0);
+  const onlyTokens = count === tokens.length && !tokens.some(({ id }) => isAccessKeyId(id));
+  return onlyTokens ? pluralise(count, "token") : pluralise(count, "access key", "tokens or keys");
 }
 
 function credentialItem({
@@ -127,12 +133,11 @@ export function ChangeMember({ id, role: proposed, roles, onClose }: ChangeMembe
     onClose();
   });
   const revoked = tokens.filter((it) => !kept.includes(it.id));
-  const keys = revoked.filter((it) => isAccessKeyId(it.id)).length;
-  const ending = Object.entries({
-    token: revoked.length - keys,
-    key: keys,
-    credential: credentials.length - change.keepCredentials.length,
-  }).flatMap(([noun, count]) => (count > 0 ? pluralise(count, noun) : []));
+  const revokedCredentials = credentials.length - change.keepCredentials.length;
+  const ending = [
+    ...(revoked.length > 0 ? [countWithDescendants(revoked)] : []),
+    ...(revokedCredentials > 0 ? [pluralise(revokedCredentials, "credential")] : []),
+  ];
   const verb = role ? `Make ${role}` : "Remove member";
   // Nothing is confirmed unseen: until the list is here the button waits, and if it failed the button asks again.
   const submission = {
@@ -143,7 +148,7 @@ export function ChangeMember({ id, role: proposed, roles, onClose }: ChangeMembe
   return (
     <Form
       form={submission}
-      submitLabel={ending.length > 0 ? `${verb} and revoke ${new Intl.ListFormat("en-GB").format(ending)}` : verb}
+      submitLabel={ending.length > 0 ? `${verb} and revoke ${ending.join(" and ")}` : verb}
       destructive={Boolean(query.data?.permissions.length)}
       onCancel={onClose}
     >

@@ -19,8 +19,7 @@ export function NewAccessKey({ onClose }: { onClose: () => void }): ReactNode {
   const commands = [
     `export AWS_ACCESS_KEY_ID=${key.accessKeyId}`,
     `export AWS_SECRET_ACCESS_KEY=${key.secretAccessKey}`,
-    "export AWS_REGION=us-east-1 AWS_DEFAULT_REGION=us-east-1",
-    `aws sqs list-queues --endpoint-url ${origin}`,
+    `aws sqs list-queues --region us-east-1 --endpoint-url ${origin}`,
   ];
   return (
     <div className="flex flex-col gap-4">

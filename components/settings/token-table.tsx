@@ -40,7 +40,7 @@ function nameOf({ id, name, parent }: Token): ReactNode {
       {!isAccessKeyId(id) && <span className="block font-mono font-normal text-muted text-xs max-sm:hidden">{id}</span>}
       {parent && (
         <span className="block font-normal text-muted text-xs" title={parent.id}>
-          Made by the token {parent.name}
+          Made by the token “{parent.name}”
         </span>
       )}
     </>
@@ -62,7 +62,7 @@ export function TokenTable({ header, revoke, ...table }: TokenTableProps): React
     { header: "Name", cell: nameOf },
     { header, hideBelow: "md", cell: (token) => <span className="font-mono text-xs">{publicPartOf(token)}</span> },
     { header: "Grants", hideBelow: "sm", className: "whitespace-normal", cell: grantsOf },
-    { header: "Owner", hideBelow: "xl", cell: ({ createdBy }) => createdBy ?? "The operator" },
+    { header: "Belongs to", hideBelow: "xl", cell: ({ createdBy }) => createdBy ?? "The operator" },
     { header: "Last used", cell: lastUseOf },
     { header: "Expires", cell: expiry },
     { header: "Actions", unlabelled: true, align: "right", cell: revoke },
