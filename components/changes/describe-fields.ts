@@ -15,6 +15,7 @@ export function labelOf(kind: ShownKind, path: string[]): string {
   if (known) return known;
   const last = path.at(-1) ?? "";
   if (path.at(-2) === "headers") return `Header ${last}`;
+  if (path[0] === "sqs" && path[1] === "tags") return `SQS: tag ${last}`;
   const words = (path[0] === "action" ? last : path.join(": ")).replaceAll(/[A-Z]/g, (it) => ` ${it.toLowerCase()}`);
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
@@ -47,10 +48,17 @@ function sharedStart(old: string[], now: string[]): number {
   return index < 0 ? old.length : index;
 }
 
+/** Where an empty value means something, its coming or going must show. */
+function settingLines(path: string[], value: unknown): string[] {
+  const lines = linesOf(value);
+  if (lines.length > 0 || path[0] !== "sqs" || value === null || value === undefined) return lines;
+  return [Array.isArray(value) ? "no queue" : '""'];
+}
+
 /** For each setting, the lines from its first difference to its last. */
 export function differencesOf(kind: ShownKind, changes: FieldChange[]): Difference[] {
   return changes.flatMap(singleFields).flatMap(({ path, before, after }) => {
-    const [old, now] = [linesOf(before), linesOf(after)];
+    const [old, now] = [settingLines(path, before), settingLines(path, after)];
     const start = sharedStart(old, now);
     const end = sharedStart(old.slice(start).reverse(), now.slice(start).reverse());
     const [removed, added] = [old.slice(start, old.length - end), now.slice(start, now.length - end)];

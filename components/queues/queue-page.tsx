@@ -24,6 +24,7 @@ import { QueueFigures } from "./queue-figures.tsx";
 import { QueueMessages } from "./queue-messages.tsx";
 import { QueueSettings } from "./queue-settings.tsx";
 import { QueueTriggers } from "./queue-triggers.tsx";
+import { SqsForm } from "./sqs-form.tsx";
 import { TriggeringForm } from "./triggering-form.tsx";
 import { TriggeringStatus } from "./triggering-status.tsx";
 
@@ -50,6 +51,8 @@ function QueueTabs({ queue }: { queue: Queue }): ReactNode {
     !remote && { value: "jobs", label: "Jobs", content: <JobHistory queue={queue} /> },
     { value: "refusals", label: "Refused requests", content: refusals },
     { value: "settings", label: "Settings", content: <QueueSettings queue={queue} /> },
+    queue.type === "local" &&
+      queue.sqsUrl !== null && { value: "sqs", label: "SQS", content: <SqsForm queue={queue} url={queue.sqsUrl} /> },
     changesTab("queue", queue),
   ];
   return (

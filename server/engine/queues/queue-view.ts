@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
 import { flatten, Named } from "../../catalog/listing.ts";
-import { SYSTEM_QUEUES } from "../../catalog/names.ts";
+import { MAIN_MANAGER, SYSTEM_QUEUES } from "../../catalog/names.ts";
 import { QueueSettings } from "../../catalog/settings/queue.ts";
+import { sqsUrlOf } from "../../catalog/sqs-url.ts";
 import { watchOf } from "../../catalog/watch.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import type { Caller } from "../caller.ts";
@@ -16,6 +17,7 @@ export const QueueView = z.object({
   manager: z.string(),
   ...QueueSettings.shape,
   system: z.boolean(),
+  sqsUrl: z.string().nullable().describe("Its URL for SQS clients, which see only the main manager."),
   depth: z.int().describe("Every message that the queue holds, whatever its state."),
   bytes: z.int(),
   leased: z.int(),
@@ -67,6 +69,7 @@ export async function queueViews(
       ...flatten(queue),
       ...{ depth, bytes, leased, scheduled, stuck, serialized },
       system: SYSTEM_QUEUES.includes(queue.name),
+      sqsUrl: queue.manager === MAIN_MANAGER ? sqsUrlOf(services.config.publicUrl, tenantId, queue.name) : null,
       unmatched: retrieving ? state.unmatched : 0,
       parked: Object.values(state.parked).reduce(
         (sum, count) => sum + count,
