@@ -173,6 +173,7 @@ export async function writePlan(database: Queryable, plan: Plan): Promise<Writte
     array.int8(rows.map(() => plan.now)),
     array.int8(rows.map((row) => row.expiresAt)),
     array.int4(rows.map((row) => row.queueVersion)),
+    array.int8(rows.map((row) => row.seq)),
   ]);
   // The bodies go last, or `pg` would copy them again as its buffer grows.
   add("messages", [...plan.messages.values()], (rows) => [

@@ -83,16 +83,16 @@ const parts = {
   // Processes that write arrival rows share no revision, so the primary key is what keeps a key from being used twice:
   // to replace one that is still in use sets a column to null, which fails the whole statement.
   keys: {
-    types: "int4 int4 text uuid text int8 int8 int4",
+    types: "int4 int4 text uuid text int8 int8 int4 int8",
     sql: (rows: string): string => `
       insert into idempotency_key as old
-        (tenant_id, queue_id, key, message_id, digest, used_at, expires_at, queue_version)
+        (tenant_id, queue_id, key, message_id, digest, used_at, expires_at, queue_version, seq)
       select * from ${rows} n where (select holds from guard)
       on conflict (tenant_id, queue_id, key) do update set
         message_id = case when old.expires_at <= excluded.used_at
           or old.queue_version <> excluded.queue_version then excluded.message_id end,
         digest = excluded.digest, used_at = excluded.used_at, expires_at = excluded.expires_at,
-        queue_version = excluded.queue_version`,
+        queue_version = excluded.queue_version, seq = excluded.seq`,
   },
 } satisfies Record<string, { types: string; sql?: (rows: string) => string }>;
 

@@ -1,3 +1,4 @@
+import type { Definition } from "../../catalog/kinds.ts";
 import { formatAddress } from "../../catalog/names.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { digestOf } from "../../platform/secrets.ts";
@@ -16,12 +17,14 @@ export interface IdempotencyKey extends QueueKey {
   expiresAt: number;
   /** The settings version at which the queue was made. A queue that is made again keeps its id, but not its keys. */
   queueVersion: number;
+  /** The sequence number that its message got, if the put asked for that. */
+  seq?: number | null;
 }
 
 const storedKey = query<QueueKey & { key: string }, IdempotencyKey>(
   "idempotency-key",
   { key: "text" },
-  `select ${hexOf("message_id")} as "messageId", digest, expires_at as "expiresAt", queue_version as "queueVersion"
+  `select ${hexOf("message_id")} as "messageId", digest, expires_at as "expiresAt", queue_version as "queueVersion", seq
    from idempotency_key i where i.tenant_id = k.tenant_id and i.queue_id = k.queue_id and i.key = k.key limit 1`,
 );
 
@@ -40,12 +43,23 @@ export function keyOnRoute({ destination, topicString }: Route, key: string): st
   return destination ? `${formatAddress(destination)} ${key}` : key;
 }
 
-/** Gives each put whose key is in use the id of the earlier message, and returns the keys that are new, by name. */
+/** The key, while it is in use. */
+export function findKey(plan: Plan, queue: Definition<"queue">, key: string): IdempotencyKey | undefined {
+  const { tenantId, id: queueId, createdVersion } = queue;
+  const found = plan.keys.get(`${queueId} ${key}`) ?? plan.snapshot.rows(storedKey, { tenantId, queueId, key })?.[0];
+  return found && found.expiresAt > plan.now && found.queueVersion === createdVersion ? found : undefined;
+}
+
+/**
+ * Gives each put whose key is in use the id of the earlier message, and returns the keys that are new, by name.
+ * `uses` gets each put's key, new or not.
+ */
 export function applyKeys(
   plan: Plan,
   route: Route,
   puts: (KeyedPut | undefined)[],
   ids: string[],
+  uses: IdempotencyKey[],
 ): Map<string, IdempotencyKey> {
   const { tenantId, id: queueId, createdVersion: queueVersion } = route.queue;
   const fresh = new Map<string, IdempotencyKey>();
@@ -53,13 +67,13 @@ export function applyKeys(
     if (!put) return;
     const key = keyOnRoute(route, put.customer ? `${put.customer}\n${put.key}` : put.key);
     const name = `${queueId} ${key}`;
-    const earlier =
-      fresh.get(name) ?? plan.keys.get(name) ?? plan.snapshot.rows(storedKey, { tenantId, queueId, key })?.[0];
-    if (!earlier || earlier.expiresAt <= plan.now || earlier.queueVersion !== queueVersion) {
+    const earlier = fresh.get(name) ?? findKey(plan, route.queue, key);
+    if (!earlier) {
       const use = { messageId: ids[index] as string, digest: put.digest, expiresAt: plan.now + put.lastsMs };
       fresh.set(name, { tenantId, queueId, key, queueVersion, ...use });
     } else if (earlier.digest === put.digest) ids[index] = earlier.messageId;
     else throw new Refusal("idempotency_conflict", `The idempotency key "${put.key}" was used with a different body.`);
+    uses[index] = earlier ?? (fresh.get(name) as IdempotencyKey);
   });
   return fresh;
 }

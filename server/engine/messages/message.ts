@@ -86,7 +86,7 @@ export function sizeOf({ body, properties }: Pick<Message, "body" | "properties"
 }
 
 /** SQL for the same, of a row of `message`. Few properties are parsed, since that is slow. */
-export const MESSAGE_SIZE = `octet_length(body) + case when strpos(properties::text, '"sqs":{') > 0
+export const MESSAGE_SIZE = `octet_length(body) + case when strpos(properties::text, '"attributes":[') > 0
   then coalesce((properties->'sqs'->>'bytes')::int, 0) else 0 end`;
 
 const ID_PREFIX = "msg_";

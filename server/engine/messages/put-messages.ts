@@ -14,8 +14,8 @@ import { type Route, resolveName } from "../routing/resolve-name.ts";
 import { labelTooLong, ledLabel } from "../routing/topic-string.ts";
 import type { DeliveryData } from "./delivery-data.ts";
 import { type Arrival, enqueue } from "./enqueue.ts";
-import { applyKeys, IDEMPOTENCY_MS, type KeyedPut } from "./idempotency-keys.ts";
-import { MAX_BODY_BYTES, type Message, type MessageProperties, newMessageId } from "./message.ts";
+import { applyKeys, IDEMPOTENCY_MS, type IdempotencyKey, type KeyedPut } from "./idempotency-keys.ts";
+import { MAX_BODY_BYTES, type Message, type MessageProperties, newMessageId, sizeOf } from "./message.ts";
 import type { PutOptions } from "./put-options.ts";
 import { openRoute, routeTo, sendAlong, viaOf } from "./route-to.ts";
 
@@ -25,6 +25,8 @@ export interface Put extends PutOptions {
   own?: Pick<MessageProperties, "class" | "parent" | "probe" | "sqs">;
   /** In place of an idempotency key: for this long, a put with the same key is a repeat whatever its body. */
   deduplicate?: { key: string; seconds: number };
+  /** Beside a key. After the commit it is told the message's sequence number in its queue, also if this was a repeat. */
+  numbered?(seq: number): void;
 }
 
 /** `name` may be QUEUE@MANAGER. */
@@ -104,7 +106,7 @@ function store(ledger: Ledger, scope: Scope, route: Route, put: Put, id: string)
     body,
   };
   ledger.store(queue.tenantId, message);
-  return { messageId: id, priority, size: body.length, group, data };
+  return { messageId: id, priority, size: sizeOf(message), group, data };
 }
 
 function keyOf({ idempotencyKey: key, deduplicate, customer, body }: Put): KeyedPut | undefined {
@@ -117,9 +119,9 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
   const { tenantId } = scope;
   const now = engine.clock.now();
   let bytes = 0;
-  for (const { body } of puts) {
+  for (const { body, own } of puts) {
     if (body.length > MAX_BODY_BYTES) throw bodyTooLarge();
-    bytes += body.length;
+    bytes += body.length + (own?.sqs?.bytes ?? 0);
   }
   // Before the allowance, which a token that cannot send must not use up.
   if (!scope.allowsSomewhere("send")) throw scope.refusal("send");
@@ -145,13 +147,17 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
 
       const ids = keyed ? [...newIds] : newIds;
       const named = keyed ? resolveName(catalog, target.manager, target.name) : undefined;
-      const keys = named?.kind === "route" ? applyKeys(plan, named, keyedPuts, ids) : undefined;
+      const uses: IdempotencyKey[] = [];
+      const keys = named?.kind === "route" ? applyKeys(plan, named, keyedPuts, ids, uses) : undefined;
+      const numbered = keyed && puts.some((put) => put.numbered);
+      if (numbered) ledger.afterCommit(() => uses.forEach(({ seq }, index) => void puts[index]?.numbered?.(seq ?? 0)));
       const count = keyed ? ids.filter((id, index) => id === newIds[index]).length : ids.length;
       // A repeat is answered even if the queue has since filled.
       if (count === 0) return ids;
 
       const open = openRoute(catalog, target.manager, target.name);
-      const row = open.kind === "route" ? arrivalRowFor(plan, open.queue, count) : undefined;
+      // What goes in an arrival row is numbered only later.
+      const row = open.kind === "route" && !numbered ? arrivalRowFor(plan, open.queue, count) : undefined;
       const route = row ? open : routeTo(ledger, tenantId, target.manager, target.name, count);
       if (route.kind === "noRoute") throw refuseRoute(route);
       if (route.topicString) refuseLongLabels(route, puts);
@@ -162,6 +168,7 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
         // Its label is led already, so the topic has nothing left to do about that.
         else if (route.topicString) enqueue(ledger, route.queue, arrival);
         else sendAlong(ledger, route, arrival);
+        if (numbered && uses[index]) uses[index].seq = ledger.state(route.queue).lastSeq;
       });
       for (const [name, used] of keys ?? []) plan.keys.set(name, used);
       return ids;

@@ -1,0 +1,43 @@
+import { SqsError } from "../sqs-error.ts";
+
+export const MAX_VISIBILITY_SECONDS = 43_200;
+
+/** What XML cannot hold. Half of a surrogate pair is among it. */
+const FORBIDDEN = /[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/u;
+
+export const FORBIDDEN_CHARACTERS =
+  "Invalid characters found. Valid unicode characters are #x9 | #xA | #xD | #x20 to #xD7FF | #xE000 to #xFFFD | #x10000 to #x10FFFF";
+
+export function isSqsText(text: string): boolean {
+  return !FORBIDDEN.test(text);
+}
+
+/** For a name that came in another way. What SQS forbids is percent-encoded. */
+export function asSqsText(text: string): string {
+  return isSqsText(text) ? text : encodeURIComponent(text.toWellFormed());
+}
+
+/** Short enough for an error message. */
+export function quoted(value: string | number): string {
+  const text = `${value}`;
+  return text.length > 300 ? `${text.slice(0, 300)}…` : text;
+}
+
+export function invalid(message: string): SqsError {
+  return new SqsError("InvalidParameterValue", message);
+}
+
+export function invalidValue(parameter: string, value: string | number, reason: string): SqsError {
+  return invalid(`Value ${quoted(value)} for parameter ${parameter} is invalid. Reason: ${reason}`);
+}
+
+export function missing(parameter: string): SqsError {
+  return new SqsError("MissingParameter", `The request must contain the parameter ${parameter}.`);
+}
+
+/** The rule for the ids of groups, of deduplication and of receive attempts. */
+export function checkToken(parameter: string, value: string | undefined): void {
+  if (value === undefined || /^[\x21-\x7e]{1,128}$/.test(value)) return;
+  const reason = `${parameter} can only include alphanumeric and punctuation characters. 1 to 128 in length.`;
+  throw invalidValue(parameter, value, reason);
+}
