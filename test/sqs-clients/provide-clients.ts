@@ -22,7 +22,8 @@ export function provideAwsCommand(): Promise<string> {
 
 /** Debian 12's boto3 is from before SQS had the JSON protocol. */
 export async function provideOldPython(): Promise<string> {
-  const { ok } = await runProgram(DEBIAN_PYTHON, ["-c", "import boto3"]);
-  if (!ok) await installSystemPackages("Debian's boto3", ["python3-boto3"]);
+  const { ok } = await runProgram(DEBIAN_PYTHON, ["-c", "import boto3, celery, pycurl"]);
+  if (!ok)
+    await installSystemPackages("Debian's boto3 and Celery", ["python3-boto3", "python3-celery", "python3-pycurl"]);
   return DEBIAN_PYTHON;
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { devNull } from "node:os";
 import { after, test } from "node:test";
 import { runProgram } from "../../bin/run-program.js";
@@ -39,13 +39,20 @@ async function run(program: string, args: string[], more = {}): Promise<string> 
   return output;
 }
 
-test("boto3 from conda-forge, in the JSON protocol", LIMIT, async () => {
-  await run(await provideNewPython(), ["boto3_story.py"], { PROTOCOL: "json" });
-});
+async function depthOf(name: string): Promise<number> {
+  return (await world.api.queues.get.query({ name })).depth;
+}
 
-test("Debian's boto3, in the Query protocol", LIMIT, async () => {
-  await run(await provideOldPython(), ["boto3_story.py"], { PROTOCOL: "query" });
-});
+const commits = new EventEmitter();
+world.services.committer.observe(() => commits.emit("commit"));
+
+async function emptied(name: string): Promise<void> {
+  for (;;) {
+    const next = once(commits, "commit");
+    if ((await depthOf(name)) === 0) return;
+    await next;
+  }
+}
 
 test("the AWS command line exchanges messages with REST", LIMIT, async () => {
   const program = await provideAwsCommand();
@@ -62,26 +69,38 @@ test("the AWS command line exchanges messages with REST", LIMIT, async () => {
   const [{ Body, ReceiptHandle }] = (await aws(`receive-message ${queue} --wait-time-seconds 20`)).Messages;
   assert.equal(Body, "back");
   await aws(`delete-message ${queue} --receipt-handle ${ReceiptHandle}`);
-  assert.equal((await world.api.queues.get.query({ name: "orders" })).depth, 0);
+  assert.equal(await depthOf("orders"), 0);
 
   await aws(`delete-queue ${queue}`);
   await assert.rejects(aws("get-queue-url --queue-name orders"), /NonExistentQueue/);
 });
 
-test(`a Celery worker runs ${TASKS} tasks, each once`, LIMIT, async ({ signal }) => {
-  const python = await provideNewPython();
-  const args = "-m celery --quiet --app celery_app worker --concurrency 2 --prefetch-multiplier 50".split(" ");
-  const worker = spawn(python, args, { cwd, env, signal, stdio: ["ignore", "inherit", "inherit"] });
-  const ended = once(worker, "close");
-  try {
-    await run(python, ["celery_app.py", `${TASKS}`]);
-    await Promise.race([world.receiver.received(TASKS), ended]);
-  } finally {
-    worker.kill();
-    await ended;
-  }
+for (const [protocol, providePython] of Object.entries({ json: provideNewPython, query: provideOldPython })) {
+  test(`boto3 in the ${protocol} protocol`, LIMIT, async (context) => {
+    const output = await run(await providePython(), ["boto3_story.py"], { PROTOCOL: protocol });
+    context.diagnostic(`${/Ran .*/.exec(output)}`);
+  });
 
-  const numbers = world.receiver.bodies.map(Number).sort((a, b) => a - b);
-  assert.deepEqual(numbers, [...Array(TASKS).keys()]);
-  assert.equal((await world.api.queues.get.query({ name: "celery" })).depth, 0);
-});
+  test(`Celery in the ${protocol} protocol runs ${TASKS} tasks, each once`, LIMIT, async ({ signal }) => {
+    const python = await providePython();
+    const args = "-m celery --quiet --app celery_app worker --concurrency 2 --prefetch-multiplier 50".split(" ");
+    const earlier = world.receiver.requests.length;
+    const worker = spawn(python, args, { cwd, env, signal, stdio: ["ignore", "inherit", "inherit"] });
+    const ended = once(worker, "close");
+    try {
+      await run(python, ["celery_app.py", `${TASKS}`]);
+      // A worker can run a task before it has deleted the message.
+      await Promise.race([world.receiver.received(earlier + TASKS).then(() => emptied("celery")), ended]);
+    } finally {
+      worker.kill();
+      await ended;
+    }
+
+    const numbers = world.receiver.bodies
+      .slice(earlier)
+      .map(Number)
+      .sort((a, b) => a - b);
+    assert.deepEqual(numbers, [...Array(TASKS).keys()]);
+    assert.equal(await depthOf("celery"), 0);
+  });
+}

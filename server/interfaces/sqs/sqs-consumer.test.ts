@@ -61,6 +61,7 @@ test("a consumer of batches gets each FIFO group in order", async () => {
   await consume(30, {
     queueUrl,
     batchSize: 7,
+    suppressFifoWarning: true,
     async handleMessageBatch(messages) {
       seen.push(...messages.map(({ Body }) => `${Body}`));
       return messages;
@@ -89,10 +90,12 @@ test("a message whose handler keeps throwing reaches the dead-letter queue's con
       throw new Error("It cannot be handled.");
     },
   });
+  const errors: Error[] = [];
+  failing.on("error", (error) => errors.push(error));
   failing.start();
   onTestFinished(() => failing.stop({ abort: true }));
 
   await consume(1, { queueUrl: dead, handleMessage: async (message) => message });
-  expect(counts).toEqual(["1", "2", "3"]);
+  expect({ counts, errors }).toEqual({ counts: ["1", "2", "3"], errors: [] });
   expect([await depthOf("failing"), await depthOf("dead")]).toEqual([0, 0]);
 });
