@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { subscribe } from "node:diagnostics_channel";
 import type { FastifyInstance } from "fastify";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import {
   type Permission,
   queuePermissions,
@@ -14,6 +14,8 @@ import { appRouter } from "../server/interfaces/routers/app-router.ts";
 import { openPortal } from "./portal.ts";
 import { type Answer, type Credentials, type Input, routeWalker } from "./route-walker.ts";
 import { sampleInputs } from "./sample-inputs.ts";
+import { SqsUser, sqsUser } from "./sqs.ts";
+import { type SqsObjects, walkSqs } from "./sqs-walker.ts";
 import type { TenantClient } from "./tenant-client.ts";
 import { tenantRows } from "./tenant-rows.ts";
 import { subscribe as subscribeToTopic } from "./topics.ts";
@@ -32,21 +34,27 @@ const TENANTS_OWN = new RegExp(`${NAME}|acme|visitor|SYSTEM\\.|topic|subscriptio
 /** All that answers a request with no credentials. A route or procedure that is not named here must refuse it. */
 const OPEN_ROUTES = /^GET \/(healthz|readyz|v1\/openapi\.json)$|^POST \/api\/auth\/| \/trpc\/\*$/;
 const OPEN_PROCEDURES = /^accounts\.entry\.(?!join$)/;
+/** These take a signature in place of a token, and have a walk of their own. */
+const SQS_ROUTES = /^(GET|POST) \/($|:account)/;
 
 const procedures = describeProcedures(appRouter);
 const ofTenant = procedures.filter(({ meta }) => !["anyone", "person", "operator", "customer"].includes(meta.reach));
 const ofCustomer = procedures.filter(({ meta }) => meta.reach === "customer");
 const routes: string[] = [];
+const sqsRoutes: string[] = [];
 let world: World;
 let owner: Visitor;
 let values: unknown[];
 /** A customer of the tenant, and the ids of its endpoint and of a delivery that has failed there. */
 let customer: TenantClient;
 let customersOwn: string[];
+let keyHolder: SqsUser;
+let sqsObjects: SqsObjects;
 
 subscribe("fastify.initialization", (message) => {
   (message as { fastify: FastifyInstance }).fastify.addHook("onRoute", ({ method, url }) => {
-    for (const verb of [method].flat()) if (verb !== "HEAD") routes.push(`${verb} ${url}`);
+    for (const verb of [method].flat())
+      if (verb !== "HEAD") (SQS_ROUTES.test(`${verb} ${url}`) ? sqsRoutes : routes).push(`${verb} ${url}`);
   });
 });
 
@@ -126,6 +134,12 @@ beforeAll(async () => {
   const [, ofAnother] = await addCustomer(NAME, NAME, MARK);
   [customer, customersOwn] = await addCustomer("visitor", `${NAME}.2`, "theirs");
   const link = await world.api.portalAdmin.createLink.mutate({ name: NAME });
+  keyHolder = await sqsUser(world);
+  const QueueUrl = await keyHolder.createQueue(`${NAME}-sqs`);
+  await keyHolder.sqs.tagQueue({ QueueUrl, Tags: { owner: MARK } });
+  await world.put(`${NAME}-sqs`, MARK, MARK);
+  const { Messages } = await keyHolder.sqs.receiveMessage({ QueueUrl });
+  sqsObjects = { QueueUrl, ReceiptHandle: Messages?.[0]?.ReceiptHandle };
   const ids = [token, key, issued, job, link, ...members, ...invitations].map((made) => made?.id);
   values = [
     NAME,
@@ -321,6 +335,79 @@ test("nothing that a customer does tells it a name of the tenant's, or touches w
       .map((row) => row.split(",")[2])
       .sort(),
   ).toEqual(["customer", "queue"]);
+});
+
+test("SQS refuses every action on every route, unless a live key has signed it just now", async () => {
+  const signer = (key: object): SqsUser => new SqsUser(world.url, world.clock, { ...keyHolder.key, ...key });
+  const [revoked, foreign] = [await sqsUser(world), await sqsUser(world, await world.addTenant("foreign"))];
+  await revoked.sqs.listQueues();
+  await world.rest("DELETE", `/v1/access-keys/${revoked.key.accessKeyId}`);
+  const before = await stored();
+  const codes = async (user: SqsUser, signing?: Parameters<typeof walkSqs>[2]): Promise<unknown[]> => [
+    ...new Set((await walkSqs(user, sqsObjects, signing)).map(({ code }) => code)),
+  ];
+
+  expect(new Set(sqsRoutes).size).toBe(4);
+  expect(await codes(keyHolder, "unsigned")).toEqual(["MissingAuthenticationToken"]);
+  expect(await codes(signer({ accessKeyId: "SBXK0000000000000000" }))).toEqual(["InvalidClientTokenId"]);
+  expect(await codes(signer({ secretAccessKey: "wrong" }))).toEqual(["SignatureDoesNotMatch"]);
+  expect(await codes(signer({ secretAccessKey: foreign.key.secretAccessKey }))).toEqual(["SignatureDoesNotMatch"]);
+  expect(await codes(keyHolder, { service: "sns" })).toEqual(["SignatureDoesNotMatch"]);
+  expect(await codes(keyHolder, { at: world.clock.now() - 16 * 60_000 })).toEqual(["SignatureDoesNotMatch"]);
+  expect(await codes(revoked)).toEqual(["InvalidClientTokenId"]);
+  expect(await stored()).toEqual(before);
+});
+
+test("every SQS action refuses a revoked key, even in a process that has not been told", async () => {
+  const user = await sqsUser(world);
+  const remembered = await world.services.tokens.accessKey(user.key.accessKeyId);
+  await world.rest("DELETE", `/v1/access-keys/${user.key.accessKeyId}`);
+  using _ = vi.spyOn(world.services.tokens, "accessKey").mockResolvedValue(remembered);
+  const before = await stored();
+
+  const answers = await walkSqs(user, sqsObjects);
+
+  expect(labels(answers.filter(({ code }) => code !== "InvalidClientTokenId"))).toEqual([]);
+  expect(await stored()).toEqual(before);
+});
+
+test("another tenant's key, or one for other queues, neither reads nor changes this queue through SQS", async () => {
+  const outsider = await sqsUser(world, await world.addTenant("outsider"));
+  const narrow = await sqsUser(world, world, [{ queues: "public.*", permissions: [...queuePermissions] }]);
+  const before = await stored();
+
+  // Each may list its own queues, and the outsider may make one of the same name.
+  for (const [user, allowed] of [
+    [outsider, /^(ListQueues|CreateQueue|GetQueueUrl)$/],
+    [narrow, /^ListQueues$/],
+  ] as const) {
+    const answers = await walkSqs(user, sqsObjects);
+    const wrong = answers.filter(({ action, status }) => status >= 500 || (status < 300 && !allowed.test(action)));
+    expect(labels(wrong)).toEqual([]);
+    expect(
+      labels(
+        answers.filter(
+          ({ text }) => text.includes(MARK) || (text.includes(sqsObjects.QueueUrl) && !text.includes("rror")),
+        ),
+      ),
+    ).toEqual([]);
+  }
+  expect(await stored()).toEqual(before);
+});
+
+test.each([
+  ["send", /^(Send|List|GetQueue)/],
+  ["peek", /^(List|GetQueue)/],
+  ["receive", /^(Receive|DeleteMessage|Change|List|GetQueue)/],
+] as const)("a key that may only %s does nothing else through SQS", async (permission, allowed) => {
+  const user = await sqsUser(world, world, [{ queues: "*", permissions: [permission] }]);
+
+  const done = (await walkSqs(user, sqsObjects)).filter(({ status }) => status < 300);
+
+  // To create a queue that exists already is to ask for its URL.
+  expect(labels(done.filter(({ action }) => !allowed.test(action) && action !== "CreateQueue"))).toEqual([]);
+  expect(done.length).toBeGreaterThan(0);
+  await expect(user.createQueue("another")).rejects.toMatchObject({ Code: "AccessDenied" });
 });
 
 test("a paged query is accepted as tRPC's client sends it", async () => {

@@ -1,4 +1,6 @@
 import { SQS, type SQSClientConfig } from "@aws-sdk/client-sqs";
+import { AwsQueryProtocol } from "@aws-sdk/core/protocols";
+import type { KeyPair } from "../server/identity/tenants/access-key.ts";
 import type { Grant } from "../server/identity/tenants/grants.ts";
 import type { Clock } from "../server/platform/clock.ts";
 import type { TenantClient } from "./tenant-client.ts";
@@ -6,10 +8,7 @@ import { createWorld, type World } from "./world.ts";
 
 export type SqsProtocol = "json" | "query";
 
-export interface KeyPair {
-  accessKeyId: string;
-  secretAccessKey: string;
-}
+export const PROTOCOLS: SqsProtocol[] = ["json", "query"];
 
 export interface HttpRequest {
   method: "GET" | "POST";
@@ -59,6 +58,11 @@ export class SqsUser {
         (await this.#plain.config.signer()).sign(request, { signingDate: new Date(this.#clock.now()) }),
     };
     return new SQS({ ...this.#config, signer, ...config });
+  }
+
+  /** AWS's client speaks JSON to SQS, but its library and its model of SQS can do both. */
+  speaking(protocol: SqsProtocol): SQS {
+    return protocol === "json" ? this.sqs : this.client({ protocol: AwsQueryProtocol });
   }
 
   async sign(request: HttpRequest, { at, service, presign, unsigned }: Signing = {}): Promise<HttpRequest> {

@@ -1,10 +1,6 @@
 import { createHmac, hash } from "node:crypto";
+import type { KeyPair } from "../../server/identity/tenants/access-key.ts";
 import { postRequest } from "./exchange.ts";
-
-export interface KeyPair {
-  accessKeyId: string;
-  secretAccessKey: string;
-}
 
 function hmac(key: Buffer, text: string): Buffer {
   return createHmac("sha256", key).update(text).digest();

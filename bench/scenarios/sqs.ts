@@ -1,8 +1,9 @@
+import type { KeyPair } from "../../server/identity/tenants/access-key.ts";
 import type { Bench, Measure } from "../bench.ts";
 import { openExchange, restRequest } from "../load/exchange.ts";
 import type { Target } from "../load/generator.ts";
 import { KILOBYTE, MATCHING_TOTAL, orderOf } from "../load/order.ts";
-import { type KeyPair, sqsRequests } from "../load/sqs-request.ts";
+import { sqsRequests } from "../load/sqs-request.ts";
 import { measureRate } from "../measures/rates.ts";
 import type { Tenant } from "../pipelines/tenant.ts";
 import type { Figures, Reading } from "../report/figures.ts";
