@@ -37,7 +37,7 @@ function Body({ id }: { id: string }): ReactNode {
 }
 
 export function MessageContent({ message }: Pick<Timeline, "message">): ReactNode {
-  const { headers, command, parentId, originId, expiresAt, erasedAt, size } = message;
+  const { headers, attributes, sqsId, command, parentId, originId, expiresAt, erasedAt, size } = message;
   return (
     <div className="flex min-w-0 flex-wrap items-start gap-4">
       <Card title="Body" className="flex-3 basis-120">
@@ -68,6 +68,12 @@ export function MessageContent({ message }: Pick<Timeline, "message">): ReactNod
             Command: command && <Code>{[command.program, ...command.args].join(" ")}</Code>,
             "Made from": parentId && <MessageLink id={parentId} />,
             "Id at its source": originId && <Code>{originId}</Code>,
+            "SQS id": sqsId && <Code>{sqsId}</Code>,
+            Attributes: attributes && (
+              <HeaderList
+                headers={Object.fromEntries(attributes.map(({ name, type, value }) => [`${name} (${type})`, value]))}
+              />
+            ),
             Headers: Object.keys(headers).length > 0 ? <HeaderList headers={headers} /> : undefined,
           }}
         />

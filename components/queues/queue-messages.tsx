@@ -28,8 +28,10 @@ export function QueueMessages({ queue }: { queue: Pick<Queue, "name" | "manager"
     ),
   );
   const { id, state, ...criteria } = search;
-  const byId = id ?? messageIdIn(criteria.text ?? "");
   const found = query.data?.pages.flatMap(({ messages }) => messages) ?? [];
+  const text = criteria.text?.toLowerCase() ?? "";
+  // A UUID is a message's id only if there is such a message. Otherwise it is text like any other.
+  const byId = id ?? messageIdIn(text) ?? found.find((it) => text.replaceAll("-", "").includes(it.id.slice(4)))?.id;
   const broad = state === "any" || state === "waiting" || state === "retained";
   const waiting = found.filter((message) => isWaitingState(message.state));
   // A job takes neither an id nor, but for a purge, one state: it would touch more than the list shows.

@@ -1,11 +1,13 @@
 import type pg from "pg";
 import type { Observed, Sent } from "./play.ts";
 import type { Call } from "./stage.ts";
-import type { Story } from "./story.ts";
+import { queueOf, type Story } from "./story.ts";
 
 interface Happening {
   /** Rises in the order of commit. */
   order: number;
+  /** The same for all that one commit wrote. */
+  commit: string;
   queue: string;
   at: number;
   ended: boolean;
@@ -33,6 +35,7 @@ interface Facts {
 
 export const succeeded = ({ status }: Call) => status === 204;
 const callsBy = (life: Life, trigger: string) => life.calls.filter((call) => call.caller === trigger);
+const isReceive = (it?: Happening) => it?.step.type === "received";
 const consumedByTrigger = ({ step }: Happening) => step.type === "consumed" && step.by === "trigger";
 const wasTransactional = ({ story, seen }: Facts) =>
   story.processing === "transactional" || (story.processing === "retrieve" && seen.toggled.has("processing"));
@@ -128,16 +131,32 @@ const guarantees: Record<string, (facts: Facts) => (string | false)[]> = {
     return triggers.flatMap((trigger) => overtakings(facts, trigger, pairs(facts.lives, sameGroup)));
   },
 
-  "a group has one message out at a time, in order": ({ lives, retrieving }) =>
+  "a group has one message or one run out at a time, in order": ({ lives, retrieving, story }) =>
     pairs(lives, sameGroup).map(([a, b]) => {
-      const out = b.history.find(
-        ({ step }) => step.type === "received" || (retrieving && step.type === "attempt" && isMain(step)),
+      const inRun = (out: Happening) =>
+        story.sqs === "fifo" &&
+        a.history.some((it) => isReceive(it) && it.commit === out.commit && it.order < out.order);
+      const out = b.history.find((it) =>
+        isReceive(it) ? !inRun(it) : retrieving && it.step.type === "attempt" && isMain(it.step),
       );
       return (
         (out?.order ?? Number.POSITIVE_INFINITY) < (a.endings[0]?.order ?? 0) &&
         `${b.number} went out before ${a.number} had ended`
       );
     }),
+
+  "a message has one lease at a time": ({ lives }) =>
+    lives.map(({ number, history }) => {
+      const turns = history.filter((it) => isReceive(it) || it.step.type === "backedOut" || it.ended);
+      return turns.some((it, at) => at > 0 && isReceive(it) && isReceive(turns[at - 1])) && `${number} had two`;
+    }),
+
+  // A late delete leaves alone what has gone to a retrieving trigger, or become a dead letter.
+  "a delete is for good, however late": ({ lives, seen, story }) => {
+    const neverRetrieved = story.processing === "peek" && !seen.toggled.has("processing");
+    const readersOnly = neverRetrieved || (!story.startsEnabled && !seen.toggled.has("main"));
+    return seen.cameBack.map((number) => readersOnly && !lives[number]?.redriven && `${number} came back`);
+  },
 
   "a serialized trigger takes one message at a time, in order": (facts) => {
     if (!alwaysSerialized(facts)) return [];
@@ -180,24 +199,24 @@ function isMain(step: object): boolean {
   return "endpointName" in step && step.endpointName === "main";
 }
 
-async function livesOf(pool: pg.Pool, { tenantId, sent, calls }: Observed): Promise<Life[]> {
+async function livesOf(pool: pg.Pool, { tenantId, sent, calls }: Observed, queueName: string): Promise<Life[]> {
   const { rows: names } = await pool.query("select id, name from definition where tenant_id = $1", [tenantId]);
   const nameOf = new Map(names.map(({ id, name }) => [id, name]));
   const { rows } = await pool.query(
-    `select 'msg_' || replace(message_id::text, '-', '') as id, id as "order", queue_id, at, ended, data
+    `select 'msg_' || replace(message_id::text, '-', '') as id, id as "order", xmin::text as commit, queue_id, at, ended, data
      from event where tenant_id = $1 order by "order"`,
     [tenantId],
   );
   return sent.map((message) => {
     const all: Happening[] = rows
       .filter(({ id }) => id === message.id)
-      .flatMap(({ order, queue_id, at, ended, data }) =>
+      .flatMap(({ order, commit, queue_id, at, ended, data }) =>
         data.map((step: { endpoint?: number }, index: number) => ({
-          ...{ order, at, queue: nameOf.get(queue_id), ended: ended && index === data.length - 1 },
+          ...{ order, commit, at, queue: nameOf.get(queue_id), ended: ended && index === data.length - 1 },
           step: { ...step, endpointName: nameOf.get(step.endpoint) },
         })),
       );
-    const history = all.filter(({ queue }) => queue === "q");
+    const history = all.filter(({ queue }) => queue === queueName);
     const commands = history.flatMap(({ step }) => (step.as === "command" ? `msg_${step.child}` : []));
     const ran = rows.find(
       ({ id, data }) => commands.includes(id) && data.some(({ outcome }) => outcome === "succeeded"),
@@ -218,7 +237,7 @@ async function livesOf(pool: pg.Pool, { tenantId, sent, calls }: Observed): Prom
 export async function brokenGuarantees(pool: pg.Pool, story: Story, seen: Observed): Promise<string[]> {
   const retrieving =
     story.processing === "retrieve" || (story.processing === "transactional" && !seen.toggled.has("processing"));
-  const facts = { story, seen, retrieving, lives: await livesOf(pool, seen) };
+  const facts = { story, seen, retrieving, lives: await livesOf(pool, seen, queueOf(story)) };
   return Object.entries(guarantees).flatMap(([name, check]) => {
     const breach = check(facts).find((it) => it !== false);
     if (breach === undefined) return [];

@@ -1,11 +1,15 @@
+import { checkInvariants } from "../../server/engine/messages/check-invariants.ts";
+import { SqsReader } from "./sqs-reader.ts";
 import { type Numbered, type Seen, type Stage, WEBHOOK } from "./stage.ts";
-import type { PlannedMessage, Step, Story } from "./story.ts";
+import { type PlannedMessage, queueOf, type Step, type Story } from "./story.ts";
 
 export type Sent = Numbered & PlannedMessage;
 
 export interface Observed extends Seen<Sent> {
   /** The settings that changed at least once. */
   toggled: Set<string>;
+  /** The messages that SQS gave after it had answered their delete. */
+  cameBack: number[];
 }
 
 /** Enough for the longest lease, and then for a chain of failing messages to use up their retries one after another. */
@@ -16,6 +20,8 @@ export class Play {
   readonly seen: Observed;
   readonly #stage: Stage<Sent>;
   readonly #story: Story;
+  readonly #queue: string;
+  #sqs: SqsReader<Sent> | undefined;
   readonly #leases: { receipt: string }[] = [];
   readonly #commands: { receipt: string }[] = [];
   readonly #on: Record<string, boolean>;
@@ -26,13 +32,18 @@ export class Play {
   constructor(stage: Stage<Sent>, story: Story) {
     this.#stage = stage;
     this.#story = story;
+    this.#queue = queueOf(story);
     this.#on = { main: story.startsEnabled, peek: story.withPeek, serialized: story.serialized };
-    this.seen = Object.assign(stage.seen, { toggled: new Set<string>() });
+    this.seen = Object.assign(stage.seen, { toggled: new Set<string>(), cameBack: [] });
   }
 
   async run(): Promise<void> {
     await this.#setUp();
     await this.#stage.play(this.#story, (step) => this.#take(step));
+    // Now, while groups are still half taken.
+    const { faults } = await checkInvariants(this.#stage.cluster.world.services.pool, this.seen.tenantId);
+    this.seen.complaints.push(...faults);
+    this.seen.cameBack = this.#sqs?.cameBack ?? [];
     await this.#finish();
     if (this.#story.remade && this.seen.complaints.length === 0) await this.#remake();
   }
@@ -43,7 +54,7 @@ export class Play {
     const command = { type: "command", initiationQueue: "init", program: "run", retry: WEBHOOK.retry };
     const file = {
       version: 1,
-      queues: [{ name: "q", backoutThreshold: 3 }, { name: "out" }, { name: "init" }],
+      queues: [{ name: this.#queue, backoutThreshold: 3 }, { name: "out" }, { name: "init" }],
       endpoints: [endpoint("main"), endpoint("peek")],
       rules: [
         {
@@ -60,20 +71,23 @@ export class Play {
       triggers: [
         {
           name: "main",
-          queue: "q",
+          queue: this.#queue,
           rules: ["guard", "command", "main", "forward"],
           processing,
           serialized,
           enabled: startsEnabled,
         },
-        { name: "peek", queue: "q", rules: ["peek"], processing: "peek", enabled: withPeek },
+        { name: "peek", queue: this.#queue, rules: ["peek"], processing: "peek", enabled: withPeek },
       ],
     };
     await this.#stage.insist(0, "POST", "configuration/apply", { file: JSON.stringify(file) });
+    if (!this.#story.sqs) return;
+    const { body: key } = await this.#stage.insist(0, "POST", "access-keys", { name: "sqs" });
+    this.#sqs = new SqsReader(this.#stage, this.#queue, key);
   }
 
   #put(via: number, batch: Sent[]): Promise<void> {
-    return this.#stage.put(via, "queues/q", batch, ({ rare, also }) => ({ label: rare ? "rare" : also }));
+    return this.#stage.put(via, `queues/${this.#queue}`, batch, ({ rare, also }) => ({ label: rare ? "rare" : also }));
   }
 
   async #toggle(via: number, what: string): Promise<void> {
@@ -92,7 +106,7 @@ export class Play {
       wide: ["rules/main", { conditions: on ? [] : ['label != "rare"'] }],
       description: ["rules/main", { description: `${on}` }],
       paused: ["endpoints/main", { paused: on }],
-      fifo: ["queues/q", { order: on ? "fifo" : "priority" }],
+      fifo: [`queues/${this.#queue}`, { order: on ? "fifo" : "priority" }],
     }[what] as [string, object];
     await this.#stage.insist(via, "PATCH", path, change);
   }
@@ -101,7 +115,7 @@ export class Play {
   async #receive({ via, max, leaseSeconds }: Extract<Step, { do: "receive" }>): Promise<void> {
     const reorderings = this.#reorderings;
     const messages =
-      (await this.#stage.ask(via, "POST", "queues/q/receive", { max, leaseSeconds }))?.body.messages ?? [];
+      (await this.#stage.ask(via, "POST", `queues/${this.#queue}/receive`, { max, leaseSeconds }))?.body.messages ?? [];
     this.#leases.push(...messages);
     if (reorderings !== this.#reorderings || this.#redriven) return;
     const turns = messages.map(({ body, priority }) => Number(body) - (this.#on.fifo ? 0 : priority * 1e6));
@@ -113,10 +127,10 @@ export class Play {
     const put = { messages: [{ body: "0", idempotencyKey: "key-0" }] };
     await this.#stage.insist(0, "PATCH", "triggers/main", { enabled: false });
     await this.#stage.insist(0, "PATCH", "triggers/peek", { enabled: false });
-    await this.#stage.insist(1, "DELETE", "queues/q", { force: true });
-    await this.#stage.insist(2, "PUT", "queues/q", {});
-    await this.#stage.insist(0, "POST", "queues/q/messages/batch", put);
-    if ((await this.#stage.clients[1]?.depth("q")) !== 1) this.seen.complaints.push("a key outlived its queue");
+    await this.#stage.insist(1, "DELETE", `queues/${this.#queue}`, { force: true });
+    await this.#stage.insist(2, "PUT", `queues/${this.#queue}`, {});
+    await this.#stage.insist(0, "POST", `queues/${this.#queue}/messages/batch`, put);
+    if ((await this.#stage.clients[1]?.depth(this.#queue)) !== 1) this.seen.complaints.push("a key outlived its queue");
   }
 
   async #takeCommands(via: number): Promise<void> {
@@ -142,16 +156,20 @@ export class Play {
       const last = sent.slice(-1).filter(({ overruled }) => !overruled);
       if (last.length > 0) await this.#put(via, last);
     } else if (step.do === "receive") {
-      stage.beside(this.#receive(step));
+      const sqs = via === 0 && step.max === 1 ? undefined : this.#sqs;
+      stage.beside(sqs ? sqs.receive(via, step.max, Math.floor(step.leaseSeconds)) : this.#receive(step));
     } else if (step.do === "ack" || step.do === "release") {
+      const settled = this.#sqs?.[step.do === "ack" ? "delete" : "changeVisibility"](via, step.pick);
+      if (settled) stage.beside(settled);
       const receipts = this.#leases.splice(step.pick % this.#leases.length, 2).map(({ receipt }) => receipt);
-      if (receipts.length > 0) stage.beside(this.#stage.ask(via, "POST", `queues/q/${step.do}`, { receipts }));
+      if (receipts.length > 0)
+        stage.beside(this.#stage.ask(via, "POST", `queues/${this.#queue}/${step.do}`, { receipts }));
     } else if (step.do === "takeCommands") stage.beside(this.#takeCommands(via));
     else if (step.do === "endCommand") stage.beside(this.#endCommand(via, step.pick, step.exitCode));
     else if (step.do === "toggle") await this.#toggle(via, step.what);
     else {
       this.#redriven ||= step.do === "recover" && step.how === "redrive";
-      await stage.take(step, "q");
+      await stage.take(step, this.#queue);
     }
   }
 
@@ -163,17 +181,17 @@ export class Play {
       await world.runUntilIdle();
       const { rows } = await world.services.pool.query(
         `select array_agg(distinct q.name) as queues from delivery d join definition q on q.id = d.queue_id
-         where d.tenant_id = $1 and q.name in ('q', 'init')`,
-        [this.seen.tenantId],
+         where d.tenant_id = $1 and q.name in ($2, 'init')`,
+        [this.seen.tenantId, this.#queue],
       );
       const queues: string[] = rows[0].queues ?? [];
       if (queues.length === 0) return;
       if (queues.includes("init")) await this.#takeCommands(2);
       let moved = this.#commands.length > 0;
       while (this.#commands.length > 0) await this.#endCommand(2, 0, 0);
-      const answer = await this.#stage.ask(2, "POST", "queues/q/receive", { max: 100 });
+      const answer = await this.#stage.ask(2, "POST", `queues/${this.#queue}/receive`, { max: 100 });
       const receipts = [...this.#leases.splice(0), ...(answer?.body.messages ?? [])].map(({ receipt }) => receipt);
-      if (receipts.length > 0) await this.#stage.ask(2, "POST", "queues/q/ack", { receipts });
+      if (receipts.length > 0) await this.#stage.ask(2, "POST", `queues/${this.#queue}/ack`, { receipts });
       moved ||= receipts.length > 0;
       if (moved) continue;
       await world.runUntilIdle();

@@ -62,9 +62,9 @@ export type End = ValueOf<typeof anyEnd>;
 const anyStep = fc.oneof(
   step(16, "put", { messages: fc.array(message, { minLength: 1, maxLength: 6 }) }),
   step(1, "putAgain", {}),
-  step(8, "receive", { max: fc.constantFrom(1, 3, 20), leaseSeconds: fc.constantFrom(2, 600) }),
-  step(4, "ack", { pick }),
-  step(3, "release", { pick }),
+  step(10, "receive", { max: fc.constantFrom(1, 3, 20), leaseSeconds: fc.constantFrom(0.1, 2, 2, 600, 600) }),
+  step(6, "ack", { pick }),
+  step(5, "release", { pick }),
   step(4, "takeCommands", {}),
   step(4, "endCommand", { pick, exitCode: fc.constantFrom(0, 0, 3) }),
   step(9, "toggle", { what: fc.constant("main") }),
@@ -87,6 +87,8 @@ export const story = record({
   withPeek: fc.constantFrom(false, false, true),
   /** No priorities and no delays, so that a serialized trigger must go by arrival alone. */
   plain: fc.boolean(),
+  /** Most receives go through SQS. On a FIFO queue they take runs of a group, and on a standard one they delete late. */
+  sqs: fc.constantFrom(undefined, undefined, "fifo", "fifo", "standard"),
   end: sometimes(anyEnd, 12),
   /** At the end the queue is made again, and the first put repeated. */
   remade: sometimes(fc.constant(true), 8),
@@ -94,4 +96,8 @@ export const story = record({
 });
 
 export type Story = ValueOf<typeof story>;
+export function queueOf({ sqs }: Story): string {
+  return sqs === "fifo" ? "q.fifo" : "q";
+}
+
 export type Step = Story["steps"][number];

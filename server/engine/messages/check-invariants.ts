@@ -98,12 +98,16 @@ async function checkQueue(client: pg.ClientBase, row: StateRow): Promise<string[
 }
 
 /** Recounts every queue from its deliveries, in one snapshot, and says what does not hold. Safe while servers run. */
-export function checkInvariants(pool: pg.Pool): Promise<{ queues: number; faults: string[] }> {
+export function checkInvariants(pool: pg.Pool, tenantId?: number): Promise<{ queues: number; faults: string[] }> {
   return inTransaction(pool, "begin isolation level repeatable read read only", async (client) => {
-    const { rows } = await client.query<StateRow>(`
+    const { rows } = await client.query<StateRow>(
+      `
       select s.tenant_id as "tenantId", s.id, t.name || ' ' || d.name || '@' || d.manager as name, s.depth, s.due_at as "dueAt",
         s.lane_work as "laneWork", s.parked, s.data
-      from queue_state s join definition d on d.id = s.id join tenant t on t.id = s.tenant_id order by s.id`);
+      from queue_state s join definition d on d.id = s.id join tenant t on t.id = s.tenant_id
+      where $1::int is null or s.tenant_id = $1 order by s.id`,
+      [tenantId],
+    );
     const faults: string[] = [];
     for (const row of rows) faults.push(...(await checkQueue(client, row)));
     return { queues: rows.length, faults };

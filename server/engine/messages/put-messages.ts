@@ -164,11 +164,13 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
       puts.forEach((put, index) => {
         if (ids[index] !== newIds[index]) return;
         const arrival = store(ledger, scope, route, put, ids[index] as string);
-        if (row) row.puts.push({ ...arrival, arrivedAt: ledger.now });
-        // Its label is led already, so the topic has nothing left to do about that.
-        else if (route.topicString) enqueue(ledger, route.queue, arrival);
-        else sendAlong(ledger, route, arrival);
-        if (numbered && uses[index]) uses[index].seq = ledger.state(route.queue).lastSeq;
+        if (row) {
+          row.puts.push({ ...arrival, arrivedAt: ledger.now });
+          return;
+        }
+        // With a topic string its label is led already, so the topic has nothing left to do about that.
+        const { seq } = route.topicString ? enqueue(ledger, route.queue, arrival) : sendAlong(ledger, route, arrival);
+        if (numbered && uses[index]) uses[index].seq = seq;
       });
       for (const [name, used] of keys ?? []) plan.keys.set(name, used);
       return ids;

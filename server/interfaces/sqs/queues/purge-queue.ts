@@ -4,6 +4,7 @@ import { runJobUntil } from "../../../history/recovery/run-job.ts";
 import { purgeUpTo } from "../../../history/recovery/start-job.ts";
 import { isNarrowed } from "../../../history/recovery/task.ts";
 import { holdingsOf } from "../../configuration/discard-messages.ts";
+import { DEDUPLICATION_PREFIX } from "../messages/send.ts";
 import { SqsError } from "../sqs-error.ts";
 import { findLocalQueue, type QueueCall } from "./find-queue.ts";
 
@@ -21,6 +22,9 @@ export async function purgeQueue(call: QueueCall, ref: ManagerRef): Promise<unde
     const message = `Only one PurgeQueue operation on ${name} is allowed at a time, and one is under way.`;
     throw new SqsError("PurgeQueueInProgress", message, "conflict");
   }
+  // First, so that no message outlives its deduplication id.
+  const key = { startsWith: DEDUPLICATION_PREFIX };
+  await services.prisma.idempotencyKey.deleteMany({ where: { tenantId, queueId, key } });
   const [holding] = await holdingsOf(call, [queueId]);
   if (!holding) return;
   const { id, status } = await purgeUpTo(call, holding.queue, holding.lastSeq, holding.depth);
