@@ -21,8 +21,8 @@ export interface Progress {
   skipped: number;
   /** Why it last skipped a message. */
   note?: string;
-  /** Why it last skipped one that it could not have moved at any other moment either. */
-  obstacle?: Hindrance;
+  /** The same, leaving out messages that had only moved on or were with a reader. */
+  obstacle?: Pick<Hindrance, "code" | "message">;
   /** Why its last batch could not go on. */
   waiting?: string;
   /** When the work so far will have been paid for at the job's pace. */
