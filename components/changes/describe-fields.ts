@@ -9,13 +9,17 @@ export interface Difference {
   added: string[];
 }
 
+function isTag(path: string[]): boolean {
+  return path[0] === "sqs" && path[1] === "tags";
+}
+
 /** A setting's name as its form has it. */
 export function labelOf(kind: ShownKind, path: string[]): string {
   const known = labels[kind][path.join(".")];
   if (known) return known;
   const last = path.at(-1) ?? "";
   if (path.at(-2) === "headers") return `Header ${last}`;
-  if (path[0] === "sqs" && path[1] === "tags") return `SQS: tag ${last}`;
+  if (isTag(path)) return `SQS: tag ${last}`;
   const words = (path[0] === "action" ? last : path.join(": ")).replaceAll(/[A-Z]/g, (it) => ` ${it.toLowerCase()}`);
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
@@ -48,11 +52,9 @@ function sharedStart(old: string[], now: string[]): number {
   return index < 0 ? old.length : index;
 }
 
-/** Where an empty value means something, its coming or going must show. */
+/** A tag may have no value, and its coming or going must show all the same. */
 function settingLines(path: string[], value: unknown): string[] {
-  const lines = linesOf(value);
-  if (lines.length > 0 || path[0] !== "sqs" || value === null || value === undefined) return lines;
-  return [Array.isArray(value) ? "no queue" : '""'];
+  return linesOf(isTag(path) && value === "" ? [value] : value);
 }
 
 /** For each setting, the lines from its first difference to its last. */

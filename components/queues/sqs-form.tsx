@@ -17,10 +17,9 @@ import { type Queue, refOf } from "./queue-data.ts";
 
 type Settings = NonNullable<Queue["sqs"]>;
 
-type Values = Omit<Settings, "tags" | "deadLetterSources"> & {
+type Values = Omit<Settings, "tags" | "redrivePermission"> & {
   tags: [string, string][];
-  deadLetterSources: (typeof sourceChoices)[number]["value"];
-  sourceNames: string[];
+  redrivePermission: (typeof permissions)[number]["value"];
 };
 
 const scopes = [
@@ -28,11 +27,11 @@ const scopes = [
   { value: "messageGroup", label: "Each group" },
 ] as const;
 
-const sourceChoices = [
+const permissions = [
   { value: "unset", label: "Any queue (no policy)" },
-  { value: "any", label: "Any queue" },
-  { value: "none", label: "No queue" },
-  { value: "named", label: "These queues" },
+  { value: "allowAll", label: "Any queue" },
+  { value: "denyAll", label: "No queue" },
+  { value: "byQueue", label: "These queues" },
 ] as const;
 
 /** What a queue has until SQS settings are saved for it. */
@@ -45,29 +44,25 @@ const defaults: Settings = {
   contentBasedDeduplication: false,
   deduplicationScope: "queue",
   fifoThroughputLimit: "perQueue",
-  deadLetterSources: null,
+  redrivePermission: null,
+  deadLetterSources: [],
   tags: {},
 };
 
 function valuesOf({ sqs }: Queue): Values {
-  const { tags, deadLetterSources: sources, ...rest } = sqs ?? defaults;
-  const listed = Array.isArray(sources);
-  return {
-    ...rest,
-    tags: Object.entries(tags),
-    deadLetterSources: listed ? (sources.length > 0 ? "named" : "none") : (sources ?? "unset"),
-    sourceNames: listed ? sources : [],
-  };
+  const { tags, redrivePermission, ...rest } = sqs ?? defaults;
+  return { ...rest, tags: Object.entries(tags), redrivePermission: redrivePermission ?? "unset" };
 }
 
-function settingsOf({ tags, deadLetterSources: choice, sourceNames, ...rest }: Values): Settings {
-  const named = sourceNames.map((name) => name.trim()).filter(Boolean);
+function settingsOf({ tags, redrivePermission, deadLetterSources, ...rest }: Values): Settings {
+  const named = deadLetterSources.map((name) => name.trim()).filter(Boolean);
   return {
     ...rest,
     // SQS allows the limit for each group only with that scope. It has no effect here, so the form does not show it.
     fifoThroughputLimit: rest.deduplicationScope === "queue" ? "perQueue" : rest.fifoThroughputLimit,
     tags: Object.fromEntries(tags),
-    deadLetterSources: { unset: null, any: "any" as const, none: [], named }[choice],
+    redrivePermission: redrivePermission === "unset" ? null : redrivePermission,
+    deadLetterSources: redrivePermission === "byQueue" ? named : [],
   };
 }
 
@@ -77,7 +72,7 @@ export function SqsForm({ queue, url }: { queue: Queue; url: string }): ReactNod
     kind: "queue",
     object: queue,
     valuesOf,
-    groups: [["deadLetterSources", "sourceNames"]],
+    groups: [["redrivePermission", "deadLetterSources"]],
     settingOf: (field) => `sqs.${field}`,
     save: (values, condition) => patch.submit({ ...refOf(queue), ...condition, sqs: settingsOf(values) }),
   });
@@ -140,14 +135,14 @@ export function SqsForm({ queue, url }: { queue: Queue; url: string }): ReactNod
         >
           <Field
             label="May be the dead-letter queue of"
-            name="sqs.deadLetterSources"
+            name="sqs.redrivePermission"
             hint="Checked when an SQS client sets a RedrivePolicy."
           >
-            <Select options={sourceChoices} {...form.bind("deadLetterSources")} />
+            <Select options={permissions} {...form.bind("redrivePermission")} />
           </Field>
-          {form.values.deadLetterSources === "named" && (
-            <Field label="Source queues">
-              <StringListEditor noun="source queue" {...form.bind("sourceNames")} />
+          {form.values.redrivePermission === "byQueue" && (
+            <Field label="Source queues" name="sqs.deadLetterSources">
+              <StringListEditor noun="source queue" {...form.bind("deadLetterSources")} />
             </Field>
           )}
           <Field optional label="Tags" name="sqs.tags">

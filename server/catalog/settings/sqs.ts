@@ -24,11 +24,12 @@ export const SqsSettings = z.strictObject({
   contentBasedDeduplication: z.boolean().default(false),
   deduplicationScope: z.enum(["queue", "messageGroup"]).default("queue"),
   fifoThroughputLimit: z.enum(["perQueue", "perMessageGroupId"]).default("perQueue"),
-  deadLetterSources: z
-    .union([z.array(Name).max(MAX_DEAD_LETTER_SOURCES), z.literal("any")])
+  redrivePermission: z
+    .enum(["allowAll", "denyAll", "byQueue"])
     .nullable()
     .default(null)
-    .describe("The RedriveAllowPolicy: the queues whose RedrivePolicy may name this one. When null, any may."),
+    .describe("Which queues' RedrivePolicy may name this one. When null, it has no RedriveAllowPolicy, and any may."),
+  deadLetterSources: z.array(Name).max(MAX_DEAD_LETTER_SOURCES).default([]).describe("The queues that byQueue allows."),
   tags: z
     .record(text(128).min(1), text(256))
     .refine((tags) => Object.keys(tags).length <= MAX_TAGS, `can have at most ${MAX_TAGS} tags`)

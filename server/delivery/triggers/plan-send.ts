@@ -1,6 +1,6 @@
 import type { Definition } from "../../catalog/kinds.ts";
-import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
 import { underHeaders } from "../../engine/messages/attributes.ts";
+import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
 import { type Message, type MessageProperties, publicId } from "../../engine/messages/message.ts";
 import type { CompiledRule } from "../rules/compile-rule.ts";
 import type { Content } from "../rules/render-action.ts";
@@ -40,7 +40,12 @@ function childOf(
 export function planReply({ message, actions, sends }: Pass, action: ActionProgress): void {
   if (!action.reply || !message.properties.replyTo) return;
   const content = { contentType: action.reply.contentType, body: Buffer.from(action.reply.body, "base64") };
-  const child = childOf(message, "reply", content, { class: "reply", replyTo: undefined, headers: undefined, sqs: undefined });
+  const child = childOf(message, "reply", content, {
+    class: "reply",
+    replyTo: undefined,
+    headers: undefined,
+    sqs: undefined,
+  });
   child.correlationId ??= publicId(message.id);
   sends.push({ action: actions.indexOf(action), as: "reply", addresses: [message.properties.replyTo], child });
 }

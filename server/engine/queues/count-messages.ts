@@ -2,7 +2,7 @@ import type { StateKey } from "../commit/ledger.ts";
 import type { Engine } from "../engine.ts";
 import { awaitArrivals } from "../messages/await-arrivals.ts";
 import { readStates } from "../messages/read-states.ts";
-import { runTimers } from "../messages/run-timers.ts";
+import { isHeldElsewhere, runTimers } from "../messages/run-timers.ts";
 
 /** Each serves some hundreds of timers. Any more than that are left to the sweep, so that the cost has a bound. */
 const TIMER_COMMITS = 4;
@@ -23,7 +23,7 @@ export async function countMessages(engine: Engine, { tenantId, id }: StateKey):
     if (!state) return { waiting: 0, leased: 0, later: 0 };
     const { depth, leased, deliveriesDueAt } = state;
     const due = deliveriesDueAt !== null && deliveriesDueAt <= engine.clock.now();
-    if (!due || commits === TIMER_COMMITS) {
+    if (!due || isHeldElsewhere(state, engine.processId) || commits === TIMER_COMMITS) {
       const waiting = state.waiting.reduce((sum, count) => sum + count, 0);
       return { waiting, leased, later: depth - waiting - leased };
     }

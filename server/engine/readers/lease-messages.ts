@@ -10,8 +10,8 @@ import type { DeliveryData } from "../messages/delivery-data.ts";
 import { endDelay } from "../messages/make-ready.ts";
 import { awaitsReview, isReadable, newToken } from "../messages/queue-state.ts";
 import { offerToTriggers, passOnIfOwed } from "../messages/sides.ts";
-import { followersIn, isFreeToLease } from "./runs.ts";
 import { noteReader } from "./presence.ts";
+import { followersIn, isFreeToLease } from "./runs.ts";
 
 /** One answer holds this many bytes of bodies, or one message. */
 const MAX_RECEIVE_BYTES = 8 * 1024 * 1024;

@@ -14,7 +14,9 @@ export function holdsLease({ now }: Ledger, delivery: Delivery | undefined): boo
 /** What waits for readers in the place that the receipt names, whatever has become of the lease. */
 export function findReceived(ledger: Ledger, queue: Definition<"queue">, receipt: string): Delivery | undefined {
   const seq = /^rcp_\d+_(\d{1,14})_\d+$/.exec(receipt)?.[1];
-  return seq ? ledger.find({ tenantId: queue.tenantId, queueId: queue.id, seq: Number(seq), side: READERS }) : undefined;
+  return seq
+    ? ledger.find({ tenantId: queue.tenantId, queueId: queue.id, seq: Number(seq), side: READERS })
+    : undefined;
 }
 
 /** The delivery, if the receipt is for this queue and its lease still runs. */

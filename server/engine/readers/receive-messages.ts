@@ -41,12 +41,7 @@ export interface Received {
 
 type Host = Engine & { waiters: Waiters; loader: MessageLoader };
 
-function look(
-  ledger: Ledger,
-  scope: Scope,
-  input: Receive,
-  first: boolean,
-): Leased & { queueId: number } {
+function look(ledger: Ledger, scope: Scope, input: Receive, first: boolean): Leased & { queueId: number } {
   const { queue, via } = openQueue(ledger.catalog(scope.tenantId), scope, input, "receive");
   const inhibited = [...via, queue].find(({ settings }) => !settings.receiveEnabled);
   if (inhibited) throw new Refusal("receive_inhibited", `Receives from "${inhibited.name}" are inhibited.`);

@@ -45,11 +45,11 @@ export async function settleLeases(
 ): Promise<{ count: number }> {
   const receipts = [...new Set(input.receipts)];
   const stale = await commitAsReader(engine, scope, input, receipts.length, (ledger, queue) =>
-      receipts.filter((receipt) => {
-        const delivery = findLeased(ledger, queue, receipt);
-        if (delivery) settle(ledger, delivery);
-        return !delivery;
-      }),
+    receipts.filter((receipt) => {
+      const delivery = findLeased(ledger, queue, receipt);
+      if (delivery) settle(ledger, delivery);
+      return !delivery;
+    }),
   );
   if (stale.length === 0) return { count: receipts.length };
   const others = stale.length < receipts.length ? " The others were applied." : "";

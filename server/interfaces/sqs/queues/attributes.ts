@@ -87,8 +87,8 @@ const SETTABLE = new Map<string, Attribute>([
   [
     "RedriveAllowPolicy",
     {
-      show: (call, settings) => showAllowPolicy(call, sqsOf(settings).deadLetterSources),
-      set: (call, { settings }, text) => withSqs(settings, { deadLetterSources: readAllowPolicy(call, text) }),
+      show: (call, settings) => showAllowPolicy(call, sqsOf(settings)),
+      set: (call, { settings }, text) => withSqs(settings, readAllowPolicy(call, text)),
     },
   ],
   ["Policy", fixed(noPolicies, [""])],

@@ -3,7 +3,12 @@ import type { Catalog } from "../../../catalog/catalog.ts";
 import { MAIN_MANAGER } from "../../../catalog/names.ts";
 import type { ManagerRef } from "../../../catalog/refs.ts";
 import type { QueueSettings } from "../../../catalog/settings/queue.ts";
-import { isFifoName, MAX_DEAD_LETTER_SOURCES, type SqsSettings } from "../../../catalog/settings/sqs.ts";
+import {
+  DEFAULT_SQS_SETTINGS,
+  isFifoName,
+  MAX_DEAD_LETTER_SOURCES,
+  SqsSettings,
+} from "../../../catalog/settings/sqs.ts";
 import { deadLetterQueueOf } from "../../../engine/messages/dead-letter.ts";
 import { queueArn, queueOfArn } from "../queue-address.ts";
 import type { SqsError } from "../sqs-error.ts";
@@ -11,7 +16,7 @@ import { behindAlias, type Queue, type QueueCall, requireAccess } from "./find-q
 import { invalidAttributeValue, invalidValue } from "./refusals.ts";
 
 type Backout = Pick<QueueSettings, "backoutQueue" | "backoutThreshold">;
-type Sources = SqsSettings["deadLetterSources"];
+type Allowed = Pick<SqsSettings, "redrivePermission" | "deadLetterSources">;
 
 const MOST_RECEIVES = 1000;
 
@@ -53,8 +58,8 @@ function faultOfTarget(call: QueueCall, source: string, target: ManagerRef): str
   if (name === source) return "A queue cannot be its own dead-letter queue.";
   if (settings.type !== "local" || isFifoName(name) !== isFifoName(source))
     return "Dead-letter queue must be same type of queue as the source.";
-  const allowed = settings.sqs?.deadLetterSources ?? "any";
-  if (allowed !== "any" && !allowed.includes(source))
+  const { redrivePermission, deadLetterSources } = settings.sqs ?? DEFAULT_SQS_SETTINGS;
+  if (redrivePermission === "denyAll" || (redrivePermission === "byQueue" && !deadLetterSources.includes(source)))
     return `The RedriveAllowPolicy of ${name} does not allow ${source} to use it as a dead-letter queue.`;
 }
 
@@ -86,21 +91,24 @@ export function readRedrivePolicy(call: QueueCall, source: string, before: Backo
   return { backoutQueue: target.name, backoutThreshold };
 }
 
-export function showAllowPolicy(call: QueueCall, sources: Sources): string | undefined {
-  if (sources === null) return undefined;
-  if (sources === "any") return JSON.stringify({ redrivePermission: "allowAll" });
-  if (sources.length === 0) return JSON.stringify({ redrivePermission: "denyAll" });
-  return JSON.stringify({ redrivePermission: "byQueue", sourceQueueArns: sources.map((it) => queueArn(call, it)) });
+export function showAllowPolicy(
+  call: QueueCall,
+  { redrivePermission, deadLetterSources }: Allowed,
+): string | undefined {
+  if (redrivePermission === null) return undefined;
+  const sourceQueueArns =
+    redrivePermission === "byQueue" ? deadLetterSources.map((it) => queueArn(call, it)) : undefined;
+  return JSON.stringify({ redrivePermission, sourceQueueArns });
 }
 
 const AllowPolicy = z.strictObject({
-  redrivePermission: z.enum(["allowAll", "denyAll", "byQueue"]),
+  redrivePermission: SqsSettings.shape.redrivePermission.unwrap().unwrap(),
   sourceQueueArns: z.array(z.string()).default([]),
 });
 
 /** The queues that it names need not exist yet: they cannot be made with their RedrivePolicy before it. */
-export function readAllowPolicy(call: QueueCall, text: string): Sources {
-  if (text === "") return null;
+export function readAllowPolicy(call: QueueCall, text: string): Allowed {
+  if (text === "") return { redrivePermission: null, deadLetterSources: [] };
   const cannot = "Amazon SQS can't create the redrive allow policy";
   const policy = AllowPolicy.safeParse(jsonIn(text)).data;
   if (!policy) throw invalidAttributeValue("RedriveAllowPolicy", `${cannot}, as it’s in an unsupported format.`);
@@ -114,10 +122,10 @@ export function readAllowPolicy(call: QueueCall, text: string): Sources {
     );
   if (arns.length > MAX_DEAD_LETTER_SOURCES)
     throw invalid(`The maximum number of source queue ARNs you can specify is ${MAX_DEAD_LETTER_SOURCES}.`);
-  if (permission === "allowAll") return "any";
-  return arns.map((arn) => {
+  const deadLetterSources = arns.map((arn) => {
     const source = queueOfArn(call, arn);
     if (!source) throw invalid("Each source must be the ARN of a queue of this account.");
     return source.name;
   });
+  return { redrivePermission: permission, deadLetterSources };
 }
