@@ -67,6 +67,7 @@ it("signs in, comes back to the page that was asked for, makes a token and revok
 
 it("makes an access key, and names the key that ends with a token", () => {
   callApi(team, "POST /access-keys", { name: "worker" });
+  cy.signIn(team);
   visit("/settings");
   press("New access key");
   field("Name").type("laptop{enter}");
