@@ -12,11 +12,12 @@ const CASES = Number(process.env.SIGNALBOX_TEST_CASES ?? 12);
 const SEED = Number(process.env.SIGNALBOX_TEST_SEED ?? 1);
 
 let world: SqsWorld;
-let furniture: Furniture;
+let furnishing: Promise<Furniture> | undefined;
+/** Not in `beforeAll`, where it could not poll. */
+const furnished = (): Promise<Furniture> => (furnishing ??= furnishTenant(world, world));
 
 beforeAll(async () => {
   world = await createSqsWorld({ env: { SIGNALBOX_ALLOW_NETWORKS: "", SIGNALBOX_ALLOW_CUSTOMER_NETWORKS: "" } });
-  furniture = await furnishTenant(world, world);
 });
 afterAll(() => world[Symbol.asyncDispose]());
 
@@ -48,6 +49,7 @@ function oddKeys(input: Input): Input[] {
 }
 
 test.each(["standard", "ordered.fifo"])("no input to an action on the queue %s gives a 5xx", async (name) => {
+  const furniture = await furnished();
   const QueueUrl = await world.user.createQueue(name, name.endsWith(".fifo") ? { FifoQueue: "true" } : {});
   await world.put(name, { body: "leased", group: "leased" });
   const ReceiptHandle = (await world.sqs.receiveMessage({ QueueUrl })).Messages?.[0]?.ReceiptHandle;
@@ -69,6 +71,7 @@ test.each(["standard", "ordered.fifo"])("no input to an action on the queue %s g
 });
 
 test("no action on an alias, a remote queue, a topic or a queue with triggers gives a 5xx", async () => {
+  const furniture = await furnished();
   const own = await world.user.createQueue("own");
   for (const name of ["alias", "remote", "events", "a", "far"]) {
     const inputs = sqsInputs({ QueueUrl: own.replace(/own$/, name), ReceiptHandle: furniture.receipts.at(-1) });

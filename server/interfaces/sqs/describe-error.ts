@@ -44,11 +44,14 @@ const NEAREST: Record<ErrorCode, SqsErrorName> = {
   unavailable: "ServiceUnavailable",
 };
 
+/** Of AWS's clients. */
+const LONGEST_BACKOFF_SECONDS = 20;
+
 export const INVALID_KEY = "The security token included in the request is invalid.";
 
-function nearestName({ code, retryAfterSeconds }: Problem): SqsErrorName {
-  // A quota of objects lasts until somebody deletes one.
-  return code === "quota_exceeded" && !retryAfterSeconds ? "OverLimit" : NEAREST[code];
+function nearestName({ code, retryAfterSeconds = 0 }: Problem): SqsErrorName {
+  // A quota of objects lasts until somebody deletes one, so a client's retries would be in vain.
+  return code === "quota_exceeded" && retryAfterSeconds > LONGEST_BACKOFF_SECONDS ? "OverLimit" : NEAREST[code];
 }
 
 function wordsOf({ code, detail }: Problem): string {

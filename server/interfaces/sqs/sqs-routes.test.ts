@@ -38,28 +38,39 @@ const onTenant =
   ({ name }) =>
     changeTenant(world.services, "test", { name, ...change });
 
-/** How often AWS's client tries a send, and the code that it ends with. */
-async function attemptsToSend(user: SqsUser, QueueUrl: string): Promise<[number, string]> {
-  const sending = user.client({ maxAttempts: 2 }).sendMessage({ QueueUrl, MessageBody: "a" });
-  const { $metadata, Code } = await sending.catch((error) => error);
-  return [$metadata.attempts, Code];
+/** How AWS's client classes the error of a send, and its code. The client retries all but a CLIENT_ERROR. */
+async function errorOfSend(user: SqsUser, QueueUrl: string): Promise<[string, string]> {
+  let kind = "";
+  const retryStrategy = {
+    acquireInitialRetryToken: async () => ({ getRetryCount: () => 0, getRetryDelay: () => 0 }),
+    async refreshRetryTokenForRetry(_token: unknown, { errorType }: { errorType: string }): Promise<never> {
+      kind = errorType;
+      throw new Error("The test does not wait for a retry.");
+    },
+    recordSuccess: () => undefined,
+  };
+  const { Code } = await user
+    .client({ retryStrategy })
+    .sendMessage({ QueueUrl, MessageBody: "a" })
+    .catch((error) => error);
+  return [kind, Code];
 }
 
-test.each<[string, Prepare, number, string]>([
-  ["a full queue", onQueue({ maxDepth: 0 }), 2, "RequestThrottled"],
-  ["a closed queue", onQueue({ putEnabled: false }), 1, "AWS.SimpleQueueService.UnsupportedOperation"],
-  ["a suspended tenant", onTenant({ suspended: true }), 1, "AccessDenied"],
+test.each<[string, Prepare, string, string]>([
+  ["a full queue", onQueue({ maxDepth: 0 }), "THROTTLING", "RequestThrottled"],
+  ["a closed queue", onQueue({ putEnabled: false }), "CLIENT_ERROR", "AWS.SimpleQueueService.UnsupportedOperation"],
+  ["a suspended tenant", onTenant({ suspended: true }), "CLIENT_ERROR", "AccessDenied"],
   [
     "the quota of puts",
     (made) => onTenant({ quotas: { putsPerSecond: 1 } })(made).then(() => made.tenant.put("orders", "a", "b", "c")),
-    2,
+    "THROTTLING",
     "RequestThrottled",
   ],
-])("AWS's client retries a send that meets %s only if that may pass", async (_, prepare, attempts, code) => {
+])("AWS's client retries a send that meets %s only if that may pass", async (_, prepare, kind, code) => {
   const made = await newTenant();
   await prepare(made);
 
-  expect(await attemptsToSend(made.user, made.QueueUrl)).toEqual([attempts, code]);
+  expect(await errorOfSend(made.user, made.QueueUrl)).toEqual([kind, code]);
   expect((await made.user.raw("query", "SendMessage", { QueueUrl: "orders", MessageBody: "a" })).code).toBe(code);
 });
 
@@ -73,7 +84,7 @@ test.each([
 
   const { text } = await world.user.raw("query", "ListQueues");
 
-  expect(await attemptsToSend(world.user, "orders")).toEqual([2, code]);
+  expect(await errorOfSend(world.user, "orders")).toEqual(["TRANSIENT", code]);
   expect(text).toContain(`<Type>Receiver</Type><Code>${code}</Code>`);
   expect(text).not.toContain("private");
 });
