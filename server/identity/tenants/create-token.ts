@@ -37,8 +37,12 @@ function withoutDelegate(grants: Grant[]): Grant[] {
 }
 
 /** Programs that make short-lived tokens would fill the tenant with expired ones, which no person is there to revoke. */
-async function makeRoom(platform: Platform, transaction: Prisma.TransactionClient, tenantId: number): Promise<void> {
-  if ((await transaction.token.count({ where: { tenantId } })) < MAX_TOKENS) return;
+async function keepWithinLimit(
+  platform: Platform,
+  transaction: Prisma.TransactionClient,
+  tenantId: number,
+): Promise<void> {
+  if ((await transaction.token.count({ where: { tenantId } })) <= MAX_TOKENS) return;
   const expired = await transaction.token.findMany({
     // One that has made others goes in a later round, once they have.
     where: {
@@ -72,7 +76,6 @@ function store(
       ? await delegate(transaction, parent, wanted)
       : { grants: wanted.grants ?? EVERY_QUEUE, expiresAt: wanted.expiresAt ?? null };
     const made = { id, name, grants: isKey ? withoutDelegate(grants) : grants, expiresAt };
-    await makeRoom(platform, transaction, tenantId);
     await transaction.token.create({
       data: { ...made, ...credential, tenantId, parentId: parent?.id, createdBy: parent ? parent.createdBy : actor.id },
     });
@@ -81,6 +84,7 @@ function store(
       subject: name,
       after: made,
     });
+    await keepWithinLimit(platform, transaction, tenantId);
     return { id, expiresAt: expiresAt?.toISOString() ?? null };
   });
 }
