@@ -62,7 +62,7 @@ test.each(["standard", "ordered.fifo"])("no input to an action on the queue %s g
     if (!(await ask(action, sound))) refused.push(action);
     const schema = z.toJSONSchema(actions.get(action)?.input as z.ZodType, { io: "input" });
     const mixed = fc.tuple(arbitraryInputs(schema, furniture), fc.subarray(Object.keys(sound)));
-    for (const [made, kept] of fc.sample(mixed, { seed: SEED, numRuns: Math.ceil(CASES / 2) }))
+    for (const [made, kept] of await fc.sample(mixed, { seed: SEED, numRuns: Math.ceil(CASES / 2) }))
       await ask(action, { ...made, ...Object.fromEntries(kept.map((member) => [member, sound[member]])) });
   }
 
