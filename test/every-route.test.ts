@@ -347,7 +347,7 @@ test("SQS refuses every action on every route, unless a live key has signed it j
     ...new Set((await walkSqs(user, sqsObjects, signing)).map(({ code }) => code)),
   ];
 
-  expect(new Set(sqsRoutes).size).toBe(4);
+  expect(new Set(sqsRoutes).size).toBe(3);
   expect(await codes(keyHolder, "unsigned")).toEqual(["MissingAuthenticationToken"]);
   expect(await codes(signer({ accessKeyId: "SBXK0000000000000000" }))).toEqual(["InvalidClientTokenId"]);
   expect(await codes(signer({ secretAccessKey: "wrong" }))).toEqual(["SignatureDoesNotMatch"]);

@@ -3,7 +3,7 @@ import type { AnyRouter } from "@trpc/server";
 import { type FastifyError, type FastifyInstance, fastify } from "fastify";
 import { SMALL_BYTES } from "../../platform/room.ts";
 import type { Services } from "../api/services.ts";
-import { addSqsRoutes } from "../sqs/sqs-routes.ts";
+import { addSqsRoutes, routedUrl } from "../sqs/sqs-routes.ts";
 import { attemptedPut } from "./attempted-put.ts";
 import { BackPressure } from "./back-pressure.ts";
 import { dashboardPages } from "./dashboard.ts";
@@ -50,6 +50,7 @@ export function createHttpServer(services: Services, router: AnyRouter): Fastify
       // By default Node looks for late requests only every 30 s.
       connectionsCheckingInterval: 1000,
     },
+    rewriteUrl: routedUrl,
     clientErrorHandler: refuseConnection,
     frameworkErrors: (error, request, reply) => void sendProblem(log, error, request, reply),
   });

@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
+import type { IncomingMessage } from "node:http";
 import type { FastifyContextConfig, FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import { accountOf } from "../../catalog/sqs-url.ts";
 import { type AccessKey, invalidToken } from "../../identity/tenants/token-cache.ts";
 import { type Problem, problemOf } from "../api/problem.ts";
 import type { Services } from "../api/services.ts";
@@ -47,6 +49,14 @@ function sendError(reply: FastifyReply, problem: Problem, error: Error): void {
     .header(REQUEST_ID, id)
     .type(protocol.contentType)
     .send(protocol.writeError(answer, id));
+}
+
+/**
+ * The URL to route a request by. `GET /` is the dashboard's, which takes whatever has no route, unless it names an
+ * action. Then it goes to the queues' route, which reads only the URL that was sent.
+ */
+export function routedUrl({ method, url = "" }: IncomingMessage): string {
+  return method === "GET" && /^\/\?(.*&)?Action=/.test(url) ? `/${accountOf(0)}${url}` : url;
 }
 
 /** Serves SQS at `/` and at each queue's URL. */
@@ -112,18 +122,14 @@ export function addSqsRoutes(http: FastifyInstance, services: Services, pressure
     attemptOf: (request, error, problem) =>
       request.claimed && attemptedRequest(request, protocolOf(request), request.claimed.key, error, problem),
   };
-  const route = { bodyLimit: MAX_REQUEST_BYTES, exposeHeadRoute: false, config: routeConfig, handler };
+  const route = {
+    bodyLimit: MAX_REQUEST_BYTES,
+    exposeHeadRoute: false,
+    config: routeConfig,
+    onRequest: findKey,
+    handler,
+  };
   http.decorateRequest("claimed", undefined);
-  http.route({ ...route, method: "POST", url: "/", onRequest: findKey });
-  http.route({ ...route, method: ["GET", "POST"], url: QUEUE_ROUTE, onRequest: findKey });
-  http.route({
-    ...route,
-    method: "GET",
-    url: "/",
-    onRequest(request, reply, done) {
-      // Without an action it is a browser's, and the dashboard's pages are served where no route is found.
-      if ("Action" in (request.query as object)) findKey(request).then(() => done(), done);
-      else reply.callNotFound();
-    },
-  });
+  http.route({ ...route, method: "POST", url: "/" });
+  http.route({ ...route, method: ["GET", "POST"], url: QUEUE_ROUTE });
 }

@@ -19,7 +19,7 @@ function document(name: string, content: string): string {
 export const queryProtocol: Protocol = {
   contentType: "text/xml; charset=utf-8",
   read(request) {
-    const [path, query] = splitUrl(request.url);
+    const [path, query] = splitUrl(request.originalUrl);
     const fields = [...query, ...formFields(textOf(request))];
     const action = fields.find(([name]) => name === "Action")?.[1] ?? "";
     const atQueue = path !== "/";

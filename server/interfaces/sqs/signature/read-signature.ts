@@ -61,7 +61,7 @@ function expiryOf(text: string | undefined): number | undefined {
 
 /** From the Authorization header, or else from the query. It needs none of the body. */
 export function readSignature(request: FastifyRequest): Signature {
-  const [path, query] = splitUrl(request.url);
+  const [path, query] = splitUrl(request.originalUrl);
   const inHeader = request.headers.authorization !== undefined;
   const part: Parts = inHeader ? partsOfHeader(request) : (name) => query.find(([it]) => it === `X-Amz-${name}`)?.[1];
   const advice = `Sign with an access key and Signature Version 4 (${ALGORITHM}).`;
