@@ -9,12 +9,17 @@ export interface Difference {
   added: string[];
 }
 
+function isTag(path: string[]): boolean {
+  return path[0] === "sqs" && path[1] === "tags";
+}
+
 /** A setting's name as its form has it. */
 export function labelOf(kind: ShownKind, path: string[]): string {
   const known = labels[kind][path.join(".")];
   if (known) return known;
   const last = path.at(-1) ?? "";
   if (path.at(-2) === "headers") return `Header ${last}`;
+  if (isTag(path)) return `SQS: tag ${last}`;
   const words = (path[0] === "action" ? last : path.join(": ")).replaceAll(/[A-Z]/g, (it) => ` ${it.toLowerCase()}`);
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
@@ -47,10 +52,15 @@ function sharedStart(old: string[], now: string[]): number {
   return index < 0 ? old.length : index;
 }
 
+/** A tag may have no value, and its coming or going must show all the same. */
+function settingLines(path: string[], value: unknown): string[] {
+  return linesOf(isTag(path) && value === "" ? [value] : value);
+}
+
 /** For each setting, the lines from its first difference to its last. */
 export function differencesOf(kind: ShownKind, changes: FieldChange[]): Difference[] {
   return changes.flatMap(singleFields).flatMap(({ path, before, after }) => {
-    const [old, now] = [linesOf(before), linesOf(after)];
+    const [old, now] = [settingLines(path, before), settingLines(path, after)];
     const start = sharedStart(old, now);
     const end = sharedStart(old.slice(start).reverse(), now.slice(start).reverse());
     const [removed, added] = [old.slice(start, old.length - end), now.slice(start, now.length - end)];

@@ -2,6 +2,8 @@ import { z } from "zod";
 import { Name, text } from "../names.ts";
 
 export const MAX_SQS_MESSAGE_BYTES = 1024 * 1024;
+export const MAX_TAGS = 50;
+export const MAX_DEAD_LETTER_SOURCES = 10;
 
 /**
  * How a queue behaves for SQS's clients. Its RedrivePolicy is not here: that is the queue's own `backoutQueue` and
@@ -22,13 +24,16 @@ export const SqsSettings = z.strictObject({
   contentBasedDeduplication: z.boolean().default(false),
   deduplicationScope: z.enum(["queue", "messageGroup"]).default("queue"),
   fifoThroughputLimit: z.enum(["perQueue", "perMessageGroupId"]).default("perQueue"),
-  deadLetterSources: z
-    .array(Name)
-    .max(10)
+  redrivePermission: z
+    .enum(["allowAll", "denyAll", "byQueue"])
     .nullable()
     .default(null)
-    .describe("The queues whose RedrivePolicy may name this one. When null, any may."),
-  tags: z.record(text(128).min(1), text(256)).default({}),
+    .describe("Which queues' RedrivePolicy may name this one. When null, it has no RedriveAllowPolicy, and any may."),
+  deadLetterSources: z.array(Name).max(MAX_DEAD_LETTER_SOURCES).default([]).describe("The queues that byQueue allows."),
+  tags: z
+    .record(text(128).min(1), text(256))
+    .refine((tags) => Object.keys(tags).length <= MAX_TAGS, `can have at most ${MAX_TAGS} tags`)
+    .default({}),
 });
 export type SqsSettings = z.infer<typeof SqsSettings>;
 
@@ -37,4 +42,9 @@ export const DEFAULT_SQS_SETTINGS: SqsSettings = SqsSettings.parse({});
 
 export function isFifoName(name: string): boolean {
   return name.endsWith(".fifo");
+}
+
+/** Elsewhere dead letters have no order among themselves, so that one that nobody wants holds up no other. */
+export function keepsGroupsOfDeadLetters({ name }: { name: string }): boolean {
+  return isFifoName(name);
 }
