@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { VARIABLES } from "../common/postgres/read-url.ts";
 import type { Installation } from "../server/platform/config.ts";
 import { defaultDataDirectory, openDataDirectory } from "../server/platform/data-directory.ts";
 import { encodingFault } from "../server/platform/postgres/fitness.ts";
-import { VARIABLES } from "../server/platform/postgres/read-url.ts";
 import { withConnection } from "../server/platform/with-connection.ts";
 import { startPrivatePostgres } from "./private-postgres/start-private-postgres.ts";
 

@@ -9,7 +9,7 @@ import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { getCACertificates } from "node:tls";
 import { z } from "zod";
-import { splitOptions, type UrlParameters, VARIABLES } from "../../server/platform/postgres/read-url.ts";
+import { splitOptions, type UrlParameters, VARIABLES } from "../../common/postgres/read-url.ts";
 import { schemaOf, tablesIn } from "../../server/platform/postgres/schema.ts";
 import { majorVersion, withConnection } from "../../server/platform/with-connection.ts";
 import { findPostgres } from "../private-postgres/find-postgres.ts";

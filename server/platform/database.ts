@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import pg from "pg";
 import type { Logger } from "pino";
-import { Connection, type ConnectionOptions, Unreachable } from "./postgres/connection.ts";
+import { Connection, type ConnectionOptions, Unreachable } from "../../common/postgres/connection.ts";
 import { prepareSession, type Session } from "./postgres/session.ts";
 
 /** A named statement, which each connection prepares once. */

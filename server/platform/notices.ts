@@ -2,9 +2,9 @@ import { EventEmitter } from "node:events";
 import type { Socket } from "node:net";
 import { setImmediate } from "node:timers/promises";
 import type pg from "pg";
+import { Connection } from "../../common/postgres/connection.ts";
 import { coalesce } from "./coalesce.ts";
 import type { Platform } from "./platform.ts";
-import { Connection } from "./postgres/connection.ts";
 import { CHANNEL, lockSpace } from "./postgres/schema.ts";
 import { prepareSession } from "./postgres/session.ts";
 

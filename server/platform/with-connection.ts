@@ -1,4 +1,4 @@
-import { Connection } from "./postgres/connection.ts";
+import { Connection } from "../../common/postgres/connection.ts";
 import { prepareSession } from "./postgres/session.ts";
 import { sharesSessions } from "./postgres/shares-sessions.ts";
 

@@ -1,6 +1,6 @@
 import pg from "pg";
-import type { Connection } from "./connection.ts";
-import { splitOptions } from "./read-url.ts";
+import type { Connection } from "../../../common/postgres/connection.ts";
+import { splitOptions } from "../../../common/postgres/read-url.ts";
 import { FIND_SCHEMA } from "./schema.ts";
 
 /** What our statements and drivers take for granted, and a server, database, role or URL may have set otherwise. */

@@ -1,4 +1,4 @@
-import { Connection } from "./connection.ts";
+import { Connection } from "../../../common/postgres/connection.ts";
 
 /** A busy pooler can hand out the expected sessions by chance, but hardly this often in a row. */
 const ROUNDS = 5;
