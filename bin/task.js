@@ -29,6 +29,7 @@ const tasks = {
   e2e: afterSetUp(async () => report([await runBrowserTests(args)])),
   bench: afterSetUp(() => runBench("bench/run.ts")),
   chaos: afterSetUp(() => runBench("bench/chaos/run.ts")),
+  "chaos:outbox": afterSetUp(() => runBench("bench/chaos/outbox.ts")),
   simulate: afterSetUp(() => runScript("test/simulation/run.ts")),
   prepare: afterSetUp(buildPackage),
 };

@@ -5,6 +5,7 @@ import { addListenCommand } from "./listen/listen-command.ts";
 import { addMessageCommands } from "./messages/message-commands.ts";
 import { addMonitorCommand } from "./monitor/monitor-command.ts";
 import { addObjectCommands } from "./objects/object-commands.ts";
+import { addOutboxCommands } from "./outbox/outbox-commands.ts";
 import { tell } from "./output/print.ts";
 import { addScriptCommands } from "./scripts/script-commands.ts";
 import { addStartCommand } from "./start-command.ts";
@@ -20,6 +21,7 @@ const program = new Command("signalbox")
 addStartCommand(program.commandsGroup("The server:"));
 addAdminCommands(program);
 addMessageCommands(program.commandsGroup("Messages:"));
+addOutboxCommands(program);
 addObjectCommands(program.commandsGroup("Objects:"));
 addScriptCommands(program.commandsGroup("Scripts and files:"));
 addListenCommand(program.commandsGroup("On your own machine:"));

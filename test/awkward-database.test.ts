@@ -9,6 +9,7 @@ import { withConnection } from "../server/platform/with-connection.ts";
 import { LOGIN, startAwkwardServer } from "./awkward-server.ts";
 import { signalbox } from "./command-line.ts";
 import { freePort } from "./free-port.ts";
+import { openApplication, TestRelay, take } from "./outbox.ts";
 import { execute, onDatabase, useAsTemplate } from "./test-database.ts";
 import { createWorld } from "./world.ts";
 
@@ -177,4 +178,20 @@ test("puts that were answered outlive an immediate shutdown, though the role has
 
   await vi.waitFor(async () => expect(await execute(server.adminUrl, started)).not.toEqual([before]), 100_000);
   expect((await world.services.pool.query("select count(*) from message")).rows).toEqual([{ count: 30 }]);
+});
+
+test("an outbox is relayed through a pooler that shares sessions, as an ordinary role", async () => {
+  await using world = await createWorld();
+  await using database = await server.createSharedDatabase();
+  await using pooler = await server.startPooler("transaction");
+  await execute(database.adminUrl, "create schema shop authorization app");
+  const application = await openApplication(`${database.adminUrl}&options=-c%20role%3Dapp%20-c%20search_path%3Dshop`);
+  await world.queue("orders");
+  await using _relay = new TestRelay(`${onDatabase(pooler.url, database.name)}&schema=shop`, world);
+
+  await application
+    .query("insert into signalbox_outbox (queue, body) values ('orders', '12 €')")
+    .finally(() => application.end());
+
+  expect(await take(world, "orders", 1)).toMatchObject([{ body: "12 €" }]);
 });

@@ -12,7 +12,7 @@ export interface Options {
   drills: boolean;
 }
 
-function atLeast(least: number): (text: string) => number {
+export function atLeast(least: number): (text: string) => number {
   return (text) => {
     if (/^\d+$/.test(text) && Number(text) >= least) return Number(text);
     throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);

@@ -16,6 +16,9 @@ export const METRICS = {
   frontCpu: "Front, CPU µs/message",
   storeCpu: "Store, CPU µs/message",
   loadCpu: "Generator and receiver, CPU µs/message",
+  relayCpu: "Relay, CPU µs/message",
+  applicationCpu: "Application's database, CPU µs/message",
+  relayPercent: "Relay, %",
   frontPercent: "Server, %",
   storePercent: "Database, %",
 };

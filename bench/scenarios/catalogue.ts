@@ -17,6 +17,7 @@ import { manyGroups } from "./many-groups.ts";
 import { manyQueues } from "./many-queues.ts";
 import { manyRules } from "./many-rules.ts";
 import { openSnapshot } from "./open-snapshot.ts";
+import { outbox } from "./outbox.ts";
 import { programStart } from "./program-start.ts";
 import { putToWebhook } from "./put-to-webhook.ts";
 import { receiveAndAck } from "./receive-and-ack.ts";
@@ -53,6 +54,7 @@ export const scaling: Record<string, Scenario> = {
 export const scenarios: Record<string, Scenario> = {
   ...comparisons,
   "batch-put": batchPut,
+  outbox,
   "waiting-readers": waitingReaders,
   "many-queues": manyQueues,
   "many-groups": manyGroups,

@@ -73,8 +73,9 @@ const SSL_MODES: Record<string, string> = {
 const URL_PARTS = /^postgres(?:ql)?:\/\/(?:([^:/]*)(?::([^/]*))?@)?([^/?]*)(?:\/([^?]*))?(?:\?(.*))?$/s;
 const HOST_AND_PORT = /^(?:\[(.*)\]|([^:]*))(?::(.*))?$/s;
 
+/** Its cause is the problem alone, for a caller whose URL has another name. */
 export function badUrl(problem: string): Error {
-  return new Error(`DATABASE_URL cannot be used: ${problem}.`);
+  return new Error(`DATABASE_URL cannot be used: ${problem}.`, { cause: problem });
 }
 
 function decode(text = ""): string {

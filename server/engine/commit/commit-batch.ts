@@ -14,7 +14,7 @@ import { writePlan } from "./write-plan.ts";
 
 /** Each failed try locks more queues or loads newer settings, so only a fault or a storm of changes needs this many. */
 const MOST_TRIES = 50;
-/** The write's way of saying that another process has just used one of its idempotency keys. */
+/** The write's way of saying that another process has just used one of its idempotency keys or outbox marks. */
 const KEY_TAKEN = "23502";
 
 /** Given the operations whose queue someone else has locked. */
@@ -143,7 +143,7 @@ export async function commitBatch(
       // Closing the connection ends its transaction, whatever state that is in.
       client.release(true);
       const { code, table } = error as pg.DatabaseError;
-      if (code !== KEY_TAKEN || table !== "idempotency_key") throw error;
+      if (code !== KEY_TAKEN || (table !== "idempotency_key" && table !== "outbox_mark")) throw error;
     }
   }
   context.log.error({ tries: MOST_TRIES }, "a commit found its queues or settings changed at every try");

@@ -7,6 +7,7 @@ import type { IdempotencyKey } from "../messages/idempotency-keys.ts";
 import type { Message } from "../messages/message.ts";
 import type { QueueState, WritableState } from "../messages/queue-state.ts";
 import type { Step } from "../messages/steps.ts";
+import type { OutboxMark } from "../outbox/decide-batch.ts";
 import type { ArrivalRow } from "./arrival-rows.ts";
 import type { CommitContext } from "./commit-context.ts";
 import type { About, Ledger, Row, StateKey } from "./ledger.ts";
@@ -47,6 +48,8 @@ export class Plan implements Ledger {
   readonly messageTenants: number[] = [];
   /** The idempotency keys that the plan has used, by queue id and key. */
   readonly keys = new Map<string, IdempotencyKey>();
+  /** The outbox batches that the plan has decided, by tenant id and stream. */
+  readonly marks = new Map<string, OutboxMark>();
   readonly events: EventRow[] = [];
   readonly effects: (() => void)[] = [];
   /** Counts changes of every kind, to tell whether an operation that threw left any behind. */

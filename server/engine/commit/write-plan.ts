@@ -174,6 +174,14 @@ export async function writePlan(database: Queryable, plan: Plan): Promise<Writte
     array.int8(rows.map((row) => row.expiresAt)),
     array.int4(rows.map((row) => row.queueVersion)),
   ]);
+  add("marks", [...plan.marks.values()], (rows) => [
+    array.int4(rows.map((row) => row.tenantId)),
+    array.text(rows.map((row) => row.stream)),
+    array.int8(rows.map((row) => row.number)),
+    array.text(rows.map((row) => row.batchId)),
+    array.bool(rows.map((row) => row.put)),
+    array.int8(rows.map(() => plan.now)),
+  ]);
   // The bodies go last, or `pg` would copy them again as its buffer grows.
   add("messages", [...plan.messages.values()], (rows) => [
     array.int4(plan.messageTenants),

@@ -94,6 +94,15 @@ const parts = {
         digest = excluded.digest, used_at = excluded.used_at, expires_at = excluded.expires_at,
         queue_version = excluded.queue_version`,
   },
+  // Guarded like the keys: a mark only moves forward.
+  marks: {
+    types: "int4 text int8 text bool int8",
+    sql: (rows: string): string => `
+      insert into outbox_mark as old (tenant_id, stream, number, batch_id, put, used_at)
+      select * from ${rows} n where (select holds from guard) order by 1, 2
+      on conflict (tenant_id, stream) do update set number = case when old.number < excluded.number then excluded.number end,
+        batch_id = excluded.batch_id, put = excluded.put, used_at = excluded.used_at`,
+  },
 } satisfies Record<string, { types: string; sql?: (rows: string) => string }>;
 
 export type Part = keyof typeof parts;

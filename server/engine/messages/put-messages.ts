@@ -7,6 +7,7 @@ import { Refusal } from "../../platform/errors.ts";
 import { digestOf } from "../../platform/secrets.ts";
 import { arrivalRowFor } from "../commit/arrival-rows.ts";
 import type { Ledger } from "../commit/ledger.ts";
+import type { Operation } from "../commit/operation.ts";
 import { planOf } from "../commit/plan.ts";
 import type { Engine } from "../engine.ts";
 import { requireSend } from "../routing/require-send.ts";
@@ -114,6 +115,11 @@ function keyOf({ idempotencyKey: key, deduplicate, customer, body }: Put): Keyed
 
 /** Stores all of the messages or none, and gives their ids once they are on disk. */
 export function putMessages(engine: Engine, scope: Scope, target: PutTarget, puts: Put[]): Promise<string[]> {
+  return engine.committer.commit(putOperation(engine, scope, target, puts));
+}
+
+/** The same as an operation, for a caller that has more to do in its commit. */
+export function putOperation(engine: Engine, scope: Scope, target: PutTarget, puts: Put[]): Operation<string[]> {
   const { tenantId } = scope;
   const now = engine.clock.now();
   let bytes = 0;
@@ -129,7 +135,7 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
   const keyed = keyedPuts.some(Boolean);
   const guess = resolveName(engine.catalogs.cached(tenantId), target.manager, target.name);
 
-  return engine.committer.commit({
+  return {
     tenantId,
     queueId: guess.kind === "route" ? guess.queue.id : 0,
     weight: puts.length,
@@ -166,5 +172,5 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
       for (const [name, used] of keys ?? []) plan.keys.set(name, used);
       return ids;
     },
-  });
+  };
 }

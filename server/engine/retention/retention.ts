@@ -1,6 +1,7 @@
 import { rowsOf } from "../../platform/database.ts";
 import type { Platform } from "../../platform/platform.ts";
 import type { QueueKey } from "../commit/query.ts";
+import { forgetSurplusMarks } from "../outbox/forget-marks.ts";
 import { expireEndings, expireKeys, findDueHolds, findExpiring, releaseHolds } from "./retention.sql.ts";
 import { readDoneUpTo } from "./retention-lag.ts";
 
@@ -100,5 +101,6 @@ export async function enforceRetention(platform: Platform): Promise<void> {
   }
   const doneUpTo = [...chores, ...failed].reduce((earliest, { dueSince }) => Math.min(earliest, dueSince), now);
   await prisma.retentionProgress.updateMany({ data: { doneUpTo } });
+  await forgetSurplusMarks(platform);
   await prisma.recoveryJob.deleteMany({ where: { finishedAt: { lt: new Date(now - JOB_RETENTION_MS) } } });
 }

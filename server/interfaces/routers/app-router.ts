@@ -13,6 +13,7 @@ import { managersRouter } from "./managers.ts";
 import { monitoringRouter } from "./monitoring.ts";
 import { mqscRouter } from "./mqsc.ts";
 import { operatorRouter } from "./operator.ts";
+import { outboxRouter } from "./outbox.ts";
 import { portalRouter } from "./portal.ts";
 import { portalAdminRouter } from "./portal-admin.ts";
 import { processesRouter } from "./processes.ts";
@@ -35,6 +36,7 @@ export const appRouter = router({
   bulk: bulkRouter,
   customers: customersRouter,
   readers: readersRouter,
+  outbox: outboxRouter,
   browsing: browsingRouter,
   recovery: recoveryRouter,
   endpoints: endpointsRouter,

@@ -8,9 +8,11 @@ import { BatchMessage, putOf } from "../../engine/queues/batch-message.ts";
 import { compiled } from "../api/compiled.ts";
 import { permittedSomewhere } from "../api/procedures.ts";
 
-const Batch = compiled(
-  ManagerRef.extend({ name: Address, messages: z.array(BatchMessage).min(1).max(MAX_BATCH_MESSAGES) }),
-);
+export const BatchPut = ManagerRef.extend({
+  name: Address,
+  messages: z.array(BatchMessage).min(1).max(MAX_BATCH_MESSAGES),
+});
+const Batch = compiled(BatchPut);
 const Ids = compiled(z.object({ ids: z.array(z.string()) }));
 
 /** Publishing is a put whose name must lead to a topic. */

@@ -1,0 +1,27 @@
+import { MOST_ROWS } from "./read-rows.ts";
+import { type Log, Setback } from "./setback.ts";
+
+/** What a relay remembers of a queue or topic while that has rows to send. */
+export class Destination {
+  readonly name: string;
+  readonly setback: Setback;
+  /** The id at which the next reading begins, or Infinity if there is nothing to read. */
+  from = Infinity;
+  /** Rows in a batch. It is halved by a refusal that may concern only some of them, and doubled by a success. */
+  limit = MOST_ROWS;
+  /** By `performance.now()`. */
+  restsUntil = 0;
+
+  constructor(name: string, log: Log) {
+    this.name = name;
+    this.setback = new Setback(log, name);
+  }
+
+  goBackTo(id: number): void {
+    this.from = Math.min(this.from, id);
+  }
+
+  rest(milliseconds: number): void {
+    this.restsUntil = performance.now() + milliseconds;
+  }
+}
