@@ -1,5 +1,5 @@
 import { type Database, idArray } from "./database.ts";
-import { DESTINATION, GROUP } from "./table.sql.ts";
+import { DESTINATION, GROUP, PLACE } from "./table.sql.ts";
 
 /**
  * Ids are not in the order of commits, so new rows are found by their transactions: those that one snapshot of the
@@ -64,11 +64,10 @@ export async function findNewRows(database: Database, last: Work): Promise<Work>
 /** All rows that can go, however old: also those that someone has put right, or that came from a backup. */
 export function findAllRows(database: Database): Promise<Work> {
   const firstAfter = (destination: string): string => `
-    select * from (select ${DESTINATION} as destination, ${GROUP} as group_key, id, held, error from signalbox_outbox) r
+    select destination, id from (
+      select ${DESTINATION} as destination, ${GROUP} as key, ${PLACE} as id, held, error from signalbox_outbox) r
     where r.destination > ${destination} and (not r.held or r.error is null and (
-      select true from signalbox_outbox where error is not null and group_key <> ''
-        and ${DESTINATION} = r.destination and ${GROUP} = r.group_key and id < r.id
-      order by ${DESTINATION}, ${GROUP}, id limit 1) is null)
+      select true from signalbox_outbox where error is not null and ${GROUP} = r.key and ${PLACE} < r.id limit 1) is null)
     order by r.destination, r.id limit 1`;
   return find(
     database,

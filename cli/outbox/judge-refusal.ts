@@ -9,7 +9,8 @@ const OF_SIZE = ["queue_full", "quota_exceeded", "internal"];
 
 /** What to do about a batch of `count` rows that was not put. A batch is split until the row at fault is alone. */
 export function judgeRefusal({ code, status, problem: { field } }: SignalboxError, count: number): Verdict {
-  if (!FOR_GOOD.includes(code)) return count > 1 && (OF_SIZE.includes(code) || status === 413) ? "split" : "wait";
+  if (!FOR_GOOD.includes(code) && field !== "replyTo")
+    return count > 1 && (OF_SIZE.includes(code) || status === 413) ? "split" : "wait";
   const ofDestination = field ? field === "name" || field === "manager" : code === "not_found" || code === "no_route";
   return ofDestination || count === 1 ? "setAside" : "split";
 }

@@ -3,9 +3,11 @@ import type pg from "pg";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest";
 import { bytesOf, SignalboxError } from "../../client/index.ts";
 import { FULL_ACCESS } from "../../server/identity/tenants/grants.ts";
+import type { Server } from "../../server/main.ts";
 import { CommandLine, signalbox } from "../../test/command-line.ts";
 import { type Meddle, openApplication, TestRelay, take } from "../../test/outbox.ts";
 import { createEmptyDatabase, execute, type TestDatabase } from "../../test/test-database.ts";
+import { signedIn } from "../../test/visitor.ts";
 import { createWorld, type World } from "../../test/world.ts";
 import { Database } from "./database.ts";
 import { readStatus, type Status } from "./status.ts";
@@ -229,9 +231,10 @@ test("a restored row is sent again with a warning, and rows that reuse old ids a
   await application.query(`
     truncate signalbox_outbox restart identity; select nextval('signalbox_outbox_id_seq');
     insert into signalbox_outbox overriding system value select * from backup`);
+  expect(await bodies(1)).toEqual(["in the backup"]);
   await insert({ body: "after the restore" });
 
-  expect(await bodies(2)).toEqual(["in the backup", "after the restore"]);
+  expect(await bodies(1)).toEqual(["after the restore"]);
   await next.said("may have been put before");
   await expectNothingLeft(next);
 });
@@ -245,7 +248,9 @@ test("a relay that wakes to a new table deletes none of its rows, and outlasts i
   wake();
   expect(await bodies(2)).toEqual(["old table", "new table"]);
 
-  await world.servers[0]?.stop();
+  const server = world.servers[0] as Server;
+  await server.stop();
+  world.servers[0] = { ...server, stop: async () => undefined };
   await application.query(`
     select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()`);
   await insert({ body: "during the outage" });
@@ -306,11 +311,23 @@ test("a queue that is full, inhibited or forbidden waits, holds up no other, and
   expect(await status()).toMatchObject({ destinations: [left], setAside: [] });
 });
 
+test("a row whose reply the token may not send is set aside, and the queue goes on", async () => {
+  await insert({ body: "asks", reply_to: "private" }, { body: "tells" });
+  await using _relay = new TestRelay(
+    database.adminUrl,
+    await world.withToken([{ queues: queue, permissions: ["send"] }]),
+  );
+
+  expect(await bodies(1)).toEqual(["tells"]);
+  expect((await status()).setAside).toMatchObject([{ id: 1, error: expect.stringContaining("private") }]);
+});
+
 test("a revoked token ends the relay, and sets nothing aside", async () => {
   const sender = await world.withToken(FULL_ACCESS);
   await using relay = new TestRelay(database.adminUrl, sender);
   await relay.said("Relaying");
-  await world.api.accounts.tokens.revoke.mutate({ id: (await sender.api.accounts.whoami.query({})).actor.id });
+  const owner = await signedIn(world, "owner");
+  await owner.api.accounts.tokens.revoke.mutate({ id: (await sender.api.accounts.whoami.query({})).actor.id });
   await insert({ body: "kept" });
 
   await expect(relay.ended).rejects.toMatchObject({ code: "unauthenticated" });

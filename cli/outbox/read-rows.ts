@@ -1,7 +1,7 @@
 import { type Database, idArray, literal } from "./database.ts";
 import type { Snapshot } from "./find-work.ts";
 import { messageColumns, ROW_BYTES } from "./message-of.ts";
-import { DESTINATION, GROUP } from "./table.sql.ts";
+import { DESTINATION, GROUP, PLACE } from "./table.sql.ts";
 
 /** The most that a batch put takes. */
 export const MOST_ROWS = 1000;
@@ -45,21 +45,18 @@ export interface Page {
 }
 
 function selectRows({ destination, from, underWay, limit }: Reading): string {
-  // Written as ranges, which only the index that is meant can serve in this order.
   const firstOfGroup = (condition: string): string => `(
-    select id from signalbox_outbox where ${condition} and ${DESTINATION} = ${literal(destination)}
-      and ${GROUP} >= g.key and ${GROUP} <= g.key order by ${GROUP}, id limit 1)`;
+    select id from signalbox_outbox where ${condition} and ${GROUP} = g.key order by ${PLACE} limit 1)`;
   return `
     with under_way as materialized (select unnest(${idArray(underWay)}) as id),
     candidates as (
       select *, xmin::text as version, ${GROUP} as key, ${ROW_BYTES} as bytes from signalbox_outbox
-      where (${DESTINATION}, id) >= (${literal(destination)}, ${from}) and ${DESTINATION} <= ${literal(destination)}
-        and id not in (select id from under_way)
-      order by ${DESTINATION}, id limit ${limit}),
+      where ${DESTINATION} = ${literal(destination)} and ${PLACE} >= ${from} and id not in (select id from under_way)
+      order by ${PLACE} limit ${limit}),
     holds as materialized (
       select key, ${firstOfGroup("error is not null")} as first_set_aside,
         ${firstOfGroup("held and id not in (select id from under_way)")} as first_held
-      from (select distinct key from candidates where key <> '') g),
+      from (select distinct key from candidates where key is not null) g),
     judged as (
       select c.*, sum(bytes) over (order by id rows unbounded preceding) - bytes as before,
         (error is not null or first_set_aside < id or first_held < ${from}) is true as blocked

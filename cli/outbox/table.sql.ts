@@ -3,7 +3,13 @@
  * is too long for an index gets its row set aside, and does not fail the application's transaction.
  */
 export const DESTINATION = `(left(coalesce('queue ' || queue, 'topic ' || topic) || coalesce(' on ' || nullif(manager, 'main'), ''), 400) collate "C")`;
-export const GROUP = `(left(group_key, 129) collate "C")`;
+/** Null for a row with no group. */
+export const GROUP = `(${DESTINATION} || '|' || left(nullif(group_key, ''), 129))`;
+/**
+ * The id, where it is not the primary key. No two indexes share a key, so each search can use only the one that is meant
+ * for it. Otherwise the planner picks any of them while its statistics say that the table is empty.
+ */
+export const PLACE = "(id + 0)";
 
 export const CREATE_TABLE = `create table if not exists signalbox_outbox (
   id bigint generated always as identity primary key,
@@ -48,10 +54,10 @@ export const CREATE_TABLE = `create table if not exists signalbox_outbox (
 ) with (vacuum_truncate = false); -- Truncating would lock the application out.
 
 create index if not exists signalbox_outbox_order on signalbox_outbox
-  (${DESTINATION}, id);
+  (${DESTINATION}, ${PLACE});
 create index if not exists signalbox_outbox_new on signalbox_outbox (transaction_id);
 create index if not exists signalbox_outbox_batches on signalbox_outbox (batch_number) where batch_number is not null;
 create index if not exists signalbox_outbox_set_aside on signalbox_outbox
-  (${DESTINATION}, ${GROUP}, id) where error is not null;
+  (${GROUP}, ${PLACE}) where error is not null;
 create index if not exists signalbox_outbox_held on signalbox_outbox
-  (${DESTINATION}, ${GROUP}, id) where held;`;
+  (${GROUP}, ${PLACE}) where held;`;

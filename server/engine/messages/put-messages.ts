@@ -62,6 +62,15 @@ function requireTopic(catalog: Catalog, { name, manager }: PutTarget): void {
   throw new Refusal("not_found", `There is no topic "${name}".${instead}`);
 }
 
+/** The refusal names the field, since it concerns one message and not the queue that it is put to. */
+function requireReplyTo(catalog: Catalog, scope: Scope, manager: string, replyTo: string): void {
+  try {
+    requireSend(catalog, scope, manager, replyTo);
+  } catch (error) {
+    throw error instanceof Refusal ? new Refusal(error.code, error.message, { field: "replyTo" }) : error;
+  }
+}
+
 export function labelOn({ topicString }: Route, { label }: Pick<Put, "label">): string | null {
   return topicString ? ledLabel(topicString, label) : label || null;
 }
@@ -147,7 +156,7 @@ export function putOperation(engine: Engine, scope: Scope, target: PutTarget, pu
       catalog.admit(scope);
       requireSend(catalog, scope, target.manager, target.name);
       if (target.publish) requireTopic(catalog, target);
-      for (const { replyTo } of puts) if (replyTo) requireSend(catalog, scope, target.manager, replyTo);
+      for (const { replyTo } of puts) if (replyTo) requireReplyTo(catalog, scope, target.manager, replyTo);
 
       const ids = keyed ? [...newIds] : newIds;
       const named = keyed ? resolveName(catalog, target.manager, target.name) : undefined;
