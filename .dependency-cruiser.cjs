@@ -36,7 +36,7 @@ module.exports = {
       name: "the-server-stands-alone",
       severity: "error",
       from: { path: "^(server|common)/", pathNot: tests },
-      to: { path: "^(app|components|bin|cli|client)/" },
+      to: { path: "^(app|components|bin|cli|client|packages)/" },
     },
     {
       name: "only-types-from-the-server",
@@ -46,6 +46,12 @@ module.exports = {
         pathNot: [tests, "^cli/(admin/|private-postgres/|processes/|start\\.ts|open-|objects/own-document\\.ts)"],
       },
       to: { path: "^server/", dependencyTypesNot: ["type-only"] },
+    },
+    {
+      name: "the-sdk-takes-the-server's-types-in-one-place",
+      severity: "error",
+      from: { path: "^client/", pathNot: [tests, "^client/(server-types\\.ts|reference/)"] },
+      to: { path: "^(server|cli)/" },
     },
     {
       name: "no-cycles-between-files",

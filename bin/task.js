@@ -1,6 +1,6 @@
 import { installPackages, setUpCheckout } from "./checkout.js";
 import { launch } from "./launch.js";
-import { buildPackage, isInstallInCheckout } from "./tasks/build-package.js";
+import { buildPackage, buildSmallPackage, isInstallInCheckout } from "./tasks/build-package.js";
 import { runAllTests } from "./tasks/run-all-tests.js";
 import { runBrowserTests } from "./tasks/run-browser-tests.js";
 import { report, runVisibly } from "./tasks/tally.js";
@@ -31,6 +31,8 @@ const tasks = {
   chaos: afterSetUp(() => runBench("bench/chaos/run.ts")),
   simulate: afterSetUp(() => runScript("test/simulation/run.ts")),
   prepare: afterSetUp(buildPackage),
+  "prepare-client": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("client")),
+  "prepare-cli": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("cli")),
 };
 
 if (name !== "prepare" || !isInstallInCheckout()) {

@@ -1,5 +1,4 @@
 import { Command, CommanderError } from "commander";
-import { addAdminCommands } from "./admin/admin-commands.ts";
 import { EXIT_CODES_HELP, exitCodeOf } from "./exit-codes.ts";
 import { addListenCommand } from "./listen/listen-command.ts";
 import { addMessageCommands } from "./messages/message-commands.ts";
@@ -7,7 +6,7 @@ import { addMonitorCommand } from "./monitor/monitor-command.ts";
 import { addObjectCommands } from "./objects/object-commands.ts";
 import { tell } from "./output/print.ts";
 import { addScriptCommands } from "./scripts/script-commands.ts";
-import { addStartCommand } from "./start-command.ts";
+import { addServerCommands } from "./server-commands.ts";
 
 const ENVIRONMENT_HELP = `Environment:
   SIGNALBOX_URL    the server (default: http://127.0.0.1:3000)
@@ -17,8 +16,7 @@ const program = new Command("signalbox")
   .description("Message queues, triggers and rules, with webhooks and a timeline")
   .addHelpText("after", `\n${ENVIRONMENT_HELP}\n\n${EXIT_CODES_HELP}`)
   .exitOverride();
-addStartCommand(program.commandsGroup("The server:"));
-addAdminCommands(program);
+addServerCommands(program.commandsGroup("The server:"));
 addMessageCommands(program.commandsGroup("Messages:"));
 addObjectCommands(program.commandsGroup("Objects:"));
 addScriptCommands(program.commandsGroup("Scripts and files:"));

@@ -1,8 +1,8 @@
-import { setImmediate, setTimeout } from "node:timers/promises";
 import { Leases, type Settler } from "./leases.ts";
 import { retryWaitMs } from "./retry-wait.ts";
 import { SignalboxError } from "./signalbox-error.ts";
 import type { Message, OnManager, ReceiveOptions } from "./types.ts";
+import { nextTurn, pause } from "./waits.ts";
 
 /** Returning acks the message, and throwing releases it. `lost` aborts if the lease ends meanwhile. */
 export type Handler = (message: Message, lost: AbortSignal) => unknown;
@@ -59,10 +59,10 @@ export async function consume(client: Reader, queue: string, handler: Handler, o
         if (signal?.aborted) break;
         if (!(error instanceof SignalboxError && (error.transient || error.code === "receive_inhibited"))) throw error;
         onError(error);
-        await setTimeout(retryWaitMs(error, ++failures), undefined, { signal }).catch(() => undefined);
+        await pause(retryWaitMs(error, ++failures), signal);
       }
       // One ack frees many places: waiting out the turn lets the next receive fill them all.
-      if (running === concurrency) await oneFinished().then(() => setImmediate());
+      if (running === concurrency) await oneFinished().then(() => nextTurn());
     }
   } finally {
     while (running > 0) await oneFinished();

@@ -1,7 +1,7 @@
-import { setImmediate, setTimeout } from "node:timers/promises";
 import { retryWaitMs } from "./retry-wait.ts";
 import type { SignalboxError } from "./signalbox-error.ts";
 import type { ExtendOptions, OnManager, ReleaseOptions } from "./types.ts";
+import { nextTurn, pause } from "./waits.ts";
 
 export interface Settler {
   ack(queue: string, receipts: string[], options?: OnManager): Promise<void>;
@@ -11,6 +11,8 @@ export interface Settler {
 
 /** With a very short lease, a slow answer from the server is not yet an outage. */
 const LEAST_PATIENCE_SECONDS = 10;
+
+type Timer = ReturnType<typeof setTimeout>;
 
 interface Options extends OnManager {
   leaseSeconds: number;
@@ -22,8 +24,8 @@ export class Leases {
   readonly #client: Settler;
   readonly #queue: string;
   readonly #options: Options;
-  readonly #held = new Map<string, { lost: AbortController; expiry: NodeJS.Timeout }>();
-  readonly #timer: NodeJS.Timeout;
+  readonly #held = new Map<string, { lost: AbortController; expiry: Timer }>();
+  readonly #timer: Timer;
   #gathering: { receipts: string[]; sent: Promise<void> } | undefined;
   #lastAck: Promise<void> = Promise.resolve();
 
@@ -38,9 +40,7 @@ export class Leases {
   /** Gives a signal that aborts if the lease is lost, or runs out while the server cannot be reached. */
   hold(receipt: string): AbortSignal {
     const lost = new AbortController();
-    const runOut = (): void => this.#lose(receipt, new Error("The lease ran out before it could be extended."));
-    const patienceMs = Math.max(this.#options.leaseSeconds, LEAST_PATIENCE_SECONDS) * 1000;
-    this.#held.set(receipt, { lost, expiry: globalThis.setTimeout(runOut, patienceMs) });
+    this.#held.set(receipt, { lost, expiry: this.#startExpiry(receipt) });
     return lost.signal;
   }
 
@@ -48,7 +48,7 @@ export class Leases {
     if (!this.#gathering) {
       const receipts: string[] = [];
       this.#lastAck = this.#lastAck.then(async () => {
-        await setImmediate();
+        await nextTurn();
         this.#gathering = undefined;
         await this.#settle(receipts, () => this.#client.ack(this.#queue, receipts, { manager: this.#options.manager }));
       });
@@ -65,6 +65,11 @@ export class Leases {
 
   close(): void {
     clearInterval(this.#timer);
+  }
+
+  #startExpiry(receipt: string): Timer {
+    const runOut = (): void => this.#lose(receipt, new Error("The lease ran out before it could be extended."));
+    return setTimeout(runOut, Math.max(this.#options.leaseSeconds, LEAST_PATIENCE_SECONDS) * 1000);
   }
 
   #letGo(receipt: string): void {
@@ -86,7 +91,7 @@ export class Leases {
       if (!error) return;
       const wait = retryWaitMs(error, failures);
       if (!error.transient || performance.now() + wait > deadline) return this.#options.onError(error);
-      await setTimeout(wait);
+      await pause(wait);
     }
   }
 
@@ -101,6 +106,11 @@ export class Leases {
       if (!stale) return onError(error);
       for (const receipt of stale) this.#lose(receipt, error as SignalboxError);
     }
-    for (const receipt of receipts) this.#held.get(receipt)?.expiry.refresh();
+    for (const receipt of receipts) {
+      const lease = this.#held.get(receipt);
+      if (!lease) continue;
+      clearTimeout(lease.expiry);
+      lease.expiry = this.#startExpiry(receipt);
+    }
   }
 }

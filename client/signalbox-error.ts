@@ -1,23 +1,19 @@
-import { TRPCClientError } from "@trpc/client";
-import type { Problem } from "../server/interfaces/api/problem.ts";
-import type { AppRouter } from "../server/interfaces/routers/app-router.ts";
+import type { Problem } from "./server-types.ts";
 
 /** The server's problem, or one of the two that it cannot tell us of itself. */
 export type ClientProblem = Omit<Problem, "code" | "title"> & {
   code: Problem["code"] | "unreachable" | "unexpected_answer";
 };
 
-/** Every failure of a call. It extends tRPC's error because tRPC passes only those on unwrapped. */
-export class SignalboxError extends TRPCClientError<AppRouter> {
+/** Every failure of a call. */
+export class SignalboxError extends Error {
   readonly code: ClientProblem["code"];
   /** The HTTP status, or 0 if there was no answer. */
   readonly status: number;
   readonly problem: ClientProblem;
 
   constructor(problem: ClientProblem, cause?: Error) {
-    super(problem.detail, { cause });
-    // tRPC's constructor pins the prototype to its own class.
-    Object.setPrototypeOf(this, SignalboxError.prototype);
+    super(problem.detail, cause && { cause });
     this.name = "SignalboxError";
     this.code = problem.code;
     this.status = problem.status;

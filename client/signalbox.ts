@@ -1,9 +1,7 @@
-import { randomUUID } from "node:crypto";
-import { createTRPCClient, httpLink, type TRPCClient } from "@trpc/client";
-import type { AppRouter } from "../server/interfaces/routers/app-router.ts";
+import { type Api, createApi } from "./api.ts";
+import { BatchSender } from "./batch-sender.ts";
 import { type ConsumeOptions, consume, type Handler } from "./consume.ts";
 import { bodyFields } from "./message-body.ts";
-import { Outbox } from "./outbox.ts";
 import { type Connection, queuePath, type Section, Transport } from "./transport.ts";
 import type { Body, ExtendOptions, Message, OnManager, ReceiveOptions, ReleaseOptions, SendOptions } from "./types.ts";
 
@@ -18,22 +16,15 @@ export interface SignalboxOptions extends Connection {
 /** One tenant's queues and settings. Every failure is a `SignalboxError`. */
 export class Signalbox {
   /** Every operation of the service, typed: `api.queues.put.mutate({ name: "orders" })`. */
-  readonly api: TRPCClient<AppRouter>;
+  readonly api: Api;
   readonly #transport: Transport;
   readonly #retryMs: number;
-  readonly #outboxes = new Map<string, Outbox>();
+  readonly #senders = new Map<string, BatchSender>();
 
   constructor({ retrySeconds = 30, ...connection }: SignalboxOptions) {
     this.#transport = new Transport(connection);
     this.#retryMs = retrySeconds * 1000;
-    const link = httpLink<AppRouter>({
-      url: "/trpc",
-      fetch: async (path, { method = "GET", body, signal } = {}) =>
-        Response.json(
-          await this.#transport.request(method, `${path}`, body?.toString(), { signal: signal ?? undefined }),
-        ),
-    });
-    this.api = createTRPCClient<AppRouter>({ links: [link] });
+    this.api = createApi(this.#transport);
   }
 
   /** Gives the message's id once it is on disk. Calls made together share a request, and keep their order. */
@@ -78,7 +69,7 @@ export class Signalbox {
 
   /** Finishes the sends that are under way, and closes the connections. Idle ones do not keep a process alive. */
   async close(): Promise<void> {
-    await Promise.all([...this.#outboxes.values()].map(({ emptied }) => emptied));
+    await Promise.all([...this.#senders.values()].map(({ finished }) => finished));
     await this.#transport.close();
   }
 
@@ -93,12 +84,13 @@ export class Signalbox {
         ...options,
         ...fields,
         contentType: options.contentType ?? fields.contentType,
-        idempotencyKey: options.idempotencyKey ?? (this.#retryMs > 0 ? randomUUID() : undefined),
+        idempotencyKey: options.idempotencyKey ?? (this.#retryMs > 0 ? crypto.randomUUID() : undefined),
       });
       const path = queuePath(name, "messages/batch", manager, section);
-      const outbox = this.#outboxes.get(path) ?? new Outbox(this.#transport, path, () => this.#outboxes.delete(path));
-      this.#outboxes.set(path, outbox);
-      outbox.add({ json, deadline: performance.now() + this.#retryMs, resolve, reject });
+      const sender =
+        this.#senders.get(path) ?? new BatchSender(this.#transport, path, () => this.#senders.delete(path));
+      this.#senders.set(path, sender);
+      sender.add({ json, deadline: performance.now() + this.#retryMs, resolve, reject });
     });
   }
 

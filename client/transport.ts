@@ -1,4 +1,5 @@
-import { Pool } from "undici";
+import { openConnections } from "./connections.ts";
+import type { Connections, HttpResponse } from "./http.ts";
 import { type ClientProblem, SignalboxError } from "./signalbox-error.ts";
 
 export interface Connection {
@@ -28,43 +29,38 @@ function parsed(text: string): unknown {
 export class Transport {
   readonly #url: string;
   readonly #prefix: string;
-  readonly #pool: Pool;
-  readonly #headers: Record<string, string>;
+  readonly #connections: Connections;
+  #underWay = 0;
+  #closed: Promise<void> | undefined;
+  #onIdle: (() => void) | undefined;
 
   constructor({ url, token }: Connection) {
-    const base = URL.parse(url);
+    const base = URL.canParse(url) ? new URL(url) : undefined;
     if (!base || !/^https?:$/.test(base.protocol)) throw new TypeError(`"${url}" is not an http or https URL.`);
     if (!/^[\x21-\x7e]+$/.test(token)) throw new TypeError("The API token is empty, or holds a space or a line break.");
     this.#prefix = base.pathname.replace(/\/+$/, "");
     this.#url = base.origin + this.#prefix;
-    this.#pool = new Pool(base.origin, { headersTimeout: ANSWER_TIMEOUT_MS, bodyTimeout: ANSWER_TIMEOUT_MS });
-    this.#headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+    this.#connections = openConnections(base, { authorization: `Bearer ${token}`, "content-type": "application/json" });
   }
 
   async request<Answer>(method: string, path: string, body?: string, limits: Limits = {}): Promise<Answer> {
-    const { signal, timeoutMs: headersTimeout } = limits;
-    let status: number;
-    let retryAfter: unknown;
-    let answer: unknown;
+    const { signal, timeoutMs = ANSWER_TIMEOUT_MS } = limits;
+    let response: HttpResponse;
+    this.#underWay++;
     try {
-      const headers = this.#headers;
-      const response = await this.#pool.request({
-        method,
-        path: this.#prefix + path,
-        headers,
-        body,
-        signal,
-        headersTimeout,
-      });
-      status = response.statusCode;
-      retryAfter = response.headers["retry-after"];
-      answer = parsed(await response.body.text());
+      if (this.#closed) throw new Error("this client has been closed");
+      signal?.throwIfAborted();
+      response = await this.#connections.send({ method, path: this.#prefix + path, body, signal, timeoutMs });
     } catch (error) {
       signal?.throwIfAborted();
-      const cause = error as NodeJS.ErrnoException;
+      const cause = error as Error & { code?: string };
       const detail = `Signalbox at ${this.#url} cannot be reached: ${cause.message || cause.code}`;
       throw new SignalboxError({ code: "unreachable", status: 0, detail }, cause);
+    } finally {
+      if (--this.#underWay === 0) this.#onIdle?.();
     }
+    const { status, retryAfter, text } = response;
+    const answer = parsed(text);
     if (status < 300 && answer !== undefined) return answer as Answer;
     const problem = (answer as Failure | undefined)?.error?.data?.problem ?? (answer as Failure | undefined);
     if (problem?.code && problem.detail) throw new SignalboxError(problem as ClientProblem);
@@ -76,8 +72,13 @@ export class Transport {
     });
   }
 
+  /** Refuses new requests, and lets those under way finish. */
   close(): Promise<void> {
-    return this.#pool.close();
+    this.#closed ??= new Promise<void>((resolve) => {
+      this.#onIdle = resolve;
+      if (this.#underWay === 0) resolve();
+    }).then(() => this.#connections.close());
+    return this.#closed;
   }
 }
 

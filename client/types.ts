@@ -1,9 +1,4 @@
-import type { inferRouterInputs, inferRouterOutputs } from "@trpc/server";
-import type { AppRouter } from "../server/interfaces/routers/app-router.ts";
-
-/** What each procedure of `api` takes and gives, such as `Inputs["queues"]["put"]`. */
-export type Inputs = inferRouterInputs<AppRouter>;
-export type Outputs = inferRouterOutputs<AppRouter>;
+import type { Inputs, Outputs } from "./server-types.ts";
 
 export type Message = Outputs["readers"]["receive"]["messages"][number];
 

@@ -1,14 +1,15 @@
-import { createHmac, timingSafeEqual } from "node:crypto";
+import { fromBase64 } from "./bytes.ts";
+import { hmac, timingSafeEqual } from "./hmac.ts";
 
 export const DEFAULT_TOLERANCE_SECONDS = 300;
 
 /** What a request says of itself, in the terms that every HMAC scheme shares. */
 export interface Claim {
-  key: string | Buffer;
+  key: string | Uint8Array;
   /** Signed before the body. */
   prefix?: string;
   /** One must be right. */
-  signatures: Buffer[];
+  signatures: Uint8Array[];
   /** In seconds since 1970, if the scheme signs one. */
   timestamp?: string;
   algorithm?: string;
@@ -21,7 +22,7 @@ export function faultOfClaim(
   now: number,
   toleranceSeconds: number,
 ): string | undefined {
-  const expected = createHmac(algorithm, key).update(prefix).update(body).digest();
+  const expected = hmac(algorithm, key, prefix, body);
   if (!signatures.some((given) => given.length === expected.length && timingSafeEqual(given, expected)))
     return "The signature does not match. Check the secret, and that the body is the bytes that were signed.";
   if (timestamp === undefined || Math.abs(now / 1000 - Number(timestamp)) <= toleranceSeconds) return undefined;
@@ -33,9 +34,9 @@ export function standardClaim(secret: string, header: (part: string) => string |
   const [id, timestamp, signatures] = ["id", "timestamp", "signature"].map(header);
   if (!id || !timestamp || !signatures) return undefined;
   return {
-    key: Buffer.from(secret.replace(/^whsec_/, ""), "base64"),
+    key: fromBase64(secret.replace(/^whsec_/, "")),
     prefix: `${id}.${timestamp}.`,
-    signatures: signatures.split(" ").flatMap((it) => (it.startsWith("v1,") ? Buffer.from(it.slice(3), "base64") : [])),
+    signatures: signatures.split(" ").flatMap((it) => (it.startsWith("v1,") ? fromBase64(it.slice(3)) : [])),
     timestamp,
   };
 }

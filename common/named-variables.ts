@@ -5,7 +5,7 @@
 export function variablesIn(file: string): string[] {
   const withoutComments = file.replace(/^[ \t]*#.*/gm, "");
   const names = withoutComments.matchAll(/\benv["']?[ \t]*:\s*["']?([A-Za-z_]\w*)/g);
-  return [...new Set(names.map(([, name = ""]) => name))];
+  return [...new Set(Array.from(names, ([, name = ""]) => name))];
 }
 
 /** The values of the variables that the file names, and no others. */

@@ -4,6 +4,8 @@ import { EventEmitter, once } from "node:events";
 interface Tenant {
   url: string;
   token: string;
+  /** Node.js and the script to run, if not this checkout's own. */
+  command?: [string, string];
 }
 
 export interface Ended {
@@ -20,9 +22,10 @@ export class CommandLine {
   readonly #events = new EventEmitter();
   readonly #output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
 
-  constructor({ url, token }: Tenant, args: string[], input: string | Buffer = "") {
+  constructor({ url, token, command }: Tenant, args: string[], input: string | Buffer = "") {
     const env = { ...process.env, SIGNALBOX_URL: url, SIGNALBOX_TOKEN: token };
-    this.#child = spawn(process.execPath, ["cli/signalbox.ts", ...args], { env });
+    const [node, script] = command ?? [process.execPath, "cli/signalbox.ts"];
+    this.#child = spawn(node, [script, ...args], { env });
     // A command that refuses its input stops reading it.
     this.#child.stdin.on("error", () => undefined).end(input);
     for (const name of ["stdout", "stderr"] as const) {

@@ -15,5 +15,11 @@ export function isInstallInCheckout() {
 /** Node does not strip types under node_modules, so the package ships JavaScript. @returns {Promise<void>} */
 export async function buildPackage() {
   rmSync(path.join(root, "dist"), { recursive: true, force: true });
-  await step("Compiling the server, the command and the SDK", tool("tsc"), ["-p", "tsconfig.build.json"]);
+  await step("Compiling the server and the command", tool("tsc"), ["-p", "tsconfig.build.json"]);
+  await buildSmallPackage("client", "dist/sdk");
+}
+
+/** @param {"client" | "cli"} name @param {string} [directory] @returns {Promise<void>} */
+export function buildSmallPackage(name, directory = `packages/${name}/dist`) {
+  return step(`Building signalbox-${name}`, process.execPath, ["packages/build/run.ts", name, directory]);
 }

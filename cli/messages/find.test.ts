@@ -15,7 +15,7 @@ test("find goes on from page to page, and gives messages, refused requests and n
 
   expect(all.stdout).toContain(`${oldest}  orders  ready  body: {"order":"X7"}\n`);
   expect(all.stdout).toMatch(/missing {2}refused with 404.*\nqueue {2}shop-x7@main\n$/);
-  expect(all.stderr).toContain("Found 250 of 250 message(s), and 1 refused request(s).");
+  expect(all.stderr).toContain("Found 250 of 250 messages, and 1 refused request.");
   expect(JSON.parse(newest.stdout.split("\n")[0] ?? "")).toMatchObject({ message: { bodyStart: "x7 248" } });
   expect(newest.stderr).toContain("where it stopped");
 });

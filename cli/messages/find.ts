@@ -1,4 +1,5 @@
 import type { Outputs } from "../../client/index.ts";
+import { counted } from "../../common/counted.ts";
 import { connect } from "../connect.ts";
 import { interrupted } from "../interrupted.ts";
 import { oneLine, printJson, printText, tell } from "../output/print.ts";
@@ -36,7 +37,7 @@ export async function find(text: string, { max, json }: FindOptions): Promise<vo
     examined += page.examined;
     if (page.searchedTo) reached = `, back to ${page.searchedTo}`;
     cursor = page.nextCursor;
-    progress.show(`Looked at ${examined} message(s)${reached}.`);
+    progress.show(`Looked at ${counted(examined, "message")}${reached}.`);
   } while (cursor && found < max && !signal.aborted);
   progress.clear();
 
@@ -47,6 +48,8 @@ export async function find(text: string, { max, json }: FindOptions): Promise<vo
   }
   for (const object of (await api.monitoring.search.query({ text })).results)
     await print({ object }, object.kind, [object.name, object.manager].filter(Boolean).join("@"));
-  const refused = `${nextCursor ? "more than " : ""}${refusals.length} refused request(s)`;
-  tell(`Found ${found} of ${examined} message(s)${cursor ? `${reached}, where it stopped` : ""}, and ${refused}.`);
+  const refused = `${nextCursor ? "more than " : ""}${counted(refusals.length, "refused request")}`;
+  tell(
+    `Found ${found.toLocaleString("en-GB")} of ${counted(examined, "message")}${cursor ? `${reached}, where it stopped` : ""}, and ${refused}.`,
+  );
 }

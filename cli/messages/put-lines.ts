@@ -1,5 +1,6 @@
 import { fromBase64any } from "@exodus/bytes/base64.js";
 import type { Body, SendOptions, Signalbox } from "../../client/index.ts";
+import { counted } from "../../common/counted.ts";
 import { readLines } from "../input/read-input.ts";
 import { Progress } from "../output/progress.ts";
 
@@ -90,6 +91,6 @@ export async function putLines(
   const { error, line } = failure;
   const place = Number.isFinite(line) ? `Line ${line}: ${error instanceof SyntaxError ? "not JSON: " : ""}` : "";
   const later = lastLinePut > line ? ", some of them from later lines" : "";
-  error.message = `${place}${error.message}\n${put} message(s) were put${later}.`;
+  error.message = `${place}${error.message}\n${counted(put, "message")} ${put === 1 ? "was" : "were"} put${later}.`;
   throw error;
 }

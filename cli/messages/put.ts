@@ -1,5 +1,6 @@
 import { extname } from "node:path";
 import type { SendOptions } from "../../client/index.ts";
+import { counted } from "../../common/counted.ts";
 import { connect } from "../connect.ts";
 import { UsageError } from "../exit-codes.ts";
 import { readBytes } from "../input/read-input.ts";
@@ -38,7 +39,9 @@ export async function put(
   const options = { ...properties, headers };
   if (lines || withProperties) {
     const count = await putLines(connect(), queue, file ?? "-", options, withProperties, verb);
-    return json ? printJson({ count }) : printText(`${verb === "send" ? "Put" : "Published"} ${count} message(s).`);
+    return json
+      ? printJson({ count })
+      : printText(`${verb === "send" ? "Put" : "Published"} ${counted(count, "message")}.`);
   }
   options.contentType ??= TYPES_BY_EXTENSION[extname(file ?? "").toLowerCase()];
   const id = await connect(RETRY_SECONDS)[verb](queue, body ?? (await readBytes(file ?? "-")), options);

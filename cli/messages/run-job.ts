@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import type { Inputs, Outputs } from "../../client/index.ts";
+import { counted } from "../../common/counted.ts";
 import { connect } from "../connect.ts";
 import { interrupted } from "../interrupted.ts";
 import { printJson, printText, tell } from "../output/print.ts";
@@ -23,8 +24,8 @@ export async function runJob(kind: Job["kind"], name: string, { detach, json, ..
   const started = await recovery[kind === "redrive" ? "redriveQueue" : kind].mutate({ name, ...input });
   let { job } = started;
   if (!job) {
-    const count = `${started.exact ? "" : "at least "}${started.count}`;
-    const lines = [`It would ${kind} ${count} message(s).`, ...previewLines(kind, started.preview)];
+    const count = `${started.exact ? "" : "at least "}${counted(started.count, "message")}`;
+    const lines = [`It would ${kind} ${count}.`, ...previewLines(kind, started.preview)];
     return json ? printJson(started) : printText(lines.join("\n"));
   }
   const progress = new Progress();

@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import type { Outputs } from "../../client/index.ts";
+import { counted } from "../../common/counted.ts";
 import { connect } from "../connect.ts";
 import { oneLine, printJson, printText } from "../output/print.ts";
 import { Progress } from "../output/progress.ts";
@@ -103,7 +104,7 @@ export async function trace(name: string, { manager, waitSeconds, json }: TraceO
     route.find(({ outcome }) => outcome !== null && outcome !== "passedOn")?.outcome ?? undefined;
   let seen = await tracing.timeline.query({ id });
   while (!local && !ending(seen) && performance.now() < deadline) {
-    progress.show(`Waiting for the probe, after ${seen.route.length} hop(s)`);
+    progress.show(`Waiting for the probe, after ${counted(seen.route.length, "hop")}`);
     await setTimeout(POLL_MS);
     seen = await tracing.timeline.query({ id });
   }

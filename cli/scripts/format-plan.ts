@@ -1,3 +1,4 @@
+import { counted } from "../../common/counted.ts";
 import type { Plan } from "../../server/interfaces/configuration/rehearse-file.ts";
 import { previewLines } from "./format-preview.ts";
 
@@ -5,7 +6,7 @@ const SIGNS = { create: "+", update: "~", delete: "-" };
 
 function changeLines({ action, kind, name, manager, fields, messages }: Plan["changes"][number]): string[] {
   const where = manager && manager !== "main" ? `@${manager}` : "";
-  const lost = messages > 0 ? ` (holds ${messages} message(s), which only --purge discards)` : "";
+  const lost = messages > 0 ? ` (holds ${counted(messages, "message")}, which only --purge discards)` : "";
   const details = fields.map(({ field, before, after }) =>
     before === null ? `${field}: ${after ?? "changed"}` : `${field}: ${before} -> ${after ?? "removed"}`,
   );
@@ -20,7 +21,7 @@ export function formatPlan({ changes, notes, warnings, unlisted, applied, previe
   return [
     ...changes.flatMap(changeLines),
     changes.length > 0 ? totals : "No changes.",
-    ...(unlisted > 0 ? [`${unlisted} object(s) are not in the file. --prune deletes them.`] : []),
+    ...(unlisted > 0 ? [`The file leaves out ${counted(unlisted, "object")}, which --prune deletes.`] : []),
     ...notes,
     ...warnings.map(
       ({ line, kind, name, field, message }) => `Warning: line ${line}, ${kind} ${name}: ${field}: ${message}`,

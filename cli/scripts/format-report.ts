@@ -1,3 +1,4 @@
+import { counted } from "../../common/counted.ts";
 import type { CommandResult, Report } from "../../server/interfaces/mqsc/report.ts";
 import { previewLines } from "./format-preview.ts";
 
@@ -22,7 +23,7 @@ function countLines(title: string, counts: Report["skippedCommands"]): string[] 
 
 export function formatReport(report: Report): string {
   const { manager, commands, succeeded, failed, skipped, dryRun, notReady } = report;
-  const totals = `${commands} command(s) on ${manager}: ${succeeded} succeeded, ${failed} failed, ${skipped} skipped.`;
+  const totals = `${counted(commands, "command")} on ${manager}: ${succeeded} succeeded, ${failed} failed, ${skipped} skipped.`;
   return [
     ...(report.managerCreated ? [`The manager ${manager} is new.`] : []),
     ...report.results.flatMap(resultLines),

@@ -9,7 +9,7 @@ test("mqsc exits with 0, 10 or 20", async () => {
   const { code, stdout } = await signalbox(world, "mqsc EDGE", script);
   expect(code).toBe(0);
   expect(stdout).toContain("QUEUE(A) TYPE(QLOCAL) DESCR(é)");
-  expect(stdout).toContain("3 command(s) on EDGE: 2 succeeded, 0 failed, 1 skipped.");
+  expect(stdout).toContain("3 commands on EDGE: 2 succeeded, 0 failed, 1 skipped.");
 
   expect(await signalbox(world, "mqsc EDGE", script)).toMatchObject({
     code: 10,

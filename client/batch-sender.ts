@@ -1,7 +1,7 @@
-import { setImmediate, setTimeout } from "node:timers/promises";
 import { retryWaitMs } from "./retry-wait.ts";
 import type { SignalboxError } from "./signalbox-error.ts";
 import type { Transport } from "./transport.ts";
+import { nextTurn, pause } from "./waits.ts";
 
 const MAX_BATCH_MESSAGES = 1000;
 /** At three bytes a character, still within the 32 MiB of a request. */
@@ -16,7 +16,8 @@ const MAY_SPARE_SOME = new Set([
   "quota_exceeded",
 ]);
 
-export interface Letter {
+/** A call of `send` or `publish` that has not been answered yet. */
+export interface PendingSend {
   json: string;
   /** When to stop retrying, by `performance.now()`. */
   deadline: number;
@@ -25,23 +26,23 @@ export interface Letter {
 }
 
 /** Sends one queue's messages in order. What arrives during a request goes into the next, so there is no timer. */
-export class Outbox {
-  readonly emptied: Promise<void>;
-  readonly #letters: Letter[] = [];
-  #sent = 0;
+export class BatchSender {
+  readonly finished: Promise<void>;
+  readonly #pending: PendingSend[] = [];
+  #answered = 0;
 
-  /** `onEmpty` runs in the same turn as the last look, so that no letter is added to an outbox that has finished. */
-  constructor(transport: Transport, path: string, onEmpty: () => void) {
-    this.emptied = this.#empty(transport, path, onEmpty);
+  /** `onFinish` runs in the same turn as the last look, so that nothing is added to a sender that has finished. */
+  constructor(transport: Transport, path: string, onFinish: () => void) {
+    this.finished = this.#sendAll(transport, path, onFinish);
   }
 
-  add(letter: Letter): void {
-    this.#letters.push(letter);
+  add(send: PendingSend): void {
+    this.#pending.push(send);
   }
 
-  #nextBatch(limit: number): Letter[] {
+  #nextBatch(limit: number): PendingSend[] {
     let characters = 0;
-    const batch = this.#letters.slice(this.#sent, this.#sent + limit);
+    const batch = this.#pending.slice(this.#answered, this.#answered + limit);
     const over = batch.findIndex(({ json }) => {
       characters += json.length;
       return characters > MAX_BATCH_CHARACTERS;
@@ -49,33 +50,37 @@ export class Outbox {
     return over < 0 ? batch : batch.slice(0, Math.max(over, 1));
   }
 
-  /** Dropping letters only once they are half of the list keeps a long backlog linear. */
-  #pass(count: number): void {
-    this.#sent += count;
-    if (this.#sent * 2 < this.#letters.length) return;
-    this.#letters.splice(0, this.#sent);
-    this.#sent = 0;
+  /** Dropping answered sends only once they are half of the list keeps a long backlog linear. */
+  #advance(count: number): void {
+    this.#answered += count;
+    if (this.#answered * 2 < this.#pending.length) return;
+    this.#pending.splice(0, this.#answered);
+    this.#answered = 0;
   }
 
   /** Deadlines rise along the list, so those that cannot wait are at its head. */
   #giveUp(error: SignalboxError, nextTry: number): void {
-    for (let next = this.#letters[this.#sent]; next && next.deadline <= nextTry; next = this.#letters[this.#sent]) {
+    for (
+      let next = this.#pending[this.#answered];
+      next && next.deadline <= nextTry;
+      next = this.#pending[this.#answered]
+    ) {
       next.reject(error);
-      this.#pass(1);
+      this.#advance(1);
     }
   }
 
-  async #empty(transport: Transport, path: string, onEmpty: () => void): Promise<void> {
+  async #sendAll(transport: Transport, path: string, onFinish: () => void): Promise<void> {
     let limit = MAX_BATCH_MESSAGES;
     let failures = 0;
     // Callers who were just answered send again within this turn, and so share a batch.
-    for (await setImmediate(); this.#letters.length > 0; await setImmediate()) {
+    for (await nextTurn(); this.#pending.length > 0; await nextTurn()) {
       const batch = this.#nextBatch(limit);
       try {
         const body = `{"messages":[${batch.map(({ json }) => json).join()}]}`;
         const { ids } = await transport.request<{ ids: string[] }>("POST", path, body);
-        for (const [index, letter] of batch.entries()) letter.resolve(ids[index] as string);
-        this.#pass(batch.length);
+        for (const [index, send] of batch.entries()) send.resolve(ids[index] as string);
+        this.#advance(batch.length);
         limit = Math.min(limit * 2, MAX_BATCH_MESSAGES);
         failures = 0;
       } catch (caught) {
@@ -85,13 +90,13 @@ export class Outbox {
         else if (error.transient) {
           const wait = retryWaitMs(error, ++failures);
           this.#giveUp(error, performance.now() + wait);
-          if (this.#letters.length > 0) await setTimeout(wait);
+          if (this.#pending.length > 0) await pause(wait);
         } else {
-          for (const letter of batch) letter.reject(error);
-          this.#pass(batch.length);
+          for (const send of batch) send.reject(error);
+          this.#advance(batch.length);
         }
       }
     }
-    onEmpty();
+    onFinish();
   }
 }
