@@ -150,6 +150,20 @@ describe("queues and dead letters", () => {
     cy.contains("li", "Replay of billing").should("contain", "30 of 30");
   });
 
+  it("shows a queue's SQS URL, and saves its SQS settings beside a client's change", () => {
+    callApi(team, "PUT /queues/tasks.fifo");
+    visit("/queues/tasks.fifo?tab=sqs");
+    cy.contains(/\/\d{12}\/tasks\.fifo/);
+    field("Visibility timeout").clear().type("90");
+    callApi(team, "PATCH /queues/tasks.fifo", { sqs: { tags: { team: "billing" } } });
+    press("Save SQS settings");
+    cy.contains("SQS settings saved");
+    labelled("Value of tag 1").should("have.value", "billing");
+    checkBothThemes();
+    openTab("Changes");
+    cy.contains("SQS: visibility timeout").parent().should("contain", "90");
+  });
+
   it("finds a correlation id in every queue, and erases it", () => {
     for (const queue of ["north", "south"]) {
       callApi(team, `PUT /queues/${queue}`);
