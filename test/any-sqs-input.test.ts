@@ -51,15 +51,21 @@ function oddKeys(input: Input): Input[] {
 test.each(["standard", "ordered.fifo"])("no input to an action on the queue %s gives a 5xx", async (name) => {
   const furniture = await furnished();
   const QueueUrl = await world.user.createQueue(name, name.endsWith(".fifo") ? { FifoQueue: "true" } : {});
-  await world.put(name, { body: "leased", group: "leased" });
-  const ReceiptHandle = (await world.sqs.receiveMessage({ QueueUrl })).Messages?.[0]?.ReceiptHandle;
+  const soundInput = async (action: string): Promise<Input> => {
+    await world.put(name, "leased");
+    const ReceiptHandle = (await world.sqs.receiveMessage({ QueueUrl, WaitTimeSeconds: 0 })).Messages?.[0]
+      ?.ReceiptHandle;
+    return new Map(sqsInputs({ QueueUrl, ReceiptHandle })).get(action) ?? {};
+  };
   const refused: string[] = [];
 
-  for (const [action, sound] of sqsInputs({ QueueUrl, ReceiptHandle })) {
+  for (const [action] of sqsInputs({ QueueUrl })) {
+    const sound = await soundInput(action);
     // The first two are a NUL and half of a surrogate pair.
     for (const input of [...oddVariants(sound, new Set(), Math.ceil(CASES / 6)), ...oddKeys(sound)])
       await ask(action, input);
-    if (!(await ask(action, sound))) refused.push(action);
+    // With a new lease, since an odd input may have ended the last.
+    if (!(await ask(action, await soundInput(action)))) refused.push(action);
     const schema = z.toJSONSchema(actions.get(action)?.input as z.ZodType, { io: "input" });
     const mixed = fc.tuple(arbitraryInputs(schema, furniture), fc.subarray(Object.keys(sound)));
     for (const [made, kept] of await fc.sample(mixed, { seed: SEED, numRuns: Math.ceil(CASES / 2) }))
