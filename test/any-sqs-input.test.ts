@@ -12,11 +12,12 @@ const CASES = Number(process.env.SIGNALBOX_TEST_CASES ?? 12);
 const SEED = Number(process.env.SIGNALBOX_TEST_SEED ?? 1);
 
 let world: SqsWorld;
-let furniture: Furniture;
+let furnishing: Promise<Furniture> | undefined;
+/** Not in `beforeAll`, where it could not poll. */
+const furnished = (): Promise<Furniture> => (furnishing ??= furnishTenant(world, world));
 
 beforeAll(async () => {
   world = await createSqsWorld({ env: { SIGNALBOX_ALLOW_NETWORKS: "", SIGNALBOX_ALLOW_CUSTOMER_NETWORKS: "" } });
-  furniture = await furnishTenant(world, world);
 });
 afterAll(() => world[Symbol.asyncDispose]());
 
@@ -48,19 +49,26 @@ function oddKeys(input: Input): Input[] {
 }
 
 test.each(["standard", "ordered.fifo"])("no input to an action on the queue %s gives a 5xx", async (name) => {
+  const furniture = await furnished();
   const QueueUrl = await world.user.createQueue(name, name.endsWith(".fifo") ? { FifoQueue: "true" } : {});
-  await world.put(name, { body: "leased", group: "leased" });
-  const ReceiptHandle = (await world.sqs.receiveMessage({ QueueUrl })).Messages?.[0]?.ReceiptHandle;
+  const soundInput = async (action: string): Promise<Input> => {
+    await world.put(name, "leased");
+    const ReceiptHandle = (await world.sqs.receiveMessage({ QueueUrl, WaitTimeSeconds: 0 })).Messages?.[0]
+      ?.ReceiptHandle;
+    return new Map(sqsInputs({ QueueUrl, ReceiptHandle })).get(action) ?? {};
+  };
   const refused: string[] = [];
 
-  for (const [action, sound] of sqsInputs({ QueueUrl, ReceiptHandle })) {
+  for (const [action] of sqsInputs({ QueueUrl })) {
+    const sound = await soundInput(action);
     // The first two are a NUL and half of a surrogate pair.
     for (const input of [...oddVariants(sound, new Set(), Math.ceil(CASES / 6)), ...oddKeys(sound)])
       await ask(action, input);
-    if (!(await ask(action, sound))) refused.push(action);
+    // With a new lease, since an odd input may have ended the last.
+    if (!(await ask(action, await soundInput(action)))) refused.push(action);
     const schema = z.toJSONSchema(actions.get(action)?.input as z.ZodType, { io: "input" });
     const mixed = fc.tuple(arbitraryInputs(schema, furniture), fc.subarray(Object.keys(sound)));
-    for (const [made, kept] of fc.sample(mixed, { seed: SEED, numRuns: Math.ceil(CASES / 2) }))
+    for (const [made, kept] of await fc.sample(mixed, { seed: SEED, numRuns: Math.ceil(CASES / 2) }))
       await ask(action, { ...made, ...Object.fromEntries(kept.map((member) => [member, sound[member]])) });
   }
 
@@ -69,6 +77,7 @@ test.each(["standard", "ordered.fifo"])("no input to an action on the queue %s g
 });
 
 test("no action on an alias, a remote queue, a topic or a queue with triggers gives a 5xx", async () => {
+  const furniture = await furnished();
   const own = await world.user.createQueue("own");
   for (const name of ["alias", "remote", "events", "a", "far"]) {
     const inputs = sqsInputs({ QueueUrl: own.replace(/own$/, name), ReceiptHandle: furniture.receipts.at(-1) });
