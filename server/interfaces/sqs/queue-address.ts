@@ -1,14 +1,11 @@
 import { MAIN_MANAGER, Name } from "../../catalog/names.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
+import { accountOf, sqsUrlOf } from "../../catalog/sqs-url.ts";
 import type { Call } from "./action.ts";
 import { queueDoesNotExist } from "./sqs-error.ts";
 
-export function accountOf(tenantId: number): string {
-  return `${tenantId}`.padStart(12, "0");
-}
-
 export function queueUrl({ origin, scope }: Call, name: string): string {
-  return `${origin}/${accountOf(scope.tenantId)}/${encodeURIComponent(name)}`;
+  return sqsUrlOf(origin, scope.tenantId, name);
 }
 
 export function queueArn({ region, scope }: Call, name: string): string {

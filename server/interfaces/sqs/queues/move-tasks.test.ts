@@ -55,6 +55,26 @@ test("dead letters go back, and what was sent straight to the queue moves only t
   });
 });
 
+test("a FIFO group goes back in its order, with its receives counted afresh", async () => {
+  const SourceArn = await arnOfNew("dead.fifo", { FifoQueue: "true" });
+  const attributes = { FifoQueue: "true", ContentBasedDeduplication: "true" };
+  const QueueUrl = await world.user.createQueue("in.fifo", {
+    ...attributes,
+    RedrivePolicy: redrivePolicy(SourceArn, 1),
+  });
+  const receive = () => sqs.receiveMessage({ QueueUrl, MaxNumberOfMessages: 10, MessageSystemAttributeNames: ["All"] });
+  for (const MessageBody of numbered(5)) await sqs.sendMessage({ QueueUrl, MessageBody, MessageGroupId: "g" });
+  await receive();
+  await world.advance(31);
+  expect(await world.depth("dead.fifo")).toBe(5);
+
+  await sqs.startMessageMoveTask({ SourceArn });
+
+  expect((await receive()).Messages).toMatchObject(
+    numbered(5).map((Body) => ({ Body, Attributes: { MessageGroupId: "g", ApproximateReceiveCount: "1" } })),
+  );
+});
+
 test("a task keeps its rate, runs alone, and stops when it is cancelled", async () => {
   const SourceArn = await withDeadLetters("slow", 10);
   const start = () => sqs.startMessageMoveTask({ SourceArn, MaxNumberOfMessagesPerSecond: 1 });

@@ -112,6 +112,24 @@ test("counts are those of the moment, before any sweep has looked", async () => 
   expect(await countsOf(sqs, url)).toEqual([5, 0, 0]);
 });
 
+test("a FIFO queue's delayed group becomes visible whole, and a queue made again has forgotten its ids", async () => {
+  const attributes = { ...FIFO, DelaySeconds: "5", ContentBasedDeduplication: "true" };
+  const QueueUrl = await create("delayed.fifo", attributes);
+  const send = (MessageBody: string) => sqs.sendMessage({ QueueUrl, MessageBody, MessageGroupId: "g" });
+  for (const body of numbered(3)) await send(body);
+
+  expect(await countsOf(sqs, QueueUrl)).toEqual([0, 0, 3]);
+  world.clock.advance(5000);
+  expect(await countsOf(sqs, QueueUrl)).toEqual([3, 0, 0]);
+  await sqs.receiveMessage({ QueueUrl, MaxNumberOfMessages: 2 });
+  expect(await countsOf(sqs, QueueUrl)).toEqual([1, 2, 0]);
+
+  await sqs.deleteQueue({ QueueUrl });
+  await create("delayed.fifo", attributes);
+  await send("0");
+  expect(await countsOf(sqs, QueueUrl)).toEqual([0, 0, 1]);
+});
+
 test("a purge has taken every message when it is answered, spares later ones, and can be repeated", async () => {
   const QueueUrl = await create("purged");
   await world.put("purged", { body: "late", delaySeconds: 60 }, ...numbered(999));

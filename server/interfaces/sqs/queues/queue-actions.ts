@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { MAIN_MANAGER } from "../../../catalog/names.ts";
+import { accountOf } from "../../../catalog/sqs-url.ts";
 import { type Action, action } from "../action.ts";
-import { accountOf, queueOfUrl, queueUrl } from "../queue-address.ts";
+import { queueOfUrl, queueUrl } from "../queue-address.ts";
 import { queueDoesNotExist } from "../sqs-error.ts";
 import { sqsOf, withAttributes } from "./attributes.ts";
 import { createQueue } from "./create-queue.ts";
