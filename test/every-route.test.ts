@@ -70,6 +70,8 @@ async function stored(): Promise<Record<string, string[]>> {
     endpoint_state: _calls,
     refused_request: _refused,
     refusal_tally: _tallies,
+    // Any token that may send can cancel a batch in a stream of its own naming, which touches no queue.
+    outbox_mark: _marks,
     ...rows
   } = await tenantRows(world.services.pool, world.scope.tenantId);
   const tokens = await world.services.prisma.token.findMany({ where: { tenantId: world.scope.tenantId } });

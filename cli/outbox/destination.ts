@@ -21,6 +21,10 @@ export class Destination {
     this.from = Math.min(this.from, id);
   }
 
+  widen(): void {
+    this.limit = Math.min(2 * this.limit, MOST_ROWS);
+  }
+
   rest(milliseconds: number): void {
     this.restsUntil = performance.now() + milliseconds;
   }

@@ -1,5 +1,5 @@
 import { type Database, idArray } from "./database.ts";
-import { DESTINATION, GROUP, PLACE } from "./table.sql.ts";
+import { BEHIND_SET_ASIDE, DESTINATION, GROUP, PLACE } from "./table.sql.ts";
 
 /**
  * Ids are not in the order of commits, so new rows are found by their transactions: those that one snapshot of the
@@ -66,8 +66,7 @@ export function findAllRows(database: Database): Promise<Work> {
   const firstAfter = (destination: string): string => `
     select destination, id from (
       select ${DESTINATION} as destination, ${GROUP} as key, ${PLACE} as id, held, error from signalbox_outbox) r
-    where r.destination > ${destination} and (not r.held or r.error is null and (
-      select true from signalbox_outbox where error is not null and ${GROUP} = r.key and ${PLACE} < r.id limit 1) is null)
+    where r.destination > ${destination} and (not r.held or r.error is null and not ${BEHIND_SET_ASIDE})
     order by r.destination, r.id limit 1`;
   return find(
     database,

@@ -61,5 +61,5 @@ export async function runRetry(ids: string[], options: OutboxOptions): Promise<v
   );
   const count = Number(retried?.count);
   await printText(`The relay will try ${count} ${count === 1 ? "row" : "rows"} again.`);
-  if (count < new Set(ids).size) throw new Error("The other ids are not of rows that are set aside.");
+  if (count < new Set(ids).size) throw new Error("Not every id is that of a row which is set aside.");
 }

@@ -1,6 +1,6 @@
 import { formatTable } from "../output/table.ts";
 import type { Database } from "./database.ts";
-import { DESTINATION } from "./table.sql.ts";
+import { BEHIND_SET_ASIDE, DESTINATION, GROUP } from "./table.sql.ts";
 
 const MOST_LISTED = 20;
 
@@ -22,12 +22,16 @@ export interface Status {
 }
 
 export async function readStatus(database: Database): Promise<Status> {
-  const waiting = "filter (where error is null and not held)";
-  const destinations = await database.run<Backlog>(`
-    select ${DESTINATION} as destination, (count(*) ${waiting})::float8 as waiting,
-      (count(*) filter (where error is null and held))::float8 as held, count(error)::float8 as "setAside",
-      round(extract(epoch from now() - min(created_at) ${waiting}))::float8 as "oldestSeconds", min(waiting_for) as "waitingFor"
-    from signalbox_outbox group by 1 order by 1`);
+  const destinations = await database.runPinned<Backlog>(`
+    with r as (select *, ${DESTINATION} as destination, ${GROUP} as key from signalbox_outbox),
+    judged as (
+      select destination, created_at, waiting_for, error, error is null and not (held and ${BEHIND_SET_ASIDE}) as waits
+      from r offset 0)
+    select destination, (count(*) filter (where waits))::float8 as waiting,
+      (count(*) filter (where error is null and not waits))::float8 as held, count(error)::float8 as "setAside",
+      round(extract(epoch from now() - min(created_at) filter (where waits)))::float8 as "oldestSeconds",
+      min(waiting_for) as "waitingFor"
+    from judged group by 1 order by 1`);
   const setAside = await database.run<Status["setAside"][number]>(`
     select id::float8, ${DESTINATION} as destination, left(group_key, 200) as "group", error
     from signalbox_outbox o where error is not null order by o.id limit ${MOST_LISTED}`);

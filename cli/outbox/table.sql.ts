@@ -11,6 +11,10 @@ export const GROUP = `(${DESTINATION} || '|' || left(nullif(group_key, ''), 129)
  */
 export const PLACE = "(id + 0)";
 
+/** Whether an earlier row of the group is set aside, for a row `r` that has the columns `key` (its GROUP) and `id`. */
+export const BEHIND_SET_ASIDE = `(
+  select true from signalbox_outbox where error is not null and ${GROUP} = r.key and ${PLACE} < r.id limit 1) is not null`;
+
 export const CREATE_TABLE = `create table if not exists signalbox_outbox (
   id bigint generated always as identity primary key,
   created_at timestamptz not null default now(),

@@ -5,7 +5,7 @@ import type { Destination } from "./destination.ts";
 import type { Snapshot } from "./find-work.ts";
 import { causeOf, isBadToken, judgeRefusal } from "./judge-refusal.ts";
 import { messageOf } from "./message-of.ts";
-import { LARGEST_ROW_BYTES, MOST_ROWS, type Row, readRows } from "./read-rows.ts";
+import { LARGEST_ROW_BYTES, type Row, readRows } from "./read-rows.ts";
 import { type Log, pause, type Setback } from "./setback.ts";
 import { type Note, RENEW_MS, type Stamp, type Stamps } from "./stamps.ts";
 
@@ -109,6 +109,8 @@ export class Turn {
         snapshot: this.#context.snapshot(),
       });
       const { rows } = page;
+      // Or the rows that are held behind a refused one would be passed one at a time.
+      if (rows.length === 0) destination.widen();
       const foreign = rows.some(({ stamped }) => stamped);
       if (foreign) stamps.searchFromStart();
       const own = open.map(({ stamp }) => stamp);
@@ -141,7 +143,7 @@ export class Turn {
       if (error instanceof SignalboxError) batch.refusal = error;
       return false;
     }
-    this.#destination.limit = Math.min(2 * this.#destination.limit, MOST_ROWS);
+    this.#destination.widen();
     this.#destination.setback.ended();
     return true;
   }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { readUrl, splitOptions } from "./read-url.ts";
-import { routesOf } from "./routes.ts";
+import { readUrl, splitOptions } from "../common/postgres/read-url.ts";
+import { routesOf } from "../common/postgres/routes.ts";
 
 test.for([
   ["postgres://a:b%2F+@[::1]:6,two/d%20b", { user: "a", password: "b/+", host: "::1,two", port: "6,", dbname: "d b" }],
