@@ -18,7 +18,8 @@ export interface Row extends Record<string, unknown> {
   transactionId: number;
   /** No transaction from this one on has ended. */
   horizon: number;
-  stamped: boolean;
+  /** Set if the row bears a stamp. */
+  batchNumber: number | null;
   /** It is set aside, or must wait for an earlier row of its group. */
   blocked: boolean;
   queue: string | null;
@@ -61,7 +62,7 @@ function selectRows({ destination, from, underWay, limit }: Reading): string {
       select c.*, sum(bytes) over (order by id rows unbounded preceding) - bytes as before,
         (error is not null or first_set_aside < id or first_held < ${from}) is true as blocked
       from candidates c left join holds using (key))
-    select id::float8, version, bytes, blocked, batch_number is not null as stamped, queue, topic, manager,
+    select id::float8, version, bytes, blocked, batch_number::float8 as "batchNumber", queue, topic, manager,
       transaction_id::float8 as "transactionId", (select pg_snapshot_xmax(pg_current_snapshot())::text::float8) as horizon,
       ${messageColumns(`not blocked and bytes <= ${LARGEST_ROW_BYTES}`)}
     from judged where before < ${BATCH_BYTES} order by judged.id`;

@@ -52,9 +52,9 @@ export class Stamps {
     this.#prefix = randomUUID();
   }
 
-  /** For when a stamp turns up that no search has found, which a restore can bring about. */
-  searchFromStart(): void {
-    this.#lowest = 0;
+  /** Makes sure that the next search finds a stamp that was met on a row. One from a backup can have any number. */
+  include(number: number): void {
+    this.#lowest = Math.min(this.#lowest, number);
   }
 
   async find(destination: string): Promise<(Stamp & { abandoned: boolean })[]> {

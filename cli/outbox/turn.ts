@@ -111,8 +111,8 @@ export class Turn {
       const { rows } = page;
       // Or the rows that are held behind a refused one would be passed one at a time.
       if (rows.length === 0) destination.widen();
-      const foreign = rows.some(({ stamped }) => stamped);
-      if (foreign) stamps.searchFromStart();
+      const foreign = rows.find(({ batchNumber }) => batchNumber !== null);
+      if (foreign) stamps.include(foreign.batchNumber as number);
       const own = open.map(({ stamp }) => stamp);
       const stamp = rows.length > 0 && !foreign ? await stamps.add(name, rows, own) : undefined;
       const lost = rows.length > 0 && !stamp;
