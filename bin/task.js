@@ -30,6 +30,7 @@ const tasks = {
   bench: afterSetUp(() => runBench("bench/run.ts")),
   chaos: afterSetUp(() => runBench("bench/chaos/run.ts")),
   simulate: afterSetUp(() => runScript("test/simulation/run.ts")),
+  wine: () => setUpCheckout({ dashboard: false }).then(() => runScript("test/wine/run.ts")),
   prepare: afterSetUp(buildPackage),
   "prepare-client": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("client")),
   "prepare-cli": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("cli")),

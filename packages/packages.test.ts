@@ -29,7 +29,9 @@ beforeAll(async () => {
   project = await mkdtemp(join(tmpdir(), "signalbox-test-"));
   await run("npm", ["pack", "./packages/client", "./packages/cli", "--pack-destination", project]);
   const tarballs = (await readdir(project)).map((file) => `./${file}`);
-  await run("npm", ["install", "--offline", "--no-audit", "--prefix", project, ...tarballs], { cwd: project });
+  await run("npm", ["install", "--offline", "--omit=optional", "--no-audit", "--prefix", project, ...tarballs], {
+    cwd: project,
+  });
 
   world = await createWorld({ clock: "real" });
   const { secret } = await world.webhookTrigger({ queue: "hooked" });

@@ -13,6 +13,7 @@ export function addMonitorCommand(program: Command): void {
     .option("--timeout <seconds>", "end any program that runs longer")
     .option("--lease <seconds>", "how soon another monitor takes over if this one dies (default: 60)")
     .option("--grace <seconds>", "how long programs may go on after a signal to stop (default: 30)")
+    .option("--powershell <program>", "on Windows, what runs .ps1 programs (default: Windows PowerShell)")
     .action(async (queue: string, options: MonitorOptions) => {
       const { runMonitor } = await import("./run-monitor.ts");
       await runMonitor(queue, options);

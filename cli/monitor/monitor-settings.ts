@@ -1,7 +1,7 @@
-import { resolve, sep } from "node:path";
 import { z } from "zod";
 import { faultsOf, wordingOf } from "../../common/input-wording.ts";
 import { readSettings } from "../input/read-settings.ts";
+import type { Platform } from "./platform.ts";
 
 const MonitorSettings = z.strictObject({
   allow: z.array(z.string().min(1)).default([]),
@@ -13,6 +13,8 @@ const MonitorSettings = z.strictObject({
   lease: z.coerce.number().min(1).max(43_200).default(60),
   /** How long running programs may go on once the monitor is told to stop. */
   grace: z.coerce.number().min(0).max(86_400).default(30),
+  /** On Windows, what runs `.ps1` programs. */
+  powershell: z.string().min(1).optional(),
 });
 export type MonitorSettings = z.infer<typeof MonitorSettings>;
 
@@ -44,7 +46,6 @@ export async function monitorSettings({ config, ...options }: MonitorOptions): P
 }
 
 /** The allowed spelling is the one that is started, so that links and `..` in the server's cannot lead elsewhere. */
-export function allowedProgram(allow: string[], program: string): string | undefined {
-  const identity = (name: string): string => (name.includes("/") || name.includes(sep) ? resolve(name) : name);
+export function allowedProgram({ identity }: Platform, allow: string[], program: string): string | undefined {
   return allow.find((allowed) => identity(allowed) === identity(program));
 }

@@ -6,6 +6,7 @@ import { MonitorProcess } from "../../test/monitor-process.ts";
 import { triggeredQueue } from "../../test/stand-in-monitor.ts";
 import { createWorld, type World } from "../../test/world.ts";
 import { allowedProgram, monitorSettings } from "./monitor-settings.ts";
+import { posix } from "./posix.ts";
 
 const NODE = process.execPath;
 const several = (count: number) => Array.from({ length: count }, (_, n) => `${n}`);
@@ -267,8 +268,8 @@ test("settings come from a file as Windows saves it, and from the command line, 
 });
 
 test("only the allowed spelling of a program is ever started", () => {
-  expect(allowedProgram(["./bin/load"], resolve("link/../bin/load"))).toBe("./bin/load");
-  expect(["./lp", "/tmp/lp", "lp "].map((program) => allowedProgram(["lp"], program))).toEqual([
+  expect(allowedProgram(posix, ["./bin/load"], resolve("link/../bin/load"))).toBe("./bin/load");
+  expect(["./lp", "/tmp/lp", "lp "].map((program) => allowedProgram(posix, ["lp"], program))).toEqual([
     undefined,
     undefined,
     undefined,

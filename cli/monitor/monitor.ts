@@ -3,6 +3,7 @@ import { hostname } from "node:os";
 import { consume } from "../../client/consume.ts";
 import { bytesOf, type Message, type ReceiveOptions, type Signalbox, type SignalboxError } from "../../client/index.ts";
 import { allowedProgram, type MonitorSettings } from "./monitor-settings.ts";
+import type { Platform } from "./platform.ts";
 import { programEnvironment } from "./program-environment.ts";
 import { type RunResult, runProgram } from "./run-program.ts";
 
@@ -11,6 +12,7 @@ const ANNOUNCE_MS = 15_000;
 const OVERDUE_MS = 10_000;
 
 export interface MonitorSetup extends MonitorSettings {
+  platform: Platform;
   client: Signalbox;
   url: string;
   queue: string;
@@ -104,16 +106,16 @@ export class Monitor {
   }
 
   async #start(message: Message, stop: AbortSignal): Promise<RunResult> {
-    const { client, url, allow, timeout = Number.POSITIVE_INFINITY } = this.#setup;
+    const { platform, client, url, allow, timeout = Number.POSITIVE_INFINITY } = this.#setup;
     const { command, receipt } = message;
     if (!command) return { outcome: "refused", output: "The message names no program." };
-    const program = allowedProgram(allow, command.program);
+    const program = allowedProgram(platform, allow, command.program);
     if (!program) return { outcome: "refused", output: "It was not told to allow that program. Add it with --allow." };
 
     let reported: Promise<unknown> | undefined;
     const result = await runProgram({
-      ...{ program, args: command.args, stop },
-      env: programEnvironment(url, message),
+      ...{ platform, program, args: command.args, stop },
+      env: programEnvironment(platform, url, message),
       input: bytesOf(message),
       timeoutSeconds: Math.min(timeout, command.timeoutSeconds || timeout),
       onStart: () => {

@@ -1,12 +1,19 @@
 import type { Message } from "../../client/index.ts";
 import type { TriggerMessage } from "../../server/delivery/programs/trigger-message.ts";
+import type { Platform } from "./platform.ts";
 
-/** The monitor's own environment, its token included, and what the program is run for. The server picks none of the names. */
-export function programEnvironment(url: string, { command, body, parentId }: Message): NodeJS.ProcessEnv {
+/** What it inherits from the monitor, and what the program is run for. The server picks none of the names. */
+export function programEnvironment(
+  platform: Platform,
+  url: string,
+  { command, body, parentId }: Message,
+): NodeJS.ProcessEnv {
   // An erased trigger message has an empty body.
   const trigger = command?.origin.triggering && body ? (JSON.parse(body) as TriggerMessage) : undefined;
+  const inherited = platform.inherited(process.env);
   return {
-    ...process.env,
+    ...inherited,
+    SIGNALBOX_TOKEN: process.env.SIGNALBOX_PROGRAM_TOKEN?.trim() || inherited.SIGNALBOX_TOKEN,
     SIGNALBOX_URL: url,
     SIGNALBOX_MANAGER: command?.origin.manager,
     SIGNALBOX_QUEUE: command?.origin.queue,

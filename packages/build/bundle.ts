@@ -30,6 +30,8 @@ export async function bundle({ entry, platform, substitutes = {}, plugins = [], 
     input: join(root, entry),
     cwd: root,
     platform,
+    // It holds native code, which only the monitor on Windows loads.
+    external: ["koffi"],
     plugins: [chooseFiles, ...plugins],
     transform: { target: "node20.0" },
     // Such as a Node.js module in the build for other runtimes, which would otherwise be left to fail there.

@@ -31,6 +31,7 @@ export const RunEnd = RunStart.extend({
     .optional(),
   ms: z.number().min(0).default(0),
   output: z.string().max(65_536).default("").describe(`The last ${KEPT_OUTPUT} characters are kept.`),
+  retry: z.boolean().default(true).describe("False if the run would fail in the same way each time."),
 });
 
 const storedProperties = query<QueueKey & { id: string }, { properties: MessageProperties }>(
@@ -81,7 +82,8 @@ export async function reportRunEnd(engine: Engine, scope: Scope, input: z.infer<
       return;
     }
     const failed = outcome !== "succeeded" && outcome !== "stopped";
-    const delay = failed ? retryDelayMs({ delaysSeconds: command?.retryDelaysSeconds ?? [] }, failedRuns + 1) : null;
+    const policy = { delaysSeconds: command?.retryDelaysSeconds ?? [] };
+    const delay = failed && input.retry ? retryDelayMs(policy, failedRuns + 1) : null;
     const retryAt = delay === null ? undefined : ledger.now + delay;
     const step = {
       type: "runEnded" as const,
