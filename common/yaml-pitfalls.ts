@@ -39,6 +39,13 @@ export function syntaxCause({ code, message }: YAMLError, line: string): string 
   return SYNTAX_CAUSES[code] ?? UNQUOTED;
 }
 
+/** In "C:\temp" YAML reads a tab, and in "C:\Programs" a paragraph separator. */
+function spoilsPath(key: string, written: string): boolean {
+  const isPath =
+    ["program", "allow", "powershell"].includes(key) || (key === "args" && /^"[a-z]:\\[^\\]/i.test(written));
+  return isPath && /\\[0abefnrtvNLP_]/.test(written.replaceAll("\\\\", ""));
+}
+
 function isCutShort(condition: string): boolean {
   // A text that is not closed swallows the mark at the end.
   const code = `${condition}\n.`.replace(COMMENT_OR_TEXT, "");
@@ -79,8 +86,7 @@ export function pitfallOf(node: Node, key: string, text: string): string | undef
   const [start, end, after] = node.range ?? [0, 0, 0];
   const following = text.slice(end, after + 1);
   if (key === "conditions") return conditionPitfall(node, text.slice(start, end), following);
-  if (key === "program" && node.type === Scalar.QUOTE_DOUBLE && /\p{Cc}/u.test(`${node.value}`))
-    return SYNTAX_CAUSES.BAD_DQ_ESCAPE;
+  if (node.type === Scalar.QUOTE_DOUBLE && spoilsPath(key, text.slice(start, end))) return SYNTAX_CAUSES.BAD_DQ_ESCAPE;
   const cutsTemplate = node.type === Scalar.PLAIN && /^[ \t]*#\S*\$\{/.test(following);
   return cutsTemplate ? `YAML takes the rest of the line from # for a comment. ${QUOTE}` : undefined;
 }

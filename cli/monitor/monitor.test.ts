@@ -1,12 +1,14 @@
 import { mkdtempDisposable, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import type { Message } from "../../client/index.ts";
 import { MonitorProcess } from "../../test/monitor-process.ts";
 import { triggeredQueue } from "../../test/stand-in-monitor.ts";
 import { createWorld, type World } from "../../test/world.ts";
 import { allowedProgram, monitorSettings } from "./monitor-settings.ts";
 import { posix } from "./posix.ts";
+import { programEnvironment } from "./program-environment.ts";
 
 const NODE = process.execPath;
 const several = (count: number) => Array.from({ length: count }, (_, n) => `${n}`);
@@ -119,6 +121,11 @@ test.each([
     { outcome: "failed", exitCode: 7, output: expect.stringMatching(/^[\d\n]{4085}last words\n$/) },
   ],
   [
+    "fails with its output cut inside a character",
+    { program: "sh", args: ["-c", "printf '€%.0s' $(seq 2000); exit 1"] },
+    { outcome: "failed", output: "€".repeat(1365) },
+  ],
+  [
     "runs out of time",
     { program: "sh", args: ["-c", "sleep 600 & wait"], timeoutSeconds: 0.1 },
     { outcome: "timedOut" },
@@ -133,6 +140,15 @@ test.each([
 
   expect((await runs(world, id)).at(-1)).toMatchObject(ended);
   expect(await world.depth("SYSTEM.DEAD.LETTER")).toBe(1);
+});
+
+test("a program gets SIGNALBOX_PROGRAM_TOKEN as its token, and otherwise the monitor's", () => {
+  const tokenOf = () => programEnvironment(posix, "", { body: "" } as Message).SIGNALBOX_TOKEN;
+
+  vi.stubEnv("SIGNALBOX_TOKEN", "monitor");
+  expect(tokenOf()).toBe("monitor");
+  vi.stubEnv("SIGNALBOX_PROGRAM_TOKEN", "program");
+  expect(tokenOf()).toBe("program");
 });
 
 test("a monitor keeps to its concurrency, extends its leases, and lets a program finish when it is told to stop", async () => {

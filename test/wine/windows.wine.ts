@@ -14,7 +14,7 @@ const AWKWARD = [
 
 const FILES = {
   "work/show.cjs": "console.log(JSON.stringify(process.argv.slice(2)))",
-  "work/hold.cjs": "fetch(process.argv[2]).then(() => process.exit())",
+  "work/hold.cjs": `require("http").get(process.argv[2], { agent: false }, () => process.exit())`,
   // Its child is left without a parent, where taskkill would not find it.
   "work/orphan.cjs": `require("child_process").spawn(process.execPath, ["hold.cjs", process.argv[2]], { detached: true, stdio: "ignore" }).unref()`,
   "work/tree.cmd": `@${NODE} orphan.cjs %1\r\n@${NODE} hold.cjs %1\r\n`,
@@ -87,7 +87,7 @@ test("apply, put and receive work, with files as PowerShell saves them", async (
   const file = `\uFEFFqueues:\r\n  - name: orders\r\nprocesses:\r\n  - name: load\r\n    program: ${program}\r\n`;
   await wine.write("work/my setup.yaml", Buffer.from(file, "utf16le"));
 
-  expect(await wine.signalbox(envOf(world), "apply", "C:\\work\\my setup.yaml", "--yes")).toMatchObject({ code: 0 });
+  expect(await wine.signalbox(envOf(world), "apply", "C:\\work\\my setup.yaml")).toMatchObject({ code: 0 });
   expect(await wine.signalbox(envOf(world), "put", "orders", "Zoë")).toMatchObject({ code: 0 });
   expect(await wine.signalbox(envOf(world), "receive", "orders", "--raw")).toEqual({ code: 0, output: "Zoë" });
   expect(await world.api.processes.get.query({ name: "load" })).toMatchObject({ program });

@@ -51,10 +51,10 @@ function verbatim(file: string, args: string[], limit: number, taker: string): L
 
 /** For between quotes, by the C runtime's rules: backslashes are doubled only before a quote, the closing one too. */
 function escaped(arg: string): string {
-  return arg.replace(/(\\+)("|$)?|"/g, (whole, backslashes = "", next?: string) => {
-    if (backslashes && next === undefined) return whole;
-    return backslashes.repeat(2) + (whole.endsWith('"') ? '\\"' : "");
-  });
+  const doubled = arg.replace(/\\+/g, (backslashes, at: number) =>
+    (arg[at + backslashes.length] ?? '"') === '"' ? backslashes.repeat(2) : backslashes,
+  );
+  return doubled.replaceAll('"', '\\"');
 }
 
 /** Some programs read the line themselves and would not know `"/s"` for a switch, so plain arguments stay bare. */

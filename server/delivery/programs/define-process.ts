@@ -3,6 +3,7 @@ import type { Draft } from "../../catalog/draft.ts";
 import { requireReference } from "../../catalog/missing.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { ProcessSettings } from "../../catalog/settings/process.ts";
+import { requireProgramPath } from "../../catalog/settings/require-program-path.ts";
 import { Refusal } from "../../platform/errors.ts";
 
 export const ProcessInput = ProcessSettings.extend(ManagerRef.shape);
@@ -13,6 +14,7 @@ export function defineProcess(draft: Draft, { name, manager, ...settings }: z.in
     const message = "program: a process is an endpoint or a program. Set one of them to null.";
     throw new Refusal("invalid_request", message, { field: "program" });
   }
+  if (settings.program) requireProgramPath(settings.program, "program");
   if (settings.endpoint) requireReference(draft, "endpoint", { name: settings.endpoint }, "endpoint");
   draft.put("process", { name, manager }, settings);
 }

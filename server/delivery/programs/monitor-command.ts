@@ -1,7 +1,12 @@
 import type { QueueName } from "../../identity/tenants/grants.ts";
 
-function forShell(word: string): string {
-  return /^[\w./%-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+/**
+ * The reader's shell may be sh, PowerShell or cmd.exe. All three read double quotes alike, as long as none of these
+ * characters is inside. No one spelling of those is safe in all three, so such a name is left for the reader to write.
+ */
+function forShell(program: string): string {
+  if (/^[\w./-]+$/.test(program)) return program;
+  return /["“”„$`%!\p{Cc}]|\\$/u.test(program) ? "PROGRAM" : `"${program}"`;
 }
 
 /** The command line that starts a monitor on an initiation queue. It is safe to paste, whatever the program is called. */

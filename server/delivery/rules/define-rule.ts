@@ -4,6 +4,7 @@ import { triggersByRule } from "../../catalog/indexes.ts";
 import type { Entry, Lookup, Ref } from "../../catalog/kinds.ts";
 import { requireReference } from "../../catalog/missing.ts";
 import { TenantRef } from "../../catalog/refs.ts";
+import { requireProgramPath } from "../../catalog/settings/require-program-path.ts";
 import { RuleSettings } from "../../catalog/settings/rule.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { compileRule } from "./compile-rule.ts";
@@ -19,6 +20,7 @@ export function defineRule(draft: Draft, { name, ...settings }: z.infer<typeof R
   compileRule(settings);
   const { action } = settings;
   if (action.type === "webhook") requireReference(draft, "endpoint", { name: action.endpoint }, "action.endpoint");
+  if (action.type === "command") requireProgramPath(action.program, "action.program");
   draft.put("rule", { name }, settings);
   if (draft.scope.allows("send") && draft.scope.allows("peek")) return;
   for (const { manager, settings: trigger } of triggersUsing(draft, name)) {

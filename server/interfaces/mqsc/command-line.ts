@@ -1,6 +1,6 @@
 const NEEDS_SHELL = /[|&;<>`]|\$[\w{(]|%\w+%/;
 /** Windows tries `C:\Program`, then `C:\Program Files\a.exe`, so the text does not say where the path ends. */
-const OPEN_WINDOWS_PATH = /^[A-Za-z]:\\(?!\S*\.(exe|bat|cmd|com)\s)\S*\s/i;
+const OPEN_WINDOWS_PATH = /^([a-z]:[\\/]|\\\\)(?!\S*\.(exe|bat|cmd|com|ps1)\s)\S*\s/i;
 const WORD = /(?:"[^"]*"|'[^']*'|\S)+/g;
 const QUOTED = /"([^"]*)"|'([^']*)'/g;
 
@@ -9,7 +9,7 @@ export function doubtAbout(line: string): string | undefined {
   if (NEEDS_SHELL.test(line))
     return "A monitor uses no shell, so all of it is taken for the program's name. Put the command in a script.";
   // A path that ends in a program's name has no arguments to tell apart.
-  if (OPEN_WINDOWS_PATH.test(line) && !/^[^/]*\\[^\\\s]*\.(exe|bat|cmd|com)$/i.test(line))
+  if (OPEN_WINDOWS_PATH.test(line) && !/^[^/]*\\[^\\\s]*\.(exe|bat|cmd|com|ps1)$/i.test(line))
     return "All of it is taken for the program's name. If it has arguments, put the path in double quotes.";
   return undefined;
 }

@@ -1,0 +1,14 @@
+import { Refusal } from "../../platform/errors.ts";
+
+/** How a Windows path gets damaged on its way here. None of it shows when the monitor later fails to find the file. */
+const SLIPS: [RegExp, string][] = [
+  [/\p{Cc}/u, "it holds a control character. In JSON, write each backslash of a path twice: C:\\\\temp\\\\run.exe."],
+  [/^"[^"]*"$/, "leave out the quotes. A path needs none, even if it holds spaces."],
+  [/^[\u202a-\u202e]/, "it begins with an invisible character, which Windows adds to some copied paths. Type it anew."],
+];
+
+/** Apart from the schemas, which must still read what was stored before this check. */
+export function requireProgramPath(program: string, field: string): void {
+  const slip = SLIPS.find(([pattern]) => pattern.test(program));
+  if (slip) throw new Refusal("invalid_request", `${field}: ${slip[1]}`, { field });
+}
