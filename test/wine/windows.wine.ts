@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { createWorld, type World } from "../world.ts";
 import { NODE, PWSH, Wine } from "./wine.ts";
@@ -84,7 +85,7 @@ async function startTree(world: World, action: object = {}) {
 test("apply, put and receive work, with files as PowerShell saves them", async () => {
   await using world = await createWorld();
   const program = `${FOLDER}\\new.exe`;
-  const file = `\uFEFFqueues:\r\n  - name: orders\r\nprocesses:\r\n  - name: load\r\n    program: ${program}\r\n`;
+  const file = `\uFEFFversion: 1\r\nqueues:\r\n  - name: orders\r\nprocesses:\r\n  - name: load\r\n    program: ${program}\r\n`;
   await wine.write("work/my setup.yaml", Buffer.from(file, "utf16le"));
 
   expect(await wine.signalbox(envOf(world), "apply", "C:\\work\\my setup.yaml")).toMatchObject({ code: 0 });
@@ -92,6 +93,22 @@ test("apply, put and receive work, with files as PowerShell saves them", async (
   expect(await wine.signalbox(envOf(world), "receive", "orders", "--raw")).toEqual({ code: 0, output: "Zoë" });
   expect(await world.api.processes.get.query({ name: "load" })).toMatchObject({ program });
   expect(await world.depth("orders")).toBe(0);
+});
+
+test("the MSMQ guide's trigger runs the Windows guide's script", async () => {
+  await using world = await createWorld();
+  const example = async (page: string, start: RegExp) =>
+    (await readFile(`docs/${page}.md`, "utf8")).split(/```\w*\n/).find((block) => start.test(block)) ?? "";
+  const program = "C:\\Orders\\import.ps1";
+  await wine.write("work/orders.yaml", (await example("from-msmq-triggers", /^version/)).replace(".exe", ".ps1"));
+  await wine.write("Orders/import.ps1", await example("windows", /^param/));
+
+  await wine.signalbox(envOf(world), "apply", "orders.yaml");
+  await wine.signalbox(envOf(world), "put", "orders", "ten boxes", "--label", "new order", "--priority", "5");
+  await using monitor = await wine.monitor(envOf(world), "office", "--allow", program, "--powershell", PWSH);
+  await monitor.said("succeeded");
+
+  expect(monitor.output()).toContain("new order came from orders with 9 characters");
 });
 
 test("an .exe gets every argument unchanged, up to Windows' limit, and its output is read in either encoding", async () => {

@@ -57,6 +57,9 @@ export class Wine {
   async install(): Promise<void> {
     const conda = findProgram("micromamba", "mamba", "conda");
     if (!conda) throw new Error("Install micromamba, which fetches Node.js and PowerShell for Windows.");
+    // Wine's server would otherwise leave after each command, and fail the next if that came just then.
+    await mkdir(this.#path(".."));
+    await once(spawn("wineserver", ["-p60"], { env: this.#env, stdio: "ignore" }), "exit");
     // Without mscoree and mshtml Wine fetches neither Mono nor Gecko. Later, PowerShell needs mscoree to be there.
     const withoutMono = { WINEDLLOVERRIDES: `mscoree=;${this.#env.WINEDLLOVERRIDES}` };
     await this.#start(["winecfg", "-v", "win10"], withoutMono, this.#folder).exited;
