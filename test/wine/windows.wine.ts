@@ -211,7 +211,7 @@ test("Ctrl-C does not reach programs, and the monitor leaves when they have fini
   await using monitor = await wine.monitor(envOf(world), "init", "--allow", ".\\tree.cmd");
   const { id, responses } = await startTree(world);
 
-  await monitor.press("Ctrl-C");
+  await monitor.pressCtrlC();
   await monitor.said("Stopping");
   for (const response of responses) response.end();
 
@@ -219,30 +219,26 @@ test("Ctrl-C does not reach programs, and the monitor leaves when they have fini
   expect(await ending(world, id)).toMatchObject({ outcome: "succeeded" });
 });
 
-test.each(["Ctrl-C", "Ctrl-Break"] as const)(
-  "%s ends the tree after the grace, and the command goes back",
-  async (keys) => {
-    await using world = await monitoredWorld();
-    await using monitor = await wine.monitor(envOf(world), "init", "--allow", ".\\tree.cmd", "--grace", "0");
-    const { gone } = await startTree(world);
-
-    await monitor.press(keys);
-    await gone;
-
-    expect(await monitor.exited).toBe(0);
-    expect(await world.drain("init")).toMatchObject([{ backoutCount: 0 }]);
-  },
-);
-
-test("a monitor that is killed takes its running trees with it, and not what a finished program left", async () => {
+test("Ctrl-C ends the tree after the grace, and the command goes back", async () => {
   await using world = await monitoredWorld();
-  await using monitor = await wine.monitor(envOf(world), "init", "--allow", ".\\tree.cmd", ".\\leave.cmd");
+  await using monitor = await wine.monitor(envOf(world), "init", "--allow", ".\\tree.cmd", "--grace", "0");
   const { gone } = await startTree(world);
-  expect(await ran(world, ".\\leave.cmd", [world.receiver.url])).toMatchObject({ outcome: "succeeded" });
-  const { response } = await world.receiver.received(3);
 
-  await monitor.kill();
+  await monitor.pressCtrlC();
   await gone;
 
+  expect(await monitor.exited).toBe(0);
+  expect(await world.drain("init")).toMatchObject([{ backoutCount: 0 }]);
+});
+
+test("what a finished program left goes on, until a killed monitor takes it and every running tree along", async () => {
+  await using world = await monitoredWorld();
+  await using monitor = await wine.monitor(envOf(world), "init", "--allow", ".\\tree.cmd", ".\\leave.cmd", NODE);
+  const { gone } = await startTree(world);
+  await ran(world, ".\\leave.cmd", [world.receiver.url]);
+  const { response } = await world.receiver.received(3);
+  await ran(world, NODE, ["--version"]);
   expect(response.closed).toBe(false);
+
+  await Promise.all([gone, once(response, "close"), monitor.kill()]);
 });

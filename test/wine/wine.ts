@@ -15,7 +15,6 @@ export const NODE = "C:\\tools\\node.exe";
 export const PWSH = "C:\\tools\\powershell\\pwsh.exe";
 const SIGNALBOX = "C:\\app\\node_modules\\signalbox-cli\\dist\\signalbox.js";
 const CONSOLE = "C:\\app\\console.cjs";
-const CONSOLE_EVENTS = { "Ctrl-C": "0", "Ctrl-Break": "1" };
 
 type Environment = Record<string, string>;
 
@@ -26,7 +25,8 @@ interface Started {
 
 export interface WineMonitor extends Started, AsyncDisposable {
   said(text: string, times?: number): Promise<void>;
-  press(keys: keyof typeof CONSOLE_EVENTS): Promise<void>;
+  /** Wine 8 cannot send Ctrl-Break. */
+  pressCtrlC(): Promise<void>;
   /** As Task Manager does. */
   kill(): Promise<unknown>;
 }
@@ -88,15 +88,15 @@ export class Wine {
 
   async monitor(env: Environment, ...args: string[]): Promise<WineMonitor> {
     const started = this.#start([NODE, CONSOLE, "start", SIGNALBOX, "monitor", ...args], env);
-    const pid = (): string => `${Number.parseInt(started.output(), 10)}`;
+    const ids = (): string[] => started.output().split(/\s/, 2);
     let running = true;
     void started.exited.then(() => (running = false));
     const monitor: WineMonitor = {
       ...started,
       said: (text, times = 1) =>
         expect.poll(started.output).toSatisfy((output: string) => output.split(text).length > times),
-      press: async (keys) => expect(await this.#start([NODE, CONSOLE, CONSOLE_EVENTS[keys], pid()]).exited).toBe(0),
-      kill: () => this.#start(["taskkill", "/f", "/pid", pid()]).exited,
+      pressCtrlC: async () => expect(await this.#start([NODE, CONSOLE, "ctrl-c", ...ids()]).exited).toBe(0),
+      kill: () => this.#start(["taskkill", "/f", "/pid", `${ids()[0]}`]).exited,
       [Symbol.asyncDispose]: async () => void (running && (await monitor.kill())),
     };
     await monitor.said("is ready");

@@ -5,11 +5,6 @@ const ANSI_CODE_PAGE = 0;
 const OEM_CODE_PAGE = 1;
 const PROCESS_TERMINATE = 0x1;
 const PROCESS_SET_QUOTA = 0x100;
-const EXTENDED_LIMIT_INFORMATION = 9;
-const KILL_ON_JOB_CLOSE = 0x2000;
-/** The size of JOBOBJECT_EXTENDED_LIMIT_INFORMATION, and where its `LimitFlags` are. */
-const LIMITS_BYTES = process.arch === "ia32" ? 112 : 144;
-const LIMIT_FLAGS_AT = 16;
 
 /** A job object. It holds a process and all that descend from it, even those whose parents have exited. */
 export interface Job {
@@ -19,7 +14,7 @@ export interface Job {
 }
 
 export interface Kernel32 {
-  /** Windows ends the job's processes if the monitor dies before it has released them. */
+  /** It nests in the job that Node keeps for its children, so Windows ends its processes when the monitor exits. */
   jobFor(pid: number): Job;
   /** Reads bytes in the code page of console programs, such as 437 or 850. */
   decodeOem(bytes: Buffer): string;
@@ -35,7 +30,6 @@ export async function loadKernel32(): Promise<Kernel32> {
   });
   const library = koffi.load("kernel32.dll");
   const createJob = library.func("void* __stdcall CreateJobObjectW(void*, void*)");
-  const setJobInformation = library.func("int __stdcall SetInformationJobObject(void*, int, void*, uint32_t)");
   const assignToJob = library.func("int __stdcall AssignProcessToJobObject(void*, void*)");
   const terminateJob = library.func("int __stdcall TerminateJobObject(void*, uint32_t)");
   const openProcess = library.func("void* __stdcall OpenProcess(uint32_t, int, uint32_t)");
@@ -45,12 +39,6 @@ export async function loadKernel32(): Promise<Kernel32> {
     "int __stdcall WideCharToMultiByte(uint32_t, uint32_t, void*, int, void*, int, void*, void*)",
   );
 
-  function setLimitFlags(job: unknown, flags: number): void {
-    const limits = Buffer.alloc(LIMITS_BYTES);
-    limits.writeUInt32LE(flags, LIMIT_FLAGS_AT);
-    setJobInformation(job, EXTENDED_LIMIT_INFORMATION, limits, limits.length);
-  }
-
   function decode(codePage: number, bytes: Buffer): string {
     const wide = Buffer.alloc(bytes.length * 2);
     return wide.toString("utf16le", 0, 2 * toWide(codePage, 0, bytes, bytes.length, wide, bytes.length));
@@ -59,13 +47,11 @@ export async function loadKernel32(): Promise<Kernel32> {
   return {
     jobFor(pid) {
       const job: unknown = createJob(null, null);
-      setLimitFlags(job, KILL_ON_JOB_CLOSE);
       const member: unknown = openProcess(PROCESS_SET_QUOTA | PROCESS_TERMINATE, 0, pid);
       assignToJob(job, member);
       return {
         terminate: () => void terminateJob(job, 1),
         release() {
-          setLimitFlags(job, 0);
           closeHandle(job);
           // Until now this handle has kept Windows from giving the id to another process.
           closeHandle(member);
