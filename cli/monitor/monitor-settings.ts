@@ -34,6 +34,9 @@ async function readSettingsFile(file: string): Promise<MonitorSettings> {
   const content = await readSettings(file).catch(({ message }: Error) => {
     throw new Error(`${file} cannot be read: ${message}`);
   });
+  // As a number, a missing value would count as 0.
+  const blank = Object.keys(content).find((key) => content[key] === null || content[key] === "");
+  if (blank) throw new Error(`${file}, ${blank}: has no value. Give it one, or remove the line.`);
   return check(content, (key) => (key ? `${file}, ${key}` : file));
 }
 

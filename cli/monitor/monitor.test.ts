@@ -279,6 +279,8 @@ test("settings come from a file as Windows saves it, and from the command line, 
   });
   await expect(monitorSettings({ config, concurrency: "many" })).rejects.toThrow(/^--concurrency: /);
   await expect(monitorSettings({})).rejects.toThrow("--allow");
+  await writeFile(config, "allow: [lp]\ngrace:");
+  await expect(monitorSettings({ config })).rejects.toThrow("grace: has no value");
   await writeFile(config, "alow: [lp]");
   await expect(monitorSettings({ config })).rejects.toThrow("monitor.yaml, alow: is not a known field.");
 });

@@ -29,6 +29,8 @@ const FILES = {
   "Orders & Co (x86)/pass on.cmd": `@${NODE} ${SHOW} %*\r\n@exit /b 3\r\n`,
   "Orders & Co (x86)/it's.ps1":
     "param([switch]$Force, [string]$Name)\r\nConvertTo-Json -Compress (@([bool]$Force, [Console]::In.ReadToEnd(), $Name) + $args)",
+  "work/broken.ps1": "if (",
+  "work/strict.ps1": "[CmdletBinding()] param()",
   "work/end.ps1": `param($How)\r\nif ($How -eq "exit") { exit 7 }\r\nif ($How -eq "throw") { throw "No stock" }\r\n${NODE} -e "process.exit(5)"\r\n"done"`,
 };
 
@@ -149,7 +151,7 @@ test("a PowerShell script gets its arguments as values and the body as input, an
     PWSH,
     "--allow",
     program,
-    "./end.ps1",
+    ...["./end.ps1", "./broken.ps1", "./strict.ps1"],
   );
   const args = ["-Force", ...AWKWARD];
 
@@ -159,6 +161,9 @@ test("a PowerShell script gets its arguments as values and the body as input, an
     exitCode: 1,
     output: expect.stringMatching(/No stock/),
   });
+  expect((await ran(world, "./end.ps1", ["throw"])).output).not.toContain("\x1b");
+  expect(await ran(world, "./broken.ps1")).toMatchObject({ outcome: "failed", exitCode: 1 });
+  expect(await ran(world, "./strict.ps1", ["one too many"])).toMatchObject({ outcome: "failed", exitCode: 1 });
   expect(await ran(world, "./end.ps1", ["go on"])).toMatchObject({ outcome: "succeeded", output: "done\r\n" });
 });
 
