@@ -159,9 +159,8 @@ test("a PowerShell script gets its arguments as values and the body as input, an
   expect(await ran(world, "./end.ps1", ["exit"])).toMatchObject({ outcome: "failed", exitCode: 7 });
   expect(await ran(world, "./end.ps1", ["throw"])).toMatchObject({
     exitCode: 1,
-    output: expect.stringMatching(/No stock/),
+    output: expect.stringContaining('{ throw "No stock" }'),
   });
-  expect((await ran(world, "./end.ps1", ["throw"])).output).not.toContain("\x1b");
   expect(await ran(world, "./broken.ps1")).toMatchObject({ outcome: "failed", exitCode: 1 });
   expect(await ran(world, "./strict.ps1", ["one too many"])).toMatchObject({ outcome: "failed", exitCode: 1 });
   expect(await ran(world, "./end.ps1", ["go on"])).toMatchObject({ outcome: "succeeded", output: "done\r\n" });

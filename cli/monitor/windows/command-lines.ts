@@ -110,8 +110,7 @@ export function launchPowerShell(powershell: string, script: string, args: strin
   refuseWhatIsNotText(args);
   // One variable holds as much as a command line does.
   refuseLonger(args, LONGEST_LINE, "Windows");
-  // PowerShell 7 would colour its errors, even in a pipe.
-  const env: Environment = { SIGNALBOX_SCRIPT: script, NO_COLOR: "1" };
+  const env: Environment = { SIGNALBOX_SCRIPT: script };
   const values = args.map((arg, index) => {
     // Windows PowerShell takes an empty variable for a missing one.
     if (arg === "") return "''";

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { win32 } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import type { MonitorSettings } from "../monitor-settings.ts";
 import type { Launch, Platform, ProcessTree } from "../platform.ts";
 import { launchBatch, launchExecutable, launchPowerShell } from "./command-lines.ts";
@@ -85,6 +86,7 @@ export async function windows({ allow, powershell }: MonitorSettings): Promise<P
     launch,
     inherited: withoutOwnVariables,
     treeOf: (child) => processTree(kernel, child),
-    decodeOutput: (bytes) => decodeLines(bytes, kernel.decodeOem),
+    // PowerShell 7 colours its errors, even in a pipe.
+    decodeOutput: (bytes) => stripVTControlCharacters(decodeLines(bytes, kernel.decodeOem)),
   };
 }
