@@ -10,10 +10,9 @@ export function programEnvironment(
 ): NodeJS.ProcessEnv {
   // An erased trigger message has an empty body.
   const trigger = command?.origin.triggering && body ? (JSON.parse(body) as TriggerMessage) : undefined;
-  const inherited = platform.inherited(process.env);
   return {
-    ...inherited,
-    SIGNALBOX_TOKEN: process.env.SIGNALBOX_PROGRAM_TOKEN?.trim() || inherited.SIGNALBOX_TOKEN,
+    ...platform.inherited(process.env),
+    SIGNALBOX_TOKEN: process.env.SIGNALBOX_PROGRAM_TOKEN?.trim() || process.env.SIGNALBOX_TOKEN,
     SIGNALBOX_URL: url,
     SIGNALBOX_MANAGER: command?.origin.manager,
     SIGNALBOX_QUEUE: command?.origin.queue,

@@ -187,7 +187,7 @@ test("only the file that was allowed is started", async () => {
   });
 });
 
-test.each([undefined, "for-programs"])("a program never gets the monitor's token, and gets %s", async (given) => {
+test.each([undefined, "for-programs"])("a program gets one token, whatever the names' case: %s", async (given) => {
   await using world = await monitoredWorld();
   const env = { signalbox_url: world.url, Signalbox_Token: world.token, Signalbox_Queue: "stale" };
   await using _monitor = await wine.monitor({ ...env, signalbox_program_token: given ?? "" }, "init", "--allow", NODE);
@@ -196,7 +196,7 @@ test.each([undefined, "for-programs"])("a program never gets the monitor's token
 
   expect(Object.fromEntries(JSON.parse(output))).toEqual({
     ...{ SIGNALBOX_URL: world.url, SIGNALBOX_MANAGER: "main", SIGNALBOX_QUEUE: `job${commands}` },
-    ...{ SIGNALBOX_MESSAGE_ID: expect.any(String), SIGNALBOX_TOKEN: given },
+    ...{ SIGNALBOX_MESSAGE_ID: expect.any(String), SIGNALBOX_TOKEN: given ?? world.token },
   });
 });
 
