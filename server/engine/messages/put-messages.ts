@@ -7,6 +7,7 @@ import { Refusal } from "../../platform/errors.ts";
 import { digestOf } from "../../platform/secrets.ts";
 import { arrivalRowFor } from "../commit/arrival-rows.ts";
 import type { Ledger } from "../commit/ledger.ts";
+import type { Operation } from "../commit/operation.ts";
 import { planOf } from "../commit/plan.ts";
 import type { Engine } from "../engine.ts";
 import { requireSend } from "../routing/require-send.ts";
@@ -63,6 +64,15 @@ function requireTopic(catalog: Catalog, { name, manager }: PutTarget): void {
   throw new Refusal("not_found", `There is no topic "${name}".${instead}`);
 }
 
+/** The refusal names the field, since it concerns one message and not the queue that it is put to. */
+function requireReplyTo(catalog: Catalog, scope: Scope, manager: string, replyTo: string): void {
+  try {
+    requireSend(catalog, scope, manager, replyTo);
+  } catch (error) {
+    throw error instanceof Refusal ? new Refusal(error.code, error.message, { field: "replyTo" }) : error;
+  }
+}
+
 export function labelOn({ topicString }: Route, { label }: Pick<Put, "label">): string | null {
   return topicString ? ledLabel(topicString, label) : label || null;
 }
@@ -116,6 +126,11 @@ function keyOf({ idempotencyKey: key, deduplicate, customer, body }: Put): Keyed
 
 /** Stores all of the messages or none, and gives their ids once they are on disk. */
 export function putMessages(engine: Engine, scope: Scope, target: PutTarget, puts: Put[]): Promise<string[]> {
+  return engine.committer.commit(putOperation(engine, scope, target, puts));
+}
+
+/** The same as an operation, for a caller that has more to do in its commit. */
+export function putOperation(engine: Engine, scope: Scope, target: PutTarget, puts: Put[]): Operation<string[]> {
   const { tenantId } = scope;
   const now = engine.clock.now();
   let bytes = 0;
@@ -131,7 +146,7 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
   const keyed = keyedPuts.some(Boolean);
   const guess = resolveName(engine.catalogs.cached(tenantId), target.manager, target.name);
 
-  return engine.committer.commit({
+  return {
     tenantId,
     queueId: guess.kind === "route" ? guess.queue.id : 0,
     weight: puts.length,
@@ -143,7 +158,7 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
       catalog.admit(scope);
       requireSend(catalog, scope, target.manager, target.name);
       if (target.publish) requireTopic(catalog, target);
-      for (const { replyTo } of puts) if (replyTo) requireSend(catalog, scope, target.manager, replyTo);
+      for (const { replyTo } of puts) if (replyTo) requireReplyTo(catalog, scope, target.manager, replyTo);
 
       const ids = keyed ? [...newIds] : newIds;
       const named = keyed ? resolveName(catalog, target.manager, target.name) : undefined;
@@ -175,5 +190,5 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
       for (const [name, used] of keys ?? []) plan.keys.set(name, used);
       return ids;
     },
-  });
+  };
 }
