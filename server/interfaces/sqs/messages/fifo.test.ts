@@ -1,7 +1,9 @@
+import { readFile } from "node:fs/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { createSqsWorld, type SqsWorld, sqsUser } from "../../../../test/sqs.ts";
 import { bodiesOf, SqsQueue } from "../../../../test/sqs-messages.ts";
 import { countsOf, failure } from "../../../../test/sqs-queues.ts";
+import { STATE_CODES } from "../../../engine/messages/delivery.ts";
 
 let world: SqsWorld;
 beforeAll(async () => {
@@ -124,6 +126,19 @@ test("a queue's delay is over for a whole group at once", async () => {
 
   expect(await countsOf(world.sqs, queue.QueueUrl)).toEqual([2, 0, 1]);
   expect(bodiesOf(await queue.receive())).toEqual(["a1", "a2"]);
+});
+
+test("so it is for a group that an earlier release had stored", async () => {
+  const queue = await create("earlier.fifo", { DelaySeconds: "5" });
+  await queue.sendInGroups("a1", "a2");
+  const { pool } = world.services;
+  await pool.query("update delivery set due_at = (data->>'expiresAt')::int8 where state = $1", [STATE_CODES.blocked]);
+  const migration = await readFile("prisma/migrations/0023_fifo_messages/migration.sql", "utf8");
+
+  await pool.query(migration.slice(migration.indexOf("WITH")));
+
+  await world.advance(5);
+  expect(await countsOf(world.sqs, queue.QueueUrl)).toEqual([2, 0, 0]);
 });
 
 test("dead letters keep their order and group in a FIFO queue, and on their way back", async () => {
