@@ -53,6 +53,11 @@ export interface MessageProperties {
   tickets?: string[];
   erasedAt?: number;
   sqs?: SqsProperties;
+  /**
+   * Of a long body that SQS has accepted as text, so that no receive checks or hashes it again. It is not part of `sqs`,
+   * which is passed on to messages with other bodies.
+   */
+  bodyMd5?: string;
 }
 
 /** What a sender gave through SQS, as far as the other properties cannot hold it. */

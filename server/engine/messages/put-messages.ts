@@ -23,7 +23,7 @@ import { openRoute, routeTo, sendAlong, viaOf } from "./route-to.ts";
 export interface Put extends PutOptions {
   body: Buffer;
   /** Set by Signalbox, never by a sender. */
-  own?: Pick<MessageProperties, "class" | "parent" | "probe" | "sqs">;
+  own?: Pick<MessageProperties, "class" | "parent" | "probe" | "sqs" | "bodyMd5">;
   /** In place of an idempotency key: for this long, a put with the same key is a repeat whatever its body. */
   deduplicate?: { key: string; seconds: number };
   /** Beside a key. After the commit it is told the message's sequence number in its queue, also if this was a repeat. */

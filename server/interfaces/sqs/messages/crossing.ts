@@ -30,14 +30,26 @@ export function labelOf(attributes: Attribute[]): string | undefined {
   return given && Label.safeParse(given[2]).data;
 }
 
+/** A longer body is judged by its ends, since parsing it would cost more than all the rest of its send. */
+const LONGEST_PARSED = 16 * 1024;
+
+function isJson(body: string): boolean {
+  if (!/^\s*[[{]/.test(body)) return false;
+  if (body.length > LONGEST_PARSED) {
+    // With a value on each line it is not one document.
+    const ends = /^\s*(\{\s*"|\[\s*[[{"\d-])/.test(body) && /[\]}]/.test(body.trimEnd().slice(-1));
+    return ends && !body.includes("}\n{") && !body.includes("}\r\n{");
+  }
+  try {
+    return Boolean(JSON.parse(body));
+  } catch {
+    return false;
+  }
+}
+
 /** SQS has no content type, and a webhook needs one. */
 export function contentTypeOf(body: string): string {
-  try {
-    if (/^\s*[[{]/.test(body) && JSON.parse(body)) return "application/json";
-  } catch {
-    // It only begins like JSON.
-  }
-  return "text/plain; charset=utf-8";
+  return isJson(body) ? "application/json" : "text/plain; charset=utf-8";
 }
 
 function asAttribute([name, value]: [string, string]): Attribute {

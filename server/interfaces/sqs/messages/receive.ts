@@ -83,7 +83,8 @@ function attributeFields(attributes: Attribute[]): object | undefined {
 function show(call: Call, fifo: boolean, input: Input, received: Received): object {
   const { delivery, message } = received;
   const { MessageAttributeNames: patterns } = input;
-  const text = textOf(message.body);
+  const { bodyMd5 } = message.properties;
+  const text = bodyMd5 ? message.body.toString() : textOf(message.body);
   const body = text ?? message.body.toString("base64");
   const attributes = patterns.length > 0 ? attributesOf(message).filter(([name]) => isAskedFor(name, patterns)) : [];
   if (text === undefined) attributes.push(BASE64_BODY);
@@ -91,7 +92,7 @@ function show(call: Call, fifo: boolean, input: Input, received: Received): obje
   return {
     MessageId: uuidOf(message.id),
     ReceiptHandle: handleOf(delivery),
-    MD5OfBody: hash("md5", text === undefined ? body : message.body),
+    MD5OfBody: bodyMd5 ?? hash("md5", text === undefined ? body : message.body),
     Body: body,
     Attributes: names.length > 0 ? chosen(systemAttributesOf(call, fifo, received), names) : undefined,
     ...attributeFields(attributes),

@@ -21,6 +21,7 @@ import { checkToken, FORBIDDEN_CHARACTERS, invalid, invalidValue, isSqsText, mis
 
 const MAX_DELAY_SECONDS = 900;
 const DEDUPLICATION_SECONDS = 300;
+const CHEAP_TO_HASH_BYTES = 4096;
 /** A control character keeps these apart from the idempotency keys of other senders. */
 export const DEDUPLICATION_PREFIX = "\u001fd ";
 
@@ -67,10 +68,9 @@ function traceHeaderOf({ traceHeader }: Call): string | undefined {
   return traceHeader && traceHeader.length <= LONGEST_TRACE_HEADER ? traceHeader : undefined;
 }
 
-function prepare(call: Call, queue: MessageQueue, given: Given): Send {
+function prepare(call: Call, queue: MessageQueue, given: Given, body: Buffer): Send {
   const { fifo, settings } = queue;
   checkParameters(queue, given);
-  const body = Buffer.from(given.MessageBody);
   const sent = readAttributes(given.MessageAttributes);
   const trace = readSystemAttribute(given.MessageSystemAttributes);
   if (body.length + bytesOfAttributes(sent) > settings.maxMessageBytes) {
@@ -81,6 +81,7 @@ function prepare(call: Call, queue: MessageQueue, given: Given): Send {
   const group = given.MessageGroupId;
   const deduplicationId = fifo ? (given.MessageDeduplicationId ?? hash("sha256", body)) : undefined;
   const sqs = { groupId: fifo ? undefined : group, deduplicationId, traceHeader: trace?.[2] ?? traceHeaderOf(call) };
+  const md5 = hash("md5", body);
   const put: Put = {
     body,
     contentType: contentTypeOf(given.MessageBody),
@@ -88,11 +89,11 @@ function prepare(call: Call, queue: MessageQueue, given: Given): Send {
     headers: headersOf(attributes),
     delaySeconds: fifo ? settings.delaySeconds : (given.DelaySeconds ?? settings.delaySeconds),
     ttlSeconds: settings.messageRetentionSeconds ?? undefined,
-    own: { sqs: withAttributes(sqs, attributes) },
+    own: { sqs: withAttributes(sqs, attributes), bodyMd5: body.length > CHEAP_TO_HASH_BYTES ? md5 : undefined },
   };
   const answer: Send["answer"] = {
     MessageId: undefined,
-    MD5OfMessageBody: hash("md5", body),
+    MD5OfMessageBody: md5,
     MD5OfMessageAttributes: attributeDigest(sent),
     MD5OfMessageSystemAttributes: trace && attributeDigest([trace]),
   };
@@ -116,18 +117,18 @@ async function sendAll({ services, scope }: Call, { ref }: MessageQueue, sends: 
 }
 
 /** Of any entry, valid or not. */
-function bytesOf({ MessageBody, MessageAttributes = {} }: Given): number {
-  let bytes = Buffer.byteLength(MessageBody);
+function bytesOf({ MessageAttributes = {} }: Given, body: Buffer): number {
+  let bytes = body.length;
   for (const [name, { DataType = "", StringValue = "", BinaryValue = "" }] of Object.entries(MessageAttributes))
     bytes += Buffer.byteLength(name + DataType + StringValue) + Buffer.byteLength(BinaryValue, "base64");
   return bytes;
 }
 
-function checkEntries(queue: MessageQueue, entries: Given[]): void {
+function checkEntries(queue: MessageQueue, entries: Given[], bodies: Buffer[]): void {
   if (queue.fifo && entries.some(({ MessageGroupId }) => MessageGroupId === undefined))
     throw invalid(missing("MessageGroupId").message);
   if (entries.some((entry) => lacksDeduplicationId(queue, entry))) throw invalid(NO_DEDUPLICATION_ID);
-  const bytes = entries.reduce((sum, entry) => sum + bytesOf(entry), 0);
+  const bytes = entries.reduce((sum, entry, index) => sum + bytesOf(entry, bodies[index] as Buffer), 0);
   if (bytes <= MAX_SQS_MESSAGE_BYTES) return;
   const message = `Batch requests cannot be longer than ${MAX_SQS_MESSAGE_BYTES} bytes. You have sent ${bytes} bytes.`;
   throw new SqsError("BatchRequestTooLong", message, "too_large");
@@ -135,7 +136,7 @@ function checkEntries(queue: MessageQueue, entries: Given[]): void {
 
 export const SendMessage = action(Given.extend({ QueueUrl: z.string() }), async (call, input) => {
   const queue = await messageQueueOf(call, input.QueueUrl, "send");
-  const send = prepare(call, queue, input);
+  const send = prepare(call, queue, input, Buffer.from(input.MessageBody));
   await sendAll(call, queue, [send]);
   return send.answer;
 });
@@ -145,8 +146,9 @@ export const SendMessageBatch = action(
   async (call, { QueueUrl, Entries: entries }) => {
     const queue = await messageQueueOf(call, QueueUrl, "send");
     checkBatch("SendMessageBatch", entries);
-    checkEntries(queue, entries);
-    const prepared = entries.map((entry) => orFault(() => prepare(call, queue, entry)));
+    const bodies = entries.map(({ MessageBody }) => Buffer.from(MessageBody));
+    checkEntries(queue, entries, bodies);
+    const prepared = entries.map((entry, index) => orFault(() => prepare(call, queue, entry, bodies[index] as Buffer)));
     const sends = prepared.filter((it): it is Send => !(it instanceof SqsError));
     await sendAll(call, queue, sends);
     const outcomes = prepared.map((it, index) => {

@@ -2,14 +2,15 @@ import { SqsError } from "../sqs-error.ts";
 
 export const MAX_VISIBILITY_SECONDS = 43_200;
 
-/** What XML cannot hold. Half of a surrogate pair is among it. */
-const FORBIDDEN = /[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/u;
+/** What XML cannot hold, besides half of a surrogate pair. A pattern that knew of pairs would take twice as long. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
+const FORBIDDEN = /[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/;
 
 export const FORBIDDEN_CHARACTERS =
   "Invalid characters found. Valid unicode characters are #x9 | #xA | #xD | #x20 to #xD7FF | #xE000 to #xFFFD | #x10000 to #x10FFFF";
 
 export function isSqsText(text: string): boolean {
-  return !FORBIDDEN.test(text);
+  return !FORBIDDEN.test(text) && text.isWellFormed();
 }
 
 /** For a name that came in another way. What SQS forbids is percent-encoded. */

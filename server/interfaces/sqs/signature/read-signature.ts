@@ -82,6 +82,8 @@ export function readSignature(request: FastifyRequest): Signature {
   const [, accessKeyId, day = "", region = "", service = ""] = CREDENTIAL.exec(required("Credential")) ?? [];
   if (!accessKeyId) throw incomplete("Credential must have the form KEY/YYYYMMDD/REGION/sqs/aws4_request.");
   const headers = required("SignedHeaders").split(";");
+  // A long header that is named thousands of times would make us hash hundreds of megabytes.
+  if (new Set(headers).size < headers.length) throw incomplete("SignedHeaders names a header twice.");
   if (!headers.includes("host")) throw incomplete("'Host' must be a 'SignedHeader' in the AWS Authorization.");
   // Otherwise whoever saw a ReceiveMessage could send it again as a DeleteQueue.
   if (TARGET_HEADER in request.headers && !headers.includes(TARGET_HEADER))

@@ -100,6 +100,17 @@ test("a signature that leaves out the action or the body is refused", async () =
   expect((await sendRequest(await world.user.sign(bodiless))).code).toBe("SignatureDoesNotMatch");
 });
 
+test.each([
+  ["host", "IncompleteSignature"],
+  ["constructor", "SignatureDoesNotMatch"],
+  ["__proto__", "SignatureDoesNotMatch"],
+])("a signature that also names the header %s is refused", async (name, code) => {
+  const { headers, ...signed } = await world.user.sign(listing());
+  const authorization = `${headers.authorization}`.replace("SignedHeaders=", `SignedHeaders=${name};`);
+
+  expect((await sendRequest({ ...signed, headers: { ...headers, authorization } })).code).toBe(code);
+});
+
 test("an API token is no signature, and a key's id is no token", async () => {
   const request = listing();
   const answer = await sendRequest({
