@@ -68,7 +68,7 @@ export function RefusalDetails({ refused }: { refused: RefusedRequest }): ReactN
             </>
           ),
           Cause: recovered ? cause : undefined,
-          Label: refused.label ?? undefined,
+          [kind === "sqs" ? "Action" : "Label"]: refused.label ?? undefined,
           "Correlation id": refused.correlationId ?? undefined,
           Group: refused.group ?? undefined,
           Size: size === null ? undefined : formatBytes(size),

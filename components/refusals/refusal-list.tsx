@@ -16,7 +16,7 @@ import { RefusalDetails } from "./refusal-details.tsx";
 const columns: Column<RefusedRequest>[] = [
   { header: "Cause", className: "w-full max-w-0!", cell: ({ cause }) => cause },
   {
-    header: "Answer",
+    header: "Refused as",
     cell: ({ status, recovered }) =>
       recovered ? (
         <StateBadge tone="success">{recovered.messageId ? "Recovered" : "Verified"}</StateBadge>
