@@ -17,7 +17,7 @@ import {
   readAttributes,
   readSystemAttribute,
 } from "./read-attributes.ts";
-import { checkToken, FORBIDDEN_CHARACTERS, invalid, invalidValue, isSqsText, missing } from "./values.ts";
+import { checkToken, type Encoded, encoded, FORBIDDEN_CHARACTERS, invalid, invalidValue, missing } from "./values.ts";
 
 const MAX_DELAY_SECONDS = 900;
 const DEDUPLICATION_SECONDS = 300;
@@ -49,10 +49,10 @@ function lacksDeduplicationId({ fifo, settings }: MessageQueue, given: Given): b
   return fifo && !settings.contentBasedDeduplication && given.MessageDeduplicationId === undefined;
 }
 
-function checkParameters(queue: MessageQueue, given: Given): void {
+function checkParameters(queue: MessageQueue, given: Given, validBody: boolean): void {
   const { MessageBody, DelaySeconds: delay = 0, MessageGroupId, MessageDeduplicationId } = given;
   if (!MessageBody) throw missing("MessageBody");
-  if (!isSqsText(MessageBody)) throw new SqsError("InvalidMessageContents", FORBIDDEN_CHARACTERS);
+  if (!validBody) throw new SqsError("InvalidMessageContents", FORBIDDEN_CHARACTERS);
   if (delay < 0 || delay > MAX_DELAY_SECONDS)
     throw invalidValue("DelaySeconds", delay, `DelaySeconds must be >= 0 and <= ${MAX_DELAY_SECONDS}.`);
   checkToken("MessageGroupId", MessageGroupId);
@@ -68,9 +68,9 @@ function traceHeaderOf({ traceHeader }: Call): string | undefined {
   return traceHeader && traceHeader.length <= LONGEST_TRACE_HEADER ? traceHeader : undefined;
 }
 
-function prepare(call: Call, queue: MessageQueue, given: Given, body: Buffer): Send {
+function prepare(call: Call, queue: MessageQueue, given: Given, { body, valid }: Encoded): Send {
   const { fifo, settings } = queue;
-  checkParameters(queue, given);
+  checkParameters(queue, given, valid);
   const sent = readAttributes(given.MessageAttributes);
   const trace = readSystemAttribute(given.MessageSystemAttributes);
   if (body.length + bytesOfAttributes(sent) > settings.maxMessageBytes) {
@@ -117,18 +117,18 @@ async function sendAll({ services, scope }: Call, { ref }: MessageQueue, sends: 
 }
 
 /** Of any entry, valid or not. */
-function bytesOf({ MessageAttributes = {} }: Given, body: Buffer): number {
+function bytesOf({ MessageAttributes = {} }: Given, { body }: Encoded): number {
   let bytes = body.length;
   for (const [name, { DataType = "", StringValue = "", BinaryValue = "" }] of Object.entries(MessageAttributes))
     bytes += Buffer.byteLength(name + DataType + StringValue) + Buffer.byteLength(BinaryValue, "base64");
   return bytes;
 }
 
-function checkEntries(queue: MessageQueue, entries: Given[], bodies: Buffer[]): void {
+function checkEntries(queue: MessageQueue, entries: Given[], bodies: Encoded[]): void {
   if (queue.fifo && entries.some(({ MessageGroupId }) => MessageGroupId === undefined))
     throw invalid(missing("MessageGroupId").message);
   if (entries.some((entry) => lacksDeduplicationId(queue, entry))) throw invalid(NO_DEDUPLICATION_ID);
-  const bytes = entries.reduce((sum, entry, index) => sum + bytesOf(entry, bodies[index] as Buffer), 0);
+  const bytes = entries.reduce((sum, entry, index) => sum + bytesOf(entry, bodies[index] as Encoded), 0);
   if (bytes <= MAX_SQS_MESSAGE_BYTES) return;
   const message = `Batch requests cannot be longer than ${MAX_SQS_MESSAGE_BYTES} bytes. You have sent ${bytes} bytes.`;
   throw new SqsError("BatchRequestTooLong", message, "too_large");
@@ -136,7 +136,7 @@ function checkEntries(queue: MessageQueue, entries: Given[], bodies: Buffer[]): 
 
 export const SendMessage = action(Given.extend({ QueueUrl: z.string() }), async (call, input) => {
   const queue = await messageQueueOf(call, input.QueueUrl, "send");
-  const send = prepare(call, queue, input, Buffer.from(input.MessageBody));
+  const send = prepare(call, queue, input, encoded(input.MessageBody));
   await sendAll(call, queue, [send]);
   return send.answer;
 });
@@ -146,9 +146,11 @@ export const SendMessageBatch = action(
   async (call, { QueueUrl, Entries: entries }) => {
     const queue = await messageQueueOf(call, QueueUrl, "send");
     checkBatch("SendMessageBatch", entries);
-    const bodies = entries.map(({ MessageBody }) => Buffer.from(MessageBody));
+    const bodies = entries.map(({ MessageBody }) => encoded(MessageBody));
     checkEntries(queue, entries, bodies);
-    const prepared = entries.map((entry, index) => orFault(() => prepare(call, queue, entry, bodies[index] as Buffer)));
+    const prepared = entries.map((entry, index) =>
+      orFault(() => prepare(call, queue, entry, bodies[index] as Encoded)),
+    );
     const sends = prepared.filter((it): it is Send => !(it instanceof SqsError));
     await sendAll(call, queue, sends);
     const outcomes = prepared.map((it, index) => {

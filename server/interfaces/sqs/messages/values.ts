@@ -13,6 +13,17 @@ export function isSqsText(text: string): boolean {
   return !FORBIDDEN.test(text) && text.isWellFormed();
 }
 
+export interface Encoded {
+  body: Buffer;
+  valid: boolean;
+}
+
+/** Most bodies are printable ASCII. One pass shows that such a text is valid, and that its UTF-8 is a plain copy. */
+export function encoded(text: string): Encoded {
+  if (/[^\t\n\r\x20-\x7f]/.test(text)) return { body: Buffer.from(text), valid: isSqsText(text) };
+  return { body: Buffer.from(text, "latin1"), valid: true };
+}
+
 /** For a name that came in another way. What SQS forbids is percent-encoded. */
 export function asSqsText(text: string): string {
   return isSqsText(text) ? text : encodeURIComponent(text.toWellFormed());
