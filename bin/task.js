@@ -31,8 +31,8 @@ const tasks = {
   chaos: afterSetUp(() => runBench("bench/chaos/run.ts")),
   simulate: afterSetUp(() => runScript("test/simulation/run.ts")),
   prepare: afterSetUp(buildPackage),
-  "prepare-client": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("client")),
-  "prepare-cli": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("cli")),
+  "prepack-client": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("client")),
+  "prepack-cli": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("cli")),
 };
 
 if (name !== "prepare" || !isInstallInCheckout()) {

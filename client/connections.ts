@@ -12,13 +12,18 @@ export function openConnections(server: URL, fixedHeaders: Record<string, string
   const { Agent, request: startRequest } = server.protocol === "https:" ? https : http;
   const agent = new Agent({ keepAlive: true, maxFreeSockets: Number.POSITIVE_INFINITY, timeout: IDLE_TIMEOUT_MS });
   const { hostname, port } = urlToHttpOptions(server);
-  const allHeaders = { host: server.host, ...fixedHeaders };
+  // As a flat list, headers are written as they are, without being copied into a map first.
+  const fixed = Object.entries({ host: server.host, ...fixedHeaders }).flat();
 
   function send({ method, path, body, signal, timeoutMs }: HttpRequest): Promise<HttpResponse> {
     return new Promise((resolve, reject) => {
-      const request = startRequest({ agent, hostname, port, method, path, headers: allHeaders, signal });
-      // Node.js works the length out by itself for some methods only, and DELETE is not among them.
-      if (body !== undefined) request.setHeader("content-length", Buffer.byteLength(body));
+      const headers = [...fixed, "content-length", `${Buffer.byteLength(body ?? "")}`];
+      const request = startRequest({ agent, hostname, port, method, path, headers });
+      if (signal) {
+        const abort = (): void => void request.destroy(signal.reason);
+        signal.addEventListener("abort", abort);
+        request.on("close", () => signal.removeEventListener("abort", abort));
+      }
       request.on("socket", (socket) => socket.connecting && socket.setTimeout(CONNECT_TIMEOUT_MS));
       // This limit takes over once the socket has connected.
       request.setTimeout(timeoutMs).on("timeout", () => request.destroy(timedOut()));
