@@ -34,8 +34,8 @@ const tasks = {
   "sqs-clients": afterSetUp(() => runScript("test/sqs-clients/run.ts")),
   wine: () => setUpCheckout({ dashboard: false }).then(() => runScript("test/wine/run.ts")),
   prepare: afterSetUp(buildPackage),
-  "prepare-client": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("client")),
-  "prepare-cli": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("cli")),
+  "prepack-client": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("client")),
+  "prepack-cli": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("cli")),
 };
 
 if (name !== "prepare" || !isInstallInCheckout()) {
