@@ -60,8 +60,8 @@ export async function runObjectCommand(name: string, noun: Noun, args: string[])
     ? (await import("./own-document.ts")).ownDocument()
     : await connect().request<OpenApiDocument>("GET", "/v1/openapi.json");
   const command = new Command(`signalbox ${name}`).description(noun.description).exitOverride();
-  for (const operation of operationsOf(document)) {
-    const verb = operation.group === noun.group && verbOf(operation);
+  for (const operation of operationsOf(document, noun.group)) {
+    const verb = verbOf(operation);
     if (!verb) continue;
     const own = noun.single ? command : command.command(verb).aliases(verb === "show" ? ["get"] : []);
     bind(own, operation, verb === "list" ? noun.columns : undefined);

@@ -25,9 +25,9 @@ const LEFT_OUT = new Set([
 ]);
 
 /** The word after the noun: list, show, put, set or delete for the object itself, and else the procedure's name. */
-export function verbOf({ operationId, method, path }: RestOperation): string | undefined {
-  if (LEFT_OUT.has(operationId)) return undefined;
+export function verbOf({ procedure, method, path }: RestOperation): string | undefined {
+  if (LEFT_OUT.has(procedure)) return undefined;
   const plain = /^\/v1\/[\w-]+(\/\{\w+\})?$/.exec(path);
   const standard = method === "GET" ? (plain?.[1] ? "show" : "list") : METHOD_VERBS[method];
-  return RENAMED[operationId] ?? ((plain && standard) || kebab(operationId.split(".").at(-1) ?? ""));
+  return RENAMED[procedure] ?? ((plain && standard) || kebab(procedure.split(".").at(-1) ?? ""));
 }

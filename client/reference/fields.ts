@@ -43,7 +43,9 @@ function describe(schemas: Schema[], path: string[], required: boolean): Field[]
   const list = present.some(({ type }) => type === "array");
   const values = list ? present.flatMap(({ items = {} }) => variantsOf(items as Schema)) : present;
   const [type = "any", ...otherTypes] = new Set(values.map(typeOf));
-  const choices = values.map((it) => it.enum ?? (it.const === undefined ? undefined : [it.const]));
+  const choices = values.map((it) => it.enum ?? it["x-extensible-enum"]);
+  // The document repeats an answer's choices in words, for the comments of generated code.
+  const descriptions = [...schemas, ...present].map((it) => it.description?.replace(/ ?Known values: .*$/, ""));
   const field: Field = {
     path,
     type: otherTypes.length > 0 ? "any" : type,
@@ -52,7 +54,7 @@ function describe(schemas: Schema[], path: string[], required: boolean): Field[]
     required,
     choices: choices.includes(undefined) ? [] : [...new Set(choices.flat().map(String))],
     default: schemas[0]?.default,
-    description: [...schemas, ...present].find((it) => it.description)?.description,
+    description: descriptions.find(Boolean),
   };
   return [field, ...(field.type === "object" ? membersOf(values, path) : [])];
 }

@@ -1,22 +1,38 @@
-import type { OpenApiDocument, Operation, Parameter, Schema } from "../../server/interfaces/openapi/document.ts";
+import type {
+  Answer,
+  OpenApiDocument,
+  Operation,
+  Parameter,
+  Schema,
+} from "../../server/interfaces/openapi/document.ts";
 import { type Field, fieldsOf } from "./fields.ts";
+import { referenceResolver } from "./references.ts";
 
-/** An operation of the OpenAPI document, as the command line and the reference page need it. */
+/** An operation of the OpenAPI document, as the command line and the reference page need it: with no `$ref`. */
 export interface RestOperation extends Operation {
+  /** Such as `queues.put`. */
+  procedure: string;
   method: string;
   path: string;
+  /** The first segment of its path, after /v1. */
   group: string;
+  responses: Record<string, Answer>;
 }
 
-export function operationsOf({ paths }: OpenApiDocument): RestOperation[] {
-  return Object.entries(paths).flatMap(([path, methods]) =>
-    Object.entries(methods).map(([method, operation]) => ({
-      ...operation,
+/** All of them, or those of one group. */
+export function operationsOf(document: OpenApiDocument, only?: string): RestOperation[] {
+  const resolve = referenceResolver(document);
+  return Object.entries(document.paths).flatMap(([path, methods]) => {
+    const group = /^\/v1\/([^/]+)/.exec(path)?.[1] ?? "";
+    if (only !== undefined && group !== only) return [];
+    return Object.entries(methods).map(([method, operation]) => ({
+      ...(resolve(operation) as Operation & Pick<RestOperation, "responses">),
+      procedure: operation["x-procedure"] ?? operation.operationId,
       method: method.toUpperCase(),
       path,
-      group: operation.tags[0] ?? "",
-    })),
-  );
+      group,
+    }));
+  });
 }
 
 export function parameterFields({ parameters }: Operation, place: Parameter["in"]): Field[] {
@@ -32,5 +48,5 @@ export function bodySchema({ requestBody }: Operation): Schema | undefined {
 }
 
 export function takesBytes({ requestBody }: Operation): boolean {
-  return requestBody?.content["*/*"] !== undefined;
+  return requestBody?.content["application/octet-stream"] !== undefined;
 }

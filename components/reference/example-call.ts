@@ -6,7 +6,7 @@ function exampleOf(schema: Schema, name: string): unknown {
   const variant = (schema.oneOf ?? schema.anyOf)?.[0];
   if (variant) return exampleOf(variant, name);
   const { type, properties = {}, required = [], items = {} } = schema;
-  const given = schema.const ?? schema.enum?.[0];
+  const given = schema.enum?.[0];
   if (given !== undefined) return given;
   if (type === "object") {
     // A message needs one of two optional fields.

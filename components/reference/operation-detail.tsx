@@ -7,7 +7,7 @@ import { FieldList } from "./field-list.tsx";
 import { RouteLine } from "./route-line.tsx";
 
 export function OperationDetail({ operation }: { operation: RestOperation }): ReactNode {
-  const { description, responses, security, "x-permission": permission } = operation;
+  const { operationId, description, responses, security, "x-permission": permission } = operation;
   const [status, answer] = Object.entries(responses).find(([code]) => code !== "default") ?? [];
   return (
     <div className="flex flex-col gap-5">
@@ -25,7 +25,8 @@ export function OperationDetail({ operation }: { operation: RestOperation }): Re
             "Needs the token of a customer's link to the portal, and takes no API token."
           ) : (
             "Needs no token."
-          )}
+          )}{" "}
+          In a generated client it is <Code>{operationId}</Code>.
         </p>
       </div>
       {permission && <CurlBlock call={exampleCall(operation)} />}

@@ -22,8 +22,8 @@ async function loadOperations(): Promise<RestOperation[]> {
   return operationsOf((await response.json()) as OpenApiDocument);
 }
 
-function titleOf(group: string): string {
-  return group === "mqsc" ? "MQSC" : group.charAt(0).toUpperCase() + group.slice(1).replaceAll("-", " ");
+function titleOf(tag: string): string {
+  return tag === "mqsc" ? "MQSC" : tag.charAt(0).toUpperCase() + tag.slice(1).replaceAll("-", " ");
 }
 
 function matching(operations: RestOperation[], search: string): RestOperation[] {
@@ -36,8 +36,8 @@ function matching(operations: RestOperation[], search: string): RestOperation[] 
 
 function Groups({ operations, onOpen }: { operations: RestOperation[]; onOpen: (id: string) => void }): ReactNode {
   if (operations.length === 0) return <p className="py-10 text-center text-muted">No operation matches.</p>;
-  return [...Map.groupBy(operations, ({ group }) => group)].map(([group, members]) => (
-    <Card key={group} title={titleOf(group)} flush>
+  return [...Map.groupBy(operations, ({ tags: [tag = ""] }) => tag)].map(([tag, members]) => (
+    <Card key={tag} title={titleOf(tag)} flush>
       <ul className="divide-y">
         {members.map((operation) => (
           <li key={operation.operationId}>

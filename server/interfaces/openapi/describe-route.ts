@@ -1,9 +1,11 @@
 import type { z } from "zod";
-import { Problem } from "../api/problem.ts";
-import type { Content, Operation, Parameter, Schema } from "./document.ts";
-import type { Schemas } from "./schemas.ts";
+import type { Answer, Content, Operation, Parameter, Schema } from "./document.ts";
+import { operationIdOf } from "./operation-id.ts";
+import { portableSchema, withoutNull } from "./portable-schema.ts";
+import { tagOf } from "./tags.ts";
 
 export interface Route {
+  /** Such as `queues.put`. */
   id: string;
   /** Such as `GET /v1/queues/:name`. */
   rest: string;
@@ -18,6 +20,8 @@ export interface Route {
   /** If the answer is not JSON. */
   answerType?: string;
   status?: number;
+  /** A status of failure that comes with the same answer, and not with a problem. */
+  failureStatus?: number;
   textField?: string;
   /** The body is any bytes, so the input is all in the URL. */
   rawBody?: boolean;
@@ -32,9 +36,18 @@ const CONDITION_HEADERS = {
 
 const ETAG_HEADER = { ETag: { description: "The answer's etag, in quotes.", schema: { type: "string" } } } as const;
 
-function inputOf(route: Route, schemas: Schemas): Pick<Operation, "parameters" | "requestBody"> {
-  const { id, rest, input, rawBody, textField, versioned, headers = versioned ? CONDITION_HEADERS : {} } = route;
-  const whole = input ? schemas.of(input, "input", id) : {};
+/** Generators take this one type for bytes. Given a choice of types, they would encode the bytes as JSON. */
+const BYTES: Operation["requestBody"] = {
+  description: "Any bytes, with any Content-Type.",
+  required: true,
+  content: { "application/octet-stream": { schema: { type: "string", format: "binary" } } },
+};
+
+const PROBLEM = { $ref: "#/components/responses/Problem" };
+
+function inputOf(route: Route): Pick<Operation, "parameters" | "requestBody"> {
+  const { rest, input, rawBody, textField, versioned, headers = versioned ? CONDITION_HEADERS : {} } = route;
+  const whole = input ? portableSchema(input, "input") : {};
   const { properties = {}, required = [] } = whole;
   const inPath = (name: string): boolean => rest.split("/").includes(`:${name}`);
   const allInUrl = rawBody || /^(GET|DELETE) /.test(rest);
@@ -47,17 +60,19 @@ function inputOf(route: Route, schemas: Schemas): Pick<Operation, "parameters" |
       in: inPath(name) ? "path" : "query",
       required: inPath(name) || required.includes(name),
       description,
-      schema,
+      schema: withoutNull(schema),
     }));
   for (const [name, description] of Object.entries(headers))
     parameters.push({ name, in: "header", description, schema: { type: "string" } });
-  if (rawBody) return { parameters, requestBody: { content: { "*/*": { schema: {} } } } };
+  if (rawBody) return { parameters, requestBody: BYTES };
 
   const inBody = fields.filter(([name]) => !inUrl(name));
   if (inBody.length === 0) return { parameters };
   const needed = required.filter((name) => !inUrl(name));
   const content: Content = {
-    "application/json": { schema: { ...whole, properties: Object.fromEntries(inBody), required: needed } },
+    "application/json": {
+      schema: { ...whole, properties: Object.fromEntries(inBody), required: needed.length > 0 ? needed : undefined },
+    },
   };
   if (textField) content["text/plain"] = { schema: { type: "string", description: `The field ${textField}.` } };
   return { parameters, requestBody: { required: needed.length > 0, content } };
@@ -68,26 +83,37 @@ function accessTo({ permission, reach }: Route): Pick<Operation, "security" | "x
   return permission ? { "x-permission": permission } : { security: [] };
 }
 
-export function describeRoute(route: Route, schemas: Schemas): Operation {
-  const { id, rest, summary, description, output, status = 200, answerType = "application/json" } = route;
-  const input = inputOf(route, schemas);
-  const schema = output ? schemas.of(output, "output", id) : {};
-  const problem = { "application/problem+json": { schema: schemas.named(Problem, "Problem") } };
+function responsesOf(route: Route): Operation["responses"] {
+  const { rest, output, status = 200, failureStatus, answerType = "application/json", permission, versioned } = route;
+  const untyped: Schema = answerType === "application/json" ? { type: "object" } : { type: "string" };
+  const schema = output ? portableSchema(output, "output") : untyped;
+  const done: Answer = {
+    description: "Done.",
+    ...(schema.properties?.etag && { headers: ETAG_HEADER }),
+    content: { [answerType]: { schema } },
+  };
   return {
-    operationId: id,
+    [status]: done,
+    400: PROBLEM,
+    ...(permission && { 401: PROBLEM }),
+    ...(rest.includes(":") && { 404: PROBLEM }),
+    ...(versioned && { 412: PROBLEM }),
+    ...(failureStatus && { [failureStatus]: { description: "Failed.", content: { [answerType]: { schema } } } }),
+    default: PROBLEM,
+  };
+}
+
+/** Its schemas are written in place, and get their names once all routes are described. */
+export function describeRoute(route: Route): Operation {
+  const { id, rest, summary, description } = route;
+  return {
+    operationId: operationIdOf(rest, summary),
     summary,
     description,
-    tags: [/\/v1\/([\w-]+)(\/|$)/.exec(rest)?.[1] ?? "service"],
+    tags: [tagOf(rest)],
+    "x-procedure": id,
     ...accessTo(route),
-    ...input,
-    responses: {
-      [status]: {
-        description: "Done.",
-        ...(schema.properties?.etag && { headers: ETAG_HEADER }),
-        content: { [answerType]: { schema } },
-      },
-      ...(route.versioned && { 412: { description: "If-Match or If-None-Match did not hold.", content: problem } }),
-      default: { description: "Refused or failed. The code says why.", content: problem },
-    },
+    ...inputOf(route),
+    responses: responsesOf(route),
   };
 }

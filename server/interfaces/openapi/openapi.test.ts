@@ -17,7 +17,7 @@ function checkedClient(world, document) {
   const operations = operationsOf(document);
   const succeeded = new Set();
   async function call(id, path, body, headers) {
-    const operation = operations.find(({ operationId }) => operationId === id);
+    const operation = operations.find(({ procedure }) => procedure === id);
     const answer = await world.rest(operation.method, path, body, headers);
     const { content } = operation.responses[answer.status < 400 ? answer.status : "default"];
     expect(faults(content[answer.headers.get("content-type").split(";")[0]].schema, answer.body), id).toBe("");
@@ -82,10 +82,10 @@ test("real answers, and refusals, are as the document says for every operation",
   // The reference page's own examples call the rest: reads first, and deletions last, in reverse.
   const byMethod = (...methods) => operations.filter(({ method }) => methods.includes(method));
   for (const operation of [...byMethod("GET"), ...byMethod("PATCH", "POST", "PUT"), ...byMethod("DELETE").reverse()]) {
-    if (succeeded.has(operation.operationId)) continue;
+    if (succeeded.has(operation.procedure)) continue;
     const { path, body } = exampleCall(operation);
     await call(
-      operation.operationId,
+      operation.procedure,
       path
         .replace("topics/NAME", "topics/TOPIC")
         .replace("deliveries/ID", `deliveries/${published.id}`)
@@ -103,7 +103,7 @@ test("real answers, and refusals, are as the document says for every operation",
   const others = ["messages.put", "sources.accept", "queues.send", "browsing.peek", "tracing.timeline", "recovery.job"];
   others.push("messages.publish", "topics.publish", "portal.endpoint", "portal.deliveries");
   const ofSubscriptions = operations
-    .map(({ operationId }) => operationId)
+    .map(({ procedure }) => procedure)
     .filter((id) => /^subscriptions\.(?!putBack)/.test(id));
   expect([...kinds, ...others, ...ofSubscriptions].filter((name) => !succeeded.has(name))).toEqual([]);
 });

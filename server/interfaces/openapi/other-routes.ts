@@ -12,9 +12,10 @@ const PUT: Route = {
   summary: "Put a message",
   description:
     "The body is the message, byte for byte, up to 4 MiB, and may be a CloudEvent in binary or structured mode. " +
-    "A header named signalbox-header-NAME becomes the message's header NAME.",
+    "A header named signalbox-header-NAME becomes the message's header NAME. " +
+    "A client that cannot set Content-Type gives the message's own as contentType.",
   permission: "send",
-  input: PutRequest.omit({ contentType: true, idempotencyKey: true, headers: true }),
+  input: PutRequest.omit({ idempotencyKey: true, headers: true }),
   output: z.object({ id: z.string() }),
   status: 201,
   rawBody: true,
@@ -55,6 +56,7 @@ export const otherRoutes: Route[] = [
     rest: "GET /readyz",
     summary: "Say whether the process can serve",
     description: "If it cannot, the same answer comes with the status 503.",
+    failureStatus: 503,
     output: z.object({ status: z.enum(["ready", "unready"]), checks: z.record(z.string(), z.boolean()) }),
   },
   { id: "service.openapi", rest: `GET ${DOCUMENT_ROUTE}`, summary: "Give this document" },
