@@ -5,21 +5,31 @@ import { expect, test } from "vitest";
 import { bodySchema, operationsOf } from "../../../client/reference/operations.ts";
 import { exampleCall } from "../../../components/reference/example-call.ts";
 import { createWorld } from "../../../test/world.ts";
+import { appRouter } from "../routers/app-router.ts";
+import { buildDocument } from "./build-document.ts";
 
 const loadDocument = async (world) => (await fetch(`${world.url}/v1/openapi.json`)).json();
+
+/** The document lets an answer gain fields and values. Today's must have only those that it lists. */
+function closed(schema) {
+  return JSON.parse(JSON.stringify(schema), (_key, part) => {
+    if (part?.type === "object" && part.properties) return { ...part, additionalProperties: false };
+    const known = part?.["x-extensible-enum"];
+    return known ? { ...part, enum: [...known, null] } : part;
+  });
+}
 
 /** Makes calls, and holds each request that succeeds, and every answer, to what the document says of it. */
 function checkedClient(world, document) {
   const formats = { "date-time": /^\d{4}-\d\d-\d\dT[\d:.]+Z$/, email: /@/, uri: (text) => URL.canParse(text) };
-  const ajv = new Ajv2020({ strict: false, formats });
-  const faults = (schema, value) =>
-    ajv.validate({ ...schema, components: document.components }, value) ? "" : ajv.errorsText();
+  const ajv = new Ajv2020({ strict: false, formats: { ...formats, int32: true, int64: true, double: true } });
+  const faults = (schema, value) => (ajv.validate(closed(schema), value) ? "" : ajv.errorsText());
   const operations = operationsOf(document);
   const succeeded = new Set();
   async function call(id, path, body, headers) {
     const operation = operations.find(({ procedure }) => procedure === id);
     const answer = await world.rest(operation.method, path, body, headers);
-    const { content } = operation.responses[answer.status < 400 ? answer.status : "default"];
+    const { content } = operation.responses[answer.status] ?? operation.responses.default;
     expect(faults(content[answer.headers.get("content-type").split(";")[0]].schema, answer.body), id).toBe("");
     if (answer.status >= 400) return answer.body;
     if (typeof body === "object") expect(faults(bodySchema(operation), body), id).toBe("");
@@ -40,6 +50,26 @@ test("the document is valid OpenAPI 3.1, and needs no token", async () => {
     const declared = parameters.filter((it) => it.in === "path").map(({ name }) => `{${name}}`);
     expect(declared.toSorted(), path).toEqual((path.match(/\{\w+\}/g) ?? []).toSorted());
   }
+});
+
+test("every union of objects has a discriminator, and no answer is closed to new fields or values", () => {
+  const faults: string[] = [];
+  function check(schema, place: string, answer: boolean, tag?: string): void {
+    const variants = (schema.oneOf ?? schema.anyOf ?? []).filter(({ type }) => type !== "null");
+    if (variants.filter(({ properties }) => properties).length > 1 && !schema.discriminator)
+      faults.push(`${place} has no discriminator`);
+    if (answer && (schema.enum || schema.additionalProperties === false)) faults.push(`${place} is closed`);
+    for (const part of [...variants, schema.items, schema.additionalProperties])
+      if (part) check(part, place, answer, schema.discriminator?.propertyName);
+    for (const [field, part] of Object.entries(schema.properties ?? {}))
+      if (field !== tag) check(part, `${place}.${field}`, answer);
+  }
+  for (const { operationId, requestBody, responses } of operationsOf(buildDocument(appRouter, "/"))) {
+    for (const { schema } of Object.values(requestBody?.content ?? {})) check(schema, operationId, false);
+    for (const { content } of Object.values(responses))
+      for (const { schema } of Object.values(content)) check(schema, operationId, true);
+  }
+  expect(faults).toEqual([]);
 });
 
 test("real answers, and refusals, are as the document says for every operation", async () => {
