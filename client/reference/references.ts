@@ -17,9 +17,10 @@ export function referenceResolver(document: object): (part: unknown) => unknown 
   function resolve(part: unknown): unknown {
     if (Array.isArray(part)) return part.map(resolve);
     if (typeof part !== "object" || part === null) return part;
-    const { $ref, ...members } = part as Members;
-    for (const key in members) members[key] = resolve(members[key]);
-    return typeof $ref === "string" ? { ...targetOf($ref), ...members } : members;
+    const members = part as Members;
+    const copy = typeof members.$ref === "string" ? { ...targetOf(members.$ref) } : {};
+    for (const key in members) if (key !== "$ref") copy[key] = resolve(members[key]);
+    return copy;
   }
 
   return resolve;

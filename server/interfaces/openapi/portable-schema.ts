@@ -98,9 +98,16 @@ function simplify(schema: Schema, direction: Direction, discriminator?: string):
   return simple;
 }
 
+/** Converting is most of the time that the document takes, and many procedures share a schema. */
+const converted = { input: new WeakMap<z.ZodType, Schema>(), output: new WeakMap<z.ZodType, Schema>() };
+
 /** JSON Schema in the few forms that generators agree on, with nothing named yet. A recursive part is any value. */
 export function portableSchema(schema: z.ZodType, direction: Direction): Schema {
-  return simplify(z.toJSONSchema(schema, { io: direction, unrepresentable: "any" }), direction);
+  const portable =
+    converted[direction].get(schema) ??
+    simplify(z.toJSONSchema(schema, { io: direction, unrepresentable: "any" }), direction);
+  converted[direction].set(schema, portable);
+  return portable;
 }
 
 /** A URL has no way to write null. */
