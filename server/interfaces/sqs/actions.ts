@@ -1,7 +1,9 @@
 import { z } from "zod";
 import type { Action } from "./action.ts";
 import { messageActions } from "./messages/message-actions.ts";
+import { invalidParameter, missing } from "./parameter-errors.ts";
 import type { Asked } from "./protocols/protocol.ts";
+import { itemName } from "./protocols/query-names.ts";
 import { invalidAction } from "./protocols/query-protocol.ts";
 import { queueActions } from "./queues/queue-actions.ts";
 import { SqsError } from "./sqs-error.ts";
@@ -10,14 +12,16 @@ export const actions: ReadonlyMap<string, Action> = new Map(Object.entries({ ...
 
 const compiled = new Map([...actions].map(([name, { input }]) => [name, z.compile(input)]));
 
-function refusalOf({ issues: [issue] }: z.ZodError, input: unknown): SqsError {
+function refusalOf(action: string, { issues: [issue] }: z.ZodError, input: unknown): SqsError {
   const path = issue?.path ?? [];
   const given = path.reduce<unknown>((value, key) => Object(value)[key], input);
-  // AWS counts a list's items from 1.
-  const parameter = path.map((key) => (typeof key === "number" ? key + 1 : String(key))).join(".");
-  return given === undefined
-    ? new SqsError("MissingParameter", `The request must contain the parameter ${parameter}.`)
-    : new SqsError("InvalidParameterValue", `Value for parameter ${parameter} is invalid. Reason: ${issue?.message}.`);
+  // In both protocols AWS names a list's items as the Query protocol does, and counts them from 1.
+  const parts = path.map((key, at) => {
+    if (typeof key === "number") return key + 1;
+    return typeof path[at + 1] === "number" ? itemName(action, String(key)) : String(key);
+  });
+  if (given === undefined) return missing(parts.join("."));
+  return invalidParameter(parts.join("."), `It ${issue?.message.replace(/\.$/, "")}.`);
 }
 
 /** The action that was asked for, and its input, of the right types. */
@@ -27,6 +31,6 @@ export function chooseAction({ action: name, inputFor }: Asked): [Action, unknow
   if (!action || !schema) throw invalidAction(name);
   const input = inputFor(action.input);
   const parsed = schema.safeParse(input);
-  if (!parsed.success) throw refusalOf(parsed.error, input);
+  if (!parsed.success) throw refusalOf(name, parsed.error, input);
   return [action, parsed.data];
 }

@@ -2,14 +2,21 @@ import { MAIN_MANAGER, Name } from "../../catalog/names.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
 import { accountOf, sqsUrlOf } from "../../catalog/sqs-url.ts";
 import type { Call } from "./action.ts";
-import { queueDoesNotExist } from "./sqs-error.ts";
+import { quoted } from "./parameter-errors.ts";
+import { queueDoesNotExist, SqsError } from "./sqs-error.ts";
 
 export function queueUrl({ origin, scope }: Call, name: string): string {
   return sqsUrlOf(origin, scope.tenantId, name);
 }
 
+/** AWS's regions in China and for the US government have ARNs of their own form. */
+function partitionOf(region: string): string {
+  if (region.startsWith("cn-")) return "aws-cn";
+  return region.startsWith("us-gov-") ? "aws-us-gov" : "aws";
+}
+
 export function queueArn({ region, scope }: Call, name: string): string {
-  return `arn:aws:sqs:${region}:${accountOf(scope.tenantId)}:${name}`;
+  return `arn:${partitionOf(region)}:sqs:${region}:${accountOf(scope.tenantId)}:${name}`;
 }
 
 /** SQS sees the main manager's queues. A name of another account's is as missing as one that nobody has. */
@@ -28,8 +35,10 @@ export function addressIn(url: string): { account: string | undefined; name: str
 export function queueOfUrl(call: Call, url: string): ManagerRef {
   const { account, name } = addressIn(url);
   const ref = refOf(call, account, name);
-  if (!ref) throw queueDoesNotExist();
-  return ref;
+  if (ref) return ref;
+  if (!url.startsWith("arn:")) throw queueDoesNotExist();
+  const message = `The address ${quoted(url)} is not valid for this endpoint. Give the queue's URL, and not its ARN.`;
+  throw new SqsError("InvalidAddress", message);
 }
 
 export function queueOfArn(call: Call, arn: string): ManagerRef | undefined {

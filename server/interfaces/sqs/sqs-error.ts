@@ -27,7 +27,6 @@ export const SQS_ERRORS = {
   InvalidParameterValue: { status: 400, shared: "InvalidParameterValueException" },
   MalformedInput: { status: 400, shared: "SerializationException" },
   MalformedQueryString: { status: 404, shared: "MalformedQueryString" },
-  MessageNotInflight: { status: 400, code: `${OLD}MessageNotInflight` },
   MissingAction: { status: 400, shared: "UnknownOperationException" },
   MissingAuthenticationToken: { status: 403, shared: "MissingAuthenticationTokenException" },
   MissingParameter: { status: 400, shared: "MissingRequiredParameterException" },
@@ -41,6 +40,7 @@ export const SQS_ERRORS = {
   ServiceUnavailable: { status: 503, shared: "ServiceUnavailableException" },
   SignatureDoesNotMatch: { status: 403, shared: "InvalidSignatureException" },
   TooManyEntriesInBatchRequest: { status: 400, code: `${OLD}TooManyEntriesInBatchRequest` },
+  UnknownOperationException: { status: 404 },
   UnsupportedOperation: { status: 400, code: `${OLD}UnsupportedOperation` },
 } satisfies Record<string, ErrorForm>;
 

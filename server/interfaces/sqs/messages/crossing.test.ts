@@ -56,6 +56,15 @@ test("a message from REST has its label and headers as attributes, and says so i
   ]);
 });
 
+test("the attribute that sets the label comes back as it was sent", async () => {
+  const queue = await SqsQueue.create(world, "labelled");
+  const MessageAttributes = { "signalbox.label": text("order", "String.kind") };
+
+  const { MD5OfMessageAttributes } = await queue.send("body", { MessageAttributes });
+
+  expect(await queue.receive()).toMatchObject([{ MessageAttributes, MD5OfMessageAttributes }]);
+});
+
 test("attributes pass through a topic and a forward, whose own header takes the place of one", async () => {
   await world.queue("events", { type: "topic" });
   const [, out] = [await create("in"), await create("out")];

@@ -61,7 +61,7 @@ export function attributesOf({ label, correlationId, properties }: Message): Att
   const { sqs, headers = {}, replyTo } = properties;
   const own = sqs?.attributes ?? [];
   const others = Object.entries(headers).filter(([header]) => !own.some(([name]) => name.toLowerCase() === header));
-  if (label) others.push([LABEL, label]);
+  if (label && label !== labelOf(own)) others.push([LABEL, label]);
   if (correlationId) others.push(["signalbox.correlation-id", correlationId]);
   if (replyTo) others.push(["signalbox.reply-to", replyTo]);
   return [...own, ...others.map(asAttribute)];

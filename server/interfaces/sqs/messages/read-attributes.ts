@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { isBinary, MAX_ATTRIBUTES } from "../../../engine/messages/attributes.ts";
 import type { Attribute } from "../../../engine/messages/message.ts";
+import { invalid, quoted } from "../parameter-errors.ts";
 import { byName } from "./attribute-digest.ts";
-import { FORBIDDEN_CHARACTERS, invalid, isSqsText, quoted } from "./values.ts";
+import { FORBIDDEN_CHARACTERS, isSqsText } from "./values.ts";
 
 const LONGEST_NAME = 256;
 const MOST_DIGITS = 38;

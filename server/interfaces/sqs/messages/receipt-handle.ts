@@ -2,8 +2,8 @@ import type { Definition } from "../../../catalog/kinds.ts";
 import type { Ledger } from "../../../engine/commit/ledger.ts";
 import type { Delivery } from "../../../engine/messages/delivery.ts";
 import { findReceived, holdsLease, receiptOf } from "../../../engine/readers/receipt.ts";
+import { quoted } from "../parameter-errors.ts";
 import { SqsError } from "../sqs-error.ts";
-import { quoted } from "./values.ts";
 
 /** A handle outlives its lease, so it also names the message. */
 export function handleOf(delivery: Delivery): string {

@@ -5,12 +5,13 @@ import { leasesOf } from "../../../engine/messages/delivery-data.ts";
 import { type Attribute, uuidOf } from "../../../engine/messages/message.ts";
 import { type Received, receiveDeliveries } from "../../../engine/readers/receive-messages.ts";
 import { action, type Call } from "../action.ts";
+import { invalidValue } from "../parameter-errors.ts";
 import { queueArn } from "../queue-address.ts";
 import { attributeDigest } from "./attribute-digest.ts";
 import { attributesOf, BASE64_BODY, sequenceNumberOf, textOf } from "./crossing.ts";
 import { messageQueueOf } from "./message-queue.ts";
 import { handleOf } from "./receipt-handle.ts";
-import { asSqsText, checkToken, invalidValue, MAX_VISIBILITY_SECONDS } from "./values.ts";
+import { asSqsText, checkToken, MAX_VISIBILITY_SECONDS } from "./values.ts";
 
 const MAX_MESSAGES = 10;
 const MAX_WAIT_SECONDS = 20;

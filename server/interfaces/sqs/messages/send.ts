@@ -5,6 +5,7 @@ import { bytesOfAttributes, withAttributes } from "../../../engine/messages/attr
 import { uuidOf } from "../../../engine/messages/message.ts";
 import { type Put, putMessages } from "../../../engine/messages/put-messages.ts";
 import { action, type Call } from "../action.ts";
+import { invalid, invalidValue, missing } from "../parameter-errors.ts";
 import { SqsError } from "../sqs-error.ts";
 import { attributeDigest } from "./attribute-digest.ts";
 import { batchResult, checkBatch, orFault } from "./batch.ts";
@@ -17,7 +18,7 @@ import {
   readAttributes,
   readSystemAttribute,
 } from "./read-attributes.ts";
-import { checkToken, type Encoded, encoded, FORBIDDEN_CHARACTERS, invalid, invalidValue, missing } from "./values.ts";
+import { checkToken, type Encoded, encoded, FORBIDDEN_CHARACTERS } from "./values.ts";
 
 const MAX_DELAY_SECONDS = 900;
 const DEDUPLICATION_SECONDS = 300;
@@ -68,15 +69,19 @@ function traceHeaderOf({ traceHeader }: Call): string | undefined {
   return traceHeader && traceHeader.length <= LONGEST_TRACE_HEADER ? traceHeader : undefined;
 }
 
+/** SQS words this differently for an entry of a batch, which has an Id. */
+function tooLong(given: Given, most: number): SqsError {
+  const fault = "Id" in given ? "cannot be validated" : "are invalid";
+  const message = `One or more parameters ${fault}. Reason: Message must be shorter than ${most} bytes.`;
+  return new SqsError("InvalidParameterValue", message, "too_large");
+}
+
 function prepare(call: Call, queue: MessageQueue, given: Given, { body, valid }: Encoded): Send {
   const { fifo, settings } = queue;
   checkParameters(queue, given, valid);
   const sent = readAttributes(given.MessageAttributes);
   const trace = readSystemAttribute(given.MessageSystemAttributes);
-  if (body.length + bytesOfAttributes(sent) > settings.maxMessageBytes) {
-    const reason = `Message must be shorter than ${settings.maxMessageBytes} bytes.`;
-    throw new SqsError("InvalidParameterValue", `One or more parameters are invalid. Reason: ${reason}`, "too_large");
-  }
+  if (body.length + bytesOfAttributes(sent) > settings.maxMessageBytes) throw tooLong(given, settings.maxMessageBytes);
   const attributes = sent.map(normalised);
   const group = given.MessageGroupId;
   const deduplicationId = fifo ? (given.MessageDeduplicationId ?? hash("sha256", body)) : undefined;

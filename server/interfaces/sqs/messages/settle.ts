@@ -7,11 +7,12 @@ import type { Delivery } from "../../../engine/messages/delivery.ts";
 import { extendLease, type Reader, resumeLease } from "../../../engine/readers/lease-messages.ts";
 import { commitAsReader } from "../../../engine/readers/settle-leases.ts";
 import { type Action, action, type Call } from "../action.ts";
+import { invalidValue, missing } from "../parameter-errors.ts";
 import { SqsError } from "../sqs-error.ts";
 import { batchResult, checkBatch, orFault } from "./batch.ts";
 import { messageQueueOf } from "./message-queue.ts";
 import { findHandled } from "./receipt-handle.ts";
-import { invalidValue, MAX_VISIBILITY_SECONDS, missing } from "./values.ts";
+import { MAX_VISIBILITY_SECONDS } from "./values.ts";
 
 const EXPIRED = "The receipt handle has expired";
 const UNAVAILABLE = "Message does not exist or is not available for visibility timeout change";

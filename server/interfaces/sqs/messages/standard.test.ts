@@ -91,6 +91,10 @@ test("what SQS refuses is refused in its words, and nothing is stored", async ()
   expect(await failure(queue.receive({ MaxNumberOfMessages: 11 }))).toContain("between 1 and 10");
   expect(await failure(queue.receive({ WaitTimeSeconds: 21 }))).toContain("<= 20");
   expect(await failure(queue.receive({ VisibilityTimeout: -1 }))).toContain("<= 43200");
+  const Entries = [{ Id: "a", MessageBody: "a".repeat(1025) }];
+  expect((await world.sqs.sendMessageBatch({ QueueUrl: queue.QueueUrl, Entries })).Failed).toMatchObject([
+    { Message: "One or more parameters cannot be validated. Reason: Message must be shorter than 1024 bytes." },
+  ]);
   await queue.send("a".repeat(1016), named("k"));
   expect(await world.depth("refusing")).toBe(1);
 });

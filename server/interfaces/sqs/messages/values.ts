@@ -1,4 +1,4 @@
-import { SqsError } from "../sqs-error.ts";
+import { invalidValue } from "../parameter-errors.ts";
 
 export const MAX_VISIBILITY_SECONDS = 43_200;
 
@@ -27,24 +27,6 @@ export function encoded(text: string): Encoded {
 /** For a name that came in another way. What SQS forbids is percent-encoded. */
 export function asSqsText(text: string): string {
   return isSqsText(text) ? text : encodeURIComponent(text.toWellFormed());
-}
-
-/** Short enough for an error message. */
-export function quoted(value: string | number): string {
-  const text = `${value}`;
-  return text.length > 300 ? `${text.slice(0, 300)}…` : text;
-}
-
-export function invalid(message: string): SqsError {
-  return new SqsError("InvalidParameterValue", message);
-}
-
-export function invalidValue(parameter: string, value: string | number, reason: string): SqsError {
-  return invalid(`Value ${quoted(value)} for parameter ${parameter} is invalid. Reason: ${reason}`);
-}
-
-export function missing(parameter: string): SqsError {
-  return new SqsError("MissingParameter", `The request must contain the parameter ${parameter}.`);
 }
 
 /** The rule for the ids of groups, of deduplication and of receive attempts. */

@@ -129,6 +129,8 @@ test("a queue's URL stands for QueueUrl, unless that is given", async () => {
   expect(await at(QueueUrl, "GetQueueAttributes", { ...arn, QueueUrl: other })).toContain(":other<");
   expect(await at(`${QueueUrl}s`, "GetQueueAttributes", arn)).toContain("does not exist for this wsdl version");
   expect(await at(QueueUrl, "ListQueues", {})).toContain("The action ListQueues is not valid for this endpoint.");
+  const bare = await sendRequest(await world.user.sign({ method: "GET", url: QueueUrl, headers: {} }));
+  expect(bare).toMatchObject({ status: 404, text: expect.stringContaining("<UnknownOperationException") });
 });
 
 test("a single item needs no number, and a null is no member", async () => {
@@ -144,6 +146,15 @@ test.each<[SqsProtocol, string, string, string, string]>([
   ["json", "ListQueues", "{", "MalformedInput", "not valid JSON"],
   ["json", "ListQueues", '{"MaxResults":"1"}', "InvalidParameterValue", "MaxResults"],
   ["json", "GetQueueUrl", "{}", "MissingParameter", "The request must contain the parameter QueueName."],
+  ["json", "PurgeQueue", '{"QueueUrl":"arn:aws:sqs:r:000000000001:orders"}', "InvalidAddress", "not its ARN"],
+  ["json", "PurgeQueue", '{"QueueUrl":1}', "InvalidParameterValue", 'It must be text. Put it in quotes."'],
+  [
+    "json",
+    "SendMessageBatch",
+    '{"QueueUrl":"q","Entries":[{"Id":"a"}]}',
+    "MissingParameter",
+    "RequestEntry.1.MessageBody",
+  ],
   ["query", "", "", "MissingAction", "Action"],
   ["query", "ListQueues", "MaxResults=1.5", "InvalidParameterValue", "MaxResults"],
   ["query", "ListQueues", "MaxResults=1&MaxResults=2", "InvalidParameterValue", "twice"],

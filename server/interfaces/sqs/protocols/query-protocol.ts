@@ -8,6 +8,9 @@ import { members } from "./write-xml.ts";
 /** AWS serves these at its own address only, and not at a queue's. */
 const NOT_OF_A_QUEUE = ["CreateQueue", "ListQueues"];
 
+/** For a queue's URL with no action. It is the one error that AWS does not wrap in an ErrorResponse. */
+const NO_OPERATION = "UnknownOperationException";
+
 export function invalidAction(action: string): SqsError {
   return new SqsError("InvalidAction", `The action ${action.slice(0, 100)} is not valid for this endpoint.`);
 }
@@ -23,6 +26,7 @@ export const queryProtocol: Protocol = {
     const fields = [...query, ...formFields(textOf(request))];
     const action = fields.find(([name]) => name === "Action")?.[1] ?? "";
     const atQueue = path !== "/";
+    if (atQueue && !action) throw new SqsError(NO_OPERATION, "The request must contain the parameter Action.");
     if (atQueue && NOT_OF_A_QUEUE.includes(action)) throw invalidAction(action);
     return {
       action,
@@ -33,6 +37,7 @@ export const queryProtocol: Protocol = {
     document(`${action}Response`, members(action, { [`${action}Result`]: output, ResponseMetadata: { RequestId } })),
   writeError({ fault, code, message }, RequestId) {
     const Message = message === NO_SUCH_QUEUE ? "The specified queue does not exist for this wsdl version." : message;
+    if (code === NO_OPERATION) return document(code, members("", { Message }));
     return document(
       "ErrorResponse",
       members("", { Error: { Type: fault, Code: code, Message, Detail: {} }, RequestId }),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { reservedKey } from "../../http/parse-json.ts";
-import { SqsError } from "../sqs-error.ts";
+import { invalid, missing } from "../parameter-errors.ts";
 import type { Field } from "./form-fields.ts";
 import { itemName, MAP_KEYS } from "./query-names.ts";
 
@@ -23,7 +23,7 @@ function treeOf(fields: Field[]): Branch {
       branch = next;
     }
     if (branch.value !== undefined && branch.value !== value)
-      throw new SqsError("InvalidParameterValue", `The parameter ${name} is given twice, with different values.`);
+      throw invalid(`The parameter ${name} is given twice, with different values.`);
     branch.value = value;
   }
   return root;
@@ -42,8 +42,7 @@ function readMap(action: string, member: string, schema: z.ZodRecord, items: Bra
     const [key, value] = [below.get(keyName)?.value, below.get("Value")];
     if (key === "__proto__") throw reservedKey();
     if (key !== undefined && value) return [key, readValue(action, schema.valueType, value)];
-    const missing = `${itemName(action, member)}.${key === undefined ? keyName : "Value"}`;
-    throw new SqsError("MissingParameter", `The request must contain the parameter ${missing}.`);
+    throw missing(`${itemName(action, member)}.${key === undefined ? keyName : "Value"}`);
   });
   return Object.fromEntries(entries);
 }

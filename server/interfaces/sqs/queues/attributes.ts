@@ -30,7 +30,7 @@ export function withSqs(settings: QueueSettings, changes: Partial<SqsSettings>):
   return { ...settings, sqs: { ...sqsOf(settings), ...changes } };
 }
 
-const asNumber = (text: string): unknown => (/^-?\d+$/.test(text) ? Number(text) : text);
+const asNumber = (text: string): number => (/^-?\d+$/.test(text) ? Number(text) : Number.NaN);
 const asBoolean = (text: string): unknown => (/^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : text);
 
 /** One that is a setting, and has that setting's limits. */

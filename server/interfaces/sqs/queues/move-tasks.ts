@@ -8,6 +8,7 @@ import { RedriveInput, redriveQueue } from "../../../history/recovery/start-job.
 import type { QueuePermission } from "../../../identity/tenants/grants.ts";
 import type { ErrorCode } from "../../../platform/errors.ts";
 import { OneAtATimeEach } from "../../../platform/one-at-a-time.ts";
+import { invalid } from "../parameter-errors.ts";
 import { queueArn, queueOfArn } from "../queue-address.ts";
 import { SqsError } from "../sqs-error.ts";
 import { createdAt, findQueue, type Queue, type QueueCall, requireAccess } from "./find-queue.ts";
@@ -29,10 +30,6 @@ const Handle = z.object({ taskId: z.string().regex(/^[\w-]{1,80}$/), sourceArn: 
 
 function handleOf(taskId: string, sourceArn: string): string {
   return Buffer.from(JSON.stringify({ taskId, sourceArn })).toString("base64");
-}
-
-function invalid(message: string): SqsError {
-  return new SqsError("InvalidParameterValue", message);
 }
 
 function queueAt(call: QueueCall, parameter: string, arn: string, permission?: QueuePermission): Queue {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { MAIN_MANAGER } from "../../../catalog/names.ts";
 import { accountOf } from "../../../catalog/sqs-url.ts";
 import { type Action, action } from "../action.ts";
+import { missing } from "../parameter-errors.ts";
 import { queueOfUrl, queueUrl } from "../queue-address.ts";
 import { queueDoesNotExist } from "../sqs-error.ts";
 import { sqsOf, withAttributes } from "./attributes.ts";
@@ -13,7 +14,7 @@ import { listQueues } from "./list-queues.ts";
 import { cancelMoveTask, listMoveTasks, startMoveTask } from "./move-tasks.ts";
 import { purgeQueue } from "./purge-queue.ts";
 import { backsOutTo } from "./redrive-policies.ts";
-import { missingParameter, noPolicies } from "./refusals.ts";
+import { noPolicies } from "./refusals.ts";
 import { withoutTags, withTags } from "./tags.ts";
 
 const Texts = z.array(z.string());
@@ -76,21 +77,21 @@ export const queueActions: Record<string, Action> = {
 
   SetQueueAttributes: queueAction(OfQueue.extend({ Attributes: TextMap }), (call, { QueueUrl, Attributes }) =>
     changeQueue(call, queueOfUrl(call, QueueUrl), (queue) => {
-      if (Object.keys(Attributes).length === 0) throw missingParameter("Attribute.Name");
+      if (Object.keys(Attributes).length === 0) throw missing("Attribute.Name");
       return withAttributes(call, queue, Attributes);
     }),
   ),
 
   TagQueue: queueAction(OfQueue.extend({ Tags: TextMap }), (call, { QueueUrl, Tags }) =>
     changeQueue(call, queueOfUrl(call, QueueUrl), ({ name, settings }) => {
-      if (Object.keys(Tags).length === 0) throw missingParameter("Tags");
+      if (Object.keys(Tags).length === 0) throw missing("Tags");
       return withTags(name, settings, Tags);
     }),
   ),
 
   UntagQueue: queueAction(OfQueue.extend({ TagKeys: Texts }), (call, { QueueUrl, TagKeys }) =>
     changeQueue(call, queueOfUrl(call, QueueUrl), ({ settings }) => {
-      if (TagKeys.length === 0) throw missingParameter("TagKeys");
+      if (TagKeys.length === 0) throw missing("TagKeys");
       return withoutTags(settings, TagKeys);
     }),
   ),

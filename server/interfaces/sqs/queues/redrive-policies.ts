@@ -10,10 +10,11 @@ import {
   SqsSettings,
 } from "../../../catalog/settings/sqs.ts";
 import { deadLetterQueueOf } from "../../../engine/messages/dead-letter.ts";
+import { invalidValue } from "../parameter-errors.ts";
 import { queueArn, queueOfArn } from "../queue-address.ts";
 import type { SqsError } from "../sqs-error.ts";
 import { behindAlias, type Queue, type QueueCall, requireAccess } from "./find-queue.ts";
-import { invalidAttributeValue, invalidValue } from "./refusals.ts";
+import { invalidAttributeValue } from "./refusals.ts";
 
 type Backout = Pick<QueueSettings, "backoutQueue" | "backoutThreshold">;
 type Allowed = Pick<SqsSettings, "redrivePermission" | "deadLetterSources">;

@@ -1,3 +1,4 @@
+import { invalidParameter } from "../parameter-errors.ts";
 import { SqsError } from "../sqs-error.ts";
 
 // The words are SQS's own, since programs match on them.
@@ -10,17 +11,6 @@ export function invalidAttributeValue(name: string, reason: string): SqsError {
   return new SqsError("InvalidAttributeValue", `Invalid value for the parameter ${name}. Reason: ${reason}`);
 }
 
-export function invalidValue(parameter: string, value: string | number, reason: string): SqsError {
-  return new SqsError(
-    "InvalidParameterValue",
-    `Value ${value} for parameter ${parameter} is invalid. Reason: ${reason}`,
-  );
-}
-
-export function missingParameter(name: string): SqsError {
-  return new SqsError("MissingParameter", `The request must contain the parameter ${name}.`);
-}
-
 export function noPolicies(): SqsError {
   const message = "Signalbox has no IAM policies. What an access key may do is given by its grants.";
   return new SqsError("UnsupportedOperation", message);
@@ -28,6 +18,5 @@ export function noPolicies(): SqsError {
 
 export function requireWithin(parameter: string, value: number | undefined, most: number): void {
   if (value === undefined || (Number.isInteger(value) && value >= 1 && value <= most)) return;
-  const reason = `${parameter} must be an integer between 1 and ${most}.`;
-  throw new SqsError("InvalidParameterValue", `Value for parameter ${parameter} is invalid. Reason: ${reason}`);
+  throw invalidParameter(parameter, `${parameter} must be an integer between 1 and ${most}.`);
 }

@@ -35,12 +35,16 @@ test.each([
   expect(answer).toMatchObject({ status, text: expect.stringContaining(words) });
 });
 
-test("any region is accepted, and ARNs repeat it", async () => {
-  const { sqs } = new SqsUser(world.url, world.clock, world.user.key, "elsewhere-9");
+test.each([
+  ["elsewhere-9", "aws"],
+  ["cn-north-1", "aws-cn"],
+  ["us-gov-west-1", "aws-us-gov"],
+])("any region is accepted, and ARNs repeat it: %s", async (region, partition) => {
+  const { sqs } = new SqsUser(world.url, world.clock, world.user.key, region);
 
   const { Attributes } = await sqs.getQueueAttributes({ QueueUrl, AttributeNames: ["QueueArn"] });
 
-  expect(Attributes?.QueueArn).toMatch(/^arn:aws:sqs:elsewhere-9:\d{12}:orders$/);
+  expect(Attributes?.QueueArn).toMatch(new RegExp(`^arn:${partition}:sqs:${region}:\\d{12}:orders$`));
 });
 
 test("a presigned URL does what it was signed for, as long as it says", async () => {
