@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { reservedKey } from "../../http/parse-json.ts";
 import { invalid, missing } from "../parameter-errors.ts";
+import { wholeNumberIn } from "../whole-number.ts";
 import type { Field } from "./form-fields.ts";
 import { itemName, MAP_KEYS } from "./query-names.ts";
 
@@ -67,8 +68,7 @@ function readMember(action: string, member: string, declared: z.core.$ZodType, {
 
 function readValue(action: string, schema: z.core.$ZodType, branch: Branch): unknown {
   const { value } = branch;
-  // Text that is no number stays text, for the schema to refuse.
-  if (schema instanceof z.ZodNumber) return /^[+-]?\d+$/.test(value ?? "") ? Number(value) : value;
+  if (schema instanceof z.ZodNumber) return value === undefined ? value : wholeNumberIn(value);
   if (!(schema instanceof z.ZodObject)) return value;
   const members: Record<string, unknown> = {};
   for (const [member, declared] of Object.entries(schema.shape)) {

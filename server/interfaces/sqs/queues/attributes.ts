@@ -2,6 +2,7 @@ import type { QueueSettings } from "../../../catalog/settings/queue.ts";
 import { DEFAULT_SQS_SETTINGS, isFifoName, SqsSettings } from "../../../catalog/settings/sqs.ts";
 import { invalidInput } from "../../../platform/errors.ts";
 import { SqsError } from "../sqs-error.ts";
+import { wholeNumberIn } from "../whole-number.ts";
 import type { QueueCall } from "./find-queue.ts";
 import { readAllowPolicy, readRedrivePolicy, showAllowPolicy, showRedrivePolicy } from "./redrive-policies.ts";
 import { invalidAttributeValue, noPolicies, unknownAttribute } from "./refusals.ts";
@@ -30,7 +31,6 @@ export function withSqs(settings: QueueSettings, changes: Partial<SqsSettings>):
   return { ...settings, sqs: { ...sqsOf(settings), ...changes } };
 }
 
-const asNumber = (text: string): number => (/^-?\d+$/.test(text) ? Number(text) : Number.NaN);
 const asBoolean = (text: string): unknown => (/^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : text);
 
 /** One that is a setting, and has that setting's limits. */
@@ -62,11 +62,11 @@ function noEncryption(): SqsError {
 }
 
 const SETTABLE = new Map<string, Attribute>([
-  ["VisibilityTimeout", setting("visibilityTimeoutSeconds", asNumber)],
-  ["MaximumMessageSize", setting("maxMessageBytes", asNumber)],
-  ["MessageRetentionPeriod", setting("messageRetentionSeconds", asNumber)],
-  ["DelaySeconds", setting("delaySeconds", asNumber)],
-  ["ReceiveMessageWaitTimeSeconds", setting("receiveWaitSeconds", asNumber)],
+  ["VisibilityTimeout", setting("visibilityTimeoutSeconds", wholeNumberIn)],
+  ["MaximumMessageSize", setting("maxMessageBytes", wholeNumberIn)],
+  ["MessageRetentionPeriod", setting("messageRetentionSeconds", wholeNumberIn)],
+  ["DelaySeconds", setting("delaySeconds", wholeNumberIn)],
+  ["ReceiveMessageWaitTimeSeconds", setting("receiveWaitSeconds", wholeNumberIn)],
   ["ContentBasedDeduplication", { ...setting("contentBasedDeduplication", asBoolean), fifoOnly: true }],
   ["DeduplicationScope", { ...setting("deduplicationScope", String), fifoOnly: true }],
   ["FifoThroughputLimit", { ...setting("fifoThroughputLimit", String), fifoOnly: true }],
