@@ -50,10 +50,10 @@ export function PutBack({ kind, object, change, onClose }: PutBackProps): ReactN
 
   async function confirm(): Promise<void> {
     const input = { name, manager, id: change.id, overwrite: again !== "", ifMatch: etag };
-    if (kind === "rule" || kind === "trigger") {
+    if (kind === "rule" || kind === "trigger" || kind === "queue") {
       const undone = undoFields(object, change.fields.filter(canBePutBack));
       const patch = Object.fromEntries(fields.map(({ path: [key = ""] }) => [key, valueAt(undone, [key])]));
-      const asked = kind === "rule" ? { rule: { name, ...patch } } : { trigger: { name, manager, ...patch } };
+      const asked = kind === "rule" ? { rule: { name, ...patch } } : { [kind]: { name, manager, ...patch } };
       await backlog.confirm(asked, "Put back", (preview) => putBack.submit({ ...input, preview }));
     } else await putBack.submit(input);
   }

@@ -14,14 +14,16 @@ interface NameLinkProps {
     | "topic"
     | "subscription"
     | "customer";
+  /** As NAME@MANAGER, it is on that manager. */
   name: string | null | undefined;
   manager?: string;
 }
 
 export function NameLink({ kind, name, manager }: NameLinkProps): ReactNode {
   if (!name) return <span className="text-muted">—</span>;
+  const [own = name, on = manager] = name.split("@");
   return (
-    <Link href={paths[kind](name, { manager })} prefetch={false} className="link">
+    <Link href={paths[kind](own, { manager: on })} prefetch={false} className="link">
       {name}
     </Link>
   );

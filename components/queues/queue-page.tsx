@@ -30,6 +30,7 @@ import { TriggeringStatus } from "./triggering-status.tsx";
 
 function QueueTabs({ queue }: { queue: Queue }): ReactNode {
   const remote = queue.type === "remote";
+  const watchable = queue.type === "local" || queue.remoteQueue !== null;
   const route = (
     <EmptyState icon={Route} title={`Leads to ${destinationOf(queue)}`}>
       A remote queue holds nothing itself: its messages wait on a transmission queue. Probe the route to see each hop.
@@ -46,7 +47,7 @@ function QueueTabs({ queue }: { queue: Queue }): ReactNode {
     remote && { value: "route", label: "Route", content: route },
     !remote && { value: "messages", label: "Messages", content: <QueueMessages queue={queue} /> },
     !remote && { value: "charts", label: "Charts", content: <QueueCharts queue={queue} /> },
-    queue.type === "local" && { value: "triggers", label: "Triggers", content: <QueueTriggers queue={queue} /> },
+    watchable && { value: "triggers", label: "Triggers", content: <QueueTriggers queue={queue} /> },
     holdsMessages(queue) && { value: "triggering", label: "Triggering", content: triggering },
     !remote && { value: "jobs", label: "Jobs", content: <JobHistory queue={queue} /> },
     { value: "refusals", label: "Refused requests", content: refusals },

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useObjectForm } from "../changes/use-object-form.tsx";
+import { useBacklogWarning } from "../triggers/use-backlog-warning.tsx";
 import { Card } from "../ui/card.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
@@ -39,15 +40,15 @@ function valuesOf(queue: Queue): Values {
 export function QueueSettings({ queue }: { queue: Queue }): ReactNode {
   const { manager } = queue;
   const patch = useAction(useTRPC().queues.patch.mutationOptions(), { success: "Settings saved" });
+  const backlog = useBacklogWarning();
   const form = useObjectForm({
     kind: "queue",
     object: queue,
     valuesOf,
     groups: [typeGroup],
-    save: (values, condition) =>
-      patch.submit({
+    save: (values, condition) => {
+      const change = {
         ...refOf(queue),
-        ...condition,
         ...values,
         ...typeSettings(values),
         backoutQueue: values.backoutQueue || null,
@@ -55,7 +56,14 @@ export function QueueSettings({ queue }: { queue: Queue }): ReactNode {
         maxDepth: values.maxDepth ?? undefined,
         backoutThreshold: values.backoutThreshold ?? undefined,
         retentionSeconds: values.retentionSeconds ?? undefined,
-      }),
+      };
+      // The triggers that name a remote queue go where it leads, and meet the messages that wait there.
+      return holdsMessages(values)
+        ? patch.submit({ ...change, ...condition })
+        : backlog.confirm({ queue: change }, "Save settings", (preview) =>
+            patch.submit({ ...change, ...condition, preview }),
+          );
+    },
   });
   const retentionMs = (form.values.retentionSeconds ?? 0) * 1000;
   return (
@@ -108,6 +116,7 @@ export function QueueSettings({ queue }: { queue: Queue }): ReactNode {
           </Card>
         )}
       </div>
+      {backlog.dialog}
     </Form>
   );
 }

@@ -11,12 +11,13 @@ import { ButtonLink } from "../ui/button.tsx";
 import { Section } from "../ui/card.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { EmptyState } from "../ui/empty-state.tsx";
+import { qualifiedName } from "../ui/qualified-name.ts";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { Tag } from "../ui/state-badge.tsx";
 import type { QueueRef } from "./queue-data.ts";
 
 const columns: Column<Trigger>[] = [
-  { header: "Name", cell: ({ name }) => name },
+  { header: "Name", cell: ({ name, manager }) => qualifiedName(name, manager) },
   {
     header: "Rules",
     hideBelow: "sm",
@@ -49,8 +50,8 @@ export function QueueTriggers({ queue: { name: queue, manager } }: { queue: Queu
               columns={columns}
               rows={triggers}
               paging={query}
-              rowKey={({ name }) => name}
-              rowHref={({ name }) => paths.trigger(name, { manager })}
+              rowKey={({ name, manager }) => `${name}@${manager}`}
+              rowHref={({ name, manager }) => paths.trigger(name, { manager })}
             />
           </Section>
         );

@@ -33,7 +33,7 @@ export function RulePage({ name }: { name: string }): ReactNode {
   const query = useQuery(trpc.rules.get.queryOptions({ name }, live));
   const { data: rule } = query;
   const { data: trigger } = useQuery(trpc.triggers.get.queryOptions(rule?.triggers[0] ?? skipToken));
-  const watched = trigger && { queue: trigger.queue, manager: trigger.manager };
+  const watched = trigger?.watches;
   const remove = useAction(trpc.rules.delete.mutationOptions(), {
     success: "Rule deleted",
     onSuccess: () => router.push(paths.rules),

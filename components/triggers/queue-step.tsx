@@ -1,11 +1,10 @@
 "use client";
 
-import { skipToken, useQuery } from "@tanstack/react-query";
+import { skipToken, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { problemOf } from "../api/problem.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { ManagerPicker, QueuePicker } from "../queues/name-pickers.tsx";
-import type { Queue } from "../queues/queue-data.ts";
 import { Callout } from "../ui/callout.tsx";
 import { Card } from "../ui/card.tsx";
 import { ChoiceCards } from "../ui/choice-cards.tsx";
@@ -17,20 +16,22 @@ import { Switch } from "../ui/switch.tsx";
 import type { FormState } from "../ui/use-form.ts";
 import { processingTypes, type Trigger, unmatchedOptions } from "./trigger-facts.tsx";
 
-export type TriggerValues = Omit<Trigger, "etag" | "status" | "serializedBy" | "updatedAt">;
+export type TriggerValues = Omit<Trigger, "etag" | "status" | "serializedBy" | "watches" | "updatedAt">;
 
-export function whyUnwatchable({ name, type }: Queue): string | null {
-  return type === "local"
-    ? null
-    : `The type of "${name}" is ${type}. A trigger watches a local queue, on that queue's own manager.`;
+/** Where the form's queue leads. It fails with the reason if a trigger cannot watch that. */
+export function useWatched({ queue, manager }: TriggerValues): UseQueryResult<Trigger["watches"], unknown> {
+  return useQuery(useTRPC().triggers.watchable.queryOptions(queue ? { name: queue, manager } : skipToken));
 }
 
-function QueueCheck({ values: { name, queue, manager } }: { values: TriggerValues }): ReactNode {
+function QueueCheck({ values }: { values: TriggerValues }): ReactNode {
+  const { name, queue, manager } = values;
   const trpc = useTRPC();
-  const { data, error } = useQuery(trpc.queues.get.queryOptions(queue ? { name: queue, manager } : skipToken));
-  const { data: list } = useQuery(trpc.triggers.list.queryOptions(data ? { queue, manager } : skipToken));
-  const refusal = error ? problemOf(error).detail : data && whyUnwatchable(data);
-  if (refusal) return <Callout tone="warning">{refusal}</Callout>;
+  const { data: watched, error: unwatchable } = useWatched(values);
+  const { data, error } = useQuery(
+    trpc.queues.get.queryOptions(watched ? { name: watched.queue, manager: watched.manager } : skipToken),
+  );
+  const { data: list } = useQuery(trpc.triggers.list.queryOptions(watched ?? skipToken));
+  if (unwatchable ?? error) return <Callout tone="warning">{problemOf(unwatchable ?? error).detail}</Callout>;
   if (!data)
     return (
       queue && (
@@ -39,10 +40,13 @@ function QueueCheck({ values: { name, queue, manager } }: { values: TriggerValue
         </p>
       )
     );
-  const others = list?.triggers.filter((other) => other.name !== name && other.enabled) ?? [];
+  const others =
+    list?.triggers.filter((other) => (other.name !== name || other.manager !== manager) && other.enabled) ?? [];
   const serializer = others.find((other) => other.serializedBy === other.name);
   return (
     <Callout tone="success" title={`${queue} can be watched`}>
+      {data.manager !== manager &&
+        `The trigger will watch ${data.name} on ${data.manager}, and the queues in its rules are looked up there. `}
       {data.depth > 0
         ? `It holds ${pluralise(data.depth, "message")}. Before the trigger is saved, you are shown what it would do to those that wait.`
         : "It is empty now."}
@@ -61,8 +65,8 @@ export function QueueStep({ form, isNew }: { form: FormState<TriggerValues>; isN
         <div className="grid gap-4 sm:grid-cols-2">
           {isNew && <NameField {...form.bind("name")} />}
           <DescriptionField {...form.bind("description")} />
-          <Field label="Queue" name="queue">
-            <QueuePicker manager={values.manager} type="local" {...form.bind("queue")} />
+          <Field label="Queue" name="queue" hint="A local or remote queue, or QUEUE@MANAGER.">
+            <QueuePicker manager={values.manager} {...form.bind("queue")} />
           </Field>
           {isNew && (
             <Field label="Manager" name="manager">

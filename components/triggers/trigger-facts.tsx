@@ -56,6 +56,19 @@ export function EnabledSwitch({ trigger }: { trigger: Trigger }): ReactNode {
   );
 }
 
+/** Its queue as it is named, and where that leads if it is a remote queue. */
+export function WatchedName({ trigger: { queue, manager, watches, status } }: { trigger: Trigger }): ReactNode {
+  const real = watches.manager === manager ? watches.queue : `${watches.queue}@${watches.manager}`;
+  const end = status === "waiting" ? real : <NameLink kind="queue" name={real} manager={manager} />;
+  if (queue === real || queue === `${real}@${manager}`) return end;
+  return (
+    <>
+      {end} <span className="text-muted">through</span>{" "}
+      {queue.includes("@") ? queue : <NameLink kind="queue" name={queue} manager={manager} />}
+    </>
+  );
+}
+
 export function Serialized({ trigger: { name, manager, serializedBy } }: { trigger: Trigger }): ReactNode {
   if (serializedBy === null) return <span className="text-muted">No</span>;
   if (serializedBy === name) return "Yes";

@@ -6,7 +6,6 @@ import type { ReactNode } from "react";
 import { livePages } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
-import { NameLink } from "../messages/links.tsx";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { useStatusColumn } from "../status/use-status-column.tsx";
 import { ButtonLink } from "../ui/button.tsx";
@@ -16,7 +15,7 @@ import { ManagerFilters } from "../ui/manager-filters.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { Tag } from "../ui/state-badge.tsx";
-import { EnabledSwitch, processingTypes, Serialized, type Trigger } from "./trigger-facts.tsx";
+import { EnabledSwitch, processingTypes, Serialized, type Trigger, WatchedName } from "./trigger-facts.tsx";
 
 const columns: Column<Trigger>[] = [
   { header: "Name", className: "sm:w-1/4 sm:max-w-0", cell: ({ name }) => name },
@@ -24,10 +23,15 @@ const columns: Column<Trigger>[] = [
     header: "Monitored queue",
     hideBelow: "sm",
     className: "sm:w-1/4 sm:max-w-0",
-    cell: ({ queue, manager, status }) => (
+    cell: (trigger) => (
       <>
-        {status === "waiting" ? queue : <NameLink kind="queue" name={queue} manager={manager} />}
-        {manager !== defaultManager && <span className="text-muted"> on {manager}</span>}
+        <WatchedName trigger={trigger} />
+        {trigger.manager !== defaultManager && (
+          <span className="text-muted">
+            {" "}
+            {trigger.watches.manager === trigger.manager ? "on" : "from"} {trigger.manager}
+          </span>
+        )}
       </>
     ),
   },

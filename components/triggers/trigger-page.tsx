@@ -9,7 +9,6 @@ import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { changesTab } from "../changes/recent-changes.tsx";
-import { NameLink } from "../messages/links.tsx";
 import { QueueFigures } from "../queues/queue-figures.tsx";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { Button, ButtonLink } from "../ui/button.tsx";
@@ -21,10 +20,18 @@ import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { AttachedRule } from "./attached-rule.tsx";
-import { EnabledSwitch, processingTypes, Serialized, type Trigger, unmatchedOptions } from "./trigger-facts.tsx";
+import {
+  EnabledSwitch,
+  processingTypes,
+  Serialized,
+  type Trigger,
+  unmatchedOptions,
+  WatchedName,
+} from "./trigger-facts.tsx";
 import { TriggerWizard } from "./trigger-wizard.tsx";
 
-function WatchedQueue({ trigger: { queue: name, manager } }: { trigger: Trigger }): ReactNode {
+function WatchedQueue({ trigger }: { trigger: Trigger }): ReactNode {
+  const { queue: name, manager } = trigger.watches;
   const { data: queue } = useQuery(useTRPC().queues.get.queryOptions({ name, manager }, live));
   const send = <ButtonLink href={paths.queue(name, { manager, send: "1" })}>Send a message</ButtonLink>;
   return (
@@ -37,7 +44,7 @@ function WatchedQueue({ trigger: { queue: name, manager } }: { trigger: Trigger 
 }
 
 function Overview({ trigger, onEditRules }: { trigger: Trigger; onEditRules: () => void }): ReactNode {
-  const { queue, manager, rules, processing, unmatched, status } = trigger;
+  const { manager, rules, processing, unmatched, status } = trigger;
   const editRules = (
     <Button changes size="sm" icon={ListOrdered} onClick={onEditRules}>
       Attach or reorder
@@ -60,8 +67,9 @@ function Overview({ trigger, onEditRules }: { trigger: Trigger; onEditRules: () 
           <DescriptionList
             items={{
               Enabled: <EnabledSwitch trigger={trigger} />,
-              Queue: <NameLink kind="queue" name={queue} manager={manager} />,
+              Queue: <WatchedName trigger={trigger} />,
               Manager: manager,
+              "Rules act on": trigger.watches.manager === manager ? undefined : trigger.watches.manager,
               Processing: (
                 <>
                   {processingTypes[processing].label}

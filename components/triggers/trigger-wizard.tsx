@@ -15,7 +15,7 @@ import { cn } from "../ui/cn.ts";
 import { Form } from "../ui/form.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
 import { useRefuseTaken } from "../ui/use-refuse-taken.ts";
-import { QueueStep, type TriggerValues, whyUnwatchable } from "./queue-step.tsx";
+import { QueueStep, type TriggerValues, useWatched } from "./queue-step.tsx";
 import { RulesStep } from "./rules-step.tsx";
 import type { Trigger } from "./trigger-facts.tsx";
 import { useBacklogWarning } from "./use-backlog-warning.tsx";
@@ -86,10 +86,7 @@ export function TriggerWizard({ trigger, watched, firstStep = "queue", onCancel 
     if (!queue) throw new Error("Choose the queue to watch.");
     // A trigger that has outlived its queue can still be edited.
     if (queue === trigger?.queue) return;
-    const refusal = whyUnwatchable(
-      await queryClient.fetchQuery(trpc.queues.get.queryOptions({ name: queue, manager }, { staleTime: 0 })),
-    );
-    if (refusal) throw new Error(refusal);
+    await queryClient.fetchQuery(trpc.triggers.watchable.queryOptions({ name: queue, manager }, { staleTime: 0 }));
   }
 
   const finish = isNew ? "Create trigger" : "Save trigger";
@@ -111,6 +108,7 @@ export function TriggerWizard({ trigger, watched, firstStep = "queue", onCancel 
     },
   });
   const { queue, manager } = form.values;
+  const { data: leadsTo = { queue, manager } } = useWatched(form.values);
   const back = (
     <Button icon={ArrowLeft} onClick={() => setStep("queue")}>
       Back
@@ -128,7 +126,7 @@ export function TriggerWizard({ trigger, watched, firstStep = "queue", onCancel 
       {step === "queue" ? (
         <QueueStep form={form} isNew={isNew} />
       ) : (
-        <RulesStep watched={{ queue, manager }} {...form.bind("rules")} />
+        <RulesStep watched={leadsTo} {...form.bind("rules")} />
       )}
       {backlog.dialog}
     </Form>

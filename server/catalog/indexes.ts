@@ -1,9 +1,16 @@
 import { type Index, keyOf } from "./kinds.ts";
+import { parseAddress } from "./names.ts";
 
-/** By the queue's key. */
-export const triggersByQueue: Index<"trigger"> = {
+/** By the name in their settings, without its manager. `triggersOn` finds those that watch a queue. */
+export const triggersByQueueName: Index<"trigger"> = {
   kind: "trigger",
-  groupsOf: ({ settings, manager }) => [keyOf("queue", settings.queue, manager)],
+  groupsOf: ({ settings, manager }) => [parseAddress(settings.queue, manager).name],
+};
+
+/** Aliases and remote queues, by the name that they stand for, without its manager. */
+export const queuesByTargetName: Index<"queue"> = {
+  kind: "queue",
+  groupsOf: ({ settings }) => [settings.target ?? settings.remoteQueue ?? []].flat(),
 };
 
 export const triggersByRule: Index<"trigger"> = { kind: "trigger", groupsOf: ({ settings }) => settings.rules };

@@ -35,6 +35,11 @@ export function formatAddress({ name, manager }: QueueName): string {
   return `${name}@${manager}`;
 }
 
+/** The shortest address of an object as seen from a manager, which `parseAddress` reads back. */
+export function addressFrom(localManager: string, object: QueueName): string {
+  return object.manager === localManager ? object.name : formatAddress(object);
+}
+
 /** Text that PostgreSQL can store and give back unchanged. */
 export function text(maxLength: number): z.ZodString {
   return z

@@ -2,6 +2,7 @@ import { meaningOf } from "./actions/actions.ts";
 import { triggersByRule } from "./indexes.ts";
 import { type Entry, type Index, type Kind, keyOf, type Lookup, livesOnManager, type Ref } from "./kinds.ts";
 import { parseAddress } from "./names.ts";
+import { watchedName } from "./watched-queue.ts";
 
 /** What an object does with one that it names. Each reads on from the user's name: the source "shop" puts to it. */
 export const ROLES = {
@@ -74,7 +75,7 @@ const NAMES_IN: { [K in Kind]: (settings: Entry<K>["settings"], manager: string)
     return effect.queues.flatMap(({ name, field }) => addressed(name, manager, `action.${field}`, effect.role));
   },
   trigger: ({ queue, rules }, manager) => [
-    ...named("queue", queue, manager, "queue", "watches"),
+    { kind: "queue", ...parseAddress(queue, manager), field: "queue", role: "watches" },
     ...rules.flatMap((rule, at) => named("rule", rule, "", `rules.${at}`, "runs")),
   ],
   process: ({ endpoint }) => named("endpoint", endpoint, "", "endpoint", "calls"),
@@ -90,19 +91,19 @@ const NAMES_IN: { [K in Kind]: (settings: Entry<K>["settings"], manager: string)
   ],
 };
 
-/** The manager on which an object's own names are looked up. A rule has none: it works on each of its triggers'. */
+/** The manager on which an object's own names are looked up. A rule has none: it works on those of the queues that its triggers watch. */
 export function homeOf({ kind, name, manager }: Entry): string {
   return kind === "manager" ? name : manager;
 }
 
-/** The other objects that this one names. For a rule, give its trigger's manager, or its queues' manager is empty. */
+/** The other objects that this one names. For a rule, give the watched queue's manager, or its queues' manager is empty. */
 export function referencesOf<K extends Kind>(entry: Entry<K>, manager = homeOf(entry)): Reference[] {
   return NAMES_IN[entry.kind](entry.settings, manager);
 }
 
-/** The managers of the triggers that run the rule. */
+/** The managers of the queues that the rule's triggers watch. */
 export function managersRunning(lookup: Lookup, rule: string): string[] {
-  return [...new Set(lookup.where(triggersByRule, rule).map(({ manager }) => manager))];
+  return [...new Set(lookup.where(triggersByRule, rule).map((trigger) => watchedName(lookup, trigger).manager))];
 }
 
 function groupOf(kind: Kind, { name, manager }: Ref): string {
@@ -121,7 +122,7 @@ export interface Use {
 
 /**
  * The objects that name this one, whether or not it exists, once for each field. It costs by their number. A rule that
- * names a queue uses it on its triggers' managers, or on any manager while it has no trigger.
+ * names a queue uses it on the managers that run it, or on any manager while it has no trigger.
  */
 export function usesOf(lookup: Lookup, kind: Kind, ref: Ref, userKind?: Kind): Use[] {
   const wanted = groupOf(kind, ref);

@@ -1,8 +1,8 @@
 import { crc32 } from "node:zlib";
 import type { Catalog } from "./catalog.ts";
-import { triggersByQueue } from "./indexes.ts";
-import { type Definition, keyOf } from "./kinds.ts";
+import type { Definition } from "./kinds.ts";
 import { serializes } from "./settings/trigger.ts";
+import { triggersOn } from "./watched-queue.ts";
 
 export interface WatchingTrigger {
   trigger: Definition<"trigger">;
@@ -33,9 +33,7 @@ function verdictSettings({ trigger, rules }: WatchingTrigger): unknown[] {
 
 function describeWatch(catalog: Catalog, queue: Definition<"queue">): Watch {
   if (queue.settings.type === "topic") return TOPIC_WATCH;
-  const enabled = catalog
-    .where(triggersByQueue, keyOf("queue", queue.name, queue.manager))
-    .filter(({ settings }) => settings.enabled);
+  const enabled = triggersOn(catalog, queue).filter(({ settings }) => settings.enabled);
   if (enabled.length === 0) return UNWATCHED;
   const triggers = enabled
     .toSorted((a, b) => a.createdVersion - b.createdVersion)

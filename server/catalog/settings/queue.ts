@@ -79,6 +79,11 @@ export function lowestCountedPriority({ triggering, order, defaultPriority }: Qu
   return defaultPriority >= minPriority ? 0 : HIGHEST_PRIORITY + 1;
 }
 
+/** A remote queue with no `remoteQueue` gives another name to a manager. */
+export function standsForManager({ type, remoteQueue }: QueueSettings): boolean {
+  return type === "remote" && !remoteQueue;
+}
+
 export function holdsMessages({ type }: QueueSettings): boolean {
   return type === "local" || type === "transmission" || type === "topic";
 }

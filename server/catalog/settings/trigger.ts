@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { Description, Name } from "../names.ts";
+import { Address, Description, Name } from "../names.ts";
 
 export const TriggerSettings = z.strictObject({
   description: Description,
-  queue: Name,
+  queue: Address.describe("A local queue, or a remote queue or QUEUE@MANAGER that leads to one of the tenant's own."),
   enabled: z.boolean().default(true),
   processing: z.enum(["peek", "retrieve", "transactional"]).default("retrieve"),
   serialized: z.boolean().default(false),

@@ -2,6 +2,8 @@ import { z } from "zod";
 import { queuesOf, runsProgram } from "../../catalog/actions/actions.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
+import { addressFrom } from "../../catalog/names.ts";
+import { watchedName } from "../../catalog/watched-queue.ts";
 import { type QueueState, stateFrom } from "../../engine/messages/queue-state.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
 import { openUntil } from "./open-for-input.ts";
@@ -12,14 +14,19 @@ export const Unmonitored = z.object({
   name: z.string(),
   manager: z.string(),
   queues: z.array(z.string()).describe("The queues whose triggering names it."),
-  triggers: z.array(z.string()).describe("The triggers whose command actions name it."),
+  triggers: z
+    .array(z.string())
+    .describe("The triggers whose command actions name it. One on another manager is NAME@MANAGER."),
   waiting: z.int().describe("The messages that wait on it, and on those queues."),
 });
 export type Unmonitored = z.infer<typeof Unmonitored>;
 
 function commandTriggers(catalog: Catalog): Map<number, Set<string>> {
   const byQueue = new Map<number, Set<string>>();
-  for (const { name, manager, settings } of catalog.all("trigger")) {
+  for (const trigger of catalog.all("trigger")) {
+    const { settings } = trigger;
+    const { manager } = watchedName(catalog, trigger);
+    const name = addressFrom(manager, trigger);
     for (const rule of settings.enabled ? settings.rules : []) {
       const action = catalog.find("rule", rule)?.settings.action;
       const [queue] = runsProgram(action) ? queuesOf(action) : [];

@@ -6,6 +6,7 @@ import type { Entry, Lookup, Ref } from "../../catalog/kinds.ts";
 import { TenantRef } from "../../catalog/refs.ts";
 import { requireProgramPath } from "../../catalog/settings/require-program-path.ts";
 import { RuleSettings } from "../../catalog/settings/rule.ts";
+import { watchedName } from "../../catalog/watched-queue.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { requireEndpoint } from "./check-draft.ts";
 import { compileRule } from "./compile-rule.ts";
@@ -25,9 +26,10 @@ export function defineRule(draft: Draft, { name, ...settings }: z.infer<typeof R
   if (effect.kind === "puts" && effect.command) requireProgramPath(effect.command.program, "action.program");
   draft.put("rule", { name }, settings);
   if (draft.scope.allows("send") && draft.scope.allows("peek")) return;
-  for (const { manager, settings: trigger } of triggersUsing(draft, name)) {
-    draft.scope.require("peek", { name: trigger.queue, manager });
-    requireRuleTargets(draft, draft.scope, name, manager);
+  for (const trigger of triggersUsing(draft, name)) {
+    const queue = watchedName(draft, trigger);
+    draft.scope.require("peek", queue);
+    requireRuleTargets(draft, draft.scope, name, queue.manager);
   }
 }
 

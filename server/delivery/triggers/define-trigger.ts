@@ -1,36 +1,67 @@
 import type { z } from "zod";
+import type { SettingsFollower } from "../../catalog/change-settings.ts";
 import type { Draft } from "../../catalog/draft.ts";
+import type { Entry } from "../../catalog/kinds.ts";
 import { requireReference } from "../../catalog/missing.ts";
+import { formatAddress, parseAddress } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { TriggerSettings } from "../../catalog/settings/trigger.ts";
+import { movedTriggers, requireWatchable, watchedName } from "../../catalog/watched-queue.ts";
+import type { QueueName } from "../../identity/tenants/grants.ts";
+import type { Scope } from "../../identity/tenants/scope.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { requireRuleTargets } from "../rules/require-rule-targets.ts";
 
 export const TriggerInput = TriggerSettings.extend(ManagerRef.shape);
 
-export function defineTrigger(draft: Draft, { name, manager, ...settings }: z.infer<typeof TriggerInput>): void {
-  const { scope } = draft;
-  const queue = { name: settings.queue, manager };
-  const watched = draft.find("trigger", name, manager)?.settings.queue;
-  if (watched) scope.require("manage", { name: watched, manager });
+/** A trigger reads with no token behind it, so whoever sets it on a queue must be allowed to do what it does there. */
+function requireWatching(scope: Scope, { processing }: TriggerSettings, queue: QueueName): void {
   scope.require("manage", queue);
   scope.require("peek", queue);
-  if (settings.processing !== "peek") scope.require("receive", queue);
+  if (processing !== "peek") scope.require("receive", queue);
+}
+
+export function defineTrigger(draft: Draft, { name, manager, ...settings }: z.infer<typeof TriggerInput>): void {
+  const { scope } = draft;
+  const saved = draft.find("trigger", name, manager);
+  if (saved) scope.require("manage", watchedName(draft, saved));
+  const queue = watchedName(draft, { manager, settings });
+  // Also on a remote queue itself, which the trigger would watch if it were made local.
+  for (const it of [parseAddress(settings.queue, manager), queue]) requireWatching(scope, settings, it);
   // A trigger that has outlived its queue can still be edited.
-  if (watched !== queue.name) requireReference(draft, "queue", queue, "queue");
-  const type = draft.find("queue", queue.name, manager)?.settings.type ?? "local";
-  if (type !== "local") {
-    const message = `"${queue.name}" is ${type === "alias" ? "an" : "a"} ${type}${type === "topic" ? "" : " queue"}. A trigger watches a local queue, on that queue's own manager.`;
-    throw new Refusal("invalid_reference", message, { field: "queue" });
-  }
+  if (saved?.settings.queue !== settings.queue) requireWatchable(draft, { manager, settings });
   settings.rules.forEach((rule, index) => {
     requireReference(draft, "rule", { name: rule }, `rules.${index}`);
-    requireRuleTargets(draft, scope, rule, manager);
+    requireRuleTargets(draft, scope, rule, queue.manager);
   });
   draft.put("trigger", { name, manager }, settings);
 }
 
 export function deleteTrigger(draft: Draft, ref: ManagerRef): void {
-  draft.scope.require("manage", { name: draft.get("trigger", ref).settings.queue, manager: ref.manager });
+  draft.scope.require("manage", watchedName(draft, draft.get("trigger", ref)));
   draft.remove("trigger", ref);
 }
+
+function requireMove(draft: Draft, trigger: Entry<"trigger">, from: QueueName): void {
+  const { scope } = draft;
+  const { settings, manager } = trigger;
+  const to = watchedName(draft, trigger);
+  scope.require("manage", from);
+  // Whoever made the trigger was allowed the name that it has.
+  if (formatAddress(to) === formatAddress(parseAddress(settings.queue, manager))) return;
+  requireWatching(scope, settings, to);
+  for (const rule of settings.rules) requireRuleTargets(draft, scope, rule, to.manager);
+}
+
+/** To point a remote queue elsewhere moves the triggers that name it, and needs what moving them oneself would. */
+export const refuseForbiddenMoves: SettingsFollower = async ({ catalog, draft, changes }) => {
+  for (const trigger of movedTriggers(catalog, draft, changes)) {
+    try {
+      requireMove(draft, trigger, watchedName(catalog, trigger));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      throw new Refusal(error.code, `This change would move a trigger to another queue. ${error.message}`);
+    }
+  }
+  return undefined;
+};

@@ -71,7 +71,8 @@ export function planSend(
     });
   } else {
     const { program, timeoutSeconds, retry } = effect.command;
-    const origin = { manager: trigger.manager, queue: trigger.settings.queue };
+    const { name = "", manager = "" } = pass.catalog.byId("queue", pass.delivery.queueId) ?? {};
+    const origin = { manager, queue: name };
     const command = { program, args: content.args, timeoutSeconds, retryDelaysSeconds: retry.delaysSeconds, origin };
     const child = childOf(message, "command", content, { class: "trigger", command });
     // A group has one message out at a time, in order, which is what serializing asks of the monitor.

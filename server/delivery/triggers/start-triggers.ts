@@ -7,6 +7,7 @@ import type { Sweep } from "../../engine/lanes/sweep.ts";
 import { mendedEndpointFollower } from "../endpoints/follow-mending.ts";
 import { topicWorker } from "../topics/topic-worker.ts";
 import { commandHooks } from "./await-commands.ts";
+import { refuseForbiddenMoves } from "./define-trigger.ts";
 import type { PassHost } from "./pass.ts";
 import { triggerWorker } from "./run-pass.ts";
 import { Turns } from "./turns.ts";
@@ -15,7 +16,7 @@ import { Unparker } from "./unparker.ts";
 export function startTriggers(services: Omit<PassHost, "turns"> & { lanes: Lanes; sweep: Sweep }): void {
   const { lanes, committer, sweep, dispatcher } = services;
   committer.use(commandHooks);
-  services.settingsFollowers.push(mendedEndpointFollower(services));
+  services.settingsFollowers.push(refuseForbiddenMoves, mendedEndpointFollower(services));
   if (services.config.role === "web") return;
   const host = { ...services, turns: new Turns() };
   const holdings = new Holdings(services);

@@ -50,10 +50,10 @@ async function refuseDroppingMessages(saving: Saving): Promise<void> {
 /** Keeps queues' states in step with a change of settings, in its transaction, so that no put can slip in between. */
 export function queueStateFollower({ notices }: Platform): SettingsFollower {
   return async (saving) => {
-    const { transaction, catalog, changes, version } = saving;
+    const { transaction, catalog, draft, changes, version } = saving;
     const adds = changes.some(({ before, after }) => !before && (after?.kind === "queue" || after?.kind === "channel"));
     if (adds) await transaction.$executeRawUnsafe(ADD_STATES, catalog.tenantId, version);
-    const affected = affectedQueues(catalog, changes);
+    const affected = affectedQueues(catalog, draft, changes);
     if (affected.length === 0) return undefined;
     await transaction.$executeRawUnsafe(MARK_DUE, catalog.tenantId, affected);
     await refuseDroppingMessages(saving);

@@ -2,6 +2,7 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition, Entry, Lookup } from "../../catalog/kinds.ts";
 import { describeMissing } from "../../catalog/missing.ts";
 import { parseAddress } from "../../catalog/names.ts";
+import { standsForManager } from "../../catalog/settings/queue.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
 import type { ErrorCode } from "../../platform/errors.ts";
 
@@ -67,7 +68,7 @@ export function resolveName(
   for (;;) {
     const local = target.manager === manager;
     const found = catalog.find("queue", local ? target.name : target.manager, manager);
-    const managerAlias = found?.settings.type === "remote" && !found.settings.remoteQueue;
+    const managerAlias = found !== undefined && standsForManager(found.settings);
     if (!local && (!managerAlias || via.includes(found))) return transmit(catalog, manager, target, via);
     if (!found) return noRoute("not_found", describeMissing(catalog, "queue", target, suggest));
     if (via.includes(found)) return noRoute("no_route", `The name "${found.name}" is defined in terms of itself.`);

@@ -3,6 +3,7 @@ import type { Entry, Lookup } from "../../catalog/kinds.ts";
 import { describeMissing } from "../../catalog/missing.ts";
 import { formatAddress, MAIN_MANAGER } from "../../catalog/names.ts";
 import { homeOf, managersRunning, type Reference, referencesOf } from "../../catalog/references.ts";
+import { watchedName, whyUnwatchable } from "../../catalog/watched-queue.ts";
 import { didYouMean } from "../../platform/near-names.ts";
 import { resolveName } from "./resolve-name.ts";
 
@@ -17,6 +18,7 @@ function faultOf(
   suggest: boolean,
 ): string | undefined {
   const { kind, name, manager, role, implied } = reference;
+  if (role === "watches") return whyUnwatchable(lookup, from as Entry<"trigger">, suggest);
   if (implied) {
     const route = resolveName(lookup, home, formatAddress({ name, manager: name }), false);
     if (route.kind === "route" || route.code !== "no_route") return undefined;
@@ -60,9 +62,11 @@ export function warningsOf(lookup: Lookup, entry: Entry, suggest: boolean): Warn
   if (entry.kind === "rule") return warningsOfRule(lookup, entry, suggest);
   const own = warningsOn(lookup, entry, homeOf(entry), suggest);
   if (entry.kind !== "trigger") return own;
-  const ofRules = (entry as Entry<"trigger">).settings.rules.flatMap((name, at) => {
+  const trigger = entry as Entry<"trigger">;
+  const { manager } = watchedName(lookup, trigger);
+  const ofRules = trigger.settings.rules.flatMap((name, at) => {
     const rule = lookup.find("rule", name);
-    return (rule ? warningsOn(lookup, rule, entry.manager, suggest) : []).map(({ message }) => ({
+    return (rule ? warningsOn(lookup, rule, manager, suggest) : []).map(({ message }) => ({
       field: `rules.${at}`,
       message: `Its rule "${name}" cannot act. ${message}`,
     }));

@@ -3,6 +3,7 @@ import { queuesByProcess } from "../../catalog/indexes.ts";
 import { type Definition, type Index, type Kind, keyOf } from "../../catalog/kinds.ts";
 import { managersRunning, referencesOf } from "../../catalog/references.ts";
 import { watchOf } from "../../catalog/watch.ts";
+import { watchedName } from "../../catalog/watched-queue.ts";
 import { sendersOf } from "../../delivery/channels/find-channels.ts";
 import { needsMonitor, setupOf } from "../../delivery/programs/setup.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
@@ -24,8 +25,9 @@ function targetsOf(catalog: Catalog, entry: Definition, manager = entry.manager)
   });
 }
 
-function ofTrigger(catalog: Catalog, { settings, manager }: Definition<"trigger">): Definition[] {
-  const rules = settings.rules.flatMap((name) => catalog.find("rule", name) ?? []);
+function ofTrigger(catalog: Catalog, trigger: Definition<"trigger">): Definition[] {
+  const { manager } = watchedName(catalog, trigger);
+  const rules = trigger.settings.rules.flatMap((name) => catalog.find("rule", name) ?? []);
   return rules.flatMap((rule) => targetsOf(catalog, rule, manager));
 }
 

@@ -1,6 +1,7 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition, Kind } from "../../catalog/kinds.ts";
 import { isTopic } from "../../catalog/shown-kind.ts";
+import { watchedQueue } from "../../catalog/watched-queue.ts";
 import { transmissionQueueOf } from "../../delivery/channels/find-channels.ts";
 import { type CallRecord, readCallRecords } from "../../delivery/endpoints/call-records.ts";
 import { isInitiationQueue, type Unmonitored, unmonitoredQueues } from "../../delivery/programs/unmonitored-queues.ts";
@@ -113,7 +114,7 @@ export async function readFacts(platform: RefusalHost, catalog: Catalog, objects
   const ofKind = <K extends Kind>(kind: K): Definition<K>[] =>
     objects.filter((object): object is Definition<K> => object.kind === kind);
   const idsOf = (found: (Definition | undefined)[]): number[] => [...new Set(found.flatMap((it) => it?.id ?? []))];
-  const watched = ofKind("trigger").map(({ settings, manager }) => catalog.find("queue", settings.queue, manager));
+  const watched = ofKind("trigger").map((trigger) => watchedQueue(catalog, trigger));
   const emptied = ofKind("channel").map((channel) => transmissionQueueOf(catalog, channel));
   const queueIds = idsOf([...ofKind("queue"), ...watched]);
   const stateIds = [...queueIds, ...idsOf([...emptied, ...ofKind("channel")])];

@@ -21,7 +21,8 @@ import { type Condition, STATES } from "./states.ts";
 
 async function suspectsOf({ services, scope, catalog }: Viewer, limit: number): Promise<Definition[]> {
   const bounds = { among: allowedQueueIds(catalog, scope, "peek"), limit };
-  const visible = (objects: Definition[]): Definition[] => objects.filter((object) => maySee(scope, object));
+  const visible = (objects: Definition[]): Definition[] =>
+    objects.filter((object) => maySee({ scope, catalog }, object));
   const found = await Promise.all([
     queuesWithDeadLetters(services, catalog),
     oldestMessages(services, catalog, LONG_WAIT_SECONDS, bounds).then((rows) => rows.map(({ queue }) => queue)),

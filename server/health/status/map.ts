@@ -5,6 +5,7 @@ import { type Definition, keyOf } from "../../catalog/kinds.ts";
 import { Name } from "../../catalog/names.ts";
 import { holdsMessages } from "../../catalog/settings/queue.ts";
 import { isTopic, shownKindOf } from "../../catalog/shown-kind.ts";
+import { watchedQueue } from "../../catalog/watched-queue.ts";
 import { transmissionQueueOf } from "../../delivery/channels/find-channels.ts";
 import { lastMinute, ratesOf } from "../metrics/rates.ts";
 import { findConcerns } from "./find-concerns.ts";
@@ -68,7 +69,7 @@ function meterOf(catalog: Catalog, part: Part): Definition | undefined {
   const { kind, settings, manager } = part;
   if (kind === "endpoint") return part;
   if (kind === "queue") return holdsMessages((part as Definition<"queue">).settings) ? part : undefined;
-  if ("processing" in settings) return settings.enabled ? catalog.find("queue", settings.queue, manager) : undefined;
+  if ("processing" in settings) return settings.enabled ? watchedQueue(catalog, { settings, manager }) : undefined;
   return kind === "channel" ? transmissionQueueOf(catalog, part as Definition<"channel">) : undefined;
 }
 
@@ -104,7 +105,8 @@ export async function readMap(caller: Viewer, input: MapInput): Promise<z.infer<
   const topology = catalog.derived(topologyOf);
   const wanted = input.search.trim().toLowerCase();
   const allowed = (part: Part): boolean =>
-    (input.manager === undefined || part.manager === input.manager || part.kind === "endpoint") && maySee(scope, part);
+    (input.manager === undefined || part.manager === input.manager || part.kind === "endpoint") &&
+    maySee({ scope, catalog }, part);
   const fits = (part: Part): boolean =>
     (input.manager ?? part.manager) === part.manager && part.name.toLowerCase().includes(wanted) && allowed(part);
   const troubled = concerns.flatMap(({ kind, subjectId }) => {

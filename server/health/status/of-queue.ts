@@ -1,9 +1,9 @@
 import type { Catalog } from "../../catalog/catalog.ts";
-import { triggersByQueue } from "../../catalog/indexes.ts";
-import { type Definition, keyOf } from "../../catalog/kinds.ts";
+import type { Definition } from "../../catalog/kinds.ts";
 import { holdsMessages } from "../../catalog/settings/queue.ts";
 import { isTopic } from "../../catalog/shown-kind.ts";
 import { watchOf } from "../../catalog/watch.ts";
+import { triggersOn } from "../../catalog/watched-queue.ts";
 import { sendersOf } from "../../delivery/channels/find-channels.ts";
 import { hasParked } from "../../engine/messages/counts.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
@@ -40,9 +40,7 @@ function backlogTroubles(catalog: Catalog, queue: Queue, { depth, stuck, unmatch
     if (unmatched > 0) add("unmatched", unmatched, `It holds ${counted(unmatched, "message")} that no rule matched.`);
     return troubles;
   }
-  const off = catalog
-    .where(triggersByQueue, keyOf("queue", queue.name, queue.manager))
-    .find(({ settings }) => settings.processing !== "peek");
+  const off = triggersOn(catalog, queue).find(({ settings }) => settings.processing !== "peek");
   if (off)
     add("triggerOff", depth, `It is not being emptied: its trigger "${off.name}" is disabled.${waiting(depth)}`, off);
   return troubles;

@@ -1,32 +1,41 @@
 import { queuesByProcess, triggersByRule } from "../../catalog/indexes.ts";
 import { type Definition, keyOf } from "../../catalog/kinds.ts";
+import { addressFrom } from "../../catalog/names.ts";
+import { watchedName, watchedQueue, whyUnwatchable } from "../../catalog/watched-queue.ts";
 import { counted } from "../../platform/counted.ts";
 import type { Facts } from "./facts.ts";
 import { failingLately } from "./of-queue.ts";
 import type { Condition } from "./states.ts";
 import { waiting } from "./wording.ts";
 
-function traffic(facts: Facts, { settings }: Definition<"trigger">, queue: Definition<"queue">): Condition {
+function traffic(facts: Facts, { settings, manager }: Definition<"trigger">, queue: Definition<"queue">): Condition {
+  const name = addressFrom(manager, queue);
   const lately = facts.lately(queue);
   const handled = settings.processing === "peek" ? lately.arrived : lately.consumed;
   if (handled > 0) {
-    const summary = `It watches "${queue.name}", which had ${counted(handled, "message")} in the last minute.`;
+    const summary = `It watches "${name}", which had ${counted(handled, "message")} in the last minute.`;
     return { state: "working", summary };
   }
   return facts.stateOf(queue).arrived > 0
-    ? { state: "idle", summary: `It watches "${queue.name}", and has finished no message in the last minute.` }
-    : { state: "untried", summary: `It watches "${queue.name}", which has had no message yet.` };
+    ? { state: "idle", summary: `It watches "${name}", and has finished no message in the last minute.` }
+    : { state: "untried", summary: `It watches "${name}", which has had no message yet.` };
 }
 
 export function triggerConditions(facts: Facts, trigger: Definition<"trigger">): Condition[] {
   const { settings, manager, updatedAt } = trigger;
-  const queue = facts.catalog.find("queue", settings.queue, manager);
+  const queue = watchedQueue(facts.catalog, trigger);
   const { depth = 0, unmatched = 0 } = queue ? facts.stateOf(queue) : {};
   const takes = settings.processing !== "peek";
   if (!settings.enabled)
     return [{ state: "disabled", summary: `It is disabled.${waiting(takes ? depth : 0)}`, since: updatedAt }];
-  if (queue?.settings.type !== "local")
-    return [{ state: "brokenLink", summary: `It waits for a local queue "${settings.queue}" to be made.` }];
+  if (!queue) {
+    const wanted = addressFrom(manager, watchedName(facts.catalog, trigger));
+    const summary =
+      wanted === settings.queue
+        ? `It waits for a local queue "${wanted}" to be made.`
+        : `It watches nothing. ${whyUnwatchable(facts.catalog, trigger, false)}`;
+    return [{ state: "brokenLink", summary }];
+  }
   const conditions = [...failingLately(facts, queue), traffic(facts, trigger, queue)];
   if (takes && unmatched > 0) {
     const summary = `It has left ${counted(unmatched, "message")} on "${queue.name}" that no rule matched.`;

@@ -76,7 +76,8 @@ function heldUp(facts: Facts, scope: Scope, object: Definition, dependencies: De
     if (!block) continue;
     const shut = block.state === "full" || block.state === "putsInhibited";
     const [trouble, lead] = (shut && WHERE_SHUT[object.kind]) || ["heldUp", "It is held up by"];
-    if (!maySee(scope, cause)) return [{ state: trouble, summary: `${lead} something that this token may not see.` }];
+    if (!maySee({ scope, catalog: facts.catalog }, cause))
+      return [{ state: trouble, summary: `${lead} something that this token may not see.` }];
     const summary = `${lead} the ${titleOf(shownRef(cause))}, which${block.summary.slice("It".length)}`;
     return [{ state: trouble, summary, since: block.since, cause }];
   }

@@ -45,7 +45,7 @@ export async function search(
   const numerous = await numerousBeginning(caller, wanted, limit);
   const found = catalog
     .derived(nameIndex)
-    .filter(({ lowerCase, object }) => lowerCase.includes(wanted) && maySee(scope, object));
+    .filter(({ lowerCase, object }) => lowerCase.includes(wanted) && maySee({ scope, catalog }, object));
   const { begins = [], holds = [] } = Object.groupBy(found, (it) =>
     it.lowerCase.startsWith(wanted) ? "begins" : "holds",
   );

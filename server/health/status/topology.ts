@@ -2,6 +2,7 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { formatAddress, SYSTEM_QUEUES } from "../../catalog/names.ts";
 import { type Reference, type Role, referencesOf } from "../../catalog/references.ts";
+import { watchedName, watchedQueue } from "../../catalog/watched-queue.ts";
 import { partnerOf } from "../../delivery/channels/find-channels.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
 import { holderOf, waysToQueues } from "./dependencies.ts";
@@ -69,15 +70,15 @@ function linksOf(catalog: Catalog): Link[] {
     if (destination && others.length === 0)
       add(receiver, "puts", catalog.find("queue", destination.name, destination.manager));
   };
-  const addNamed = (part: Part, references: Reference[], rule?: string): void => {
+  const addNamed = (part: Part, references: Reference[], rule?: string, home = part.manager): void => {
     for (const reference of references) {
       const { role } = reference;
       if (!isDrawn(role)) continue;
-      const named = partAt(catalog, part.manager, reference);
-      // Messages flow from a queue to the trigger or the sender that names it.
-      if (role === "watches" || role === "transmits") add(named, role, part);
+      const named = partAt(catalog, home, reference);
+      // Messages flow from a queue to the sender that names it.
+      if (role === "transmits") add(named, role, part);
       else add(part, role, named, rule);
-      if (role === "forwards" || role === "puts") addArrival(part.manager, formatAddress(reference));
+      if (role === "forwards" || role === "puts") addArrival(home, formatAddress(reference));
     }
   };
   for (const queue of catalog.all("queue")) {
@@ -89,11 +90,13 @@ function linksOf(catalog: Catalog): Link[] {
       addArrival(manager, name);
     }
   }
-  for (const kind of ["source", "trigger", "process", "channel", "alert"] as const)
+  for (const kind of ["source", "process", "channel", "alert"] as const)
     for (const part of catalog.all(kind)) addNamed(part, referencesOf(part));
   for (const trigger of catalog.all("trigger")) {
+    const { manager } = watchedName(catalog, trigger);
+    add(watchedQueue(catalog, trigger), "watches", trigger);
     for (const rule of trigger.settings.rules.flatMap((name) => catalog.find("rule", name) ?? []))
-      addNamed(trigger, referencesOf(rule, trigger.manager), rule.name);
+      addNamed(trigger, referencesOf(rule, manager), rule.name, manager);
   }
   for (const subscription of catalog.derived(waysToQueues)) {
     const topic = catalog.find("queue", subscription.settings.topic, subscription.manager);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
+import { watchedName } from "../../catalog/watched-queue.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 
 const MESSAGE_FIXES = {
@@ -98,9 +99,11 @@ function isAllowed(catalog: Catalog, scope: Scope, fix: Offer): boolean {
   switch (fix.type) {
     case "enableTrigger":
     case "editTrigger": {
-      const { queue: name = "", processing } = catalog.find("trigger", fix.name, fix.manager)?.settings ?? {};
-      const queue = { name, manager: fix.manager };
-      return scope.allows("manage", queue) && (processing === "peek" || scope.allows("receive", queue));
+      const trigger = catalog.find("trigger", fix.name, fix.manager);
+      const queue = trigger && watchedName(catalog, trigger);
+      return (
+        scope.allows("manage", queue) && (trigger?.settings.processing === "peek" || scope.allows("receive", queue))
+      );
     }
     case "editRule":
     case "resumeEndpoint":

@@ -1,4 +1,5 @@
 import { meaningOf } from "../../catalog/actions/actions.ts";
+import { addressFrom, parseAddress } from "../../catalog/names.ts";
 import { explained, type Finding } from "./cause.ts";
 import { eventsOf, type Facts, type FullStory, offerOn, type Stay } from "./facts.ts";
 import { offer } from "./fix.ts";
@@ -9,12 +10,13 @@ import { clause, listed, quoted } from "./wording.ts";
 function stoppedRules({ viewer }: Facts, stay: Stay): Finding[] {
   const verdicts = latestVerdicts(stay);
   return verdicts.flatMap(({ result, stop, trigger: name, rule, manager }): Finding[] => {
-    const rules = viewer.catalog.find("trigger", name, manager)?.settings.rules ?? [];
+    const ref = parseAddress(name, manager);
+    const rules = viewer.catalog.find("trigger", ref.name, ref.manager)?.settings.rules ?? [];
     if (result !== "matched" || !stop || !rules.includes(rule)) return [];
     const seen = new Set(verdicts.filter((it) => it.trigger === name).map((it) => it.rule));
     const later = rules.slice(rules.indexOf(rule) + 1).filter((it) => !seen.has(it));
     const says = `never reached the rule${later.length > 1 ? "s" : ""} ${quoted(later)}, because the earlier rule "${rule}" matched and has stop`;
-    const fixes = [offer("editRule", { name: rule }), offer("editTrigger", { name, manager })];
+    const fixes = [offer("editRule", { name: rule }), offer("editTrigger", ref)];
     return later.length > 0 ? [{ kind: "ruleStopped", says, fixes }] : [];
   });
 }
@@ -31,7 +33,7 @@ function otherRules(facts: Facts, stay: Stay): Finding[] {
     found.push({ kind: "ruleNotMatched", says, fixes: editRule(facts, misses[0].rule) });
   }
   const unseen = triggersOf(facts.viewer.catalog, stay.queue).filter(
-    ({ name }) => !verdicts.some(({ trigger }) => trigger === name),
+    (it) => !verdicts.some(({ trigger }) => trigger === addressFrom(stay.queue.manager, it)),
   );
   const disabled = disabledTrigger(facts, unseen, Date.parse(matched.at));
   // Enabling the trigger does nothing for a message that has left the queue.

@@ -1,6 +1,6 @@
 import type { Catalog } from "../../catalog/catalog.ts";
-import { triggersByQueue } from "../../catalog/indexes.ts";
-import { type Definition, keyOf } from "../../catalog/kinds.ts";
+import type { Definition } from "../../catalog/kinds.ts";
+import { triggersOn } from "../../catalog/watched-queue.ts";
 import { GONE_ACTOR } from "../../delivery/webhooks/pause-gone-endpoint.ts";
 import { type Callee, subscriptionAsCallee } from "./callee.ts";
 import type { Reason } from "./cause.ts";
@@ -8,8 +8,8 @@ import type { Facts } from "./facts.ts";
 import { offer } from "./fix.ts";
 import { byWhom, settingsAt, switchedOff } from "./switches.ts";
 
-export function triggersOf(catalog: Catalog, { name, manager }: Definition<"queue">): Definition<"trigger">[] {
-  return catalog.where(triggersByQueue, keyOf("queue", name, manager));
+export function triggersOf(catalog: Catalog, queue: Definition<"queue">): Definition<"trigger">[] {
+  return triggersOn(catalog, queue);
 }
 
 /** Each of these says what was off at the time `at`, and offers to switch it on only if it still is. */

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
 import { MAIN_MANAGER, Name } from "../../catalog/names.ts";
+import { triggersOn } from "../../catalog/watched-queue.ts";
 import { RuleDraft } from "../../delivery/rules/check-draft.ts";
-import { triggersUsing } from "../../delivery/rules/define-rule.ts";
 import { compileDraft, Trial } from "../../delivery/rules/try-draft.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
@@ -139,14 +139,14 @@ export async function dryRun(caller: Caller, input: DryRunInput): Promise<z.infe
   const draft = { conditions, action };
   compileDraft(draft);
   await awaitArrivals(caller.services, caller.scope.tenantId);
-  const triggers = triggersUsing(caller.catalog, name);
 
   const results: Result[] = [];
   const makeRoom = roomTakenOnce(caller);
   let characters = 0;
   for await (const cases of casesOf({ ...caller, roomForAnswer: makeRoom }, input)) {
     const questions = cases.map(({ facts }) => {
-      const trigger = triggers.find((it) => it.settings.queue === facts.queue && it.manager === facts.manager);
+      const watching = triggersOn(caller.catalog, { name: facts.queue, manager: facts.manager });
+      const trigger = watching.find(({ settings }) => settings.rules.includes(name));
       return { facts, draft, saved: rule?.settings, names: { rule: name, trigger: trigger?.name ?? "" } };
     });
     const trials = evaluateEach(caller.services.threads, caller.catalog.tenantId, trialEvaluator, questions);

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { Catalog } from "../../catalog/catalog.ts";
 import { Draft } from "../../catalog/draft.ts";
-import { triggersByQueue } from "../../catalog/indexes.ts";
-import { type Definition, type Entry, keyOf } from "../../catalog/kinds.ts";
+import type { Definition, Entry } from "../../catalog/kinds.ts";
+import { formatAddress } from "../../catalog/names.ts";
 import { type Watch, watchOf } from "../../catalog/watch.ts";
-import { triggersUsing } from "../../delivery/rules/define-rule.ts";
+import { rewatchedQueues, triggersOn } from "../../catalog/watched-queue.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import { isForBuiltInMonitor } from "../../engine/messages/delivery-data.ts";
@@ -41,7 +41,11 @@ interface Rewatched {
 
 /** The queue's triggers as they would be once the draft is saved, worked out by the code that the engine uses. */
 function watchAfter(catalog: Catalog, draft: Draft, queue: Definition<"queue">): Watch {
-  const triggers = draft.where(triggersByQueue, keyOf("queue", queue.name, queue.manager));
+  const triggers = triggersOn(draft, queue).map((trigger) => ({
+    // The catalog below has none of the remote queues that lead here.
+    ...trigger,
+    settings: { ...trigger.settings, queue: formatAddress(queue) },
+  }));
   const rules = triggers.flatMap(({ settings }) => settings.rules.flatMap((name) => draft.find("rule", name) ?? []));
   const asSaved = (entry: Entry, index: number): Definition => {
     const unsaved = { ...queue, id: -1 - index, createdVersion: catalog.version + 1 };
@@ -59,17 +63,8 @@ function outlineOf({ triggers }: Watch): TriggerOutline[] {
   }));
 }
 
-function rewatchedQueues({ catalog, scope }: Caller, draft: Draft): Rewatched[] {
-  const entries = draft.changes().flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
-  const triggers = entries.flatMap((entry) =>
-    entry.kind === "rule"
-      ? triggersUsing(draft, entry.name)
-      : entry.kind === "trigger"
-        ? (entry as Entry<"trigger">)
-        : [],
-  );
-  const queues = new Set(triggers.flatMap((it) => catalog.find("queue", it.settings.queue, it.manager) ?? []));
-  return [...queues].flatMap((queue) => {
+function reviewedQueues({ catalog, scope }: Caller, draft: Draft): Rewatched[] {
+  return rewatchedQueues(catalog, draft, draft.changes()).flatMap((queue) => {
     const [before, after] = [watchOf(catalog, queue), watchAfter(catalog, draft, queue)];
     const reviewed = after.fingerprint !== 0 && after.fingerprint !== before.fingerprint;
     return reviewed && scope.allows("peek", queue) ? { queue, before: outlineOf(before), after: outlineOf(after) } : [];
@@ -104,13 +99,13 @@ async function countFates(
   return { ...counts, exact: cursor === null };
 }
 
-/** Counts what a change of rules and triggers would do to the messages that wait. Nothing is saved. */
+/** Counts what a change of rules, triggers or remote queues would do to the messages that wait. Nothing is saved. */
 export async function previewChange(caller: Caller, edit: (draft: Draft) => unknown): Promise<QueuePreview[]> {
   const { services, catalog, scope } = caller;
   await awaitArrivals(services, catalog.tenantId);
   const draft = new Draft(catalog, scope, services.vault, services.clock.now());
   edit(draft);
-  const rewatched = rewatchedQueues(caller, draft);
+  const rewatched = reviewedQueues(caller, draft);
   const ids = rewatched.map(({ queue }) => queue.id);
   const states = await readStates(services.pool, catalog.tenantId, ids);
   const reader = { ...caller, roomForAnswer: roomTakenOnce(caller) };

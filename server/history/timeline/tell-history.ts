@@ -29,6 +29,10 @@ function moreVerdicts(trigger: string, count: number): Happening {
   return { type: "moreVerdicts", summary, trigger, count };
 }
 
+function triggerIn(step: StoredStep["step"]): number | undefined {
+  return "trigger" in step ? step.trigger : undefined;
+}
+
 /** Where several copies are told, each keeps only its last answer, so that their timeline stays small. */
 function withLastAnswers(steps: StoredStep[]): StoredStep[] {
   const attempts = steps.filter(({ step, subscription }) => step.type === "attempt" && subscription !== undefined);
@@ -76,16 +80,24 @@ export async function tellHistory(
   { message, steps, told: copies }: History,
 ): Promise<TimelineEvent[]> {
   const { properties } = message;
-  const told: (Explainable & Omit<StoredStep, "step">)[] = [];
-  const tell = (queueId: number, at: number, what: Happening | Explainable, subscription?: number): void => {
-    told.push({ queueId, at, subscription, ...("tell" in what ? what : { question: undefined, tell: () => what }) });
+  const told: (Explainable & Omit<StoredStep, "step"> & { triggerId?: number })[] = [];
+  const tell = (queueId: number, at: number, what: Happening | Explainable, stored?: StoredStep): void => {
+    const [subscription, triggerId] = [stored?.subscription, stored && triggerIn(stored.step)];
+    told.push({
+      queueId,
+      at,
+      subscription,
+      triggerId,
+      ...("tell" in what ? what : { question: undefined, tell: () => what }),
+    });
   };
   // By queue: why it is a dead letter there, and the message as that queue's rules last saw it.
   const letters = new Map<number, DeadLetter>();
   const subjects = new Map<number, MessageFacts>();
 
   tell(properties.queueId, properties.crossing?.at ?? properties.sentAt, describeFirstArrival(viewer, message));
-  for (const { queueId, at, step, subscription } of inCausalOrder(withLastAnswers(steps))) {
+  for (const stored of inCausalOrder(withLastAnswers(steps))) {
+    const { queueId, at, step, subscription } = stored;
     if (step.type === "deadLettered") letters.set(step.to, { ...step, queueId, group: null });
     if (!viewer.queue(queueId)) continue;
     if (step.type === "evaluated") {
@@ -94,25 +106,30 @@ export async function tellHistory(
         subjects.set(queueId, subjectOf(viewer.catalog, message, { queueId, arrivedAt: step.arrivedAt, data }).facts);
       const verdicts = worthTelling(step.verdicts);
       for (const verdict of verdicts)
-        tell(queueId, step.at, await explainer.verdict(subjects.get(queueId), step.trigger, verdict), subscription);
+        tell(queueId, step.at, await explainer.verdict(subjects.get(queueId), step.trigger, verdict), stored);
       const more = step.verdicts.length - verdicts.length;
-      if (more > 0) tell(queueId, step.at, moreVerdicts(viewer.name("trigger", step.trigger), more), subscription);
+      if (more > 0) tell(queueId, step.at, moreVerdicts(viewer.name("trigger", step.trigger), more), stored);
     } else if (step.type === "attempt") {
       // A copy meets no rule, and its request is the message as it is.
       const alone = step.endpoint === subscription && copies.length === 1 && properties.erasedAt === undefined;
       const stay = { queueId, arrivedAt: properties.sentAt, data: {} };
       const facts = alone ? subjectOf(viewer.catalog, message, stay).facts : subjects.get(queueId);
-      tell(queueId, step.at, await explainer.attempt(facts, step), subscription);
+      tell(queueId, step.at, await explainer.attempt(facts, step), stored);
     } else {
       const began = step.type === "transferred" || step.type === "takenOver" ? step.at : at;
-      tell(queueId, began, describeStep(viewer, queueId, step), subscription);
+      tell(queueId, began, describeStep(viewer, queueId, step), stored);
     }
   }
   const answers = await explainer.answer(told);
-  const events = told.flatMap(({ queueId, at, subscription, question, tell }): TimelineEvent[] => {
+  const events = told.flatMap(({ queueId, at, subscription, triggerId, question, tell }): TimelineEvent[] => {
     const place = viewer.place(queueId, subscription);
     return place
-      ? [{ ...tell(answers.get(question)), ...place, messageId: publicId(message.id), at: isoTime(at) }]
+      ? [
+          viewer.qualifyTrigger(
+            { ...tell(answers.get(question)), ...place, messageId: publicId(message.id), at: isoTime(at) },
+            triggerId,
+          ),
+        ]
       : [];
   });
   endWaits(events);
@@ -125,6 +142,11 @@ export function tellBriefly(viewer: Viewer, messageId: string, steps: StoredStep
     const place = viewer.place(queueId, subscription);
     if (!place || step.type === "evaluated") return [];
     const happening = step.type === "attempt" ? describeAttempt(viewer, step) : describeStep(viewer, queueId, step);
-    return [{ ...happening, ...place, messageId: publicId(messageId), at: isoTime(at) }];
+    return [
+      viewer.qualifyTrigger(
+        { ...happening, ...place, messageId: publicId(messageId), at: isoTime(at) },
+        triggerIn(step),
+      ),
+    ];
   });
 }

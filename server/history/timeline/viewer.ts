@@ -1,12 +1,12 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition, Kind } from "../../catalog/kinds.ts";
-import { formatAddress, MAIN_MANAGER } from "../../catalog/names.ts";
+import { addressFrom, formatAddress, MAIN_MANAGER } from "../../catalog/names.ts";
 import type { Delivery } from "../../engine/messages/delivery.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { withoutSubscriptionName } from "../search/dead-letter-cause.ts";
 import { topicOf } from "../search/find-subscriptions.ts";
-import type { Place } from "./timeline-event.ts";
+import type { Place, TimelineEvent } from "./timeline-event.ts";
 
 /** Names the objects that history refers to by id, as far as one caller may see them. */
 export class Viewer {
@@ -26,6 +26,12 @@ export class Viewer {
 
   action({ trigger, rule }: { trigger?: number; rule?: number }): { trigger: string | null; rule: string | null } {
     return { trigger: trigger ? this.name("trigger", trigger) : null, rule: rule ? this.name("rule", rule) : null };
+  }
+
+  /** Calls the event's trigger NAME@MANAGER if it watches from another manager, where its name alone could mean another. */
+  qualifyTrigger(event: TimelineEvent, triggerId: number | undefined): TimelineEvent {
+    const trigger = triggerId === undefined ? undefined : this.catalog.byId("trigger", triggerId);
+    return trigger && "trigger" in event ? { ...event, trigger: addressFrom(event.manager, trigger) } : event;
   }
 
   /** Null if the caller may not peek it. */

@@ -2,10 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Change, Draft } from "../../catalog/draft.ts";
-import { type Entry, keyOf } from "../../catalog/kinds.ts";
+import type { Entry } from "../../catalog/kinds.ts";
 import { formatAddress } from "../../catalog/names.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
 import { shownKindOf } from "../../catalog/shown-kind.ts";
+import { watchedName } from "../../catalog/watched-queue.ts";
 import { digestOf } from "../../platform/secrets.ts";
 import { byCreation, isBuiltIn } from "./export-configuration.ts";
 import { sectionHolding } from "./file-sections.ts";
@@ -87,7 +88,7 @@ function orderNotes(catalog: Catalog, draft: Draft, items: Item[]): string[] {
   const triggers = items
     .filter(({ section }) => section.kind === "trigger")
     .map(({ input }) => draft.get("trigger", input));
-  const byQueue = Map.groupBy(triggers, ({ settings, manager }) => keyOf("queue", settings.queue, manager));
+  const byQueue = Map.groupBy(triggers, (trigger) => formatAddress(watchedName(draft, trigger)));
   return [...byQueue].flatMap(([queue, listed]) => {
     const existing = listed.flatMap(({ name, manager }) => catalog.find("trigger", name, manager) ?? []);
     const names = existing.sort(byCreation).map(({ name }) => name);

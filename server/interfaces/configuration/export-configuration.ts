@@ -1,9 +1,11 @@
 import { crc32 } from "node:zlib";
 import { stringify } from "yaml";
-import { type Definition, type Entry, keyOf } from "../../catalog/kinds.ts";
+import { type Definition, type Entry, keyOf, type Lookup } from "../../catalog/kinds.ts";
 import { MAIN_MANAGER, SYSTEM_QUEUES } from "../../catalog/names.ts";
+import { watchedName } from "../../catalog/watched-queue.ts";
 import { withHeaderValues } from "../../delivery/endpoints/header-values.ts";
 import type { Caller } from "../../engine/caller.ts";
+import type { QueueName } from "../../identity/tenants/grants.ts";
 import { threadTask } from "../../platform/threads.ts";
 import { jsonBlob } from "../api/json-blob.ts";
 import { type CatalogCopy, catalogFrom, runOnCopy } from "./catalog-copy.ts";
@@ -31,11 +33,11 @@ function compare(a: string, b: string): number {
 }
 
 /** A queue's triggers run in order of creation, so they keep it. */
-function inFileOrder(a: Definition, b: Definition): number {
-  const byManager = compare(a.manager, b.manager);
-  if (a.kind !== "trigger") return byManager || compare(a.name, b.name);
-  const queueOf = (trigger: Definition): string => (trigger as Definition<"trigger">).settings.queue;
-  return byManager || compare(queueOf(a), queueOf(b)) || byCreation(a, b);
+function inFileOrder(lookup: Lookup, a: Definition, b: Definition): number {
+  const placeOf = (it: Definition): QueueName =>
+    it.kind === "trigger" ? watchedName(lookup, it as Definition<"trigger">) : it;
+  const [first, second] = [placeOf(a), placeOf(b)];
+  return compare(first.manager, second.manager) || compare(first.name, second.name) || byCreation(a, b);
 }
 
 function stemOf({ kind, manager, name }: Entry): string {
@@ -55,7 +57,7 @@ function variableStems(entries: Entry[]): (entry: Entry) => string {
   };
 }
 
-function exportSection(section: FileSection, entries: Definition[]): string {
+function exportSection(lookup: Lookup, section: FileSection, entries: Definition[]): string {
   const stem = variableStems(section.secrets.length > 0 ? entries : []);
   const itemOf = (entry: Entry): Fields[] => {
     const { name, manager } = entry;
@@ -72,7 +74,7 @@ function exportSection(section: FileSection, entries: Definition[]): string {
     return [item];
   };
   let text = "";
-  entries.sort(inFileOrder);
+  entries.sort((a, b) => inFileOrder(lookup, a, b));
   for (let from = 0; from < entries.length; from += ITEMS_AT_ONCE) {
     const items = entries.slice(from, from + ITEMS_AT_ONCE).flatMap(itemOf);
     if (items.length === 0) continue;
@@ -85,7 +87,7 @@ function exportSection(section: FileSection, entries: Definition[]): string {
 export async function exportCopy({ copy }: { copy: CatalogCopy }): Promise<Blob> {
   const catalog = await catalogFrom(copy);
   const sections = FILE_SECTIONS.map((section) =>
-    exportSection(section, catalog.all(section.kind).filter(section.holds)),
+    exportSection(catalog, section, catalog.all(section.kind).filter(section.holds)),
   );
   return jsonBlob({ file: `version: ${FILE_VERSION}\n${sections.join("")}` }, 0);
 }

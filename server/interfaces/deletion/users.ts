@@ -14,7 +14,7 @@ function usersOfManager(catalog: Catalog, name: string): User[] {
   return everythingIn(catalog)
     .flat()
     .filter((entry) => homeOf(entry) !== name && referencesOf(entry).some(({ manager }) => manager === name))
-    .map((entry) => ({ entry, how: "sends to a queue on it" }));
+    .map((entry) => ({ entry, how: `${entry.kind === "trigger" ? "watches" : "sends to"} a queue on it` }));
 }
 
 /** No setting names a receiver: a sender finds it by their common name. */
@@ -30,9 +30,10 @@ function findUsers(catalog: Catalog, kind: Kind, ref: Ref): User[] {
   if (kind === "manager") return usersOfManager(catalog, ref.name);
   if (kind === "channel") return usersOfChannel(catalog, ref);
   const own = catalog.get(kind, ref);
-  // A queue's triggers lose nothing by waiting for it to be made again.
+  // A queue's triggers lose nothing by waiting for it to be made again. Behind a remote queue, messages would pile up.
+  const isRemote = kind === "queue" && catalog.get(kind, ref).settings.type === "remote";
   return usesOf(catalog, kind, ref)
-    .filter(({ user, role }) => user !== own && role !== "watches")
+    .filter(({ user, role }) => user !== own && (isRemote || role !== "watches"))
     .map(({ user, role }) => ({ entry: user, how: ROLES[role] }));
 }
 

@@ -4,6 +4,7 @@ import { defineRule, RuleInput } from "../../delivery/rules/define-rule.ts";
 import { defineTrigger, TriggerInput } from "../../delivery/triggers/define-trigger.ts";
 import { MessageId } from "../../engine/messages/message.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
+import { defineQueue, QueueInput } from "../../engine/queues/define-queue.ts";
 import {
   BrowsedPage,
   BrowsedView,
@@ -57,11 +58,16 @@ export const browsingRouter = router({
       z.strictObject({
         rule: patchOf(RuleInput).optional().describe("Its name, and the settings that would change."),
         trigger: patchOf(TriggerInput).optional().describe("Its name and manager, and the settings that would change."),
+        queue: patchOf(QueueInput).optional().describe("The same of a remote queue, whose triggers go where it leads."),
       }),
     )
     .output(ChangePreview)
-    .mutation(({ ctx, input: { rule, trigger } }) =>
+    .mutation(({ ctx, input: { rule, trigger, queue } }) =>
       showBacklog(ctx, (draft) => {
+        if (queue) {
+          const saved = draft.find("queue", queue.name, queue.manager);
+          defineQueue(draft, applyPatch(QueueInput, saved?.settings ?? {}, queue));
+        }
         if (rule) {
           ctx.scope.require("manage");
           defineRule(draft, applyPatch(RuleInput, draft.find("rule", rule.name)?.settings ?? {}, rule));

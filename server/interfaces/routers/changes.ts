@@ -5,10 +5,11 @@ import { Etag, NextCursor } from "../../catalog/listing.ts";
 import { etagOf } from "../../catalog/precondition.ts";
 import { ManagerRef, TenantRef } from "../../catalog/refs.ts";
 import { type ShownKind, storedKindOf } from "../../catalog/shown-kind.ts";
+import { watchedName } from "../../catalog/watched-queue.ts";
 import { getTopic } from "../../delivery/topics/define-topic.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { BacklogShown } from "../../history/search/confirmed-backlog.ts";
 import type { QueuePermission } from "../../identity/tenants/grants.ts";
-import type { Scope } from "../../identity/tenants/scope.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { permitted, permittedOnQueue, permittedSomewhere } from "../api/procedures.ts";
 import { save, savedOf } from "../api/save.ts";
@@ -27,9 +28,8 @@ const PutBack = z.object({
 });
 
 /** Permissions on a trigger are those on its queue, which is known only once the trigger has been found. */
-function allowed(scope: Scope, permission: QueuePermission, object: Definition): Definition {
-  if (object.kind === "trigger")
-    scope.require(permission, { name: (object as Entry<"trigger">).settings.queue, manager: object.manager });
+function allowed({ scope, catalog }: Caller, permission: QueuePermission, object: Definition): Definition {
+  if (object.kind === "trigger") scope.require(permission, watchedName(catalog, object as Entry<"trigger">));
   return object;
 }
 
@@ -48,7 +48,7 @@ export function changeProcedures(noun: ShownKind) {
       .input(Ref.extend({ cursor: ChangeId.nullish(), limit: z.int().min(1).max(100).default(20) }))
       .output(z.object({ changes: z.array(ChangeView), nextCursor: NextCursor, etag: Etag }))
       .query(async ({ ctx, input: { cursor, limit, ...ref } }) => {
-        const find = (): Definition => allowed(ctx.scope, "peek", get(ctx.catalog, ref));
+        const find = (): Definition => allowed(ctx, "peek", get(ctx.catalog, ref));
         const found = await readChanges(ctx, find(), cursor, limit + 1);
         // Read again, so that the fields' states take in every change that is listed.
         await ctx.services.catalogs.fresh(ctx.scope.tenantId);
@@ -62,12 +62,12 @@ export function changeProcedures(noun: ShownKind) {
         Ref.extend({
           id: ChangeId,
           overwrite: z.boolean().default(false).describe("Also put back fields that have been changed again since."),
-          ...((kind === "rule" || kind === "trigger" ? BacklogShown : {}) as typeof BacklogShown),
+          ...((["rule", "trigger", "queue"].includes(noun) ? BacklogShown : {}) as typeof BacklogShown),
         }),
       )
       .output(savedOf(PutBack))
       .mutation(async ({ ctx, input: { id, overwrite, preview, ...ref } }) => {
-        const seen = allowed(ctx.scope, "manage", get(ctx.catalog, ref));
+        const seen = allowed(ctx, "manage", get(ctx.catalog, ref));
         const [change] = await readChanges(ctx, seen, id, 1);
         const missing = new Refusal("not_found", `The ${noun} "${ref.name}" has no change ${id}.`);
         if (change?.id !== id) throw missing;

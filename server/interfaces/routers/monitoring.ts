@@ -38,7 +38,7 @@ export const monitoringRouter = router({
       const ofType = ({ settings }: Definition): boolean =>
         !input.type || ("type" in settings && settings.type === input.type);
       const kind = input.kind === "queue" && input.type === "topic" ? "topic" : input.kind;
-      const listed = (it: Definition): boolean => shownKindOf(it) === kind && maySee(ctx.scope, it) && ofType(it);
+      const listed = (it: Definition): boolean => shownKindOf(it) === kind && maySee(ctx, it) && ofType(it);
       if (isNumerous(kind) && (input.type || !ctx.scope.allows("peek"))) return { statuses: [], nextCursor: null };
       if (kind !== "subscription" && (input.topic || input.customer || input.failing))
         return { statuses: [], nextCursor: null };

@@ -7,6 +7,7 @@ import { enableAgain } from "../../delivery/programs/enable-again.ts";
 import { defineQueue, QueueInput } from "../../engine/queues/define-queue.ts";
 import { QueueView, queueView, queueViews } from "../../engine/queues/queue-view.ts";
 import type { Warning } from "../../engine/routing/warnings.ts";
+import { BacklogShown } from "../../history/search/confirmed-backlog.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permittedOnQueue, permittedSomewhere, router } from "../api/procedures.ts";
 import { type Changer, save, savedOf } from "../api/save.ts";
@@ -19,11 +20,17 @@ function saveQueue(
   caller: Changer,
   asked: ManagerRef & { triggering?: { enabled?: boolean } | null },
   inputOf: (draft: Draft) => z.infer<typeof QueueInput>,
+  preview?: string,
 ): Promise<QueueView & { warnings: Warning[] }> {
-  return save(caller, queueView, (draft) => {
-    defineQueue(draft, inputOf(draft));
-    if (asked.triggering?.enabled) enableAgain(draft, asked);
-  });
+  return save(
+    caller,
+    queueView,
+    (draft) => {
+      defineQueue(draft, inputOf(draft));
+      if (asked.triggering?.enabled) enableAgain(draft, asked);
+    },
+    preview,
+  );
 }
 
 export const queuesRouter = router({
@@ -50,15 +57,15 @@ export const queuesRouter = router({
     "queue",
     permittedOnQueue("manage", "PUT /v1/queues/:name", "Create or replace a queue, keeping its messages"),
   )
-    .input(QueueInput)
+    .input(QueueInput.extend(BacklogShown))
     .output(savedOf(QueueView))
-    .mutation(({ ctx, input }) => saveQueue(ctx, input, () => input)),
+    .mutation(({ ctx, input: { preview, ...input } }) => saveQueue(ctx, input, () => input, preview)),
 
   patch: versioned("queue", permittedOnQueue("manage", "PATCH /v1/queues/:name", "Change some of a queue's settings"))
-    .input(patchOf(QueueInput))
+    .input(patchOf(QueueInput.extend(BacklogShown)))
     .output(savedOf(QueueView))
-    .mutation(({ ctx, input }) =>
-      saveQueue(ctx, input, (draft) => applyPatch(QueueInput, draft.get("queue", input).settings, input)),
+    .mutation(({ ctx, input: { preview, ...input } }) =>
+      saveQueue(ctx, input, (draft) => applyPatch(QueueInput, draft.get("queue", input).settings, input), preview),
     ),
 
   delete: deletions.queue,
