@@ -1,5 +1,6 @@
 import http from "node:http";
 import https from "node:https";
+import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { bytesOf, type Message, type Signalbox, SignalboxError } from "../../client/index.ts";
 import { connect } from "../connect.ts";
@@ -15,6 +16,13 @@ interface ListenOptions {
 }
 
 const KNOCK_INTERVAL_MS = 500;
+/** A batch is held with one item, so an answer that names any has named that one. */
+const NAMES_FAILED_ITEM = /"batchItemFailures"\s*:\s*\[\s*[^\s\]]/;
+
+interface Answer {
+  status: number;
+  body: string;
+}
 
 function ifMissing(error: unknown): undefined {
   if (error instanceof SignalboxError && error.code === "not_found") return undefined;
@@ -37,28 +45,30 @@ async function holdWebhooks({ api }: Signalbox, name: string, url: string, takeO
   return queue.name;
 }
 
-/** Gives the status. It uses Node's own client, since undici and `fetch` fail at an unrequested "100 Continue". */
-function post(url: string, headers: string[], body: Uint8Array, signal: AbortSignal): Promise<number> {
+/** It uses Node's own client, since undici and `fetch` fail at an unrequested "100 Continue". */
+function post(url: string, headers: string[], body: Uint8Array, signal: AbortSignal): Promise<Answer> {
   return new Promise((resolve, reject) => {
     const { request } = url.startsWith("https:") ? https : http;
     // Node adds no header to a list of names and values.
     const all = ["host", new URL(url).host, "content-length", `${body.length}`, ...headers];
     request(url, { method: "POST", headers: all, signal }, (response) =>
-      resolve(response.resume().statusCode as number),
+      text(response)
+        .catch(() => "")
+        .then((body) => resolve({ status: response.statusCode as number, body })),
     )
       .on("error", reject)
       .end(body);
   });
 }
 
-/** Gives the status. While nothing listens at the URL it waits, which costs the webhook no attempt. */
+/** While nothing listens at the URL it waits, which costs the webhook no attempt. */
 async function deliver(
   client: Signalbox,
   name: string,
   to: string,
   held: Message,
   signal: AbortSignal,
-): Promise<number> {
+): Promise<Answer> {
   for (let tries = 0; ; tries++) {
     const { url, headers } = await client.api.listen.sign.mutate({ name, messageId: held.id, url: to });
     try {
@@ -84,11 +94,13 @@ export async function listen(name: string, { forward, takeOver, stop, json }: Li
   tell(`Forwarding the webhooks of "${name}" to ${forward}. While this is not running, they wait on "${queue}".`);
 
   async function handle(held: Message, lost: AbortSignal): Promise<void> {
-    const status = await deliver(client, name, forward as string, held, AbortSignal.any([signal, lost]));
+    const { status, body } = await deliver(client, name, forward as string, held, AbortSignal.any([signal, lost]));
     const { "webhook-id": webhookId, "signalbox-message-id": messageId } = held.headers;
     const at = new Date().toISOString();
     await (json ? printJson({ at, status, webhookId, messageId }) : printText(`${at}  ${status}  ${webhookId}`));
     if (status >= 300) throw new Error(`It answered ${status}. The webhook will be tried again.`);
+    if (held.headers["signalbox-batch-size"] && NAMES_FAILED_ITEM.test(body))
+      throw new Error("It named the batch's item as failed. The webhook will be tried again.");
   }
   const onError = (error: unknown): void => void (signal.aborted || tell((error as Error).message));
   await client.consume(queue, handle, { concurrency: 1, signal, onError });

@@ -1,3 +1,4 @@
+import { isAscii, isUtf8 } from "node:buffer";
 import { MIMEType } from "node:util";
 import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
 import { LRUCache } from "lru-cache";
@@ -26,6 +27,17 @@ const parsed = new LRUCache<string, MediaType>({
 
 export function mediaTypeOf(contentType: string): MediaType {
   return parsed.memo(contentType);
+}
+
+export function isJsonType(contentType: string): boolean {
+  return /^[^;]*[/+]json\s*(;|$)/i.test(contentType);
+}
+
+/** The body as text, if a receiver that reads it as UTF-8 gets what its own charset means. */
+export function textOf(body: Buffer, contentType: string): string | undefined {
+  const { encoding = "utf-8" } = mediaTypeOf(contentType);
+  const sameInUtf8 = encoding === "utf-8" ? isUtf8(body) : !encoding.startsWith("utf-16") && isAscii(body);
+  return sameInUtf8 ? body.toString() : undefined;
 }
 
 /** By the WHATWG rule: a byte order mark, else the content type's charset, else UTF-8. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { HeaderName, text } from "../names.ts";
 import type { Role } from "../references.ts";
+import type { BatchSettings } from "../settings/batch.ts";
 import type { RetryPolicy } from "../settings/retry-policy.ts";
 
 /** An object that an action names, and the path of that setting within the action. */
@@ -16,6 +17,8 @@ export interface Call {
   /** Its response is put on the message's `replyTo` queue. */
   reply?: boolean;
   cloudEvent?: "binary" | "structured";
+  /** Many messages share one call. */
+  batch?: BatchSettings;
 }
 
 /** Puts, made in the commit that settles the pass. */

@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { Address, Description, Label, Name, text } from "../names.ts";
+import { BatchSettings } from "./batch.ts";
 import { EndpointSettings } from "./endpoint.ts";
 
 /** An endpoint's settings. The wait is shorter, since many subscriptions share the tenant's calls in flight. */
 export const WebhookSettings = EndpointSettings.omit({ description: true, listen: true }).extend({
   timeoutSeconds: EndpointSettings.shape.timeoutSeconds.unwrap().default(15),
+  batch: BatchSettings.nullish().describe("Send many messages in one call."),
 });
 
 export const SubscriptionSettings = z.strictObject({

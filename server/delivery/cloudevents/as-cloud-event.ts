@@ -1,9 +1,8 @@
-import { isAscii, isUtf8 } from "node:buffer";
 import { readJson } from "../../expressions/read-json.ts";
 import type { MessageFacts } from "../../expressions/subject.ts";
 import { Failure } from "../../expressions/values.ts";
 import { isoTime } from "../../platform/clock.ts";
-import { mediaTypeOf } from "../../platform/media-type.ts";
+import { isJsonType, textOf } from "../../platform/media-type.ts";
 import {
   ATTRIBUTE_PREFIX,
   type Attributes,
@@ -21,10 +20,6 @@ interface Request {
   body: Buffer;
 }
 
-function isJson(contentType: string): boolean {
-  return /^[^;]*[/+]json\s*(;|$)/i.test(contentType);
-}
-
 function exactJson(value: unknown): string {
   const raw = (JSON as JSON & { rawJSON(text: string): unknown }).rawJSON;
   return JSON.stringify(value, (_key, item: unknown) => (typeof item === "bigint" ? raw(`${item}`) : item));
@@ -33,16 +28,13 @@ function exactJson(value: unknown): string {
 function unwrapped({ data, dataBase64, dataType = "application/json" }: Envelope): [type: string, bytes: Buffer] {
   if (typeof dataBase64 === "string") return [dataType, Buffer.from(dataBase64, "base64")];
   if (data === undefined) return [dataType, Buffer.alloc(0)];
-  return [dataType, Buffer.from(typeof data === "string" && !isJson(dataType) ? data : exactJson(data))];
+  return [dataType, Buffer.from(typeof data === "string" && !isJsonType(dataType) ? data : exactJson(data))];
 }
 
 /** JSON is spliced in as it is, so that its numbers and its order are untouched. */
 function dataMember(contentType: string, body: Buffer): string {
-  const { encoding = "utf-8" } = mediaTypeOf(contentType);
-  // A receiver reads `data` as UTF-8, so bytes that mean something else in their own charset go as they are.
-  const sameInUtf8 = encoding === "utf-8" ? isUtf8(body) : !encoding.startsWith("utf-16") && isAscii(body);
-  const text = sameInUtf8 ? body.toString() : undefined;
-  if (text !== undefined && isJson(contentType)) {
+  const text = textOf(body, contentType);
+  if (text !== undefined && isJsonType(contentType)) {
     if (!(readJson(text) instanceof Failure)) return `"data":${text}`;
   } else if (text !== undefined && /^text\/|[/+]xml\b/i.test(contentType)) return `"data":${JSON.stringify(text)}`;
   return `"data_base64":"${body.toString("base64")}"`;

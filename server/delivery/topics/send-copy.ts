@@ -92,8 +92,9 @@ export async function sendCopy(host: TopicHost, work: Work): Promise<Settlement>
   pass.actions[0] ??= { trigger, rule, version: BUILT_IN, status: "pending", copies: 0, attempts: 0, failures: 0 };
   const [action] = pass.actions;
   if (action.status === "pending" && (action.retryAt ?? 0) <= host.clock.now()) {
-    const webhook = { endpoint: webhookOf(subscription) as Endpoint, content: UNCHANGED, transactional: false };
-    await callWebhook(host, pass, action, webhook, work.interrupted).catch((error: unknown) =>
+    const [endpoint, batch] = [webhookOf(subscription) as Endpoint, subscription.settings.webhook?.batch ?? undefined];
+    const webhook = { endpoint, batch, content: UNCHANGED, transactional: false };
+    await callWebhook(host, work, pass, action, webhook, work.interrupted).catch((error: unknown) =>
       noteFault(host, pass, error),
     );
   }

@@ -6,8 +6,11 @@ import { type Endpoint, webhookOf } from "../../catalog/webhook-of.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { isJson } from "../../expressions/places.ts";
 import { array } from "../../platform/binary-array.ts";
+import { isoTime } from "../../platform/clock.ts";
 import { rowsOf } from "../../platform/database.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { randomId } from "../../platform/secrets.ts";
+import { batchBody, PLAIN_BATCH, plainItem } from "../batches/batch-body.ts";
 import { resetBreaker } from "../endpoints/reset-breaker.ts";
 import { revealSecret } from "../endpoints/reveal-secret.ts";
 import { type Rotated, type RotationOptions, rotateSecrets } from "../endpoints/rotate-secret.ts";
@@ -41,6 +44,18 @@ function exampleOf({ catalog }: Caller, { settings, manager }: Subscription, lab
   return listed.example || JSON.stringify({ type: label });
 }
 
+function asBatch(
+  now: number,
+  label: string | undefined,
+  contentType: string,
+  body: string,
+): { body: string; contentType: string } {
+  const id = randomId("test");
+  const properties = { messageId: id, label: label ?? null, sentAt: isoTime(now), headers: {} };
+  const item = plainItem(id, properties, contentType, Buffer.from(body));
+  return { body: batchBody(PLAIN_BATCH, [item]).toString(), contentType: PLAIN_BATCH.contentType };
+}
+
 /** It is no message, so it has no history. If it succeeds, the subscription no longer counts as failing. */
 export async function sendTestEvent(
   caller: Caller<CallHost & { dispatcher: Dispatcher }>,
@@ -51,12 +66,11 @@ export async function sendTestEvent(
   const webhook = requireWebhook(subscription);
   const body = label === undefined ? TEST_BODY : exampleOf(caller, subscription, label);
   const contentType = isJson(body) ? "application/json" : "text/plain; charset=utf-8";
-  const result = await sendTest(
-    services,
-    webhook,
-    { body, contentType },
-    label ? { "signalbox-label": encoded(label) } : {},
-  );
+  const result = subscription.settings.webhook?.batch
+    ? await sendTest(services, webhook, asBatch(services.clock.now(), label, contentType, body), {
+        "signalbox-batch-size": "1",
+      })
+    : await sendTest(services, webhook, { body, contentType }, label ? { "signalbox-label": encoded(label) } : {});
   if (result.delivered) {
     await services.dispatcher.attempts.save();
     await rowsOf(services.pool, endFailing, [array.int4([subscription.id])]);

@@ -6,7 +6,7 @@ import { newMessageId, sizeOf } from "../../engine/messages/message.ts";
 import { COPY_BUDGET, MAX_HOPS, routeTo, sendAlong, viaOf } from "../../engine/messages/route-to.ts";
 import type { Route } from "../../engine/routing/resolve-name.ts";
 import { withoutNearNames } from "../../platform/near-names.ts";
-import { nextDelayMs } from "./call-webhook.ts";
+import { nextDelayMs } from "../webhooks/retry-delay.ts";
 import { actionFailedStep, failForGood, type Send } from "./pass.ts";
 
 /** What each copy inherits of the delivery's budget. Negative when there is too little to make them all. */

@@ -11,12 +11,15 @@ import type { Message } from "../../engine/messages/message.ts";
 import type { Step } from "../../engine/messages/steps.ts";
 import { subjectOf } from "../../engine/messages/subject-of.ts";
 import type { Subject } from "../../expressions/subject.ts";
+import type { Batcher } from "../batches/batcher.ts";
+import type { Place } from "../batches/item.ts";
 import type { Dispatcher } from "../webhooks/dispatcher.ts";
 import type { Evaluated } from "./evaluate-rules.ts";
 import type { Turns } from "./turns.ts";
 
 export interface PassHost extends Engine {
   dispatcher: Dispatcher;
+  batcher: Batcher;
   turns: Turns;
 }
 
@@ -48,6 +51,8 @@ export interface Pass {
   sends: Send[];
   /** The endpoint that each waiting action waits for. */
   waitsFor: Map<ActionProgress, number>;
+  /** The place of each action that waits for its batch. */
+  places: Map<ActionProgress, Place> | undefined;
   /** It stopped early, because the lane did, a trigger was disabled or someone else changed the queue. */
   interrupted: boolean;
   /** An error of Signalbox's own. The calls that were made before it still count. */
@@ -73,6 +78,7 @@ export function beginPass(catalog: Catalog, delivery: Delivery, message: Message
     steps: [],
     sends: [],
     waitsFor: new Map(),
+    places: undefined,
     interrupted: false,
     fault: undefined,
   };

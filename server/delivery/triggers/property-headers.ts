@@ -15,7 +15,7 @@ let formattedAt = 0;
 let formatted = "";
 
 /** Messages come in runs that were sent in the same millisecond, and formatting a date costs a microsecond. */
-function sentAtText(sentAt: number): string {
+export function sentAtText(sentAt: number): string {
   if (sentAt !== formattedAt) [formattedAt, formatted] = [sentAt, isoTime(sentAt)];
   return formatted;
 }

@@ -7,8 +7,9 @@ import { BUILT_IN } from "../../engine/messages/delivery-data.ts";
 import { createSubject } from "../../expressions/subject.ts";
 import { compileRule } from "../rules/compile-rule.ts";
 import { UNCHANGED } from "../rules/render-action.ts";
+import { nextDelayMs } from "../webhooks/retry-delay.ts";
 import type { WebhookAction } from "./call-webhook.ts";
-import { callWebhook, nextDelayMs } from "./call-webhook.ts";
+import { callWebhook } from "./call-webhook.ts";
 import { contentOf } from "./evaluate-rules.ts";
 import type { Pass, PassHost, Send } from "./pass.ts";
 import { actionFailedStep, giveUp, settingsOf } from "./pass.ts";
@@ -49,7 +50,7 @@ function prepare(
   else if (action.reply) planReply(pass, action);
   else {
     const endpoint = pass.catalog.find("endpoint", effect.endpoint.name);
-    if (endpoint) return { endpoint, content, cloudEvent: effect.cloudEvent, transactional };
+    if (endpoint) return { endpoint, content, cloudEvent: effect.cloudEvent, batch: effect.batch, transactional };
     giveUp(pass, action, "undeliverable", `The endpoint "${effect.endpoint.name}" has been deleted.`);
   }
   return undefined;
@@ -77,7 +78,7 @@ export async function runActions(host: PassHost, work: Work, pass: Pass, watchin
       if (webhook) {
         // A thousand passes may wait for an endpoint, and a parsed body is many times the size of its bytes.
         pass.subject = createSubject(pass.subject.facts);
-        const outcome = await callWebhook(host, pass, action, webhook, unwanted);
+        const outcome = await callWebhook(host, work, pass, action, webhook, unwanted);
         if (outcome === "abandoned" || (transactional && outcome === "waiting")) return;
         planReply(pass, action);
       }
@@ -94,5 +95,5 @@ export async function callProcessEndpoint(host: PassHost, work: Work, pass: Pass
   const endpoint = pass.catalog.byId("endpoint", action.rule);
   if (!endpoint || endpoint.deleted)
     return giveUp(pass, action, "undeliverable", "The process's endpoint has been deleted.");
-  await callWebhook(host, pass, action, { endpoint, content: UNCHANGED, transactional: false }, work.interrupted);
+  await callWebhook(host, work, pass, action, { endpoint, content: UNCHANGED, transactional: false }, work.interrupted);
 }

@@ -7,6 +7,7 @@ import { LANE } from "../../engine/messages/delivery.ts";
 import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
 import { isForBuiltInMonitor } from "../../engine/messages/delivery-data.ts";
 import type { Message } from "../../engine/messages/message.ts";
+import { hasRuleChanged } from "../batches/join-batch.ts";
 import { ruleAtVersion } from "../rules/rule-version.ts";
 import { matchRules } from "./match-rules.ts";
 import type { Pass, PassHost } from "./pass.ts";
@@ -18,6 +19,9 @@ import { runSideBySide } from "./side-by-side.ts";
 async function loadMatchedVersions(host: Engine, pass: Pass): Promise<void> {
   const versions = new Map<ActionProgress, RuleSettings>();
   for (const action of pass.actions) {
+    // It has only waited for its first batch, so it goes by the rules as they now are.
+    if (action.waiting === "batch" && action.attempts === 0 && hasRuleChanged(pass.catalog, action))
+      Object.assign(action, { version: 0, holdsLaterRules: true, waiting: undefined });
     const rule = pass.catalog.byId("rule", action.rule);
     if (rule && action.version > 0) versions.set(action, await ruleAtVersion(host, rule, action.version));
   }

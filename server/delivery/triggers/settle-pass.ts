@@ -80,6 +80,11 @@ function wait(
     action.waiting || behindCommand(action, index) ? [] : (action.retryAt ?? []),
   );
   if (new Set(pass.waitsFor.values()).size > 1) times.push(ledger.now + OTHER_ENDPOINTS_MS);
+  for (const { until, recalled } of pass.places?.values() ?? []) {
+    // Its batch wants it back already. It stays ready, and so comes back to the lane.
+    if (recalled) return;
+    times.push(until);
+  }
   const retryAt = times.length > 0 ? Math.min(...times) : undefined;
   if (rolledBack) {
     backOut(ledger, delivery, { cause: "rolledBack", until: retryAt, detail: rolledBack.failure?.detail });

@@ -4,6 +4,7 @@ import { Holdings } from "../../engine/lanes/holdings.ts";
 import type { Lanes } from "../../engine/lanes/lanes.ts";
 import { QueueLane } from "../../engine/lanes/queue-lane.ts";
 import type { Sweep } from "../../engine/lanes/sweep.ts";
+import { Batcher } from "../batches/batcher.ts";
 import { mendedEndpointFollower } from "../endpoints/follow-mending.ts";
 import { topicWorker } from "../topics/topic-worker.ts";
 import { commandHooks } from "./await-commands.ts";
@@ -12,12 +13,12 @@ import { triggerWorker } from "./run-pass.ts";
 import { Turns } from "./turns.ts";
 import { Unparker } from "./unparker.ts";
 
-export function startTriggers(services: Omit<PassHost, "turns"> & { lanes: Lanes; sweep: Sweep }): void {
+export function startTriggers(services: Omit<PassHost, "turns" | "batcher"> & { lanes: Lanes; sweep: Sweep }): void {
   const { lanes, committer, sweep, dispatcher } = services;
   committer.use(commandHooks);
   services.settingsFollowers.push(mendedEndpointFollower(services));
   if (services.config.role === "web") return;
-  const host = { ...services, turns: new Turns() };
+  const host = { ...services, turns: new Turns(), batcher: new Batcher(services) };
   const holdings = new Holdings(services);
   const unparker = new Unparker(host);
   const [triggers, topics] = [triggerWorker(host), topicWorker({ ...host, unparker })];

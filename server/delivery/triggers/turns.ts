@@ -38,9 +38,13 @@ export class Turns {
     return this.#used() > this.#sliceMs + OVERRUN_MS;
   }
 
+  hasWaiting({ tenantId, queueId }: TurnTaker): boolean {
+    return this.#waiting.get(tenantId)?.has(queueId) ?? false;
+  }
+
   /** Starts `work` now if the slice has time left and its queue has nothing waiting, and otherwise in its turn. */
   run<T>(taker: TurnTaker, work: () => Promise<T>): Promise<T> {
-    if (!this.#waiting.get(taker.tenantId)?.has(taker.queueId) && this.#used() < this.#sliceMs) return work();
+    if (!this.hasWaiting(taker) && this.#used() < this.#sliceMs) return work();
     return new Promise((resolve) => {
       this.#lineOf(taker).push(() => {
         resolve(work());

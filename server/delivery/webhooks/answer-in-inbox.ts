@@ -3,6 +3,7 @@ import { rowsOf, type Statement } from "../../platform/database.ts";
 import type { OutboundResult } from "../../platform/outbound/exchange.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { HIDDEN } from "../../platform/secrets.ts";
+import { BATCH_PREFIX } from "../batches/batch-body.ts";
 
 /** The name can never resolve, so whatever else is given such a URL reaches nothing. */
 export const INBOX_HOST = "inbox.signalbox.invalid";
@@ -13,8 +14,18 @@ const CREDENTIAL_HEADER = /authorization|cookie|password|secret|token|api-?key/;
 /** Finds a call's message in its `webhook-id`, which no rule or endpoint can set. PostgreSQL reads the pattern too. */
 export const MESSAGE_OF_CALL = /^msg_([0-9a-f]{32})/;
 
+/** Finds a batch's messages in its body, where each item begins with its id. */
+export const MESSAGES_OF_BATCH = /"msg_([0-9a-f]{32})_/g;
+
+function messagesOf(webhookId: string, body: Buffer): string[] {
+  const found = webhookId.startsWith(BATCH_PREFIX)
+    ? [...body.toString("latin1").matchAll(MESSAGES_OF_BATCH)]
+    : [MESSAGE_OF_CALL.exec(webhookId)];
+  return found.flatMap((match) => match?.[1] ?? []);
+}
+
 /**
- * $11 is the call's message, if it has one. Nothing is kept of one that has been erased. The lock makes an erasure
+ * $11 are the call's messages. Nothing is kept of one that has been erased. The lock makes an erasure
  * either come first, or wait and then find this request.
  */
 const recordRequest: Statement = {
@@ -26,11 +37,11 @@ const recordRequest: Statement = {
         set calls = case when i.created_version = $3 then i.calls + 1 else 1 end, created_version = $3
       returning calls, case when calls <= $5::float8 or random() < $6::float8 then 503 else 200 end as status
     ), sent as (
-      select properties->'erasedAt' is not null as erased from message where tenant_id = $2 and id = $11::uuid for share
+      select properties->'erasedAt' is not null as erased from message where tenant_id = $2 and id = any($11::uuid[]) for share
     ), kept as (
       insert into inbox_request (tenant_id, endpoint_id, place, created_version, number, at, status, path, headers, size, body)
       select $2, $1, calls % ${KEPT_REQUESTS}, $3, calls, $4, status, $7, $8, $9, $10
-      from counted where (select erased from sent) is not true
+      from counted where (select bool_or(erased) from sent) is not true
       on conflict (tenant_id, endpoint_id, place) do update set created_version = $3, number = excluded.number,
         at = $4, status = excluded.status, path = $7, headers = $8, size = $9, body = $10
     )
@@ -56,10 +67,10 @@ export async function answerInInbox(
 ): Promise<OutboundResult> {
   const asked = (name: string): number => Number(url.searchParams.get(name)) || 0;
   const shown = withoutCredentials(endpoint, headers);
-  const messageId = MESSAGE_OF_CALL.exec(shown["webhook-id"] ?? "")?.[1] ?? null;
+  const kept = body.subarray(0, KEPT_BYTES);
   const [recorded] = await rowsOf<{ status: number }>(pool, recordRequest, [
     ...[endpoint.id, endpoint.tenantId, endpoint.createdVersion, clock.now(), asked("failFirst"), asked("failShare")],
-    ...[url.pathname, JSON.stringify(shown), body.length, body.subarray(0, KEPT_BYTES), messageId],
+    ...[url.pathname, JSON.stringify(shown), body.length, kept, messagesOf(shown["webhook-id"] ?? "", kept)],
   ]).catch(() => []);
   if (!recorded) return { kind: "failed", cause: "reset", detail: "The test inbox could not record the call." };
   const { status } = recorded;

@@ -45,6 +45,11 @@ export class Dispatcher {
     return Promise.resolve(this.#gateOf(call.endpoint).send(call));
   }
 
+  /** False while it is paused, or its breaker is open. */
+  takesCalls(endpoint: Endpoint): boolean {
+    return !endpoint.settings.paused && !this.#services.breakers.find(endpoint);
+  }
+
   /** How many parked deliveries to release now. Room is kept for them for a second. */
   reserve(endpoint: Endpoint): number {
     return this.#gateOf(endpoint).reserve();

@@ -7,7 +7,7 @@ import { Backlog } from "./backlog.ts";
 import { type Breakers, type OpenBreaker, sharesBreaker } from "./breakers.ts";
 import { type CallHost, callEndpoint } from "./call-endpoint.ts";
 import { Limits, type Pools } from "./limits.ts";
-import { FailureStreak, requestedWaitMs, showsOutage } from "./outage.ts";
+import { FailureStreak, mayBlameContent, requestedWaitMs, showsOutage } from "./outage.ts";
 import type { Attempt, CallResult, Outcome, WaitCause, WebhookCall } from "./outcome.ts";
 import { pauseGoneEndpoint } from "./pause-gone-endpoint.ts";
 import { WaitingCalls } from "./waiting-calls.ts";
@@ -76,6 +76,7 @@ export class Gate {
   send(call: WebhookCall): Outcome | Promise<Outcome> {
     const now = this.#services.host.clock.now();
     if (call.resumed) this.#backlog.arrive();
+    this.#backlog.perCall = call.batch?.max ?? 1;
     const refusal = this.#refusal();
     const waiting = this.#waiting.length;
     if (refusal && !(waiting === 0 && this.#probeDue(now))) return refusal;
@@ -92,9 +93,9 @@ export class Gate {
   reserve(): number {
     const now = this.#services.host.clock.now();
     const room = Math.max(0, this.#capacity(now) - this.demand - this.#backlog.expected(now));
-    this.#backlog.reserve(room, now);
+    const deliveries = this.#backlog.reserve(room, now);
     if (room > 0) this.limits.expect(now);
-    return room;
+    return this.#breaker ? room : deliveries;
   }
 
   startNext(): boolean {
@@ -194,6 +195,8 @@ export class Gate {
 
   #start(call: WebhookCall): Promise<Outcome> {
     const breaker = this.#breaker;
+    // One bad item would fail a probe, and keep the breaker open.
+    if (breaker && call.batch && call.batch.size > 1) return Promise.resolve(this.#park("breaker"));
     this.limits.take();
     return breaker ? this.#probe(call, breaker) : this.#call(call, false);
   }
@@ -227,7 +230,7 @@ export class Gate {
       result = await callEndpoint(this.#services.host, endpoint, call);
       this.#services.attempts.record(endpoint, call.messageId, result);
       const toldToWait = !isProbe && requestedWaitMs(result) !== undefined;
-      if (sharesBreaker(endpoint, this.#endpoint) && (toldToWait || this.#endsInOutage(call.messageId, result))) {
+      if (sharesBreaker(endpoint, this.#endpoint) && (toldToWait || this.#endsInOutage(call, result))) {
         this.#services.breakers.open(endpoint, result);
         this.review();
       }
@@ -246,12 +249,12 @@ export class Gate {
   }
 
   /** Counts a call, and says whether the breaker should now open. */
-  #endsInOutage(messageId: string, { attempt }: CallResult): boolean {
+  #endsInOutage({ messageId, suspect }: WebhookCall, { attempt }: CallResult): boolean {
     if (this.#breaker) return false;
     const down = showsOutage(attempt);
     this.limits.pace.record(attempt, !down);
     if (!down) this.#failing.clear();
-    return down && this.#failing.add(messageId, attempt);
+    return down && !(suspect && mayBlameContent(attempt)) && this.#failing.add(messageId, attempt);
   }
 
   async #pause(endpoint: Endpoint, { attempt }: CallResult): Promise<Outcome> {

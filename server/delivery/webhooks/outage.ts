@@ -2,13 +2,21 @@ import type { Attempt, CallResult } from "./outcome.ts";
 import { MAX_RETRY_AFTER_MS } from "./retry-delay.ts";
 
 /** A 5xx may be one message's own fault, so it takes several messages to show that the receiver is down. */
-const FAILING_MESSAGES = 5;
+export const FAILING_MESSAGES = 5;
 /** A call with no answer seldom is. With the default retries, one message's third comes after 35 s. */
 const UNANSWERED_CALLS = 3;
 
 /** Whether the receiver may be down. Any other answer, even a refusal, shows that it is up. */
 export function showsOutage({ status }: Attempt): boolean {
   return status === undefined || status >= 500;
+}
+
+/** What receivers, and the proxies and firewalls before them, answer to a body that they cannot take. */
+const CONTENT_STATUSES = new Set([400, 403, 409, 413, 415, 422, 500]);
+
+/** Whether a call with another body might well have succeeded. */
+export function mayBlameContent({ status = 0 }: Attempt): boolean {
+  return CONTENT_STATUSES.has(status);
 }
 
 /** How long the receiver has asked all its callers to wait, if it has. It is 0 if it has not said how long. */

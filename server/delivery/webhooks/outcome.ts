@@ -11,6 +11,10 @@ export interface WebhookCall {
   body: Buffer;
   /** It was parked, and has been released against a reservation. */
   resumed: boolean;
+  /** How many messages it has, and may have. `messageId` is then the first one's. */
+  batch?: { size: number; max: number };
+  /** It may hold an item that the receiver fails on, so a 500 is no sign of an outage. */
+  suspect?: boolean;
   wantResponse: boolean;
   abandoned(): boolean;
 }
@@ -28,6 +32,10 @@ export interface Attempt {
   responseHeaders?: Record<string, string>;
   /** Without credentials or query. */
   url: string;
+  /** The `webhook-id` of a batch, and how many items it had. */
+  batch?: { id: string; size: number };
+  /** The batch was then split, so this failure cost no retry. */
+  split?: boolean;
 }
 
 export type WaitCause = "paused" | "breaker" | "limit";

@@ -18,6 +18,8 @@ export interface Claim {
   begunAt?: number;
   /** When the lane was taken from a worker that may have begun on it. Cleared once its history says so. */
   takenOverAt: number | undefined;
+  /** It shares its call with other claims, and so counts only for the memory that it takes. */
+  sharesCall: boolean;
 }
 
 /** What the lane's work has made of a delivery. It is applied inside a commit, which may be planned more than once. */
@@ -32,6 +34,11 @@ export interface Settlement {
   callsMade?(): Step[];
 }
 
+export interface Supply {
+  /** Whether deliveries are ready that have yet to reach the worker. */
+  isBehind(): boolean;
+}
+
 /** One claim, as its worker sees it. */
 export interface Work {
   readonly delivery: Delivery;
@@ -40,6 +47,9 @@ export interface Work {
   readonly watch: Watch;
   /** Whether no further call may be made: the lane is stopping, or someone else has changed the queue. */
   interrupted(): boolean;
+  /** Says that it is one of many in a call, so that the lane takes more claims than it would make calls for. */
+  sharesCall(): void;
+  readonly lane: Supply;
   /** Commits what has been done so far, and keeps the claim. Gives the row, unless it has moved on. */
   save(settlement: Settlement): Promise<Delivery | undefined>;
 }

@@ -18,6 +18,8 @@ import { isTransient, RETRY_PAUSE_MS, runClaim } from "./run-claim.ts";
 /** A read plans its whole commit twice, so a busy lane waits until it has this much room. */
 const WORTHWHILE_READ = 250;
 const SERIALIZED_READ_AHEAD = 64;
+/** About what a claim and its pass take in memory, besides the message's body. */
+const CLAIM_BYTES = 4096;
 const NO_MESSAGES = new Map<string, Message>();
 
 /** Keeps one queue's worker supplied: with many messages side by side, or with one at a time if the queue is serialized. */
@@ -39,6 +41,8 @@ export class QueueLane implements Claimant, ClaimHost {
   #woken = true;
   /** How many more of the deliveries to come may have been in the hands of a holder that was lost. */
   #inherited = 0;
+  /** The last message that was asked for. Messages are read in order, so until it has come, some are on their way. */
+  #loading: Promise<unknown> | undefined;
   /** The lane's own commits that are under way: one to fetch work, and one step of a review. */
   readonly #errands = new Set<"fetch" | "review">();
 
@@ -110,19 +114,20 @@ export class QueueLane implements Claimant, ClaimHost {
     for (const delivery of deliveries) {
       if (this.holds(delivery.seq)) continue;
       const message = messages.get(delivery.messageId) ?? this.#holdings.loader.load(delivery);
-      // A claim that is dropped never awaits its message.
-      if (message instanceof Promise) message.catch(() => undefined);
+      if (message instanceof Promise) this.#noteLoading(message);
       const inherited = takeover && this.#inherited > 0 && delivery.seq >= takeover.from && delivery.seq <= takeover.to;
       if (inherited) this.#inherited--;
-      this.#waiting.set(delivery.seq, {
+      const claim = {
         delivery,
         message,
         trusted: true,
         outsideChanges: state.outsideChanges,
         serverStart,
         takenOverAt: inherited ? takeover.at : undefined,
-      });
-      this.#count(delivery, 1);
+        sharesCall: false,
+      };
+      this.#waiting.set(delivery.seq, claim);
+      this.#count(claim, 1);
     }
     if (state.cursors[LANE].length === 0) this.#inherited = 0;
     if (!this.lane.windDown.aborted) this.#beginWhatMay(this.#last);
@@ -134,23 +139,51 @@ export class QueueLane implements Claimant, ClaimHost {
     return this.lane.windDown.aborted || this.#last?.state.outsideChanges !== claim.outsideChanges;
   }
 
-  release({ delivery }: Claim): void {
+  isBehind(): boolean {
+    return this.#loading !== undefined || (this.#last?.state.cursors[LANE].length ?? 0) > 0;
+  }
+
+  shareCall(claim: Claim): void {
+    if (claim.sharesCall) return;
+    this.#count(claim, -1);
+    claim.sharesCall = true;
+    this.#count(claim, 1);
+    // The holder that was lost had room for more of these too.
+    const { count, bytes } = mostClaimed(this.#last?.state);
+    if (claim.takenOverAt !== undefined)
+      this.#inherited += Math.max(0, 1 - ((claim.delivery.size + CLAIM_BYTES) * count) / bytes);
+    if (this.isBehind()) this.#advance();
+  }
+
+  release(claim: Claim): void {
+    const { delivery } = claim;
     this.#running.delete(delivery.seq);
     if (delivery.group) this.#runningGroups.delete(delivery.group);
-    this.#count(delivery, -1);
+    this.#count(claim, -1);
     if (this.lane.windDown.aborted) this.#advance();
   }
 
-  #count({ size }: Delivery, sign: 1 | -1): void {
+  #noteLoading(message: Promise<unknown>): void {
+    this.#loading = message;
+    const loaded = (): void => {
+      if (this.#loading === message) this.#loading = undefined;
+    };
+    // Also on failure, since a claim that is dropped never awaits its message.
+    message.then(loaded, loaded);
+  }
+
+  #count({ delivery, sharesCall }: Claim, sign: 1 | -1): void {
     const { total } = this.#holdings;
-    this.#own.count += sign;
-    total.count += sign;
-    this.#own.bytes += sign * size;
-    total.bytes += sign * size;
+    const count = sharesCall ? 0 : sign;
+    const bytes = sign * (delivery.size + (sharesCall ? CLAIM_BYTES : 0));
+    this.#own.count += count;
+    total.count += count;
+    this.#own.bytes += bytes;
+    total.bytes += bytes;
   }
 
   #dropWaiting(): void {
-    for (const { delivery } of this.#waiting.values()) this.#count(delivery, -1);
+    for (const claim of this.#waiting.values()) this.#count(claim, -1);
     this.#waiting.clear();
   }
 

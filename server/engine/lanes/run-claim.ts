@@ -6,7 +6,7 @@ import type { Engine } from "../engine.ts";
 import { expire } from "../messages/dead-letter.ts";
 import type { Delivery } from "../messages/delivery.ts";
 import { hasExpired } from "../messages/delivery.ts";
-import type { Claim, LaneWorker, Settlement } from "./claim.ts";
+import type { Claim, LaneWorker, Settlement, Supply } from "./claim.ts";
 import type { Lane } from "./lane.ts";
 import { retryAfterFault, setAside, settleClaim } from "./settle-claim.ts";
 
@@ -16,11 +16,12 @@ const LAST_TRIES = 20;
 /** How often a settle is tried that fails for another reason than an outage. */
 const FAULTY_TRIES = 3;
 
-export interface ClaimHost {
+export interface ClaimHost extends Supply {
   engine: Engine;
   lane: Lane;
   worker: LaneWorker;
   interrupted(claim: Claim): boolean;
+  shareCall(claim: Claim): void;
   /** Called with the commit of the last settle, before that commit's hand-over. */
   release(claim: Claim): void;
 }
@@ -98,7 +99,15 @@ async function work(
       claim.takenOverAt = undefined;
       return saved;
     };
-    return await host.worker.process({ delivery, message, watch, save, interrupted: () => host.interrupted(claim) });
+    return await host.worker.process({
+      delivery,
+      message,
+      watch,
+      save,
+      lane: host,
+      interrupted: () => host.interrupted(claim),
+      sharesCall: () => host.shareCall(claim),
+    });
   } catch (error) {
     // Left as it is, it comes back with the next hand-over.
     if (isTransient(error)) return pause(RETRY_PAUSE_MS, { apply: () => undefined });

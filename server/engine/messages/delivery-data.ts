@@ -32,6 +32,8 @@ export interface ActionProgress {
   /** The id of the endpoint that its last attempt failed at. */
   endpoint?: number;
   failure?: Failure;
+  /** It has failed in a batch of one, and is kept from failing a larger one. */
+  alone?: boolean;
   /** Its rule has `stop` and could not be evaluated, so the trigger's later rules wait for a redrive. */
   holdsLaterRules?: boolean;
   /** Where its command waits for a monitor, or runs. */
@@ -172,6 +174,11 @@ export function isRetrieved({ actions = [] }: DeliveryData): boolean {
 /** Whether a delivery on the lane's side is a message that the lane has no more business with. */
 export function belongsWithReaders(data: DeliveryData, { retrieving }: { retrieving: boolean }): boolean {
   return !retrieving && !data.shadow && !isForBuiltInMonitor(data) && !isRetrieved(data);
+}
+
+/** Of a scheduled delivery: it waits for a batch to fill, and for no retry. */
+export function waitsOnlyForBatch({ actions = [] }: DeliveryData): boolean {
+  return actions.some(({ waiting }) => waiting === "batch") && actions.every(({ retryAt }) => retryAt === undefined);
 }
 
 export function awaitsCommand({ actions }: DeliveryData): boolean {

@@ -30,6 +30,10 @@ export interface AttemptStep {
   response?: string;
   responseHeaders?: Record<string, string>;
   retryAt?: number;
+  /** The `webhook-id` and size of the batch that it went in. `webhookId` is then its item's id. */
+  batch?: { id: string; size: number };
+  /** The batch was then split, so this failure cost no retry. */
+  split?: boolean;
 }
 
 /** A topic has copied a message for its subscriptions. What became of each copy is in rows of its own. */
@@ -61,7 +65,12 @@ export type Step =
       hops?: number;
     }
   | AttemptStep
-  | ({ type: "waiting"; endpoint: number; cause: "paused" | "breaker" | "limit"; detail?: string } & Partial<ActionRef>)
+  | ({
+      type: "waiting";
+      endpoint: number;
+      cause: "paused" | "breaker" | "limit" | "batch";
+      detail?: string;
+    } & Partial<ActionRef>)
   /** An action put the message itself, or `child` made from it, on a queue. */
   | ({
       type: "sent";

@@ -24,6 +24,7 @@ export const KINDS = {
   endpointPaused: ["held", "Endpoint paused"],
   endpointDown: ["held", "Endpoint down"],
   endpointAtLimit: ["waiting", "Endpoint at its limit"],
+  awaitingBatch: ["waiting", "Waiting for its batch"],
   callFailed: ["held", "Call failed"],
   putRefused: ["held", "Forward refused"],
   programFailed: ["held", "Program failed"],

@@ -13,8 +13,8 @@ const UNANSWERED: Record<string, string> = {
   reply: "had an unusable answer",
 };
 
-function sameId(webhookId: string): string {
-  return `with the same webhook-id, ${webhookId}, by which a receiver can drop repeats`;
+function sameId({ webhookId, batch }: Attempt): string {
+  return `with the same ${batch ? "item id" : "webhook-id"}, ${webhookId}, by which a receiver can drop repeats`;
 }
 
 /** A worker that dies records nothing, and one that was only cut off records its call late. */
@@ -22,7 +22,7 @@ function repeatedAfterTakeover(facts: Facts, stay: Stay, attempts: Attempt[]): F
   const takeover = eventsOf(stay, "takenOver").findLast(({ at }) => attempts.some((attempt) => attempt.at >= at));
   const [first] = attempts;
   if (!takeover || !first) return undefined;
-  const says = `may have been processed more than once by ${calleeOf(facts, first).named}, because the worker that held "${stay.queue.name}" was lost, and another took over at ${takeover.at} and called ${sameId(first.webhookId)}`;
+  const says = `may have been processed more than once by ${calleeOf(facts, first).named}, because the worker that held "${stay.queue.name}" was lost, and another took over at ${takeover.at} and called ${sameId(first)}`;
   return { kind: "callRepeated", says, fixes: [] };
 }
 
@@ -30,11 +30,11 @@ function repeatedCall(facts: Facts, attempts: Attempt[]): Finding[] {
   const doubtful = attempts.slice(0, -1).filter(({ delivered, cause = "" }) => delivered || cause in UNANSWERED);
   const [first] = doubtful;
   if (!first) return [];
-  const { number, cause = "", delivered, webhookId } = first;
+  const { number, cause = "", delivered } = first;
   const { named, edit } = calleeOf(facts, first);
   const undone = first.endpoint === undefined ? "succeeded" : "succeeded in a transaction that was rolled back";
   const why = delivered ? undone : UNANSWERED[cause];
-  const says = `may have been processed ${times(doubtful.length + 1)} by ${named}, because attempt ${number} ${why} and was repeated ${sameId(webhookId)}`;
+  const says = `may have been processed ${times(doubtful.length + 1)} by ${named}, because attempt ${number} ${why} and was repeated ${sameId(first)}`;
   return [{ kind: "callRepeated", says, fixes: cause === "timeout" ? edit : [] }];
 }
 

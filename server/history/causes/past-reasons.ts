@@ -3,7 +3,7 @@ import type { Reason } from "./cause.ts";
 import { stoppedSender } from "./channel-reasons.ts";
 import { eventsOf, type Facts, type Stay, stayBefore } from "./facts.ts";
 import { lastFailure } from "./failure-reasons.ts";
-import { noRuleMatched } from "./rule-reasons.ts";
+import { editRule, noRuleMatched } from "./rule-reasons.ts";
 import { disabledTrigger, inhibitedReceives, paused, triggersOf } from "./switched-off.ts";
 
 function waitedForEndpoint(facts: Facts, stay: Stay): Reason | undefined {
@@ -12,6 +12,12 @@ function waitedForEndpoint(facts: Facts, stay: Stay): Reason | undefined {
   const callee = calleeOf(facts, wait);
   const { named, edit: fixes } = callee;
   if (wait.cause === "paused") return paused(facts, callee, Date.parse(wait.at));
+  if (wait.cause === "batch")
+    return {
+      kind: "awaitingBatch",
+      because: `it was waiting for a batch to ${named} to fill`,
+      fixes: wait.rule ? editRule(facts, wait.rule) : fixes,
+    };
   return wait.cause === "limit"
     ? { kind: "endpointAtLimit", because: `${named} was at its limit`, fixes }
     : { kind: "endpointDown", because: `${named} was failing, and its breaker was open`, fixes };

@@ -47,7 +47,7 @@ function endpointReason(facts: Facts, { parkedOn, data }: Delivery & { state: "p
     const reset = subscription ? offer("resetSubscriptionBreaker", subscription) : offer("resetBreaker", { name });
     return { kind: "endpointDown", because, fixes: [...edit, reset] };
   }
-  if (data.actions?.some(({ waiting }) => waiting && waiting !== "limit"))
+  if (data.actions?.some(({ waiting }) => waiting === "paused" || waiting === "breaker"))
     return { kind: "inProgress", because: `${named} has only just resumed, and its backlog goes in turn`, fixes: [] };
   return atLimit(facts, callee);
 }
@@ -177,6 +177,17 @@ export function whyWaiting(facts: Facts, story: Story, delivery: Delivery): Find
       const by = eventsOf(stay, "arrived").at(-1)?.by;
       const says = `${waits} because it was put${by ? ` by ${by}` : ""} with a delay until ${until}`;
       return { kind: "delayed", says, fixes: [offerOn("endDelay", stay)] };
+    }
+    case "batch": {
+      const wait = eventsOf(stay, "waiting").findLast((it) => it.cause === "batch");
+      const says = `${waits} for its batch${wait ? ` to ${calleeOf(facts, wait).named}` : ""}, which goes when it is full, or by ${until}`;
+      return (
+        lacksWorker(facts, stay, Date.parse(until ?? "")) ?? {
+          kind: "awaitingBatch",
+          says,
+          fixes: [offerOn("retry", stay)],
+        }
+      );
     }
     case "endpoint":
     case "subscription":

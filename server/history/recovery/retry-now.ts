@@ -26,9 +26,11 @@ const owedRetries = slot<number[]>("owedRetries");
 
 /** The extra attempt is not taken from the retry policy's, so pressing never hastens a dead letter. */
 export function retryAtOnce(ledger: Ledger, delivery: Delivery): void {
-  const actions = delivery.data.actions?.map(({ retryAt, ...action }) =>
-    retryAt === undefined ? action : { ...action, failures: Math.max(0, action.failures - 1) },
-  );
+  const actions = delivery.data.actions?.map(({ retryAt, ...action }) => {
+    // A batch goes as soon as it has a retry that is due.
+    if (action.waiting === "batch") return { ...action, retryAt: ledger.now };
+    return retryAt === undefined ? action : { ...action, failures: Math.max(0, action.failures - 1) };
+  });
   endWait(ledger, delivery, actions);
 }
 

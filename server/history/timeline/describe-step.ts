@@ -37,6 +37,7 @@ const WAITS = {
   paused: "is paused",
   breaker: "is failing or overloaded, and its breaker is open",
   limit: "is at its limit",
+  batch: "is sent batches, and the next was not yet full",
 };
 const BACKOUTS = {
   released: "Released by its reader",
@@ -120,11 +121,19 @@ export function describePublished(viewer: Viewer, topicId: number, step: Publish
 export function describeAttempt(viewer: Viewer, step: AttemptStep): Of<"attempt"> {
   const { type, number, webhookId, delivered, url, status, cause, detail, response, responseHeaders, retryAt } = step;
   const { endpoint, name } = calleeOf(viewer, step.endpoint);
+  const { batch, split } = step;
+  const shared = batch ? `, in a batch of ${formatCount(batch.size)},` : "";
   const answer = status ? `was answered with ${status}` : `had no answer (${cause})`;
   return {
     ...{ type, endpoint, number, webhookId, delivered, url, status, cause, detail, response, responseHeaders },
     ...viewer.action(step),
-    summary: sentences(`Attempt ${number} to "${name}" ${answer}.`, detail, nextTry(retryAt)),
+    ...{ batch, split },
+    summary: sentences(
+      `Attempt ${number} to "${name}"${shared} ${answer}.`,
+      detail,
+      split && "The batch was split at once, which cost no retry.",
+      nextTry(retryAt),
+    ),
     durationMs: step.ms,
     retryAt: timeOf(retryAt),
   };

@@ -59,7 +59,7 @@ export class RuleExplainer {
     const webhook = this.#viewer.catalog.endpoint(step.endpoint);
     if (facts && webhook?.subscription) {
       const headers = {
-        ...propertyHeaders(facts, step.number, isCustomers(webhook)),
+        ...(!step.batch && propertyHeaders(facts, step.number, isCustomers(webhook))),
         "content-type": facts.contentType,
       };
       return { question: undefined, tell: () => ({ ...attempt, request: { headers, ...previewOf(facts.body) } }) };
@@ -72,7 +72,11 @@ export class RuleExplainer {
       tell(answer) {
         if (!answer?.request) return attempt;
         const { contentType, headers: built, body, size } = answer.request;
-        const headers = { ...propertyHeaders(facts, step.number), "content-type": contentType, ...built };
+        const headers = {
+          ...(!step.batch && propertyHeaders(facts, step.number)),
+          "content-type": contentType,
+          ...built,
+        };
         return { ...attempt, request: { headers, body, size } };
       },
     };

@@ -5,7 +5,7 @@ import { watchOf } from "../../catalog/watch.ts";
 import { channelStatus } from "../../delivery/channels/channel-status.ts";
 import { sendersOf } from "../../delivery/channels/find-channels.ts";
 import { type Delivery, LANE, ownGroupOf, waitsUntil } from "../../engine/messages/delivery.ts";
-import { subscriptionOf } from "../../engine/messages/delivery-data.ts";
+import { subscriptionOf, waitsOnlyForBatch } from "../../engine/messages/delivery-data.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import { Place } from "./timeline-event.ts";
@@ -14,7 +14,7 @@ export const Wait = Place.extend({
   cause: z.enum([
     ...(["delayed", "retry", "group", "serialized", "endpoint", "unmatched", "leased"] as const),
     ...(["channel", "stuck", "deadLetter", "inhibited", "triggers", "reader", "command"] as const),
-    ...(["subscription", "topic"] as const),
+    ...(["subscription", "topic", "batch"] as const),
   ]),
   summary: z.string(),
   since: Time.describe("When it arrived on this queue."),
@@ -66,6 +66,8 @@ function reasonOf(catalog: Catalog, queue: Definition<"queue">, delivery: Delive
   }
   const until = waitsUntil(delivery);
   if (state === "scheduled" && until !== undefined) {
+    if (waitsOnlyForBatch(data))
+      return timed("batch", "It waits for its batch, which goes when it is full, or by", until);
     return data.retryAt !== undefined || data.backoutCount
       ? timed("retry", "Its next try is at", until)
       : timed("delayed", "It is delayed until", until);

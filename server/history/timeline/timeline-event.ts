@@ -54,7 +54,12 @@ export const Happening = z.discriminatedUnion("type", [
     ...Action,
     endpoint,
     number: z.int(),
-    webhookId: z.string(),
+    webhookId: z.string().describe("The call's webhook-id or, in a batch, the item's id."),
+    batch: z
+      .object({ id: z.string(), size: z.int() })
+      .optional()
+      .describe("The webhook-id of its batch, and how many items that had."),
+    split: z.boolean().optional().describe("The batch was then split, so this failure cost no retry."),
     delivered: z.boolean(),
     durationMs: z.number(),
     url: z.string(),
@@ -72,7 +77,7 @@ export const Happening = z.discriminatedUnion("type", [
   happening("waiting", {
     ...Action,
     endpoint,
-    cause: z.enum(["paused", "breaker", "limit"]),
+    cause: z.enum(["paused", "breaker", "limit", "batch"]),
     until: Time.optional().describe("When the wait ended."),
   }),
   happening("sent", {

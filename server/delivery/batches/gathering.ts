@@ -1,0 +1,183 @@
+import type { Engine } from "../../engine/engine.ts";
+import { recall } from "../../engine/lanes/recall.ts";
+import { Alarm } from "../webhooks/alarm.ts";
+import { frameBytes } from "./batch-body.ts";
+import type { Destination, Item, Place } from "./item.ts";
+
+/** While items are in memory, they are looked at this often. Waits are counted in ticks, so a stalled process cuts none short. */
+const TICK_MS = 10;
+/** Items stay in memory while others follow within this many ticks, so a batch that fills quickly costs no write. */
+const QUIET_TICKS = 5;
+const MOST_TICKS = 25;
+/** The same while the lane works through a backlog, or recalled items are on their way. */
+const BACKLOG_QUIET_TICKS = 25;
+const BACKLOG_MOST_TICKS = 200;
+/** A commit that recalls this many takes a few milliseconds. */
+const RECALL_STEP = 250;
+
+export interface GatheringOwner {
+  engine: Engine;
+  /** Counts the places of all gatherings, which are bounded. */
+  places: { used: number; most: number };
+  send(to: Destination, items: Item[]): void;
+}
+
+/**
+ * The next batch for one destination. Its items are in memory only for a moment. For a longer wait their deliveries are
+ * set aside until the batch is due, where a purge, an expiry or another worker finds them like any other, and only
+ * their places are kept here, to recall them as soon as the batch is full.
+ */
+export class Gathering {
+  #to: Destination;
+  readonly #owner: GatheringOwner;
+  readonly #ended: () => void;
+  readonly #alarm: Alarm;
+  readonly #places = new Map<string, Place>();
+  #items: Item[] = [];
+  #itemBytes = 0;
+  #placeBytes = 0;
+  #dueAt = Number.POSITIVE_INFINITY;
+  #timer: NodeJS.Timeout | undefined;
+  /** The number of ticks, and what it was when the batch began, an item last came, and one last came late. */
+  #tick = 0;
+  #began = 0;
+  #lastItem = 0;
+  #lastLate = Number.NEGATIVE_INFINITY;
+  #lastResumed = false;
+  /** While it is set, every place has been recalled. */
+  #recall: "committing" | "committed" | undefined;
+
+  constructor(owner: GatheringOwner, to: Destination, ended: () => void) {
+    this.#owner = owner;
+    this.#to = to;
+    this.#ended = ended;
+    this.#alarm = new Alarm(owner.engine.clock, () => this.#watch());
+  }
+
+  add(to: Destination, item: Item): void {
+    const now = this.#owner.engine.clock.now();
+    const place = this.#places.get(item.id);
+    this.#to = to;
+    // Something else has woken it, such as another of its actions.
+    if (place && !place.recalled && Math.min(item.dueAt, place.until) > now) {
+      place.delivery = item.delivery;
+      item.settle({ kind: "gathering", place });
+      return;
+    }
+    this.forget(item.id);
+    const { max, maxBytes } = to.settings;
+    const room = maxBytes - frameBytes(to.format);
+    if (this.#itemBytes + item.bytes > room) this.#send();
+    if (this.#items.push(item) === 1) this.#began = this.#tick;
+    this.#itemBytes += item.bytes;
+    this.#dueAt = Math.min(this.#dueAt, item.dueAt);
+    this.#lastItem = this.#tick;
+    if (!place && item.dueAt <= now) [this.#lastLate, this.#lastResumed] = [this.#tick, item.resumed];
+    this.#watch();
+    if (this.#items.length >= max) this.#send();
+    else if (this.#items.length + this.#places.size >= max || this.#itemBytes + this.#placeBytes > room) this.recall();
+  }
+
+  forget(id: string): void {
+    const place = this.#places.get(id);
+    if (!place) return;
+    this.#places.delete(id);
+    this.#placeBytes -= place.bytes;
+    this.#owner.places.used--;
+  }
+
+  /** What waits under settings that have changed is looked at again. */
+  review(): void {
+    if (this.#to.isOutdated()) this.recall();
+  }
+
+  /** Has the lane bring back the items that were set aside. */
+  recall(): void {
+    if (this.#recall || this.#places.size === 0) return;
+    const wanted = [...this.#places];
+    for (const [, place] of wanted) place.recalled = true;
+    this.#recall = "committing";
+    this.#watch();
+    // If it fails, their own timers bring them.
+    void this.#commitRecall(wanted)
+      .catch(() => undefined)
+      .finally(() => {
+        this.#recall = "committed";
+        this.#lastItem = this.#tick;
+      });
+  }
+
+  async #commitRecall(wanted: [string, Place][]): Promise<void> {
+    for (let from = 0; from < wanted.length; from += RECALL_STEP) {
+      const step = wanted.slice(from, from + RECALL_STEP);
+      const keys = step.map(([, { delivery }]) => delivery);
+      const coming = await this.#owner.engine.committer.commit(recall(keys[0] as Place["delivery"], keys));
+      for (const [index, [id]] of step.entries()) if (!coming[index]) this.forget(id);
+    }
+  }
+
+  /** The ticks count as activity for all the items that are in memory. */
+  #watch(): void {
+    if (this.#timer) return;
+    this.#owner.engine.activity.begin();
+    this.#timer = setInterval(() => this.#look(), TICK_MS);
+  }
+
+  #look(): void {
+    const { engine, places } = this.#owner;
+    this.#tick++;
+    const due = this.#dueAt <= engine.clock.now();
+    const leaving = engine.stopping.aborted || this.#to.isOutdated();
+    if (due || leaving) this.recall();
+    if (this.#recall === "committing" || (!engine.stopping.aborted && this.#expectsMore(due))) return;
+    if (this.#recall) for (const id of this.#places.keys()) this.forget(id);
+    this.#recall = undefined;
+    if (due || places.used >= places.most) this.#send();
+    else this.#setAside(leaving);
+
+    clearInterval(this.#timer);
+    this.#timer = undefined;
+    this.#alarm.clear();
+    if (this.#places.size > 0) this.#alarm.set(this.#dueAt);
+    else this.#ended();
+    engine.activity.end();
+  }
+
+  #expectsMore(due: boolean): boolean {
+    const [quiet, age] = [this.#tick - this.#lastItem, this.#tick - this.#began];
+    if (this.#recall && this.#places.size > 0)
+      return quiet < (this.#to.moreComing() ? BACKLOG_MOST_TICKS : BACKLOG_QUIET_TICKS);
+    if (this.#items.length === 0 || age >= BACKLOG_MOST_TICKS) return false;
+    if (!due)
+      return (quiet < QUIET_TICKS && age < MOST_TICKS) || (quiet < BACKLOG_QUIET_TICKS && this.#to.moreComing());
+    // Only items that were late already hold up a batch that is due. Parked ones are released in several commits.
+    const sinceLate = this.#tick - this.#lastLate;
+    return sinceLate < (this.#to.moreComing() ? BACKLOG_QUIET_TICKS : this.#lastResumed ? QUIET_TICKS : 0);
+  }
+
+  #takeItems(): Item[] {
+    const items = this.#items;
+    this.#items = [];
+    this.#itemBytes = 0;
+    return items;
+  }
+
+  #send(): void {
+    if (this.#items.length > 0) this.#owner.send(this.#to, this.#takeItems());
+    this.#lastLate = Number.NEGATIVE_INFINITY;
+    this.#dueAt = this.#places.values().reduce((first, { dueAt }) => Math.min(first, dueAt), Number.POSITIVE_INFINITY);
+  }
+
+  /** Those that are `leaving` stay ready, for the next worker or the new settings. */
+  #setAside(leaving: boolean): void {
+    for (const { id, delivery, bytes, dueAt, settle } of this.#takeItems()) {
+      const place = { delivery, bytes, dueAt, until: this.#dueAt, recalled: leaving };
+      if (!leaving) {
+        this.#places.set(id, place);
+        this.#placeBytes += bytes;
+        this.#owner.places.used++;
+      }
+      settle({ kind: "gathering", place });
+    }
+  }
+}

@@ -1,0 +1,104 @@
+import type { Catalog } from "../../catalog/catalog.ts";
+import type { BatchSettings } from "../../catalog/settings/batch.ts";
+import { type Endpoint, isCustomers } from "../../catalog/webhook-of.ts";
+import type { Work } from "../../engine/lanes/claim.ts";
+import type { Delivery } from "../../engine/messages/delivery.ts";
+import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
+import { ATTRIBUTE_PREFIX } from "../cloudevents/attributes.ts";
+import type { WebhookAction } from "../triggers/call-webhook.ts";
+import type { Pass, PassHost } from "../triggers/pass.ts";
+import { propertyHeaders } from "../triggers/property-headers.ts";
+import type { Attempt, WebhookCall } from "../webhooks/outcome.ts";
+import { CLOUD_EVENT_BATCH, cloudEventItem, itemProperties, PLAIN_BATCH, plainItem } from "./batch-body.ts";
+import type { Destination, ItemOutcome } from "./item.ts";
+
+/** A batch is recalled this much before its time, or a twentieth of a shorter wait, so that the call is not late. */
+const LEAD_MS = 100;
+
+/** Whether the rule has been changed, or taken from its trigger, since it matched. */
+export function hasRuleChanged(
+  catalog: Catalog,
+  action: Pick<ActionProgress, "trigger" | "rule" | "version">,
+): boolean {
+  const rule = catalog.byId("rule", action.rule);
+  return (
+    rule?.revision !== action.version || !catalog.byId("trigger", action.trigger)?.settings.rules.includes(rule.name)
+  );
+}
+
+/** The wait is counted from its arrival, so one that was behind its group or a limit does not wait again. Nor does a retry. */
+function dueAtOf(
+  { arrivedAt }: Delivery,
+  { attempts, retryAt }: ActionProgress,
+  { waitSeconds }: BatchSettings,
+): number {
+  if (attempts > 0 || retryAt !== undefined) return 0;
+  return arrivedAt + Math.floor(waitSeconds * 1000 - Math.min(LEAD_MS, waitSeconds * 50));
+}
+
+/** A CloudEvent's attributes are in the event. */
+function withoutAttributes(headers: Record<string, string> = {}): Record<string, string> {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !name.startsWith(ATTRIBUTE_PREFIX)));
+}
+
+/** Apart from the pass, so that a batch that waits for minutes keeps no message's body in memory. */
+function outdatedCheck(catalog: Catalog, { id, subscription }: Endpoint, action: ActionProgress): () => boolean {
+  const { trigger, rule, version } = action;
+  return subscription
+    ? () => catalog.byId("subscription", id) !== subscription
+    : () => hasRuleChanged(catalog, { trigger, rule, version });
+}
+
+function backlogCheck({ turns }: PassHost, { lane }: Work, { tenantId, queueId }: Delivery): () => boolean {
+  return () => lane.isBehind() || turns.hasWaiting({ tenantId, queueId });
+}
+
+/** Sends what would have been `call` as an item of a batch. The failed calls that it survives are added to `splitCalls`. */
+export function joinBatch(
+  host: PassHost,
+  work: Work,
+  { delivery, catalog, subject: { facts }, watch }: Pass,
+  action: ActionProgress,
+  { endpoint, content, cloudEvent, batch: settings }: WebhookAction & { batch: BatchSettings },
+  { webhookId: id, messageId, headers, body, resumed, abandoned }: WebhookCall,
+  splitCalls: Attempt[],
+): Promise<ItemOutcome> {
+  const { listen, retry } = endpoint.settings;
+  const built = cloudEvent ? withoutAttributes(content.headers) : content.headers;
+  const to: Destination = {
+    endpoint,
+    settings,
+    format: cloudEvent ? CLOUD_EVENT_BATCH : PLAIN_BATCH,
+    path: content.path,
+    // A call that is held for a listener keeps its order, and can be erased, by its message's properties.
+    headers: listen ? { ...withoutAttributes(propertyHeaders(facts, action.attempts + 1)), ...built } : built,
+    isOutdated: outdatedCheck(catalog, endpoint, action),
+    moreComing: backlogCheck(host, work, delivery),
+  };
+  const contentType = headers["content-type"] ?? facts.contentType;
+  const { pieces, bytes } = cloudEvent
+    ? cloudEventItem(id, contentType, body)
+    : plainItem(id, itemProperties(facts, isCustomers(endpoint)), contentType, body);
+  const alone = action.alone === true;
+  const item = {
+    id,
+    messageId,
+    delivery,
+    pieces,
+    bytes,
+    resumed,
+    alone,
+    abandoned,
+    splitCalls,
+    dueAt: dueAtOf(delivery, action, settings),
+    hasFailed: action.failures > 0,
+    lastTry: action.failures >= retry.delaysSeconds.length,
+  };
+  // An endpoint that takes no calls parks it at once, unless it is to be the breaker's probe.
+  const byItself = alone || watch.serialized || listen || !host.dispatcher.takesCalls(endpoint);
+  if (!byItself) work.sharesCall();
+  const request = built || content.path ? JSON.stringify([content.path, built]) : "";
+  const version = endpoint.subscription?.revision ?? action.version;
+  const key = `${delivery.queueId} ${action.trigger} ${action.rule} ${version} ${endpoint.id} ${request}`;
+  return host.batcher.join(key, to, item, byItself);
+}
