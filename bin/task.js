@@ -32,9 +32,10 @@ const tasks = {
   "chaos:outbox": afterSetUp(() => runBench("bench/chaos/outbox.ts")),
   simulate: afterSetUp(() => runScript("test/simulation/run.ts")),
   "sqs-clients": afterSetUp(() => runScript("test/sqs-clients/run.ts")),
+  wine: () => setUpCheckout({ dashboard: false }).then(() => runScript("test/wine/run.ts")),
   prepare: afterSetUp(buildPackage),
-  "prepare-client": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("client")),
-  "prepare-cli": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("cli")),
+  "prepack-client": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("client")),
+  "prepack-cli": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("cli")),
 };
 
 if (name !== "prepare" || !isInstallInCheckout()) {

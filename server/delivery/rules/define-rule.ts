@@ -4,6 +4,7 @@ import type { Draft } from "../../catalog/draft.ts";
 import { triggersByRule } from "../../catalog/indexes.ts";
 import type { Entry, Lookup, Ref } from "../../catalog/kinds.ts";
 import { TenantRef } from "../../catalog/refs.ts";
+import { requireProgramPath } from "../../catalog/settings/require-program-path.ts";
 import { RuleSettings } from "../../catalog/settings/rule.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { requireEndpoint } from "./check-draft.ts";
@@ -18,7 +19,10 @@ export function triggersUsing(lookup: Lookup, rule: string): Entry<"trigger">[] 
 
 export function defineRule(draft: Draft, { name, ...settings }: z.infer<typeof RuleInput>): void {
   compileRule(settings);
-  requireEndpoint(draft, meaningOf(settings.action));
+  const meaning = meaningOf(settings.action);
+  requireEndpoint(draft, meaning);
+  const { effect } = meaning;
+  if (effect.kind === "puts" && effect.command) requireProgramPath(effect.command.program, "action.program");
   draft.put("rule", { name }, settings);
   if (draft.scope.allows("send") && draft.scope.allows("peek")) return;
   for (const { manager, settings: trigger } of triggersUsing(draft, name)) {

@@ -2,14 +2,26 @@ import { SqsError } from "../sqs-error.ts";
 
 export const MAX_VISIBILITY_SECONDS = 43_200;
 
-/** What XML cannot hold. Half of a surrogate pair is among it. */
-const FORBIDDEN = /[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/u;
+/** What XML cannot hold, besides half of a surrogate pair. A pattern that knew of pairs would take twice as long. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
+const FORBIDDEN = /[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/;
 
 export const FORBIDDEN_CHARACTERS =
   "Invalid characters found. Valid unicode characters are #x9 | #xA | #xD | #x20 to #xD7FF | #xE000 to #xFFFD | #x10000 to #x10FFFF";
 
 export function isSqsText(text: string): boolean {
-  return !FORBIDDEN.test(text);
+  return !FORBIDDEN.test(text) && text.isWellFormed();
+}
+
+export interface Encoded {
+  body: Buffer;
+  valid: boolean;
+}
+
+/** Most bodies are printable ASCII. One pass shows that such a text is valid, and that its UTF-8 is a plain copy. */
+export function encoded(text: string): Encoded {
+  if (/[^\t\n\r\x20-\x7f]/.test(text)) return { body: Buffer.from(text), valid: isSqsText(text) };
+  return { body: Buffer.from(text, "latin1"), valid: true };
 }
 
 /** For a name that came in another way. What SQS forbids is percent-encoded. */
