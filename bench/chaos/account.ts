@@ -1,8 +1,9 @@
+import { ItemStore } from "./item-store.ts";
 import type { Stream } from "./stream.ts";
 
 /** A message was seen to leave Signalbox, or to be offered. `at` is in epoch milliseconds. */
 export type Sighting = { at: number; succeeded: boolean } & (
-  | { by: "webhook"; pid: number; attempt: number }
+  | { by: "webhook"; pid: number; attempt: number; batch?: string }
   | { by: "reader" | "program" | "dead letter" }
 );
 
@@ -26,6 +27,8 @@ export class Account {
   readonly sightings = new Map<number, Sighting[]>();
   /** What readers got behind a peek trigger, which is owed beside its call and not instead of it. */
   readonly readAfterPeek = new Set<number>();
+  /** Of a stream that goes in batches. */
+  readonly items = new ItemStore();
   /** Of a topic: an account for each subscription, which shares this one's `ids` and `lost`. */
   readonly subscribers: Account[];
   readonly #taken = new Set<number>();

@@ -68,11 +68,18 @@ export class Explainer {
 /** Signalbox itself says that it did not hear of the success in time. */
 function causeInHistory({ earlier, later }: Repeat, history: History): string | undefined {
   // A call that timed out on its way can arrive after whatever followed it.
-  const overtaken = later.by === "webhook" && (earlier.by !== "webhook" || later.attempt < earlier.attempt);
+  const overtaken =
+    later.by === "webhook" && (earlier.by !== "webhook" || later.batch || later.attempt < earlier.attempt);
   const suspects = overtaken ? [earlier, later] : [earlier];
   for (const event of history) {
-    const unanswered = event.type === "attempt" && !event.delivered && event.status === undefined;
-    if (unanswered && suspects.some((it) => it.by === "webhook" && it.attempt === event.number))
+    // The answer to a batch counts only if all of it was read, since it may name items that failed.
+    const unanswered = event.type === "attempt" && !event.delivered && event.cause !== undefined;
+    if (
+      unanswered &&
+      suspects.some(
+        (it) => it.by === "webhook" && (it.batch ? it.batch === event.batch?.id : it.attempt === event.number),
+      )
+    )
       return `no answer heard (${event.cause})`;
     if (earlier.by !== "reader" && earlier.by !== "program") continue;
     if (event.type === "backedOut" && event.cause === "leaseExpired") return "a lease that ran out";

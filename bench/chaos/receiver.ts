@@ -2,6 +2,7 @@ import { createServer, type ServerResponse } from "node:http";
 import { json } from "node:stream/consumers";
 import { listen } from "../machine/listen.ts";
 import type { Account } from "./account.ts";
+import type { BatchItem } from "./item-store.ts";
 import { CALLER_HEADER } from "./name-caller.ts";
 import { chance, pick } from "./random.ts";
 
@@ -48,19 +49,22 @@ export async function startReceiver(
 ): Promise<ChaosReceiver> {
   const receiver: ChaosReceiver = { url: "", misbehaves: false, badAnswers: 0, onCall: () => undefined };
   const server = createServer({ keepAliveTimeout: 600_000 }, async (request, response) => {
-    const body = (await json(request).catch(() => undefined)) as { n: number } | undefined;
+    const body = (await json(request).catch(() => undefined)) as { n: number; data?: BatchItem[] } | undefined;
     if (!body) return;
     const stream = request.url?.slice(1) ?? "";
     const account = accounts.get(stream);
-    const roll =
-      receiver.misbehaves && account && request.headers["signalbox-attempt"] === "1"
-        ? chance(seed, stream, body.n) * BAD_ANSWER_EVERY
-        : 1;
-    const bad = roll < 1 ? pick(misbehaviours, roll) : undefined;
     const { [CALLER_HEADER]: pid, "signalbox-attempt": attempt } = request.headers;
     if (!pid) throw new Error("A call did not say which process made it: see name-caller.ts.");
+    const numbers = body.data?.map((item) => item.body.n) ?? [body.n];
+    const fresh = numbers.filter((number) => (body.data ? !account?.sightings.has(number) : attempt === "1"));
+    const rolls = receiver.misbehaves && account ? fresh.map((n) => chance(seed, stream, n) * BAD_ANSWER_EVERY) : [];
+    const roll = Math.min(1, ...rolls);
+    const bad = roll < 1 ? pick(misbehaviours, roll) : undefined;
     const succeeded = bad?.succeeds ?? true;
-    account?.note(body.n, { by: "webhook", at: Date.now(), succeeded, pid: Number(pid), attempt: Number(attempt) });
+    const batch = body.data && `${request.headers["webhook-id"]}`;
+    const call = { at: Date.now(), succeeded, pid: Number(pid), attempt: Number(attempt), batch };
+    for (const number of numbers) account?.note(number, { by: "webhook", ...call });
+    if (succeeded) for (const item of body.data ?? []) account?.items.take(item);
     receiver.onCall(stream);
     receiver.badAnswers += Number(roll < 1);
     if (bad) bad.answer(response);

@@ -67,6 +67,10 @@ function checkOrder({ stream, owed, lost, sightings, notBefore }: Account): stri
   return [...summary("out of order", misordered), ...summary("seen before its delay had passed", early)];
 }
 
+function checkItems({ stream, items, ids, lost }: Account): string[] {
+  return stream.batch ? items.faults(ids.filter((_, number) => !lost.has(number))) : [];
+}
+
 async function checkLanded(tenants: Tenants, { stream, owed, lost }: Account): Promise<string[]> {
   const expected = owed.filter((number) => !lost.has(number));
   const broken: string[] = [];
@@ -137,6 +141,7 @@ export async function reconcile(
         ...(missing.length > 0 ? [`${missing.length} never came: ${describeNumbers(missing).slice(0, 200)}`] : []),
         ...summary("not meant for it", account.misdirected().map(String)),
         ...checkOrder(account),
+        ...checkItems(account),
         ...(await checkLanded(tenants, account)),
         ...(await checkRepeats(historyOf, account, explainer, findings.causes)),
       ];

@@ -152,6 +152,8 @@ async function run(): Promise<string[]> {
     "Copies that subscriptions took": accounts
       .flatMap((it) => it.subscribers)
       .reduce((sum, { taken }) => sum + taken, 0),
+    "Items of batches stored": accounts.reduce((sum, { items }) => sum + items.size, 0),
+    "Items dropped as repeats": accounts.reduce((sum, { items }) => sum + items.dropped, 0),
     "Commands that succeeded": accounts.find(({ stream }) => stream.command)?.taken ?? 0,
     "Bad answers from the receiver": receiver.badAnswers,
     "Lanes taken from a worker": lostLanes.length,

@@ -14,6 +14,8 @@ export interface Stream {
   /** The settings of the trigger that sends each message to the receiver, or runs a command for it. */
   trigger?: { serialized?: true; processing?: "transactional" | "peek" };
   command?: true;
+  /** The `batch` setting of its webhook. */
+  batch?: { max: number; waitSeconds: number };
   /** How long the receiver takes over a message. */
   answerMs?: (number: number) => number;
   /** Each message must be on each of these queues exactly once when the run ends, and in order. */

@@ -3,7 +3,9 @@ import type { Stream, WebhookAt } from "./stream.ts";
 import { defineTopic, topicStream } from "./topic.ts";
 
 export const streams: Stream[] = [
-  { name: "plain", share: 0.46, trigger: {} },
+  { name: "plain", share: 0.36, trigger: {} },
+  { name: "batched", share: 0.07, batch: { max: 100, waitSeconds: 0.5 }, trigger: {} },
+  { name: "batched-groups", share: 0.03, groups: 50, batch: { max: 20, waitSeconds: 0.5 }, trigger: {} },
   { name: "grouped", share: 0.2, groups: 200, trigger: {} },
   { name: "serial", share: 0.01, trigger: { serialized: true } },
   {
@@ -57,7 +59,7 @@ export async function defineStreams({ near, far }: Tenants, { webhookAt, farUrl,
   await put("rules/copy", { action: { type: "forward", queues: ["copy-a", "copy-b"] } });
   await put("rules/never", { conditions: ["json.n < 0"], action: { type: "forward", queues: ["copy-a"] } });
   for (const stream of streams) {
-    const { name, trigger, command, answerMs } = stream;
+    const { name, trigger, command, answerMs, batch } = stream;
     if (!trigger) continue;
     await put(`queues/${name}`, { backoutThreshold: 0 });
     await put(`endpoints/${name}`, {
@@ -66,7 +68,7 @@ export async function defineStreams({ near, far }: Tenants, { webhookAt, farUrl,
     });
     const action = command
       ? { type: "command", initiationQueue: INITIATION_QUEUE, program, args: ["${json.n}"], retry }
-      : { type: "webhook", endpoint: name };
+      : { type: "webhook", endpoint: name, batch };
     await put(`rules/${name}`, { conditions: ["json.n >= 0"], action });
     await put(`triggers/${name}`, { ...trigger, queue: name, rules: rulesOf(stream) });
   }

@@ -83,6 +83,6 @@ export async function openConnection(target: Target, template: Buffer): Promise<
   };
 }
 
-function digits(value: number, slot: string): string {
+export function digits(value: number, slot: string): string {
   return String(value).padStart(slot.length, "0");
 }

@@ -30,6 +30,16 @@ export function readOrderId(body: Buffer): number {
   return Number(body.toString("latin1", OPENING.length, OPENING.length + ID_SLOT.length));
 }
 
+const IN_ITEM = Buffer.from(`"body":${OPENING}`);
+
+/** The orders in the items of a batch. It is not parsed, since the receiver shares the cores with what it measures. */
+export function readOrderIds(batch: Buffer): number[] {
+  const ids: number[] = [];
+  for (let at = batch.indexOf(IN_ITEM); at >= 0; at = batch.indexOf(IN_ITEM, at + 1))
+    ids.push(readOrderId(batch.subarray(at + IN_ITEM.length - OPENING.length)));
+  return ids;
+}
+
 function randomText(length: number): string {
   return randomBytes(length).toString("base64url").slice(0, length);
 }

@@ -2,7 +2,7 @@ import type { Socket } from "node:net";
 import { Webhook } from "standardwebhooks";
 import { listen } from "../machine/listen.ts";
 import { Ledger } from "./ledger.ts";
-import { readOrderId } from "./order.ts";
+import { readOrderId, readOrderIds } from "./order.ts";
 import { readHttp } from "./read-http.ts";
 
 export const ANSWER = Buffer.from("HTTP/1.1 204 No Content\r\nkeep-alive: timeout=600\r\n\r\n");
@@ -21,7 +21,8 @@ export async function startReceiver(resources: AsyncDisposableStack): Promise<Re
   let calls = 0;
   const port = await listen(resources, (socket: Socket): void => {
     const answer = (head: string, body: Buffer): void => {
-      receiver.ledger.arrive(readOrderId(body));
+      if (head.includes("signalbox-batch-size")) for (const id of readOrderIds(body)) receiver.ledger.arrive(id);
+      else receiver.ledger.arrive(readOrderId(body));
       socket.write(ANSWER);
       receiver.onCall?.(head, socket);
       if (calls++ % VERIFY_ONE_IN === 0) verify(receiver, head, body);

@@ -42,10 +42,10 @@ export class Tenant {
     return receiver;
   }
 
-  async addRule(name: string, condition: string): Promise<void> {
+  async addRule(name: string, condition: string, action: object = {}): Promise<void> {
     await this.call("PUT", `rules/${name}`, {
       conditions: [condition],
-      action: { type: "webhook", endpoint: WEBHOOK },
+      action: { type: "webhook", endpoint: WEBHOOK, ...action },
     });
   }
 

@@ -1,5 +1,6 @@
 import { backlogDrain } from "./backlog-drain.ts";
 import { batchPut } from "./batch-put.ts";
+import { batched } from "./batched.ts";
 import { bodySizes } from "./body-sizes.ts";
 import { channel } from "./channel.ts";
 import { costlyNeighbour } from "./costly-neighbour.ts";
@@ -55,6 +56,7 @@ export const scaling: Record<string, Scenario> = {
 export const scenarios: Record<string, Scenario> = {
   ...comparisons,
   "batch-put": batchPut,
+  batched,
   sqs,
   outbox,
   "waiting-readers": waitingReaders,

@@ -16,12 +16,22 @@ const ofWebhook = {
   paused: "Paused",
 };
 
+function ofBatch(path: string): Record<string, string> {
+  return {
+    [path]: "Send in batches",
+    [`${path}.max`]: "Batch: most messages",
+    [`${path}.waitSeconds`]: "Batch: longest wait, in seconds",
+    [`${path}.maxBytes`]: "Batch: largest body, in bytes",
+  };
+}
+
 /** The settings whose label in a form is not simply their name in words, by dotted path. */
 export const labels: Record<ShownKind, Record<string, string>> = {
   customer: { maxSubscriptions: "Most subscriptions" },
   subscription: {
     queue: "Queue or topic",
     maxDepth: "Greatest backlog",
+    ...ofBatch("webhook.batch"),
     ...Object.fromEntries(Object.entries(ofWebhook).map(([path, label]) => [`webhook.${path}`, label])),
   },
   topic: { putEnabled: "Allow publishing", retentionSeconds: "Retention, in seconds" },
@@ -56,6 +66,7 @@ export const labels: Record<ShownKind, Record<string, string>> = {
     "action.body": "Body template",
     "action.label": "New label",
     "action.cloudEvent": "Send as a CloudEvent",
+    ...ofBatch("action.batch"),
     "action.args": "Arguments",
     "action.timeoutSeconds": "Timeout, in seconds",
     "action.retry": "Retry after",

@@ -12,6 +12,7 @@ const waitingStates = {
   unmatched: { label: "Unmatched", tone: "warning" },
   delayed: { label: "Delayed", tone: "neutral" },
   retrying: { label: "Retrying", tone: "warning" },
+  batching: { label: "Waiting for its batch", tone: "neutral" },
   leased: { label: "Leased", tone: "accent" },
   parked: { label: "Parked", tone: "warning" },
   blocked: { label: "Behind another message", tone: "neutral" },

@@ -43,6 +43,16 @@ const CAUSES: Record<string, Row> = {
   ],
 };
 
+/** Of a batch whose answer had a status of success. */
+const BATCH_CAUSES: Record<string, Row> = {
+  item: ["Named as failed", "Your server's answer named this event as failed.", "Look for the error in its logs."],
+  reply: [
+    "Unreadable answer",
+    "It could not be told from your server's answer which events had failed.",
+    "Keep the answer short, and list in batchItemFailures only the ids of that request's items.",
+  ],
+};
+
 const NOT_HTTP: Row = [
   "Invalid answer",
   "Your server's answer was not valid HTTP.",
@@ -69,7 +79,7 @@ const STATUSES: [statuses: RegExp, meaning: string, advice: string][] = [
 export function explainFailure({ status, cause }: Result): Explanation {
   const [, meaning, advice = ""] = STATUSES.find(([statuses]) => statuses.test(`${status}`)) ?? [];
   const row: Row = status
-    ? [`HTTP ${status}`, `Your server answered ${status}, ${meaning}.`, advice]
+    ? (BATCH_CAUSES[cause ?? ""] ?? [`HTTP ${status}`, `Your server answered ${status}, ${meaning}.`, advice])
     : (CAUSES[cause ?? ""] ?? NOT_HTTP);
   return { short: row[0], happened: row[1], advice: row[2] };
 }
@@ -78,6 +88,7 @@ const WAITS: Record<NonNullable<Delivery["waitsFor"]>, string> = {
   paused: "It will be sent when the endpoint is resumed.",
   breaker: "Your server keeps failing, so events are held back. They are sent as soon as it answers again.",
   limit: "It is waiting its turn, so that your server is not sent too much at once.",
+  batch: "It is waiting for other events, to be sent with them in one request.",
   earlier: "It must arrive in order, and is waiting for an earlier event to be delivered.",
 };
 

@@ -68,7 +68,7 @@ export function Signing({ endpoint: { id, etag, oldSecretsEndAt } }: { endpoint:
           </Callout>
         ))}
       </Card>
-      <VerifyGuide />
+      <VerifyGuide batched={endpoint.batched} />
       <ConfirmDialog
         open={ifMatch !== undefined}
         onOpenChange={() => rotateFrom(undefined)}

@@ -33,7 +33,7 @@ Accept the request if both of these hold:
 
 const options = (Object.keys(examples) as (keyof typeof examples)[]).map((value) => ({ value, label: value }));
 
-export function VerifyGuide(): ReactNode {
+export function VerifyGuide({ batched }: { batched: boolean }): ReactNode {
   const [language, setLanguage] = useState<keyof typeof examples>("Node.js");
   return (
     <Card
@@ -51,13 +51,31 @@ export function VerifyGuide(): ReactNode {
       <ul className="list-disc space-y-1 pl-4 text-muted">
         <li>Verify the body exactly as it arrived, before any parsing.</li>
         <li>Answer with a 2xx status quickly. Anything else counts as a failure.</li>
-        <li>
-          An event can arrive more than once. Its <Code>webhook-id</Code> header stays the same, so you can skip
-          repeats.
-        </li>
-        <li>
-          The event type is in the <Code>signalbox-label</Code> header.
-        </li>
+        {batched ? (
+          <>
+            <li>
+              Events come in batches: <Code>{'{"data": [{"id", "label", "body"}, …]}'}</Code>. The label is the event
+              type.
+            </li>
+            <li>
+              An event can arrive more than once. Its <Code>id</Code> stays the same, so you can skip repeats.
+            </li>
+            <li>
+              To have only some sent again, answer 200 with{" "}
+              <Code>{'{"batchItemFailures": [{"itemIdentifier": ID}]}'}</Code>.
+            </li>
+          </>
+        ) : (
+          <>
+            <li>
+              An event can arrive more than once. Its <Code>webhook-id</Code> header stays the same, so you can skip
+              repeats.
+            </li>
+            <li>
+              The event type is in the <Code>signalbox-label</Code> header.
+            </li>
+          </>
+        )}
       </ul>
     </Card>
   );

@@ -41,7 +41,7 @@ export function ActionFields(props: ActionProps): ReactNode {
       <Disclosure
         summary="Headers and other options"
         open={hasOptions}
-        fields={["action.headers", "action.contentType"]}
+        fields={["action.headers", "action.contentType", "action.cloudEvent", "action.reply"]}
       >
         <Field label="Headers" name="action.headers" hint="Each value is a template.">
           <KeyValueEditor noun="header" {...form.bind("headers")} />

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useObjectForm } from "../changes/use-object-form.tsx";
+import { batchSettings } from "../endpoints/batch-values.ts";
 import { defaultManager } from "../shell/paths.ts";
 import { useBacklogWarning } from "../triggers/use-backlog-warning.tsx";
 import { Button } from "../ui/button.tsx";
@@ -45,7 +46,7 @@ export function RuleEditor({
     object: rule,
     valuesOf,
     groups: [actionFields, ["buildsBody", "body"]],
-    settingOf: (field) => (actionFields.some((it) => it === field) ? `action.${field}` : field),
+    settingOf: (field) => (actionFields.some((it) => it === field) ? `action.${batchSettings[field] ?? field}` : field),
     save: async (values, condition) => {
       const input = inputOf(values);
       const submit = (preview?: string) => put.submit({ ...input, ...condition, preview });

@@ -21,6 +21,7 @@ export function lastResult({ lastStatus, lastCause }: Delivery): string {
 }
 
 const waits: Record<NonNullable<Delivery["waitsFor"]>, string> = {
+  batch: "Waits for its batch",
   paused: "Waits for the subscription to be resumed",
   breaker: "Waits for the breaker to close",
   limit: "Waits at a limit",

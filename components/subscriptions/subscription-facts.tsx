@@ -27,6 +27,9 @@ export function SubscriptionFacts({ subscription }: { subscription: Subscription
     Customer: customer ? <NameLink kind="customer" name={customer} /> : "None: it is your own",
     Wants: describeWants(subscription),
     "Goes to": webhook ? <code className="text-xs">{webhook.url}</code> : <AddressLink {...subscription} />,
+    Batches: webhook?.batch
+      ? `Of up to ${formatCount(webhook.batch.max)}, within ${webhook.batch.waitSeconds} s`
+      : undefined,
   };
   const health = {
     Backlog: webhook ? `${formatCount(backlog)} of at most ${formatCount(maxDepth)}` : undefined,

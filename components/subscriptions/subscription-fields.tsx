@@ -4,6 +4,7 @@ import { skipToken, useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
+import { BatchFields } from "../endpoints/batch-fields.tsx";
 import { LimitFields } from "../endpoints/endpoint-fields.tsx";
 import { QueuePicker } from "../queues/name-pickers.tsx";
 import { ConditionFields } from "../rules/condition-fields.tsx";
@@ -86,9 +87,12 @@ export function DestinationField({ form }: FieldsProps): ReactNode {
       <QueuePicker topics manager={manager} {...form.bind("queue")} />
     </Field>
   ) : (
-    <Field label="URL" name="webhook.url">
-      <Input required mono inputMode="url" placeholder="https://example.com/webhooks" {...form.bind("url")} />
-    </Field>
+    <>
+      <Field label="URL" name="webhook.url">
+        <Input required mono inputMode="url" placeholder="https://example.com/webhooks" {...form.bind("url")} />
+      </Field>
+      <BatchFields form={form} name="webhook.batch" />
+    </>
   );
 }
 

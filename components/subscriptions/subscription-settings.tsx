@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useObjectForm } from "../changes/use-object-form.tsx";
+import { batchSettings } from "../endpoints/batch-values.ts";
 import { RequestFields } from "../endpoints/endpoint-fields.tsx";
 import { credentialGroups, webhookSettingOf, webhookValuesOf } from "../endpoints/endpoint-values.ts";
 import { Card } from "../ui/card.tsx";
@@ -20,7 +21,10 @@ export function SubscriptionSettings({ subscription }: { subscription: Subscript
     valuesOf,
     groups: credentialGroups,
     secret: "credential",
-    settingOf: (field) => (field in webhookValuesOf({}) ? `webhook.${webhookSettingOf(field)}` : field),
+    settingOf: (field) =>
+      field in webhookValuesOf({}) || field in batchSettings
+        ? `webhook.${batchSettings[field] ?? webhookSettingOf(field)}`
+        : field,
     save: (values, condition) => put.submit({ ...inputOf(values), ...condition }),
   });
   const { webhook } = subscription;

@@ -1,4 +1,5 @@
 import type { Inputs, Outputs } from "../api/trpc.ts";
+import { type BatchValues, batchInputOf, batchValuesOf } from "../endpoints/batch-values.ts";
 import { type WebhookValues, webhookInputOf, webhookValuesOf } from "../endpoints/endpoint-values.ts";
 import { readClause } from "../rules/clause.ts";
 import type { Condition } from "../rules/rule-values.ts";
@@ -9,6 +10,7 @@ export type Subscription = Outputs["subscriptions"]["get"];
 /** Holds the fields of both kinds of destination, so that trying the other loses nothing. */
 export interface SubscriptionValues
   extends WebhookValues,
+    BatchValues,
     Pick<Subscription, "name" | "manager" | "description" | "topic" | "labels"> {
   customer: string;
   conditions: Condition[];
@@ -23,6 +25,7 @@ export function valuesOf(subscription?: Subscription): SubscriptionValues {
   return {
     ...{ name, manager, description, topic, labels, maxDepth },
     ...webhookValuesOf(webhook ?? {}),
+    ...batchValuesOf(webhook?.batch),
     customer: customer ?? "",
     conditions: conditions.map((source) => ({ source, clause: readClause(source) })),
     destination: queue ? "queue" : "webhook",
@@ -38,6 +41,8 @@ export function inputOf(values: SubscriptionValues, secret?: string): Inputs["su
     customer: values.customer || null,
     conditions: values.conditions.map(({ source }) => source),
     maxDepth: values.maxDepth ?? undefined,
-    ...(destination === "queue" ? { queue: values.queue } : { webhook: { ...webhookInputOf(values), secret } }),
+    ...(destination === "queue"
+      ? { queue: values.queue }
+      : { webhook: { ...webhookInputOf(values), batch: batchInputOf(values), secret } }),
   };
 }

@@ -39,7 +39,7 @@ function Conditions({ conditions }: { conditions: Condition[] }): ReactNode {
 }
 
 function Exchange({ attempt }: { attempt: EventOf<"attempt"> }): ReactNode {
-  const { url, request, status, cause, detail, response, responseHeaders } = attempt;
+  const { url, request, status, cause, detail, response, responseHeaders, batch } = attempt;
   const cut = request && new TextEncoder().encode(request.body).length < request.size;
   return (
     <>
@@ -53,9 +53,13 @@ function Exchange({ attempt }: { attempt: EventOf<"attempt"> }): ReactNode {
         {response && (
           <BodyViewer label="Response body" body={response} contentType={responseHeaders?.["content-type"]} />
         )}
-        {status && !response && <p className="text-muted">No body was kept.</p>}
+        {status && !response && (
+          <p className="text-muted">
+            No body was kept{batch && batch.size > 1 && ", since it can quote the batch's other messages"}.
+          </p>
+        )}
       </Part>
-      <Part title="Request">
+      <Part title={batch ? "Its item in the request" : "Request"}>
         <p className="wrap-anywhere font-mono text-xs">{url}</p>
         <Headers headers={request?.headers} />
         {request && (

@@ -58,7 +58,11 @@ function particulars(step: Step): Facts {
     case "verdict":
       return { "Rule version": step.version };
     case "attempt":
-      return { "Webhook id": <Code>{step.webhookId}</Code>, "Next try": time(step.retryAt) };
+      return {
+        "Item id": step.batch && <Code>{step.webhookId}</Code>,
+        "Webhook id": <Code>{step.batch?.id ?? step.webhookId}</Code>,
+        "Next try": time(step.retryAt),
+      };
     case "received":
       return { By: step.by, From: step.address };
     case "sent":

@@ -27,7 +27,7 @@ import {
 } from "lucide-react";
 import { reasonLabel } from "../dead-letters/reasons.ts";
 import { attemptResult } from "../endpoints/attempt-result.ts";
-import { pluralise } from "../ui/format.ts";
+import { formatCount, pluralise } from "../ui/format.ts";
 import type { Tone } from "../ui/tone.ts";
 import type { Cause, EventOf, Step, Wait } from "./timeline-data.ts";
 
@@ -66,6 +66,7 @@ const waitLooks: Record<Wait["cause"], { title: string; tone: Tone }> = {
   command: { title: "Waits for its command", tone: "accent" },
   reader: { title: "Ready for a reader", tone: "accent" },
   subscription: { title: "Waiting for its webhook", tone: "warning" },
+  batch: { title: "Waiting for its batch", tone: "accent" },
   topic: { title: "In progress", tone: "accent" },
 };
 
@@ -113,11 +114,13 @@ export function lookOf(step: Step): Look {
     case "moreVerdicts":
       return look(ListX, "neutral", "No match", pluralise(step.count, "more rule"));
     case "attempt": {
-      const { delivered, number, endpoint } = step;
-      const result = attemptResult(step);
-      return look(Webhook, delivered ? "success" : "danger", `Attempt ${number}`, say("to", endpoint), result);
+      const { delivered, number, endpoint, batch, split } = step;
+      const tone = delivered ? "success" : split ? "warning" : "danger";
+      const subject = batch ? `in a batch of ${formatCount(batch.size)}` : say("to", endpoint);
+      return look(Webhook, tone, `Attempt ${number}`, subject, attemptResult(step));
     }
     case "waiting":
+      if (step.cause === "batch") return look(Hourglass, "accent", "Waited for its batch", step.endpoint);
       return step.endpoint === undefined && step.cause === "paused"
         ? look(Hourglass, "warning", "Subscription paused")
         : look(Hourglass, "warning", endpointWaits[step.cause], step.endpoint);

@@ -29,6 +29,7 @@ function stayOf({ messageId, manager, queue, subscription }: TimelineEvent | Wai
 }
 
 function continues(wait: Wait, began: EventOf<"waiting">): boolean {
+  if (began.cause === "batch") return wait.cause === "batch" && stayOf(wait) === stayOf(began);
   const forCall = wait.cause === "endpoint" || wait.cause === "subscription";
   return forCall && stayOf(wait) === stayOf(began) && wait.endpoint === began.endpoint;
 }

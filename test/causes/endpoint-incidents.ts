@@ -1,3 +1,4 @@
+import { batchTrigger } from "../batches.ts";
 import { followedBy, hooked, type Incident } from "./incident.ts";
 
 const noRetries = { endpoint: { retry: { delaysSeconds: [] } } };
@@ -41,6 +42,16 @@ export const endpointIncidents: Incident[] = [
     sentence: 'It was held for signalbox listen, since the endpoint "Q" is in listen mode.',
     fixes: ["editEndpoint"],
     final: true,
+  },
+  {
+    way: "its batch is not yet full",
+    async stage(scene) {
+      await batchTrigger(scene.world, { queue: scene.q }, { waitSeconds: 300 });
+      return scene.put();
+    },
+    kind: "awaitingBatch",
+    sentence: 'It waits on "Q" for its batch to the endpoint "Q", which goes when it is full, or by TIME.',
+    fixes: ["retry", "skip"],
   },
   {
     way: "its call failed",

@@ -86,7 +86,9 @@ export class TopicPlay {
     return {
       ...{ name: `s${slot}`, description: key, topic: TOPIC, customer, maxDepth },
       ...{ labels: LABELS[labels].patterns, conditions: CONDITIONS[condition].conditions },
-      ...(kind === "queue" ? { queue: key } : { webhook: { ...WEBHOOK, url: this.#stage.urlFor(key), paused } }),
+      ...(kind === "queue"
+        ? { queue: key }
+        : { webhook: { ...WEBHOOK, url: this.#stage.urlFor(key), paused, batch: this.#stage.batch } }),
     };
   }
 

@@ -51,6 +51,7 @@ export class Play {
   async #setUp(): Promise<void> {
     const { processing, serialized, startsEnabled, withPeek } = this.#story;
     const endpoint = (name: string) => ({ name, url: this.#stage.urlFor(name), ...WEBHOOK });
+    const { batch } = this.#stage;
     const command = { type: "command", initiationQueue: "init", program: "run", retry: WEBHOOK.retry };
     const file = {
       version: 1,
@@ -64,9 +65,9 @@ export class Play {
           stop: true,
         },
         { name: "command", conditions: ['label == "command"'], action: command },
-        { name: "main", conditions: ['label != "rare"'], action: { type: "webhook", endpoint: "main" } },
+        { name: "main", conditions: ['label != "rare"'], action: { type: "webhook", endpoint: "main", batch } },
         { name: "forward", conditions: ['label == "forward"'], action: { type: "forward", queues: ["out"] } },
-        { name: "peek", action: { type: "webhook", endpoint: "peek" } },
+        { name: "peek", action: { type: "webhook", endpoint: "peek", batch } },
       ],
       triggers: [
         {

@@ -1,18 +1,19 @@
 import { parseArgs } from "node:util";
 import { setup } from "../global-setup.ts";
-import { describeFailure, isAboutTopic, simulate } from "./simulate.ts";
+import { describeFailure, hasBatches, isAboutTopic, simulate } from "./simulate.ts";
 
 const { values } = parseArgs({
   options: {
     from: { type: "string", default: "1" },
     seeds: { type: "string", default: "500" },
     topics: { type: "boolean", default: false },
+    batches: { type: "boolean", default: false },
     "shrink-seconds": { type: "string", default: "30" },
   },
 });
 const seeds: number[] = [];
 for (let seed = Number(values.from); seeds.length < Number(values.seeds); seed++)
-  if (!values.topics || isAboutTopic(seed)) seeds.push(seed);
+  if ((!values.topics || isAboutTopic(seed)) && (!values.batches || hasBatches(seed))) seeds.push(seed);
 const teardown = await setup();
 let [played, failed] = [0, 0];
 try {

@@ -1,9 +1,10 @@
 import * as fc from "fast-check";
+import { brokenBatchGuarantees } from "./batch-guarantees.ts";
 import { Cluster } from "./cluster.ts";
 import { brokenGuarantees } from "./guarantees.ts";
 import { Play } from "./play.ts";
 import { type Published, TopicPlay } from "./play-topic.ts";
-import { Stage } from "./stage.ts";
+import { type Numbered, type Seen, Stage } from "./stage.ts";
 import { type Story, story } from "./story.ts";
 import { brokenTopicGuarantees } from "./topic-guarantees.ts";
 import { type TopicStory, topicStory } from "./topic-story.ts";
@@ -25,16 +26,26 @@ export function isAboutTopic(seed: number): boolean {
 }
 
 async function tell(cluster: Cluster, told: Story | TopicStory): Promise<string[]> {
-  const tenant = await cluster.addTenant();
+  const [tenant, { batching }] = [await cluster.addTenant(), told];
+  const ofBatches = (seen: Seen<Numbered>): string[] => (batching ? brokenBatchGuarantees(seen, batching) : []);
   if ("subscriptions" in told) {
-    const stage = new Stage<Published>(cluster, tenant);
+    const stage = new Stage<Published>(cluster, tenant, batching);
     const play = new TopicPlay(stage, told);
     await play.run();
-    return brokenTopicGuarantees(cluster.world.services.pool, told, stage.seen, play.subscribers);
+    const broken = await brokenTopicGuarantees(cluster.world.services.pool, told, stage.seen, play.subscribers);
+    return [...broken, ...ofBatches(stage.seen)];
   }
-  const play = new Play(new Stage(cluster, tenant), told);
+  const play = new Play(new Stage(cluster, tenant, batching), told);
   await play.run();
-  return brokenGuarantees(cluster.world.services.pool, told, play.seen);
+  return [...(await brokenGuarantees(cluster.world.services.pool, told, play.seen)), ...ofBatches(play.seen)];
+}
+
+function storiesOf(seed: number): fc.Arbitrary<Story | TopicStory> {
+  return fc.noBias<Story | TopicStory>(isAboutTopic(seed) ? topicStory : story);
+}
+
+export function hasBatches(seed: number): boolean {
+  return fc.sample(storiesOf(seed), { seed, numRuns: 1 })[0]?.batching !== undefined;
 }
 
 /**
@@ -47,8 +58,7 @@ export async function* simulate(seeds: number[], shrinkSeconds: number): AsyncGe
     for (const seed of seeds.slice(from, from + STORIES_PER_CLUSTER)) {
       let failure: Failure | undefined;
       let shrinkUntil = Number.POSITIVE_INFINITY;
-      const stories: fc.Arbitrary<Story | TopicStory> = isAboutTopic(seed) ? topicStory : story;
-      const holds = fc.asyncProperty(fc.noBias(stories), async (told) => {
+      const holds = fc.asyncProperty(storiesOf(seed), async (told) => {
         if (performance.now() >= shrinkUntil) return true;
         const broken = await tell(cluster, told).catch((error: Error) => [`the story could be played: ${error.stack}`]);
         if (broken.length === 0) return true;

@@ -1,8 +1,9 @@
+import { itemsOf, naming } from "../batches.ts";
 import { loseNextCommitAnswer, loseNoMoreAnswers } from "../faults.ts";
 import type { Answer, Received } from "../receiver.ts";
 import type { RestAnswer, TenantClient } from "../tenant-client.ts";
 import type { Cluster } from "./cluster.ts";
-import type { CommonMessage, CommonStep, End } from "./story.ts";
+import type { Batching, CommonMessage, CommonStep, End } from "./story.ts";
 
 /** A message's body is its number. */
 export interface Numbered extends CommonMessage {
@@ -14,8 +15,11 @@ export interface Numbered extends CommonMessage {
   overruled?: boolean;
 }
 
-/** `began` and `ended` count events at the receiver. */
+/** One message's part in a call. `began` and `ended` count events at the receiver. */
 export interface Call {
+  /** What a receiver drops repeats by: the item's id in a batch, and otherwise the same as `webhookId`. */
+  id: string;
+  webhookId: string;
   /** The trigger or the subscription. */
   caller: string;
   number: number;
@@ -43,15 +47,26 @@ export class Stage<Sent extends Numbered> {
   readonly clients: TenantClient[];
   readonly cluster: Cluster;
   readonly #underWay: Promise<unknown>[] = [];
-  readonly #held: { call: Call; request: Received }[] = [];
+  readonly #held: { calls: Call[]; request: Received }[] = [];
+  readonly #batching: Batching | undefined;
   #events = 0;
   #ending = false;
 
-  constructor(cluster: Cluster, { tenantId, clients }: Awaited<ReturnType<Cluster["addTenant"]>>) {
+  constructor(
+    cluster: Cluster,
+    { tenantId, clients }: Awaited<ReturnType<Cluster["addTenant"]>>,
+    batching: Batching | undefined,
+  ) {
+    this.#batching = batching;
     this.cluster = cluster;
     this.clients = clients;
     this.seen = { tenantId, sent: [], calls: [], killed: false, complaints: [] };
     cluster.world.receiver.respond = (request) => this.#respond(request);
+  }
+
+  /** The `batch` setting of every webhook. */
+  get batch(): object | undefined {
+    return this.#batching && { max: this.#batching.max, waitSeconds: this.#batching.waitSeconds };
   }
 
   urlFor(caller: string): string {
@@ -145,22 +160,31 @@ export class Stage<Sent extends Numbered> {
   #respond(request: Received): Answer {
     const [, tenantId, caller = ""] = request.path.split("/");
     if (Number(tenantId) !== this.seen.tenantId) return 204;
-    const number = Number(request.text);
-    const earlier = this.seen.calls.filter((call) => call.number === number && call.caller === caller).length;
-    const call: Call = { caller, number, at: this.cluster.world.clock.now(), began: ++this.#events };
-    this.seen.calls.push(call);
-    const planned = this.#ending ? undefined : this.seen.sent[number]?.answers[earlier];
-    if (planned === "hold") {
-      this.#held.push({ call, request });
+    const [at, began] = [this.cluster.world.clock.now(), ++this.#events];
+    const webhookId = `${request.headers["webhook-id"]}`;
+    const items = this.#batching ? itemsOf(request) : [{ id: webhookId, body: request.text }];
+    const calls = items.map(({ id, body }): Call => ({ id, webhookId, caller, number: Number(body), at, began }));
+    const planned = calls.map(({ number }) => {
+      const earlier = this.seen.calls.filter((call) => call.number === number && call.caller === caller).length;
+      return this.#ending ? undefined : this.seen.sent[number]?.answers[earlier];
+    });
+    this.seen.calls.push(...calls);
+    if (planned.includes("hold")) {
+      this.#held.push({ calls, request });
       return "hold";
     }
-    Object.assign(call, { status: planned ? 500 : 204, ended: ++this.#events });
-    return call.status as number;
+    const failing = calls.filter((_, index) => planned[index]);
+    const names = failing.length > 0 && this.#batching?.namesItems;
+    const status = failing.length > 0 ? 500 : 204;
+    const ended = ++this.#events;
+    for (const call of calls) Object.assign(call, { status: names && !failing.includes(call) ? 204 : status, ended });
+    return names ? naming(failing) : status;
   }
 
   #answer(pick: number, status: number): void {
-    for (const { call, request } of this.#held.splice(pick % this.#held.length, 1)) {
-      Object.assign(call, { status, ended: ++this.#events });
+    for (const { calls, request } of this.#held.splice(pick % this.#held.length, 1)) {
+      const ended = ++this.#events;
+      for (const call of calls) Object.assign(call, { status, ended });
       request.response.writeHead(status).end();
     }
   }

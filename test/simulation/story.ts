@@ -36,6 +36,14 @@ const message = record({
 });
 export type PlannedMessage = ValueOf<typeof message>;
 
+/** How webhooks are batched, and whether the receiver fails a whole batch or names the items that failed. */
+export const anyBatching = record({
+  max: fc.constantFrom(2, 3, 100),
+  waitSeconds: fc.constantFrom(0, 1, 3),
+  namesItems: fc.boolean(),
+});
+export type Batching = ValueOf<typeof anyBatching>;
+
 const pick = fc.nat(99);
 export const step = <Name extends string, T>(
   weight: number,
@@ -93,6 +101,7 @@ export const story = record({
   /** At the end the queue is made again, and the first put repeated. */
   remade: sometimes(fc.constant(true), 8),
   steps: fc.array(anyStep, { minLength: 0, maxLength: 45, size: "max" }),
+  batching: sometimes(anyBatching, 4),
 });
 
 export type Story = ValueOf<typeof story>;

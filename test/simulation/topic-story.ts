@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { anyEnd, commonMessage, commonSteps, record, sometimes, step, type ValueOf } from "./story.ts";
+import { anyBatching, anyEnd, commonMessage, commonSteps, record, sometimes, step, type ValueOf } from "./story.ts";
 
 const [PAID, SENT, ORDER, NONE] = ["invoice.paid", "invoice.sent", "order/eu/new", ""];
 
@@ -70,6 +70,7 @@ export const topicStory = record({
   crowd: sometimes(fc.constantFrom(200, 200, 410), 6),
   end: sometimes(anyEnd, 12),
   steps: fc.array(anyStep, { minLength: 0, maxLength: 30, size: "max" }),
+  batching: sometimes(anyBatching, 4),
 });
 
 export type TopicStory = ValueOf<typeof topicStory>;

@@ -2,6 +2,8 @@
 
 import { Webhook } from "lucide-react";
 import type { ReactNode } from "react";
+import { BatchFields } from "../../endpoints/batch-fields.tsx";
+import { type BatchValues, batchInputOf, batchValuesOf } from "../../endpoints/batch-values.ts";
 import { EndpointPicker } from "../../endpoints/endpoint-picker.tsx";
 import { Field } from "../../ui/field.tsx";
 import { Select } from "../../ui/select.tsx";
@@ -9,7 +11,7 @@ import { Switch } from "../../ui/switch.tsx";
 import type { ActionForm, ActionProps } from "./action-form.ts";
 import { placeholder, TemplateField } from "./template-field.tsx";
 
-export interface WebhookValues {
+export interface WebhookValues extends BatchValues {
   endpoint: string;
   path: string;
   reply: boolean;
@@ -35,6 +37,7 @@ function WebhookFields({ form, faults }: ActionProps): ReactNode {
         example={`/orders/${placeholder("json.id")}`}
         hint="Added to the endpoint's URL."
       />
+      <BatchFields form={form} name="action.batch" />
     </>
   );
 }
@@ -42,10 +45,10 @@ function WebhookFields({ form, faults }: ActionProps): ReactNode {
 function WebhookOptions({ form }: ActionProps): ReactNode {
   return (
     <>
-      <Field label="Send as a CloudEvent">
+      <Field label="Send as a CloudEvent" name="action.cloudEvent">
         <Select options={cloudEventModes} {...form.bind("cloudEvent")} />
       </Field>
-      <Field inline label="Reply" hint="Puts the response on the message's reply-to queue.">
+      <Field inline label="Reply" name="action.reply" hint="Puts the response on the message's reply-to queue.">
         <Switch {...form.bind("reply")} />
       </Field>
     </>
@@ -56,22 +59,24 @@ export const webhook: ActionForm<"webhook", WebhookValues> = {
   label: "Webhook",
   icon: Webhook,
   purpose: "Calls an endpoint, signed and retried.",
-  blank: { endpoint: "", path: "", reply: false, cloudEvent: "" },
-  valuesOf: ({ endpoint, path = "", reply = false, cloudEvent }) => ({
+  blank: { endpoint: "", path: "", reply: false, cloudEvent: "", ...batchValuesOf() },
+  valuesOf: ({ endpoint, path = "", reply = false, cloudEvent, batch }) => ({
     endpoint,
     path,
     reply,
     cloudEvent: cloudEvent ?? "",
+    ...batchValuesOf(batch),
   }),
-  actionOf: ({ endpoint, path, reply, cloudEvent }) => ({
+  actionOf: ({ endpoint, path, reply, cloudEvent, ...rest }) => ({
     type: "webhook",
     endpoint,
     path: path || undefined,
     reply: reply || undefined,
     cloudEvent: cloudEvent || undefined,
+    batch: batchInputOf(rest),
   }),
-  standIns: ({ endpoint }) => ({ endpoint: endpoint || "-" }),
-  summary: ({ endpoint }) => ["Webhook to", endpoint],
+  standIns: ({ endpoint }) => ({ endpoint: endpoint || "-", batched: false }),
+  summary: ({ endpoint, batch }) => [batch ? "Batched webhook to" : "Webhook to", endpoint],
   Fields: WebhookFields,
   Options: WebhookOptions,
   hasOptions: ({ reply, cloudEvent }) => Boolean(reply || cloudEvent),

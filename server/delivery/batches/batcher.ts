@@ -8,10 +8,6 @@ import { sendBatch, type Trials } from "./send-batch.ts";
 /** While this many messages wait for batches, further batches go without waiting. A place takes up to 2 KB. */
 const MOST_PLACES = 50_000;
 
-interface Joining extends Item {
-  reject(error: unknown): void;
-}
-
 /** Gathers this process's batches, and sends them. */
 export class Batcher implements GatheringOwner {
   readonly engine: Engine & BatchHost;
@@ -32,7 +28,7 @@ export class Batcher implements GatheringOwner {
   }
 
   /** Items with one `key` share calls. With `byItself` it goes now, as a batch of one. */
-  join(key: string, to: Destination, given: Omit<Item, "settle">, byItself: boolean): Promise<ItemOutcome> {
+  join(key: string, to: Destination, given: Omit<Item, "settle" | "reject">, byItself: boolean): Promise<ItemOutcome> {
     const { activity } = this.engine;
     return new Promise((resolve, reject) => {
       let waits = true;
@@ -42,7 +38,7 @@ export class Batcher implements GatheringOwner {
         waits = false;
         finish(value);
       };
-      const item: Joining = Object.assign(given, {
+      const item: Item = Object.assign(given, {
         settle: (outcome: ItemOutcome) => end(resolve, outcome),
         reject: (error: unknown) => end(reject, error),
       });
@@ -57,7 +53,7 @@ export class Batcher implements GatheringOwner {
 
   send(to: Destination, items: Item[]): void {
     const sending = sendBatch(this.engine, to, items, this.#trials).catch((error: unknown) => {
-      for (const item of items as Joining[]) item.reject(error);
+      for (const item of items) item.reject(error);
     });
     void this.engine.activity.track(sending);
   }

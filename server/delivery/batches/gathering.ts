@@ -3,15 +3,8 @@ import { recall } from "../../engine/lanes/recall.ts";
 import { Alarm } from "../webhooks/alarm.ts";
 import { frameBytes } from "./batch-body.ts";
 import type { Destination, Item, Place } from "./item.ts";
+import { Linger, TICK_MS } from "./linger.ts";
 
-/** While items are in memory, they are looked at this often. Waits are counted in ticks, so a stalled process cuts none short. */
-const TICK_MS = 10;
-/** Items stay in memory while others follow within this many ticks, so a batch that fills quickly costs no write. */
-const QUIET_TICKS = 5;
-const MOST_TICKS = 25;
-/** The same while the lane works through a backlog, or recalled items are on their way. */
-const BACKLOG_QUIET_TICKS = 25;
-const BACKLOG_MOST_TICKS = 200;
 /** A commit that recalls this many takes a few milliseconds. */
 const RECALL_STEP = 250;
 
@@ -32,18 +25,14 @@ export class Gathering {
   readonly #owner: GatheringOwner;
   readonly #ended: () => void;
   readonly #alarm: Alarm;
+  readonly #linger = new Linger();
   readonly #places = new Map<string, Place>();
   #items: Item[] = [];
   #itemBytes = 0;
   #placeBytes = 0;
   #dueAt = Number.POSITIVE_INFINITY;
   #timer: NodeJS.Timeout | undefined;
-  /** The number of ticks, and what it was when the batch began, an item last came, and one last came late. */
-  #tick = 0;
-  #began = 0;
-  #lastItem = 0;
-  #lastLate = Number.NEGATIVE_INFINITY;
-  #lastResumed = false;
+  #soon: NodeJS.Immediate | undefined;
   /** While it is set, every place has been recalled. */
   #recall: "committing" | "committed" | undefined;
 
@@ -68,12 +57,14 @@ export class Gathering {
     const { max, maxBytes } = to.settings;
     const room = maxBytes - frameBytes(to.format);
     if (this.#itemBytes + item.bytes > room) this.#send();
-    if (this.#items.push(item) === 1) this.#began = this.#tick;
+    if (this.#items.push(item) === 1) this.#linger.beginBatch();
     this.#itemBytes += item.bytes;
     this.#dueAt = Math.min(this.#dueAt, item.dueAt);
-    this.#lastItem = this.#tick;
-    if (!place && item.dueAt <= now) [this.#lastLate, this.#lastResumed] = [this.#tick, item.resumed];
+    this.#linger.noteItem();
+    if (!place && item.dueAt <= now) this.#linger.noteOverdue(item.resumed);
     this.#watch();
+    // A group's members come one after another, and each would otherwise wait for a tick.
+    if (item.dueAt <= now) this.#soon ??= setImmediate(() => this.#look());
     if (this.#items.length >= max) this.#send();
     else if (this.#items.length + this.#places.size >= max || this.#itemBytes + this.#placeBytes > room) this.recall();
   }
@@ -103,7 +94,7 @@ export class Gathering {
       .catch(() => undefined)
       .finally(() => {
         this.#recall = "committed";
-        this.#lastItem = this.#tick;
+        this.#linger.noteItem();
       });
   }
 
@@ -120,12 +111,17 @@ export class Gathering {
   #watch(): void {
     if (this.#timer) return;
     this.#owner.engine.activity.begin();
-    this.#timer = setInterval(() => this.#look(), TICK_MS);
+    this.#timer = setInterval(() => {
+      this.#linger.tick();
+      this.#look();
+    }, TICK_MS);
   }
 
+  /** Once no more items are expected, sends those that are in memory or sets them aside. */
   #look(): void {
     const { engine, places } = this.#owner;
-    this.#tick++;
+    clearImmediate(this.#soon);
+    this.#soon = undefined;
     const due = this.#dueAt <= engine.clock.now();
     const leaving = engine.stopping.aborted || this.#to.isOutdated();
     if (due || leaving) this.recall();
@@ -144,15 +140,9 @@ export class Gathering {
   }
 
   #expectsMore(due: boolean): boolean {
-    const [quiet, age] = [this.#tick - this.#lastItem, this.#tick - this.#began];
-    if (this.#recall && this.#places.size > 0)
-      return quiet < (this.#to.moreComing() ? BACKLOG_MOST_TICKS : BACKLOG_QUIET_TICKS);
-    if (this.#items.length === 0 || age >= BACKLOG_MOST_TICKS) return false;
-    if (!due)
-      return (quiet < QUIET_TICKS && age < MOST_TICKS) || (quiet < BACKLOG_QUIET_TICKS && this.#to.moreComing());
-    // Only items that were late already hold up a batch that is due. Parked ones are released in several commits.
-    const sinceLate = this.#tick - this.#lastLate;
-    return sinceLate < (this.#to.moreComing() ? BACKLOG_QUIET_TICKS : this.#lastResumed ? QUIET_TICKS : 0);
+    const backlog = this.#to.moreComing();
+    if (this.#recall && this.#places.size > 0) return this.#linger.awaitsRecalled(backlog);
+    return this.#items.length > 0 && this.#linger.awaitsOthers(due, backlog);
   }
 
   #takeItems(): Item[] {
@@ -164,7 +154,6 @@ export class Gathering {
 
   #send(): void {
     if (this.#items.length > 0) this.#owner.send(this.#to, this.#takeItems());
-    this.#lastLate = Number.NEGATIVE_INFINITY;
     this.#dueAt = this.#places.values().reduce((first, { dueAt }) => Math.min(first, dueAt), Number.POSITIVE_INFINITY);
   }
 

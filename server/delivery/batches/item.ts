@@ -53,6 +53,7 @@ export interface Item extends EncodedItem {
   /** The failed calls that it shared, and that cost it no retry because the batch was then split. */
   splitCalls: Attempt[];
   abandoned(): boolean;
-  /** Called once. */
+  /** One of these two is called, once. */
   settle(outcome: ItemOutcome): void;
+  reject(error: unknown): void;
 }

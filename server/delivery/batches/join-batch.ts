@@ -12,8 +12,10 @@ import type { Attempt, WebhookCall } from "../webhooks/outcome.ts";
 import { CLOUD_EVENT_BATCH, cloudEventItem, itemProperties, PLAIN_BATCH, plainItem } from "./batch-body.ts";
 import type { Destination, ItemOutcome } from "./item.ts";
 
-/** A batch is recalled this much before its time, or a twentieth of a shorter wait, so that the call is not late. */
+/** A batch is due this much before its time, or a quarter of a shorter wait, so that its call is not late. */
 const LEAD_MS = 100;
+/** It is also due this much before one of its messages would expire. */
+const BEFORE_EXPIRY_MS = 1000;
 
 /** Whether the rule has been changed, or taken from its trigger, since it matched. */
 export function hasRuleChanged(
@@ -28,12 +30,14 @@ export function hasRuleChanged(
 
 /** The wait is counted from its arrival, so one that was behind its group or a limit does not wait again. Nor does a retry. */
 function dueAtOf(
-  { arrivedAt }: Delivery,
+  { arrivedAt, data: { expiresAt } }: Delivery,
   { attempts, retryAt }: ActionProgress,
   { waitSeconds }: BatchSettings,
 ): number {
   if (attempts > 0 || retryAt !== undefined) return 0;
-  return arrivedAt + Math.floor(waitSeconds * 1000 - Math.min(LEAD_MS, waitSeconds * 50));
+  const waitMs = waitSeconds * 1000;
+  const waited = arrivedAt + Math.floor(waitMs - Math.min(LEAD_MS, waitMs / 4));
+  return Math.min(waited, (expiresAt ?? Number.POSITIVE_INFINITY) - BEFORE_EXPIRY_MS);
 }
 
 /** A CloudEvent's attributes are in the event. */
@@ -65,9 +69,13 @@ export function joinBatch(
 ): Promise<ItemOutcome> {
   const { listen, retry } = endpoint.settings;
   const built = cloudEvent ? withoutAttributes(content.headers) : content.headers;
+  const alone = action.alone === true;
+  // Copies that wait for a batch count in their subscription's backlog, and must not fill it.
+  const room = endpoint.subscription?.settings.maxDepth ?? settings.max;
+  const max = alone || watch.serialized || listen ? 1 : Math.min(settings.max, room);
   const to: Destination = {
     endpoint,
-    settings,
+    settings: max === settings.max ? settings : { ...settings, max },
     format: cloudEvent ? CLOUD_EVENT_BATCH : PLAIN_BATCH,
     path: content.path,
     // A call that is held for a listener keeps its order, and can be erased, by its message's properties.
@@ -79,7 +87,6 @@ export function joinBatch(
   const { pieces, bytes } = cloudEvent
     ? cloudEventItem(id, contentType, body)
     : plainItem(id, itemProperties(facts, isCustomers(endpoint)), contentType, body);
-  const alone = action.alone === true;
   const item = {
     id,
     messageId,
@@ -95,7 +102,7 @@ export function joinBatch(
     lastTry: action.failures >= retry.delaysSeconds.length,
   };
   // An endpoint that takes no calls parks it at once, unless it is to be the breaker's probe.
-  const byItself = alone || watch.serialized || listen || !host.dispatcher.takesCalls(endpoint);
+  const byItself = max === 1 || !host.dispatcher.takesCalls(endpoint);
   if (!byItself) work.sharesCall();
   const request = built || content.path ? JSON.stringify([content.path, built]) : "";
   const version = endpoint.subscription?.revision ?? action.version;

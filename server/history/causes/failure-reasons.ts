@@ -15,18 +15,19 @@ export function reader({ by, address }: EventOf<"received">): string {
 }
 
 function callFailed(facts: Facts, stay: Stay, attempt: EventOf<"attempt">): Reason {
-  const { webhookId, status, cause, detail } = attempt;
+  const { webhookId, status, cause, detail, split, batch } = attempt;
   const alike = eventsOf(stay, "attempt").filter(
-    (it) => it.webhookId === webhookId && it.status === status && it.cause === cause,
+    (it) => it.webhookId === webhookId && it.status === status && it.cause === cause && it.split === split,
   );
   const often = alike.length > 1 ? `${alike.length > 5 ? "," : ""} ${times(alike.length)}` : "";
-  const what =
-    status && !cause ? `answered ${status}${often}` : `failed${often} (${cause}): ${clause(detail ?? "No answer.")}`;
+  const failed = cause === "item" ? `refused it${often}` : `failed${often} (${cause})`;
+  const what = status && !cause ? `answered ${status}${often}` : `${failed}: ${clause(detail ?? "No answer.")}`;
+  const shared = batch && batch.size > 1 && !cause ? ` to its batch of ${batch.size}` : "";
   const { named, edit } = calleeOf(facts, attempt);
   // The stored detail is also read by the customer, and so says nothing of the operator's settings.
   const guarded = cause === "blocked" && attempt.endpoint === undefined && stay.subscription?.settings.customer;
   const advice = guarded ? "; the operator can allow it in SIGNALBOX_ALLOW_CUSTOMER_NETWORKS" : "";
-  return { kind: "callFailed", because: `${named} ${what}${advice}`, fixes: edit };
+  return { kind: "callFailed", because: `${named} ${what}${shared}${advice}`, fixes: edit };
 }
 
 /** What, as things now stand, keeps a put to this address from being taken. */

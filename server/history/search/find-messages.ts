@@ -53,7 +53,8 @@ async function walksOfQueue({ services }: Caller, queue: Definition<"queue">, se
   const { from, to } = timeRange(search);
   const retained = from < to ? [byEnding(key, [Math.max(0, to), 0], [Math.max(0, from), 0])] : [];
   if (state === "retained" || EndedState.safeParse(state).success) return retained;
-  if (state === "delayed" || state === "retrying" || state === "leased") return [byDueTime(key)];
+  if (state === "delayed" || state === "retrying" || state === "batching" || state === "leased")
+    return [byDueTime(key)];
   const inTurn = (side: Side): Walk =>
     queue.settings.order === "fifo"
       ? { ...byArrival(key, undefined, (it) => it.state === "ready" && it.side === side), name: `turn${side}` }

@@ -1,7 +1,7 @@
 import type pg from "pg";
 import { z } from "zod";
 import { DELIVERY_COLUMNS, type Delivery, READERS } from "../../engine/messages/delivery.ts";
-import { subscriptionOf } from "../../engine/messages/delivery-data.ts";
+import { subscriptionOf, waitsOnlyForBatch } from "../../engine/messages/delivery-data.ts";
 import { hexOf, type Message } from "../../engine/messages/message.ts";
 import type { Stay } from "../../engine/messages/message-view.ts";
 import { symptomOfCopy } from "./dead-letter-cause.ts";
@@ -12,6 +12,7 @@ export const WaitingState = z.enum([
   "unmatched",
   "delayed",
   "retrying",
+  "batching",
   "leased",
   "parked",
   "blocked",
@@ -83,6 +84,7 @@ function stateOf({ state, side, data }: Delivery): MessageState {
     case "ready":
       return data.unmatched && side === READERS ? "unmatched" : "ready";
     case "scheduled":
+      if (waitsOnlyForBatch(data)) return "batching";
       return data.retryAt !== undefined || data.lease ? "retrying" : "delayed";
     case "inTransit":
       return "leased";

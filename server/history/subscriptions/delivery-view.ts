@@ -6,7 +6,7 @@ import type { CopyRecord } from "./copy-records.ts";
 export const DeliveryStatus = z.enum(["delivered", "retrying", "waiting", "failed", "discarded"]);
 export type DeliveryStatus = z.infer<typeof DeliveryStatus>;
 
-const WaitsFor = z.enum(["paused", "breaker", "limit", "earlier"]);
+const WaitsFor = z.enum(["paused", "breaker", "limit", "earlier", "batch"]);
 
 /** It holds none of the tenant's names, so a customer may see it. */
 export const DeliverySummary = z.object({
@@ -19,7 +19,9 @@ export const DeliverySummary = z.object({
   lastStatus: z.int().nullable().describe("The status code of the last answer."),
   lastCause: z.string().nullable().describe("Why the last attempt had no answer, such as dns, refused or timeout."),
   nextTryAt: Time.nullable(),
-  waitsFor: WaitsFor.nullable().describe("The webhook's pause, breaker or limit, or an earlier message of its group."),
+  waitsFor: WaitsFor.nullable().describe(
+    "The webhook's pause, breaker or limit, an earlier message of its group, or its batch.",
+  ),
   reason: z.string().nullable().describe("Why it failed or was discarded, such as retriesExhausted or purged."),
   erased: z.boolean(),
 });
@@ -39,7 +41,8 @@ export function outcomeOf({ lastMove, waiting, lastAttempt }: CopyRecord): Pick<
 
 function waitsFor({ waiting }: CopyRecord): DeliverySummary["waitsFor"] {
   if (waiting?.state === "blocked") return "earlier";
-  return waiting?.state === "parked" ? (WaitsFor.safeParse(waiting.data.actions?.[0]?.waiting).data ?? null) : null;
+  const rests = waiting?.state === "parked" || waiting?.state === "scheduled";
+  return rests ? (WaitsFor.safeParse(waiting.data.actions?.[0]?.waiting).data ?? null) : null;
 }
 
 export function summaryOf(record: CopyRecord): DeliverySummary {

@@ -11,7 +11,8 @@ export const COPY_OUTCOMES = `
     select outcome, count(*)::int as count, (array_agg(subscription order by subscription))[1:$5] as subscriptions from (
       select distinct on (subscription) subscription, outcome from (
         select coalesce(subscription_id, (data->>'subscription')::int) as subscription, null::int8 as id,
-          case state when ${STATE_CODES.ready} then 'sending' when ${STATE_CODES.scheduled} then 'retrying' else 'held' end as outcome
+          case when state = ${STATE_CODES.ready} or data->'actions'->0->>'waiting' = 'batch' then 'sending'
+            when state = ${STATE_CODES.scheduled} then 'retrying' else 'held' end as outcome
         from delivery where message_id = k.id and queue_id + 0 = k.topic
         union all
         select recipient_id, id, case when data::text like '%"consumed","by":"subscription"}]' then 'delivered' else
