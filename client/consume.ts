@@ -1,3 +1,4 @@
+import { describeError } from "./describe-error.ts";
 import { Leases, type Settler } from "./leases.ts";
 import { retryWaitMs } from "./retry-wait.ts";
 import { SignalboxError } from "./signalbox-error.ts";
@@ -14,6 +15,8 @@ export interface ConsumeOptions extends OnManager {
   leaseSeconds?: number;
   /** How long a message whose handler threw is held back. By default 1 second, doubling up to 5 minutes. */
   retryDelaySeconds?(message: Message): number;
+  /** What the timeline and a dead letter say of a handler's failure. By default the error, as text. */
+  releaseReason?(error: unknown, message: Message): string | undefined;
   /** Stops receiving. The loop ends once the handlers that are running have finished and are settled. */
   signal?: AbortSignal;
   /** Told of each failure that the loop survives. By default it is printed. */
@@ -27,7 +30,7 @@ interface Reader extends Settler {
 const WAIT_SECONDS = 20;
 
 export async function consume(client: Reader, queue: string, handler: Handler, options: ConsumeOptions): Promise<void> {
-  const { manager, signal, concurrency = 10, leaseSeconds = 30 } = options;
+  const { manager, signal, concurrency = 10, leaseSeconds = 30, releaseReason = describeError } = options;
   const { onError = (error: unknown): void => console.error(error) } = options;
   const { retryDelaySeconds = ({ backoutCount }: Message): number => Math.min(2 ** backoutCount, 300) } = options;
   const leases = new Leases(client, queue, { manager, leaseSeconds, onError });
@@ -42,7 +45,7 @@ export async function consume(client: Reader, queue: string, handler: Handler, o
       await leases.ack(message.receipt);
     } catch (error) {
       onError(error, message);
-      await leases.release(message.receipt, retryDelaySeconds(message));
+      await leases.release(message.receipt, retryDelaySeconds(message), releaseReason(error, message));
     } finally {
       running--;
       onFinish();

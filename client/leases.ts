@@ -58,8 +58,8 @@ export class Leases {
     return this.#gathering.sent;
   }
 
-  release(receipt: string, delaySeconds: number): Promise<void> {
-    const options = { manager: this.#options.manager, delaySeconds };
+  release(receipt: string, delaySeconds: number, reason?: string): Promise<void> {
+    const options = { manager: this.#options.manager, delaySeconds, reason };
     return this.#settle([receipt], () => this.#client.release(this.#queue, [receipt], options));
   }
 

@@ -59,6 +59,8 @@ test("a webhook waits for the local server to start, and is tried again after it
   await once(local.listen(port, "127.0.0.1"), "listening");
   await listen.said("tried again");
   await listen.stop();
+  const { rows } = await world.services.pool.query("select data from event");
+  expect(JSON.stringify(rows)).toContain("The local server answered 500.");
   await world.advance(60);
   await using again = new CommandLine(world, ["listen", "orders", "--forward", `http://127.0.0.1:${port}`]);
   await again.said("  204  ");

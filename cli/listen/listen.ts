@@ -98,10 +98,14 @@ export async function listen(name: string, { forward, takeOver, stop, json }: Li
     const { "webhook-id": webhookId, "signalbox-message-id": messageId } = held.headers;
     const at = new Date().toISOString();
     await (json ? printJson({ at, status, webhookId, messageId }) : printText(`${at}  ${status}  ${webhookId}`));
-    if (status >= 300) throw new Error(`It answered ${status}. The webhook will be tried again.`);
+    if (status >= 300) throw new Error(`The local server answered ${status}.`);
     if (held.headers["signalbox-batch-size"] && NAMES_FAILED_ITEM.test(body))
-      throw new Error("It named the batch's item as failed. The webhook will be tried again.");
+      throw new Error("The local server named the batch's item as failed.");
   }
-  const onError = (error: unknown): void => void (signal.aborted || tell((error as Error).message));
-  await client.consume(queue, handle, { concurrency: 1, signal, onError });
+  const onError = (error: unknown, held?: Message): void => {
+    if (!signal.aborted) tell(`${(error as Error).message}${held ? " The webhook will be tried again." : ""}`);
+  };
+  const releaseReason = (error: unknown): string =>
+    signal.aborted ? "signalbox listen was stopped." : (error as Error).message;
+  await client.consume(queue, handle, { concurrency: 1, signal, onError, releaseReason });
 }

@@ -123,7 +123,10 @@ export function addMessageCommands(program: Command): void {
     .option(...cause)
     .option(...subscription)
     .option("--target <queue>", "put them on this queue, and not where they came from");
-  addJob(program, "replay", "send a time range through today's rules, as new messages");
+  addJob(program, "replay", "send a time range through today's rules, as new messages").option(
+    "--target <queue>",
+    "put them on this queue, and not on the one they left",
+  );
   addJob(program, "purge", "discard the messages that wait in a queue")
     .option(...cause)
     .option(...subscription);

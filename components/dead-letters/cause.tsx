@@ -27,8 +27,10 @@ interface CauseProps {
 }
 
 /** What failed, and what it answered. */
-export function Failures({ group: { failures, detail, count } }: { group: Group }): ReactNode {
-  const lines: Group["failures"] = failures.length > 0 ? failures : [{ detail }];
+export function Failures({ group: { failures, reason, detail, count } }: { group: Group }): ReactNode {
+  // Backed-out messages share a cause, whatever reasons their readers gave.
+  const shared = reason === "backout" ? undefined : detail;
+  const lines: Group["failures"] = failures.length > 0 ? failures : [{ detail: shared }];
   // A transaction's rules all fail with one answer.
   return [...Map.groupBy(lines, (it) => it.detail)].map(([own, actions]) => (
     <div key={own ?? ""} className="wrap-anywhere">

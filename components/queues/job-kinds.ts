@@ -21,3 +21,8 @@ export const effectsOnTopic: Partial<Record<JobKind, string>> = {
   replay:
     "Each is published again as a new message, to every subscription that now wants it, even one that has had it. To help just one subscription, use its own page.",
 };
+
+export const effectsWithTarget: Partial<Record<JobKind, string>> = {
+  redrive: "They go to the queue that you choose, and meet its rules as new arrivals.",
+  replay: "Each is put as a new message on the queue that you choose, and meets its rules. None is put here again.",
+};

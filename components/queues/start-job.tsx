@@ -11,7 +11,7 @@ import { Field } from "../ui/field.tsx";
 import { NumberInput } from "../ui/number-input.tsx";
 import { qualifiedName } from "../ui/qualified-name.ts";
 import { CriteriaTags } from "./criteria-tags.tsx";
-import { effectsOnTopic, type JobKind, jobKinds } from "./job-kinds.ts";
+import { effectsOnTopic, effectsWithTarget, type JobKind, jobKinds } from "./job-kinds.ts";
 import { describeOutcome } from "./job-outcome.ts";
 import { QueuePicker } from "./name-pickers.tsx";
 import { type QueueRef, refOf } from "./queue-data.ts";
@@ -57,9 +57,7 @@ export function StartJob({ kind, queue, criteria, needsTarget, onTopic, children
       open
       onOpenChange={onClose}
       title={`${verb} messages of ${qualifiedName(queue.name, queue.manager)}`}
-      description={
-        target || needsTarget ? "They go to the queue that you choose, and meet its rules as new arrivals." : effect
-      }
+      description={target || needsTarget ? effectsWithTarget[kind] : effect}
       verb={shown?.exact === false ? `${verb} at least` : verb}
       touches={shown && { count: shown.count, noun: "message" }}
       destructive={kind === "purge"}
@@ -77,14 +75,16 @@ export function StartJob({ kind, queue, criteria, needsTarget, onTopic, children
           </Field>
         </div>
       )}
-      {kind === "redrive" && (
+      {kind !== "purge" && (
         <Field
           optional={!needsTarget}
           label="To another queue"
+          name="target"
           hint={needsTarget && "The queue that they came from has been deleted."}
         >
           <QueuePicker
             manager={queue.manager}
+            topics={kind === "replay"}
             noneLabel={needsTarget ? undefined : "Where they came from"}
             value={target}
             onChange={setTarget}

@@ -39,10 +39,10 @@ test("a trigger watches QUEUE@MANAGER, acts on that manager, and is shown and ex
   expect(links).toContain("trigger:t@main forwards queue:done@HQ");
   expect((await world.rest("DELETE", "/v1/queues/done?manager=HQ")).status).toBe(409);
 
-  const { file } = await configuration.export.query();
+  const { file } = await configuration.export.query({});
   const other = await world.addTenant("other");
-  await other.api.configuration.apply.mutate({ file });
-  expect((await other.api.configuration.export.query()).file).toBe(file);
+  await other.api.configuration.diff.mutate({ file });
+  expect((await other.api.configuration.export.query({})).file).toBe(file);
   // They run in order of creation, although HQ sorts before main.
   expect(file.indexOf("queue: orders@HQ")).toBeLessThan(file.indexOf("processing: peek"));
 });
@@ -68,7 +68,7 @@ test("a trigger goes where its remote queue is pointed, and waits while that lea
   expect(await depths()).toEqual([1, 0, 2]);
   expect(await world.drain("orders", "HQ")).toHaveLength(1);
 
-  await world.api.mqsc.run.mutate({ name: "main", script: "ALTER QREMOTE('far') RQMNAME(PARTNER)" });
+  await world.api.mqsc.run.mutate({ manager: "main", script: "ALTER QREMOTE('far') RQMNAME(PARTNER)" });
   await putOn(world, "HQ", "returns");
   expect(await depths()).toEqual([0, 1, 2]);
   expect(await status()).toContain("leads to returns@PARTNER");

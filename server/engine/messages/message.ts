@@ -42,6 +42,8 @@ export interface MessageProperties {
   via?: number[];
   /** The message that this one was made from. */
   parent?: { id: string; relation: "forward" | "reply" | "command" | "replay" | "triggerEvent" | "report" };
+  /** Of a replay to another queue: the queue that its original had left. */
+  replayedFrom?: number;
   command?: Command;
   /** A route probe, which is discarded at its destination. */
   probe?: boolean;

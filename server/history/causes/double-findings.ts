@@ -59,14 +59,18 @@ function receivedAgain(stay: Stay): Finding[] {
 }
 
 function replays(stay: Stay): Finding[] {
-  const ids = eventsOf(stay, "sent").flatMap(({ as, childId }) => (as === "replay" && childId) || []);
-  const { cause, by } = eventsOf(stay, "arrived")[0] ?? {};
-  if (cause === "replay") return [{ kind: "replayed", says: `is a replay by ${by} of an earlier message`, fixes: [] }];
-  return ids.slice(-1).map((id) => ({
-    kind: "replayed",
-    says: `was replayed to "${stay.queue.name}" as ${listed(ids)}`,
-    fixes: [{ ...offerOn("openMessage", stay), id }],
-  }));
+  const { cause, by, from } = eventsOf(stay, "arrived")[0] ?? {};
+  const says = `is a replay by ${by} of an earlier message${from ? ` on "${from.queue}"` : ""}`;
+  if (cause === "replay") return [{ kind: "replayed", says, fixes: [] }];
+  const sent = eventsOf(stay, "sent").filter(({ as }) => as === "replay");
+  return [...Map.groupBy(sent, ({ to }) => to?.queue)].map(([queue, there]) => {
+    const ids = there.flatMap(({ childId }) => childId ?? []);
+    return {
+      kind: "replayed",
+      says: queue ? `was replayed to "${queue}" as ${listed(ids)}` : "was replayed to another queue",
+      fixes: ids.slice(-1).map((id) => ({ ...offerOn("openMessage", stay), id })),
+    };
+  });
 }
 
 /** The ways in which a message may have had its effect more than once. */

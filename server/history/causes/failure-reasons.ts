@@ -1,5 +1,6 @@
 import { queuesOf, runsProgram } from "../../catalog/actions/actions.ts";
 import { parseAddress } from "../../catalog/names.ts";
+import { splitReason } from "../../engine/messages/release-reason.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
 import { calleeOf } from "./callee.ts";
 import type { Reason } from "./cause.ts";
@@ -65,7 +66,8 @@ function actionFailed(facts: Facts, { rule, manager, detail }: EventOf<"actionFa
 function backedOut(stay: Stay, backout: EventOf<"backedOut">): Reason {
   const last = eventsOf({ events: stay.events.slice(0, stay.events.indexOf(backout)) }, "received").at(-1);
   const what = backout.cause === "released" ? "released it" : "let its lease run out";
-  const because = `its reader${last ? `, ${reader(last)},` : ""} ${what} (backout ${backout.backoutCount})`;
+  const [, said] = splitReason(backout.detail ?? "");
+  const because = `its reader${last ? `, ${reader(last)},` : ""} ${what} (backout ${backout.backoutCount})${said ? `, saying ${said}` : ""}`;
   return { kind: "backedOut", because, fixes: [] };
 }
 

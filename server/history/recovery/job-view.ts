@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { allowedQueueIds } from "../../catalog/allowed-queues.ts";
-import { MAIN_MANAGER, Name } from "../../catalog/names.ts";
+import { MAIN_MANAGER, Name, parseAddress } from "../../catalog/names.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
 import { recordDone } from "../../identity/tenants/audit.ts";
@@ -24,7 +24,7 @@ export const JobView = z.object({
   skipped: z.int(),
   note: z.string().optional().describe("Why it waits, or why it last skipped a message."),
   criteria: Criteria.extend({ state: StateChoice.optional() }),
-  target: z.string().optional().describe("Of a redrive to another queue."),
+  target: z.string().optional().describe("Of a redrive or a replay to another queue."),
   perSecond: z.int(),
   by: z.string(),
   createdAt: Time,
@@ -39,7 +39,7 @@ export const JobListInput = z.strictObject({
   limit: z.int().min(1).max(200).default(50),
 });
 
-/** What starting each kind needs on its queue. It also lets the caller follow and cancel the job. */
+/** What starting each kind needs on its queue, or on a replay's target. It also lets the caller follow and cancel the job. */
 const PERMISSION = { purge: "manage", redrive: "receive", replay: "send" } as const;
 
 function jobView(
@@ -105,7 +105,8 @@ export async function listJobs(
 export async function cancelJob(caller: Caller, id: string): Promise<JobView> {
   const { services, scope, catalog } = caller;
   const job = await findJob(caller, id);
-  scope.require(PERMISSION[job.task.kind], catalog.byId("queue", job.queueId));
+  const { kind, destination } = job.task;
+  scope.require(PERMISSION[kind], destination ? parseAddress(destination, "") : catalog.byId("queue", job.queueId));
   const progress = await changeProgress(services, job, (before) =>
     before?.status === "running" ? { ...before, status: "cancelled" } : before,
   );

@@ -1,22 +1,21 @@
 import type { Caller } from "../../engine/caller.ts";
 import { loadMessages } from "../../engine/messages/load-messages.ts";
 import { publicId, sizeOf } from "../../engine/messages/message.ts";
-import { openQueue } from "../../engine/messages/open-queue.ts";
 import { refuseRoute } from "../../engine/messages/put-messages.ts";
 import { recordDone } from "../../identity/tenants/audit.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { sightingsOf } from "../search/sighting.ts";
-import { replayMessage } from "./replay.ts";
+import { openReplay, replayMessage } from "./replay.ts";
 
-/** Puts a message that has left a queue on it again, as a new message. */
+/** Puts a message that has left a queue on it again, or on `target`, as a new message. */
 export async function replayOne(
   caller: Caller,
-  { id, queue: name, manager }: { id: string; queue: string; manager: string },
+  { id, queue: name, manager, target }: { id: string; queue: string; manager: string; target?: string },
 ): Promise<void> {
-  const { services, catalog, scope } = caller;
+  const { services, scope } = caller;
   const { tenantId } = scope;
-  openQueue(catalog, scope, { name, manager }, "peek");
-  const { id: queueId } = openQueue(catalog, scope, { name, manager }, "send").queue;
+  const { queue, destination } = openReplay(caller, { name, manager, target });
+  const queueId = queue.id;
   const sightings = (await sightingsOf(services.pool, tenantId, [id])).get(id)?.filter((it) => it.queueId === queueId);
   const [message] = sightings?.length ? await loadMessages(services.enginePool, [{ tenantId, messageId: id }]) : [];
   if (!message) throw new Refusal("not_found", `The queue "${name}" has no record of a message ${publicId(id)}.`);
@@ -33,7 +32,11 @@ export async function replayOne(
     queueId,
     bytes: message.body.length,
     apply(ledger) {
-      const hindrance = replayMessage(ledger, { tenantId, queueId }, message, scope.actor.name);
+      const hindrance = replayMessage(ledger, { tenantId, queueId }, message, {
+        by: scope.actor.name,
+        target,
+        destination,
+      });
       if (hindrance) throw refuseRoute(hindrance);
     },
   });

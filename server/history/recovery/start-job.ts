@@ -9,8 +9,6 @@ import type { QueueKey } from "../../engine/commit/query.ts";
 import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
-import { openRoute } from "../../engine/messages/route-to.ts";
-import { requireSend } from "../../engine/routing/require-send.ts";
 import { recordAudit } from "../../identity/tenants/audit.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Prisma } from "../../platform/generated/client.ts";
@@ -24,6 +22,8 @@ import { changeProgress, NOT_BEGUN, RECOVERY_JOBS } from "./job.ts";
 import { JobView, showJob } from "./job-view.ts";
 import { requireSubscription } from "./locate.ts";
 import { Target, warrantOf } from "./redrive.ts";
+import { openReplay, ReplayTarget } from "./replay.ts";
+import { requireTarget } from "./require-target.ts";
 import { advanceJob, MAX_BATCH } from "./run-job.ts";
 import { isNarrowed, scanOf, type Task } from "./task.ts";
 
@@ -47,7 +47,8 @@ export const PurgeInput = jobInput(20_000).extend({ state: WaitingState.optional
 export const RedriveInput = jobInput(500).extend({ target: Target });
 export const ReplayInput = jobInput(500)
   .omit({ reason: true, origin: true, cause: true, subscription: true })
-  .required({ from: true });
+  .required({ from: true })
+  .extend({ target: ReplayTarget });
 type JobInput = z.infer<typeof PurgeInput> & z.infer<typeof RedriveInput>;
 
 export const Started = z.object({
@@ -146,14 +147,14 @@ async function start(
   kind: Task["kind"],
   queue: Definition<"queue">,
   input: JobInput,
-  everything?: true,
+  particulars: Pick<Task, "everything" | "destination"> = {},
 ): Promise<Started> {
   const { name: _name, manager: _manager, perSecond, dryRun, preview, target, ...criteria } = input;
-  const task: Task = { kind, ...warrantOf(caller, target), criteria, perSecond, everything };
+  const task: Task = { kind, ...warrantOf(caller, target), criteria, perSecond, ...particulars };
   // A count tells what the messages hold.
   if (isNarrowed(task)) caller.scope.require("peek", queue);
   await requireSubscription(caller, criteria.subscription);
-  const previews = new Previews<Counted>(caller, kind, queue.id, criteria, target);
+  const previews = new Previews<Counted>(caller, kind, queue.id, criteria, task.destination ?? target);
   const shown = previews.open(preview);
   const key = { tenantId: queue.tenantId, queueId: queue.id };
   const counted = shown ?? (await (kind === "replay" ? countEnded : countWaiting)(caller, key, task));
@@ -181,14 +182,6 @@ export async function purgeUpTo(
   return launch(caller, queue, task, { count, exact: true });
 }
 
-function requireTarget({ catalog, scope }: Caller, manager: string, target: string): void {
-  requireSend(catalog, scope, manager, target);
-  const route = openRoute(catalog, manager, target);
-  // A job waits for a queue that is inhibited.
-  if (route.kind === "noRoute" && route.code !== "put_inhibited")
-    throw new Refusal(route.code, route.message, { field: "target" });
-}
-
 /** Without a target, dead letters from queues that the caller may not send to are left out. For `everything`, see `Task`. */
 export function redriveQueue(caller: Caller, input: z.infer<typeof RedriveInput>, everything?: true): Promise<Started> {
   const { catalog, scope } = caller;
@@ -196,13 +189,11 @@ export function redriveQueue(caller: Caller, input: z.infer<typeof RedriveInput>
   if (input.target) requireTarget(caller, queue.manager, input.target);
   else if (input.origin) scope.require("send", { name: input.origin, manager: queue.manager });
   else if (!scope.allowsSomewhere("send")) throw scope.refusal("send");
-  return start(caller, "redrive", queue, input, everything);
+  return start(caller, "redrive", queue, input, { everything });
 }
 
 export function replayQueue(caller: Caller, input: z.infer<typeof ReplayInput>): Promise<Started> {
-  const { catalog, scope } = caller;
-  openQueue(catalog, scope, input, "peek");
-  const { queue } = openQueue(catalog, scope, input, "send");
+  const { queue, destination } = openReplay(caller, input);
   if (queue.settings.type === "transmission")
     throw new Refusal(
       "no_route",
@@ -210,5 +201,5 @@ export function replayQueue(caller: Caller, input: z.infer<typeof ReplayInput>):
     );
   const { from, to } = timeRange(input);
   if (from >= to) throw new Refusal("invalid_request", "to: must be later than from", { field: "to" });
-  return start(caller, "replay", queue, input);
+  return start(caller, "replay", queue, input, { destination });
 }

@@ -8,10 +8,10 @@ import type { Found, Scan } from "../search/scan.ts";
 import { byArrival, byEnding } from "../search/walks.ts";
 import { type Bounds, wasCounted } from "./bounds.ts";
 import { GONE, type Hindrance, mayRedrive, moveDelivery, redriveDelivery, type Warrant } from "./redrive.ts";
-import { replayMessage } from "./replay.ts";
+import { type ReplayOrder, replayMessage } from "./replay.ts";
 
 /** Each ends at the last message that existed when it was counted, so that it never meets its own results. */
-export interface Task extends Warrant, Bounds {
+export interface Task extends Warrant, ReplayOrder, Bounds {
   kind: "purge" | "redrive" | "replay";
   criteria: Criteria;
   perSecond: number;
@@ -48,7 +48,7 @@ export function perform(
   task: Task,
   { delivery, message }: Found,
 ): Hindrance | undefined {
-  if (task.kind === "replay") return message ? replayMessage(ledger, queue, message, task.by) : GONE;
+  if (task.kind === "replay") return message ? replayMessage(ledger, queue, message, task) : GONE;
   if (!delivery) return GONE;
   if (task.kind === "purge") return purgeDelivery(ledger, delivery, task.by);
   return (delivery.data.deadLetter ? redriveDelivery : moveDelivery)(ledger, delivery, task);

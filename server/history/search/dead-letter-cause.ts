@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { z } from "zod";
 import { type ActionProgress, BUILT_IN, type DeadLetter } from "../../engine/messages/delivery-data.ts";
+import { splitReason } from "../../engine/messages/release-reason.ts";
 
 export const CauseId = z.string().regex(/^cause_[0-9a-f]{16}$/, "must be a cause from GET /v1/dead-letters");
 
@@ -29,8 +30,9 @@ export function symptomOfCopy(letter: string): string {
     else regexp_replace(${letter}->>'detail', '${NAMED_SUBSCRIPTION}', 'subscription') end`;
 }
 
-/** A rule's error can quote the message, so its text would give each message a cause of its own. */
+/** A rule's error or a reader's reason can quote the message, so its text would give each message a cause of its own. */
 function telling(failure: Pick<DeadLetter, "reason" | "detail"> | undefined): string | undefined {
+  if (failure?.reason === "backout") return splitReason(failure.detail)[0];
   return failure?.reason === "ruleError" ? undefined : failure?.detail;
 }
 

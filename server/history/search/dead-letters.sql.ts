@@ -1,3 +1,4 @@
+import { READER_SAID } from "../../engine/messages/release-reason.ts";
 import { symptomOfCopy } from "./dead-letter-cause.ts";
 
 /** The condition of the index on dead letters, word for word. It reads the text, so a write pays for no parsing. */
@@ -32,7 +33,8 @@ export function symptomsOf(narrowed: boolean): string {
     from (select seq, arrived_at, subscription_id, data::jsonb as data ${newestLetters(narrowed)} limit $3) d,
       lateral (select data->'deadLetter' as letter offset 0) l, lateral (
       select case when subscription_id is null then
-        letter - '{group,firstSeq,backoutCount,actions}'::text[] || jsonb_build_object('actions', array(
+        letter - '{group,firstSeq,backoutCount,actions}'::text[] || jsonb_build_object(
+          'detail', split_part(letter->>'detail', '${READER_SAID}', 1), 'actions', array(
           select action - '{attempts,failures,retryAt,reply,command}'::text[] from jsonb_array_elements(letter->'actions') action))
         else jsonb_build_object('queueId', letter->'queueId', 'reason', letter->'reason', 'symptom', ${symptomOfCopy("letter")})
       end as symptoms

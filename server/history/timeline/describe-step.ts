@@ -79,19 +79,27 @@ function channelArrival(
 
 /** The first arrival has no step of its own. */
 export function describeFirstArrival(viewer: Viewer, { properties }: Message): Happening {
-  const { queueId, parent, by, notBefore, crossing, probe } = properties;
+  const { queueId, parent, by, notBefore, crossing, probe, replayedFrom } = properties;
   if (crossing) return channelArrival(viewer, queueId, crossing);
   const delayedUntil = timeOf(notBefore);
-  // A replay has the properties of its original, and went through nothing.
-  const via = parent?.relation === "replay" ? undefined : viewer.via(properties.via);
+  // A replay that an earlier release made has the `via` of its original, and went through nothing.
+  const via = parent?.relation === "replay" && !replayedFrom ? undefined : viewer.via(properties.via);
   const put = viewer.queue(queueId)?.topic ? "Published" : "Put";
   const verb = parent ? MADE_AS[parent.relation] : probe ? "Put as a route probe" : put;
   const preposition = parent?.relation === "forward" || parent?.relation === "replay" ? "to" : "on";
   const summary = sentences(
-    `${verb} ${preposition} ${viewer.mention(queueId)}${by ? ` by ${by}` : ""}.`,
+    `${verb}${replayedFrom ? ` from ${viewer.mention(replayedFrom)}` : ""} ${preposition} ${viewer.mention(queueId)}${by ? ` by ${by}` : ""}.`,
     delayedUntil && `Delayed until ${delayedUntil}.`,
   );
-  return { type: "arrived", summary, cause: parent?.relation ?? "put", from: null, by, delayedUntil, via };
+  return {
+    type: "arrived",
+    summary,
+    cause: parent?.relation ?? "put",
+    from: viewer.queue(replayedFrom),
+    by,
+    delayedUntil,
+    via,
+  };
 }
 
 /** A subscription's webhook is called by the subscription's id, and is no endpoint. */
@@ -192,7 +200,7 @@ export function describeStep(
     case "backedOut": {
       const { type, cause, backoutCount, detail, until } = step;
       const summary = sentences(`${BACKOUTS[cause]}; its backout count is ${backoutCount}.`, detail, nextTry(until));
-      return { type, summary, cause, backoutCount, until: timeOf(until) };
+      return { type, summary, cause, backoutCount, detail, until: timeOf(until) };
     }
     case "retryRequested": {
       const asked = viewer.queue(queueId)?.topic ? "Asked to be sent again by" : "Retried by";

@@ -97,6 +97,7 @@ export const Happening = z.discriminatedUnion("type", [
   happening("backedOut", {
     cause: z.enum(["released", "leaseExpired", "rolledBack"]),
     backoutCount: z.int(),
+    detail: z.string().optional().describe("Such as the reason that its reader gave."),
     until: Time.optional(),
   }),
   happening("retryRequested", { by: z.string() }),

@@ -71,8 +71,8 @@ export const SCHEMA_NAMES: Record<string, string> = {
   "ObjectUsage.discards": "DiscardCounts",
   "deleteTrigger.answer": "Deleted",
   "listQueueChanges.answer": "ChangeList",
-  "putBackQueueChange.body": "PutBackInput",
-  "putBackRuleChange.body": "ConfirmedPutBackInput",
+  "putBackQueueChange.body": "ConfirmedPutBackInput",
+  "putBackEndpointChange.body": "PutBackInput",
   "putBackQueueChange.answer": "PutBackResult",
 
   "putMessage.answer": "MessageId",

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { backOut } from "../../engine/messages/back-out.ts";
 import { consume } from "../../engine/messages/consume.ts";
+import { LONGEST_RELEASE_REASON, quoteReason } from "../../engine/messages/release-reason.ts";
 import { extendLease } from "../../engine/readers/lease-messages.ts";
 import { LeaseSeconds, ReceivedMessage, ReceiveInput, receiveMessages } from "../../engine/readers/receive-messages.ts";
 import { Receipts, settleLeases } from "../../engine/readers/settle-leases.ts";
@@ -40,15 +41,20 @@ export const readersRouter = router({
           .min(0)
           .max(7 * 86_400)
           .default(0),
+        reason: z
+          .string()
+          .optional()
+          .describe(`Why, for the timeline and a dead letter. ${LONGEST_RELEASE_REASON} characters are kept.`),
       }),
     )
     .output(Settled)
-    .mutation(({ ctx, input }) =>
-      settleLeases(ctx.services, ctx.scope, input, (ledger, delivery) => {
+    .mutation(({ ctx, input }) => {
+      const detail = quoteReason(input.reason);
+      return settleLeases(ctx.services, ctx.scope, input, (ledger, delivery) => {
         const until = input.delaySeconds > 0 ? Math.ceil(ledger.now + input.delaySeconds * 1000) : undefined;
-        backOut(ledger, delivery, { cause: "released", until });
-      }),
-    ),
+        backOut(ledger, delivery, { cause: "released", until, detail });
+      });
+    }),
 
   extend: permittedOnQueue("receive", "POST /v1/queues/:name/extend", "Renew leases, counted from now", {
     commits: true,

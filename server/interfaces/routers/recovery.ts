@@ -101,10 +101,10 @@ export const recoveryRouter = router({
     .output(Started)
     .mutation(({ ctx, input }) => redriveQueue(ctx, input)),
 
-  replay: permittedOnQueue(
+  replay: permittedSomewhere(
     "send",
     "POST /v1/queues/:name/replay",
-    "Put what left a queue in a time range again, as new messages",
+    "Put what left a queue in a time range on it again, or on another, as new messages",
   )
     .input(ReplayInput)
     .output(Started)

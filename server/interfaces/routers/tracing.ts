@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Address, MAIN_MANAGER, Name } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { MessageId, publicId } from "../../engine/messages/message.ts";
+import { ReplayTarget } from "../../history/recovery/replay.ts";
 import { replayOne } from "../../history/recovery/replay-one.ts";
 import { PastName } from "../../history/search/find-subscriptions.ts";
 import { sendProbe } from "../../history/timeline/send-probe.ts";
@@ -26,9 +27,9 @@ export const tracingRouter = router({
   replay: permittedSomewhere(
     "send",
     "POST /v1/messages/:id/replay",
-    "Put one message that has left a queue on it again",
+    "Put one message that has left a queue on it again, or on another",
   )
-    .input(z.strictObject({ id: MessageId, queue: Name, manager: Name.default(MAIN_MANAGER) }))
+    .input(z.strictObject({ id: MessageId, queue: Name, manager: Name.default(MAIN_MANAGER), target: ReplayTarget }))
     .output(z.object({ replayed: z.literal(true) }))
     .mutation(async ({ ctx, input }) => {
       await replayOne(ctx, input);
