@@ -41,7 +41,7 @@ test("a trigger watches QUEUE@MANAGER, acts on that manager, and is shown and ex
 
   const { file } = await configuration.export.query({});
   const other = await world.addTenant("other");
-  await other.api.configuration.diff.mutate({ file });
+  await other.api.configuration.import.mutate({ file });
   expect((await other.api.configuration.export.query({})).file).toBe(file);
   // They run in order of creation, although HQ sorts before main.
   expect(file.indexOf("queue: orders@HQ")).toBeLessThan(file.indexOf("processing: peek"));
