@@ -13,7 +13,7 @@ const { values } = parseArgs({
 });
 const seeds: number[] = [];
 for (let seed = Number(values.from); seeds.length < Number(values.seeds); seed++)
-  if ((!values.topics || isAboutTopic(seed)) && (!values.batches || hasBatches(seed))) seeds.push(seed);
+  if ((!values.topics || isAboutTopic(seed)) && (!values.batches || (await hasBatches(seed)))) seeds.push(seed);
 const teardown = await setup();
 let [played, failed] = [0, 0];
 try {

@@ -44,8 +44,8 @@ function storiesOf(seed: number): fc.Arbitrary<Story | TopicStory> {
   return fc.noBias<Story | TopicStory>(isAboutTopic(seed) ? topicStory : story);
 }
 
-export function hasBatches(seed: number): boolean {
-  return fc.sample(storiesOf(seed), { seed, numRuns: 1 })[0]?.batching !== undefined;
+export async function hasBatches(seed: number): Promise<boolean> {
+  return (await fc.sample(storiesOf(seed), { seed, numRuns: 1 }))[0]?.batching !== undefined;
 }
 
 /**
