@@ -13,8 +13,8 @@ const UNANSWERED: Record<string, string> = {
   reply: "had an unusable answer",
 };
 
-function sameId(webhookId: string): string {
-  return `with the same webhook-id, ${webhookId}, by which a receiver can drop repeats`;
+function sameId({ webhookId, batch }: Attempt): string {
+  return `with the same ${batch ? "item id" : "webhook-id"}, ${webhookId}, by which a receiver can drop repeats`;
 }
 
 /** A worker that dies records nothing, and one that was only cut off records its call late. */
@@ -22,7 +22,7 @@ function repeatedAfterTakeover(facts: Facts, stay: Stay, attempts: Attempt[]): F
   const takeover = eventsOf(stay, "takenOver").findLast(({ at }) => attempts.some((attempt) => attempt.at >= at));
   const [first] = attempts;
   if (!takeover || !first) return undefined;
-  const says = `may have been processed more than once by ${calleeOf(facts, first).named}, because the worker that held "${stay.queue.name}" was lost, and another took over at ${takeover.at} and called ${sameId(first.webhookId)}`;
+  const says = `may have been processed more than once by ${calleeOf(facts, first).named}, because the worker that held "${stay.queue.name}" was lost, and another took over at ${takeover.at} and called ${sameId(first)}`;
   return { kind: "callRepeated", says, fixes: [] };
 }
 
@@ -30,11 +30,11 @@ function repeatedCall(facts: Facts, attempts: Attempt[]): Finding[] {
   const doubtful = attempts.slice(0, -1).filter(({ delivered, cause = "" }) => delivered || cause in UNANSWERED);
   const [first] = doubtful;
   if (!first) return [];
-  const { number, cause = "", delivered, webhookId } = first;
+  const { number, cause = "", delivered } = first;
   const { named, edit } = calleeOf(facts, first);
   const undone = first.endpoint === undefined ? "succeeded" : "succeeded in a transaction that was rolled back";
   const why = delivered ? undone : UNANSWERED[cause];
-  const says = `may have been processed ${times(doubtful.length + 1)} by ${named}, because attempt ${number} ${why} and was repeated ${sameId(webhookId)}`;
+  const says = `may have been processed ${times(doubtful.length + 1)} by ${named}, because attempt ${number} ${why} and was repeated ${sameId(first)}`;
   return [{ kind: "callRepeated", says, fixes: cause === "timeout" ? edit : [] }];
 }
 
@@ -59,14 +59,18 @@ function receivedAgain(stay: Stay): Finding[] {
 }
 
 function replays(stay: Stay): Finding[] {
-  const ids = eventsOf(stay, "sent").flatMap(({ as, childId }) => (as === "replay" && childId) || []);
-  const { cause, by } = eventsOf(stay, "arrived")[0] ?? {};
-  if (cause === "replay") return [{ kind: "replayed", says: `is a replay by ${by} of an earlier message`, fixes: [] }];
-  return ids.slice(-1).map((id) => ({
-    kind: "replayed",
-    says: `was replayed to "${stay.queue.name}" as ${listed(ids)}`,
-    fixes: [{ ...offerOn("openMessage", stay), id }],
-  }));
+  const { cause, by, from } = eventsOf(stay, "arrived")[0] ?? {};
+  const says = `is a replay by ${by} of an earlier message${from ? ` on "${from.queue}"` : ""}`;
+  if (cause === "replay") return [{ kind: "replayed", says, fixes: [] }];
+  const sent = eventsOf(stay, "sent").filter(({ as }) => as === "replay");
+  return [...Map.groupBy(sent, ({ to }) => to?.queue)].map(([queue, there]) => {
+    const ids = there.flatMap(({ childId }) => childId ?? []);
+    return {
+      kind: "replayed",
+      says: queue ? `was replayed to "${queue}" as ${listed(ids)}` : "was replayed to another queue",
+      fixes: ids.slice(-1).map((id) => ({ ...offerOn("openMessage", stay), id })),
+    };
+  });
 }
 
 /** The ways in which a message may have had its effect more than once. */

@@ -1,5 +1,6 @@
 import { queuesOf, runsProgram } from "../../catalog/actions/actions.ts";
 import { parseAddress } from "../../catalog/names.ts";
+import { splitReason } from "../../engine/messages/release-reason.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
 import { calleeOf } from "./callee.ts";
 import type { Reason } from "./cause.ts";
@@ -15,18 +16,19 @@ export function reader({ by, address }: EventOf<"received">): string {
 }
 
 function callFailed(facts: Facts, stay: Stay, attempt: EventOf<"attempt">): Reason {
-  const { webhookId, status, cause, detail } = attempt;
+  const { webhookId, status, cause, detail, split, batch } = attempt;
   const alike = eventsOf(stay, "attempt").filter(
-    (it) => it.webhookId === webhookId && it.status === status && it.cause === cause,
+    (it) => it.webhookId === webhookId && it.status === status && it.cause === cause && it.split === split,
   );
   const often = alike.length > 1 ? `${alike.length > 5 ? "," : ""} ${times(alike.length)}` : "";
-  const what =
-    status && !cause ? `answered ${status}${often}` : `failed${often} (${cause}): ${clause(detail ?? "No answer.")}`;
+  const failed = cause === "item" ? `refused it${often}` : `failed${often} (${cause})`;
+  const what = status && !cause ? `answered ${status}${often}` : `${failed}: ${clause(detail ?? "No answer.")}`;
+  const shared = batch && batch.size > 1 && !cause ? ` to its batch of ${batch.size}` : "";
   const { named, edit } = calleeOf(facts, attempt);
   // The stored detail is also read by the customer, and so says nothing of the operator's settings.
   const guarded = cause === "blocked" && attempt.endpoint === undefined && stay.subscription?.settings.customer;
   const advice = guarded ? "; the operator can allow it in SIGNALBOX_ALLOW_CUSTOMER_NETWORKS" : "";
-  return { kind: "callFailed", because: `${named} ${what}${advice}`, fixes: edit };
+  return { kind: "callFailed", because: `${named} ${what}${shared}${advice}`, fixes: edit };
 }
 
 /** What, as things now stand, keeps a put to this address from being taken. */
@@ -64,7 +66,8 @@ function actionFailed(facts: Facts, { rule, manager, detail }: EventOf<"actionFa
 function backedOut(stay: Stay, backout: EventOf<"backedOut">): Reason {
   const last = eventsOf({ events: stay.events.slice(0, stay.events.indexOf(backout)) }, "received").at(-1);
   const what = backout.cause === "released" ? "released it" : "let its lease run out";
-  const because = `its reader${last ? `, ${reader(last)},` : ""} ${what} (backout ${backout.backoutCount})`;
+  const [, said] = splitReason(backout.detail ?? "");
+  const because = `its reader${last ? `, ${reader(last)},` : ""} ${what} (backout ${backout.backoutCount})${said ? `, saying ${said}` : ""}`;
   return { kind: "backedOut", because, fixes: [] };
 }
 
