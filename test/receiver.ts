@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 
 export interface Received {
+  method: string;
   path: string;
   headers: IncomingHttpHeaders;
   body: Buffer;
@@ -26,7 +27,8 @@ export class Receiver {
   readonly #server = createServer({ keepAliveTimeout: 600_000, maxHeaderSize: 2 ** 17 }, async (request, response) => {
     const body = await buffer(request).catch(() => undefined);
     if (!body) return;
-    const received = { path: request.url ?? "", headers: request.headers, body, text: body.toString(), response };
+    const { method = "", url: path = "", headers } = request;
+    const received = { method, path, headers, body, text: body.toString(), response };
     this.requests.push(received);
     const pending = this.#answers.shift() ?? this.respond(received);
     this.#events.emit("request");

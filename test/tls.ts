@@ -11,20 +11,25 @@ export interface Certificate {
   key: string;
 }
 
+interface IssueOptions {
+  subject?: string;
+  notBeforeDate?: Date;
+  notAfterDate?: Date;
+}
+
 const ALGORITHMS = { keyType: "ec", algorithm: "sha256" } as const;
 
-/** A private certificate authority that this process trusts until it is disposed of, as with NODE_EXTRA_CA_CERTS. */
-export async function trustedAuthority() {
-  const root = await generate([{ name: "commonName", value: "Test authority" }], {
+/** A private certificate authority that nobody trusts yet. */
+export async function createAuthority(commonName = "Test authority") {
+  const root = await generate([{ name: "commonName", value: commonName }], {
     ...ALGORITHMS,
     extensions: [{ name: "basicConstraints", cA: true, critical: true }],
   });
-  const before = getCACertificates();
-  setDefaultCACertificates([root.cert]);
   return {
+    cert: root.cert,
     /** For 127.0.0.1 if `name` is that address. */
-    async issue(name: string, validity: { notBeforeDate?: Date; notAfterDate?: Date } = {}): Promise<Certificate> {
-      const { cert, private: key } = await generate([{ name: "commonName", value: "Test server" }], {
+    async issue(name: string, { subject = "Test server", ...validity }: IssueOptions = {}): Promise<Certificate> {
+      const { cert, private: key } = await generate([{ name: "commonName", value: subject }], {
         ...ALGORITHMS,
         ...validity,
         ca: { cert: root.cert, key: root.private },
@@ -37,9 +42,16 @@ export async function trustedAuthority() {
       });
       return { cert, key };
     },
-    distrust: () => setDefaultCACertificates(before),
-    [Symbol.dispose]: () => setDefaultCACertificates(before),
   };
+}
+
+/** An authority that this process trusts until it is disposed of, as with NODE_EXTRA_CA_CERTS. */
+export async function trustedAuthority() {
+  const authority = await createAuthority();
+  const before = getCACertificates();
+  const distrust = (): void => setDefaultCACertificates(before);
+  setDefaultCACertificates([authority.cert]);
+  return { ...authority, distrust, [Symbol.dispose]: distrust };
 }
 
 /** A reverse proxy on loopback that ends TLS, and passes requests on in plain HTTP with the usual headers. */

@@ -19,6 +19,12 @@ const KNOCK_INTERVAL_MS = 500;
 /** A batch is held with one item, so an answer that names any has named that one. */
 const NAMES_FAILED_ITEM = /"batchItemFailures"\s*:\s*\[\s*[^\s\]]/;
 
+interface SignedCall {
+  url: string;
+  method: string;
+  headers: string[];
+}
+
 interface Answer {
   status: number;
   body: string;
@@ -46,12 +52,12 @@ async function holdWebhooks({ api }: Signalbox, name: string, url: string, takeO
 }
 
 /** It uses Node's own client, since undici and `fetch` fail at an unrequested "100 Continue". */
-function post(url: string, headers: string[], body: Uint8Array, signal: AbortSignal): Promise<Answer> {
+function send({ url, method, headers }: SignedCall, body: Uint8Array, signal: AbortSignal): Promise<Answer> {
   return new Promise((resolve, reject) => {
     const { request } = url.startsWith("https:") ? https : http;
     // Node adds no header to a list of names and values.
     const all = ["host", new URL(url).host, "content-length", `${body.length}`, ...headers];
-    request(url, { method: "POST", headers: all, signal }, (response) =>
+    request(url, { method, headers: all, signal }, (response) =>
       text(response)
         .catch(() => "")
         .then((body) => resolve({ status: response.statusCode as number, body })),
@@ -70,9 +76,9 @@ async function deliver(
   signal: AbortSignal,
 ): Promise<Answer> {
   for (let tries = 0; ; tries++) {
-    const { url, headers } = await client.api.listen.sign.mutate({ name, messageId: held.id, url: to });
+    const call = await client.api.listen.sign.mutate({ name, messageId: held.id, url: to });
     try {
-      return await post(url, headers, bytesOf(held), signal);
+      return await send(call, bytesOf(held), signal);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "ECONNREFUSED") throw error;
       if (tries === 0) tell(`Nothing listens at ${to} yet. Waiting for it.`);

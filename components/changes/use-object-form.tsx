@@ -19,8 +19,8 @@ interface ObjectForm<Stored, Values> {
   /** Gives the object as it was saved, or undefined if this submit was not one that saves. */
   save: (values: Values, condition: Condition) => Promise<NoInfer<Stored> | undefined>;
   groups?: FieldGroup<NoInfer<Values>>[];
-  /** The field for a secret, which is blank whatever is stored. */
-  secret?: keyof NoInfer<Values>;
+  /** The fields for secrets, which are blank whatever is stored. */
+  secrets?: readonly (keyof NoInfer<Values>)[];
   /** The dotted path of the setting that a field edits, where that is not the field's own name. */
   settingOf?: (field: string) => string;
 }
@@ -48,7 +48,7 @@ export function useObjectForm<Stored extends Versioned | undefined, Values exten
   valuesOf,
   save,
   groups = [],
-  secret,
+  secrets = [],
   settingOf = (field) => field,
 }: ObjectForm<Stored, Values>): FormState<Values> {
   type Held = State<Stored, Values>;
@@ -61,7 +61,7 @@ export function useObjectForm<Stored extends Versioned | undefined, Values exten
   function unseenChanges(earlier: Stored, latest: Stored): (keyof Values)[] {
     if (!earlier || !latest) return [];
     if (wasRemade(earlier, latest)) return Object.keys(values) as (keyof Values)[];
-    return secret && readEtag(earlier.etag).secrets !== readEtag(latest.etag).secrets ? [secret] : [];
+    return readEtag(earlier.etag).secrets !== readEtag(latest.etag).secrets ? [...secrets] : [];
   }
 
   function follow(held: Held, latest: Stored): Held {
@@ -115,7 +115,7 @@ export function useObjectForm<Stored extends Versioned | undefined, Values exten
     .filter((key) => !hidden.includes(key))
     .map((key) => ({
       setting: settingOf(String(key)),
-      ...(key === secret ? { secret: true } : { theirs: stored[key], mine: values[key] }),
+      ...(secrets.includes(key) ? { secret: true } : { theirs: stored[key], mine: values[key] }),
     }));
   return {
     ...form,

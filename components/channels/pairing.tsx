@@ -36,7 +36,7 @@ function PairForm({ channel, onChange, onClose }: PairingProps & { onClose: () =
     object: channel,
     valuesOf: ({ url }: Channel) => ({ url: url ?? "", credential: "" }),
     groups: [["url", "credential"]],
-    secret: "credential",
+    secrets: ["credential"],
     save: (values, condition) => pair.submit({ ...refOf(channel), ...condition, ...values }),
   });
   return (

@@ -1,6 +1,6 @@
-const initialisms: Record<string, string> = { dns: "DNS", tls: "TLS" };
+const causeNames: Record<string, string> = { dns: "DNS", tls: "TLS", token: "no token" };
 
 /** The status that a call was answered with, or else why it had no answer. */
 export function attemptResult({ status, cause = "" }: { status?: number | null; cause?: string }): string {
-  return String(status ?? initialisms[cause] ?? cause);
+  return String(status ?? causeNames[cause] ?? cause);
 }

@@ -10,22 +10,24 @@ import { Button } from "../ui/button.tsx";
 import { Code } from "../ui/code-block.tsx";
 import { Field } from "../ui/field.tsx";
 import { Input } from "../ui/input.tsx";
-import { KeyValueEditor } from "../ui/list-editor.tsx";
 import { NumberInput } from "../ui/number-input.tsx";
-import { Select } from "../ui/select.tsx";
 import { Switch } from "../ui/switch.tsx";
 import type { FormState } from "../ui/use-form.ts";
-import type { EndpointValues, WebhookValues } from "./endpoint-values.ts";
+import type { EndpointValues, WebhookFieldsProps } from "./endpoint-values.ts";
 import { RetryField } from "./retry-field.tsx";
 
-interface FieldsProps {
-  form: Pick<FormState<WebhookValues>, "values" | "bind">;
-  /** What leads the names of these settings in the API's input: "webhook." for a subscription. */
-  prefix?: string;
-}
-
 /** The settings that a form which creates keeps folded away. */
-export const furtherFields = ["auth", "headers", "retry", "timeoutSeconds", "rateLimit", "concurrencyLimit", "secret"];
+export const furtherFields = [
+  "auth",
+  "clientCertificate",
+  "certificateAuthority",
+  "headers",
+  "retry",
+  "timeoutSeconds",
+  "rateLimit",
+  "concurrencyLimit",
+  "secret",
+];
 
 export function UrlField({ value, onChange }: { value: string; onChange: (url: string) => void }): ReactNode {
   const trpc = useTRPC();
@@ -60,72 +62,11 @@ export function UrlField({ value, onChange }: { value: string; onChange: (url: s
   );
 }
 
-const authTypes = [
-  { value: "none", label: "The signature alone" },
-  { value: "bearer", label: "Bearer token" },
-  { value: "basic", label: "User name and password" },
-  { value: "header", label: "A secret header" },
-] as const;
-
-const credentials = {
-  basic: ["Password", "password"],
-  bearer: ["Token", "token"],
-  header: ["Header value", "value"],
-} as const;
-
-export function RequestFields({
-  form,
-  prefix = "",
-  storedType,
-}: FieldsProps & { storedType?: EndpointValues["authType"] }): ReactNode {
-  const { authType } = form.values;
-  const stored = authType === storedType;
-  return (
-    <>
-      <Field label="Authentication">
-        <Select options={authTypes} {...form.bind("authType")} />
-      </Field>
-      {authType === "basic" && (
-        <Field label="User name" name={`${prefix}auth.username`}>
-          <Input {...form.bind("username")} />
-        </Field>
-      )}
-      {authType === "header" && (
-        <Field label="Header name" name={`${prefix}auth.name`}>
-          <Input required mono placeholder="X-Api-Key" {...form.bind("headerName")} />
-        </Field>
-      )}
-      {authType !== "none" && (
-        <Field
-          label={credentials[authType][0]}
-          name={`${prefix}auth.${credentials[authType][1]}`}
-          hint="It is stored encrypted, and never shown."
-        >
-          <Input
-            type="password"
-            autoComplete="new-password"
-            required={!stored}
-            placeholder={stored ? "Leave blank to keep it" : undefined}
-            {...form.bind("credential")}
-          />
-        </Field>
-      )}
-      <Field
-        label="Headers"
-        name={`${prefix}headers`}
-        hint="Sent with every call. Values are stored encrypted, and viewers see [secret]."
-      >
-        <KeyValueEditor noun="header" {...form.bind("headers")} />
-      </Field>
-    </>
-  );
-}
-
 export function LimitFields({
   form,
   prefix = "",
   defaultTimeout,
-}: FieldsProps & { defaultTimeout: number }): ReactNode {
+}: WebhookFieldsProps & { defaultTimeout: number }): ReactNode {
   return (
     <>
       <RetryField name={`${prefix}retry`} {...form.bind("retry")} />

@@ -25,9 +25,12 @@ const columns: Column<Received>[] = [
   {
     header: "Request",
     className: "w-1/2 sm:max-w-0",
-    cell: ({ number, path }) => (
+    cell: ({ number, method, path }) => (
       <>
-        #{number} <code className="ml-2 font-normal text-muted text-xs">POST {path}</code>
+        #{number}{" "}
+        <code className="ml-2 font-normal text-muted text-xs">
+          {method} {path}
+        </code>
       </>
     ),
   },

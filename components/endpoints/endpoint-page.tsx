@@ -117,7 +117,7 @@ export function EndpointPage({ name }: { name: string }): ReactNode {
   const { data: endpoint } = query;
   const description = endpoint && (
     <>
-      <code className="block text-xs leading-5">{endpoint.url}</code>
+      <code className="block text-xs leading-5">{[endpoint.method, endpoint.url].filter(Boolean).join(" ")}</code>
       {endpoint.description}
     </>
   );

@@ -7,8 +7,16 @@ import { useObjectForm } from "../changes/use-object-form.tsx";
 import { Card } from "../ui/card.tsx";
 import { Form } from "../ui/form.tsx";
 import { DescriptionField } from "../ui/name-fields.tsx";
-import { DeliveryFields, RequestFields, UrlField } from "./endpoint-fields.tsx";
-import { credentialGroups, type Endpoint, inputOf, valuesOf, webhookSettingOf } from "./endpoint-values.ts";
+import { DeliveryFields, UrlField } from "./endpoint-fields.tsx";
+import {
+  credentialGroups,
+  type Endpoint,
+  inputOf,
+  secretFields,
+  valuesOf,
+  webhookSettingOf,
+} from "./endpoint-values.ts";
+import { RequestFields } from "./request-fields.tsx";
 
 export function EndpointSettings({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const put = useAction(useTRPC().endpoints.put.mutationOptions(), { success: "Settings saved" });
@@ -17,7 +25,7 @@ export function EndpointSettings({ endpoint }: { endpoint: Endpoint }): ReactNod
     object: endpoint,
     valuesOf,
     groups: credentialGroups,
-    secret: "credential",
+    secrets: secretFields,
     settingOf: webhookSettingOf,
     save: (values, condition) => put.submit({ ...inputOf(values), ...condition }),
   });
@@ -27,7 +35,7 @@ export function EndpointSettings({ endpoint }: { endpoint: Endpoint }): ReactNod
         <Card title="Request">
           <UrlField {...form.bind("url")} />
           <DescriptionField {...form.bind("description")} />
-          <RequestFields form={form} storedType={endpoint.auth.type} />
+          <RequestFields form={form} stored={endpoint} />
         </Card>
         <Card title="Delivery" description="Waiting at a limit costs no attempt.">
           <DeliveryFields form={form} />

@@ -8,8 +8,9 @@ import { Form } from "../ui/form.tsx";
 import { DescriptionField, NameField } from "../ui/name-fields.tsx";
 import { useForm } from "../ui/use-form.ts";
 import { CreatedWithSecret } from "./created-with-secret.tsx";
-import { DeliveryFields, furtherFields, OwnSecretField, RequestFields, UrlField } from "./endpoint-fields.tsx";
+import { DeliveryFields, furtherFields, OwnSecretField, UrlField } from "./endpoint-fields.tsx";
 import { inputOf, valuesOf } from "./endpoint-values.ts";
+import { RequestFields } from "./request-fields.tsx";
 
 interface NewEndpointProps {
   onCreated?: (name: string) => void;

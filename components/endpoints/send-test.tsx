@@ -23,7 +23,9 @@ export function TestAnswer({ result }: { result: TestResult }): ReactNode {
       {cause === "timeout" && <p>A call that timed out may still have been processed.</p>}
       {response && <BodyViewer label="Response body" body={response} contentType={responseHeaders["content-type"]} />}
       <HeaderList headers={responseHeaders} />
-      <p className="wrap-anywhere text-muted text-xs">Sent with the webhook-id {webhookId}.</p>
+      {cause !== "token" && cause !== "certificate" && (
+        <p className="wrap-anywhere text-muted text-xs">Sent with the webhook-id {webhookId}.</p>
+      )}
     </Card>
   );
 }

@@ -21,7 +21,7 @@ export function SecretFields({ variables, values, onChange }: SecretFieldsProps)
       <legend className="mb-0 font-semibold">Secrets</legend>
       <p className="text-muted text-xs">
         The file names these. Left empty, an object that exists keeps its secret, and a new endpoint gets a signing
-        secret. A new endpoint needs its password, token or header value.
+        secret. A new endpoint needs its password, token, header value, client secret or private key.
       </p>
       <div className="wrap-anywhere grid items-end gap-3 md:grid-cols-2">
         {rows.map((variable) => (

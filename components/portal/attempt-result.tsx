@@ -16,9 +16,13 @@ export function HeaderLines({ label, headers }: { label: string; headers: Record
 
 /** One request, and what the server made of it. */
 export function AttemptResult({ attempt, name }: { attempt: Omit<Attempt, "number">; name: string }): ReactNode {
-  const { at, ms, url, status, detail, response, responseHeaders = {} } = attempt;
+  const { at, ms, url, method = "POST", status, detail, response, responseHeaders = {} } = attempt;
   const items = {
-    Request: <span className="font-mono text-xs">POST {url}</span>,
+    Request: (
+      <span className="font-mono text-xs">
+        {method} {url}
+      </span>
+    ),
     Sent: formatExactTime(at),
     Response: status
       ? `HTTP ${status} after ${formatElapsed(ms)}${response ? "" : ", with no body"}`

@@ -31,6 +31,12 @@ const CAUSES: Record<string, Row> = {
     "A secure connection to your server could not be made.",
     "Check that its certificate is valid, is for this host name, and is sent with its whole chain.",
   ],
+  token: [
+    "No access token",
+    "The token server that was set up for this endpoint gave no access token.",
+    "Check that it is running, and still knows the client. If the client's secret has changed, tell support.",
+  ],
+  certificate: ["Certificate expired", "The sender's client certificate has expired.", "Ask support to renew it."],
   timeout: [
     "Timed out",
     "Your server did not answer in time, though it may have handled the event.",
@@ -57,7 +63,11 @@ const STATUSES: [statuses: RegExp, meaning: string, advice: string][] = [
     "Check that it has the current signing secret, and asks for no login.",
   ],
   [/^404/, "so nothing is at this path", "Check the URL for a mistake."],
-  [/^405/, "so it does not take POST requests there", "Let the route accept POST."],
+  [
+    /^405/,
+    "so it does not take the request's method there",
+    "Let the route accept that method, which is usually POST.",
+  ],
   [/^410/, "which means that the endpoint is gone for good", "Correct the URL, or delete the endpoint."],
   [/^413/, "so the event is too large for it", "Raise its limit on the size of a request."],
   [/^429/, "so it is getting more requests than it allows", "Raise its rate limit for this path."],

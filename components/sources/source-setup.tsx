@@ -24,7 +24,7 @@ export function SecretForm({ source }: { source: Source }): ReactNode {
     kind: "source",
     object: source,
     valuesOf: () => ({ secret: "" }),
-    secret: "secret",
+    secrets: ["secret"],
     save: (values, condition) => patch.submit({ ...refOf(source), ...condition, ...values }),
   });
   const { hasSecret } = source;

@@ -9,6 +9,7 @@ export type Status = Outputs["monitoring"]["status"];
 export const stateLabels: Record<Status["state"], string> = {
   atQuota: "At quota",
   firing: "Firing",
+  certificateExpired: "Certificate expired",
   breakerOpen: "Breaker open",
   endpointGone: "Paused by 410",
   subscriptionOff: "Switched off",
@@ -40,6 +41,7 @@ export const stateLabels: Record<Status["state"], string> = {
   oldestAge: "Long wait",
   subscriptionsFailing: "Failing subscriptions",
   subscriptionDeadLetters: "Dead letters",
+  certificateExpiring: "Certificate expiring",
   nearQuota: "Near quota",
   disabled: "Disabled",
   unused: "Unused",

@@ -4,8 +4,8 @@ import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useObjectForm } from "../changes/use-object-form.tsx";
-import { RequestFields } from "../endpoints/endpoint-fields.tsx";
-import { credentialGroups, webhookSettingOf, webhookValuesOf } from "../endpoints/endpoint-values.ts";
+import { credentialGroups, secretFields, webhookSettingOf, webhookValuesOf } from "../endpoints/endpoint-values.ts";
+import { RequestFields } from "../endpoints/request-fields.tsx";
 import { Card } from "../ui/card.tsx";
 import { Form } from "../ui/form.tsx";
 import { DescriptionField } from "../ui/name-fields.tsx";
@@ -19,11 +19,11 @@ export function SubscriptionSettings({ subscription }: { subscription: Subscript
     object: subscription,
     valuesOf,
     groups: credentialGroups,
-    secret: "credential",
+    secrets: secretFields,
     settingOf: (field) => (field in webhookValuesOf({}) ? `webhook.${webhookSettingOf(field)}` : field),
     save: (values, condition) => put.submit({ ...inputOf(values), ...condition }),
   });
-  const { webhook } = subscription;
+  const { webhook, certificates } = subscription;
   return (
     <Form form={form} submitLabel="Save settings" className="max-w-6xl">
       <Card title="What it wants" description="Its topic and its customer cannot be changed.">
@@ -33,7 +33,7 @@ export function SubscriptionSettings({ subscription }: { subscription: Subscript
       <div className="grid items-start gap-4 xl:grid-cols-2">
         <Card title={webhook ? "Request" : "Where its copies go"}>
           <DestinationField form={form} />
-          {webhook && <RequestFields form={form} prefix="webhook." storedType={webhook.auth.type} />}
+          {webhook && <RequestFields form={form} prefix="webhook." stored={{ ...webhook, certificates }} />}
         </Card>
         {webhook && (
           <Card title="Delivery" description="Waiting at a limit costs no attempt.">

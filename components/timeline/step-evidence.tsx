@@ -39,7 +39,7 @@ function Conditions({ conditions }: { conditions: Condition[] }): ReactNode {
 }
 
 function Exchange({ attempt }: { attempt: EventOf<"attempt"> }): ReactNode {
-  const { url, request, status, cause, detail, response, responseHeaders } = attempt;
+  const { method = "POST", url, request, status, cause, detail, response, responseHeaders } = attempt;
   const cut = request && new TextEncoder().encode(request.body).length < request.size;
   return (
     <>
@@ -56,7 +56,7 @@ function Exchange({ attempt }: { attempt: EventOf<"attempt"> }): ReactNode {
         {status && !response && <p className="text-muted">No body was kept.</p>}
       </Part>
       <Part title="Request">
-        <p className="wrap-anywhere font-mono text-xs">{url}</p>
+        <p className="wrap-anywhere font-mono text-xs">{method} {url}</p>
         <Headers headers={request?.headers} />
         {request && (
           <BodyViewer label="Request body" body={request.body} contentType={request.headers["content-type"]} />

@@ -65,6 +65,10 @@ export class Refusal extends Error {
   }
 }
 
+export function invalidField(field: string, message: string): Refusal {
+  return new Refusal("invalid_request", `${field}: ${message}`, { field });
+}
+
 export function invalidInput(error: ZodError): Refusal {
   const faults = faultsOf(error).slice(0, 5);
   const field = faults[0]?.path.join(".");

@@ -46,6 +46,7 @@ async function causesOf(id: string, tenant: TenantClient = world): Promise<Cause
 function generalised(sentence: string, { q }: Scene): string {
   return sentence
     .replaceAll(q, "Q")
+    .replaceAll(`${world.receiver.url}/Q/token`, "RECEIVER/Q/token")
     .replace(/msg_\w+/g, "ID")
     .replace(/\d{4}-[\d-]+T[\d:.]+Z/g, "TIME");
 }

@@ -50,6 +50,19 @@ export const endpointIncidents: Incident[] = [
     fixes: ["editEndpoint", "retry", "skip"],
   },
   {
+    way: "its endpoint's token server failed",
+    stage(scene) {
+      const tokenUrl = `${scene.world.receiver.url}/${scene.q}/token`;
+      const auth = { type: "oauth2" as const, tokenUrl, clientId: "shop", clientSecret: "sesame" };
+      return hooked({ endpoint: { auth } }, [503, 200])(scene);
+    },
+    kind: "tokenFailed",
+    sentence:
+      'It waits until TIME for its next try because the endpoint "Q" had no access token: the token server at RECEIVER/Q/token answered 503.',
+    fixes: ["editEndpoint", "retry", "skip"],
+    byHand: ({ api, q }) => api.endpoints.patch.mutate({ name: q, auth: { type: "none" } }),
+  },
+  {
     way: "its retries ran out",
     stage: hooked({ endpoint: { retry: { delaysSeconds: [0] } } }, [500, 500, 200]),
     kind: "callFailed",

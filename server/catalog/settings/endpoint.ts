@@ -25,20 +25,48 @@ function lacksCredentials(url: string): boolean {
   return !parsed?.username && !parsed?.password;
 }
 
-/** What is shown of an endpoint's authentication. The password, token or value is among its sealed secrets. */
+const HttpUrl = z
+  .url({ protocol: /^https?$/, error: "must be an http or https URL" })
+  .max(2048, "can have at most 2048 characters")
+  .regex(/^[^\p{Cc}\p{Cs}]*$/u, "cannot hold control characters or half of a surrogate pair")
+  .refine(lacksCredentials, "cannot hold a user name or password: put them in `auth`, where they are encrypted");
+
+export const Method = z.enum(["POST", "PUT", "PATCH", "DELETE"]);
+export type Method = z.infer<typeof Method>;
+
+export const Pem = text(65_536).min(1);
+
+/** Its key is among the endpoint's sealed secrets. */
+export const ClientCertificate = z.strictObject({
+  certificate: Pem.describe("As PEM, with any intermediate certificates."),
+});
+
+const OAuth2Auth = z.strictObject({
+  type: z.literal("oauth2"),
+  tokenUrl: HttpUrl,
+  clientId: text(1024).trim().min(1),
+  scope: text(2048).default("").describe("Separated by spaces."),
+  audience: text(2048).default(""),
+  resource: text(2048).default(""),
+  clientAuthentication: z
+    .enum(["basic", "body"])
+    .default("basic")
+    .describe("Whether the client's id and secret go in a Basic header, or in the request's body."),
+});
+export type OAuth2Auth = z.infer<typeof OAuth2Auth>;
+
+/** What is shown of an endpoint's authentication. The password, token, value or client secret is among its sealed secrets. */
 export const EndpointAuth = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("none") }),
   z.strictObject({ type: z.literal("basic"), username: text(256).regex(/^[^:]*$/, "cannot hold a colon") }),
   z.strictObject({ type: z.literal("bearer") }),
   z.strictObject({ type: z.literal("header"), name: OwnHeaderName }),
+  OAuth2Auth,
 ]);
 
 export const EndpointSettings = z.strictObject({
-  url: z
-    .url({ protocol: /^https?$/, error: "must be an http or https URL" })
-    .max(2048, "can have at most 2048 characters")
-    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "cannot hold control characters or half of a surrogate pair")
-    .refine(lacksCredentials, "cannot hold a user name or password: put them in `auth`, where they are encrypted"),
+  url: HttpUrl,
+  method: Method.optional().describe("POST, if it is left out."),
   description: Description,
   headers: z
     .record(OwnHeaderName, HeaderValue, {
@@ -48,6 +76,8 @@ export const EndpointSettings = z.strictObject({
     .default({})
     .describe("Values are encrypted, and shown as [secret] without `manage`. Giving [secret] keeps the stored value."),
   auth: EndpointAuth.default({ type: "none" }),
+  clientCertificate: ClientCertificate.nullish(),
+  certificateAuthority: Pem.nullish().describe("As PEM. It is trusted for the URL in place of the public ones."),
   timeoutSeconds: z.number().min(0.1).max(300).default(30),
   retry: RetryPolicy.prefault({}),
   /** Calls a second, and calls at once, across all queues and processes. */

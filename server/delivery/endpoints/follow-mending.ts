@@ -13,7 +13,8 @@ export function callsOf(entry: Entry | undefined): Entry<"endpoint"> | undefined
 }
 
 function howItCalls({ settings, sealed }: Entry<"endpoint">): unknown[] {
-  return [settings.url, settings.auth, settings.timeoutSeconds, sealed];
+  const { url, method = "POST", auth, clientCertificate, certificateAuthority, timeoutSeconds } = settings;
+  return [url, method, auth, clientCertificate, certificateAuthority, timeoutSeconds, sealed];
 }
 
 /**

@@ -14,6 +14,7 @@ export const ShownAttempt = z.object({
   at: Time,
   ms: z.number(),
   url: z.string(),
+  method: z.string().optional().describe("Unless it is POST."),
   status: z.int().optional(),
   cause: z.string().optional().describe("Why there was no usable answer, such as dns, refused, tls or timeout."),
   detail: z.string().optional(),

@@ -10,6 +10,7 @@ export const InboxRequest = z.object({
   number: z.int().describe("Counted from 1, since the inbox was made or cleared."),
   at: Time,
   status: z.int().describe("What the inbox answered."),
+  method: z.string(),
   path: z.string(),
   headers: z.record(z.string(), z.string()),
   size: z.int(),
@@ -26,8 +27,8 @@ export async function inboxRequests(
     where: { tenantId, endpointId: id, createdVersion, at: { gt: clock.now() - KEPT_MS } },
     orderBy: { number: "desc" },
   });
-  return rows.map(({ number, at, status, path, headers, size, body }) => ({
-    ...{ number, at: isoTime(at), status, path, headers: headers as Record<string, string>, size },
+  return rows.map(({ number, at, status, method, path, headers, size, body }) => ({
+    ...{ number, at: isoTime(at), status, method, path, headers: headers as Record<string, string>, size },
     bodyBase64: Buffer.from(body).toString("base64"),
     truncated: body.length < size,
   }));

@@ -12,14 +12,15 @@ import { defineQueue } from "../../engine/queues/define-queue.ts";
 import { requireSend } from "../../engine/routing/require-send.ts";
 import { compileConditions } from "../../expressions/conditions.ts";
 import { counted } from "../../platform/counted.ts";
-import { Refusal } from "../../platform/errors.ts";
-import { EndpointInput, sealSecrets } from "../endpoints/define-endpoint.ts";
+import { invalidField, Refusal } from "../../platform/errors.ts";
+import { EndpointInput } from "../endpoints/endpoint-input.ts";
+import { sealSecrets } from "../endpoints/seal-secrets.ts";
 import { INBOX_HOST } from "../webhooks/answer-in-inbox.ts";
 import { describeMissingTopic } from "./define-topic.ts";
 import { EVENT_LABELS } from "./events.ts";
 
-const { auth, secret } = EndpointInput.shape;
-export const WebhookInput = WebhookSettings.extend({ auth, secret });
+const { auth, clientCertificate, secret } = EndpointInput.shape;
+export const WebhookInput = WebhookSettings.extend({ auth, clientCertificate, secret });
 
 export const SubscriptionInput = SubscriptionSettings.omit({ switchedOff: true }).extend({
   ...ManagerRef.shape,
@@ -27,22 +28,18 @@ export const SubscriptionInput = SubscriptionSettings.omit({ switchedOff: true }
 });
 export type SubscriptionInput = z.infer<typeof SubscriptionInput>;
 
-function invalid(field: string, message: string): Refusal {
-  return new Refusal("invalid_request", `${field}: ${message}`, { field });
-}
-
 /** What waits for a subscription and what it has been sent belong to its topic and its customer. */
 function refuseMove(stored: Entry<"subscription"> | undefined, input: SubscriptionInput): void {
   if (!stored) return;
   const again = "Delete the subscription, and make it again.";
   for (const field of ["topic", "customer"] as const)
-    if (stored.settings[field] !== input[field]) throw invalid(field, `cannot be changed. ${again}`);
+    if (stored.settings[field] !== input[field]) throw invalidField(field, `cannot be changed. ${again}`);
   if (!stored.settings.webhook !== !input.webhook)
-    throw invalid("webhook", `a webhook cannot become a queue, nor a queue a webhook. ${again}`);
+    throw invalidField("webhook", `a webhook cannot become a queue, nor a queue a webhook. ${again}`);
 }
 
 function requireTopic(draft: Draft, { topic: name, manager, customer }: SubscriptionInput): void {
-  if (name === EVENTS_TOPIC && customer) throw invalid("customer", `${EVENTS_TOPIC} is for the tenant alone`);
+  if (name === EVENTS_TOPIC && customer) throw invalidField("customer", `${EVENTS_TOPIC} is for the tenant alone`);
   if (name === EVENTS_TOPIC && !draft.find("queue", name, manager))
     defineQueue(draft, { ...QueueSettings.parse({ type: "topic", labels: EVENT_LABELS }), name, manager });
   const type = draft.find("queue", name, manager)?.settings.type;
@@ -66,7 +63,8 @@ export function defineSubscription(draft: Draft, input: SubscriptionInput): { se
   const ref = { name, manager };
   draft.scope.require("manage");
   draft.scope.require("peek", { name: topic, manager });
-  if (!queue === !webhook) throw invalid(queue ? "queue" : "webhook", "a subscription needs one of queue and webhook");
+  if (!queue === !webhook)
+    throw invalidField(queue ? "queue" : "webhook", "a subscription needs one of queue and webhook");
   const before = draft.find("subscription", name, manager);
   refuseMove(draft.stored("subscription", ref) as Entry<"subscription"> | undefined, input);
   draft.get("manager", { name: manager });
@@ -78,16 +76,11 @@ export function defineSubscription(draft: Draft, input: SubscriptionInput): { se
     draft.put("subscription", ref, { ...settings, webhook });
     return {};
   }
-  if (new URL(webhook.url).hostname === INBOX_HOST) throw invalid("webhook.url", "only an endpoint can use the inbox");
-  const { shown, sealed, secret } = sealSecrets(draft.vault, webhook, before && webhookOf(before), "webhook.");
-  const { secret: _given, ...own } = webhook;
+  if (new URL(webhook.url).hostname === INBOX_HOST)
+    throw invalidField("webhook.url", "only an endpoint can use the inbox");
+  const { settings: shown, sealed, secret } = sealSecrets(draft, webhook, before && webhookOf(before), "webhook.");
   const switchedOff = webhook.paused ? before?.settings.switchedOff : undefined;
-  draft.put(
-    "subscription",
-    ref,
-    { ...settings, webhook: { ...own, ...shown }, ...(switchedOff && { switchedOff }) },
-    sealed,
-  );
+  draft.put("subscription", ref, { ...settings, webhook: shown, ...(switchedOff && { switchedOff }) }, sealed);
   return before ? {} : { secret };
 }
 

@@ -39,11 +39,11 @@ const recordRequest: Statement = {
     ), sent as (
       select properties->'erasedAt' is not null as erased from message where tenant_id = $2 and id = any($11::uuid[]) for share
     ), kept as (
-      insert into inbox_request (tenant_id, endpoint_id, place, created_version, number, at, status, path, headers, size, body)
-      select $2, $1, calls % ${KEPT_REQUESTS}, $3, calls, $4, status, $7, $8, $9, $10
+      insert into inbox_request (tenant_id, endpoint_id, place, created_version, number, at, status, path, headers, size, body, method)
+      select $2, $1, calls % ${KEPT_REQUESTS}, $3, calls, $4, status, $7, $8, $9, $10, $12
       from counted where (select bool_or(erased) from sent) is not true
       on conflict (tenant_id, endpoint_id, place) do update set created_version = $3, number = excluded.number,
-        at = $4, status = excluded.status, path = $7, headers = $8, size = $9, body = $10
+        at = $4, status = excluded.status, path = $7, headers = $8, size = $9, body = $10, method = $12
     )
     select status from counted`,
 };
@@ -63,7 +63,7 @@ function withoutCredentials({ settings }: Definition<"endpoint">, list: string[]
 export async function answerInInbox(
   { pool, clock }: Pick<Platform, "pool" | "clock">,
   endpoint: Definition<"endpoint">,
-  { url, headers, body }: { url: URL; headers: string[]; body: Buffer },
+  { url, method, headers, body }: { url: URL; method: string; headers: string[]; body: Buffer },
 ): Promise<OutboundResult> {
   const asked = (name: string): number => Number(url.searchParams.get(name)) || 0;
   const shown = withoutCredentials(endpoint, headers);
@@ -71,6 +71,7 @@ export async function answerInInbox(
   const [recorded] = await rowsOf<{ status: number }>(pool, recordRequest, [
     ...[endpoint.id, endpoint.tenantId, endpoint.createdVersion, clock.now(), asked("failFirst"), asked("failShare")],
     ...[url.pathname, JSON.stringify(shown), body.length, kept, messagesOf(shown["webhook-id"] ?? "", kept)],
+    method,
   ]).catch(() => []);
   if (!recorded) return { kind: "failed", cause: "reset", detail: "The test inbox could not record the call." };
   const { status } = recorded;

@@ -73,9 +73,9 @@ export class AttemptLog {
       this.#tallies.set(id, tally);
     }
     if (subscription) tally.failingSince ??= attempt.at;
-    const { at, ms, status, cause, detail } = attempt;
+    const { at, ms, status, cause, detail, method } = attempt;
     const url = targetOf(this.#engine.vault, endpoint).shownUrl;
-    const logged = { messageId, delivered: kind === "delivered", at, ms, status, cause, detail, url };
+    const logged = { messageId, delivered: kind === "delivered", at, ms, status, cause, detail, url, method };
     if (!subscription) tally.attempts[(tally.delivered + tally.failed) % KEPT_ATTEMPTS] = logged;
     if (logged.delivered) {
       tally.delivered++;

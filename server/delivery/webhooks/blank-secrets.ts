@@ -4,8 +4,16 @@ import { HIDDEN, type Vault } from "../../platform/secrets.ts";
 import { type Target, targetOf } from "./target.ts";
 
 /** For a receiver's answer, which may repeat what it was sent. */
-export function blankSecrets(text: string, { confidential }: Target): string {
+export function blankSecrets(text: string, { confidential }: Pick<Target, "confidential">): string {
   return confidential.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
+}
+
+/** The start of an answer's text, as it may be stored. */
+export function storable(text: string, target: Target, length: number): string {
+  const blanked = blankSecrets(text, target);
+  const cut = blanked.slice(0, length).toWellFormed().replaceAll("\0", "\ufffd");
+  // A slice would keep the whole answer in memory.
+  return blanked.length > length ? Buffer.from(cut).toString() : cut;
 }
 
 /** A stored attempt as it may be shown. Its answer can hold a value that was not treated as a secret at the time. */

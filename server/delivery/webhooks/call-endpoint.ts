@@ -1,13 +1,13 @@
 import { type Endpoint, isCustomers } from "../../catalog/webhook-of.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { decodeByContentType } from "../../platform/media-type.ts";
-import type { OutboundResponse, OutboundResult, ResponseHeaders } from "../../platform/outbound/exchange.ts";
+import type { OutboundResponse, ResponseHeaders } from "../../platform/outbound/exchange.ts";
 import type { OutboundClient } from "../../platform/outbound/outbound-client.ts";
-import { answerInInbox } from "./answer-in-inbox.ts";
-import { blankSecrets } from "./blank-secrets.ts";
+import { storable } from "./blank-secrets.ts";
 import { holdForListener } from "./hold-for-listener.ts";
 import type { Attempt, CallResult, WebhookCall } from "./outcome.ts";
 import { parseRetryAfter } from "./retry-delay.ts";
+import { sendRequest } from "./send-request.ts";
 import { signedHeaders, type Target, targetOf, urlWithPath } from "./target.ts";
 
 export type CallHost = Engine & { outbound: OutboundClient };
@@ -19,13 +19,6 @@ const KEPT_CHARACTERS = 1024;
 /** Enough to hold whole any secret that begins within the kept characters. */
 const SEARCHED_BYTES = 16 * 1024;
 const KEPT_HEADERS = 30;
-
-function storable(text: string, target: Target, length: number): string {
-  const blanked = blankSecrets(text, target);
-  const cut = blanked.slice(0, length).toWellFormed().replaceAll("\0", "\ufffd");
-  // A slice would keep the whole answer in memory.
-  return blanked.length > length ? Buffer.from(cut).toString() : cut;
-}
 
 function first(value: string | string[] | undefined): string | undefined {
   return Array.isArray(value) ? value[0] : value;
@@ -69,23 +62,24 @@ export async function callEndpoint(
   call: Pick<WebhookCall, "webhookId" | "path" | "headers" | "body" | "wantResponse">,
 ): Promise<CallResult> {
   if (endpoint.settings.listen) return holdForListener(host, endpoint, call);
-  const { clock, vault, outbound } = host;
+  const { clock, vault } = host;
+  const { method = "POST" } = endpoint.settings;
   const target = targetOf(vault, endpoint);
   const url = call.path ? urlWithPath(target.url, call.path) : target.url;
   const at = clock.now();
   const request = {
     url,
-    method: "POST",
+    method,
     headers: signedHeaders(target, call, at),
     body: call.body,
     forCustomer: isCustomers(endpoint),
     timeoutMs: endpoint.settings.timeoutSeconds * 1000,
     maxResponseBytes: call.wantResponse ? MAX_REPLY_BYTES : DRAINED_BYTES,
   };
-  const result: OutboundResult = await (target.inbox
-    ? answerInInbox(host, endpoint, request)
-    : outbound.request(request));
+  const result = await sendRequest(host, endpoint, target, request);
   const attempt: Attempt = { at, ms: clock.now() - at, url: call.path ? url.origin + url.pathname : target.shownUrl };
+  if (method !== "POST") attempt.method = method;
+  if (result.detail) attempt.detail = result.detail;
   if (result.kind === "response") return judge(result, attempt, target, call.wantResponse);
-  return { kind: "failed", attempt: { ...attempt, cause: result.cause, detail: result.detail } };
+  return { kind: "failed", attempt: { ...attempt, cause: result.cause } };
 }

@@ -8,8 +8,10 @@ export interface EndpointSecrets {
   secret: string;
   /** Earlier secrets, which still sign until their overlap ends. */
   retiring: { secret: string; until: number }[];
-  /** The password, token or header value of its authentication. */
+  /** The password, token, header value or client secret of its authentication. */
   credential?: string;
+  /** The private key of its client certificate, as PEM. */
+  key?: string;
   /** Its `headers` with their values. The settings have only the names. */
   headers?: Record<string, string>;
 }

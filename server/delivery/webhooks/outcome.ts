@@ -1,4 +1,7 @@
+import type { Method } from "../../catalog/settings/endpoint.ts";
 import type { Endpoint } from "../../catalog/webhook-of.ts";
+import type { OutboundResponse } from "../../platform/outbound/exchange.ts";
+import type { FailureCause } from "../../platform/outbound/transport-failure.ts";
 
 export interface WebhookCall {
   endpoint: Endpoint;
@@ -19,6 +22,11 @@ export interface WebhookCall {
   abandoned(): boolean;
 }
 
+/** What came of a request, which also fails if there is no access token or the client certificate has expired. */
+export type Exchanged =
+  | (OutboundResponse & { detail?: string })
+  | { kind: "failed"; cause: FailureCause | "token" | "certificate"; detail: string };
+
 /** What history keeps of one call. */
 export interface Attempt {
   at: number;
@@ -32,6 +40,8 @@ export interface Attempt {
   responseHeaders?: Record<string, string>;
   /** Without credentials or query. */
   url: string;
+  /** Unless it is POST. */
+  method?: Method;
   /** The `webhook-id` of a batch, and how many items it had. */
   batch?: { id: string; size: number };
   /** The batch was then split, so this failure cost no retry. */

@@ -1,10 +1,14 @@
 import { createHmac, createSecretKey, type KeyObject } from "node:crypto";
 import type { Definition } from "../../catalog/kinds.ts";
-import { type EndpointSettings, isReservedHeader } from "../../catalog/settings/endpoint.ts";
+import { type EndpointSettings, isReservedHeader, type OAuth2Auth } from "../../catalog/settings/endpoint.ts";
 import type { Vault } from "../../platform/secrets.ts";
+import { EndpointTls } from "../certificates/endpoint-tls.ts";
+import type { AccessTokens } from "../oauth2/access-tokens.ts";
+import { basicCredentials } from "../oauth2/request-token.ts";
 import { INBOX_HOST } from "./answer-in-inbox.ts";
 import { openSecrets, SECRET_PREFIX } from "./endpoint-secrets.ts";
 import type { WebhookCall } from "./outcome.ts";
+import { possibleKeys, spellingsOf } from "./spellings.ts";
 
 /** All that is the same for every call to one revision of an endpoint. */
 export interface Target {
@@ -12,20 +16,23 @@ export interface Target {
   shownUrl: string;
   inbox: boolean;
   keys: { key: KeyObject; until: number }[];
-  ownHeaders: Map<string, string>;
-  /** `ownHeaders`, as names and values in turn. */
+  /** The names of the headers that a call cannot set. */
+  ownHeaders: Set<string>;
+  /** Those that are always the same, as names and values in turn. */
   headerList: string[];
-  /** Every spelling of a secret that a receiver might echo, the longest first, since one can hold another. */
+  /** The spellings of its secrets. */
   confidential: string[];
+  tls: EndpointTls | undefined;
+  /** `tokens` is there from the first call on. */
+  oauth2: { auth: OAuth2Auth; secret: string; tokens?: AccessTokens } | undefined;
 }
-
-const SHORTEST_KEY = 8;
 
 const targets = new WeakMap<Definition<"endpoint">, Target>();
 
 function authHeader({ auth }: EndpointSettings, credential = ""): [name: string, scheme: string, value: string] | null {
   switch (auth.type) {
     case "none":
+    case "oauth2":
       return null;
     case "basic":
       return ["authorization", "Basic ", Buffer.from(`${auth.username}:${credential}`).toString("base64")];
@@ -36,34 +43,33 @@ function authHeader({ auth }: EndpointSettings, credential = ""): [name: string,
   }
 }
 
-/** A header's value, and what follows a scheme such as "Bearer". Blanking a short one, such as "1", would garble answers. */
-function possibleKeys(value: string): string[] {
-  const whole = value.trim();
-  return [whole, whole.replace(/^\w+ +/, "")].filter((it) => it.length >= SHORTEST_KEY);
-}
-
 function describeTarget(vault: Vault, endpoint: Definition<"endpoint">): Target {
-  const { secret, retiring, credential, headers = {} } = openSecrets(vault, endpoint);
+  const { secret, retiring, credential, headers = {}, key } = openSecrets(vault, endpoint);
+  const { settings } = endpoint;
   const signing = [{ secret, until: Number.POSITIVE_INFINITY }, ...retiring].map((it) => ({
     base64: it.secret.slice(SECRET_PREFIX.length),
     until: it.until,
   }));
-  const url = new URL(endpoint.settings.url);
+  const url = new URL(settings.url);
   const ownHeaders = new Map([["user-agent", "Signalbox"]]);
   for (const [name, value] of Object.entries(headers)) ownHeaders.set(name.toLowerCase(), value);
-  const auth = authHeader(endpoint.settings, credential);
+  const auth = authHeader(settings, credential);
   if (auth) ownHeaders.set(auth[0], auth[1] + auth[2]);
+  const oauth2 = settings.auth.type === "oauth2" ? { auth: settings.auth, secret: credential ?? "" } : undefined;
+  if (oauth2) ownHeaders.delete("authorization");
+  const encoded = oauth2 ? basicCredentials(oauth2.auth.clientId, oauth2.secret) : auth?.[2];
   const keys = Object.values(headers).flatMap(possibleKeys);
-  const secrets = [...signing.map((it) => it.base64), auth?.[2], credential, ...keys].flatMap((it) => it || []);
-  const spellings = secrets.flatMap((it) => [it, JSON.stringify(it).slice(1, -1), it.replaceAll("/", "\\/")]);
+  const secrets = [...signing.map((it) => it.base64), encoded, credential, ...keys].flatMap((it) => it || []);
   return {
     url,
     shownUrl: url.origin + url.pathname,
     inbox: url.hostname === INBOX_HOST,
     keys: signing.map(({ base64, until }) => ({ key: createSecretKey(base64, "base64"), until })),
-    ownHeaders,
+    ownHeaders: new Set([...ownHeaders.keys(), ...(oauth2 ? ["authorization"] : [])]),
     headerList: [...ownHeaders].flat(),
-    confidential: [...new Set(spellings)].sort((a, b) => b.length - a.length),
+    confidential: spellingsOf(secrets),
+    tls: settings.clientCertificate || settings.certificateAuthority ? new EndpointTls(settings, key) : undefined,
+    oauth2,
   };
 }
 

@@ -24,6 +24,8 @@ export interface AttemptStep {
   at: number;
   ms: number;
   url: string;
+  /** Unless it is POST. */
+  method?: string;
   status?: number;
   cause?: string;
   detail?: string;

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
 import { flatten, Named } from "../../catalog/listing.ts";
 import { EndpointSettings } from "../../catalog/settings/endpoint.ts";
+import { Certificates, describeCertificates } from "../../delivery/certificates/describe-certificates.ts";
 import { usersOf } from "../../delivery/endpoints/endpoint-users.ts";
 import { withHeaderValues } from "../../delivery/endpoints/header-values.ts";
 import { overlapsEndAt } from "../../delivery/endpoints/rotate-secret.ts";
@@ -20,6 +21,7 @@ export const EndpointSummary = z.object({ ...Named.shape, ...EndpointSettings.sh
 export const EndpointView = EndpointSummary.extend({
   usedBy: z.array(z.object({ kind: z.string(), name: z.string(), manager: z.string() })),
   overlapsEndAt: z.array(Time).describe("When each earlier secret stops signing."),
+  certificates: Certificates,
 });
 
 export async function endpointSummaries(
@@ -37,5 +39,6 @@ export async function endpointView(caller: Caller<Host>, endpoint: Endpoint): Pr
     ...(summary as z.infer<typeof EndpointSummary>),
     usedBy: usersOf(caller.catalog, endpoint.name),
     overlapsEndAt: overlapsEndAt(caller.services, endpoint),
+    certificates: describeCertificates(endpoint.settings),
   };
 }

@@ -2,6 +2,7 @@ import type { Definition } from "../../catalog/kinds.ts";
 import type { CallRecord } from "../../delivery/endpoints/call-records.ts";
 import { counted } from "../../platform/counted.ts";
 import type { Facts } from "./facts.ts";
+import { certificateConditions } from "./of-certificates.ts";
 import type { Condition } from "./states.ts";
 
 type Endpoint = Definition<"endpoint">;
@@ -40,7 +41,7 @@ function limitsOf({ settings: { rateLimit, concurrencyLimit } }: Endpoint): stri
     : "is throttled, since it answers more slowly than messages come, or the tenant has no calls in flight to spare";
 }
 
-export function endpointConditions(facts: Facts, endpoint: Endpoint): Condition[] {
+function ofCalls(facts: Facts, endpoint: Endpoint): Condition[] {
   const record = facts.callsOf(endpoint);
   const { tally, breaker } = record;
   const { paused } = endpoint.settings;
@@ -57,4 +58,8 @@ export function endpointConditions(facts: Facts, endpoint: Endpoint): Condition[
   if (breaker) return [held("breakerOpen", `has an open breaker. ${breaker.cause}`, breaker.openedAt), ...byHand];
   if (!paused && messages > 0) return [held("throttled", `${limitsOf(endpoint)}.`, parkedSince), last];
   return [...byHand, last];
+}
+
+export function endpointConditions(facts: Facts, endpoint: Endpoint): Condition[] {
+  return [...ofCalls(facts, endpoint), ...certificateConditions(endpoint, facts.now)];
 }

@@ -1,7 +1,9 @@
 import type { Definition } from "../../catalog/kinds.ts";
+import { webhookOf } from "../../catalog/webhook-of.ts";
 import { MOST_DEAD_LETTERS_COUNTED, type SubscriptionHealth } from "../../delivery/topics/subscription-health.ts";
 import { counted } from "../../platform/counted.ts";
 import type { Facts } from "./facts.ts";
+import { certificateConditions } from "./of-certificates.ts";
 import type { Condition } from "./states.ts";
 import { waiting } from "./wording.ts";
 
@@ -54,5 +56,10 @@ function traffic({ latestDeliveries }: Facts, { id }: Subscription, { backlog }:
 
 export function subscriptionConditions(facts: Facts, subscription: Subscription): Condition[] {
   const health = facts.healthOf(subscription);
-  return [...ofWebhook(subscription, health), ...ofBacklog(subscription, health), traffic(facts, subscription, health)];
+  return [
+    ...ofWebhook(subscription, health),
+    ...ofBacklog(subscription, health),
+    ...certificateConditions(webhookOf(subscription), facts.now),
+    traffic(facts, subscription, health),
+  ];
 }

@@ -7,6 +7,7 @@ import { Time } from "../../platform/clock.ts";
 export const TROUBLES = {
   atQuota: "danger",
   firing: "danger",
+  certificateExpired: "danger",
   breakerOpen: "danger",
   endpointGone: "danger",
   subscriptionOff: "danger",
@@ -38,6 +39,7 @@ export const TROUBLES = {
   oldestAge: "warning",
   subscriptionsFailing: "warning",
   subscriptionDeadLetters: "warning",
+  certificateExpiring: "warning",
   nearQuota: "warning",
 } as const;
 

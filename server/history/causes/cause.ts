@@ -26,6 +26,7 @@ export const KINDS = {
   endpointAtLimit: ["waiting", "Endpoint at its limit"],
   awaitingBatch: ["waiting", "Waiting for its batch"],
   callFailed: ["held", "Call failed"],
+  tokenFailed: ["held", "No access token"],
   putRefused: ["held", "Forward refused"],
   programFailed: ["held", "Program failed"],
   backedOut: ["held", "Given back by its reader"],

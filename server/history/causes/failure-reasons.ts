@@ -23,6 +23,12 @@ function callFailed(facts: Facts, stay: Stay, attempt: EventOf<"attempt">): Reas
   const what =
     status && !cause ? `answered ${status}${often}` : `failed${often} (${cause}): ${clause(detail ?? "No answer.")}`;
   const { named, edit } = calleeOf(facts, attempt);
+  if (cause === "token")
+    return {
+      kind: "tokenFailed",
+      because: `${named} had no access token${often}: ${clause(detail ?? "")}`,
+      fixes: edit,
+    };
   // The stored detail is also read by the customer, and so says nothing of the operator's settings.
   const guarded = cause === "blocked" && attempt.endpoint === undefined && stay.subscription?.settings.customer;
   const advice = guarded ? "; the operator can allow it in SIGNALBOX_ALLOW_CUSTOMER_NETWORKS" : "";

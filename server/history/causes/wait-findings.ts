@@ -119,7 +119,7 @@ function behind(facts: Facts, delivery: Delivery, where: string): Finding {
   if (!ahead) return { kind: "inProgress", title, says: `waits ${where} for an earlier message to finish`, fixes: [] };
   const { finding, stay } = ahead;
   // Skipping helps only where the fault may be that message's own.
-  const skippable = ["callFailed", "putRefused", "programFailed", "backedOut"].includes(finding.kind);
+  const skippable = ["callFailed", "tokenFailed", "putRefused", "programFailed", "backedOut"].includes(finding.kind);
   const own = finding.fixes
     .filter(({ type }) => type !== "skipAhead" && type !== "openMessage")
     .map((fix): Offer => (fix.type === "retry" ? { ...fix, type: "retryAhead" } : fix));

@@ -121,13 +121,14 @@ export function describePublished(viewer: Viewer, topicId: number, step: Publish
 export function describeAttempt(viewer: Viewer, step: AttemptStep): Of<"attempt"> {
   const { type, number, webhookId, delivered, url, status, cause, detail, response, responseHeaders, retryAt } = step;
   const { endpoint, name } = calleeOf(viewer, step.endpoint);
-  const { batch, split } = step;
+  const { batch, split, method } = step;
   const shared = batch ? `, in a batch of ${formatCount(batch.size)},` : "";
-  const answer = status ? `was answered with ${status}` : `had no answer (${cause})`;
+  const lack = cause === "token" ? "had no access token" : `had no answer (${cause})`;
+  const answer = status ? `was answered with ${status}` : lack;
   return {
     ...{ type, endpoint, number, webhookId, delivered, url, status, cause, detail, response, responseHeaders },
     ...viewer.action(step),
-    ...{ batch, split },
+    ...{ batch, split, method },
     summary: sentences(
       `Attempt ${number} to "${name}"${shared} ${answer}.`,
       detail,

@@ -63,6 +63,7 @@ export const Happening = z.discriminatedUnion("type", [
     delivered: z.boolean(),
     durationMs: z.number(),
     url: z.string(),
+    method: z.string().optional().describe("Unless it is POST."),
     request: z
       .object({ headers: z.record(z.string(), z.string()), body: z.string(), size: z.int() })
       .optional()

@@ -63,8 +63,8 @@ function exportSection(section: FileSection, entries: Definition[]): string {
     if (isBuiltIn(entry) && Object.keys(settings).length === 0) return [];
     let item: Fields = { name, ...(manager && manager !== MAIN_MANAGER && { manager }), ...settings };
     for (const path of section.secrets) {
-      // A subscription to a queue has no webhook to hold secrets.
-      if (fieldAt(entry.settings, path.split(".")[0] as string) === null) continue;
+      // What would hold the secret, such as a webhook or a client certificate, may not be there.
+      if (path.includes(".") && !fieldAt(entry.settings, path.slice(0, path.lastIndexOf(".")))) continue;
       // The schema knows which credential goes with the object's type of authentication.
       if (!fieldAt(withoutDefaults(section.input, withField(entry.settings, path, true)), path)) continue;
       item = withField(item, path, { env: `${stem(entry)}_${path.split(".").at(-1)?.toUpperCase()}` });

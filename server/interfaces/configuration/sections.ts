@@ -5,8 +5,9 @@ import { defineManager, ManagerInput } from "../../catalog/managers/define-manag
 import { deleteManager } from "../../catalog/managers/delete-manager.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
 import { ChannelInput, defineChannel, deleteChannel } from "../../delivery/channels/define-channel.ts";
-import { defineEndpoint, EndpointInput } from "../../delivery/endpoints/define-endpoint.ts";
+import { defineEndpoint } from "../../delivery/endpoints/define-endpoint.ts";
 import { deleteEndpoint } from "../../delivery/endpoints/delete-endpoint.ts";
+import { EndpointInput } from "../../delivery/endpoints/endpoint-input.ts";
 import { defineProcess, deleteProcess, ProcessInput } from "../../delivery/programs/define-process.ts";
 import { defineRule, deleteRule, RuleInput } from "../../delivery/rules/define-rule.ts";
 import { CustomerInput, defineCustomer, deleteCustomer } from "../../delivery/topics/define-customer.ts";
@@ -42,7 +43,7 @@ function section<Input extends z.ZodObject>(
   return { key, kind, input, define: define as Section["define"], remove, secrets };
 }
 
-const CREDENTIALS = ["auth.password", "auth.token", "auth.value"];
+const CREDENTIALS = ["auth.password", "auth.token", "auth.value", "auth.clientSecret", "clientCertificate.key"];
 const ENDPOINT_SECRETS = ["secret", ...CREDENTIALS];
 
 /** One for each kind, in an order in which each refers only to earlier ones. */

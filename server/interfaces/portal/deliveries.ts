@@ -25,7 +25,7 @@ export const Delivery = z.object({
 
 export const Attempt = TestResult.pick({
   ...{ delivered: true, at: true, ms: true, url: true, status: true, cause: true, detail: true },
-  ...{ response: true, responseHeaders: true },
+  ...{ method: true, response: true, responseHeaders: true },
 } as const);
 
 export const DeliveryWithAttempts = Delivery.extend({

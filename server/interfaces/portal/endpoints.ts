@@ -22,7 +22,9 @@ export const EndpointId = z.string().regex(/^ep_[0-9a-f]{24}$/, "must be an endp
 export const EndpointView = z.object({
   id: z.string(),
   url: z.string(),
-  urlLocked: z.boolean().describe("The sender has given it headers or credentials, so only they can change the URL."),
+  urlLocked: z
+    .boolean()
+    .describe("The sender has given it headers, credentials or certificates, so only they can change the URL."),
   description: z.string(),
   eventTypes: z.array(z.string()).describe("None means all."),
   paused: z.boolean(),
@@ -79,8 +81,8 @@ export function maxEndpoints(visitor: Visitor): number {
 
 /** Whoever can move the URL can read what is sent to it, or spend the credentials on another path of the same host. */
 export function isUrlLocked(subscription: Subscription): boolean {
-  const { auth, headers } = (webhookOf(subscription) as Endpoint).settings;
-  return auth.type !== "none" || Object.keys(headers).length > 0;
+  const { auth, headers, clientCertificate, certificateAuthority } = (webhookOf(subscription) as Endpoint).settings;
+  return auth.type !== "none" || Object.keys(headers).length > 0 || Boolean(clientCertificate ?? certificateAuthority);
 }
 
 export async function endpointViews(visitor: Visitor, subscriptions: Subscription[]): Promise<EndpointView[]> {

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { ListInput, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { TenantRef } from "../../catalog/refs.ts";
-import { defineEndpoint, EndpointInput } from "../../delivery/endpoints/define-endpoint.ts";
+import { defineEndpoint } from "../../delivery/endpoints/define-endpoint.ts";
+import { EndpointInput } from "../../delivery/endpoints/endpoint-input.ts";
 import { recentAttempts, ShownAttempt } from "../../delivery/endpoints/recent-attempts.ts";
 import { resetBreaker } from "../../delivery/endpoints/reset-breaker.ts";
 import { revealSecret } from "../../delivery/endpoints/reveal-secret.ts";

@@ -6,6 +6,7 @@ import { Name } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { SubscriptionSettings } from "../../catalog/settings/subscription.ts";
 import { webhookOf } from "../../catalog/webhook-of.ts";
+import { Certificates, describeCertificates } from "../../delivery/certificates/describe-certificates.ts";
 import { withHeaderValues } from "../../delivery/endpoints/header-values.ts";
 import { overlapsEndAt } from "../../delivery/endpoints/rotate-secret.ts";
 import { defineSubscription, SubscriptionInput } from "../../delivery/topics/define-subscription.ts";
@@ -28,6 +29,7 @@ const SubscriptionSummary = Named.extend({
 });
 const SubscriptionView = SubscriptionSummary.extend({
   overlapsEndAt: z.array(Time).describe("When each earlier secret stops signing."),
+  certificates: Certificates,
 });
 
 const SubscriptionsInput = ManagerListInput.extend({
@@ -53,6 +55,7 @@ async function subscriptionView(
   return {
     ...(summary as z.infer<typeof SubscriptionSummary>),
     overlapsEndAt: webhook ? overlapsEndAt(caller.services, webhook) : [],
+    certificates: describeCertificates(webhook?.settings ?? {}),
   };
 }
 

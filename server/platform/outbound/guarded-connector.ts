@@ -1,5 +1,6 @@
 import type { LookupAddress } from "node:dns";
 import { isIP, type Socket } from "node:net";
+import type { SecureContext } from "node:tls";
 import { promisify } from "node:util";
 import { buildConnector } from "undici";
 import { type Network, parseNetworks, refusedRange } from "./address-guard.ts";
@@ -41,8 +42,12 @@ async function usableAddresses(hostname: string, { allowed, explain }: Guard, re
 }
 
 /** The socket is given the very addresses that were checked, so a name cannot change its answer in between. */
-export function guardedConnector(guard: Guard, resolve: Resolver): buildConnector.connector {
-  const startTls = promisify(buildConnector({ allowH2: false, timeout: CONNECT_TIMEOUT_MS }));
+export function guardedConnector(
+  guard: Guard,
+  resolve: Resolver,
+  secureContext?: SecureContext,
+): buildConnector.connector {
+  const startTls = promisify(buildConnector({ allowH2: false, timeout: CONNECT_TIMEOUT_MS, secureContext }));
   async function connect(options: buildConnector.Options): Promise<Socket> {
     const secure = options.protocol === "https:";
     const addresses = await usableAddresses(options.hostname, guard, resolve);

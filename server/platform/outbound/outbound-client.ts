@@ -1,14 +1,15 @@
 import type { LookupAddress } from "node:dns";
 import { lookup } from "node:dns/promises";
+import type { SecureContext } from "node:tls";
 import { LRUCache } from "lru-cache";
-import { Agent } from "undici";
 import type { Clock } from "../clock.ts";
 import type { Config } from "../config.ts";
 import { codingsOf, decodeContent } from "../content-coding.ts";
 import { OneAtATime } from "../one-at-a-time.ts";
+import { Agents } from "./agents.ts";
 import { answerOfDemoSite, demoHost } from "./demo-site.ts";
 import { Exchange, type OutboundResponse, type OutboundResult } from "./exchange.ts";
-import { customerGuard, type Guard, guardedConnector, type Resolver, tenantGuard } from "./guarded-connector.ts";
+import { customerGuard, type Resolver, tenantGuard } from "./guarded-connector.ts";
 
 export interface OutboundRequest {
   url: string | URL;
@@ -22,10 +23,9 @@ export interface OutboundRequest {
   maxResponseBytes: number;
   /** The URL is that of a tenant's customer, and the networks that are open to tenants are not open to it. */
   forCustomer?: boolean;
+  /** A client certificate or an authority. Only requests with the same object share connections. */
+  tls?: SecureContext;
 }
-
-/** As much as browsers take. With long cookies and policies, a valid answer can pass Node's 16 KiB. */
-const MAX_HEADER_BYTES = 256 * 1024;
 
 /** Lookups share a few threads with the whole process, so a burst of connections to one name makes only one. */
 const recentLookups = new LRUCache<string, LookupAddress[]>({
@@ -41,24 +41,16 @@ type Networks = Pick<Config, "allowNetworks"> & Partial<Pick<Config, "allowCusto
 export class OutboundClient {
   readonly #clock: Clock;
   /** Apart, since a connection that is open is not checked again. */
-  readonly #agents: { tenants: Agent; customers: Agent };
+  readonly #agents: { tenants: Agents; customers: Agents };
   readonly #demoHost: string | undefined;
   readonly #decoding = new OneAtATime();
 
   constructor({ clock, config }: { clock: Clock; config: Networks }, resolve: Resolver = systemResolver) {
-    const agentOf = (guard: Guard): Agent =>
-      new Agent({
-        connect: guardedConnector(guard, resolve),
-        allowH2: false,
-        maxHeaderSize: MAX_HEADER_BYTES,
-        headersTimeout: 0,
-        bodyTimeout: 0,
-      });
     this.#clock = clock;
     this.#demoHost = config.secret && demoHost(config.secret);
     this.#agents = {
-      tenants: agentOf(tenantGuard(config.allowNetworks)),
-      customers: agentOf(customerGuard(config.allowCustomerNetworks ?? [])),
+      tenants: new Agents(tenantGuard(config.allowNetworks), resolve),
+      customers: new Agents(customerGuard(config.allowCustomerNetworks ?? []), resolve),
     };
   }
 
@@ -70,6 +62,7 @@ export class OutboundClient {
     timeoutMs,
     maxResponseBytes,
     forCustomer,
+    tls,
   }: OutboundRequest): Promise<OutboundResult> {
     return new Promise((resolve) => {
       const { origin, hostname, pathname, search } = typeof url === "string" ? new URL(url) : url;
@@ -77,14 +70,14 @@ export class OutboundClient {
       const exchange = new Exchange(this.#clock, timeoutMs, maxResponseBytes, (result) =>
         resolve(result.kind === "response" ? this.#decoded(result, maxResponseBytes) : result),
       );
-      const agent = forCustomer ? this.#agents.customers : this.#agents.tenants;
-      agent.dispatch({ origin, path: pathname + search, method, headers, body }, exchange);
+      const agents = forCustomer ? this.#agents.customers : this.#agents.tenants;
+      agents.of(tls).dispatch({ origin, path: pathname + search, method, headers, body }, exchange);
     });
   }
 
   /** Calls that are still under way fail as "reset". */
   async close(): Promise<void> {
-    await Promise.all(Object.values(this.#agents).map((agent) => agent.destroy()));
+    await Promise.all(Object.values(this.#agents).map((agents) => agents.destroy()));
   }
 
   #decoded(response: OutboundResponse, limit: number): OutboundResponse | Promise<OutboundResponse> {

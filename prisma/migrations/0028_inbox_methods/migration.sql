@@ -1,0 +1,1 @@
+ALTER TABLE "inbox_request" ADD COLUMN "method" TEXT NOT NULL DEFAULT 'POST';
