@@ -17,6 +17,25 @@ it("shows a later change made elsewhere in fields that were saved, even one that
   field("Description").should("have.value", "theirs");
 });
 
+it("sets up OAuth2, and says what is wrong with a pasted certificate and with the token server", () => {
+  callApi(team, "PUT /endpoints/erp", { url: "https://inbox.signalbox.invalid" });
+  visit("/endpoints/erp?tab=settings");
+  field("Authentication").select("OAuth2 client credentials");
+  cy.startReceiver(503).then((url) => field("Token URL").type(url, { delay: 0 }));
+  field("Client ID").type("a");
+  field("Client secret").type("b");
+  cy.contains("summary", "Client certificate").click();
+  field("Certificate authority").type("ca.pem", { delay: 0 });
+  press("Save settings");
+  cy.contains("[role=alert]", "contents of a PEM file");
+  press("Remove");
+  press("Save settings");
+  field("Client secret").should("have.value", "");
+  press("Send a test");
+  cy.contains("[role=dialog] button[type=submit]", "Send").click();
+  cy.contains("[role=dialog]", /The token server at .* answered 503/);
+});
+
 it("shows the second of two people who save one field the other's value and name, and keeps their typing", () => {
   callApi(team, "PUT /queues/shared");
   visit("/queues/shared?tab=settings");

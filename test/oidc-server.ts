@@ -2,8 +2,14 @@ import { generateKeyPairSync } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { createServer as createTlsServer, type ServerOptions } from "node:https";
+import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import Provider, { type Configuration } from "oidc-provider";
+
+/** The provider's own store, which has no types. Unless it is named, the provider prints a warning at each start. */
+const { createMemoryAdapter } = createRequire(import.meta.url)("oidc-provider/lib/adapters/memory_adapter.js") as {
+  createMemoryAdapter(): Configuration["adapter"];
+};
 
 let signingKey: object | undefined;
 
@@ -14,6 +20,7 @@ export async function startOidcServer(configuration: Configuration, tls?: Server
   const issuer = `${tls ? "https" : "http"}://127.0.0.1:${(server.address() as AddressInfo).port}`;
   signingKey ??= generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ format: "jwk" });
   const provider = new Provider(issuer, {
+    adapter: createMemoryAdapter(),
     jwks: { keys: [signingKey] },
     cookies: { keys: ["a key that only tests use"] },
     ...configuration,

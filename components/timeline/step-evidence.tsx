@@ -60,7 +60,9 @@ function Exchange({ attempt }: { attempt: EventOf<"attempt"> }): ReactNode {
         )}
       </Part>
       <Part title={batch ? "Its item in the request" : "Request"}>
-        <p className="wrap-anywhere font-mono text-xs">{method} {url}</p>
+        <p className="wrap-anywhere font-mono text-xs">
+          {method} {url}
+        </p>
         <Headers headers={request?.headers} />
         {request && (
           <BodyViewer label="Request body" body={request.body} contentType={request.headers["content-type"]} />
