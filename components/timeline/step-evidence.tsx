@@ -39,7 +39,7 @@ function Conditions({ conditions }: { conditions: Condition[] }): ReactNode {
 }
 
 function Exchange({ attempt }: { attempt: EventOf<"attempt"> }): ReactNode {
-  const { url, request, status, cause, detail, response, responseHeaders, batch } = attempt;
+  const { method = "POST", url, request, status, cause, detail, response, responseHeaders, batch } = attempt;
   const cut = request && new TextEncoder().encode(request.body).length < request.size;
   return (
     <>
@@ -60,7 +60,9 @@ function Exchange({ attempt }: { attempt: EventOf<"attempt"> }): ReactNode {
         )}
       </Part>
       <Part title={batch ? "Its item in the request" : "Request"}>
-        <p className="wrap-anywhere font-mono text-xs">{url}</p>
+        <p className="wrap-anywhere font-mono text-xs">
+          {method} {url}
+        </p>
         <Headers headers={request?.headers} />
         {request && (
           <BodyViewer label="Request body" body={request.body} contentType={request.headers["content-type"]} />
