@@ -30,6 +30,7 @@ const tasks = {
   bench: afterSetUp(() => runBench("bench/run.ts")),
   chaos: afterSetUp(() => runBench("bench/chaos/run.ts")),
   "chaos:outbox": afterSetUp(() => runBench("bench/chaos/outbox.ts")),
+  "chaos:schedules": afterSetUp(() => runBench("bench/chaos/schedules.ts")),
   simulate: afterSetUp(() => runScript("test/simulation/run.ts")),
   "sqs-clients": afterSetUp(() => runScript("test/sqs-clients/run.ts")),
   prepare: afterSetUp(buildPackage),

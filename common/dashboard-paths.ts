@@ -50,6 +50,7 @@ const pages = {
   rules: "/rules",
   endpoints: "/endpoints",
   sources: "/sources",
+  schedules: "/schedules",
   processes: "/processes",
   managers: "/managers",
   channels: "/channels",
@@ -83,6 +84,7 @@ type ObjectKind =
   | "rule"
   | "endpoint"
   | "source"
+  | "schedule"
   | "process"
   | "manager"
   | "channel"
@@ -114,6 +116,7 @@ export function tenantPaths(tenant: string | undefined, publicUrl = ""): TenantP
     rule: objectIn(lists.rules),
     endpoint: objectIn(lists.endpoints),
     source: objectIn(lists.sources),
+    schedule: objectIn(lists.schedules),
     process: objectIn(lists.processes),
     manager: objectIn(lists.managers),
     channel: objectIn(lists.channels),

@@ -10,6 +10,24 @@ describe("sources and alerts", () => {
   const team = ownTeam("sources");
   beforeEach(() => cy.signIn(team));
 
+  it("makes a schedule, which is put into words as it is typed, and runs it", () => {
+    callApi(team, "PUT /queues/jobs");
+    visit("/schedules");
+    press("New schedule");
+    field("Name").type("leap");
+    field("Cron expression").clear().type("0 9 30 2 *");
+    cy.contains("It never comes");
+    field("Cron expression").clear().type("0 9 29 2 *");
+    cy.contains("li", /29 February \d{4} at 09:00/);
+    field("Queue").click();
+    pick("jobs");
+    confirm("Create schedule");
+    cy.contains("It has not run yet");
+    press("Run now");
+    cy.contains("a", "msg_").click();
+    cy.contains('run of the schedule "leap" by hand');
+  });
+
   it("makes a source whose URL takes a request signed with the secret that was typed", () => {
     callApi(team, "PUT /queues/payments");
     visit("/sources");

@@ -13,6 +13,7 @@ import { Allowance } from "./engine/messages/allowance.ts";
 import { MessageLoader } from "./engine/messages/message-loader.ts";
 import { Waiters } from "./engine/readers/waiters.ts";
 import { startRetention } from "./engine/retention/start-retention.ts";
+import { startSchedules } from "./engine/schedules/start-schedules.ts";
 import { startAlerts } from "./health/alerts/start-alerts.ts";
 import { startMonitoring } from "./health/start-monitoring.ts";
 import { startRecovery } from "./history/recovery/start-recovery.ts";
@@ -49,6 +50,7 @@ const features: StartFeature[] = [
   startRetention,
   startForgettingRefusals,
   startSources,
+  startSchedules,
   startAlerts,
   startMonitoring,
   (services, http) => startOpenApi(services, http, appRouter),

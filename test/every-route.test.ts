@@ -120,6 +120,7 @@ beforeAll(async () => {
   await world.api.managers.put.mutate({ name: NAME });
   await world.api.channels.put.mutate({ name: NAME, type: "receiver" });
   await world.api.sources.put.mutate({ name: NAME, queue: NAME, provider: "github", secret: MARK });
+  await world.api.schedules.put.mutate({ name: NAME, cron: "0 0 29 2 *", queue: NAME, body: MARK });
   const messageIds = await world.put(NAME, { body: MARK, label: MARK }, { body: MARK, label: MARK });
   await world.runUntilIdle();
   const receipts = (await world.receive(NAME, { max: 1 })).map(({ receipt }) => receipt);

@@ -33,6 +33,7 @@ export async function furnishTenant(world: World, tenant: TenantClient) {
   await api.alerts.put.mutate({ name, type: "deadLetters", endpoint: name });
   const credential = await api.channels.issueCredential.mutate({ name, queues: [name] });
   const source = await api.sources.put.mutate({ name, queue: "plain", provider: "github", secret: SOURCE_SECRET });
+  await api.schedules.put.mutate({ name, cron: "0 0 29 2 *", queue: "plain", enabled: false });
 
   await api.topics.put.mutate({ name: "events", labels: [{ name: "plain" }] });
   await api.customers.put.mutate({ name });

@@ -23,6 +23,7 @@ import { putToWebhook } from "./put-to-webhook.ts";
 import { receiveAndAck } from "./receive-and-ack.ts";
 import { refusedFlood } from "./refused-flood.ts";
 import type { Scenario } from "./scenario.ts";
+import { schedules } from "./schedules.ts";
 import { secondWorker } from "./second-worker.ts";
 import { serialized } from "./serialized.ts";
 import { sqs } from "./sqs.ts";
@@ -66,6 +67,7 @@ export const scenarios: Record<string, Scenario> = {
   channel,
   "program-start": programStart,
   "idle-queues": idleQueues,
+  schedules,
   fairness,
   customers,
   "refused-flood": refusedFlood,

@@ -47,6 +47,7 @@ function addPut(command: Command, verb: PutVerb): void {
     .option("--reply-to <queue>", "where a webhook's response is put")
     .option("--header <name=value>", "a header (repeatable)", parsePair)
     .option("--delay-seconds <number>", "hold it back this long", parseNumber)
+    .option("--deliver-at <time>", "or until this time, with its zone, such as 2027-03-01T09:00Z")
     .option("--ttl-seconds <number>", "dead-letter it if it still waits after this long", parseNumber)
     .option("--trace", "ask each manager on its way for a report")
     .option("--idempotency-key <text>", "makes it safe to run the same command again, for 24 hours")

@@ -65,6 +65,11 @@ export const nouns: Record<string, Noun> = {
     description: "URLs that take providers' webhooks",
     columns: ["name", "manager", "provider", "queue", "hasSecret", "url"],
   },
+  schedule: {
+    group: "schedules",
+    description: "messages that are put at set times",
+    columns: ["name", "manager", "cron", "timeZone", "queue", "enabled", "nextAt"],
+  },
   alert: {
     group: "alerts",
     description: "who is told when something needs attention",

@@ -12,6 +12,7 @@ const RENAMED: Record<string, string> = {
   "bulk.subscriptions": "put-many",
   "portalAdmin.createLink": "link",
   "portalAdmin.settings": "show",
+  "schedules.preview": "preview",
   "inbox.requests": "inbox",
   "inbox.clear": "clear-inbox",
   "accounts.tokens.revoke": "revoke",

@@ -8,6 +8,7 @@ const OPTIONS = {
   headers: "headers",
   priority: "priority",
   delay_seconds: "delaySeconds",
+  "(to_json(deliver_at at time zone 'UTC') #>> '{}') || 'Z'": "deliverAt",
   ttl_seconds: "ttlSeconds",
   customer: "customer",
   correlation_id: "correlationId",

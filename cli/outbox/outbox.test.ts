@@ -54,7 +54,12 @@ test("bodies arrive byte for byte, with all that a put can carry", async () => {
     app_specific: 2 ** 32 - 1,
   };
   const keyed = { body: "a,b", ...options, ...named, ttl_seconds: 600, idempotency_key: "k" };
-  await stage.insert({ body: "later", delay_seconds: 60 }, keyed, keyed);
+  await stage.insert(
+    { body: "later", delay_seconds: 60 },
+    { body: "later still", deliver_at: new Date(Date.now() + 86_400_000) },
+    keyed,
+    keyed,
+  );
   await using _relay = stage.startRelay();
 
   const messages = await take(stage.world, stage.queue, 7);
@@ -72,6 +77,8 @@ test("bodies arrive byte for byte, with all that a put can carry", async () => {
   expect(await stage.world.receive(stage.queue)).toEqual([]);
   await stage.world.advance(60);
   expect(await stage.bodies(1)).toEqual(["later"]);
+  await stage.world.advance(86_400);
+  expect(await stage.bodies(1)).toEqual(["later still"]);
   const asHex = stage.application.query("insert into signalbox_outbox (queue, body) values ('q', 'ab'::bytea)");
   await expect(asHex).rejects.toThrow("bytes_go_in_body_bytes");
 });

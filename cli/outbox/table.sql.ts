@@ -31,6 +31,7 @@ export const CREATE_TABLE = `create table if not exists signalbox_outbox (
   headers jsonb,
   priority integer,
   delay_seconds double precision,
+  deliver_at timestamptz,
   ttl_seconds double precision,
   customer text,
   correlation_id text,

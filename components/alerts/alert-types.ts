@@ -39,6 +39,11 @@ export const alertTypes: Record<Alert["type"], { label: string; watches: string;
     watches: "Sources",
     hint: "It refused its latest request, or its queue takes none. It recovers when a request is accepted.",
   },
+  scheduleLate: {
+    label: "A schedule is late",
+    watches: "Schedules",
+    hint: "Its put is refused, or no worker has got to it. It recovers when no time is owed.",
+  },
   monitorAbsent: {
     label: "A monitor is absent",
     watches: "Initiation queues",

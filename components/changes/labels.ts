@@ -74,6 +74,7 @@ export const labels: Record<ShownKind, Record<string, string>> = {
     "hmac.eventIdHeader": "Event id header",
     "hmac.eventIdField": "Event id field",
   },
+  schedule: { cron: "Cron expression", queue: "Queue or topic", ttlSeconds: "Time to live, in seconds" },
   alert: {
     type: "Fires when",
     match: "To watch",

@@ -11,6 +11,7 @@ interface NameLinkProps {
     | "process"
     | "manager"
     | "channel"
+    | "schedule"
     | "topic"
     | "subscription"
     | "customer";

@@ -4,6 +4,7 @@ import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
+import { TimeInput } from "../messages/time-input.tsx";
 import { paths } from "../shell/paths.ts";
 import { PublishFields } from "../topics/publish-fields.tsx";
 import type { ListedLabel } from "../topics/topic-data.ts";
@@ -38,7 +39,7 @@ const blank = {
   contentType: "application/json",
   trace: false,
   headers: [] as [string, string][],
-  ...{ customer: "", label: "", group: "", correlationId: "", replyTo: "", idempotencyKey: "" },
+  ...{ customer: "", label: "", group: "", correlationId: "", replyTo: "", idempotencyKey: "", deliverAt: "" },
   ...({ priority: null, delaySeconds: null, ttlSeconds: null, appSpecific: null } as Record<
     "priority" | keyof typeof numbers,
     number | null
@@ -49,7 +50,7 @@ function keysOf<Key extends string>(labels: Record<Key, string>): Key[] {
   return Object.keys(labels) as Key[];
 }
 
-const furtherFields = [...keysOf(texts), ...keysOf(numbers), "headers"].map((key) => `messages.0.${key}`);
+const furtherFields = [...keysOf(texts), ...keysOf(numbers), "deliverAt", "headers"].map((key) => `messages.0.${key}`);
 
 interface SendMessageProps {
   queue: Pick<Queue, "name" | "manager" | "defaultPriority">;
@@ -125,6 +126,9 @@ export function SendMessage({ queue, labels, onClose }: SendMessageProps): React
               <NumberInput step="any" {...form.bind(key)} />
             </Field>
           ))}
+          <Field label="Deliver at" name="messages.0.deliverAt" hint="In your own time zone, in place of a delay.">
+            <TimeInput {...form.bind("deliverAt")} />
+          </Field>
           <Field label="Headers" name="messages.0.headers" className="sm:col-span-2">
             <KeyValueEditor noun="header" {...form.bind("headers")} />
           </Field>

@@ -4,6 +4,7 @@ import {
   Bell,
   BookOpen,
   Building2,
+  CalendarClock,
   FileUp,
   Inbox,
   Layers,
@@ -45,6 +46,7 @@ export const sections: NavigationSection[] = [
       { label: "Endpoints", href: paths.endpoints, icon: Webhook },
       { label: "Processes", href: paths.processes, icon: SquareTerminal },
       { label: "Sources", href: paths.sources, icon: Inbox },
+      { label: "Schedules", href: paths.schedules, icon: CalendarClock },
     ],
   },
   {

@@ -15,6 +15,8 @@ export const stateLabels: Record<Status["state"], string> = {
   channelStopped: "Stopped",
   full: "Full",
   refusing: "Refusing",
+  cannotPut: "Cannot put",
+  overdue: "Overdue",
   stuck: "Stuck",
   deadLetters: "Dead letters",
   brokenLink: "Broken link",

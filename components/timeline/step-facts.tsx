@@ -45,6 +45,7 @@ function particulars(step: Step): Facts {
       return {
         From: queue(step.from) ?? step.fromManager,
         By: step.by,
+        Schedule: step.schedule && <NameLink kind="schedule" {...step.schedule} />,
         Through: step.via?.map(({ name }) => name).join(", ") || undefined,
         "Delayed until": time(step.delayedUntil),
       };

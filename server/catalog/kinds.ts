@@ -7,6 +7,7 @@ import { ManagerSettings } from "./settings/manager.ts";
 import { ProcessSettings } from "./settings/process.ts";
 import { QueueSettings } from "./settings/queue.ts";
 import { RuleSettings } from "./settings/rule.ts";
+import { ScheduleSettings } from "./settings/schedule.ts";
 import { SourceSettings } from "./settings/source.ts";
 import { SubscriptionSettings } from "./settings/subscription.ts";
 import { TriggerSettings } from "./settings/trigger.ts";
@@ -24,12 +25,13 @@ export const settingsSchemas = {
   alert: AlertSettings,
   customer: CustomerSettings,
   subscription: SubscriptionSettings,
+  schedule: ScheduleSettings,
 };
 
 export type Kind = keyof typeof settingsSchemas;
 export type SettingsOf<K extends Kind> = z.infer<(typeof settingsSchemas)[K]>;
 
-const ON_MANAGER = new Set<Kind>(["queue", "trigger", "process", "channel", "source", "subscription"]);
+const ON_MANAGER = new Set<Kind>(["queue", "trigger", "process", "channel", "source", "subscription", "schedule"]);
 
 /** The other kinds belong to the whole tenant, and their `manager` is empty. */
 export function livesOnManager(kind: Kind): boolean {

@@ -81,6 +81,7 @@ const NAMES_IN: { [K in Kind]: (settings: Entry<K>["settings"], manager: string)
   channel: ({ transmissionQueue }, manager) =>
     named("queue", transmissionQueue, manager, "transmissionQueue", "transmits"),
   source: ({ queue }, manager) => addressed(queue, manager, "queue", "puts"),
+  schedule: ({ queue }, manager) => addressed(queue, manager, "queue", "puts"),
   alert: ({ endpoint }) => named("endpoint", endpoint, "", "endpoint", "calls"),
   customer: () => [],
   // Customers' subscriptions are too many to list among a topic's users, and a topic that has any cannot be deleted.

@@ -5,6 +5,7 @@ import type { Platform } from "../platform/platform.ts";
 import type { Committer } from "./commit/committer.ts";
 import type { Allowance } from "./messages/allowance.ts";
 import { queueStateFollower } from "./queues/follow-settings.ts";
+import { followSchedules } from "./schedules/follow-schedules.ts";
 
 /** What an operation on messages needs. */
 export interface Engine extends SettingsHost {
@@ -15,5 +16,7 @@ export interface Engine extends SettingsHost {
 
 /** What a change of settings needs, for a server or for a command that runs without one. */
 export function createSettingsHost(platform: Platform): SettingsHost {
-  return { ...platform, catalogs: new Catalogs(platform), settingsFollowers: [queueStateFollower(platform)] };
+  // Queues are locked before schedules, as in a commit.
+  const settingsFollowers = [queueStateFollower(platform), followSchedules];
+  return { ...platform, catalogs: new Catalogs(platform), settingsFollowers };
 }

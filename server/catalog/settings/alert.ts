@@ -13,13 +13,14 @@ export const AlertSettings = z.strictObject({
     "channelStopped",
     "channelRetrying",
     "sourceRefusing",
+    "scheduleLate",
     "monitorAbsent",
   ]),
   enabled: z.boolean().default(true),
   match: Grant.shape.queues
     .default("*")
     .describe(
-      "The queues, endpoints, channels or sources to watch: a name in which * stands for anything, with an optional @MANAGER.",
+      "The queues, endpoints, channels, sources or schedules to watch: a name in which * stands for anything, with an optional @MANAGER.",
     ),
   ageSeconds: z.int().min(1).max(YEAR_SECONDS).default(300).describe("Of oldestAge: it fires at this age."),
   count: z

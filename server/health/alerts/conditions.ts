@@ -1,7 +1,13 @@
 import type { Definition } from "../../catalog/kinds.ts";
 import type { AlertSettings } from "../../catalog/settings/alert.ts";
 import { KEPT_ATTEMPTS } from "../../delivery/webhooks/save-attempts.sql.ts";
-import { initiationQueues, oldestMessages, queuesWithDeadLetters, suspectEndpoints } from "../status/find-suspects.ts";
+import {
+  initiationQueues,
+  lateSchedules,
+  oldestMessages,
+  queuesWithDeadLetters,
+  suspectEndpoints,
+} from "../status/find-suspects.ts";
 import { longWait } from "../status/of-queue.ts";
 import { type Assessed, assess, type Viewer } from "../status/read-statuses.ts";
 import type { Condition, State } from "../status/states.ts";
@@ -60,6 +66,10 @@ export const ALERT_TYPES: Record<AlertSettings["type"], AlertType> = {
     suspects: ({ catalog }) => catalog.all("source"),
     fires: ({ state }) => state === "refusing",
     recoversOn: ["accepting"],
+  },
+  scheduleLate: {
+    suspects: ({ services, catalog }) => lateSchedules(services, catalog, null),
+    fires: ({ state }) => state === "cannotPut" || state === "overdue",
   },
 };
 

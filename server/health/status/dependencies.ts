@@ -54,6 +54,7 @@ const DEPENDENCIES: { [K in Kind]: (catalog: Catalog, object: Definition<K>) => 
       .slice(0, QUEUES_OF_A_PROCESS)
       .flatMap((queue) => ofTriggering(catalog, queue)),
   source: (catalog, { settings, manager }) => holderOf(catalog, manager, settings.queue),
+  schedule: (catalog, { settings, manager }) => holderOf(catalog, manager, settings.queue),
   manager: (catalog, { settings, name }) => holderOf(catalog, name, settings.deadLetterQueue),
   alert: () => [],
   customer: () => [],

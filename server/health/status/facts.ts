@@ -7,6 +7,7 @@ import { isInitiationQueue, type Unmonitored, unmonitoredQueues } from "../../de
 import { type HealthOf, readSavedHealth } from "../../delivery/topics/subscription-health.ts";
 import { type QueueState, stateFrom } from "../../engine/messages/queue-state.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
+import { readScheduleStates, type ScheduleState } from "../../engine/schedules/schedule-state.ts";
 import { type RefusalTally, readRefusalTallies } from "../../history/refusals/read-tallies.ts";
 import type { RefusalHost } from "../../history/refusals/recorder.ts";
 import { deadLetterHolders } from "../../history/search/group-dead-letters.ts";
@@ -62,6 +63,7 @@ export interface Facts {
   refused: ReadonlyMap<number, RefusalTally>;
   /** By source: when it last accepted a request. */
   acceptedAt: ReadonlyMap<number, number>;
+  schedules: ReadonlyMap<number, ScheduleState>;
   firing: FiringAlert[];
   /** By alert: why its newest notification has not gone. */
   unsent: ReadonlyMap<number, { error: string; at: number }>;
@@ -130,18 +132,20 @@ export async function readFacts(platform: RefusalHost, catalog: Catalog, objects
     readRefusalTallies(platform, tenantId, [...queueIds, ...idsOf(ofKind("source"))]),
     queueIds.length > 0 ? deadLetterHolders(platform, catalog) : [],
   ]);
-  const [healthOf, latestDeliveries, failing] = await Promise.all([
+  const [healthOf, latestDeliveries, failing, schedules] = await Promise.all([
     readSavedHealth(platform, ofKind("subscription")),
     byId<LatestDelivery>(platform, LATEST_DELIVERIES, tenantId, idsOf(ofKind("subscription"))),
     objects.some((it) => it.kind === "customer" || isTopic(it))
       ? failingSubscriptions(platform, catalog)
       : NONE_FAILING,
+    readScheduleStates(platform.pool, tenantId, idsOf(ofKind("schedule"))),
   ]);
   const now = platform.clock.now();
   const stateOf = ({ id }: Definition): QueueState => states.get(id) ?? stateFrom(tenantId, id, 0, {});
   return {
     ...{ catalog, now, states, stateOf, gauges, parked, firing, unsent, healthOf, latestDeliveries, failing },
     deadLetterHolders: holders,
+    schedules,
     refused: refusals.byObject,
     acceptedAt: refusals.acceptedAt,
     lately(queue) {

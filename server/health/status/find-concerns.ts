@@ -5,6 +5,7 @@ import { WHOLE_TENANT } from "../metrics/steps.ts";
 import { type Finding, findingsOf, findingsOfObject } from "./concern.ts";
 import {
   initiationQueues,
+  lateSchedules,
   notedQueues,
   oldestMessages,
   queuesWithDeadLetters,
@@ -28,6 +29,7 @@ async function suspectsOf({ services, scope, catalog }: Viewer, limit: number): 
     notedQueues(services, catalog, bounds),
     refusers(services, catalog).then(({ sources, queues }) => [...sources, ...visible(queues).slice(0, limit)]),
     initiationQueues(catalog),
+    lateSchedules(services, catalog, limit),
     suspectSubscriptions(services, catalog, limit),
     ...suspectsInSettings(catalog).map((objects) => visible(objects).slice(0, limit)),
     ...(bounds.among ? [] : [suspectEndpoints(services, catalog, limit), catalog.all("channel"), catalog.all("alert")]),

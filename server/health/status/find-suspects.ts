@@ -12,6 +12,7 @@ import type { Platform } from "../../platform/platform.ts";
 import { waysToQueues } from "./dependencies.ts";
 import { readParked } from "./facts.ts";
 import { failingSubscriptions } from "./failing-subscriptions.ts";
+import { OVERDUE_MS } from "./of-schedule.ts";
 import { TROUBLES } from "./states.ts";
 
 // A suspect is an object that may be in trouble, found without looking at the others. `assess` says whether it is.
@@ -102,6 +103,14 @@ export async function refusers(
   const { byObject } = await readRefusalTallies(platform, catalog.tenantId);
   const ids = [...byObject].flatMap(([id, { acceptedSince }]) => (acceptedSince ? [] : id));
   return { sources: live(catalog, "source", ids), queues: live(catalog, "queue", ids) };
+}
+
+/** Those whose put is refused, and those that no worker has got to. */
+export async function lateSchedules(platform: Platform, catalog: Catalog, limit: number | null): Promise<Definition[]> {
+  const text = `
+    select id from schedule_state where tenant_id = $1 and (failure is not null or next_at <= $2) order by id limit $3`;
+  const values = [catalog.tenantId, platform.clock.now() - OVERDUE_MS, limit];
+  return live(catalog, "schedule", await idsFrom(platform, "late-schedules", text, values));
 }
 
 export function initiationQueues(catalog: Catalog): Definition[] {

@@ -59,6 +59,7 @@ function detailOf({ settings }: Part): string {
   if ("url" in settings) return URL.parse(settings.url)?.host ?? "";
   if ("processing" in settings) return settings.processing;
   if ("provider" in settings) return settings.provider;
+  if ("cron" in settings) return settings.cron;
   if ("program" in settings) return settings.endpoint ? "endpoint" : "command";
   return settings.type;
 }

@@ -31,6 +31,8 @@ function watchable(catalog: Catalog, type: AlertSettings["type"]): [noun: string
       return ["channel", catalog.all("channel")];
     case "sourceRefusing":
       return ["source", catalog.all("source")];
+    case "scheduleLate":
+      return ["schedule", catalog.all("schedule")];
   }
 }
 

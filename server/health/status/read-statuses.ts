@@ -13,6 +13,7 @@ import { alertConditions } from "./of-alert.ts";
 import { channelConditions } from "./of-channel.ts";
 import { endpointConditions } from "./of-endpoint.ts";
 import { queueConditions } from "./of-queue.ts";
+import { scheduleConditions } from "./of-schedule.ts";
 import { sourceConditions } from "./of-source.ts";
 import { subscriptionConditions } from "./of-subscription.ts";
 import { customerConditions } from "./of-topic.ts";
@@ -42,6 +43,7 @@ const OWN_CONDITIONS: { [K in Kind]: (facts: Facts, object: Definition<K>) => Co
   process: processConditions,
   channel: channelConditions,
   source: sourceConditions,
+  schedule: scheduleConditions,
   alert: alertConditions,
   customer: customerConditions,
   subscription: subscriptionConditions,

@@ -13,6 +13,8 @@ export const TROUBLES = {
   channelStopped: "danger",
   full: "danger",
   refusing: "danger",
+  cannotPut: "danger",
+  overdue: "danger",
   stuck: "danger",
   deadLetters: "danger",
   brokenLink: "warning",

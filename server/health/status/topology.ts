@@ -6,7 +6,16 @@ import { partnerOf } from "../../delivery/channels/find-channels.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
 import { holderOf, waysToQueues } from "./dependencies.ts";
 
-export const NODE_KINDS = ["source", "queue", "trigger", "endpoint", "process", "channel", "alert"] as const;
+export const NODE_KINDS = [
+  "source",
+  "schedule",
+  "queue",
+  "trigger",
+  "endpoint",
+  "process",
+  "channel",
+  "alert",
+] as const;
 export const LINK_TYPES = [
   "puts",
   "watches",
@@ -89,7 +98,7 @@ function linksOf(catalog: Catalog): Link[] {
       addArrival(manager, name);
     }
   }
-  for (const kind of ["source", "trigger", "process", "channel", "alert"] as const)
+  for (const kind of ["source", "schedule", "trigger", "process", "channel", "alert"] as const)
     for (const part of catalog.all(kind)) addNamed(part, referencesOf(part));
   for (const trigger of catalog.all("trigger")) {
     for (const rule of trigger.settings.rules.flatMap((name) => catalog.find("rule", name) ?? []))

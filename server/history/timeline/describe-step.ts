@@ -76,11 +76,21 @@ function channelArrival(
   return { type: "arrived", summary, cause: "channel", from: null, channel, fromManager, targetQueue };
 }
 
+function describeOccasion({ name, time, skipped, by }: NonNullable<Message["properties"]["schedule"]>): string {
+  if (by !== undefined) return `It is a run of the schedule "${name}" by hand.`;
+  return sentences(
+    `It is for ${isoTime(time)}.`,
+    !!skipped && `The schedule skipped ${counted(skipped, "earlier time")}.`,
+  );
+}
+
 /** The first arrival has no step of its own. */
 export function describeFirstArrival(viewer: Viewer, { properties }: Message): Happening {
   const { queueId, parent, by, notBefore, crossing, probe } = properties;
   if (crossing) return channelArrival(viewer, queueId, crossing);
   const delayedUntil = timeOf(notBefore);
+  // A replay has this property of its original too.
+  const schedule = parent ? undefined : properties.schedule;
   // A replay has the properties of its original, and went through nothing.
   const via = parent?.relation === "replay" ? undefined : viewer.via(properties.via);
   const put = viewer.queue(queueId)?.topic ? "Published" : "Put";
@@ -88,9 +98,19 @@ export function describeFirstArrival(viewer: Viewer, { properties }: Message): H
   const preposition = parent?.relation === "forward" || parent?.relation === "replay" ? "to" : "on";
   const summary = sentences(
     `${verb} ${preposition} ${viewer.mention(queueId)}${by ? ` by ${by}` : ""}.`,
+    schedule && describeOccasion(schedule),
     delayedUntil && `Delayed until ${delayedUntil}.`,
   );
-  return { type: "arrived", summary, cause: parent?.relation ?? "put", from: null, by, delayedUntil, via };
+  return {
+    type: "arrived",
+    summary,
+    cause: parent?.relation ?? "put",
+    from: null,
+    by,
+    delayedUntil,
+    via,
+    schedule: schedule && { name: schedule.name, manager: properties.source, time: isoTime(schedule.time) },
+  };
 }
 
 /** A subscription's webhook is called by the subscription's id, and is no endpoint. */

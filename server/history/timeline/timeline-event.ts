@@ -30,6 +30,10 @@ export const Happening = z.discriminatedUnion("type", [
     from: OtherQueue,
     by: z.string().optional(),
     delayedUntil: Time.optional(),
+    schedule: z
+      .object({ name: z.string(), manager: z.string(), time: Time })
+      .optional()
+      .describe("The schedule that put it, and for when."),
     channel: z.string().optional(),
     fromManager: z.string().optional(),
     targetQueue: z.string().optional().describe("Over a channel: the QUEUE@MANAGER that it was addressed to."),

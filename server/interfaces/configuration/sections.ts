@@ -17,6 +17,7 @@ import {
 } from "../../delivery/topics/define-subscription.ts";
 import { defineTrigger, deleteTrigger, TriggerInput } from "../../delivery/triggers/define-trigger.ts";
 import { defineQueue, deleteQueue, QueueInput } from "../../engine/queues/define-queue.ts";
+import { defineSchedule, deleteSchedule, ScheduleInput } from "../../engine/schedules/define-schedule.ts";
 import { AlertInput, defineAlert, deleteAlert } from "../../health/alerts/define-alert.ts";
 import { defineSource, deleteSource, SourceInput } from "../sources/define-source.ts";
 
@@ -66,4 +67,5 @@ export const SECTIONS: Section[] = [
     deleteSubscription,
     ENDPOINT_SECRETS.map((path) => `webhook.${path}`),
   ),
+  section("schedules", "schedule", ScheduleInput, defineSchedule, deleteSchedule),
 ];

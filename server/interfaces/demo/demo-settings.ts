@@ -13,6 +13,7 @@ queues:
   - { name: orders, description: New orders from the checkout }
   - { name: payments, description: Verified events from the payment provider }
   - { name: shipped, description: Confirmations from the warehouse }
+  - { name: stocktakes, description: Asked for every night }
   - { name: reports, description: Where traced messages have been }
   - name: invoices
     description: Billed in batches of 25
@@ -92,6 +93,9 @@ processes:
 
 sources:
   - { name: card-payments, queue: payments, provider: standard-webhooks, secret: { env: SOURCE_SECRET } }
+
+schedules:
+  - { name: nightly-stocktake, cron: 0 2 * * *, timeZone: Europe/Berlin, queue: stocktakes, label: stocktake }
 
 alerts:
   - { name: dead-letters-pile-up, type: deadLetters, count: 5 }

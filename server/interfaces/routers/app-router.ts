@@ -22,6 +22,7 @@ import { readersRouter } from "./readers.ts";
 import { recoveryRouter } from "./recovery.ts";
 import { refusalsRouter } from "./refusals.ts";
 import { rulesRouter } from "./rules.ts";
+import { schedulesRouter } from "./schedules.ts";
 import { sourcesRouter } from "./sources.ts";
 import { subscriptionsRouter } from "./subscriptions.ts";
 import { topicsRouter } from "./topics.ts";
@@ -48,6 +49,7 @@ export const appRouter = router({
   channels: channelsRouter,
   tracing: tracingRouter,
   sources: sourcesRouter,
+  schedules: schedulesRouter,
   refusals: refusalsRouter,
   mqsc: mqscRouter,
   configuration: configurationRouter,

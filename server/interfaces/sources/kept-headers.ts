@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { HeaderName } from "../../catalog/names.ts";
+import { MAX_HEADER_CHARACTERS, MAX_HEADERS } from "../../catalog/settings/message-options.ts";
 import { eventHeaders } from "../../delivery/cloudevents/read-event.ts";
-import { MAX_HEADER_CHARACTERS, MAX_HEADERS } from "../../engine/messages/put-options.ts";
 import { QUERY_HEADER } from "../../expressions/subject.ts";
 import { headerText } from "../../platform/header-text.ts";
 

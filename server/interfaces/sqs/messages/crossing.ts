@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { HeaderName, Label } from "../../../catalog/names.ts";
+import { MAX_HEADER_CHARACTERS } from "../../../catalog/settings/message-options.ts";
 import type { Attribute, Message } from "../../../engine/messages/message.ts";
-import { MAX_HEADER_CHARACTERS } from "../../../engine/messages/put-options.ts";
 import { isSqsText } from "./values.ts";
 
 /** How a message that was sent through SQS looks to the rest of Signalbox, and any other to SQS's clients. */

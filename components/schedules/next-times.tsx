@@ -1,0 +1,48 @@
+"use client";
+
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { problemOf } from "../api/problem.ts";
+import { useTRPC } from "../api/trpc.ts";
+import { RelativeTime } from "../ui/relative-time.tsx";
+import type { Schedule } from "./schedule-values.ts";
+
+/** By the schedule's clocks, and not the reader's. The zone's short name tells apart the two hours that repeat. */
+export function formatInZone(at: string, timeZone: string): string {
+  const date = { weekday: "long", day: "numeric", month: "long", year: "numeric" } as const;
+  const time = { hour: "2-digit", minute: "2-digit", timeZoneName: "short" } as const;
+  return new Date(at).toLocaleString("en-GB", { ...date, ...time, timeZone });
+}
+
+export function NextTimes({ nextTimes, timeZone }: Pick<Schedule, "nextTimes" | "timeZone">): ReactNode {
+  return (
+    <ol aria-label="Next times" className="space-y-1">
+      {nextTimes.map((at) => (
+        <li key={at} className="flex flex-wrap justify-between gap-x-4">
+          {formatInZone(at, timeZone)}
+          <span className="text-muted">
+            <RelativeTime at={at} />
+          </span>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+/** What is being typed, as the server reads it. */
+export function TimingPreview({ cron, timeZone }: Pick<Schedule, "cron" | "timeZone">): ReactNode {
+  const options = { placeholderData: keepPreviousData, retry: false, refetchInterval: 15_000 };
+  const { data, error } = useQuery(useTRPC().schedules.preview.queryOptions({ cron, timeZone }, options));
+  return (
+    <div className="wrap-anywhere min-h-42 space-y-2 rounded-lg border p-3">
+      <p role="status" className={error ? "text-muted" : "font-medium"}>
+        {error
+          ? problemOf(error)
+              .detail.replace(/^cron: (has|never)/, "It $1")
+              .replace(/^cron: the/, "The")
+          : data?.words}
+      </p>
+      {data && !error && <NextTimes {...data} />}
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+import { setImmediate } from "node:timers/promises";
+import { Cron } from "croner";
+import { LRUCache } from "lru-cache";
+import type { Timing } from "../../catalog/settings/schedule.ts";
+
+/** About 5 ms of counting, after which other work gets a turn. */
+const TIMES_IN_A_TURN = 100;
+
+const parsed = new LRUCache<string, Cron>({ max: 1000 });
+
+/** The first time that is later than `after`, or null if none ever comes. It throws for a wrong expression. */
+export function nextTime({ cron, timeZone }: Timing, after: number): number | null {
+  const key = `${timeZone} ${cron}`;
+  // With no function to call, it starts no timer.
+  const pattern = parsed.get(key) ?? new Cron(cron, { timezone: timeZone });
+  parsed.set(key, pattern);
+  return pattern.nextRun(new Date(after))?.getTime() ?? null;
+}
+
+export function timesFrom(timing: Timing, first: number | null, count: number): number[] {
+  const times: number[] = [];
+  for (let time = first; time !== null && times.length < count; time = nextTime(timing, time)) times.push(time);
+  return times;
+}
+
+/** Some times in a row. */
+export interface Span {
+  latest: number;
+  /** How many come before the latest. */
+  earlier: number;
+  /** The one after the latest. */
+  next: number | null;
+}
+
+async function countSpan(timing: Timing, first: number, until: number): Promise<Span> {
+  let [latest, earlier, next] = [first, 0, nextTime(timing, first)];
+  while (next !== null && next <= until) {
+    [latest, next] = [next, nextTime(timing, next)];
+    if (++earlier % TIMES_IN_A_TURN === 0) await setImmediate();
+  }
+  return { latest, earlier, next };
+}
+
+/** Schedules that are due together mostly share their expression, and after an outage the count can be long. */
+const spans = new LRUCache<string, Promise<Span>>({ max: 10_000 });
+
+/** The times from `first`, which is one of them, up to and including `until`. */
+export function spanOf(timing: Timing, first: number, until: number): Promise<Span> {
+  const minute = until - (until % 60_000);
+  const key = `${first} ${minute} ${timing.timeZone} ${timing.cron}`;
+  const span = spans.get(key) ?? countSpan(timing, first, minute);
+  spans.set(key, span);
+  return span;
+}
