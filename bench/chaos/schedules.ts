@@ -36,9 +36,11 @@ const client = resources.use(new Signalbox({ url: web.url, token }));
 const names = Array.from({ length: count }, (_, n) => `job-${n}`);
 const apply = (enabled: boolean): Promise<unknown> =>
   client.request("POST", "/v1/configuration/apply", {
-    version: 1,
-    queues: QUEUES.map((name) => ({ name })),
-    schedules: names.map((name, n) => ({ name, cron: "* * * * *", queue: QUEUES[n % QUEUES.length], enabled })),
+    file: JSON.stringify({
+      version: 1,
+      queues: QUEUES.map((name) => ({ name })),
+      schedules: names.map((name, n) => ({ name, cron: "* * * * *", queue: QUEUES[n % QUEUES.length], enabled })),
+    }),
   });
 
 async function depth(): Promise<number> {

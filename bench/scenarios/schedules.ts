@@ -16,7 +16,8 @@ async function apply(tenant: Tenant, count: number, cron: string): Promise<void>
     ...{ name: `job-${n}`, cron, timeZone: ZONES[n % ZONES.length] },
     ...{ queue: "jobs", body: `{"job": ${n}}` },
   }));
-  await tenant.call("POST", "configuration/apply", { version: 1, queues: [{ name: "jobs" }], schedules });
+  const file = JSON.stringify({ version: 1, queues: [{ name: "jobs" }], schedules });
+  await tenant.call("POST", "configuration/apply", { file });
 }
 
 export async function schedules(bench: Bench): Promise<Result> {

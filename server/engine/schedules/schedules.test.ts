@@ -71,22 +71,27 @@ test.each([
   ["full", { maxDepth: 0 }, /is full/],
   ["inhibited", { putEnabled: false }, /are inhibited/],
   ["missing", undefined, /There is no queue "missing"/],
-])("a %s queue shows in the status and alerts, and the time is put once it can be", async (name, settings, cause) => {
-  const at = await hourly(name);
-  await world.api.alerts.put.mutate({ name, type: "scheduleLate", match: name });
-  await (settings ? world.queue(name, settings) : world.api.queues.delete.mutate({ name, force: true }));
-  await world.advance(HOUR);
-  expect(await status(name)).toMatch(cause);
-  await world.advance(HOUR);
-  expect(await status(name)).toMatch(`cannotPut: It has not put its message for ${at(2)}, has skipped 1 earlier time`);
-  expect(JSON.stringify(await world.api.monitoring.overview.query({}))).toContain("cannotPut");
-  expect(await world.api.monitoring.status.query({ kind: "alert", name })).toMatchObject({ state: "firing" });
+])(
+  "a queue that is %s shows in the status and alerts, and the time is put once it can be",
+  async (name, settings, cause) => {
+    const at = await hourly(name);
+    await world.api.alerts.put.mutate({ name, type: "scheduleLate", match: name });
+    await (settings ? world.queue(name, settings) : world.api.queues.delete.mutate({ name, force: true }));
+    await world.advance(HOUR);
+    expect(await status(name)).toMatch(cause);
+    await world.advance(HOUR);
+    expect(await status(name)).toMatch(
+      `cannotPut: It has not put its message for ${at(2)}, has skipped 1 earlier time`,
+    );
+    expect(JSON.stringify(await world.api.monitoring.overview.query({}))).toContain("cannotPut");
+    expect(await world.api.monitoring.status.query({ kind: "alert", name })).toMatchObject({ state: "firing" });
 
-  await world.queue(name);
-  await world.advance(60);
-  expect(await world.drain(name)).toMatchObject([{ headers: { "schedule-time": at(2), "schedule-skipped": "1" } }]);
-  expect(await status(name)).toMatch(/^working/);
-});
+    await world.queue(name);
+    await world.advance(60);
+    expect(await world.drain(name)).toMatchObject([{ headers: { "schedule-time": at(2), "schedule-skipped": "1" } }]);
+    expect(await status(name)).toMatch(/^working/);
+  },
+);
 
 test("enabling and editing fire neither for past times nor for one time twice", async () => {
   const at = await hourly("edited", { enabled: false });
