@@ -33,9 +33,10 @@ const tasks = {
   "chaos:schedules": afterSetUp(() => runBench("bench/chaos/schedules.ts")),
   simulate: afterSetUp(() => runScript("test/simulation/run.ts")),
   "sqs-clients": afterSetUp(() => runScript("test/sqs-clients/run.ts")),
+  wine: () => setUpCheckout({ dashboard: false }).then(() => runScript("test/wine/run.ts")),
   prepare: afterSetUp(buildPackage),
-  "prepare-client": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("client")),
-  "prepare-cli": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("cli")),
+  "prepack-client": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("client")),
+  "prepack-cli": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("cli")),
 };
 
 if (name !== "prepare" || !isInstallInCheckout()) {
