@@ -23,7 +23,7 @@ import { putToWebhook } from "./put-to-webhook.ts";
 import { receiveAndAck } from "./receive-and-ack.ts";
 import { refusedFlood } from "./refused-flood.ts";
 import type { Scenario } from "./scenario.ts";
-import { schedules } from "./schedules.ts";
+import { dueSchedules, idleSchedules } from "./schedules.ts";
 import { secondWorker } from "./second-worker.ts";
 import { serialized } from "./serialized.ts";
 import { sqs } from "./sqs.ts";
@@ -67,7 +67,8 @@ export const scenarios: Record<string, Scenario> = {
   channel,
   "program-start": programStart,
   "idle-queues": idleQueues,
-  schedules,
+  "idle-schedules": idleSchedules,
+  "due-schedules": dueSchedules,
   fairness,
   customers,
   "refused-flood": refusedFlood,

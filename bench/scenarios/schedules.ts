@@ -20,25 +20,29 @@ async function apply(tenant: Tenant, count: number, cron: string): Promise<void>
   await tenant.call("POST", "configuration/apply", { file });
 }
 
-export async function schedules(bench: Bench): Promise<Result> {
+export async function idleSchedules(bench: Bench): Promise<Result> {
+  const count = bench.sized(10_000);
+  const tenant = await bench.freshTenant("signalbox");
+  await tenant.addWebhook();
+  const { processes } = await tenant.addWatchedQueue("orders");
+  await apply(tenant, count, "0 2 29 2 *");
+  await sleep(REST_MS);
+
+  const figures = await bench.inTurns({ share: 2, warmUp: false }, { idle: (seconds) => rest(processes, seconds) });
+  const verdicts = [judge("% of a core, database included", median(figures, "idle", "corePercent"), { atMost: 2 })];
+  return { title: `${count.toLocaleString("en-GB")} schedules between their times`, figures, verdicts };
+}
+
+export async function dueSchedules(bench: Bench): Promise<Result> {
   const count = bench.sized(10_000);
   const tenant = await bench.freshTenant("signalbox");
   const quiet = await tenant.installation.createTenant("quiet");
   await quiet.addWebhook();
   const route = await quiet.addWatchedQueue("orders");
-
-  await apply(tenant, count, "0 2 29 2 *");
-  await sleep(REST_MS);
-  const between = await bench.inTurns(
-    { share: 2, warmUp: false },
-    { between: (seconds) => rest(route.processes, seconds) },
-  );
-  const alone = await bench.inTurns({ share: 0.4 }, { alone: (seconds) => measureLiveLatency(route, seconds) });
-
   await apply(tenant, count, "* * * * *");
-  /** Waits for a minute that is far enough off for the one before it to be done. */
+
   const measureMinute = async (): Promise<Reading> => {
-    const due = Math.ceil((Date.now() + 20_000) / MINUTE_MS) * MINUTE_MS;
+    const due = Math.ceil((Date.now() + 1000) / MINUTE_MS) * MINUTE_MS;
     await sleep(due - 500 - Date.now());
     const expected = (await tenant.depth("jobs")) + count;
     const cpu = startCpuMeter(route.processes);
@@ -50,15 +54,10 @@ export async function schedules(bench: Bench): Promise<Result> {
     await tenant.expectDepth("jobs", expected);
     return { lastPutSeconds: await allPut, ...neighbour, ...cpu(count) };
   };
-  const due = await bench.inTurns({ share: 1, warmUp: false }, { "all due": measureMinute });
-
-  const figures = { ...between, ...alone, ...due };
+  const figures = await bench.inTurns({ share: 1, warmUp: false }, { due: measureMinute });
   const verdicts = [
-    judge("Between their times: % of a core, database included", median(figures, "between", "corePercent"), {
-      atMost: 2,
-    }),
-    judge("All due: seconds until the last is put", median(figures, "all due", "lastPutSeconds"), { atMost: 10 }),
-    judge("Meanwhile, another tenant's put to webhook: p99 in ms", median(figures, "all due", "p99"), { atMost: 100 }),
+    judge("Seconds until the last is put", median(figures, "due", "lastPutSeconds"), { atMost: 10 }),
+    judge("Meanwhile, another tenant's put to webhook: p99 in ms", median(figures, "due", "p99"), { atMost: 100 }),
   ];
-  return { title: `${count.toLocaleString("en-GB")} schedules`, figures, verdicts };
+  return { title: `${count.toLocaleString("en-GB")} schedules that are due together`, figures, verdicts };
 }

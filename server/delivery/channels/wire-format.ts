@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { Address, formatAddress, HeaderName, Name, parseAddress, text } from "../../catalog/names.ts";
+import { MAX_HEADER_CHARACTERS } from "../../catalog/settings/message-options.ts";
 import { Priority } from "../../catalog/settings/queue.ts";
 import { MAX_SQS_MESSAGE_BYTES } from "../../catalog/settings/sqs.ts";
 import { bytesOfAttributes, MAX_ATTRIBUTES, withAttributes } from "../../engine/messages/attributes.ts";
 import { MAX_BODY_BYTES, type Message, newMessageId } from "../../engine/messages/message.ts";
-import { MAX_HEADER_CHARACTERS, PutOptions } from "../../engine/messages/put-options.ts";
+import { PutOptions } from "../../engine/messages/put-options.ts";
 import { COPY_BUDGET, MAX_HOPS } from "../../engine/messages/route-to.ts";
 import { invalidInput, Refusal } from "../../platform/errors.ts";
 import type { Batch, Parcel } from "./parcel.ts";

@@ -14,8 +14,9 @@ import { writePlan } from "./write-plan.ts";
 
 /** Each failed try locks more queues or loads newer settings, so only a fault or a storm of changes needs this many. */
 const MOST_TRIES = 50;
-/** The write's way of saying that another process has just used one of its idempotency keys or outbox marks. */
-const KEY_TAKEN = "23502";
+/** The write's way of saying that another process has just written one of its rows in these tables. */
+const ROW_TAKEN = "23502";
+const SELF_GUARDING_TABLES = ["idempotency_key", "outbox_mark", "schedule_state"];
 
 /** Given the operations whose queue someone else has locked. */
 export type SetAside = (batch: Pending[]) => void;
@@ -142,8 +143,8 @@ export async function commitBatch(
     } catch (error) {
       // Closing the connection ends its transaction, whatever state that is in.
       client.release(true);
-      const { code, table } = error as pg.DatabaseError;
-      if (code !== KEY_TAKEN || (table !== "idempotency_key" && table !== "outbox_mark")) throw error;
+      const { code, table = "" } = error as pg.DatabaseError;
+      if (code !== ROW_TAKEN || !SELF_GUARDING_TABLES.includes(table)) throw error;
     }
   }
   context.log.error({ tries: MOST_TRIES }, "a commit found its queues or settings changed at every try");

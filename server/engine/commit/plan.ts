@@ -8,6 +8,7 @@ import { type Message, sizeOf } from "../messages/message.ts";
 import type { QueueState, WritableState } from "../messages/queue-state.ts";
 import type { Step } from "../messages/steps.ts";
 import type { OutboxMark } from "../outbox/decide-batch.ts";
+import type { ScheduleState } from "../schedules/schedule-state.ts";
 import type { ArrivalRow } from "./arrival-rows.ts";
 import type { CommitContext } from "./commit-context.ts";
 import type { About, Ledger, Row, StateKey } from "./ledger.ts";
@@ -50,6 +51,8 @@ export class Plan implements Ledger {
   readonly keys = new Map<string, IdempotencyKey>();
   /** The outbox batches that the plan has decided, by tenant id and stream. */
   readonly marks = new Map<string, OutboxMark>();
+  /** The new states of the schedules that the plan has run, by id. */
+  readonly schedules = new Map<number, ScheduleState>();
   readonly events: EventRow[] = [];
   readonly effects: (() => void)[] = [];
   /** Counts changes of every kind, to tell whether an operation that threw left any behind. */

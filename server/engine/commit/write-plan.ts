@@ -183,6 +183,16 @@ export async function writePlan(database: Queryable, plan: Plan): Promise<Writte
     array.bool(rows.map((row) => row.put)),
     array.int8(rows.map(() => plan.now)),
   ]);
+  add("schedules", [...plan.schedules.values()], (rows) => [
+    array.int4(rows.map((row) => row.id)),
+    array.int4(rows.map((row) => row.tenantId)),
+    array.int8(rows.map((row) => row.revision)),
+    array.int8(rows.map((row) => row.nextAt)),
+    array.int8(rows.map((row) => row.dueAt)),
+    array.int8(rows.map((row) => row.doneAt)),
+    array.text(rows.map((row) => row.failure && JSON.stringify(row.failure))),
+    array.text(rows.map((row) => JSON.stringify(row.runs))),
+  ]);
   // The bodies go last, or `pg` would copy them again as its buffer grows.
   add("messages", [...plan.messages.values()], (rows) => [
     array.int4(plan.messageTenants),

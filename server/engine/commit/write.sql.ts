@@ -103,6 +103,17 @@ const parts = {
       on conflict (tenant_id, stream) do update set number = case when old.number < excluded.number then excluded.number end,
         batch_id = excluded.batch_id, put = excluded.put, used_at = excluded.used_at`,
   },
+  // Guarded like the keys: a state replaces only the revision that it was made from.
+  schedules: {
+    types: "int4 int4 int8 int8 int8 int8 text text",
+    sql: (rows: string): string => `
+      insert into schedule_state as old (id, tenant_id, revision, next_at, due_at, done_at, failure, runs)
+      select id, tenant_id, revision, next_at, due_at, done_at, failure::json, runs::json
+      from ${rows} n(id, tenant_id, revision, next_at, due_at, done_at, failure, runs) where (select holds from guard) order by id
+      on conflict (id) do update set revision = case when old.revision + 1 = excluded.revision then excluded.revision end,
+        next_at = excluded.next_at, due_at = excluded.due_at, done_at = excluded.done_at,
+        failure = excluded.failure, runs = excluded.runs`,
+  },
 } satisfies Record<string, { types: string; sql?: (rows: string) => string }>;
 
 export type Part = keyof typeof parts;

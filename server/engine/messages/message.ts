@@ -1,6 +1,7 @@
 import { randomFillSync } from "node:crypto";
 import { z } from "zod";
 import type { ALL_CUSTOMERS } from "../../catalog/names.ts";
+import type { Occasion } from "../schedules/schedule-state.ts";
 import type { Crossing } from "./route-steps.ts";
 
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
@@ -43,6 +44,8 @@ export interface MessageProperties {
   /** The message that this one was made from. */
   parent?: { id: string; relation: "forward" | "reply" | "command" | "replay" | "triggerEvent" | "report" };
   command?: Command;
+  /** The schedule that put it, and for which time. */
+  schedule?: Occasion & { name: string };
   /** A route probe, which is discarded at its destination. */
   probe?: boolean;
   /** Of a message that a channel brought from another tenant: its id where it was first put. */

@@ -13,6 +13,7 @@ import type { Engine } from "../engine.ts";
 import { requireSend } from "../routing/require-send.ts";
 import { type Route, resolveName } from "../routing/resolve-name.ts";
 import { labelTooLong, ledLabel } from "../routing/topic-string.ts";
+import { heldUntil } from "./deliver-at.ts";
 import type { DeliveryData } from "./delivery-data.ts";
 import { type Arrival, enqueue } from "./enqueue.ts";
 import { applyKeys, IDEMPOTENCY_MS, type IdempotencyKey, type KeyedPut } from "./idempotency-keys.ts";
@@ -23,7 +24,7 @@ import { openRoute, routeTo, sendAlong, viaOf } from "./route-to.ts";
 export interface Put extends PutOptions {
   body: Buffer;
   /** Set by Signalbox, never by a sender. */
-  own?: Pick<MessageProperties, "class" | "parent" | "probe" | "sqs" | "bodyMd5">;
+  own?: Pick<MessageProperties, "class" | "parent" | "probe" | "schedule" | "sqs" | "bodyMd5">;
   /** In place of an idempotency key: for this long, a put with the same key is a repeat whatever its body. */
   deduplicate?: { key: string; seconds: number };
   /** Beside a key. After the commit it is told the message's sequence number in its queue, also if this was a repeat. */
@@ -84,10 +85,12 @@ function refuseLongLabels(route: Route, puts: Put[]): void {
 
 function store(ledger: Ledger, scope: Scope, route: Route, put: Put, id: string): Arrival {
   const { queue, via, destination } = route;
-  const { body, replyTo, delaySeconds, ttlSeconds } = put;
+  const { body, replyTo, delaySeconds, deliverAt, ttlSeconds } = put;
   const priority = put.priority ?? (via[0] ?? queue).settings.defaultPriority;
   const data: DeliveryData = {};
   if (delaySeconds) data.notBefore = Math.ceil(ledger.now + delaySeconds * 1000);
+  const until = deliverAt && heldUntil(deliverAt, delaySeconds, ledger.now);
+  if (until) data.notBefore = until;
   if (ttlSeconds) data.expiresAt = Math.ceil(ledger.now + ttlSeconds * 1000);
   const properties: MessageProperties = {
     queueId: queue.id,

@@ -29,6 +29,12 @@ test("a daily time in the hour that repeats comes once, the first time round", (
   expect(times("30 2 * * *", "Europe/Berlin", "2027-10-30T00:00Z", 3)).toEqual(berlin);
 });
 
+test("a list of set times neither loses one in the hour that is skipped, nor has one twice in the hour that repeats", () => {
+  const around = (after: string): string[] => times("30 2,14 * * *", "Europe/Berlin", after, 2);
+  expect(around("2027-03-27T23:00Z")).toEqual(["2027-03-28T01:00", "2027-03-28T12:30"]);
+  expect(around("2027-10-30T23:00Z")).toEqual(["2027-10-31T00:30", "2027-10-31T13:30"]);
+});
+
 const CHANGES = [
   ["Europe/Berlin", "2027-03-28T01:00Z"],
   ["Europe/Berlin", "2027-10-31T01:00Z"],
@@ -49,7 +55,7 @@ test.each(CHANGES)("in %s around %s, hourly and more frequent times go by real t
 test.each(CHANGES)("in %s around %s, the times are the same whenever a schedule is saved", (timeZone, change) => {
   for (const cron of [
     "30 2 * * *",
-    "0 2 * * *",
+    "0,30 1-3 * * *",
     "30 1 * * *",
     "30 23 * * *",
     "0 0 * * *",

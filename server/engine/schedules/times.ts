@@ -11,8 +11,9 @@ const parsed = new LRUCache<string, Cron>({ max: 1000 });
 /** The first time that is later than `after`, or null if none ever comes. It throws for a wrong expression. */
 export function nextTime({ cron, timeZone }: Timing, after: number): number | null {
   const key = `${timeZone} ${cron}`;
-  // With no function to call, it starts no timer.
-  const pattern = parsed.get(key) ?? new Cron(cron, { timezone: timeZone });
+  // With no function to call, it starts no timer. By the default rule, a list of set times such as 30 2,14 * * *
+  // would lose a time when the clocks go forward, and have one twice when they go back.
+  const pattern = parsed.get(key) ?? new Cron(cron, { timezone: timeZone, fixedTimeRule: "no-wildcard" });
   parsed.set(key, pattern);
   return pattern.nextRun(new Date(after))?.getTime() ?? null;
 }
