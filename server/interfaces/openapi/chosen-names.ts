@@ -37,6 +37,7 @@ export const OPERATION_IDS: Record<string, string> = {
   "GET /v1/sources/:name/recoverable": "countRecoverableRefusals",
   "POST /v1/sources/:name/recover": "recoverRefusals",
   "POST /v1/hooks/:key": "acceptWebhook",
+  "GET /v1/schedule-times": "previewSchedule",
   "POST /v1/mqsc": "runMqsc",
   "GET /v1/configuration": "exportConfiguration",
   "GET /v1/status": "listObjectStatuses",
@@ -150,6 +151,9 @@ export const SCHEMA_NAMES: Record<string, string> = {
   "TriggeringStatus.monitors": "Monitor",
   "TriggeringStatus.lastFired": "LastFiring",
   "MonitorList.unmonitored": "UnmonitoredQueue",
+
+  "ScheduleList.schedules": "ListedSchedule",
+  "ArrivedTimelineEvent.schedule": "ScheduledTime",
 
   "RefusalSummary.tenant": "RefusalTally",
   "Refusal.recovered": "RefusalRecovery",
