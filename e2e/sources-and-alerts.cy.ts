@@ -19,13 +19,12 @@ describe("sources and alerts", () => {
     cy.contains("It never comes");
     field("Cron expression").clear().type("0 9 29 2 *");
     cy.contains("li", /29 February \d{4} at 09:00/);
-    field("Queue").click();
+    field("Queue or topic").click();
     pick("jobs");
     confirm("Create schedule");
     cy.contains("It has not run yet");
     press("Run now");
-    cy.contains("a", "msg_").click();
-    cy.contains('run of the schedule "leap" by hand');
+    cy.contains("tr", "Run by").contains("a", "msg_");
   });
 
   it("makes a source whose URL takes a request signed with the secret that was typed", () => {

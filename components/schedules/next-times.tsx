@@ -2,17 +2,11 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { formatInZone } from "../../common/format-in-zone.ts";
 import { problemOf } from "../api/problem.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import type { Schedule } from "./schedule-values.ts";
-
-/** By the schedule's clocks, and not the reader's. The zone's short name tells apart the two hours that repeat. */
-export function formatInZone(at: string, timeZone: string): string {
-  const date = { weekday: "long", day: "numeric", month: "long", year: "numeric" } as const;
-  const time = { hour: "2-digit", minute: "2-digit", timeZoneName: "short" } as const;
-  return new Date(at).toLocaleString("en-GB", { ...date, ...time, timeZone });
-}
 
 export function NextTimes({ nextTimes, timeZone }: Pick<Schedule, "nextTimes" | "timeZone">): ReactNode {
   return (

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { formatInZone } from "../../common/format-in-zone.ts";
 import { AddressLink } from "../managers/address-link.tsx";
 import { MessageLink } from "../messages/links.tsx";
 import { Card, Section } from "../ui/card.tsx";
@@ -6,7 +7,7 @@ import { type Column, DataTable } from "../ui/data-table.tsx";
 import { DescriptionList } from "../ui/description-list.tsx";
 import { pluralise } from "../ui/format.ts";
 import { RelativeTime } from "../ui/relative-time.tsx";
-import { formatInZone, NextTimes } from "./next-times.tsx";
+import { NextTimes } from "./next-times.tsx";
 import type { Schedule } from "./schedule-values.ts";
 
 type Run = Schedule["runs"][number];

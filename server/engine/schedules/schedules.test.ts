@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { formatInZone } from "../../../common/format-in-zone.ts";
 import { createWorld, type World } from "../../../test/world.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { runDue } from "./run-schedule.ts";
@@ -27,6 +28,7 @@ async function hourly(name: string, settings: object = {}): Promise<(hours: numb
 
 const timesOn = async (queue: string): Promise<unknown[]> =>
   (await world.drain(queue)).map(({ headers }) => headers["schedule-time"]);
+const said = (time: string): string => formatInZone(time, "UTC");
 const show = (name: string) => world.api.schedules.get.query({ name });
 const set = (name: string, changes: object) => world.api.schedules.patch.mutate({ name, ...changes });
 
@@ -51,14 +53,14 @@ test("a message has the schedule's properties, and tells rules, webhooks and its
   expect([nextTimes[0], words]).toEqual([at(2), "Every hour, every day"]);
   const { body } = await world.rest("GET", `/v1/messages/${runs[0]?.messageId}/timeline`);
   expect(JSON.stringify(body)).toContain(`by the schedule \\"told\\". It is for ${at(1)}.`);
-  expect(await status("told")).toBe(`working: It put its message for ${at(1)}.`);
+  expect(await status("told")).toBe(`working: It put its message for ${said(at(1))}.`);
 });
 
 test("after an outage it puts the latest missed time, and says how many it skipped", async () => {
   const at = await hourly("outage");
   await world.restart("web");
   await world.advance(5.5 * HOUR);
-  expect(await status("outage")).toMatch(`overdue: It has not put its message for ${at(1)}`);
+  expect(await status("outage")).toMatch(`overdue: It has not put its message for ${said(at(1))}`);
   await world.restart();
   await world.runUntilIdle();
 
@@ -81,7 +83,7 @@ test.each([
     expect(await status(name)).toMatch(cause);
     await world.advance(HOUR);
     expect(await status(name)).toMatch(
-      `cannotPut: It has not put its message for ${at(2)}, has skipped 1 earlier time`,
+      `cannotPut: It has not put its message for ${said(at(2))}, has skipped 1 earlier time`,
     );
     expect(JSON.stringify(await world.api.monitoring.overview.query({}))).toContain("cannotPut");
     expect(await world.api.monitoring.status.query({ kind: "alert", name })).toMatchObject({ state: "firing" });
@@ -147,6 +149,17 @@ test("it puts to a topic and to a remote queue", async () => {
   await world.api.schedules.put.mutate({ name: "far", cron: "@hourly", queue: "jobs@FAR" });
   await world.advance(HOUR);
   expect([await timesOn("fanned"), await world.depth("FAR")]).toEqual([[at(1)], 1]);
+});
+
+test("it is exported with the configuration, and a file that makes it again has it run", async () => {
+  const at = await hourly("filed", { timeZone: "Europe/Berlin", headers: { team: "ops" } });
+  const { file } = await world.api.configuration.export.query({});
+  await world.api.schedules.delete.mutate({ name: "filed" });
+  await world.advance(HOUR);
+  await world.api.configuration.apply.mutate({ file });
+  await world.advance(HOUR);
+  expect(await world.drain("filed")).toMatchObject([{ body: "tick", headers: { team: "ops", "schedule-time": at(2) } }]);
+  expect(await show("filed")).toMatchObject({ timeZone: "Europe/Berlin" });
 });
 
 test("whoever saves or runs one must be allowed to send to its queue, behind an alias, and to its replyTo", async () => {

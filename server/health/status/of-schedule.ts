@@ -1,5 +1,5 @@
+import { formatInZone } from "../../../common/format-in-zone.ts";
 import type { Definition } from "../../catalog/kinds.ts";
-import { isoTime } from "../../platform/clock.ts";
 import { counted } from "../../platform/counted.ts";
 import type { Facts } from "./facts.ts";
 import type { Condition } from "./states.ts";
@@ -11,7 +11,8 @@ export function scheduleConditions(facts: Facts, { id, settings, updatedAt }: De
   const state = facts.schedules.get(id);
   if (!settings.enabled || !state?.nextAt) return [{ state: "disabled", summary: "It is disabled.", since: updatedAt }];
   const { nextAt, failure, runs } = state;
-  const owed = `It has not put its message for ${isoTime(nextAt)}`;
+  const inZone = (time: number): string => formatInZone(time, settings.timeZone);
+  const owed = `It has not put its message for ${inZone(nextAt)}`;
   if (failure) {
     const skipped = failure.skipped > 0 ? `, has skipped ${counted(failure.skipped, "earlier time")}` : "";
     const summary = `${owed}${skipped}, and keeps trying. ${failure.cause}`;
@@ -20,7 +21,7 @@ export function scheduleConditions(facts: Facts, { id, settings, updatedAt }: De
   if (facts.now - nextAt >= OVERDUE_MS)
     return [{ state: "overdue", summary: `${owed}, since no worker has got to it.`, since: nextAt }];
   const last = runs.find(({ by }) => by === undefined);
-  if (!last?.messageId) return [{ state: "untried", summary: `It waits for its next time, ${isoTime(nextAt)}.` }];
+  if (!last?.messageId) return [{ state: "untried", summary: `It waits for its next time, ${inZone(nextAt)}.` }];
   const skipped = last.skipped ? `, after skipping ${counted(last.skipped, "earlier time")}` : "";
-  return [{ state: "working", summary: `It put its message for ${isoTime(last.time)}${skipped}.`, since: last.at }];
+  return [{ state: "working", summary: `It put its message for ${inZone(last.time)}${skipped}.`, since: last.at }];
 }

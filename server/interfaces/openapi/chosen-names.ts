@@ -168,6 +168,7 @@ export const SCHEMA_NAMES: Record<string, string> = {
   "getObjectStatus.kind": "ObjectKind",
   "Overview.oldest": "OldestBacklog",
   "SearchObjectsOutput.results": "FoundObject",
+  "TokenDependents.tokens": "DependentToken",
   "Caller.grants": "Grant",
   "Usage.quotas": "Quotas",
   "PortalSession.branding": "PortalBranding",
