@@ -158,7 +158,9 @@ test("it is exported with the configuration, and a file that makes it again has 
   await world.advance(HOUR);
   await world.api.configuration.apply.mutate({ file });
   await world.advance(HOUR);
-  expect(await world.drain("filed")).toMatchObject([{ body: "tick", headers: { team: "ops", "schedule-time": at(2) } }]);
+  expect(await world.drain("filed")).toMatchObject([
+    { body: "tick", headers: { team: "ops", "schedule-time": at(2) } },
+  ]);
   expect(await show("filed")).toMatchObject({ timeZone: "Europe/Berlin" });
 });
 
