@@ -7,7 +7,16 @@ import { partnerOf } from "../../delivery/channels/find-channels.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
 import { holderOf, waysToQueues } from "./dependencies.ts";
 
-export const NODE_KINDS = ["source", "queue", "trigger", "endpoint", "process", "channel", "alert"] as const;
+export const NODE_KINDS = [
+  "source",
+  "schedule",
+  "queue",
+  "trigger",
+  "endpoint",
+  "process",
+  "channel",
+  "alert",
+] as const;
 export const LINK_TYPES = [
   "puts",
   "watches",
@@ -90,7 +99,7 @@ function linksOf(catalog: Catalog): Link[] {
       addArrival(manager, name);
     }
   }
-  for (const kind of ["source", "process", "channel", "alert"] as const)
+  for (const kind of ["source", "schedule", "process", "channel", "alert"] as const)
     for (const part of catalog.all(kind)) addNamed(part, referencesOf(part));
   for (const trigger of catalog.all("trigger")) {
     const { manager } = watchedName(catalog, trigger);
