@@ -1,4 +1,5 @@
 import type { AddressInfo } from "node:net";
+import { startAcknowledgements } from "./delivery/acknowledgements/acknowledgement-hooks.ts";
 import { startChannels } from "./delivery/channels/start-channels.ts";
 import { sealClearHeaders } from "./delivery/endpoints/seal-clear-headers.ts";
 import { startTriggering } from "./delivery/programs/start-triggering.ts";
@@ -42,6 +43,7 @@ const features: StartFeature[] = [
   startAccounts,
   startTriggers,
   startTriggering,
+  startAcknowledgements,
   (services) => startChannels(services, services.lanes),
   (services, http) => addTransferRoute(http, services),
   (services, http) => addMetricsRoutes(http, services),

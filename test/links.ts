@@ -49,3 +49,13 @@ export async function settle(...worlds: World[]) {
   for (let round = 0; round < 2; round++) for (const world of worlds) await world.runUntilIdle();
   await worlds[0]?.runUntilIdle();
 }
+
+/** A batch of one message, written from the protocol's description. */
+export function handMade(channel: string, number: number, properties: object, body: string) {
+  const given = { id: "0".repeat(32), source: "HQ", sentAt: 0, contentType: "text/plain", priority: 3, ...properties };
+  const messages = [[number, body.length, given]];
+  const head = Buffer.from(JSON.stringify({ channel, manager: "HQ", stream: "by_hand", messages }));
+  const length = Buffer.alloc(4);
+  length.writeUInt32BE(head.length);
+  return Buffer.concat([length, head, Buffer.from(body)]);
+}

@@ -24,3 +24,8 @@ export function parseTime(text: string): string {
     throw new InvalidArgumentError("It must be a time with its zone, such as 2027-01-31T09:00Z, or 30m, 2h or 7d ago.");
   return new Date(at).toISOString();
 }
+
+/** Separated by commas, or given by repeating the option. */
+export function parseList(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(",").map((item) => item.trim())];
+}

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { parseNumber, parsePair, parseTime } from "../input/parse-values.ts";
+import { parseList, parseNumber, parsePair, parseTime } from "../input/parse-values.ts";
 import type { FindOptions } from "./find.ts";
 import type { PutCommandOptions } from "./put.ts";
 import type { PutVerb } from "./put-lines.ts";
@@ -44,7 +44,8 @@ function addPut(command: Command, verb: PutVerb): void {
     .option("--group <text>", "a group's messages go out one at a time, in order")
     .option("--correlation-id <text>", "ties it to other messages")
     .option("--app-specific <number>", "an unsigned 32-bit number of your own", parseNumber)
-    .option("--reply-to <queue>", "where a webhook's response is put")
+    .option("--reply-to <queue>", "where a webhook's response and acknowledgements are put")
+    .option("--acknowledge <kinds>", "report these on --reply-to: any of arrival,delivery,expiry,failure", parseList)
     .option("--header <name=value>", "a header (repeatable)", parsePair)
     .option("--delay-seconds <number>", "hold it back this long", parseNumber)
     .option("--deliver-at <time>", "or until this time, with its zone, such as 2027-03-01T09:00Z")

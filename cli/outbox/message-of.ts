@@ -13,6 +13,7 @@ const OPTIONS = {
   customer: "customer",
   correlation_id: "correlationId",
   reply_to: "replyTo",
+  acknowledge: "acknowledge",
   "app_specific::float8": "appSpecific",
   trace: "trace",
   idempotency_key: "idempotencyKey",
@@ -22,7 +23,7 @@ const FIELDS = Object.entries({ ...OPTIONS, body: "body", "encode(body_bytes, 'b
 
 /** SQL for a row's size. The lengths of large values are known without reading them. */
 export const ROW_BYTES = `coalesce(octet_length(body), octet_length(body_bytes))::float8 + octet_length(concat(
-  content_type, label, group_key, headers, customer, correlation_id, reply_to, idempotency_key))`;
+  content_type, label, group_key, headers, customer, correlation_id, reply_to, acknowledge, idempotency_key))`;
 
 /** SQL for the columns that `messageOf` reads. They are null unless `condition` holds. */
 export function messageColumns(condition: string): string {

@@ -36,6 +36,7 @@ export const CREATE_TABLE = `create table if not exists signalbox_outbox (
   customer text,
   correlation_id text,
   reply_to text,
+  acknowledge text[],
   app_specific bigint,
   trace boolean,
   idempotency_key text,

@@ -58,6 +58,7 @@ export function MessageContent({ message }: Pick<Timeline, "message">): ReactNod
             Group: sharing("group", message.group),
             "Correlation id": sharing("correlationId", message.correlationId),
             "Reply to": message.replyTo ?? undefined,
+            Acknowledge: message.acknowledge?.join(", "),
             "App-specific": message.appSpecific || undefined,
             Sent: formatExactTime(message.sentAt),
             "First manager": message.source,

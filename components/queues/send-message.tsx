@@ -17,6 +17,7 @@ import { KeyValueEditor } from "../ui/list-editor.tsx";
 import { NumberInput } from "../ui/number-input.tsx";
 import { Switch } from "../ui/switch.tsx";
 import { type FormState, useForm } from "../ui/use-form.ts";
+import { AcknowledgeField, type AcknowledgementKind } from "./acknowledge-field.tsx";
 import { BodyFile } from "./body-file.tsx";
 import { type Queue, refOf } from "./queue-data.ts";
 import { useSendOnce } from "./use-send-once.ts";
@@ -24,7 +25,6 @@ import { useSendOnce } from "./use-send-once.ts";
 const texts = {
   group: "Group",
   correlationId: "Correlation id",
-  replyTo: "Reply to",
   idempotencyKey: "Idempotency key",
 };
 const numbers = {
@@ -38,6 +38,7 @@ const blank = {
   bodyBase64: null as string | null,
   contentType: "application/json",
   trace: false,
+  acknowledge: [] as AcknowledgementKind[],
   headers: [] as [string, string][],
   ...{ customer: "", label: "", group: "", correlationId: "", replyTo: "", idempotencyKey: "", deliverAt: "" },
   ...({ priority: null, delaySeconds: null, ttlSeconds: null, appSpecific: null } as Record<
@@ -50,7 +51,9 @@ function keysOf<Key extends string>(labels: Record<Key, string>): Key[] {
   return Object.keys(labels) as Key[];
 }
 
-const furtherFields = [...keysOf(texts), ...keysOf(numbers), "deliverAt", "headers"].map((key) => `messages.0.${key}`);
+const furtherFields = [...keysOf(texts), ...keysOf(numbers), "deliverAt", "headers"]
+  .map((key) => `messages.0.${key}`)
+  .concat("replyTo");
 
 interface SendMessageProps {
   queue: Pick<Queue, "name" | "manager" | "defaultPriority">;
@@ -129,6 +132,15 @@ export function SendMessage({ queue, labels, onClose }: SendMessageProps): React
           <Field label="Deliver at" name="messages.0.deliverAt" hint="In your own time zone, in place of a delay.">
             <TimeInput {...form.bind("deliverAt")} />
           </Field>
+          <Field
+            label="Reply to"
+            name="replyTo"
+            hint="The queue for replies and acknowledgements."
+            className="sm:col-span-2"
+          >
+            <Input mono {...form.bind("replyTo")} />
+          </Field>
+          <AcknowledgeField name="messages.0.acknowledge" {...form.bind("acknowledge")} />
           <Field label="Headers" name="messages.0.headers" className="sm:col-span-2">
             <KeyValueEditor noun="header" {...form.bind("headers")} />
           </Field>

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { AcknowledgeField } from "../queues/acknowledge-field.tsx";
 import { QueuePicker } from "../queues/name-pickers.tsx";
 import { Button } from "../ui/button.tsx";
 import { Combobox } from "../ui/combobox.tsx";
@@ -75,6 +76,7 @@ export function MessageFields({ form, manager }: { form: ScheduleForm; manager: 
               <NumberInput step="any" {...form.bind(key)} />
             </Field>
           ))}
+          <AcknowledgeField name="acknowledge" {...form.bind("acknowledge")} />
           <Field label="Headers" name="headers" className="sm:col-span-2">
             <KeyValueEditor noun="header" {...form.bind("headers")} />
           </Field>

@@ -7,7 +7,7 @@ const TEXTS = ["contentType", "label", "customer", "group", "correlationId", "re
 type Text = (typeof TEXTS)[number];
 
 type Plain = "cron" | "timeZone" | "queue" | "description" | "body" | "bodyBase64" | "trace";
-export type ScheduleValues = Pick<Schedule, Plain | "priority" | "appSpecific" | "ttlSeconds"> &
+export type ScheduleValues = Pick<Schedule, Plain | "priority" | "appSpecific" | "ttlSeconds" | "acknowledge"> &
   Record<Text, string> & { headers: [string, string][] };
 
 export function blankValues(): ScheduleValues {
@@ -15,7 +15,7 @@ export function blankValues(): ScheduleValues {
     ...{ cron: "0 2 * * *", timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone, queue: "", description: "" },
     ...{ body: "{}", bodyBase64: null, contentType: "application/json", headers: [], trace: false },
     ...{ label: "", customer: "", group: "", correlationId: "", replyTo: "" },
-    ...{ priority: null, appSpecific: null, ttlSeconds: null },
+    ...{ priority: null, appSpecific: null, ttlSeconds: null, acknowledge: [] },
   };
 }
 
@@ -24,6 +24,7 @@ export function valuesOf(schedule: Schedule): ScheduleValues {
   return {
     ...{ cron, timeZone, queue, description, body, bodyBase64, trace, priority, appSpecific, ttlSeconds },
     ...(Object.fromEntries(TEXTS.map((key) => [key, schedule[key] ?? ""])) as Record<Text, string>),
+    acknowledge: schedule.acknowledge,
     headers: Object.entries(schedule.headers),
   };
 }

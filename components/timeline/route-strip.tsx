@@ -26,7 +26,9 @@ interface StopProps {
 
 function Stop({ timeline, manager, word, tone, at, waitedMs, unknown }: StopProps): ReactNode {
   const reports = timeline.events.filter((event) =>
-    event.type === "hop" ? event.onManager === manager : event.type === "reported" && event.manager === manager,
+    event.type === "hop"
+      ? event.onManager === manager
+      : event.type === "reported" && !event.acknowledgement && event.manager === manager,
   );
   const conflicts = reports.filter((event) => event.type === "reported" && event.conflict).length;
   const lost = reports.filter((event) => event.type === "reported" && event.lost).length;

@@ -69,7 +69,7 @@ function particulars(step: Step): Facts {
     case "deadLettered":
       return { Reason: reasonLabel(step.reason), To: queue(step.to) };
     case "reported":
-      return { Report: message(step.childId) };
+      return { [step.acknowledgement ? "Acknowledgement" : "Report"]: message(step.childId) };
     case "hop":
       return { "Its clock": formatExactTime(step.reportedAt), "Hop count": step.hops, Report: message(step.childId) };
     case "triggerEvent":

@@ -164,7 +164,13 @@ export function lookOf(step: Step): Look {
       return look(TriangleAlert, "danger", "Stuck", reasonLabel(step.reason).toLowerCase());
     case "transferred":
       return look(ArrowRightFromLine, "accent", `Sent to ${step.toManager}`, say("over", step.channel));
+    case "notAcknowledged":
+      return look(FileWarning, step.cause === "notAsked" ? "neutral" : "warning", "Not acknowledged");
     case "reported":
+      if (step.acknowledgement)
+        return step.lost
+          ? look(FileWarning, "danger", "Acknowledgement dead-lettered", step.acknowledgement)
+          : look(FileText, "neutral", `Acknowledged ${step.acknowledgement}`, say("by", step.onManager));
       if (step.lost) return look(FileWarning, "danger", "Report lost");
       return step.conflict ? look(FileWarning, "warning", "Report conflict") : look(FileText, "neutral", "Report made");
     case "hop":

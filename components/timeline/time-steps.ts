@@ -44,7 +44,9 @@ function ends(event: TimelineEvent, later: TimelineEvent): boolean {
   if (departures.includes(later.type)) return true;
   if (event.type === "runStarted") return later.type === "runEnded" || later.type === "backedOut";
   if ("rule" in event && "rule" in later) return later.rule === event.rule && later.trigger === event.trigger;
-  return !("rule" in event) && later.type !== "reported" && later.type !== "runStarted";
+  return (
+    !("rule" in event) && later.type !== "reported" && later.type !== "notAcknowledged" && later.type !== "runStarted"
+  );
 }
 
 function spansOf(event: TimelineEvent, endOf: () => number, { route }: Timeline): TimedStep["spans"] {

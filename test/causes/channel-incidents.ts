@@ -166,6 +166,21 @@ export const channelIncidents: Incident[] = [
     final: true,
   },
   {
+    way: "its acknowledgement was not asked for",
+    stage: async (scene) => {
+      await scene.queue("orders");
+      await scene.queue("acks");
+      const [id] = await scene.put("orders", { body: "", replyTo: "acks", acknowledge: ["delivery"] });
+      await scene.api.recovery.purge.mutate({ name: "orders" });
+      return id as string;
+    },
+    kind: "notAcknowledged",
+    sentence:
+      "It was not acknowledged, because its sender did not ask to hear of its failure, or has heard of one already.",
+    fixes: [],
+    final: true,
+  },
+  {
     way: "its report has no way back",
     stage: sentAfter(
       (scene) => scene.api.managers.patch.mutate({ name: "main", reportQueue: "reports" }).then(() => linked(scene)),

@@ -13,6 +13,9 @@ const MessageHeaders = z
     `at most ${MAX_HEADER_CHARACTERS} characters of headers`,
   );
 
+export const AcknowledgementKind = z.enum(["arrival", "delivery", "expiry", "failure"]);
+export type AcknowledgementKind = z.infer<typeof AcknowledgementKind>;
+
 /** The properties that a sender or a schedule may give a message. */
 export const MessageOptions = z.strictObject({
   contentType: z
@@ -30,6 +33,11 @@ export const MessageOptions = z.strictObject({
   correlationId: text(256).optional(),
   appSpecific: z.int().min(0).max(0xffffffff).optional(),
   replyTo: Address.optional(),
+  acknowledge: z
+    .array(AcknowledgementKind)
+    .max(AcknowledgementKind.options.length)
+    .optional()
+    .describe("What to put a report of on `replyTo`. In a URL, separate them with commas."),
   headers: MessageHeaders.optional(),
   ttlSeconds: z
     .number()

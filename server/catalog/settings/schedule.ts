@@ -33,6 +33,7 @@ export const ScheduleSettings = z.strictObject({
   correlationId: orNull(options.correlationId),
   appSpecific: orNull(options.appSpecific),
   replyTo: orNull(options.replyTo),
+  acknowledge: options.acknowledge.unwrap().default([]),
   headers: options.headers.unwrap().default({}),
   ttlSeconds: orNull(options.ttlSeconds),
   trace: z.boolean().default(false),

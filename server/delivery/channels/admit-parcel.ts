@@ -1,5 +1,6 @@
 import { formatAddress, parseAddress } from "../../catalog/names.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
+import { owedAfter } from "../../engine/messages/acknowledgements.ts";
 import type { Channel } from "./find-channels.ts";
 import type { Parcel } from "./parcel.ts";
 import type { Reach } from "./reach.ts";
@@ -13,19 +14,31 @@ function faultOf(ledger: Ledger, receiver: Channel, reach: Reach, parcel: Parcel
     return lacks(`its reply queue "${replyTo}"`);
   if (kind !== "report") return undefined;
   if (!claim) return "It claims to be a report, and its body is not one.";
+  if ("acknowledgement" in claim.report && parcel.message.correlationId !== claim.report.messageId)
+    return "It claims to be an acknowledgement, and its correlation id is not that of the message in its body.";
   if (isForged(ledger, { tenantId: receiver.tenantId, queueId: receiver.id }, claim))
     return `It claims to report on ${claim.report.messageId}, which was not traced to its sender.`;
 }
 
-/** Holds a parcel from another tenant to its credential. One with a fault keeps nothing that could act for it. */
-export function admitParcel(ledger: Ledger, receiver: Channel, reach: Reach, parcel: Parcel, claim?: Claim): Parcel {
+/** The message itself goes on, whether or not its acknowledgements may be made. */
+function withAllowedAcknowledgements(reach: Reach, parcel: Parcel): Parcel {
+  const { acknowledge, destination } = parcel;
+  if (!acknowledge || reach.allowsAcknowledging(acknowledge.to, destination)) return parcel;
+  return { ...parcel, acknowledge: undefined, unlistedReplyTo: true };
+}
+
+/** Holds a parcel from another tenant to its credential. One with a fault can do no more than report its own fate. */
+export function admitParcel(ledger: Ledger, receiver: Channel, reach: Reach, given: Parcel, claim?: Claim): Parcel {
+  const parcel = withAllowedAcknowledgements(reach, given);
   const fault = parcel.fault ?? faultOf(ledger, receiver, reach, parcel, claim);
   const reportTo =
     parcel.reportTo && reach.allowsAnswer(parcel.reportTo, parcel.destination) ? parcel.reportTo : undefined;
   const { message } = parcel;
   if (fault) {
-    const properties = { ...message.properties, class: undefined, replyTo: undefined };
-    return { ...parcel, fault, reportTo, message: { ...message, properties } };
+    const properties = { ...message.properties, class: undefined, acknowledgement: undefined, replyTo: undefined };
+    // Without its reply queue, a redrive could not take the other acknowledgements over a further channel.
+    const acknowledge = owedAfter(parcel.acknowledge, "arrival", "delivery", "expiry");
+    return { ...parcel, fault, reportTo, acknowledge, message: { ...message, properties } };
   }
   const traced = claim?.tickets[0];
   if (!traced) return reportTo === parcel.reportTo ? parcel : { ...parcel, reportTo };

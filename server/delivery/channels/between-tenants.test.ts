@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { CuttingProxy } from "../../../test/cutting-proxy.ts";
-import { addManagers, link, pair, putOn, settle } from "../../../test/links.ts";
+import { addManagers, handMade, link, pair, putOn, settle } from "../../../test/links.ts";
 import { DEAD } from "../../../test/recovery.ts";
 import type { TenantClient } from "../../../test/tenant-client.ts";
 import { createWorld } from "../../../test/world.ts";
@@ -9,16 +9,6 @@ async function headOffice(tenant: TenantClient) {
   await addManagers(tenant, { HQ: null });
   await tenant.queue("orders", { manager: "HQ" });
   return tenant;
-}
-
-/** A batch of one message, written from the protocol's description. */
-function handMade(channel: string, number: number, properties: object, body: string) {
-  const given = { id: "0".repeat(32), source: "HQ", sentAt: 0, contentType: "text/plain", priority: 3, ...properties };
-  const messages = [[number, body.length, given]];
-  const head = Buffer.from(JSON.stringify({ channel, manager: "HQ", stream: "by_hand", messages }));
-  const length = Buffer.alloc(4);
-  length.writeUInt32BE(head.length);
-  return Buffer.concat([length, head, Buffer.from(body)]);
 }
 
 test("a message crosses to another installation with its bytes and properties, under a new id", async () => {

@@ -2,7 +2,9 @@ import type { Definition } from "../../catalog/kinds.ts";
 import { formatAddress } from "../../catalog/names.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import { consume } from "../../engine/messages/consume.ts";
+import type { Unacknowledged } from "../../engine/messages/route-steps.ts";
 import { beginSettling } from "../../engine/readers/transfers.ts";
+import { noteUnacknowledged } from "../acknowledgements/acknowledge.ts";
 import { runOf, runSlot, streamSlot } from "./channel-state.ts";
 import type { Channel } from "./find-channels.ts";
 import { type Numbered, readInDoubt } from "./number-batch.ts";
@@ -14,6 +16,11 @@ export interface Sent extends Numbered {
   parcels: Parcel[];
   at: number;
   receipt: Receipt;
+}
+
+function whyUnacknowledged({ unacknowledged }: Receipt, { number }: Parcel): Unacknowledged | undefined {
+  if (!unacknowledged) return "earlierRelease";
+  return unacknowledged.includes(number) ? "notListed" : undefined;
 }
 
 /** Removes what the receiver has. Its word holds whoever heard it, so this needs no fence, and may be repeated. */
@@ -47,6 +54,8 @@ export function confirmBatch(ledger: Ledger, sender: Channel, queue: Definition<
       const sighting = { manager: sender.manager, nextManager: receipt.manager, hops, targetQueue, at };
       reportHop(ledger, delivery, message, reportTo, { event: "sent", ...sighting });
     }
+    const cause = parcel.acknowledge && whyUnacknowledged(receipt, parcel);
+    if (cause) noteUnacknowledged(ledger, delivery, { cause, manager: receipt.manager });
     consume(ledger, delivery, "channel");
     confirmed++;
   }

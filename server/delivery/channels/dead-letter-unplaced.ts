@@ -1,5 +1,6 @@
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
+import type { Owed } from "../../engine/messages/acknowledgements.ts";
 import { arriveAsDeadLetter } from "../../engine/messages/dead-letter.ts";
 import type { DeadLetterReason } from "../../engine/messages/delivery-data.ts";
 import type { Arrival } from "../../engine/messages/enqueue.ts";
@@ -18,6 +19,7 @@ export function deadLetterUnplaced(
   arrival: Arrival,
   destination: QueueName,
   { reason, detail }: Unplaceable,
+  acknowledge?: Owed,
 ): void {
   const { tenantId, id: queueId } = queue;
   countTowards(ledger, { tenantId, queueId }, "deadLettered");
@@ -25,5 +27,12 @@ export function deadLetterUnplaced(
     { tenantId, queueId, messageId: arrival.messageId },
     { type: "deadLettered", reason, detail, to: queueId },
   );
-  arriveAsDeadLetter(ledger, queue, arrival, { reason, detail, queueId, group: arrival.group, destination });
+  arriveAsDeadLetter(ledger, queue, arrival, {
+    reason,
+    detail,
+    queueId,
+    group: arrival.group,
+    destination,
+    acknowledge,
+  });
 }

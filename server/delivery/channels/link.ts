@@ -60,7 +60,7 @@ function httpLink({ outbound, vault }: CallHost, sender: Channel, queueId: numbe
   const headers = { authorization: `Bearer ${pairing.credential}`, "content-type": TRANSFER_TYPE };
   const withTicket = (parcel: Parcel): Parcel => {
     const { message } = parcel;
-    if (!isTraced(message)) return parcel;
+    if (!isTraced(message) && !parcel.acknowledge) return parcel;
     const own = issueTicket(vault, { tenantId: sender.tenantId, queueId }, message);
     const tickets = [...(message.properties.tickets ?? []), own];
     return { ...parcel, message: { ...message, properties: { ...message.properties, tickets } } };

@@ -1,3 +1,4 @@
+import type { Owed } from "../../engine/messages/acknowledgements.ts";
 import type { Message } from "../../engine/messages/message.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
 
@@ -13,6 +14,9 @@ export interface Parcel {
   /** What is left of its time to live, since the two ends' clocks differ. */
   ttlMs?: number;
   reportTo?: QueueName;
+  acknowledge?: Owed;
+  /** From another tenant: it asked for acknowledgements on a queue that its credential does not list. */
+  unlistedReplyTo?: true;
   /** From another tenant: the managers at which it left a tenant before. */
   path?: string[];
   /** From another tenant: why it can only be dead-lettered. */
@@ -34,4 +38,6 @@ export interface Receipt {
   last: number;
   /** Why it took no more for now. */
   busy?: string;
+  /** The numbers of the messages whose acknowledgements it has refused. An earlier release, which makes none, leaves it out. */
+  unacknowledged?: number[];
 }

@@ -1,5 +1,6 @@
 import { formatAddress } from "../../catalog/names.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
+import { outcomeOfLetter, owedAfter } from "../../engine/messages/acknowledgements.ts";
 import { deadLetterQueueOf } from "../../engine/messages/dead-letter.ts";
 import type { DeliveryData } from "../../engine/messages/delivery-data.ts";
 import { sizeOf } from "../../engine/messages/message.ts";
@@ -7,6 +8,7 @@ import type { HopOutcome } from "../../engine/messages/route-steps.ts";
 import { MAX_HOPS, routeTo, sendAlong } from "../../engine/messages/route-to.ts";
 import type { Route } from "../../engine/routing/resolve-name.ts";
 import { withoutNearNames } from "../../platform/near-names.ts";
+import { acknowledge, noteUnacknowledged } from "../acknowledgements/acknowledge.ts";
 import { deadLetterUnplaced, type Unplaceable } from "./dead-letter-unplaced.ts";
 import type { Channel } from "./find-channels.ts";
 import type { Parcel } from "./parcel.ts";
@@ -44,7 +46,7 @@ export function placeParcel(
   placement: Placement,
 ): void {
   const { tenantId, manager } = receiver;
-  const { message, destination, budget, ttlMs, path } = parcel;
+  const { message, destination, budget, ttlMs, path, acknowledge: owed } = parcel;
   const { priority, probe } = message.properties;
   const catalog = ledger.catalog(tenantId);
   const queue = placement.kind === "route" ? placement.queue : deadLetterQueueOf(catalog, manager);
@@ -56,7 +58,9 @@ export function placeParcel(
     ledger.store(tenantId, { ...message, properties: { ...message.properties, queueId: queue.id, crossing } });
   } else ledger.record(on, { type: "transferredIn", ...arrived });
 
-  const data: DeliveryData = { hops, budget };
+  if (parcel.unlistedReplyTo) noteUnacknowledged(ledger, on, { cause: "notListed", manager });
+
+  const data: DeliveryData = { hops, budget, acknowledge: owed };
   if (ttlMs !== undefined) data.expiresAt = Math.ceil(ledger.now + ttlMs);
   if (isTraced(message)) {
     data.reportTo = reportAddressOf(catalog, manager, parcel.reportTo);
@@ -64,7 +68,10 @@ export function placeParcel(
     reportHop(ledger, on, message, data.reportTo, { event: "received", ...sighting });
   }
   const arrival = { messageId: message.id, priority, size: sizeOf(message), group: message.group, data };
-  if (placement.kind === "unplaceable") deadLetterUnplaced(ledger, queue, arrival, destination, placement);
-  else if (outcome === "discarded") ledger.record(on, { type: "discarded", cause: "probe" }, true);
+  if (placement.kind === "unplaceable") {
+    const failure = outcomeOfLetter(placement.reason);
+    deadLetterUnplaced(ledger, queue, arrival, destination, placement, owedAfter(owed, failure.kind));
+    if (owed) acknowledge(ledger, on, owed, failure, destination);
+  } else if (outcome === "discarded") ledger.record(on, { type: "discarded", cause: "probe" }, true);
   else sendAlong(ledger, placement, arrival);
 }

@@ -53,9 +53,20 @@ export class Reach {
    * tenant, where the next receiver's credential decides.
    */
   allowsAnswer(queue: QueueName, destination: QueueName): boolean {
-    return this.#journey(this.#manager, destination)
-      .managers.values()
-      .every((manager) => this.#journey(manager, queue).ends.every((end) => end.outside || this.#lists(end.queue)));
+    return this.#endsOfAnswer(queue, destination).every((end) => end.outside || this.#lists(end.queue));
+  }
+
+  /**
+   * A sender alone decides that acknowledgements are made, so their queue must be listed even if it is in another
+   * tenant. Otherwise they would travel on this tenant's credentials to wherever those reach.
+   */
+  allowsAcknowledging(queue: QueueName, destination: QueueName): boolean {
+    return this.#lists(queue) && this.#endsOfAnswer(queue, destination).every((end) => this.#lists(end.queue));
+  }
+
+  #endsOfAnswer(queue: QueueName, destination: QueueName): Journey["ends"] {
+    const { managers } = this.#journey(this.#manager, destination);
+    return [...managers].flatMap((manager) => this.#journey(manager, queue).ends);
   }
 
   #lists(queue: QueueName): boolean {

@@ -12,10 +12,12 @@ import type { Channel } from "./find-channels.ts";
 import type { Batch, Receipt } from "./parcel.ts";
 import { placementOf, placeParcel } from "./place-parcel.ts";
 import { Reach } from "./reach.ts";
-import { readClaim, recordFarHop } from "./tickets.ts";
+import { readClaim, recordFarReport } from "./tickets.ts";
 
 /** Counted by credential, so that no sender can make the receiver forget another's place. */
 const STREAMS_PER_CREDENTIAL = 32;
+/** So that a receipt stays within the 16 KiB that a sender reads. */
+const MOST_UNACKNOWLEDGED = 500;
 
 /** Since when a queue has refused puts, and when a message for it was last given up. */
 type Refusing = Record<string, { since: number; gaveUpAt?: number }>;
@@ -98,6 +100,7 @@ export function receiveBatch(
       };
       const reach = credential && new Reach(catalog, manager, credential.queues);
       const from = { manager: fromManager, foreign };
+      const unacknowledged: number[] = [];
       let [placed, busy]: [number, string | undefined] = [0, undefined];
       for (const given of parcels) {
         if (given.number <= position.last) continue;
@@ -116,7 +119,8 @@ export function receiveBatch(
           break;
         }
         placeParcel(ledger, receiver, from, parcel, placement);
-        if (claim && !parcel.fault) recordFarHop(ledger, { tenantId, queueId: id }, parcel.message.id, claim);
+        if (claim && !parcel.fault) recordFarReport(ledger, { tenantId, queueId: id }, parcel.message.id, claim);
+        if (parcel.unlistedReplyTo && unacknowledged.length < MOST_UNACKNOWLEDGED) unacknowledged.push(parcel.number);
         position.last = parcel.number;
         placed++;
       }
@@ -130,7 +134,7 @@ export function receiveBatch(
         const progress = { peer: fromManager, transferredAt: ledger.now, messages: run.messages + placed };
         runSlot.set(ledger, state, { ...run, ...progress, mode: "running", since });
       }
-      return { receiver: identity, manager, last: position.last, busy };
+      return { receiver: identity, manager, last: position.last, busy, unacknowledged };
     },
   });
 }

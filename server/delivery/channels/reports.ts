@@ -5,6 +5,7 @@ import { Address, formatAddress, Name, parseAddress } from "../../catalog/names.
 import { resolveName } from "../../engine/routing/resolve-name.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
 import { isoTime } from "../../platform/clock.ts";
+import type { Report } from "./put-report.ts";
 
 const CONFLICT_LABEL = "Report Message Conflict";
 
@@ -24,11 +25,7 @@ export const ReportBody = z.object({
 });
 export type ReportBody = z.infer<typeof ReportBody>;
 
-export interface Report {
-  to: QueueName;
-  label: string;
-  body: ReportBody;
-}
+type HopReport = Report & { body: ReportBody };
 
 /** Where a manager's report queue really is, so that two names for one queue are no conflict. */
 function reportQueueOf(catalog: Catalog, manager: string): QueueName | undefined {
@@ -64,7 +61,7 @@ export function reportsOfHop(
   catalog: Catalog,
   carried: QueueName | undefined,
   { at, ...hop }: Omit<ReportBody, "time"> & { at: number },
-): Report[] {
+): HopReport[] {
   const own = reportQueueOf(catalog, hop.manager);
   const to = carried ?? own;
   if (!to || !catalog.find("manager", hop.manager)?.settings.tracking) return [];

@@ -91,13 +91,13 @@ class Transfer {
     const messages = await loadMessages(enginePool, deliveries);
     const parcels = deliveries.flatMap(({ data }, index): Parcel | [] => {
       const message = messages[index];
-      const { transfer: number, destination, hops = 0, budget, expiresAt } = data;
+      const { transfer: number, destination, hops = 0, budget, expiresAt, acknowledge } = data;
       if (!message || !number || !destination) return [];
       const reportTo = isTraced(message)
         ? reportAddressOf(catalogs.cached(tenantId), manager, data.reportTo)
         : undefined;
       const ttlMs = expiresAt && Math.max(0, expiresAt - clock.now());
-      return { number, message, destination, hops, budget, reportTo, ttlMs };
+      return { number, message, destination, hops, budget, reportTo, ttlMs, acknowledge };
     });
     return { ...batch, parcels };
   }

@@ -1,11 +1,13 @@
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import { type QueueKey, query } from "../../engine/commit/query.ts";
 import { type Message, MessageId, publicId } from "../../engine/messages/message.ts";
+import type { RouteStep } from "../../engine/messages/route-steps.ts";
 import type { Vault } from "../../platform/secrets.ts";
+import { AcknowledgementBody } from "../acknowledgements/acknowledge.ts";
 import { ReportBody } from "./reports.ts";
 
 /**
- * A traced message takes a sealed ticket when it leaves a tenant, and its reports bring the ticket back.
+ * A message that is traced, or is to be acknowledged, takes a sealed ticket when it leaves a tenant. Its reports bring it back.
  * Only those whom the message reached have it, whichever channels the report returns by.
  */
 interface Ticket extends QueueKey {
@@ -28,14 +30,14 @@ function openTicket(vault: Vault, sealed: string): Partial<Ticket> | undefined {
 
 /** A report from another tenant, with those of its tickets that this tenant issued for the message that it names. */
 export interface Claim {
-  report: ReportBody;
+  report: ReportBody | AcknowledgementBody;
   tickets: Ticket[];
 }
 
 export function readClaim(vault: Vault, tenantId: number, { body, properties }: Message): Claim | undefined {
-  let report: ReportBody;
+  let report: Claim["report"];
   try {
-    report = ReportBody.parse(JSON.parse(body.toString()));
+    report = (properties.acknowledgement ? AcknowledgementBody : ReportBody).parse(JSON.parse(body.toString()));
   } catch {
     return undefined;
   }
@@ -60,11 +62,18 @@ export function isForged(ledger: Ledger, receiver: QueueKey, { report, tickets }
   return tickets.length === 0 && exists(ledger, receiver, MessageId.parse(report.messageId));
 }
 
-/** Writes the hop into the traced message's own history, where it outlives the report. */
-export function recordFarHop(ledger: Ledger, receiver: QueueKey, child: string, { report, tickets }: Claim): void {
+function stepOf(child: string, report: Claim["report"]): RouteStep | undefined {
+  if ("acknowledgement" in report) {
+    const { acknowledgement: kind, reason, manager } = report;
+    return { type: "reported", child, outcome: { kind, reason }, from: manager };
+  }
   const { event, manager, nextHop, hops, targetQueue, time, outcome, conflictsWith } = report;
   const sighting = { event, manager, nextManager: nextHop, hops, targetQueue, at: Date.parse(time), outcome };
-  for (const ticket of conflictsWith ? [] : tickets) {
-    if (exists(ledger, receiver, ticket.messageId)) ledger.record(ticket, { type: "reportReceived", child, sighting });
-  }
+  return conflictsWith ? undefined : { type: "reportReceived", child, sighting };
+}
+
+/** Writes what a report says into its message's own history, where it outlives the report. */
+export function recordFarReport(ledger: Ledger, receiver: QueueKey, child: string, { report, tickets }: Claim): void {
+  const step = stepOf(child, report);
+  for (const ticket of tickets) if (step && exists(ledger, receiver, ticket.messageId)) ledger.record(ticket, step);
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Address, formatAddress, HeaderName, Name, parseAddress, text } from "../../catalog/names.ts";
 import { Priority } from "../../catalog/settings/queue.ts";
 import { MAX_SQS_MESSAGE_BYTES } from "../../catalog/settings/sqs.ts";
+import { distinctKinds } from "../../engine/messages/acknowledgements.ts";
 import { bytesOfAttributes, MAX_ATTRIBUTES, withAttributes } from "../../engine/messages/attributes.ts";
 import { MAX_BODY_BYTES, type Message, newMessageId } from "../../engine/messages/message.ts";
 import { MAX_HEADER_CHARACTERS, PutOptions } from "../../engine/messages/put-options.ts";
@@ -64,6 +65,10 @@ const Properties = z.object({
   trace: z.boolean().optional(),
   probe: z.boolean().optional(),
   reportTo: Address.optional(),
+  /** Kinds that a later release may add are dropped. */
+  acknowledge: z.array(text(32)).max(16).optional(),
+  /** In place of `class`, since an earlier release dead-letters a report that is not about a hop. */
+  acknowledgement: z.boolean().optional(),
   tickets: z
     .array(z.base64().max(400))
     .max(2 * MAX_HOPS)
@@ -84,12 +89,13 @@ export const WireReceipt = z.object({
     .min(0)
     .max(2 ** 48),
   busy: text(1000).optional(),
+  unacknowledged: z.array(z.int()).optional(),
 });
 
-function propertiesOf({ message, destination, hops, budget, ttlMs, reportTo }: Parcel): Properties {
+function propertiesOf({ message, destination, hops, budget, ttlMs, reportTo, acknowledge }: Parcel): Properties {
   const { source, sentAt, contentType, priority, appSpecific, headers, trace, probe, tickets, replyTo, crossing } =
     message.properties;
-  const { class: kind, originId, sqs } = message.properties;
+  const { class: kind, originId, sqs, acknowledgement } = message.properties;
   return {
     id: originId ?? message.id,
     to: formatAddress(destination),
@@ -97,8 +103,10 @@ function propertiesOf({ message, destination, hops, budget, ttlMs, reportTo }: P
     group: message.group ?? undefined,
     correlationId: message.correlationId ?? undefined,
     // A monitor acts on a trigger message, so another tenant's is only ever an ordinary one.
-    class: kind === "report" || kind === "reply" ? kind : undefined,
-    replyTo: replyTo && formatAddress(parseAddress(replyTo, source)),
+    class: (kind === "report" && !acknowledgement) || kind === "reply" ? kind : undefined,
+    acknowledgement,
+    acknowledge: acknowledge?.kinds,
+    replyTo: replyTo && formatAddress(acknowledge?.to ?? parseAddress(replyTo, source)),
     reportTo: reportTo && formatAddress(reportTo),
     hops: hops || undefined,
     path: crossing && [...(crossing.path ?? []), crossing.fromManager],
@@ -145,6 +153,11 @@ function parcelOf(number: number, given: unknown, body: Buffer, from: string, he
     ...{ contentType: "application/octet-stream", priority: 3 },
   };
   const { source, sentAt, contentType, priority, appSpecific, replyTo, headers, trace, probe, tickets } = own;
+  const kind = own.acknowledgement ? "report" : own.class;
+  // A report is never acknowledged, or two managers could answer each other for ever.
+  const kinds = own.acknowledge && kind !== "report" ? distinctKinds(own.acknowledge) : undefined;
+  const acknowledge =
+    replyTo && kinds?.length ? { kinds, to: parseAddress(replyTo, here), originId: own.id, tickets } : undefined;
   const message: Message = {
     id: newMessageId(now),
     label: own.label || null,
@@ -155,7 +168,9 @@ function parcelOf(number: number, given: unknown, body: Buffer, from: string, he
       // Known once the message is placed.
       queueId: 0,
       originId: own.id,
-      class: own.class,
+      class: kind,
+      acknowledgement: own.acknowledgement || undefined,
+      acknowledge: acknowledge?.kinds,
       source,
       sentAt,
       contentType,
@@ -177,6 +192,7 @@ function parcelOf(number: number, given: unknown, body: Buffer, from: string, he
     budget: own.budget,
     ttlMs: own.ttlMs,
     path: own.path,
+    acknowledge,
     reportTo: own.reportTo === undefined ? undefined : parseAddress(own.reportTo, from),
     fault: error && `Its properties cannot be accepted: ${invalidInput(error).message.slice(0, 500).toWellFormed()}`,
   };

@@ -19,12 +19,17 @@ export function relabelPublication({ message, delivery: { data } }: Work): Settl
       const { notBefore: _delay, originId: _origin, crossing: _crossing, via: _via, ...kept } = message.properties;
       const parent = { id: message.id, relation: "forward" as const };
       const properties = { ...kept, queueId: topic.id, sentAt: ledger.now, source: topic.manager, parent };
-      const { hops, budget, expiresAt, reportTo } = publication.data;
+      const { hops, budget, expiresAt, reportTo, acknowledge: owed } = publication.data;
+      const acknowledge = owed && { ...owed, originId: owed.originId ?? message.id };
       const id = newMessageId(ledger.now);
       ledger.record(publication, { type: "sent", as: "forward", to: topic.id, child: id });
       consume(ledger, publication, "alias");
       ledger.store(topic.tenantId, { ...message, id, label, properties });
-      enqueue(ledger, topic, { ...publication, messageId: id, data: { hops, budget, expiresAt, reportTo } });
+      enqueue(ledger, topic, {
+        ...publication,
+        messageId: id,
+        data: { hops, budget, expiresAt, reportTo, acknowledge },
+      });
     },
   };
 }

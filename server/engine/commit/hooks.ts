@@ -9,6 +9,8 @@ import type { Ledger } from "./ledger.ts";
  * ledger. Features' hooks run in the order in which they were added, and none may depend on that order.
  */
 export interface CommitHooks {
+  /** After a message has been put at the end of a queue: once for each stay, even if it is delayed. */
+  entered?(ledger: Ledger, delivery: Delivery): void;
   /** After a message has begun to wait in a queue: on arrival, or at the end of its delay. */
   arrived?(ledger: Ledger, queue: Definition<"queue">, delivery: Delivery): void;
   /** After a message or a shadow has left its queue, for the reason that `step` gives. */

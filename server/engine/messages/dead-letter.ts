@@ -5,6 +5,7 @@ import { keepsGroupsOfDeadLetters } from "../../catalog/settings/sqs.ts";
 import type { Ledger } from "../commit/ledger.ts";
 import { planOf } from "../commit/plan.ts";
 import { resolveForReading } from "../routing/resolve-name.ts";
+import { isAtDestination, type Owed, outcomeOfLetter, owedAfter } from "./acknowledgements.ts";
 import { type Delivery, ownGroupOf } from "./delivery.ts";
 import { type DeadLetter, type DeadLetterReason, leasesOf } from "./delivery-data.ts";
 import { endStay } from "./end-stay.ts";
@@ -57,6 +58,13 @@ export function arriveAsDeadLetter(
   ledger.record(placed, { type: "arrived", cause: "deadLetter", from: letter.queueId });
 }
 
+/** What a redrive is to take up again. A message in a transfer may have arrived, and then its receiver owes them. */
+function owedByLetter({ data }: Delivery, reason: DeadLetterReason): Owed | undefined {
+  if (data.transfer !== undefined) return undefined;
+  const left = owedAfter(data.acknowledge, outcomeOfLetter(reason).kind);
+  return isAtDestination(data) ? owedAfter(left, "arrival") : left;
+}
+
 function sendLetter(ledger: Ledger, delivery: Delivery, reason: DeadLetterReason, detail: string, copy?: true): void {
   const catalog = ledger.catalog(delivery.tenantId);
   const queue = ledger.queue(delivery);
@@ -94,6 +102,7 @@ function sendLetter(ledger: Ledger, delivery: Delivery, reason: DeadLetterReason
     undecided,
     copying,
     topicString,
+    acknowledge: copy ? undefined : owedByLetter(delivery, reason),
   };
   arriveAsDeadLetter(ledger, target, delivery, letter);
 }

@@ -1,4 +1,5 @@
 import type { QueueName } from "../../identity/tenants/grants.ts";
+import type { Owed } from "./acknowledgements.ts";
 
 export type DeadLetterReason =
   "retriesExhausted" | "ruleError" | "backout" | "expired" | "unmatched" | "loop" | "undeliverable" | "skipped";
@@ -54,6 +55,7 @@ export interface DeadLetter extends Failure, TopicProgress {
   firstSeq?: number;
   shadow?: boolean;
   destination?: QueueName;
+  acknowledge?: Owed;
 }
 
 /** Where a message has been and where it is going. */
@@ -74,6 +76,7 @@ interface Journey {
   transfer?: number;
   /** Where a traced message's reports go. */
   reportTo?: QueueName;
+  acknowledge?: Owed;
   /** The delivery, on the lane's side, that waits for this one to end and takes over its failure. */
   awaitedBy?: { queueId: number; seq: number };
 }

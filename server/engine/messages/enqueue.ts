@@ -29,6 +29,7 @@ export function enqueue(
   if (shadowed) placeOnSide(plan, facts, LANE, shadowData(data));
   state.arrived++;
   state.arrivedBytes += size;
+  for (const hook of plan.context.hooks) hook.entered?.(plan, delivery);
   if (data.notBefore === undefined) announceArrival(plan, delivery);
   return delivery;
 }

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { formatAddress } from "../../catalog/names.ts";
+import { AcknowledgementKind } from "../../catalog/settings/message-options.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import type { Delivery } from "./delivery.ts";
 import { type Message, MessageClass, publicId, uuidOf } from "./message.ts";
@@ -18,6 +19,7 @@ export const MessageView = z.object({
   customer: z.string().optional().describe("The customer that it is for, or * for all."),
   appSpecific: z.int(),
   replyTo: z.string().nullable(),
+  acknowledge: z.array(AcknowledgementKind).optional().describe("What its sender asked to be told on `replyTo`."),
   headers: z.record(z.string(), z.string()),
   attributes: z
     .array(z.object({ name: z.string(), type: z.string(), value: z.string() }))
@@ -86,6 +88,7 @@ export function messageView(catalog: Catalog, message: Message, stay?: Stay): Me
     customer: customerNameOf(catalog, properties),
     appSpecific: properties.appSpecific ?? 0,
     replyTo: properties.replyTo ?? null,
+    acknowledge: properties.acknowledge,
     headers: properties.headers ?? {},
     attributes: properties.sqs?.attributes?.map(([name, type, value]) => ({ name, type, value })),
     sqsId: properties.sqs && uuidOf(message.id),

@@ -1,6 +1,7 @@
 import { randomFillSync } from "node:crypto";
 import { z } from "zod";
 import type { ALL_CUSTOMERS } from "../../catalog/names.ts";
+import type { AcknowledgementKind } from "../../catalog/settings/message-options.ts";
 import type { Crossing } from "./route-steps.ts";
 
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
@@ -30,6 +31,10 @@ export interface MessageProperties {
   class?: MessageClass;
   appSpecific?: number;
   replyTo?: string;
+  /** What its sender asked for. What is still owed is kept with its delivery. */
+  acknowledge?: AcknowledgementKind[];
+  /** Of a report: it is an acknowledgement, and not the report of a hop. */
+  acknowledgement?: true;
   /** With lower-case names. */
   headers?: Record<string, string>;
   trace?: boolean;
@@ -49,7 +54,7 @@ export interface MessageProperties {
   originId?: string;
   /** How a channel brought it from another tenant. */
   crossing?: Crossing;
-  /** Of a traced message and its reports: from each tenant that it has left, the proof that it passed that way. */
+  /** Of a message that asks for reports, and of those reports: from each tenant that it has left, the proof that it passed that way. */
   tickets?: string[];
   erasedAt?: number;
   sqs?: SqsProperties;

@@ -10,9 +10,11 @@ import type { Ledger } from "../commit/ledger.ts";
 import type { Operation } from "../commit/operation.ts";
 import { planOf } from "../commit/plan.ts";
 import type { Engine } from "../engine.ts";
+import { requireReplyTo, requireWayBack } from "../routing/require-reply-to.ts";
 import { requireSend } from "../routing/require-send.ts";
 import { type Route, resolveName } from "../routing/resolve-name.ts";
 import { labelTooLong, ledLabel } from "../routing/topic-string.ts";
+import { distinctKinds } from "./acknowledgements.ts";
 import type { DeliveryData } from "./delivery-data.ts";
 import { type Arrival, enqueue } from "./enqueue.ts";
 import { applyKeys, IDEMPOTENCY_MS, type IdempotencyKey, type KeyedPut } from "./idempotency-keys.ts";
@@ -64,15 +66,6 @@ function requireTopic(catalog: Catalog, { name, manager }: PutTarget): void {
   throw new Refusal("not_found", `There is no topic "${name}".${instead}`);
 }
 
-/** The refusal names the field, since it concerns one message and not the queue that it is put to. */
-function requireReplyTo(catalog: Catalog, scope: Scope, manager: string, replyTo: string): void {
-  try {
-    requireSend(catalog, scope, manager, replyTo);
-  } catch (error) {
-    throw error instanceof Refusal ? new Refusal(error.code, error.message, { field: "replyTo" }) : error;
-  }
-}
-
 export function labelOn({ topicString }: Route, { label }: Pick<Put, "label">): string | null {
   return topicString ? ledLabel(topicString, label) : label || null;
 }
@@ -105,6 +98,10 @@ function store(ledger: Ledger, scope: Scope, route: Route, put: Put, id: string)
     notBefore: data.notBefore,
     via: viaOf(route),
   };
+  if (replyTo && put.acknowledge?.length) {
+    properties.acknowledge = distinctKinds(put.acknowledge);
+    data.acknowledge = { kinds: properties.acknowledge, to: parseAddress(replyTo, queue.manager) };
+  }
   if (put.own) Object.assign(properties, put.own);
   const group = put.group || null;
   const message: Message = {
@@ -158,7 +155,7 @@ export function putOperation(engine: Engine, scope: Scope, target: PutTarget, pu
       catalog.admit(scope);
       requireSend(catalog, scope, target.manager, target.name);
       if (target.publish) requireTopic(catalog, target);
-      for (const { replyTo } of puts) if (replyTo) requireReplyTo(catalog, scope, target.manager, replyTo);
+      for (const put of puts) if (put.replyTo || put.acknowledge) requireReplyTo(catalog, scope, target, put);
 
       const ids = keyed ? [...newIds] : newIds;
       const named = keyed ? resolveName(catalog, target.manager, target.name) : undefined;
@@ -170,6 +167,8 @@ export function putOperation(engine: Engine, scope: Scope, target: PutTarget, pu
       // A repeat is answered even if the queue has since filled.
       if (count === 0) return ids;
 
+      for (const { acknowledge, replyTo } of puts)
+        if (replyTo && acknowledge?.length) requireWayBack(catalog, target, replyTo);
       const open = openRoute(catalog, target.manager, target.name);
       // What goes in an arrival row is numbered only later.
       const row = open.kind === "route" && !numbered ? arrivalRowFor(plan, open.queue, count) : undefined;

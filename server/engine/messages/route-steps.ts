@@ -1,3 +1,5 @@
+import type { Outcome } from "./acknowledgements.ts";
+
 /** What became of a message on the manager that it arrived at. */
 export type HopOutcome = "delivered" | "passedOn" | "deadLettered" | "discarded";
 
@@ -26,9 +28,14 @@ export interface Crossing {
   path?: string[];
 }
 
+/** Why an acknowledgement was not made here. */
+export type Unacknowledged = "notAsked" | "inDoubt" | "earlierRelease" | "notListed";
+
 export type RouteStep =
   | { type: "transferred"; channel: number; toManager: string; targetQueue: string; hops: number; at: number }
   | ({ type: "transferredIn" } & Omit<Crossing, "path" | "at">)
-  | { type: "reported"; child: string; conflict?: boolean }
+  /** `from` is the manager that made an acknowledgement, if it came back from another tenant. */
+  | { type: "reported"; child: string; conflict?: boolean; outcome?: Outcome; from?: string }
+  | { type: "notAcknowledged"; cause: Unacknowledged; kind?: Outcome["kind"]; manager?: string }
   /** A report came back from another tenant. */
   | { type: "reportReceived"; child: string; sighting: Sighting };

@@ -37,7 +37,7 @@ export function placeOnSide(
 
 /** `data` is the message's. A shadow neither expires nor answers for it. */
 export function shadowData(message: DeliveryData): DeliveryData {
-  const { expiresAt: _expires, awaitedBy: _parent, follows: _follows, ...data } = message;
+  const { expiresAt: _expires, awaitedBy: _parent, follows: _follows, acknowledge: _owed, ...data } = message;
   return { ...data, shadow: true };
 }
 

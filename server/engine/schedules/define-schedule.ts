@@ -8,6 +8,7 @@ import { ScheduleSettings } from "../../catalog/settings/schedule.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { invalidInput, Refusal } from "../../platform/errors.ts";
 import { BatchMessage } from "../queues/batch-message.ts";
+import { requireReplyTo, requireWayBack } from "../routing/require-reply-to.ts";
 import { requireSend } from "../routing/require-send.ts";
 import { checkTiming } from "./check-timing.ts";
 import { ownHeaders, scheduledMessage } from "./scheduled-message.ts";
@@ -18,7 +19,7 @@ export type ScheduleInput = z.infer<typeof ScheduleInput>;
 /** Its messages are put with no token, so whoever saves or runs it must be allowed to put them. */
 export function requireSender(lookup: Lookup, scope: Scope, manager: string, settings: ScheduleSettings): void {
   requireSend(lookup, scope, manager, settings.queue);
-  if (settings.replyTo) requireSend(lookup, scope, manager, settings.replyTo);
+  requireReplyTo(lookup, scope, { name: settings.queue, manager }, settings);
 }
 
 /** The message must be one that a sender could put, even with every header that the schedule adds. */
@@ -43,7 +44,9 @@ export function defineSchedule(draft: Draft, { name, manager, ...given }: Schedu
   const before = draft.find("schedule", name, manager)?.settings;
   const queue = parseAddress(settings.queue, manager);
   if (queue.manager === manager && settings.queue !== before?.queue) requireReference(draft, "queue", queue, "queue");
-  const { customer } = settings;
+  const { customer, replyTo, acknowledge } = settings;
+  if (replyTo && acknowledge.length > 0 && (replyTo !== before?.replyTo || before.acknowledge.length === 0))
+    requireWayBack(draft, { name: settings.queue, manager }, replyTo);
   if (customer && customer !== ALL_CUSTOMERS && customer !== before?.customer)
     requireReference(draft, "customer", { name: customer }, "customer");
   draft.put("schedule", { name, manager }, settings);

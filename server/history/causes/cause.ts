@@ -63,6 +63,7 @@ export const KINDS = {
   noReplyTo: ["note", "No reply"],
   cameThrough: ["note", "Routed"],
   reportLost: ["note", "Report lost"],
+  notAcknowledged: ["note", "Not acknowledged"],
 } as const satisfies Record<string, readonly [Level, string]>;
 export type Kind = keyof typeof KINDS;
 

@@ -124,8 +124,17 @@ export function howItEnded(facts: Facts, stay: Stay): Finding | undefined {
 }
 
 /** Where a route ends on a manager that is known only from its reports, if from anything. */
-export function beyondReach({ properties }: FullStory, { from, to, targetQueue, receivedAt, outcome }: Hop): Finding {
+export function beyondReach(
+  { properties, events }: FullStory,
+  { from, to, targetQueue, receivedAt, outcome }: Hop,
+): Finding {
   const found = (kind: Finding["kind"], says: string): Finding => ({ kind, says, fixes: [] });
+  const heard = eventsOf({ events }, "reported").findLast(({ onManager, lost }) => onManager && !lost);
+  if (heard && heard.acknowledgement !== "arrival") {
+    const says = `was handed to the manager "${to}", and ${clause(heard.summary)}`;
+    if (heard.acknowledgement === "delivery") return found("delivered", says);
+    return found(heard.acknowledgement === "expiry" ? "expired" : "undeliverable", says);
+  }
   if (outcome === "deadLettered")
     return found(
       "undeliverable",

@@ -77,7 +77,18 @@ function lostReport(stay: Stay): Finding[] {
   return [{ kind: "reportLost", says, fixes: [{ ...offerOn("openMessage", stay), id }] }];
 }
 
+function missingAcknowledgement(stay: Stay): Finding[] {
+  const { detail } = eventsOf(stay, "notAcknowledged").at(-1) ?? {};
+  return detail ? [{ kind: "notAcknowledged", says: `was not acknowledged, because ${detail}`, fixes: [] }] : [];
+}
+
 /** What else a complaint may be about, although it did not hold the message up. */
 export function notes(facts: Facts, story: FullStory, stay: Stay): Finding[] {
-  return [...otherRules(facts, stay), ...missingReply(facts, story, stay), ...cameThrough(stay), ...lostReport(stay)];
+  return [
+    ...otherRules(facts, stay),
+    ...missingReply(facts, story, stay),
+    ...cameThrough(stay),
+    ...lostReport(stay),
+    ...missingAcknowledgement(stay),
+  ];
 }

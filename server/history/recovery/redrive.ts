@@ -12,7 +12,7 @@ import { refuseRoute } from "../../engine/messages/put-messages.ts";
 import { routeTo, sendAlong } from "../../engine/messages/route-to.ts";
 import { enqueueShadow, rowsAt } from "../../engine/messages/sides.ts";
 import { requireSend } from "../../engine/routing/require-send.ts";
-import { resolveName } from "../../engine/routing/resolve-name.ts";
+import { type Route, resolveName } from "../../engine/routing/resolve-name.ts";
 import { recordDone } from "../../identity/tenants/audit.ts";
 import type { ErrorCode } from "../../platform/errors.ts";
 import { mayOnQueue } from "../search/find-messages.ts";
@@ -95,6 +95,10 @@ function restoreCopy(ledger: Ledger, delivery: Delivery, letter: DeadLetter): De
   return enqueueCopy(ledger, ledger.queue({ ...delivery, queueId }), subscription.id, { ...delivery, group, data });
 }
 
+function leavesItsWay({ queueId, destination }: DeadLetter, route: Route, { target }: Warrant): boolean {
+  return target !== undefined && (destination !== undefined || route.queue.id !== queueId);
+}
+
 function restoreMessage(
   ledger: Ledger,
   delivery: Delivery,
@@ -110,7 +114,10 @@ function restoreMessage(
   if (letter.subscription !== undefined && route.queue.id === origin.id) return restoreCopy(ledger, delivery, letter);
   const progress =
     route.queue.id === origin.id ? { firstSeq, actions: reopenActions(actions), copying, topicString } : {};
-  return sendAlong(ledger, route, { ...delivery, group, data: { ...progress, reportTo: delivery.data.reportTo } });
+  // Its sender asked what becomes of it in the queue that it was sent to, and in no other.
+  const acknowledge = leavesItsWay(letter, route, warrant) ? undefined : letter.acknowledge;
+  const data = { ...progress, reportTo: delivery.data.reportTo, acknowledge };
+  return sendAlong(ledger, route, { ...delivery, group, data });
 }
 
 function leavesOrigin(ledger: Ledger, delivery: Delivery, letter: DeadLetter, { target }: Warrant): boolean {

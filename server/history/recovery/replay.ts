@@ -19,7 +19,7 @@ export function replayMessage(ledger: Ledger, key: QueueKey, original: Message, 
   const { notBefore: _delay, originId: _origin, crossing: _crossing, tickets: _tickets, ...kept } = original.properties;
   const id = newMessageId(ledger.now);
   const parent = { id: original.id, relation: "replay" as const };
-  const properties = { ...kept, queueId, sentAt: ledger.now, by, parent };
+  const properties = { ...kept, queueId, sentAt: ledger.now, by, parent, acknowledge: undefined };
   ledger.record({ tenantId, queueId, messageId: original.id }, { type: "sent", as: "replay", to: queueId, child: id });
   ledger.store(tenantId, { id, label, correlationId, group, properties, body });
   sendAlong(ledger, route, { messageId: id, priority: kept.priority, size: sizeOf(original), group, data: {} });

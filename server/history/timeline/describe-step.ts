@@ -6,6 +6,7 @@ import type { AttemptStep, PublishedStep, Step } from "../../engine/messages/ste
 import { isoTime } from "../../platform/clock.ts";
 import { counted } from "../../platform/counted.ts";
 import { formatCount } from "../causes/wording.ts";
+import { describeAcknowledgement, describeAsking, describeUnacknowledged } from "./describe-acknowledgement.ts";
 import type { Happening } from "./timeline-event.ts";
 import type { Viewer } from "./viewer.ts";
 
@@ -100,6 +101,7 @@ export function describeFirstArrival(viewer: Viewer, { properties }: Message): H
     `${verb} ${preposition} ${viewer.mention(queueId)}${by ? ` by ${by}` : ""}.`,
     schedule && describeOccasion(schedule),
     delayedUntil && `Delayed until ${delayedUntil}.`,
+    describeAsking(properties),
   );
   return {
     type: "arrived",
@@ -237,7 +239,10 @@ export function describeStep(
       const summary = `Sent to the manager "${toManager}" over the channel "${channel}".`;
       return { type, summary, channel, toManager, hops };
     }
+    case "notAcknowledged":
+      return describeUnacknowledged(step);
     case "reported": {
+      if (step.outcome) return describeAcknowledgement(step, step.outcome);
       const { type, conflict = false } = step;
       const summary = conflict
         ? "A conflict was reported, since this manager's report queue is not the one on the message."

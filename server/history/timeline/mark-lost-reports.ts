@@ -29,6 +29,7 @@ export async function markLostReports(database: Queryable, viewer: Viewer, event
   }
   for (const report of reports) {
     report.lost = lost.get(report.childId);
-    if (report.lost) report.summary = `Its report did not get back, and was dead-lettered. ${report.lost}`;
+    const what = report.acknowledgement ? `The acknowledgement of its ${report.acknowledgement}` : "Its report";
+    if (report.lost) report.summary = `${what} did not get back, and was dead-lettered. ${report.lost}`;
   }
 }

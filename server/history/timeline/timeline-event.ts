@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { AcknowledgementKind } from "../../catalog/settings/message-options.ts";
 import { TriggeringEvent } from "../../delivery/programs/describe-step.ts";
+import { FailureReason } from "../../engine/messages/acknowledgements.ts";
 import { ConditionExplanation } from "../../expressions/explain.ts";
 import { Time } from "../../platform/clock.ts";
 
@@ -123,6 +125,13 @@ export const Happening = z.discriminatedUnion("type", [
     childId,
     conflict: z.boolean(),
     lost: z.string().optional().describe("Why the report was dead-lettered."),
+    acknowledgement: AcknowledgementKind.optional().describe("What it acknowledges. Absent for the report of a hop."),
+    reason: FailureReason.optional().describe("Of a failure."),
+    onManager: z.string().optional().describe("Who made the acknowledgement, if it came back from another tenant."),
+  }),
+  happening("notAcknowledged", {
+    cause: z.enum(["notAsked", "inDoubt", "earlierRelease", "notListed"]),
+    detail: z.string(),
   }),
   happening("hop", {
     event: z.enum(["sent", "received"]),

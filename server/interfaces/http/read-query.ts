@@ -14,6 +14,7 @@ const converters: Record<string, Convert> = {
 };
 
 function typeOf(schema: JsonSchema): string {
+  if (schema.type === "array" && (schema.items as JsonSchema | undefined)?.enum) return "choices";
   const type = [schema.type ?? schema.anyOf?.[0]?.type].flat()[0] ?? "string";
   return type === "integer" ? "number" : type;
 }
@@ -33,6 +34,8 @@ export function queryReader(schema: z.ZodType): (query: unknown) => Record<strin
         types ??= fieldTypes(schema);
         const type = types.get(key) ?? "string";
         if (key === "__proto__") throw reservedKey();
+        // No choice has a comma in it, so several may be given as one value.
+        if (type === "choices") return [key, [value].flat().flatMap((text) => text.split(","))];
         if (type === "array") return [key, [value].flat()];
         if (Array.isArray(value))
           throw new Refusal("invalid_request", `${key}: is given more than once in the URL`, { field: key });
