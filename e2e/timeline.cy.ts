@@ -1,6 +1,6 @@
 import { checkBothThemes } from "./support/accessibility.ts";
 import { callApi, sendMessages, webhookQueue } from "./support/api.ts";
-import { chooseAction, confirm, labelled, press, step, untilLive, visit } from "./support/controls.ts";
+import { chooseAction, confirm, field, inDialog, labelled, press, step, untilLive, visit } from "./support/controls.ts";
 import { ownTeam } from "./support/team.ts";
 
 const html = "<img src=x onerror=alert(1)>";
@@ -126,6 +126,22 @@ describe("timeline", () => {
     labelled("Route").should("contain", "No arrival reported");
     cy.get("[aria-label='Manager PARTNER'] [data-bar=future]");
     panel().should("contain", "inbox@PARTNER");
+  });
+
+  it("asks for acknowledgements in the send form, and shows those that were made", () => {
+    callApi(team, "PUT /queues/asking");
+    callApi(team, "PUT /queues/acks");
+    visit("/queues/asking");
+    press("Send a message");
+    inDialog(() => {
+      cy.contains("summary", "More properties").click();
+      field("Arrival").click();
+      press("Send");
+      cy.contains("[role=alert]", "acknowledge needs it");
+      field("Reply to").type("acks");
+      press("Send");
+    });
+    step("Acknowledged arrival");
   });
 
   it("folds a long history, and reaches its end by keyboard", () => {

@@ -2,6 +2,7 @@ import type pg from "pg";
 import type { Signalbox, SignalboxError } from "../../client/index.ts";
 import { inParallel } from "../features/user.ts";
 import { type Account, describeNumbers, withSubscribers } from "./account.ts";
+import { checkAcknowledgements } from "./acknowledgements.ts";
 import { Explainer, type History } from "./explain.ts";
 import type { LostLane } from "./lost-lanes.ts";
 import type { Incident } from "./site.ts";
@@ -16,6 +17,8 @@ export interface Findings {
   /** How many repeats each cause explains. */
   causes: Map<string, number>;
   expired: number;
+  /** How many acknowledgement messages came. */
+  reports: number;
 }
 
 type Received = Awaited<ReturnType<Signalbox["receive"]>>[number];
@@ -124,8 +127,11 @@ export async function reconcile(
   tenants: Tenants,
   evidence: { incidents: Incident[]; lostLanes: LostLane[]; database: pg.Pool },
 ): Promise<Findings> {
-  const findings: Findings = { broken: [], causes: new Map(), expired: 0 };
+  const findings: Findings = { broken: [], causes: new Map(), expired: 0, reports: 0 };
   await noteDeadLetters(tenants.near, accounts, findings);
+  const { count, wrong } = await checkAcknowledgements(tenants.near, accounts);
+  findings.reports = count;
+  findings.broken.push(...summary("not acknowledged exactly once", wrong));
   for (const produced of accounts) {
     const explainer = new Explainer(produced, evidence.incidents, evidence.lostLanes);
     for (const account of withSubscribers([produced])) {

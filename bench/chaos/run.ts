@@ -4,6 +4,7 @@ import pg from "pg";
 import { Signalbox } from "../../client/index.ts";
 import { temporaryFolder } from "../machine/temporary-folder.ts";
 import { Account, withSubscribers } from "./account.ts";
+import { ACKNOWLEDGEMENTS } from "./acknowledgements.ts";
 import { Changes } from "./changes.ts";
 import { runDrills } from "./drills.ts";
 import { defineProbe, failOver, type Scene } from "./failover.ts";
@@ -44,7 +45,9 @@ async function waitForRest({ accounts, traffic, changes }: Scene): Promise<strin
     const topic = (await traffic.send<Depth>("GET", `queues/${topicStream.name}`)) ?? [];
     const held = queues
       .concat(topic)
-      .filter(({ name, depth }) => depth && !name.startsWith("copy-") && name !== DEAD_LETTERS);
+      .filter(
+        ({ name, depth }) => depth && !name.startsWith("copy-") && ![DEAD_LETTERS, ACKNOWLEDGEMENTS].includes(name),
+      );
     // What has expired is counted later, among the dead letters.
     const missing = withSubscribers(accounts)
       .filter(({ stream }) => !stream.ttlSeconds)
@@ -140,7 +143,7 @@ async function run(): Promise<string[]> {
   const lostLanes = await readLostLanes(site);
   const pool = resources.adopt(new pg.Pool({ connectionString: site.database.url }), (it) => it.end());
   const evidence = { incidents: site.incidents, lostLanes, database: pool };
-  const { broken, causes, expired } = await reconcile(accounts, tenants, evidence);
+  const { broken, causes, expired, reports } = await reconcile(accounts, tenants, evidence);
   const kinds = Map.groupBy(faults.sort(), (kind) => kind).entries();
   const figures = {
     Seed: seed,
@@ -149,6 +152,7 @@ async function run(): Promise<string[]> {
     "Messages acknowledged": accounts.reduce((sum, { acknowledged }) => sum + acknowledged, 0),
     ...Object.fromEntries(losses.map((lost, index) => [`Acknowledged, and lost by failover ${index + 1}`, lost])),
     "Messages that expired": expired,
+    "Reports of arrival, delivery, expiry or failure": reports,
     "Copies that subscriptions took": accounts
       .flatMap((it) => it.subscribers)
       .reduce((sum, { taken }) => sum + taken, 0),

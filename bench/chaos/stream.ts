@@ -22,6 +22,8 @@ export interface Stream {
   read?: "always" | "triggered";
   /** What a message is put with, besides. */
   optionsOf?: (number: number) => object;
+  /** Its messages ask for every acknowledgement. This gives the one that must follow `arrival`, unless it expires. */
+  asksToHear?: (number: number) => "delivery" | "failure";
   /** Of a topic: what each subscription is to get, as a stream that has no producer of its own. */
   subscribers?: Stream[];
   /** Of one of those. */

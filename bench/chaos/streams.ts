@@ -1,6 +1,9 @@
 import type { Signalbox } from "../../client/index.ts";
+import { defineReported, reportedStream } from "./acknowledgements.ts";
 import type { Stream, WebhookAt } from "./stream.ts";
 import { defineTopic, topicStream } from "./topic.ts";
+
+const asksToHear = () => "delivery" as const;
 
 export const streams: Stream[] = [
   { name: "plain", share: 0.46, trigger: {} },
@@ -10,6 +13,7 @@ export const streams: Stream[] = [
     name: "transacted",
     share: 0.01,
     trigger: { processing: "transactional" },
+    asksToHear,
     lands: ["copy-a", "copy-b"].map((queue) => ({ queue, tenant: "near" })),
   },
   { name: "peeked", share: 0.08, trigger: { processing: "peek" }, read: "always" },
@@ -19,11 +23,19 @@ export const streams: Stream[] = [
   { name: "bursts", share: 0.01, burst: 2000, groups: 1, trigger: {} },
   { name: "delayed", share: 0.02, groups: 50, delaySeconds: (number) => (number % 7 === 0 ? 0.8 : 0), trigger: {} },
   // Some calls outlast their message's time to live, and other messages expire while their trigger or endpoint is off.
-  { name: "expiring", perSecond: 20, ttlSeconds: 2, answerMs: (number) => (number % 5 === 0 ? 2300 : 0), trigger: {} },
+  {
+    name: "expiring",
+    perSecond: 20,
+    ttlSeconds: 2,
+    answerMs: (number) => (number % 5 === 0 ? 2300 : 0),
+    trigger: {},
+    asksToHear,
+  },
   // Whenever its trigger is disabled, the reader takes what waits, while calls are under way.
-  { name: "contested", perSecond: 20, answerMs: () => 1000, trigger: {}, read: "always" },
+  { name: "contested", perSecond: 20, answerMs: () => 1000, trigger: {}, read: "always", asksToHear },
   { name: "commanded", share: 0.001, burst: 20, command: true, trigger: { serialized: true } },
   topicStream,
+  reportedStream,
 ];
 
 /** Into how many lines a stream's messages are dealt, each of which must keep its order. 0 if none must. */
@@ -48,6 +60,27 @@ const retry = { delaysSeconds: Array(100).fill(0.05) };
 
 export function webhooksAt(receiverUrl: string): WebhookAt {
   return (path) => ({ url: `${receiverUrl}/${path}`, timeoutSeconds: 2, retry });
+}
+
+/** A channel from one tenant's manager to the other's, whose credential lists `queues`. */
+async function defineChannel(
+  name: string,
+  [sender, from]: [Signalbox, string],
+  [receiver, to]: [Signalbox, string],
+  { url, queues }: { url: string; queues: string[] },
+): Promise<void> {
+  const path = `/v1/channels/${name}`;
+  await receiver.request("PUT", `${path}?manager=${to}`, { type: "receiver" });
+  const issued = await receiver.request<{ credential: string }>("POST", `${path}/credentials?manager=${to}`, {
+    queues,
+  });
+  await sender.request("PUT", `/v1/queues/${to}?manager=${from}`, {
+    type: "transmission",
+    triggering: { type: "first" },
+  });
+  const intervals = { disconnectInterval: 1, shortRetryInterval: 1, longRetryInterval: 1 };
+  await sender.request("PUT", `${path}?manager=${from}`, { type: "sender", transmissionQueue: to, ...intervals });
+  await sender.request("POST", `${path}/pair?manager=${from}`, { url, credential: issued.credential });
 }
 
 export async function defineStreams({ near, far }: Tenants, { webhookAt, farUrl, program }: Outside): Promise<void> {
@@ -79,22 +112,10 @@ export async function defineStreams({ near, far }: Tenants, { webhookAt, farUrl,
 
   await far.request("PUT", "/v1/managers/FAR", {});
   await far.request("PUT", "/v1/queues/in?manager=FAR", {});
-  await far.request("PUT", "/v1/channels/LINK?manager=FAR", { type: "receiver" });
-  const { credential } = await far.request<{ credential: string }>(
-    "POST",
-    "/v1/channels/LINK/credentials?manager=FAR",
-    { queues: ["in"] },
-  );
-  await put("queues/FAR", { type: "transmission", triggering: { type: "first" } });
+  await defineChannel("LINK", [near, "main"], [far, "FAR"], { url: farUrl, queues: ["in", "reported", "acks@main"] });
   await put("queues/remote", { type: "remote", remoteQueue: "in", remoteManager: "FAR" });
-  await put("channels/LINK", {
-    type: "sender",
-    transmissionQueue: "FAR",
-    disconnectInterval: 1,
-    shortRetryInterval: 1,
-    longRetryInterval: 1,
-  });
-  await near.request("POST", "/v1/channels/LINK/pair", { url: farUrl, credential });
+  await defineReported(near, far);
+  await defineChannel("BACK", [far, "FAR"], [near, "main"], { url: farUrl, queues: ["acks"] });
 }
 
 export function rulesOf({ name, lands }: Stream): string[] {

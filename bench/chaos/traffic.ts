@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Account } from "./account.ts";
+import { ASKING } from "./acknowledgements.ts";
 
 const MAX_BATCH = 200;
 const REQUEST_TIMEOUT_MS = 3000;
@@ -22,7 +23,7 @@ export class Traffic {
 
   /** Puts in order, keeping up with `due()`, until `done()`. */
   async produce(account: Account, due: () => number, done: () => boolean): Promise<void> {
-    const { name, groups, delaySeconds, ttlSeconds, optionsOf, subscribers } = account.stream;
+    const { name, groups, delaySeconds, ttlSeconds, optionsOf, asksToHear, subscribers } = account.stream;
     const path = `${subscribers ? "topics" : "queues"}/${name}/messages/batch`;
     while (!this.stopped && !(done() && account.acknowledged >= due())) {
       const from = account.acknowledged;
@@ -31,7 +32,8 @@ export class Traffic {
         const delay = delaySeconds?.(n) || undefined;
         if (delay) account.notBefore.set(n, Date.now() + delay * 1000);
         const [body, group] = [JSON.stringify({ n, padding: PADDING }), groups && `${n % groups}`];
-        return { body, group, idempotencyKey: `${n}`, delaySeconds: delay, ttlSeconds, ...optionsOf?.(n) };
+        const options = { ...(asksToHear && ASKING), ...optionsOf?.(n) };
+        return { body, group, idempotencyKey: `${n}`, delaySeconds: delay, ttlSeconds, ...options };
       });
       if (messages.length > 0) {
         const answer = await this.send<{ ids?: string[] }>("POST", path, { messages });

@@ -45,7 +45,8 @@ test("bodies arrive byte for byte, with all that a put can carry", async () => {
   await stage.application.query(`insert into signalbox_outbox (queue, body) values ($1, jsonb_build_object('é', 1))`, [
     stage.queue,
   ]);
-  const options = { label: "paid", priority: 0, headers: { team: "shop" }, trace: true };
+  const options = { label: "paid", priority: 0, headers: { team: "shop" }, trace: true, acknowledge: ["failure"] };
+  await stage.world.queue("replies");
   const named = {
     group_key: "g",
     content_type: "text/csv",
@@ -188,7 +189,7 @@ test("a queue that is full, inhibited or forbidden waits, holds up no other, and
 });
 
 test("a row whose reply the token may not send is set aside, and the queue goes on", async () => {
-  await stage.insert({ body: "asks", reply_to: "private" }, { body: "tells" });
+  await stage.insert({ body: "asks", reply_to: "private", acknowledge: ["arrival"] }, { body: "tells" });
   await using _relay = new TestRelay(
     stage.database.adminUrl,
     await stage.world.withToken([{ queues: stage.queue, permissions: ["send"] }]),

@@ -1,9 +1,10 @@
 import * as fc from "fast-check";
+import { Acknowledgements } from "./acknowledgements.ts";
 import { Cluster } from "./cluster.ts";
 import { brokenGuarantees } from "./guarantees.ts";
-import { Play } from "./play.ts";
+import { Play, type Sent } from "./play.ts";
 import { type Published, TopicPlay } from "./play-topic.ts";
-import { Stage } from "./stage.ts";
+import { type Numbered, Stage } from "./stage.ts";
 import { type Story, story } from "./story.ts";
 import { brokenTopicGuarantees } from "./topic-guarantees.ts";
 import { type TopicStory, topicStory } from "./topic-story.ts";
@@ -24,17 +25,33 @@ export function isAboutTopic(seed: number): boolean {
   return seed % 4 === 0;
 }
 
+/** One story in five sends its acknowledgements over a channel. */
+async function withAcknowledgements(
+  stage: Stage<Numbered>,
+  { steps }: Story | TopicStory,
+  play: () => Promise<string[]>,
+): Promise<string[]> {
+  const acknowledgements = new Acknowledgements(stage, steps.length % 5 === 0);
+  await acknowledgements.setUp();
+  return [...(await play()), ...(await acknowledgements.broken())];
+}
+
 async function tell(cluster: Cluster, told: Story | TopicStory): Promise<string[]> {
   const tenant = await cluster.addTenant();
   if ("subscriptions" in told) {
     const stage = new Stage<Published>(cluster, tenant);
     const play = new TopicPlay(stage, told);
-    await play.run();
-    return brokenTopicGuarantees(cluster.world.services.pool, told, stage.seen, play.subscribers);
+    return withAcknowledgements(stage, told, async () => {
+      await play.run();
+      return brokenTopicGuarantees(cluster.world.services.pool, told, stage.seen, play.subscribers);
+    });
   }
-  const play = new Play(new Stage(cluster, tenant), told);
-  await play.run();
-  return brokenGuarantees(cluster.world.services.pool, told, play.seen);
+  const stage = new Stage<Sent>(cluster, tenant);
+  const play = new Play(stage, told);
+  return withAcknowledgements(stage, told, async () => {
+    await play.run();
+    return brokenGuarantees(cluster.world.services.pool, told, play.seen);
+  });
 }
 
 /**

@@ -42,6 +42,8 @@ export class Stage<Sent extends Numbered> {
   readonly seen: Seen<Sent>;
   readonly clients: TenantClient[];
   readonly cluster: Cluster;
+  /** What every put has, whatever the story. */
+  commonOptionsOf: (sent: Numbered) => object = () => ({});
   readonly #underWay: Promise<unknown>[] = [];
   readonly #held: { call: Call; request: Received }[] = [];
   #events = 0;
@@ -109,7 +111,7 @@ export class Stage<Sent extends Numbered> {
     const messages = batch.map((sent) => {
       const { number, group, priority, delaySeconds, ttlSeconds } = sent;
       const common = { body: `${number}`, idempotencyKey: `key-${number}`, group, priority, delaySeconds, ttlSeconds };
-      return { ...common, ...optionsOf(sent) };
+      return { ...common, ...this.commonOptionsOf(sent), ...optionsOf(sent) };
     });
     const { ids } = (await this.insist(via, "POST", `${path}/messages/batch`, { messages })).body;
     batch.forEach((sent, index) => {

@@ -1,9 +1,12 @@
+import { sign } from "@octokit/webhooks-methods";
 import { expect, test } from "vitest";
 import { Signalbox } from "../../../client/index.ts";
 import { askingFor, heard, toldOf } from "../../../test/acknowledgements.ts";
 import { signalbox } from "../../../test/command-line.ts";
 import { addManagers, link } from "../../../test/links.ts";
 import { DEAD } from "../../../test/recovery.ts";
+import { createSqsWorld } from "../../../test/sqs.ts";
+import { SqsQueue, text } from "../../../test/sqs-messages.ts";
 import { createWorld, type World } from "../../../test/world.ts";
 
 const asking = { body: "hello", ...askingFor() };
@@ -125,7 +128,7 @@ test("an acknowledgement whose queue is full, inhibited or gone is a dead letter
     expect.stringMatching(/of its delivery did not get back.*no queue "acks"/),
   ]);
   await world.queue("acks");
-  await world.api.recovery.redrive.mutate({ name: DEAD });
+  await world.rest("POST", `/v1/queues/${DEAD}/redrive`);
   await world.runUntilIdle();
   expect(await heard(world, ids)).toEqual(["delivery", "arrival, delivery"]);
 });
@@ -139,8 +142,9 @@ test("a request that could not be met, or that reaches further than its sender m
   await world.queue("main", { manager: "B", type: "remote", remoteManager: "B" });
   await world.queue("acks", { manager: "B" });
   const sender = await world.withToken([
-    { permissions: ["send"], queues: ["orders", "acks*@main"] },
-    { permissions: ["manage"], queues: ["*"] },
+    { permissions: ["send"], queues: "orders" },
+    { permissions: ["send"], queues: "acks*@main" },
+    { permissions: ["manage"], queues: "*" },
   ]);
   const refusals = [
     ["orders", "acknowledge=arrival", 400, "acknowledge needs it"],
@@ -174,4 +178,21 @@ test("a request that could not be met, or that reaches further than its sender m
     ),
   ).toEqual(["arrival"]);
   expect([await world.depth("payroll"), await world.depth("acks", "B")]).toEqual([0, 0]);
+});
+
+test("the callers of a source and of SQS cannot ask for them, and a delete through SQS is a delivery", async () => {
+  await using world = await createSqsWorld();
+  await Promise.all([world.queue("orders"), world.queue("acks")]);
+  const source = { name: "in", queue: "orders", provider: "github", secret: "shared" } as const;
+  const { url } = await world.api.sources.put.mutate(source);
+  const queue = new SqsQueue(world.sqs, "orders");
+
+  const headers = { "x-hub-signature-256": await sign("shared", "{}"), "signalbox-reply-to": "acks" };
+  await fetch(`${url}?replyTo=acks&acknowledge=arrival`, { method: "POST", body: "{}", headers });
+  await queue.send("x", { MessageAttributes: { replyTo: text("acks"), acknowledge: text("arrival") } });
+  const ids = await world.put("orders", asking);
+  const received = await queue.receive();
+  for (const message of received) await queue.delete(message);
+
+  expect([received.length, ...(await heard(world, ids))]).toEqual([3, "arrival, delivery"]);
 });

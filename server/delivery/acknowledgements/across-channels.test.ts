@@ -40,7 +40,7 @@ test("within a tenant, only the last manager acknowledges, unless the message en
   await world.runUntilIdle();
   await world.drain("orders", "C");
   await world.queue("typo", { manager: "C" });
-  await world.api.recovery.redrive.mutate({ name: DEAD, manager: "C" });
+  await world.rest("POST", `/v1/queues/${DEAD}/redrive?manager=C`);
   await world.runUntilIdle();
 
   expect(await heard(world, ids)).toEqual([
@@ -78,7 +78,7 @@ test("between tenants each comes back once, though answers are lost both ways", 
     ]),
   );
   const { causes } = await world.api.tracing.timeline.query({ id: ids[2] ?? "" });
-  expect(causes[0]?.summary).toBe('It was handed to the manager "HQ", and the manager "HQ" acknowledged its expiry.');
+  expect(causes[0]?.summary).toBe('It went to "orders@HQ", and the manager "HQ" acknowledged its expiry.');
 });
 
 test("a credential's holder reaches no queue by them that is not listed, in this tenant or a third", async () => {
@@ -95,7 +95,7 @@ test("a credential's holder reaches no queue by them that is not listed, in this
   const ids = await world.put("orders@HQ", ...replyQueues.map((replyTo) => ({ ...asking, replyTo })));
   await settle(world);
   const arrived = await far.drain("orders", "HQ");
-  await far.api.recovery.redrive.mutate({ name: DEAD, manager: "HQ" });
+  await far.rest("POST", `/v1/queues/${DEAD}/redrive?manager=HQ`);
   await settle(world);
   await far.drain("orders", "HQ");
   await settle(world);

@@ -131,7 +131,7 @@ export function beyondReach(
   const found = (kind: Finding["kind"], says: string): Finding => ({ kind, says, fixes: [] });
   const heard = eventsOf({ events }, "reported").findLast(({ onManager, lost }) => onManager && !lost);
   if (heard && heard.acknowledgement !== "arrival") {
-    const says = `was handed to the manager "${to}", and ${clause(heard.summary)}`;
+    const says = `went to "${targetQueue}", and ${clause(heard.summary)}`;
     if (heard.acknowledgement === "delivery") return found("delivered", says);
     return found(heard.acknowledgement === "expiry" ? "expired" : "undeliverable", says);
   }
