@@ -1,8 +1,9 @@
 import * as fc from "fast-check";
+import { Acknowledgements } from "./acknowledgements.ts";
 import { brokenBatchGuarantees } from "./batch-guarantees.ts";
 import { Cluster } from "./cluster.ts";
 import { brokenGuarantees } from "./guarantees.ts";
-import { Play } from "./play.ts";
+import { Play, type Sent } from "./play.ts";
 import { type Published, TopicPlay } from "./play-topic.ts";
 import { type Numbered, type Seen, Stage } from "./stage.ts";
 import { type Story, story } from "./story.ts";
@@ -25,19 +26,35 @@ export function isAboutTopic(seed: number): boolean {
   return seed % 4 === 0;
 }
 
+/** One story in five sends its acknowledgements over a channel. */
+async function withAcknowledgements(
+  stage: Stage<Numbered>,
+  { steps }: Story | TopicStory,
+  play: () => Promise<string[]>,
+): Promise<string[]> {
+  const acknowledgements = new Acknowledgements(stage, steps.length % 5 === 0);
+  await acknowledgements.setUp();
+  return [...(await play()), ...(await acknowledgements.broken())];
+}
+
 async function tell(cluster: Cluster, told: Story | TopicStory): Promise<string[]> {
   const [tenant, { batching }] = [await cluster.addTenant(), told];
   const ofBatches = (seen: Seen<Numbered>): string[] => (batching ? brokenBatchGuarantees(seen, batching) : []);
   if ("subscriptions" in told) {
     const stage = new Stage<Published>(cluster, tenant, batching);
     const play = new TopicPlay(stage, told);
-    await play.run();
-    const broken = await brokenTopicGuarantees(cluster.world.services.pool, told, stage.seen, play.subscribers);
-    return [...broken, ...ofBatches(stage.seen)];
+    return withAcknowledgements(stage, told, async () => {
+      await play.run();
+      const broken = await brokenTopicGuarantees(cluster.world.services.pool, told, stage.seen, play.subscribers);
+      return [...broken, ...ofBatches(stage.seen)];
+    });
   }
-  const play = new Play(new Stage(cluster, tenant, batching), told);
-  await play.run();
-  return [...(await brokenGuarantees(cluster.world.services.pool, told, play.seen)), ...ofBatches(play.seen)];
+  const stage = new Stage<Sent>(cluster, tenant, batching);
+  const play = new Play(stage, told);
+  return withAcknowledgements(stage, told, async () => {
+    await play.run();
+    return [...(await brokenGuarantees(cluster.world.services.pool, told, play.seen)), ...ofBatches(play.seen)];
+  });
 }
 
 function storiesOf(seed: number): fc.Arbitrary<Story | TopicStory> {

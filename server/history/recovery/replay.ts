@@ -69,7 +69,7 @@ export function replayMessage(
   const { notBefore: _delay, originId: _origin, crossing: _crossing, tickets: _tickets, ...kept } = original.properties;
   const id = newMessageId(ledger.now);
   const parent = { id: original.id, relation: "replay" as const };
-  const properties = { ...kept, queueId, sentAt: ledger.now, by, parent };
+  const properties = { ...kept, queueId, sentAt: ledger.now, by, parent, acknowledge: undefined };
   ledger.record(
     { tenantId, queueId: from, messageId: original.id },
     { type: "sent", as: "replay", to: queueId, child: id },
