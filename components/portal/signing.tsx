@@ -23,7 +23,7 @@ const overlaps = [
   { value: "604800", label: "In 7 days" },
 ];
 
-export function Signing({ endpoint: { id, etag, oldSecretsEndAt } }: { endpoint: Endpoint }): ReactNode {
+export function Signing({ endpoint: { id, etag, oldSecretsEndAt, batched } }: { endpoint: Endpoint }): ReactNode {
   const { portal } = useTRPC();
   const readOnly = use(ReadOnlyContext);
   const [secret, setSecret] = useState<string>();
@@ -68,7 +68,7 @@ export function Signing({ endpoint: { id, etag, oldSecretsEndAt } }: { endpoint:
           </Callout>
         ))}
       </Card>
-      <VerifyGuide batched={endpoint.batched} />
+      <VerifyGuide batched={batched} />
       <ConfirmDialog
         open={ifMatch !== undefined}
         onOpenChange={() => rotateFrom(undefined)}

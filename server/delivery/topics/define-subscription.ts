@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { counted } from "../../../common/counted.ts";
 import type { Draft } from "../../catalog/draft.ts";
 import { subscriptionsByCustomer } from "../../catalog/indexes.ts";
 import type { Entry } from "../../catalog/kinds.ts";
@@ -11,7 +12,6 @@ import { webhookOf } from "../../catalog/webhook-of.ts";
 import { defineQueue } from "../../engine/queues/define-queue.ts";
 import { requireSend } from "../../engine/routing/require-send.ts";
 import { compileConditions } from "../../expressions/conditions.ts";
-import { counted } from "../../platform/counted.ts";
 import { invalidField, Refusal } from "../../platform/errors.ts";
 import { EndpointInput } from "../endpoints/endpoint-input.ts";
 import { sealSecrets } from "../endpoints/seal-secrets.ts";

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { counted } from "../../../common/counted.ts";
 import type { Draft } from "../../catalog/draft.ts";
 import { subscriptionsByTopic } from "../../catalog/indexes.ts";
 import { keyOf } from "../../catalog/kinds.ts";
@@ -6,7 +7,6 @@ import { DEFAULT_INITIATION_QUEUE, formatAddress, SYSTEM_QUEUES } from "../../ca
 import { ManagerRef } from "../../catalog/refs.ts";
 import { holdsMessages, MOST_DEPTH, QueueSettings } from "../../catalog/settings/queue.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
-import { counted } from "../../platform/counted.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { requireSend } from "../routing/require-send.ts";
 

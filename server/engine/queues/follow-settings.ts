@@ -1,6 +1,6 @@
+import { counted } from "../../../common/counted.ts";
 import type { Saving, SettingsFollower } from "../../catalog/change-settings.ts";
 import type { Definition } from "../../catalog/kinds.ts";
-import { counted } from "../../platform/counted.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { affectedQueues } from "./affected-queues.ts";

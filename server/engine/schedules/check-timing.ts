@@ -1,6 +1,6 @@
 import cronstrue from "cronstrue";
+import { counted } from "../../../common/counted.ts";
 import type { Timing } from "../../catalog/settings/schedule.ts";
-import { counted } from "../../platform/counted.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { didYouMean } from "../../platform/near-names.ts";
 import { nextTime } from "./times.ts";

@@ -24,6 +24,12 @@ test("a daily time in the hour that is skipped comes once, when the clocks chang
   ]);
 });
 
+test("so does one in a skipped hour that is the last of its day", () => {
+  const nuuk = ["2027-03-27T01:30", "2027-03-28T01:00", "2027-03-29T00:30"];
+  expect(times("30 23 * * *", "America/Nuuk", "2027-03-26T12:00Z", 3)).toEqual(nuuk);
+  expect(times("30 23 27 3 *", "America/Nuuk", "2026-07-01T00:00Z", 1)).toEqual(["2027-03-28T01:00"]);
+});
+
 test("a daily time in the hour that repeats comes once, the first time round", () => {
   const berlin = ["2027-10-30T00:30", "2027-10-31T00:30", "2027-11-01T01:30"];
   expect(times("30 2 * * *", "Europe/Berlin", "2027-10-30T00:00Z", 3)).toEqual(berlin);
@@ -40,6 +46,8 @@ const CHANGES = [
   ["Europe/Berlin", "2027-10-31T01:00Z"],
   ["America/New_York", "2027-03-14T07:00Z"],
   ["America/New_York", "2027-11-07T06:00Z"],
+  ["America/Nuuk", "2027-03-28T01:00Z"],
+  ["America/Nuuk", "2027-10-31T01:00Z"],
   ["America/Santiago", "2027-04-04T03:00Z"],
   ["America/Santiago", "2027-09-05T04:00Z"],
 ];

@@ -1,21 +1,51 @@
 import { setImmediate } from "node:timers/promises";
-import { Cron } from "croner";
+import { Cron, CronPattern } from "croner";
 import { LRUCache } from "lru-cache";
 import type { Timing } from "../../catalog/settings/schedule.ts";
 
 /** About 5 ms of counting, after which other work gets a turn. */
 const TIMES_IN_A_TURN = 100;
+const DAY_MS = 86_400_000;
 
 const parsed = new LRUCache<string, Cron>({ max: 1000 });
+const clocks = new LRUCache<string, Intl.DateTimeFormat>({ max: 1000 });
 
-/** The first time that is later than `after`, or null if none ever comes. It throws for a wrong expression. */
-export function nextTime({ cron, timeZone }: Timing, after: number): number | null {
+function nextMatch(cron: string, timeZone: string, after: number): number | null {
   const key = `${timeZone} ${cron}`;
   // With no function to call, it starts no timer. By the default rule, a list of set times such as 30 2,14 * * *
   // would lose a time when the clocks go forward, and have one twice when they go back.
   const pattern = parsed.get(key) ?? new Cron(cron, { timezone: timeZone, fixedTimeRule: "no-wildcard" });
   parsed.set(key, pattern);
   return pattern.nextRun(new Date(after))?.getTime() ?? null;
+}
+
+/** What the zone's clocks show at `time`, to the second, as if that were UTC. */
+function clockTime(timeZone: string, time: number): number {
+  const clock =
+    clocks.get(timeZone) ?? new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "medium" });
+  clocks.set(timeZone, clock);
+  return Date.parse(`${clock.format(time)}Z`);
+}
+
+/**
+ * Where the skipped hour is the last of its day, as in Greenland, the library drops a set time in it. If the next time
+ * on the clocks is such a one, this gives the moment at which they change.
+ */
+function droppedTime({ cron, timeZone }: Timing, after: number): number | undefined {
+  if (!new CronPattern(cron, undefined, { fixedTimeRule: "no-wildcard" }).isFixedTime) return undefined;
+  const wanted = nextMatch(cron, "UTC", clockTime(timeZone, after));
+  if (wanted === null) return undefined;
+  const midnight = wanted - (wanted % DAY_MS) + DAY_MS;
+  const later = midnight + DAY_MS;
+  const dayEnd = midnight - (clockTime(timeZone, later) - later);
+  const isSkipped = clockTime(timeZone, dayEnd) === midnight && clockTime(timeZone, dayEnd - 1000) < wanted;
+  return isSkipped ? dayEnd : undefined;
+}
+
+/** The first time that is later than `after`, or null if none ever comes. It throws for a wrong expression. */
+export function nextTime(timing: Timing, after: number): number | null {
+  const next = nextMatch(timing.cron, timing.timeZone, after);
+  return next && (droppedTime(timing, after) ?? next);
 }
 
 export function timesFrom(timing: Timing, first: number | null, count: number): number[] {

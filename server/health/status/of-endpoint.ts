@@ -1,6 +1,6 @@
+import { counted } from "../../../common/counted.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import type { CallRecord } from "../../delivery/endpoints/call-records.ts";
-import { counted } from "../../platform/counted.ts";
 import type { Facts } from "./facts.ts";
 import { certificateConditions } from "./of-certificates.ts";
 import type { Condition } from "./states.ts";

@@ -1,3 +1,4 @@
+import { counted } from "../../../common/counted.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { holdsMessages } from "../../catalog/settings/queue.ts";
@@ -7,7 +8,6 @@ import { triggersOn } from "../../catalog/watched-queue.ts";
 import { sendersOf } from "../../delivery/channels/find-channels.ts";
 import { hasParked } from "../../engine/messages/counts.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
-import { counted } from "../../platform/counted.ts";
 import { withoutNearNames } from "../../platform/near-names.ts";
 import type { Facts } from "./facts.ts";
 import { topicConditions } from "./of-topic.ts";

@@ -1,6 +1,6 @@
+import { counted } from "../../../common/counted.ts";
 import { formatInZone } from "../../../common/format-in-zone.ts";
 import type { Definition } from "../../catalog/kinds.ts";
-import { counted } from "../../platform/counted.ts";
 import type { Facts } from "./facts.ts";
 import type { Condition } from "./states.ts";
 

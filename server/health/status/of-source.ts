@@ -1,5 +1,5 @@
+import { counted } from "../../../common/counted.ts";
 import type { Definition } from "../../catalog/kinds.ts";
-import { counted } from "../../platform/counted.ts";
 import type { Facts } from "./facts.ts";
 import type { Condition } from "./states.ts";
 

@@ -1,7 +1,7 @@
+import { counted } from "../../../common/counted.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { webhookOf } from "../../catalog/webhook-of.ts";
 import { MOST_DEAD_LETTERS_COUNTED, type SubscriptionHealth } from "../../delivery/topics/subscription-health.ts";
-import { counted } from "../../platform/counted.ts";
 import type { Facts } from "./facts.ts";
 import { certificateConditions } from "./of-certificates.ts";
 import type { Condition } from "./states.ts";

@@ -1,8 +1,8 @@
+import { counted } from "../../../common/counted.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { readRefusalTallies } from "../../history/refusals/read-tallies.ts";
 import type { RefusalHost } from "../../history/refusals/recorder.ts";
 import { storedBytes } from "../../identity/tenants/stored-bytes.ts";
-import { counted } from "../../platform/counted.ts";
 import type { ErrorCode } from "../../platform/errors.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { SAMPLE_MS } from "../metrics/steps.ts";

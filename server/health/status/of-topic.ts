@@ -1,6 +1,6 @@
+import { counted } from "../../../common/counted.ts";
 import { subscriptionsByCustomer, subscriptionsByTopic } from "../../catalog/indexes.ts";
 import { type Definition, keyOf } from "../../catalog/kinds.ts";
-import { counted } from "../../platform/counted.ts";
 import type { Facts } from "./facts.ts";
 import type { Condition } from "./states.ts";
 

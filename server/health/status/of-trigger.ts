@@ -1,8 +1,8 @@
+import { counted } from "../../../common/counted.ts";
 import { queuesByProcess, triggersByRule } from "../../catalog/indexes.ts";
 import { type Definition, keyOf } from "../../catalog/kinds.ts";
 import { addressFrom } from "../../catalog/names.ts";
 import { watchedName, watchedQueue, whyUnwatchable } from "../../catalog/watched-queue.ts";
-import { counted } from "../../platform/counted.ts";
 import type { Facts } from "./facts.ts";
 import { failingLately } from "./of-queue.ts";
 import type { Condition } from "./states.ts";

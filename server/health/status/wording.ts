@@ -1,6 +1,6 @@
+import { counted } from "../../../common/counted.ts";
 import type { Entry } from "../../catalog/kinds.ts";
 import { MAIN_MANAGER } from "../../catalog/names.ts";
-import { counted } from "../../platform/counted.ts";
 
 export function inWords(milliseconds: number): string {
   const units = [

@@ -1,10 +1,10 @@
+import { counted } from "../../../common/counted.ts";
 import { watchOf } from "../../catalog/watch.ts";
 import { monitorCommand } from "../../delivery/programs/monitor-command.ts";
 import { readersUntil } from "../../delivery/programs/open-for-input.ts";
 import { type Setup, setupOf } from "../../delivery/programs/setup.ts";
 import type { Delivery } from "../../engine/messages/delivery.ts";
 import { isoTime } from "../../platform/clock.ts";
-import { counted } from "../../platform/counted.ts";
 import { explained, type Finding, type Reason } from "./cause.ts";
 import { eventsOf, type Facts, type Stay } from "./facts.ts";
 import { lastFailure } from "./failure-reasons.ts";

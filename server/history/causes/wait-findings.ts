@@ -1,9 +1,9 @@
+import { counted } from "../../../common/counted.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import type { Endpoint } from "../../catalog/webhook-of.ts";
 import { type Delivery, ownGroupOf } from "../../engine/messages/delivery.ts";
 import { subscriptionOf } from "../../engine/messages/delivery-data.ts";
 import { isoTime } from "../../platform/clock.ts";
-import { counted } from "../../platform/counted.ts";
 import { explainWait } from "../timeline/explain-wait.ts";
 import { type Callee, calleeOf, deletion, endpointAsCallee, subscriptionAsCallee } from "./callee.ts";
 import { explained, type Finding, levelOf, type Reason } from "./cause.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { counted } from "../../../common/counted.ts";
 import type { Caller } from "../../engine/caller.ts";
-import { counted } from "../../platform/counted.ts";
 import { CopyCounts, countsOf, describeCounts, tallyCopies } from "../timeline/count-copies.ts";
 import type { Sighting } from "./sighting.ts";
 

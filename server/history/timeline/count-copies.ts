@@ -1,6 +1,6 @@
 import type pg from "pg";
 import { z } from "zod";
-import { counted } from "../../platform/counted.ts";
+import { counted } from "../../../common/counted.ts";
 import { formatCount, joined } from "../causes/wording.ts";
 import { readByIndex } from "../search/read-by-index.ts";
 import { COPY_OUTCOMES } from "./copies.sql.ts";

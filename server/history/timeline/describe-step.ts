@@ -1,10 +1,10 @@
+import { counted } from "../../../common/counted.ts";
 import { ALL_CUSTOMERS } from "../../catalog/names.ts";
 import { describeTriggeringStep } from "../../delivery/programs/describe-step.ts";
 import { type Message, publicId } from "../../engine/messages/message.ts";
 import type { Crossing } from "../../engine/messages/route-steps.ts";
 import type { AttemptStep, PublishedStep, Step } from "../../engine/messages/steps.ts";
 import { isoTime } from "../../platform/clock.ts";
-import { counted } from "../../platform/counted.ts";
 import { formatCount } from "../causes/wording.ts";
 import { describeAcknowledgement, describeAsking, describeUnacknowledged } from "./describe-acknowledgement.ts";
 import type { Happening } from "./timeline-event.ts";

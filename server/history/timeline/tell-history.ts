@@ -1,10 +1,10 @@
+import { counted } from "../../../common/counted.ts";
 import type { DeadLetter } from "../../engine/messages/delivery-data.ts";
 import { publicId } from "../../engine/messages/message.ts";
 import type { StoredVerdict } from "../../engine/messages/steps.ts";
 import { subjectOf } from "../../engine/messages/subject-of.ts";
 import type { MessageFacts } from "../../expressions/subject.ts";
 import { isoTime } from "../../platform/clock.ts";
-import { counted } from "../../platform/counted.ts";
 import { describeAttempt, describeFirstArrival, describeStep } from "./describe-step.ts";
 import type { Explainable, RuleExplainer } from "./explain-rules.ts";
 import type { History } from "./load-history.ts";

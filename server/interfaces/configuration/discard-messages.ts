@@ -1,3 +1,4 @@
+import { counted } from "../../../common/counted.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { outdated } from "../../catalog/previews.ts";
 import type { Caller } from "../../engine/caller.ts";
@@ -5,7 +6,6 @@ import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import { readJobs } from "../../history/recovery/job.ts";
 import { runJobUntil } from "../../history/recovery/run-job.ts";
 import { purgeUpTo } from "../../history/recovery/start-job.ts";
-import { counted } from "../../platform/counted.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { shutQueues } from "./reopen-queues.ts";
 import { statesOf } from "./states-of.ts";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { counted } from "../../../common/counted.ts";
 import { previewSettings } from "../../catalog/change-settings.ts";
 import type { Draft } from "../../catalog/draft.ts";
 import type { Ref } from "../../catalog/kinds.ts";
@@ -9,7 +10,6 @@ import { ShownKind, shownKindOf, shownRef } from "../../catalog/shown-kind.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { StillHolds } from "../../engine/queues/follow-settings.ts";
 import { countDeadLettersFrom } from "../../history/search/group-dead-letters.ts";
-import { counted } from "../../platform/counted.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { digestOf } from "../../platform/secrets.ts";
 import { type Changer, remove } from "../api/save.ts";

@@ -1,7 +1,7 @@
+import { counted } from "../../../common/counted.ts";
 import { changeSettings } from "../../catalog/change-settings.ts";
 import { SYSTEM_QUEUES } from "../../catalog/names.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
-import { counted } from "../../platform/counted.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { discardAndSave, emptyQueue, type Holding, holdingsOf } from "../configuration/discard-messages.ts";
 import { backlogsOf } from "../configuration/lost-backlogs.ts";
