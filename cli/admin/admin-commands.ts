@@ -40,5 +40,11 @@ export function addAdminCommands(program: Command): void {
       (await import("./set-operator.ts")).setOperatorCommand(email, !options.remove, options),
     );
 
+  command("allow-networks <tenant> [ranges...]", "open private networks to one tenant, and list those that it has")
+    .option("--remove", "close them instead")
+    .action(async (tenant: string, ranges: string[], options: AdminOptions) =>
+      (await import("./allow-networks.ts")).allowNetworksCommand(tenant, ranges, options),
+    );
+
   addOperatingCommands(command);
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import { useInfiniteQuery } from "@tanstack/react-query";
-import { Gauge, Pause, Play, Trash2 } from "lucide-react";
+import { Gauge, Network, Pause, Play, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { NewTenant } from "../accounts/new-tenant.tsx";
 import { livePages, liveSlowly } from "../api/live.ts";
@@ -19,6 +19,7 @@ import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { SearchInput } from "../ui/search-input.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
+import { EditNetworks } from "./edit-networks.tsx";
 import { EditQuotas } from "./edit-quotas.tsx";
 import { RetentionStatus } from "./retention-status.tsx";
 
@@ -33,7 +34,7 @@ const states = {
 function TenantActions({ tenant }: { tenant: Tenant }): ReactNode {
   const { operator } = useTRPC();
   const { name, state, quotas } = tenant;
-  const [open, setOpen] = useState<"quotas" | "suspend" | "delete">();
+  const [open, setOpen] = useState<"quotas" | "networks" | "suspend" | "delete">();
   const close = (): void => setOpen(undefined);
   const change = useAction(operator.changeTenant.mutationOptions(), {
     success: (_, { suspended }) => (suspended ? "Tenant suspended" : "Tenant resumed"),
@@ -44,6 +45,9 @@ function TenantActions({ tenant }: { tenant: Tenant }): ReactNode {
       <DropdownMenu label={`Actions for ${name}`}>
         <MenuItem icon={Gauge} onSelect={() => setOpen("quotas")}>
           Edit quotas
+        </MenuItem>
+        <MenuItem icon={Network} onSelect={() => setOpen("networks")}>
+          Private networks
         </MenuItem>
         {state === "active" ? (
           <MenuItem icon={Pause} onSelect={() => setOpen("suspend")}>
@@ -61,6 +65,9 @@ function TenantActions({ tenant }: { tenant: Tenant }): ReactNode {
       </DropdownMenu>
       <Dialog title={`Quotas of ${name}`} open={open === "quotas"} onOpenChange={close}>
         <EditQuotas name={name} quotas={quotas} onClose={close} />
+      </Dialog>
+      <Dialog title={`Private networks of ${name}`} open={open === "networks"} onOpenChange={close}>
+        <EditNetworks name={name} networks={tenant.networks} onClose={close} />
       </Dialog>
       <ConfirmDialog
         open={open === "suspend"}

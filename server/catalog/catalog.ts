@@ -14,6 +14,8 @@ export interface TenantFacts {
   serverStart: number;
   suspended: boolean;
   quotas: Quotas;
+  /** The private networks that the operator has opened to this tenant alone. */
+  networks: string[];
   tokenIds: ReadonlySet<string>;
 }
 
@@ -26,6 +28,7 @@ export class Catalog implements Lookup {
     serverStart: 0,
     suspended: false,
     quotas: Quotas.parse({}),
+    networks: [],
     tokenIds: new Set(),
   };
   readonly #live = new Entries<Definition>();

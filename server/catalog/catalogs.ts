@@ -17,6 +17,7 @@ export interface CatalogRow {
   wentBack: boolean;
   suspended: boolean;
   quotas: unknown;
+  networks: string[];
   tokenIds: string[];
   changed: Definition[];
   /** Of all the objects that still have a row, if any has lost it since the version held. */

@@ -5,6 +5,7 @@ import { recordAudit } from "../identity/tenants/audit.ts";
 import { Quotas } from "../identity/tenants/quotas.ts";
 import { Scope } from "../identity/tenants/scope.ts";
 import { Refusal } from "../platform/errors.ts";
+import { NetworkText } from "../platform/outbound/address-guard.ts";
 import type { Platform } from "../platform/platform.ts";
 import { Name } from "./names.ts";
 
@@ -13,6 +14,9 @@ export const TenantChange = z.strictObject({
   suspended: z.boolean().optional(),
   quotas: z.partialRecord(Quotas.keyof(), z.int().min(1).nullable()).optional().describe("Null restores the default."),
   seen: z.partialRecord(Quotas.keyof(), z.int().optional()).optional().describe("The quotas as the caller saw them."),
+  // Not a whole list, so that two operators cannot undo each other's change.
+  allowNetworks: z.array(NetworkText).max(100).optional(),
+  removeNetworks: z.array(z.string()).optional(),
 });
 
 /** Only the quotas that are being changed count, since the others are left as they are. */
@@ -25,6 +29,15 @@ function refuseUnseen(stored: unknown, { quotas = {}, seen = {} }: z.infer<typeo
   }
 }
 
+function changedNetworks(
+  stored: string[],
+  { allowNetworks = [], removeNetworks = [] }: z.infer<typeof TenantChange>,
+): string[] {
+  const unknown = removeNetworks.find((network) => !stored.includes(network));
+  if (unknown) throw new Refusal("not_found", `${unknown} is not among the tenant's networks. Nothing was done.`);
+  return [...new Set([...stored, ...allowNetworks])].filter((network) => !removeNetworks.includes(network));
+}
+
 /** The tenant's own audit log says what was changed, and by which operator. */
 export async function changeTenant(
   platform: Platform,
@@ -35,10 +48,17 @@ export async function changeTenant(
   await platform.prisma.$transaction(async (transaction) => {
     await advanceSettingsVersion(transaction, id);
     const where = { id, deleting: false };
-    const before = await transaction.tenant.findUniqueOrThrow({ where, select: { suspended: true, quotas: true } });
+    const before = await transaction.tenant.findUniqueOrThrow({
+      where,
+      select: { suspended: true, quotas: true, networks: true },
+    });
     refuseUnseen(before.quotas, change);
     const quotas = Object.entries({ ...(before.quotas as object), ...change.quotas }).filter(([, most]) => most);
-    const after = { suspended: change.suspended ?? before.suspended, quotas: Object.fromEntries(quotas) };
+    const after = {
+      suspended: change.suspended ?? before.suspended,
+      quotas: Object.fromEntries(quotas),
+      networks: changedNetworks(before.networks, change),
+    };
     await transaction.tenant.update({ where, data: after });
     const verb = after.suspended === before.suspended ? "updated" : after.suspended ? "suspended" : "resumed";
     const record = { action: `tenant.${verb}`, subject: change.name, before, after };

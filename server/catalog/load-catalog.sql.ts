@@ -16,7 +16,8 @@ export function valuesFor({ tenantId, tenant }: Catalog): number[] {
 export const loadCatalog: Statement = {
   name: "load-catalog",
   text: `
-    select t.name, t.settings_version as version, t.suspended, t.quotas, since, ${SERVER_START}::float8 as "serverStart",
+    select t.name, t.settings_version as version, t.suspended, t.quotas, t.networks, since,
+      ${SERVER_START}::float8 as "serverStart",
       t.settings_version < $2::int as "wentBack",
       array(select id from token where tenant_id = t.id and t.settings_version > since) as "tokenIds",
       case when since >= 0 and (select version from forgotten where tenant_id = t.id) > since

@@ -4,10 +4,18 @@ import { invalidInput } from "./errors.ts";
 export const roles = ["all", "web", "worker"] as const;
 export type ProcessRole = (typeof roles)[number];
 
+const List = z
+  .string()
+  .default("")
+  .transform((text) => text.split(/[\s,]+/).filter(Boolean));
+
 const Environment = z.object({
   SIGNALBOX_PUBLIC_URL: z.url({ protocol: /^https?$/ }).optional(),
-  SIGNALBOX_ALLOW_NETWORKS: z.string().default(""),
-  SIGNALBOX_ALLOW_CUSTOMER_NETWORKS: z.string().default(""),
+  SIGNALBOX_ALLOW_NETWORKS: List,
+  SIGNALBOX_ALLOW_CUSTOMER_NETWORKS: List,
+  SIGNALBOX_PROXY_URL: z.url({ protocol: /^https?$/ }).optional(),
+  SIGNALBOX_PROXY_RESOLVES: z.stringbool().default(false),
+  SIGNALBOX_PROXY_BYPASS: List,
   SIGNALBOX_LOG_LEVEL: z.enum(["silent", "error", "warn", "info", "debug"]).default("info"),
   SIGNALBOX_TRUST_PROXY: z.string().optional(),
   SIGNALBOX_SMTP_URL: z.url({ protocol: /^smtps?$/ }).optional(),
@@ -22,6 +30,12 @@ export interface Installation {
   secret: string;
 }
 
+export interface ProxySettings {
+  url: string;
+  resolves: boolean;
+  bypass: string[];
+}
+
 export interface Config extends Installation {
   role: ProcessRole;
   /** Of the processes that one `signalbox start` runs, only one prints the link that makes the first account. */
@@ -30,6 +44,7 @@ export interface Config extends Installation {
   publicUrl: string;
   allowNetworks: string[];
   allowCustomerNetworks: string[];
+  proxy: ProxySettings | undefined;
   logLevel: string;
   trustProxy: string | false;
   smtpUrl: string | undefined;
@@ -51,8 +66,11 @@ export function readConfig(
     role: given.role,
     printsSetupLink: true,
     publicUrl: (env.SIGNALBOX_PUBLIC_URL ?? given.localUrl).replace(/\/+$/, ""),
-    allowNetworks: env.SIGNALBOX_ALLOW_NETWORKS.split(/[\s,]+/).filter(Boolean),
-    allowCustomerNetworks: env.SIGNALBOX_ALLOW_CUSTOMER_NETWORKS.split(/[\s,]+/).filter(Boolean),
+    allowNetworks: env.SIGNALBOX_ALLOW_NETWORKS,
+    allowCustomerNetworks: env.SIGNALBOX_ALLOW_CUSTOMER_NETWORKS,
+    proxy: env.SIGNALBOX_PROXY_URL
+      ? { url: env.SIGNALBOX_PROXY_URL, resolves: env.SIGNALBOX_PROXY_RESOLVES, bypass: env.SIGNALBOX_PROXY_BYPASS }
+      : undefined,
     logLevel: env.SIGNALBOX_LOG_LEVEL,
     trustProxy: env.SIGNALBOX_TRUST_PROXY ?? false,
     smtpUrl: env.SIGNALBOX_SMTP_URL,

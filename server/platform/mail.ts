@@ -1,4 +1,8 @@
+import type { SMTPTransportOptions } from "nodemailer";
 import { Refusal } from "./errors.ts";
+import { EgressProxy } from "./outbound/egress-proxy.ts";
+import { noGuard } from "./outbound/guards.ts";
+import { openConnection, systemResolver } from "./outbound/open-connection.ts";
 import type { Platform } from "./platform.ts";
 
 export interface Mail {
@@ -8,6 +12,16 @@ export interface Mail {
 }
 
 const PATIENCE_MS = 10_000;
+
+function socketsThrough(proxy: EgressProxy): SMTPTransportOptions["getSocket"] {
+  const way = { guard: noGuard, resolve: systemResolver, proxy };
+  return ({ host = "localhost", port, secure }, done) => {
+    openConnection(way, host, Number(port) || (secure ? 465 : 587)).then(
+      (connection) => done(null, { connection }),
+      done,
+    );
+  };
+}
 
 /** Resolves when the operator's SMTP server has accepted the mail. */
 export async function sendMail({ config }: Pick<Platform, "config">, mail: Mail): Promise<void> {
@@ -21,6 +35,7 @@ export async function sendMail({ config }: Pick<Platform, "config">, mail: Mail)
     connectionTimeout: PATIENCE_MS,
     greetingTimeout: PATIENCE_MS,
     socketTimeout: PATIENCE_MS,
+    getSocket: config.proxy && socketsThrough(new EgressProxy(config.proxy)),
   });
   await transport.sendMail({ ...mail, from: config.mailFrom });
 }

@@ -54,7 +54,7 @@ function answerOf({ status, body }: OutboundResponse): Answer {
   return { kind: "setback", detail: `The receiver answered ${status}. ${advice}`, busy };
 }
 
-function httpLink({ outbound, vault }: CallHost, sender: Channel, queueId: number, pairing: Pairing): Link {
+function httpLink({ outbound, vault, catalogs }: CallHost, sender: Channel, queueId: number, pairing: Pairing): Link {
   const url = new URL(pairing.url);
   url.pathname = url.pathname.replace(/\/$/, "") + TRANSFER_PATH;
   const headers = { authorization: `Bearer ${pairing.credential}`, "content-type": TRANSFER_TYPE };
@@ -68,7 +68,8 @@ function httpLink({ outbound, vault }: CallHost, sender: Channel, queueId: numbe
   return async (batch) => {
     const body = encodeBatch(sender.name, { ...batch, parcels: batch.parcels.map(withTicket) });
     const timeoutMs = batch.parcels.length > 0 ? BATCH_TIMEOUT_MS : PING_TIMEOUT_MS;
-    const request = { url, method: "POST", headers, body, timeoutMs, maxResponseBytes: MAX_ANSWER_BYTES };
+    const owner = catalogs.cached(sender.tenantId).tenant;
+    const request = { url, owner, method: "POST", headers, body, timeoutMs, maxResponseBytes: MAX_ANSWER_BYTES };
     const result = await outbound.request(request);
     if (result.kind !== "failed") return answerOf(result);
     return { kind: "setback", detail: result.cause === "tls" ? `${result.detail} ${TLS_ADVICE}` : result.detail };

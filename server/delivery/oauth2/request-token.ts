@@ -8,7 +8,7 @@ export interface TokenClient {
   auth: OAuth2Auth;
   secret: string;
   /** Makes the request as the endpoint's own calls are made: behind its guard, with its certificates and its timeout. */
-  send(request: Omit<OutboundRequest, "timeoutMs">): Promise<OutboundResult>;
+  send(request: Omit<OutboundRequest, "timeoutMs" | "owner">): Promise<OutboundResult>;
   /** Makes a text of the token server's fit to be stored and shown. */
   storable(text: string): string;
 }

@@ -72,7 +72,7 @@ export async function callEndpoint(
     method,
     headers: signedHeaders(target, call, at),
     body: call.body,
-    forCustomer: isCustomers(endpoint),
+    owner: isCustomers(endpoint) ? ("customer" as const) : host.catalogs.cached(endpoint.tenantId).tenant,
     timeoutMs: endpoint.settings.timeoutSeconds * 1000,
     maxResponseBytes: call.wantResponse ? MAX_REPLY_BYTES : DRAINED_BYTES,
   };

@@ -15,13 +15,13 @@ type SignedRequest = OutboundRequest & { url: URL; headers: string[]; body: Buff
 
 const KEPT_OF_TOKEN_ERROR = 300;
 
-function tokensOf(host: Host, target: Target, { timeoutMs, forCustomer }: SignedRequest): AccessTokens | undefined {
+function tokensOf(host: Host, target: Target, { timeoutMs, owner }: SignedRequest): AccessTokens | undefined {
   const { oauth2, tls } = target;
   if (!oauth2 || oauth2.tokens) return oauth2?.tokens;
   const client: TokenClient = {
     ...oauth2,
     send(asked) {
-      const request = { ...asked, timeoutMs, forCustomer };
+      const request = { ...asked, timeoutMs, owner };
       return tls ? tls.requestTrustingPublic(host.outbound, request) : host.outbound.request(request);
     },
     storable: (text) => storable(text, target, KEPT_OF_TOKEN_ERROR).replace(/\s+/g, " "),

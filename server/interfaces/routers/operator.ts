@@ -13,6 +13,7 @@ const TenantView = Usage.extend({
   name: z.string(),
   state: z.enum(["active", "suspended", "deleting"]),
   owners: z.array(z.string()),
+  networks: z.array(z.string()),
   createdAt: Time,
 });
 
@@ -40,6 +41,7 @@ export const operatorRouter = router({
           name: tenant.name,
           state: tenant.deleting ? "deleting" : tenant.suspended ? "suspended" : "active",
           owners: tenant.memberships.map(({ user }) => user.email),
+          networks: tenant.networks,
           createdAt: tenant.createdAt.toISOString(),
         });
       }
@@ -51,7 +53,7 @@ export const operatorRouter = router({
     .output(RetentionLag)
     .query(async ({ ctx: { services } }) => lagAt(services.clock.now(), await readDoneUpTo(services))),
 
-  changeTenant: forOperator("Change a tenant's quotas, or suspend or resume it")
+  changeTenant: forOperator("Change a tenant's quotas or networks, or suspend or resume it")
     .input(TenantChange)
     .output(z.void())
     .mutation(({ ctx, input }) => changeTenant(ctx.services, ctx.signedIn.email, input)),

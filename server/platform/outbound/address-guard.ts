@@ -1,4 +1,5 @@
 import ipaddr from "ipaddr.js";
+import { z } from "zod";
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 export type Network = [Address, number];
@@ -13,6 +14,11 @@ const RANGE_NAMES: Record<string, string> = {
   carrierGradeNat: "private",
   linkLocal: "link-local",
 };
+
+/** In the usual notation only, since 10.2 would otherwise be read as 10.0.0.2. */
+export const NetworkText = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], {
+  error: ({ input }) => `"${input}" is not an address, or a range like 10.2.0.0/16`,
+});
 
 /** Each entry is an address or a CIDR range. */
 export function parseNetworks(entries: string[], setting = "SIGNALBOX_ALLOW_NETWORKS"): Network[] {
@@ -33,10 +39,15 @@ function destinationOf(text: string): Address {
   return wraps ? ipaddr.fromByteArray(address.toByteArray().slice(12)) : address;
 }
 
+export function isWithin(text: string, networks: Network[]): boolean {
+  const address = destinationOf(text);
+  return networks.some((network) => network[0].kind() === address.kind() && address.match(network));
+}
+
 /** The kind of range that keeps Signalbox from calling this address, or null if it may. */
 export function refusedRange(text: string, allowed: Network[]): string | null {
+  if (isWithin(text, allowed)) return null;
   const address = destinationOf(text);
-  if (allowed.some((network) => network[0].kind() === address.kind() && address.match(network))) return null;
   const range = address.range();
   if (range === "unicast" && (address instanceof ipaddr.IPv4 || address.match(GLOBAL_IPV6))) return null;
   return RANGE_NAMES[range] ?? "reserved";

@@ -1,6 +1,7 @@
 import type { SecureContext } from "node:tls";
 import { Agent } from "undici";
-import { type Guard, guardedConnector, type Resolver } from "./guarded-connector.ts";
+import { guardedConnector } from "./guarded-connector.ts";
+import type { WayOut } from "./open-connection.ts";
 
 /** As much as browsers take. With long cookies and policies, a valid answer can pass Node's 16 KiB. */
 const MAX_HEADER_BYTES = 256 * 1024;
@@ -17,10 +18,10 @@ export class Agents {
   readonly #living = new Set<WeakRef<Agent>>();
   readonly #collected = new FinalizationRegistry<WeakRef<Agent>>((ref) => this.#living.delete(ref));
 
-  constructor(guard: Guard, resolve: Resolver) {
+  constructor(way: WayOut) {
     this.#create = (context) =>
       new Agent({
-        connect: guardedConnector(guard, resolve, context),
+        connect: guardedConnector(way, context),
         allowH2: false,
         maxHeaderSize: MAX_HEADER_BYTES,
         headersTimeout: 0,

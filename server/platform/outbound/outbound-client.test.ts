@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
-import type { Resolver } from "./guarded-connector.ts";
+import type { Resolver } from "./open-connection.ts";
 import { OutboundClient } from "./outbound-client.ts";
 
 const loopback = { address: "127.0.0.1", family: 4 };
@@ -27,7 +27,15 @@ function createClient(allowNetworks = ["127.0.0.1"], resolve: Resolver = async (
   onTestFinished(() => client.close());
   return {
     post: (url: string) =>
-      client.request({ url, method: "POST", headers: {}, body: "hello", timeoutMs: 5000, maxResponseBytes: 10 }),
+      client.request({
+        url,
+        owner: { networks: [] },
+        method: "POST",
+        headers: {},
+        body: "hello",
+        timeoutMs: 5000,
+        maxResponseBytes: 10,
+      }),
     timeOut: () => [...timers].map((callback) => callback()),
   };
 }

@@ -1,15 +1,17 @@
-import type { LookupAddress } from "node:dns";
-import { lookup } from "node:dns/promises";
 import type { SecureContext } from "node:tls";
-import { LRUCache } from "lru-cache";
 import type { Clock } from "../clock.ts";
 import type { Config } from "../config.ts";
 import { codingsOf, decodeContent } from "../content-coding.ts";
 import { OneAtATime } from "../one-at-a-time.ts";
 import { Agents } from "./agents.ts";
 import { answerOfDemoSite, demoHost } from "./demo-site.ts";
+import { EgressProxy } from "./egress-proxy.ts";
 import { Exchange, type OutboundResponse, type OutboundResult } from "./exchange.ts";
-import { customerGuard, type Resolver, tenantGuard } from "./guarded-connector.ts";
+import { customerGuard, type Guard, noGuard, tenantGuard } from "./guards.ts";
+import { type Resolver, systemResolver } from "./open-connection.ts";
+
+/** Whose URL is called, which decides the private networks that are open to it. A tenant comes with its own. */
+export type UrlOwner = "operator" | "customer" | { networks: string[] };
 
 export interface OutboundRequest {
   url: string | URL;
@@ -21,37 +23,33 @@ export interface OutboundRequest {
   timeoutMs: number;
   /** Holds for the answer as it is sent, and again once its content coding is undone. */
   maxResponseBytes: number;
-  /** The URL is that of a tenant's customer, and the networks that are open to tenants are not open to it. */
-  forCustomer?: boolean;
+  owner: UrlOwner;
   /** A client certificate or an authority. Only requests with the same object share connections. */
   tls?: SecureContext;
 }
 
-/** Lookups share a few threads with the whole process, so a burst of connections to one name makes only one. */
-const recentLookups = new LRUCache<string, LookupAddress[]>({
-  max: 10_000,
-  ttl: 1000,
-  fetchMethod: (hostname) => lookup(hostname, { all: true }),
-});
-const systemResolver: Resolver = (hostname) => recentLookups.forceFetch(hostname);
-
-type Networks = Pick<Config, "allowNetworks"> & Partial<Pick<Config, "allowCustomerNetworks" | "secret">>;
+type Settings = Pick<Config, "allowNetworks"> & Partial<Pick<Config, "allowCustomerNetworks" | "proxy" | "secret">>;
 
 /** The one way out of Signalbox. It keeps connections open, follows no redirect, and refuses internal addresses. */
 export class OutboundClient {
   readonly #clock: Clock;
-  /** Apart, since a connection that is open is not checked again. */
-  readonly #agents: { tenants: Agents; customers: Agents };
+  readonly #settings: Settings;
+  readonly #resolve: Resolver;
+  readonly #proxy: EgressProxy | undefined;
+  /** Apart for each set of networks, since a connection that is open is not checked again. */
+  readonly #agents = new Map<string, Agents>();
   readonly #demoHost: string | undefined;
   readonly #decoding = new OneAtATime();
 
-  constructor({ clock, config }: { clock: Clock; config: Networks }, resolve: Resolver = systemResolver) {
+  constructor({ clock, config }: { clock: Clock; config: Settings }, resolve: Resolver = systemResolver) {
     this.#clock = clock;
+    this.#settings = config;
+    this.#resolve = resolve;
+    this.#proxy = config.proxy && new EgressProxy(config.proxy);
     this.#demoHost = config.secret && demoHost(config.secret);
-    this.#agents = {
-      tenants: new Agents(tenantGuard(config.allowNetworks), resolve),
-      customers: new Agents(customerGuard(config.allowCustomerNetworks ?? []), resolve),
-    };
+    // Now, so that a wrong setting stops the start.
+    this.#agentsOf("customer");
+    this.#agentsOf({ networks: [] });
   }
 
   request({
@@ -61,23 +59,41 @@ export class OutboundClient {
     body,
     timeoutMs,
     maxResponseBytes,
-    forCustomer,
+    owner,
     tls,
   }: OutboundRequest): Promise<OutboundResult> {
     return new Promise((resolve) => {
       const { origin, hostname, pathname, search } = typeof url === "string" ? new URL(url) : url;
-      if (forCustomer && hostname === this.#demoHost) return resolve(answerOfDemoSite(pathname));
+      if (owner === "customer" && hostname === this.#demoHost) return resolve(answerOfDemoSite(pathname));
       const exchange = new Exchange(this.#clock, timeoutMs, maxResponseBytes, (result) =>
         resolve(result.kind === "response" ? this.#decoded(result, maxResponseBytes) : result),
       );
-      const agents = forCustomer ? this.#agents.customers : this.#agents.tenants;
-      agents.of(tls).dispatch({ origin, path: pathname + search, method, headers, body }, exchange);
+      this.#agentsOf(owner)
+        .of(tls)
+        .dispatch({ origin, path: pathname + search, method, headers, body }, exchange);
     });
   }
 
   /** Calls that are still under way fail as "reset". */
   async close(): Promise<void> {
-    await Promise.all(Object.values(this.#agents).map((agents) => agents.destroy()));
+    await Promise.all(this.#agents.values().map((agents) => agents.destroy()));
+  }
+
+  #agentsOf(owner: UrlOwner): Agents {
+    const key = typeof owner === "string" ? owner : owner.networks.join();
+    let agents = this.#agents.get(key);
+    if (!agents) {
+      agents = new Agents({ guard: this.#guardOf(owner), resolve: this.#resolve, proxy: this.#proxy });
+      this.#agents.set(key, agents);
+    }
+    return agents;
+  }
+
+  #guardOf(owner: UrlOwner): Guard {
+    const { allowNetworks, allowCustomerNetworks = [] } = this.#settings;
+    if (owner === "operator") return noGuard;
+    if (owner === "customer") return customerGuard(allowCustomerNetworks);
+    return tenantGuard([...allowNetworks, ...owner.networks]);
   }
 
   #decoded(response: OutboundResponse, limit: number): OutboundResponse | Promise<OutboundResponse> {

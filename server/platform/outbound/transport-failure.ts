@@ -1,4 +1,5 @@
-export type FailureCause = "blocked" | "dns" | "refused" | "unreachable" | "tls" | "timeout" | "reset" | "protocol";
+export type FailureCause =
+  "blocked" | "dns" | "refused" | "unreachable" | "tls" | "timeout" | "reset" | "protocol" | "proxy";
 
 export interface TransportFailure {
   kind: "failed";

@@ -16,7 +16,7 @@ function clientFor(...addresses: string[]) {
   const client = new OutboundClient({ clock: systemClock, config: { allowNetworks: ["127.0.0.0/8", "::1"] } }, resolve);
   onTestFinished(() => client.close());
   const request = { method: "POST", headers: {}, body: "hello", timeoutMs: 60_000, maxResponseBytes: 100 };
-  return (port: number) => client.request({ ...request, url: `http://shop.test:${port}/` });
+  return (port: number) => client.request({ ...request, owner: { networks: [] }, url: `http://shop.test:${port}/` });
 }
 
 /** Calls `answer` for each request, with nothing between it and the socket. */

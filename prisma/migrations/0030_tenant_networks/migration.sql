@@ -1,0 +1,1 @@
+ALTER TABLE "tenant" ADD COLUMN "networks" TEXT[] DEFAULT ARRAY[]::TEXT[];
