@@ -33,6 +33,7 @@ const tasks = {
   "chaos:schedules": afterSetUp(() => runBench("bench/chaos/schedules.ts")),
   simulate: afterSetUp(() => runScript("test/simulation/run.ts")),
   "sqs-clients": afterSetUp(() => runScript("test/sqs-clients/run.ts")),
+  promtool: afterSetUp(() => runScript("test/prometheus/run.ts")),
   wine: () => setUpCheckout({ dashboard: false }).then(() => runScript("test/wine/run.ts")),
   prepare: afterSetUp(buildPackage),
   "prepack-client": () => setUpCheckout({ dashboard: false }).then(() => buildSmallPackage("client")),

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { VARIABLES } from "../common/postgres/read-url.ts";
-import type { Installation } from "../server/platform/config.ts";
+import type { Installation } from "../server/platform/keyring.ts";
 import { defaultDataDirectory, openDataDirectory } from "../server/platform/data-directory.ts";
 import { encodingFault } from "../server/platform/postgres/fitness.ts";
 import { withConnection } from "../server/platform/with-connection.ts";
@@ -9,6 +9,7 @@ import { startPrivatePostgres } from "./private-postgres/start-private-postgres.
 export interface OpenInstallation extends Installation, AsyncDisposable {
   /** Where the server notes its address, for the links that admin commands print. */
   urlFile: string;
+  dataDirectory: string;
 }
 
 /** A new installation is refused in such a database. One that is there already has to open, to be moved. */
@@ -33,5 +34,6 @@ export async function openDatabase(
   const { url, stop } = given
     ? { url: given, stop: async () => undefined }
     : await startPrivatePostgres({ dataDirectory: path, onProgress });
-  return { databaseUrl: url, secret, urlFile: join(path, "url"), [Symbol.asyncDispose]: stop };
+  const previousSecret = process.env.SIGNALBOX_PREVIOUS_SECRET;
+  return { databaseUrl: url, secret, previousSecret, dataDirectory: path, urlFile: join(path, "url"), [Symbol.asyncDispose]: stop };
 }

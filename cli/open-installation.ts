@@ -1,4 +1,4 @@
-import { checkSecret } from "../server/platform/check-secret.ts";
+import { type Keyring, openKeyring } from "../server/platform/keyring.ts";
 import { migrate } from "../server/platform/migrate.ts";
 import { type OpenInstallation, openDatabase } from "./open-database.ts";
 
@@ -6,14 +6,13 @@ import { type OpenInstallation, openDatabase } from "./open-database.ts";
 export async function openInstallation(
   dataDir: string | undefined,
   onProgress?: (line: string) => void,
-): Promise<OpenInstallation> {
+): Promise<OpenInstallation & { keyring: Keyring }> {
   const installation = await openDatabase(dataDir, onProgress);
   try {
     await migrate(installation.databaseUrl);
-    await checkSecret(installation);
+    return { ...installation, keyring: await openKeyring(installation) };
   } catch (error) {
     await installation[Symbol.asyncDispose]();
     throw error;
   }
-  return installation;
 }

@@ -34,6 +34,7 @@ import { startSources } from "./interfaces/sources/start-sources.ts";
 import { startBoss } from "./platform/boss.ts";
 import { type Clock, systemClock } from "./platform/clock.ts";
 import type { Config } from "./platform/config.ts";
+import { followSecret } from "./platform/follow-secret.ts";
 import { OutboundClient } from "./platform/outbound/outbound-client.ts";
 import { closePlatform, createPlatform } from "./platform/platform.ts";
 
@@ -61,6 +62,8 @@ const features: StartFeature[] = [
 export interface Server {
   services: Services;
   port: number;
+  /** Resolves if the installation is given a secret that this process lacks. It must then be stopped. */
+  lockedOut: Promise<void>;
   /** Answers the requests and settles the calls that are under way, and then lets go of everything. */
   stop(): Promise<void>;
 }
@@ -105,8 +108,10 @@ export async function startServer(
     await outbound.close();
     await closePlatform(services);
   };
+  const lockedOut = Promise.withResolvers<void>();
   try {
     await notices.start();
+    await followSecret(services, lockedOut.resolve);
     await dispatcher.start();
     for (const start of features) await start(services, http);
     await lanes.start();
@@ -116,5 +121,5 @@ export async function startServer(
     throw error;
   }
   if (config.role !== "web") sweep.start();
-  return { services, port: (http.server.address() as AddressInfo).port, stop };
+  return { services, port: (http.server.address() as AddressInfo).port, lockedOut: lockedOut.promise, stop };
 }

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { generate } from "selfsigned";
-import { providePgBouncer } from "../bin/tasks/provide-pgbouncer.js";
+import { provideProgram } from "../bin/tasks/provide-program.js";
 import { provideCluster, type Settings } from "../cli/private-postgres/cluster.ts";
 import { startPrivatePostgres } from "../cli/private-postgres/start-private-postgres.ts";
 import { freePort } from "./free-port.ts";
@@ -71,7 +71,7 @@ export async function startAwkwardServer(settings: Settings = {}) {
   await using started = new AsyncDisposableStack();
   const { path: folder } = started.use(await mkdtempDisposable(join(tmpdir(), "signalbox-test-")));
   const file = (name: string) => join(folder, name);
-  const [port, files, pgbouncer] = await Promise.all([freePort(), certificates(), providePgBouncer()]);
+  const [port, files, pgbouncer] = await Promise.all([freePort(), certificates(), provideProgram("/usr/sbin/pgbouncer", "pgbouncer")]);
   const { cluster } = await provideCluster(file("data"));
   // Neither program runs as root, so their files belong to whoever the cluster does.
   const { uid, gid } = await stat(cluster);

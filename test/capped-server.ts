@@ -19,7 +19,7 @@ export async function startCappedServer() {
     .stubEnv("SIGNALBOX_ALLOW_NETWORKS", "127.0.0.0/8")
     .stubEnv("SIGNALBOX_METRICS_TOKEN", METRICS_TOKEN)
     .stubEnv("DATABASE_URL", world.databaseUrl)
-    .stubEnv("SIGNALBOX_SECRET", world.services.config.secret);
+    .stubEnv("SIGNALBOX_SECRET", world.services.config.keyring.current);
   const server = new CommandLine(world, ["start", "--port", `${port}`, "--data-dir", folder]);
   vi.unstubAllEnvs();
   await server.said("is ready at");

@@ -7,6 +7,7 @@ import type { Services } from "../server/interfaces/api/services.ts";
 import { type Server, startServer } from "../server/main.ts";
 import { systemClock } from "../server/platform/clock.ts";
 import { type ProcessRole, readConfig } from "../server/platform/config.ts";
+import { keyringOf, openKeyring } from "../server/platform/keyring.ts";
 import { freePort } from "./free-port.ts";
 import { Receiver } from "./receiver.ts";
 import { TenantClient } from "./tenant-client.ts";
@@ -16,6 +17,7 @@ import { createDatabase } from "./test-database.ts";
 export const TEST_SECRET = "a secret that only tests use, long enough";
 
 interface Options {
+  /** Read each time that a server starts. */
   env?: Record<string, string>;
   /** Shared with another world, or "real" where outside programs take part. */
   clock?: TestClock | "real";
@@ -78,11 +80,11 @@ export class World extends TenantClient {
     return new TenantClient(() => `http://127.0.0.1:${server.port}`, this.token, this.receiver);
   }
 
-  /** Stops the first server, and starts it again on the same port. */
-  async restart(role: ProcessRole = "all"): Promise<void> {
-    const server = this.servers[0] as Server;
+  /** Stops a server, by default the first, and starts it again on the same port. */
+  async restart(role: ProcessRole = "all", index = 0): Promise<void> {
+    const server = this.servers[index] as Server;
     await server.stop();
-    this.servers[0] = await this.#start(role, server.port);
+    this.servers[index] = await this.#start(role, server.port);
   }
 
   async addTenant(name: string): Promise<TenantClient> {
@@ -111,7 +113,10 @@ async function assemble({ env, clock: given, prepare }: Options) {
   const clock = given instanceof TestClock ? given : new TestClock();
   const start = async (role: ProcessRole, wanted?: number): Promise<Server> => {
     const port = wanted ?? (await freePort());
-    const installation = { databaseUrl: database.url, secret: TEST_SECRET, role };
+    const { SIGNALBOX_SECRET: secret, SIGNALBOX_PREVIOUS_SECRET: previousSecret } = env ?? {};
+    const databaseUrl = database.url;
+    const keyring = secret ? await openKeyring({ databaseUrl, secret, previousSecret }) : keyringOf(TEST_SECRET);
+    const installation = { databaseUrl, keyring, role };
     const environment = {
       SIGNALBOX_ALLOW_NETWORKS: "127.0.0.0/8",
       SIGNALBOX_ALLOW_CUSTOMER_NETWORKS: "127.0.0.0/8",

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { open, rename, rm, stat } from "node:fs/promises";
 import pg from "pg";
-import { checkSecret } from "../../server/platform/check-secret.ts";
+import { openKeyring } from "../../server/platform/keyring.ts";
 import { schemasFor } from "../../server/platform/postgres/schema.ts";
 import { openDatabase } from "../open-database.ts";
 import type { AdminOptions } from "./admin-commands.ts";
@@ -12,11 +12,10 @@ import { requireInstallation } from "./require-installation.ts";
 export async function backupCommand(path: string, options: AdminOptions): Promise<void> {
   requireInstallation(options.dataDir);
   await using installation = await openDatabase(options.dataDir);
-  const { databaseUrl: url, secret } = installation;
-  const database = await describeDatabase(url);
+  const database = await describeDatabase(installation.databaseUrl);
   const { major, schema, used } = database;
   if (!used) throw new Error("The database is empty, so there is nothing to back up.");
-  await checkSecret(installation);
+  const { current: secret } = await openKeyring(installation);
   // Moved into place when it is whole, so that a failure never spoils the last good backup.
   const draft = `${path}.${randomUUID()}.partial`;
   try {
@@ -38,6 +37,8 @@ export async function backupCommand(path: string, options: AdminOptions): Promis
       ...schemasFor(schema).map((name) => `--schema=${pg.escapeIdentifier(name)}`),
       `--exclude-table-data=${pg.escapeIdentifier(schema)}.inbox_request`,
     ]);
+    if ((await openKeyring(installation)).current !== secret)
+      throw new Error("The installation's secret was rotated during the backup. Make it again.");
     await rename(draft, path);
   } finally {
     await rm(draft, { force: true });

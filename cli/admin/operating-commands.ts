@@ -7,6 +7,10 @@ export function addOperatingCommands(command: (usage: string, description: strin
     (await import("./check.ts")).checkCommand(options),
   );
 
+  command("rotate-secret", "replace SIGNALBOX_PREVIOUS_SECRET with SIGNALBOX_SECRET, also while servers run").action(
+    async (options: AdminOptions) => (await import("./rotate-secret.ts")).rotateSecretCommand(options),
+  );
+
   command("backup <file>", "write the database and the secret to one file, also while servers run").action(
     async (file: string, options: AdminOptions) => (await import("./backup.ts")).backupCommand(file, options),
   );

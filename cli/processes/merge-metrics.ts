@@ -1,5 +1,5 @@
 /** The metrics that describe one process. The others come from the database, and are the same in all. */
-const OF_A_PROCESS = /^(process|nodejs|signalbox_(process|http|database))_/;
+const OF_A_PROCESS = /^(process|nodejs|signalbox_(process|http|database|\w+_duration))_/;
 
 function withProcessLabel(sample: string, number: number): string {
   return sample.replace(/^(\w+)(\{?)/, (_start, name, brace) => `${name}{process="${number}"${brace ? "," : "}"}`);

@@ -35,6 +35,7 @@ export async function serve({ config, listen, demo }: ServeTask): Promise<AsyncD
   await using running = new AsyncDisposableStack();
   const server = await startServer(config, listen);
   running.defer(server.stop);
+  void server.lockedOut.then(() => process.kill(process.pid, "SIGTERM"));
   if (demo) await runDemo(server);
   return running.move();
 }

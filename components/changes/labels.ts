@@ -41,6 +41,7 @@ export const labels: Record<ShownKind, Record<string, string>> = {
     receiveEnabled: "Allow receives",
     maxDepth: "Greatest depth",
     retentionSeconds: "Retention, in seconds",
+    maxAgeSeconds: "Age limit, in seconds",
     target: "Stands for",
     "triggering.type": "Triggering: fires",
     "triggering.minPriority": "Triggering: lowest priority that counts",

@@ -19,6 +19,7 @@ import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { SearchInput } from "../ui/search-input.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
+import { DiskUse } from "./disk-use.tsx";
 import { EditNetworks } from "./edit-networks.tsx";
 import { EditQuotas } from "./edit-quotas.tsx";
 import { RetentionStatus } from "./retention-status.tsx";
@@ -138,6 +139,7 @@ export function AllTenants(): ReactNode {
           />
         )}
       </QueryBoundary>
+      <DiskUse />
     </>
   );
 }

@@ -23,7 +23,7 @@ const orders = [
 ] as const;
 
 type Values = Pick<Queue, "description" | "putEnabled" | "receiveEnabled" | "order" | "journal"> &
-  Record<"defaultPriority" | "maxDepth" | "backoutThreshold" | "retentionSeconds", number | null> &
+  Record<"defaultPriority" | "maxDepth" | "backoutThreshold" | "retentionSeconds" | "maxAgeSeconds", number | null> &
   TypeValues & { backoutQueue: string };
 
 function valuesOf(queue: Queue): Values {
@@ -32,9 +32,16 @@ function valuesOf(queue: Queue): Values {
   return {
     ...{ description, putEnabled, receiveEnabled, order, journal },
     ...{ defaultPriority, maxDepth, backoutThreshold, retentionSeconds },
+    maxAgeSeconds: queue.maxAgeSeconds ?? null,
     backoutQueue: queue.backoutQueue ?? "",
     ...typeValues(queue),
   };
+}
+
+function describeAgeLimit({ name }: Queue, { maxAgeSeconds }: Values): string {
+  const what = name === "SYSTEM.JOURNAL" ? "Journal copies" : "Dead letters";
+  if (!maxAgeSeconds) return `${what} stay on this queue until somebody takes them.`;
+  return `${what} are discarded after ${formatDuration(maxAgeSeconds * 1000)} on this queue, also those that wait now.`;
 }
 
 export function QueueSettings({ queue }: { queue: Queue }): ReactNode {
@@ -56,6 +63,7 @@ export function QueueSettings({ queue }: { queue: Queue }): ReactNode {
         maxDepth: values.maxDepth ?? undefined,
         backoutThreshold: values.backoutThreshold ?? undefined,
         retentionSeconds: values.retentionSeconds ?? undefined,
+        maxAgeSeconds: values.type === "local" ? values.maxAgeSeconds : null,
       };
       // The triggers that name a remote queue go where it leads, and meet the messages that wait there.
       return holdsMessages(values)
@@ -110,6 +118,11 @@ export function QueueSettings({ queue }: { queue: Queue }): ReactNode {
             >
               <NumberInput required min={0} unit="seconds" {...form.bind("retentionSeconds")} />
             </Field>
+            {form.values.type === "local" && (
+              <Field optional label="Age limit" name="maxAgeSeconds" hint={describeAgeLimit(queue, form.values)}>
+                <NumberInput min={60} unit="seconds" {...form.bind("maxAgeSeconds")} />
+              </Field>
+            )}
             <Field inline label="Journal" name="journal" hint="Copies each consumed message to the journal queue.">
               <Switch {...form.bind("journal")} />
             </Field>

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { invalidInput } from "./errors.ts";
+import type { Keyring } from "./keyring.ts";
 
 export const roles = ["all", "web", "worker"] as const;
 export type ProcessRole = (typeof roles)[number];
@@ -24,19 +25,15 @@ const Environment = z.object({
   SIGNALBOX_METRICS_TOKEN: z.string().min(16).optional(),
 });
 
-export interface Installation {
-  databaseUrl: string;
-  /** The installation's secret, from which the keys for sessions and stored secrets are derived. */
-  secret: string;
-}
-
 export interface ProxySettings {
   url: string;
   resolves: boolean;
   bypass: string[];
 }
 
-export interface Config extends Installation {
+export interface Config {
+  databaseUrl: string;
+  keyring: Keyring;
   role: ProcessRole;
   /** Of the processes that one `signalbox start` runs, only one prints the link that makes the first account. */
   printsSetupLink: boolean;
@@ -54,7 +51,7 @@ export interface Config extends Installation {
 }
 
 export function readConfig(
-  given: Installation & { role: ProcessRole; localUrl: string },
+  given: Pick<Config, "databaseUrl" | "keyring" | "role"> & { localUrl: string },
   environment: Record<string, string | undefined>,
 ): Config {
   const parsed = Environment.safeParse(Object.fromEntries(Object.entries(environment).filter(([, value]) => value)));
@@ -62,7 +59,7 @@ export function readConfig(
   const env = parsed.data;
   return {
     databaseUrl: given.databaseUrl,
-    secret: given.secret,
+    keyring: given.keyring,
     role: given.role,
     printsSetupLink: true,
     publicUrl: (env.SIGNALBOX_PUBLIC_URL ?? given.localUrl).replace(/\/+$/, ""),

@@ -1,6 +1,6 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { link, mkdir, open, readFile, rm, writeFile } from "node:fs/promises";
+import { link, mkdir, open, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
@@ -27,9 +27,27 @@ async function provideSecret(file: string): Promise<string> {
   return secret;
 }
 
-async function createSecret(file: string): Promise<void> {
+async function writeDraft(file: string, secret: string): Promise<string> {
   const draft = `${file}.${randomUUID()}`;
-  await writeFile(draft, `${randomBytes(32).toString("base64url")}\n`, { mode: 0o600, flush: true });
+  await writeFile(draft, `${secret}\n`, { mode: 0o600, flush: true });
+  return draft;
+}
+
+async function syncDirectoryOf(file: string): Promise<void> {
+  await using directory = await open(dirname(file));
+  await directory.sync();
+}
+
+/** Only if the file holds one of the installation's `known` secrets, since it may be another installation's. */
+export async function replaceSecretFile(directory: string, known: string[], secret: string): Promise<void> {
+  const file = join(directory, "secret");
+  if (!existsSync(file) || !known.includes((await readFile(file, "utf8")).trim())) return;
+  await rename(await writeDraft(file, secret), file);
+  await syncDirectoryOf(file);
+}
+
+async function createSecret(file: string): Promise<void> {
+  const draft = await writeDraft(file, randomBytes(32).toString("base64url"));
   try {
     // Unlike a rename, a link never replaces the secret that another process made a moment earlier.
     await link(draft, file);
@@ -38,6 +56,5 @@ async function createSecret(file: string): Promise<void> {
   } finally {
     await rm(draft);
   }
-  const directory = await open(dirname(file));
-  await directory.sync().finally(() => directory.close());
+  await syncDirectoryOf(file);
 }

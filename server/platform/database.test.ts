@@ -9,6 +9,7 @@ import { systemClock } from "./clock.ts";
 import { readConfig } from "./config.ts";
 import { createPool, isOutage } from "./database.ts";
 import { migrate } from "./migrate.ts";
+import { keyringOf } from "./keyring.ts";
 import { closePlatform, createPlatform } from "./platform.ts";
 import { bossSchemaFor, lockSpace, schemaOf } from "./postgres/schema.ts";
 
@@ -84,7 +85,7 @@ test("a connection that is reset as a transaction commits is an outage", async (
 });
 
 function open(databaseUrl: string) {
-  const given = { databaseUrl, secret: "secret", role: "all", localUrl: "" } as const;
+  const given = { databaseUrl, keyring: keyringOf("secret"), role: "all", localUrl: "" } as const;
   const platform = createPlatform(readConfig(given, {}), systemClock, new AbortController().signal);
   return { platform, [Symbol.asyncDispose]: () => closePlatform(platform) };
 }

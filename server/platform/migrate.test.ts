@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { createDatabase, createEmptyDatabase, execute } from "../../test/test-database.ts";
-import { checkSecret } from "./check-secret.ts";
+import { openKeyring } from "./keyring.ts";
 import { migrate } from "./migrate.ts";
 import { withConnection } from "./with-connection.ts";
 
@@ -103,10 +103,10 @@ test("an older program refuses a newer database", async () => {
 
 test("a database takes only the secret that it was first started with", async () => {
   await using database = await createDatabase();
-  const start = (secret: string) => checkSecret({ databaseUrl: database.url, secret });
+  const start = (secret: string) => openKeyring({ databaseUrl: database.url, secret });
 
   await Promise.all([start("first"), start("first")]);
 
   await expect(start("second")).rejects.toThrow("The database was made with a different secret");
-  await expect(start("first")).resolves.toBeUndefined();
+  await expect(start("first")).resolves.toMatchObject({ current: "first" });
 });

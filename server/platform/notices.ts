@@ -4,6 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import type pg from "pg";
 import { Connection } from "../../common/postgres/connection.ts";
 import { coalesce } from "./coalesce.ts";
+import { fingerprintOf } from "./keyring.ts";
 import type { Platform } from "./platform.ts";
 import { CHANNEL, lockSpace } from "./postgres/schema.ts";
 import { prepareSession } from "./postgres/session.ts";
@@ -12,15 +13,19 @@ import { prepareSession } from "./postgres/session.ts";
  * - `lane`: these lanes have work. `readable`: readers can take something from these queues.
  * - `arrivals`: these queues have arrival rows. `lanesHeld`: a worker's process id, and how many lanes it holds.
  * - `due`: these queues need a commit now. `settings`: these tenants changed their settings.
- * - `endpoint`: the breaker or the limits of these endpoints changed.
+ * - `endpoint`: the breaker or the limits of these endpoints changed. `secret`: the installation has a new one.
  */
-export type Topic = "lane" | "arrivals" | "lanesHeld" | "readable" | "due" | "settings" | "endpoint";
+export type Topic = "lane" | "arrivals" | "lanesHeld" | "readable" | "due" | "settings" | "endpoint" | "secret";
 
 /** A payload holds 8,000 bytes, and an id with its comma at most 11. */
 const IDS_PER_NOTIFY = 700;
 const PROBE_INTERVAL_MS = 1000;
 const PROBE_TIMEOUT_MS = 4000;
-const PRESENCE_LOCK = lockSpace("presence");
+
+/** A process holds one presence lock as such, and one for each of the installation's secrets that it has. */
+function presenceLock(secret?: string): string {
+  return lockSpace(secret === undefined ? "presence" : `secret ${fingerprintOf(secret).slice(0, 8)}`);
+}
 
 type Host = Pick<Platform, "config" | "log" | "activity" | "pool" | "enginePool" | "processId">;
 
@@ -73,11 +78,11 @@ export class Notices {
     void this.#flush();
   }
 
-  /** The processes that are connected now. */
-  async liveProcesses(): Promise<Set<number>> {
+  /** The processes that are connected now, or those of them that have this secret. */
+  async liveProcesses(secret?: string): Promise<Set<number>> {
     const { rows } = await this.#host.pool.query<{ id: number }>(
       `select objid::int8 as id from pg_locks
-       where locktype = 'advisory' and classid = ${PRESENCE_LOCK} and objsubid = 2
+       where locktype = 'advisory' and classid = ${presenceLock(secret)} and objsubid = 2
          and database = (select oid from pg_database where datname = current_database())`,
     );
     return new Set(rows.map((row) => row.id));
@@ -133,9 +138,10 @@ export class Notices {
     try {
       const { rows } = await client.query<{ channel: string }>(`select ${CHANNEL} as channel`);
       // Shared, because the server may still hold the lock of a connection that died silently.
-      await client.query(
-        `listen ${rows[0]?.channel}; select pg_advisory_lock_shared(${PRESENCE_LOCK}, ${this.#host.processId})`,
+      const locks = [...this.#host.config.keyring.all.map(presenceLock), presenceLock()].map(
+        (lock) => `pg_advisory_lock_shared(${lock}, ${this.#host.processId})`,
       );
+      await client.query(`listen ${rows[0]?.channel}; select ${locks.join()}`);
     } catch (error) {
       client.connection.stream.destroy();
       throw error;

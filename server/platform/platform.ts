@@ -6,6 +6,7 @@ import type { Clock } from "./clock.ts";
 import type { Config } from "./config.ts";
 import { createPool, type Pool } from "./database.ts";
 import { PrismaClient } from "./generated/client.ts";
+import { Latencies } from "./latencies.ts";
 import { Notices } from "./notices.ts";
 import { schemaOf } from "./postgres/schema.ts";
 import { Vault } from "./secrets.ts";
@@ -25,6 +26,7 @@ export interface Platform {
   notices: Notices;
   vault: Vault;
   threads: Threads;
+  latencies: Latencies;
   activity: Activity;
   /** Aborted when the process begins to shut down. */
   stopping: AbortSignal;
@@ -57,8 +59,9 @@ export function createPlatform(config: Config, clock: Clock, stopping: AbortSign
       transactionOptions: { maxWait: 10_000, timeout: 30_000 },
     }),
     notices: new Notices(host),
-    vault: new Vault(config.secret),
+    vault: new Vault(config.keyring.all),
     threads: new Threads(),
+    latencies: new Latencies(),
   };
 }
 

@@ -10,27 +10,60 @@ export function deriveKey(secret: string, purpose: string): Buffer {
   return Buffer.from(hkdfSync("sha256", secret, "signalbox", purpose, 32));
 }
 
+function keyOf(secret: string): Buffer {
+  return deriveKey(secret, "stored secrets");
+}
+
+function decrypt(key: Buffer, sealed: string): string | undefined {
+  const bytes = Buffer.from(sealed, "base64");
+  try {
+    const decipher = createDecipheriv("aes-256-gcm", key, bytes.subarray(0, IV_BYTES), { authTagLength: TAG_BYTES });
+    decipher.setAuthTag(bytes.subarray(IV_BYTES, IV_BYTES + TAG_BYTES));
+    return Buffer.concat([decipher.update(bytes.subarray(IV_BYTES + TAG_BYTES)), decipher.final()]).toString();
+  } catch {
+    return undefined;
+  }
+}
+
 /** Encrypts the secrets that Signalbox must read again, with AES-256-GCM. */
 export class Vault {
-  readonly #key: Buffer;
+  #secrets: string[];
+  #keys: Buffer[];
 
-  constructor(secret: string) {
-    this.#key = deriveKey(secret, "stored secrets");
+  /** The first of the installation's secrets encrypts, and any of them decrypts. */
+  constructor(secrets: string[]) {
+    this.#secrets = secrets;
+    this.#keys = secrets.map(keyOf);
+  }
+
+  get secrets(): string[] {
+    return this.#secrets;
+  }
+
+  sealWith(secret: string): void {
+    if (secret === this.#secrets[0]) return;
+    this.#secrets = [...new Set([secret, ...this.#secrets])];
+    this.#keys = this.#secrets.map(keyOf);
   }
 
   seal(value: unknown): string {
     const iv = randomBytes(IV_BYTES);
-    const cipher = createCipheriv("aes-256-gcm", this.#key, iv);
+    const cipher = createCipheriv("aes-256-gcm", this.#keys[0] as Buffer, iv);
     const text = Buffer.concat([cipher.update(JSON.stringify(value)), cipher.final()]);
     return Buffer.concat([iv, cipher.getAuthTag(), text]).toString("base64");
   }
 
   open<T>(sealed: string): T {
-    const bytes = Buffer.from(sealed, "base64");
-    const decipher = createDecipheriv("aes-256-gcm", this.#key, bytes.subarray(0, IV_BYTES));
-    decipher.setAuthTag(bytes.subarray(IV_BYTES, IV_BYTES + TAG_BYTES));
-    const text = Buffer.concat([decipher.update(bytes.subarray(IV_BYTES + TAG_BYTES)), decipher.final()]);
-    return JSON.parse(text.toString()) as T;
+    for (const key of this.#keys) {
+      const text = decrypt(key, sealed);
+      if (text !== undefined) return JSON.parse(text) as T;
+    }
+    throw new Error("None of the installation's secrets decrypts this value.");
+  }
+
+  /** Gives the value itself if the current secret has encrypted it. */
+  sealAnew(sealed: string): string {
+    return decrypt(this.#keys[0] as Buffer, sealed) === undefined ? this.seal(this.open(sealed)) : sealed;
   }
 }
 

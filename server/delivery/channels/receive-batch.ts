@@ -74,7 +74,7 @@ export function receiveBatch(
   const foreign = digest !== undefined;
   const reports = parcels.filter(({ message }) => foreign && message.properties.class === "report");
   const claims = new Map(reports.map((parcel) => [parcel, readClaim(vault, tenantId, parcel.message)]));
-  const identity = deriveKey(config.secret, `receiver ${id}`).toString("base64url");
+  const identity = deriveKey(config.keyring.first, `receiver ${id}`).toString("base64url");
 
   return committer.commit({
     tenantId,

@@ -3,6 +3,7 @@ import type { SettingsHost } from "../../catalog/change-settings.ts";
 import type { Activity } from "../../platform/activity.ts";
 import { isOutage } from "../../platform/database.ts";
 import { Refusal } from "../../platform/errors.ts";
+import type { Histogram } from "../../platform/latencies.ts";
 import { adoptSettings } from "../messages/adopt-settings.ts";
 import type { QueueState } from "../messages/queue-state.ts";
 import { STREAM_GAP_MS, takeInArrivals } from "./arrival-rows.ts";
@@ -39,6 +40,7 @@ interface Track {
 export class Committer {
   readonly #context: CommitContext;
   readonly #activity: Activity;
+  readonly #durations: Histogram;
   #pending: Pending[] = [];
   #pendingBytes = 0;
   /** The main queues of the commits under way. Their further operations wait for the next. */
@@ -52,6 +54,7 @@ export class Committer {
   constructor(host: SettingsHost) {
     const { catalogs, clock, enginePool, log, notices, processId } = host;
     this.#activity = host.activity;
+    this.#durations = host.latencies.commit;
     this.#context = {
       ...{ catalogs, clock, enginePool, log, notices, processId },
       ...{ hooks: [], observers: [], claimants: new Map(), ownWrites: new OwnWrites() },
@@ -169,7 +172,9 @@ export class Committer {
       for (const { operation } of waiting) if (queues.delete(operation.queueId)) this.#busy.delete(operation.queueId);
       this.#awaitLocks(waiting);
     };
+    const startedAt = performance.now();
     await this.#commitOrSplit(batch, mayWait ? undefined : setAside);
+    this.#durations.observe(performance.now() - startedAt);
     for (const id of queues) this.#busy.delete(id);
     this.#schedule();
     this.#activity.end();

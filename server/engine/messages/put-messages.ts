@@ -126,7 +126,11 @@ function keyOf({ idempotencyKey: key, deduplicate, customer, body }: Put): Keyed
 
 /** Stores all of the messages or none, and gives their ids once they are on disk. */
 export function putMessages(engine: Engine, scope: Scope, target: PutTarget, puts: Put[]): Promise<string[]> {
-  return engine.committer.commit(putOperation(engine, scope, target, puts));
+  const startedAt = performance.now();
+  return engine.committer.commit(putOperation(engine, scope, target, puts)).then((ids) => {
+    engine.latencies.put.observe(performance.now() - startedAt);
+    return ids;
+  });
 }
 
 /** The same as an operation, for a caller that has more to do in its commit. */

@@ -15,6 +15,7 @@ export const QueueInput = QueueSettings.extend(ManagerRef.shape);
 const FIELDS_OF_TYPE = {
   target: "alias",
   topicString: "alias",
+  maxAgeSeconds: "local",
   remoteQueue: "remote",
   remoteManager: "remote",
   transmissionQueue: "remote",
@@ -64,11 +65,11 @@ function refuseSubscribed(draft: Draft, { name, manager }: ManagerRef): void {
 /** The queues that it names need not exist yet. */
 export function defineQueue(draft: Draft, input: z.infer<typeof QueueInput>): void {
   const { scope } = draft;
-  const { name, manager, topicString, sqs: given, ...rest } = input;
+  const { name, manager, topicString, maxAgeSeconds, sqs: given, ...rest } = input;
   // SQS's clients write these, so a file, a script or a program that saves the queue may know nothing of them.
   const sqs = given === undefined && rest.type !== "topic" ? draft.find("queue", name, manager)?.settings.sqs : given;
   // Null is never stored, so that it is no change to a queue that has never had one.
-  const settings = { ...rest, ...(topicString && { topicString }), ...(sqs && { sqs }) };
+  const settings = { ...rest, ...(topicString && { topicString }), ...(maxAgeSeconds && { maxAgeSeconds }), ...(sqs && { sqs }) };
   scope.require("manage", { name, manager });
   checkType(name, settings);
   // Whoever may manage only some queues cannot make them a way into others.

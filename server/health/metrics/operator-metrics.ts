@@ -3,6 +3,7 @@ import { lagAt } from "../../engine/retention/retention-lag.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { metric } from "./exposition.ts";
 import { type Flow, flowMetrics } from "./flow-metrics.ts";
+import { latencyMetrics } from "./latency-metrics.ts";
 import { WHOLE_TENANT } from "./steps.ts";
 
 const readTenantFlows = {
@@ -14,9 +15,11 @@ const readTenantFlows = {
 
 const readRetention = { text: `select done_up_to as "doneUpTo" from retention_progress`, query_timeout: 5000 };
 
+const readDisk = { text: "select bytes from disk_sample order by at desc limit 1", query_timeout: 5000 };
+
 /** This process's own figures come even while the database is away. `answers` counts HTTP answers by status. */
 export async function operatorMetrics(
-  { pool, enginePool, clock, config }: Platform,
+  { pool, enginePool, clock, config, latencies }: Platform,
   answers: ReadonlyMap<number, number>,
 ): Promise<string> {
   const pools = Object.entries({ general: pool, engine: enginePool });
@@ -47,17 +50,24 @@ export async function operatorMetrics(
       pools.map(([name, it]) => [{ pool: name }, it.waitingCount]),
     ),
   ];
-  const [tenants, retention] = await Promise.all([
+  const [tenants, retention, disk] = await Promise.all([
     pool.query<Flow>(readTenantFlows),
     pool.query<{ doneUpTo: number }>(readRetention),
+    pool.query<{ bytes: number }>(readDisk),
   ]).catch(() => []);
   return [
     ...own,
+    ...latencyMetrics(latencies),
     metric("signalbox_database_up", "1 if the database answered this scrape.", [[{}, tenants ? 1 : 0]]),
     metric(
       "signalbox_retention_lag_seconds",
       "All that passed its retention longer ago than this has been deleted.",
       retention?.rows.map(({ doneUpTo }) => [{}, lagAt(clock.now(), doneUpTo).lagSeconds]) ?? [],
+    ),
+    metric(
+      "signalbox_disk_bytes",
+      "Signalbox's tables and indexes, as last sampled.",
+      disk?.rows.map(({ bytes }) => [{}, bytes]) ?? [],
     ),
     ...flowMetrics("signalbox_tenant", tenants?.rows ?? [], clock.now()),
   ].join("");

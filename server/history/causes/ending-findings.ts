@@ -5,6 +5,7 @@ import { explained, type Finding } from "./cause.ts";
 import { originOf, whyDeadLettered, whyItLeft } from "./dead-letter-findings.ts";
 import { type EventOf, eventsOf, type Facts, type FullStory, offerOn, type Stay, stayBefore, stayOn } from "./facts.ts";
 import { lastFailure, reader } from "./failure-reasons.ts";
+import { offer } from "./fix.ts";
 import { whatHeld } from "./past-reasons.ts";
 import { noRuleMatched } from "./rule-reasons.ts";
 import { clause, listed } from "./wording.ts";
@@ -84,6 +85,10 @@ function removed(facts: Facts, stay: Stay, ending: EventOf<"consumed" | "discard
     if (ending.cause === "outlived") {
       const says = `was discarded from "${stay.queue.name}", since a customer's dead letter is kept for 30 days`;
       return { kind: "expired", says, fixes: stay.subscription ? subscriptionAsCallee(stay.subscription).edit : [] };
+    }
+    if (ending.cause === "tooOld") {
+      const says = `was discarded from "${stay.queue.name}", since it had waited there for longer than the queue's age limit`;
+      return { kind: "expired", says, fixes: [offer("editQueue", stay.queue)] };
     }
     if (ending.cause !== "unmatched") return undefined;
     const finding = explained(

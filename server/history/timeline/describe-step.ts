@@ -16,6 +16,7 @@ const DISCARD_CAUSES = {
   unsubscribed: "its subscription has been deleted",
   unwanted: "its subscription does not want it",
   outlived: "a customer's dead letter is kept for 30 days",
+  tooOld: "it was past the queue's age limit",
   withdrawn: "the message that it was to be run for no longer needs it",
 };
 

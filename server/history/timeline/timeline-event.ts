@@ -114,7 +114,7 @@ export const Happening = z.discriminatedUnion("type", [
   happening("redriven", { by: z.string(), to: OtherQueue }),
   happening("consumed", { by: z.enum(["reader", "trigger", "monitor", "channel", "subscription", "alias"]) }),
   happening("discarded", {
-    cause: z.enum(["unmatched", "probe", "withdrawn", "failed", "unsubscribed", "unwanted", "outlived"]),
+    cause: z.enum(["unmatched", "probe", "withdrawn", "failed", "unsubscribed", "unwanted", "outlived", "tooOld"]),
   }),
   happening("published", {
     customer: z.string().nullable().describe("Whom it was for: a customer, `*` for all, or null for none."),

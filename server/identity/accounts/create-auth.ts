@@ -2,7 +2,7 @@ import { prismaAdapter } from "better-auth/adapters/prisma";
 import { betterAuth } from "better-auth/minimal";
 import { twoFactor } from "better-auth/plugins/two-factor";
 import type { Platform } from "../../platform/platform.ts";
-import { deriveKey } from "../../platform/secrets.ts";
+import { authKeyOf, authKeys } from "./auth-keys.ts";
 import { PASSWORD_LENGTH } from "./credentials.ts";
 import { digestSessionTokens } from "./digest-session-tokens.ts";
 import { readPendingSignIn } from "./pending-sign-in.ts";
@@ -24,12 +24,12 @@ export interface Auth {
   pendingSignInOf(cookie: string): Promise<PendingSignIn | undefined>;
 }
 
-export function createAuth({ config, prisma, log }: Platform): Auth {
+export function createAuth({ config, prisma, log, vault }: Platform): Auth {
   const { origin } = new URL(config.publicUrl);
   const auth = betterAuth({
     appName: "Signalbox",
     baseURL: origin,
-    secret: deriveKey(config.secret, "sessions").toString("base64"),
+    secret: authKeyOf(config.keyring.first),
     database: prismaAdapter(digestSessionTokens(prisma), { provider: "postgresql" }),
     telemetry: { enabled: false },
     // Its details can quote a query's arguments.
@@ -52,7 +52,10 @@ export function createAuth({ config, prisma, log }: Platform): Auth {
       useSecureCookies: config.publicUrl.startsWith("https:"),
       ipAddress: { disableIpTracking: true },
     },
-    plugins: [twoFactor(), { id: "pending-sign-in", endpoints: { readPendingSignIn } }],
+    plugins: [
+      // Its own option for several secrets would also sign cookies with the newest, and so sign everybody out.
+      { id: "keys", init: () => ({ context: { secretConfig: authKeys(vault, config.keyring.first) } }) },
+      twoFactor(), { id: "pending-sign-in", endpoints: { readPendingSignIn } }],
   });
   return {
     call(path, cookie, body) {

@@ -19,7 +19,7 @@ export function networkOf(address: string): string {
 
 /** A keyed digest, because people sometimes type their password where the address belongs. */
 function keyOf({ config }: Platform, subject: Subject): string {
-  const secret = deriveKey(config.secret, "attempts");
+  const secret = deriveKey(config.keyring.first, "attempts");
   return [subject]
     .flat()
     .map((part) => createHmac("sha256", secret).update(part).digest("base64url"))

@@ -76,7 +76,7 @@ async function rehearse(
     ...{ file, env, prune, depths, toApply },
     caller: { actor: scope.actor, grants: await grantsOf(caller) },
     customersTopics: customersTopics(catalog),
-    secret: services.config.secret,
+    secrets: services.vault.secrets,
     now: services.clock.now(),
   };
   const isLight = file.length <= LIGHT_CHARACTERS && !file.includes("*");

@@ -36,7 +36,7 @@ interface Input {
   prune: boolean;
   caller: { actor: Actor; grants: Grant[] };
   /** The installation's, to tell whether a secret in `env` is the one that is stored. */
-  secret: string;
+  secrets: string[];
   now: number;
   customersTopics: Set<string>;
   /** Of what is at risk, once they are known. */
@@ -68,7 +68,7 @@ export async function rehearseFile({ copy, caller, depths, ...input }: Input): P
   const configuration = readConfiguration(input.file, new Map(Object.entries(input.env)));
   const catalog = await catalogFrom(copy);
   const scope = Scope.ofToken({ ...caller.actor, tenantId: copy.tenantId, grants: caller.grants });
-  const draft = new Draft(catalog, scope, new Vault(input.secret), input.now);
+  const draft = new Draft(catalog, scope, new Vault(input.secrets), input.now);
   const { unlisted, steps, spared } = editDraft(draft, configuration, input.prune, input.customersTopics);
   const changes = draft.changes();
   refuseOverQuota(catalog, changes);

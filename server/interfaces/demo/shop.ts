@@ -42,7 +42,7 @@ export class Shop {
     await this.#api.configuration.import({ file: DEMO_SETTINGS, env });
     const { totals } = await this.#api.queues.get({ name: "orders" });
     this.#nextOrder += totals.arrived;
-    return openResellers(this.#api, demoHost(this.#services.config.secret));
+    return openResellers(this.#api, demoHost(this.#services.config.keyring.first));
   }
 
   /** Two orders in 200 are faulty. Gives the message's id. */

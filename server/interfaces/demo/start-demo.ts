@@ -36,7 +36,7 @@ function keepTrading({ clock, activity, stopping, log }: Services, shop: Shop): 
 export async function startDemo(
   services: Services,
 ): Promise<DemoAccount & { tenant: string; tracedId: string; portalUrl: string }> {
-  const { secret } = services.config;
+  const secret = services.config.keyring.first;
   const password = deriveKey(secret, "demo password").toString("hex", 0, 12);
   const account = { email: "demo@signalbox.invalid", password };
   const shop = new Shop(services, await openDemoTenant(services, account), deriveKey(secret, "demo source"));

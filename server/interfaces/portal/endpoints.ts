@@ -48,7 +48,7 @@ const disguises = new WeakMap<Subscription, { id: string; etag: string }>();
 export function disguiseOf({ services }: Visitor, subscription: Subscription): { id: string; etag: string } {
   let disguise = disguises.get(subscription);
   if (!disguise) {
-    const key = deriveKey(services.config.secret, "portal ids");
+    const key = deriveKey(services.config.keyring.first, "portal ids");
     const digest = (text: string): string => createHmac("sha256", key).update(text).digest("hex").slice(0, 24);
     disguise = { id: `ep_${digest(`${subscription.id}`)}`, etag: digest(`${subscription.id} ${etagOf(subscription)}`) };
     disguises.set(subscription, disguise);

@@ -3,6 +3,7 @@ import { changeTenant, TenantChange } from "../../catalog/change-tenant.ts";
 import { Deleted, ListInput, NextCursor } from "../../catalog/listing.ts";
 import { Name } from "../../catalog/names.ts";
 import { lagAt, RetentionLag, readDoneUpTo } from "../../engine/retention/retention-lag.ts";
+import { DiskUse, readDiskUse } from "../../health/metrics/disk-use.ts";
 import { deleteTenant } from "../../identity/operator/delete-tenant.ts";
 import { findTenant } from "../../identity/operator/find-tenant.ts";
 import { Usage, usageOf } from "../../identity/tenants/usage.ts";
@@ -52,6 +53,11 @@ export const operatorRouter = router({
     .input(z.strictObject({}))
     .output(RetentionLag)
     .query(async ({ ctx: { services } }) => lagAt(services.clock.now(), await readDoneUpTo(services))),
+
+  disk: forOperator("Show how much disk the database uses, and how that has changed")
+    .input(z.strictObject({}))
+    .output(DiskUse)
+    .query(({ ctx }) => readDiskUse(ctx.services)),
 
   changeTenant: forOperator("Change a tenant's quotas or networks, or suspend or resume it")
     .input(TenantChange)

@@ -8,8 +8,8 @@ export const SOURCE_ROUTE = "/v1/hooks/:key";
 export type SourceId = Pick<Definition, "tenantId" | "id">;
 
 /** The seal makes a URL impossible to guess, and lets a wrong one be refused without a query. */
-function sealOf({ secret }: Config, { tenantId, id }: SourceId): string {
-  return createHmac("sha256", deriveKey(secret, "source URLs")).update(`${tenantId} ${id}`).digest("hex").slice(0, 32);
+function sealOf({ keyring }: Config, { tenantId, id }: SourceId): string {
+  return createHmac("sha256", deriveKey(keyring.first, "source URLs")).update(`${tenantId} ${id}`).digest("hex").slice(0, 32);
 }
 
 export function sourceUrl(config: Config, source: SourceId): string {

@@ -28,7 +28,7 @@ export interface OutboundRequest {
   tls?: SecureContext;
 }
 
-type Settings = Pick<Config, "allowNetworks"> & Partial<Pick<Config, "allowCustomerNetworks" | "proxy" | "secret">>;
+type Settings = Pick<Config, "allowNetworks"> & Partial<Pick<Config, "allowCustomerNetworks" | "proxy" | "keyring">>;
 
 /** The one way out of Signalbox. It keeps connections open, follows no redirect, and refuses internal addresses. */
 export class OutboundClient {
@@ -46,7 +46,7 @@ export class OutboundClient {
     this.#settings = config;
     this.#resolve = resolve;
     this.#proxy = config.proxy && new EgressProxy(config.proxy);
-    this.#demoHost = config.secret && demoHost(config.secret);
+    this.#demoHost = config.keyring && demoHost(config.keyring.first);
     // Now, so that a wrong setting stops the start.
     this.#agentsOf("customer");
     this.#agentsOf({ networks: [] });

@@ -1,0 +1,1 @@
+ALTER TABLE "secret_check" ADD COLUMN "earlier" TEXT;
