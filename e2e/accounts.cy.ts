@@ -6,6 +6,7 @@ import {
   confirm,
   field,
   figure,
+  inDialog,
   labelled,
   openTab,
   press,
@@ -17,8 +18,6 @@ import type { Team } from "./support/sign-in.ts";
 import { ownTeam } from "./support/team.ts";
 
 const team = ownTeam("accounts", beforeEach);
-
-const inDialog = (steps: () => void) => cy.get("[role=dialog]").within(steps);
 
 function fillInSignIn(email: string, password: string): void {
   cy.contains("h1", "Sign in");

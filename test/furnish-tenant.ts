@@ -22,6 +22,9 @@ export async function furnishTenant(world: World, tenant: TenantClient) {
   await tenant.webhookTrigger({ queue: "failing", processing: "retrieve", endpoint: { retry: { delaysSeconds: [] } } });
   await tenant.webhookTrigger({ queue: "picky", processing: "retrieve", conditions: ["false"], unmatched: "discard" });
   await api.triggers.put.mutate({ name: "dead", queue: DEAD, processing: "retrieve", rules: ["failing"] });
+  const batch = { waitSeconds: 300 };
+  await tenant.webhookTrigger({ queue: "batched", processing: "retrieve", endpoint: waits });
+  await api.rules.put.mutate({ name: "batched", action: { type: "webhook", endpoint: "batched", batch } });
   await tenant.queue("plain");
   await tenant.queue("alias", { type: "alias", target: "plain" });
   await api.managers.put.mutate({ name });
@@ -57,6 +60,7 @@ export async function furnishTenant(world: World, tenant: TenantClient) {
       "ready",
     )),
     ...(await tenant.put("paused", "parked")),
+    ...(await tenant.put("batched", "batching")),
     ...(await tenant.put("picky", "discarded")),
     ...(await tenant.put("failing", "stuck", "redriven")),
   ];

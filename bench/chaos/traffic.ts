@@ -32,7 +32,7 @@ export class Traffic {
         const delay = delaySeconds?.(n) || undefined;
         if (delay) account.notBefore.set(n, Date.now() + delay * 1000);
         const [body, group] = [JSON.stringify({ n, padding: PADDING }), groups && `${n % groups}`];
-        const options = { ...(asksToHear && ASKING), ...optionsOf?.(n) };
+        const options = { contentType: "application/json", ...(asksToHear && ASKING), ...optionsOf?.(n) };
         return { body, group, idempotencyKey: `${n}`, delaySeconds: delay, ttlSeconds, ...options };
       });
       if (messages.length > 0) {

@@ -44,7 +44,7 @@ test("a long file keeps its order, and a bad line is named", async () => {
   );
 
   expect(code).toBe(1);
-  expect(stderr).toMatch(/Line 2502: not JSON.*\n2500 message\(s\) were put/);
+  expect(stderr).toMatch(/Line 2502: not JSON.*\n2,500 messages were put/);
   expect(bodies(await world.drain("orders"))).toEqual(lines.map((_, index) => `${index}`));
   const latin1 = await signalbox(world, "put orders --lines", Buffer.from('"Zoë"\n', "latin1"));
   expect(latin1.stderr).toContain("not valid UTF-8");

@@ -10,7 +10,7 @@ test("the error names the earliest line that failed, and says that later ones we
   const { code, stderr } = await signalbox(world, "put orders --with-properties", lines.join("\n"));
 
   expect(code).toBe(1);
-  expect(stderr).toMatch(/^Line 2: .*priority.*\n2 message\(s\) were put, some of them from later lines/);
+  expect(stderr).toMatch(/^Line 2: .*priority.*\n2 messages were put, some of them from later lines/);
 });
 
 test("a line whose body would arrive changed is refused", async () => {

@@ -38,6 +38,10 @@ export function chooseAction(item: string, menu = "More actions"): void {
   cy.contains("[role=menuitem]", item).click();
 }
 
+export function inDialog(steps: () => void): void {
+  cy.get("[role=dialog]").within(steps);
+}
+
 export function confirm(button: string): void {
   cy.contains("[role=dialog] button[type=submit]", button).click();
   cy.get("[role=dialog]").should("not.exist");

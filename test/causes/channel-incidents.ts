@@ -168,11 +168,11 @@ export const channelIncidents: Incident[] = [
   {
     way: "its acknowledgement was not asked for",
     stage: async (scene) => {
-      await scene.queue("orders");
-      await scene.queue("acks");
-      const [id] = await scene.put("orders", { body: "", replyTo: "acks", acknowledge: ["delivery"] });
-      await scene.api.recovery.purge.mutate({ name: "orders" });
-      return id as string;
+      const { world, q } = scene;
+      for (const name of [q, `${q}.acks`]) await world.queue(name);
+      const id = await scene.put({ body: "", replyTo: `${q}.acks`, acknowledge: ["delivery"] });
+      await scene.api.recovery.purge.mutate({ name: q });
+      return id;
     },
     kind: "notAcknowledged",
     sentence:

@@ -99,7 +99,10 @@ test("a name that leads to no local queue of the tenant's is refused with the re
   })) {
     const refusal = { code: "invalid_reference", field: "queue", detail: expect.stringContaining(why) };
     expect((await world.rest("PUT", "/v1/triggers/t", { queue })).body).toMatchObject(refusal);
-    expect((await world.rest("GET", `/v1/queues/${queue}/watchable`)).body).toMatchObject(refusal);
+    expect((await world.rest("GET", `/v1/queues/${queue}/watchable`)).body).toMatchObject({
+      code: "not_found",
+      detail: refusal.detail,
+    });
   }
 });
 

@@ -64,7 +64,8 @@ async function commit(
         queueId: lane.id,
         bytes: settlement.bytes,
         weight: settlement.weight,
-        ignoresArrivals: true,
+        // On a serialized queue this commit chooses the next message, which may be one that has just arrived.
+        ignoresArrivals: !engine.committer.lastSeen(lane.id)?.serialized,
         apply(ledger) {
           const left = settleClaim(ledger, lane, settling);
           if (final) ledger.afterCommit(() => host.release(claim));

@@ -156,7 +156,7 @@ test("it is exported with the configuration, and a file that makes it again has 
   const { file } = await world.api.configuration.export.query({});
   await world.api.schedules.delete.mutate({ name: "filed" });
   await world.advance(HOUR);
-  await world.api.configuration.apply.mutate({ file });
+  await world.api.configuration.import.mutate({ file });
   await world.advance(HOUR);
   expect(await world.drain("filed")).toMatchObject([
     { body: "tick", headers: { team: "ops", "schedule-time": at(2) } },

@@ -126,6 +126,8 @@ export const SCHEMA_NAMES: Record<string, string> = {
   "recoverSubscription.answer": "CatchUpResult",
   "Webhook.auth": "Auth",
   "Auth.none": "NoAuth",
+  "Auth.oauth2": "ClientCredentialsAuth",
+  "ClientCredentialsAuth.clientAuthentication": "ClientAuthentication",
   "Webhook.retry": "RetryPolicy",
   "SubscriptionHealth.breaker": "Breaker",
   "SubscriptionHealth.lastFailure": "Attempt",

@@ -3,12 +3,13 @@ import type { Definition } from "../../catalog/kinds.ts";
 import { Deleted, ManagerListInput, NextCursor, pageOf } from "../../catalog/listing.ts";
 import { Address, Name, parseAddress } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
-import { requireWatchable, watchedName } from "../../catalog/watched-queue.ts";
+import { watchedName, whyUnwatchable } from "../../catalog/watched-queue.ts";
 import { defineTrigger, deleteTrigger, TriggerInput } from "../../delivery/triggers/define-trigger.ts";
 import { TriggerView, triggerView } from "../../delivery/triggers/trigger-view.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { BacklogShown } from "../../history/search/confirmed-backlog.ts";
 import type { QueueName } from "../../identity/tenants/grants.ts";
+import { Refusal } from "../../platform/errors.ts";
 import { applyPatch, patchOf } from "../api/patch.ts";
 import { permittedSomewhere, router } from "../api/procedures.ts";
 import { remove, save, savedOf } from "../api/save.ts";
@@ -63,7 +64,8 @@ export const triggersRouter = router({
       const trigger = { manager, settings: { queue: name } };
       const queue = watchedName(catalog, trigger);
       for (const it of [parseAddress(name, manager), queue]) scope.require("peek", it);
-      requireWatchable(catalog, trigger);
+      const fault = whyUnwatchable(catalog, trigger, true);
+      if (fault) throw new Refusal("not_found", fault);
       return { queue: queue.name, manager: queue.manager };
     }),
 
