@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { VARIABLES } from "../common/postgres/read-url.ts";
-import type { Installation } from "../server/platform/keyring.ts";
 import { defaultDataDirectory, openDataDirectory } from "../server/platform/data-directory.ts";
+import type { Installation } from "../server/platform/keyring.ts";
 import { encodingFault } from "../server/platform/postgres/fitness.ts";
 import { withConnection } from "../server/platform/with-connection.ts";
 import { startPrivatePostgres } from "./private-postgres/start-private-postgres.ts";
@@ -35,5 +35,12 @@ export async function openDatabase(
     ? { url: given, stop: async () => undefined }
     : await startPrivatePostgres({ dataDirectory: path, onProgress });
   const previousSecret = process.env.SIGNALBOX_PREVIOUS_SECRET;
-  return { databaseUrl: url, secret, previousSecret, dataDirectory: path, urlFile: join(path, "url"), [Symbol.asyncDispose]: stop };
+  return {
+    databaseUrl: url,
+    secret,
+    previousSecret,
+    dataDirectory: path,
+    urlFile: join(path, "url"),
+    [Symbol.asyncDispose]: stop,
+  };
 }

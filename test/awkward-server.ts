@@ -71,7 +71,11 @@ export async function startAwkwardServer(settings: Settings = {}) {
   await using started = new AsyncDisposableStack();
   const { path: folder } = started.use(await mkdtempDisposable(join(tmpdir(), "signalbox-test-")));
   const file = (name: string) => join(folder, name);
-  const [port, files, pgbouncer] = await Promise.all([freePort(), certificates(), provideProgram("/usr/sbin/pgbouncer", "pgbouncer")]);
+  const [port, files, pgbouncer] = await Promise.all([
+    freePort(),
+    certificates(),
+    provideProgram("/usr/sbin/pgbouncer", "pgbouncer"),
+  ]);
   const { cluster } = await provideCluster(file("data"));
   // Neither program runs as root, so their files belong to whoever the cluster does.
   const { uid, gid } = await stat(cluster);

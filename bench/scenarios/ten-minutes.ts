@@ -53,7 +53,9 @@ export async function tenMinutes(bench: Bench): Promise<Result> {
   for (const minute of [...LEAD_IN, ...Array.from({ length: MINUTES }, (_, index) => `minute ${index + 1}`)]) {
     console.error(`  ${minute}`);
     const reading = await measureMix(route, bench.sized(60));
-    figures[minute] = [{ ...reading, ...(await database.query(DATABASE_SIZE)).rows[0], residentMegabytes: readMemory() }];
+    figures[minute] = [
+      { ...reading, ...(await database.query(DATABASE_SIZE)).rows[0], residentMegabytes: readMemory() },
+    ];
   }
 
   const last = `minute ${MINUTES}`;
@@ -63,5 +65,9 @@ export async function tenMinutes(bench: Bench): Promise<Result> {
     ...judgeRatios(figures, last, "tableMegabytes", { "minute 5": { atMost: 1.1 } }),
     judge("Server memory at its peak, MB", peak, { atMost: 500 }),
   ];
-  return { title: `Ten minutes of put to webhook, with bodies of 200 B to 1 MiB and a retention of ${RETENTION_SECONDS} s`, figures, verdicts };
+  return {
+    title: `Ten minutes of put to webhook, with bodies of 200 B to 1 MiB and a retention of ${RETENTION_SECONDS} s`,
+    figures,
+    verdicts,
+  };
 }

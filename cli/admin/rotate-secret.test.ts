@@ -26,9 +26,16 @@ async function tablesOpenedBy(world: World, secret: string): Promise<string[]> {
   const vault = new Vault([secret]);
   const tables = new Set<string>();
   for (const { table, column, ofAuth } of COLUMNS) {
-    const open = async (data: string) => (ofAuth ? symmetricDecrypt({ key: authKeys(vault, secret), data }) : vault.open(data));
-    const { rows } = await world.services.pool.query(`select ${column} as data from ${table} where ${column} is not null`);
-    for (const { data } of rows) await open(data).then(() => tables.add(table), () => undefined);
+    const open = async (data: string) =>
+      ofAuth ? symmetricDecrypt({ key: authKeys(vault, secret), data }) : vault.open(data);
+    const { rows } = await world.services.pool.query(
+      `select ${column} as data from ${table} where ${column} is not null`,
+    );
+    for (const { data } of rows)
+      await open(data).then(
+        () => tables.add(table),
+        () => undefined,
+      );
   }
   return [...tables];
 }
@@ -79,23 +86,27 @@ test("a rotation under load, with a rolling restart and a kill, loses nothing, a
   const folder = await mkdtemp(join(tmpdir(), "signalbox-"));
   onTestFinished(() => rm(folder, { recursive: true }));
   await writeFile(join(folder, "secret"), OLD);
-  vi.stubEnv("DATABASE_URL", world.databaseUrl).stubEnv("SIGNALBOX_SECRET", NEW).stubEnv("SIGNALBOX_PREVIOUS_SECRET", OLD);
+  vi.stubEnv("DATABASE_URL", world.databaseUrl)
+    .stubEnv("SIGNALBOX_SECRET", NEW)
+    .stubEnv("SIGNALBOX_PREVIOUS_SECRET", OLD);
   const rotate = () => new CommandLine(world, ["admin", "rotate-secret", "--data-dir", folder]);
 
   Object.assign(env, { SIGNALBOX_SECRET: NEW, SIGNALBOX_PREVIOUS_SECRET: OLD });
   await world.restart();
   // What a restarted process stores, one that still lacks the new secret can read.
   await new SqsUser(second.url, world.services.clock, (await sqsUser(world)).key).sqs.listQueues();
-  expect(await rotate().ended).toMatchObject({ code: 1, stderr: expect.stringContaining("missing in 1 of the running") });
+  expect(await rotate().ended).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("missing in 1 of the running"),
+  });
   await world.restart("all", 1);
   expect(await tablesOpenedBy(world, OLD)).toEqual(["definition", "token", "two_factor", "refused_request"]);
 
   let loading = true;
-  const load = Promise.all(
-    [world, second].map(async (through) => {
-      while (loading) await things.use(through);
-    }),
-  );
+  const keepUsing = async () => {
+    while (loading) for (const through of [world, second]) await things.use(through);
+  };
+  const load = keepUsing();
   await withConnection(world.databaseUrl, async (client) => {
     // This holds the command up half way, where it is killed.
     await client.query("begin; select from two_factor for update");

@@ -8,8 +8,8 @@ import { createWorld } from "../../test/world.ts";
 import { systemClock } from "./clock.ts";
 import { readConfig } from "./config.ts";
 import { createPool, isOutage } from "./database.ts";
-import { migrate } from "./migrate.ts";
 import { keyringOf } from "./keyring.ts";
+import { migrate } from "./migrate.ts";
 import { closePlatform, createPlatform } from "./platform.ts";
 import { bossSchemaFor, lockSpace, schemaOf } from "./postgres/schema.ts";
 

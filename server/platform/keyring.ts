@@ -38,7 +38,8 @@ export function keyringOf(current: string, earlier: string[] = [], given: string
 /** The first start records a fingerprint of the secret. With another one, no stored secret could be read. */
 function provideRecord({ databaseUrl, secret }: Installation): Promise<SecretRecord | undefined> {
   return withConnection(databaseUrl, async (client) => {
-    const read = async (): Promise<SecretRecord | undefined> => (await client.query("select * from secret_check")).rows[0];
+    const read = async (): Promise<SecretRecord | undefined> =>
+      (await client.query("select * from secret_check")).rows[0];
     // Read first, so that a backup can be made from a standby.
     const recorded = await read();
     if (recorded) return recorded;

@@ -1,5 +1,24 @@
 /** The upper bounds of a histogram's buckets, in seconds. */
-export const BOUNDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800, Infinity];
+export const BOUNDS = [
+  0.001,
+  0.0025,
+  0.005,
+  0.01,
+  0.025,
+  0.05,
+  0.1,
+  0.25,
+  0.5,
+  1,
+  2.5,
+  5,
+  10,
+  30,
+  60,
+  300,
+  1800,
+  Infinity,
+];
 
 export class Histogram {
   /** For each bucket, those that did not fit the one before. */

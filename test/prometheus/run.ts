@@ -24,7 +24,10 @@ test("promtool accepts the rules, and each fires in its tests", () => {
 
 for (const processes of ["1", "2"]) {
   test(`promtool accepts the operator's and a tenant's metrics, with --processes ${processes}`, async () => {
-    await using installation = await startInstallation({ SIGNALBOX_METRICS_TOKEN: TOKEN, SIGNALBOX_PROCESSES: processes });
+    await using installation = await startInstallation({
+      SIGNALBOX_METRICS_TOKEN: TOKEN,
+      SIGNALBOX_PROCESSES: processes,
+    });
     const { tenant } = installation;
     await tenant.queue("orders");
     await tenant.put("orders", "hello");

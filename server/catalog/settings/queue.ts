@@ -61,7 +61,9 @@ export const QueueSettings = z.strictObject({
     .min(60)
     .max(10 * YEAR_SECONDS)
     .nullish()
-    .describe("Dead letters and journal copies that have waited here for this long are discarded. Other messages stay."),
+    .describe(
+      "Dead letters and journal copies that have waited here for this long are discarded. Other messages stay.",
+    ),
   triggering: Triggering.nullable().default(null),
   /** Of an alias: the queue that it stands for. */
   target: Name.nullable().default(null),

@@ -78,7 +78,9 @@ export async function callEndpoint(
   };
   const result = await sendRequest(host, endpoint, target, request);
   const attempt: Attempt = { at, ms: clock.now() - at, url: call.path ? url.origin + url.pathname : target.shownUrl };
-  host.latencies.webhook[result.kind === "response" && result.status < 300 ? "delivered" : "failed"].observe(attempt.ms);
+  host.latencies.webhook[result.kind === "response" && result.status < 300 ? "delivered" : "failed"].observe(
+    attempt.ms,
+  );
   if (method !== "POST") attempt.method = method;
   if (result.detail) attempt.detail = result.detail;
   if (result.kind === "response") return judge(result, attempt, target, call.wantResponse);

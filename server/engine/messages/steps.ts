@@ -96,7 +96,10 @@ export type Step =
   | { type: "retryRequested" | "skipped" | "purged" | "erased"; by: string }
   | { type: "redriven"; by: string; to: number }
   | { type: "consumed"; by: "reader" | "trigger" | "monitor" | "channel" | "subscription" | "alias" }
-  | { type: "discarded"; cause: "unmatched" | "probe" | "withdrawn" | "unsubscribed" | "unwanted" | "outlived" | "tooOld" }
+  | {
+      type: "discarded";
+      cause: "unmatched" | "probe" | "withdrawn" | "unsubscribed" | "unwanted" | "outlived" | "tooOld";
+    }
   /** Of a command, whose failure goes to the message that it was run for. */
   | ({ type: "discarded"; cause: "failed" } & Failure)
   | { type: "deadLettered"; reason: DeadLetterReason; detail: string; to: number; copy?: boolean }

@@ -69,7 +69,12 @@ export function defineQueue(draft: Draft, input: z.infer<typeof QueueInput>): vo
   // SQS's clients write these, so a file, a script or a program that saves the queue may know nothing of them.
   const sqs = given === undefined && rest.type !== "topic" ? draft.find("queue", name, manager)?.settings.sqs : given;
   // Null is never stored, so that it is no change to a queue that has never had one.
-  const settings = { ...rest, ...(topicString && { topicString }), ...(maxAgeSeconds && { maxAgeSeconds }), ...(sqs && { sqs }) };
+  const settings = {
+    ...rest,
+    ...(topicString && { topicString }),
+    ...(maxAgeSeconds && { maxAgeSeconds }),
+    ...(sqs && { sqs }),
+  };
   scope.require("manage", { name, manager });
   checkType(name, settings);
   // Whoever may manage only some queues cannot make them a way into others.

@@ -1,12 +1,8 @@
 import { expect, test } from "vitest";
 import { numbered } from "../../../test/recovery.ts";
-import { createWorld, type World } from "../../../test/world.ts";
+import { createWorld } from "../../../test/world.ts";
 
 const [JOURNAL, DEAD] = ["SYSTEM.JOURNAL", "SYSTEM.DEAD.LETTER"];
-
-async function depthOf(world: World, name: string): Promise<number> {
-  return (await world.api.queues.get.query({ name })).depth;
-}
 
 test("an age limit discards the journal's old copies, also those from before it was set, and retention then deletes them", async () => {
   await using world = await createWorld();
@@ -16,12 +12,12 @@ test("an age limit discards the journal's old copies, also those from before it 
   await world.advance(86_400);
   await world.put("orders", "young");
   await world.drain("orders");
-  expect(await depthOf(world, JOURNAL)).toBe(701);
+  expect(await world.depth(JOURNAL)).toBe(701);
 
   await world.api.queues.patch.mutate({ name: JOURNAL, maxAgeSeconds: 3600, retentionSeconds: 30 });
   await world.advance(60);
 
-  expect(await depthOf(world, JOURNAL)).toBe(1);
+  expect(await world.depth(JOURNAL)).toBe(1);
   await world.advance(120);
   expect(await world.services.prisma.message.count()).toBe(1);
 });
@@ -30,17 +26,21 @@ test("it discards old dead letters and says so, but leaves other messages and th
   await using world = await createWorld();
   await world.queue("orders");
   await world.api.queues.patch.mutate({ name: DEAD, maxAgeSeconds: 600 });
-  const [, forgotten] = await world.put("orders", { body: "held", ttlSeconds: 1 }, { body: "forgotten", ttlSeconds: 2 });
+  const [, forgotten] = await world.put(
+    "orders",
+    { body: "held", ttlSeconds: 1 },
+    { body: "forgotten", ttlSeconds: 2 },
+  );
   await world.advance(3);
   await world.put(DEAD, "put here on purpose");
-  await world.api.queues.receive.mutate({ name: DEAD, max: 1, leaseSeconds: 3600 });
+  await world.receive(DEAD, { max: 1, leaseSeconds: 3600 });
 
   await world.advance(540);
-  expect(await depthOf(world, DEAD)).toBe(3);
+  expect(await world.depth(DEAD)).toBe(3);
   await world.advance(120);
 
-  expect(await depthOf(world, DEAD)).toBe(2);
-  const timeline = JSON.stringify(await world.api.messages.timeline.query({ id: forgotten as string }));
+  expect(await world.depth(DEAD)).toBe(2);
+  const timeline = JSON.stringify(await world.api.tracing.timeline.query({ id: forgotten as string }));
   expect(timeline).toContain("it was past the queue's age limit");
   await world.api.queues.patch.mutate({ name: DEAD, maxAgeSeconds: null });
   await world.advance(7200);

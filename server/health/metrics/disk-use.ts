@@ -15,7 +15,11 @@ export const DiskUse = z.object({
 });
 type DiskUse = z.infer<typeof DiskUse>;
 
-const PART_OF_TABLE: Record<string, keyof DiskUse["parts"]> = { message: "messages", event: "history", delivery: "waiting" };
+const PART_OF_TABLE: Record<string, keyof DiskUse["parts"]> = {
+  message: "messages",
+  event: "history",
+  delivery: "waiting",
+};
 
 /** The sizes of files, with indexes, and with the room that deleted rows have left for new ones. */
 async function measure({ pool }: Platform): Promise<Pick<DiskUse, "bytes" | "parts">> {
@@ -34,14 +38,18 @@ export async function sampleDiskUse(platform: Platform): Promise<void> {
   const { prisma, clock } = platform;
   const [at, { bytes }] = [Math.floor(clock.now()), await measure(platform)];
   await prisma.$transaction([
-    prisma.diskSample.deleteMany({ where: { OR: [{ at: { gte: at - (at % HOUR_MS) } }, { at: { lt: at - KEPT_MS } }] } }),
+    prisma.diskSample.deleteMany({
+      where: { OR: [{ at: { gte: at - (at % HOUR_MS) } }, { at: { lt: at - KEPT_MS } }] },
+    }),
     prisma.diskSample.create({ data: { at, bytes } }),
   ]);
 }
 
 export async function readDiskUse(platform: Platform): Promise<DiskUse> {
   const [now, current] = [platform.clock.now(), await measure(platform)];
-  const { rows } = await platform.pool.query<{ at: number; bytes: number }>("select at, bytes from disk_sample order by at");
+  const { rows } = await platform.pool.query<{ at: number; bytes: number }>(
+    "select at, bytes from disk_sample order by at",
+  );
   const dayAgo = rows.findLast(({ at }) => at <= now - DAY_MS && at > now - DAY_MS - 2 * HOUR_MS);
   return {
     ...current,

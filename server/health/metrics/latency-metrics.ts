@@ -5,7 +5,8 @@ import { histogram } from "./exposition.ts";
 export function timeDeliveries({ committer, latencies }: Engine): void {
   committer.use({
     left(ledger, { arrivedAt }, step) {
-      if (step.type !== "consumed" || (step.by !== "trigger" && step.by !== "subscription" && step.by !== "reader")) return;
+      if (step.type !== "consumed" || (step.by !== "trigger" && step.by !== "subscription" && step.by !== "reader"))
+        return;
       const [durations, waited] = [latencies.delivery[step.by], ledger.now - arrivedAt];
       ledger.afterCommit(() => durations.observe(waited));
     },

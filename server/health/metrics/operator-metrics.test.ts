@@ -26,7 +26,8 @@ test("the histograms count puts, commits, calls and deliveries, and the alert ru
     expect(body).toContain(`\n${line}\n`);
   expect(body).toMatch(/^signalbox_commit_duration_seconds_count [1-9]/m);
   const rules = await readFile("docs/prometheus/alerts.yml", "utf8");
-  for (const [name] of rules.matchAll(/\b(signalbox|nodejs)_\w+/g)) expect(body).toMatch(new RegExp(`^${name}[{ ]`, "m"));
+  for (const [name] of rules.matchAll(/\b(signalbox|nodejs)_\w+/g))
+    expect(body).toMatch(new RegExp(`^${name}[{ ]`, "m"));
 });
 
 test("the operator sees what the disk is used for, and how much more than a day ago", async () => {

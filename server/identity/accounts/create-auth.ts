@@ -55,7 +55,9 @@ export function createAuth({ config, prisma, log, vault }: Platform): Auth {
     plugins: [
       // Its own option for several secrets would also sign cookies with the newest, and so sign everybody out.
       { id: "keys", init: () => ({ context: { secretConfig: authKeys(vault, config.keyring.first) } }) },
-      twoFactor(), { id: "pending-sign-in", endpoints: { readPendingSignIn } }],
+      twoFactor(),
+      { id: "pending-sign-in", endpoints: { readPendingSignIn } },
+    ],
   });
   return {
     call(path, cookie, body) {

@@ -34,7 +34,11 @@ async function changeOver({ config, prisma, vault }: Platform, next: string): Pr
 }
 
 /** It can be interrupted anywhere and run again. Gives the number of values that it has encrypted anew. */
-export async function rotateSecret(platform: Platform, next: string, changedOver: () => Promise<void>): Promise<number> {
+export async function rotateSecret(
+  platform: Platform,
+  next: string,
+  changedOver: () => Promise<void>,
+): Promise<number> {
   const { config, notices } = platform;
   if (next !== config.keyring.current) {
     await refuseUnfit(platform, next);

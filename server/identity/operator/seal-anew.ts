@@ -78,8 +78,11 @@ async function sealDefinitions(platform: Platform): Promise<number> {
        where d.id > $1 and sealed is not null and not t.deleting order by d.id limit ${BATCH}`,
       [after],
     );
-    const stale = rows.map((row) => ({ ...row, anew: platform.vault.sealAnew(row.sealed) })).filter((row) => row.anew !== row.sealed);
-    for (const [tenantId, own] of Map.groupBy(stale, (row) => row.tenantId)) await saveDefinitions(platform, tenantId, own);
+    const stale = rows
+      .map((row) => ({ ...row, anew: platform.vault.sealAnew(row.sealed) }))
+      .filter((row) => row.anew !== row.sealed);
+    for (const [tenantId, own] of Map.groupBy(stale, (row) => row.tenantId))
+      await saveDefinitions(platform, tenantId, own);
     count += stale.length;
     after = rows.at(-1)?.id;
   }

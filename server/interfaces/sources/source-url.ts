@@ -9,7 +9,10 @@ export type SourceId = Pick<Definition, "tenantId" | "id">;
 
 /** The seal makes a URL impossible to guess, and lets a wrong one be refused without a query. */
 function sealOf({ keyring }: Config, { tenantId, id }: SourceId): string {
-  return createHmac("sha256", deriveKey(keyring.first, "source URLs")).update(`${tenantId} ${id}`).digest("hex").slice(0, 32);
+  return createHmac("sha256", deriveKey(keyring.first, "source URLs"))
+    .update(`${tenantId} ${id}`)
+    .digest("hex")
+    .slice(0, 32);
 }
 
 export function sourceUrl(config: Config, source: SourceId): string {

@@ -12,7 +12,11 @@ import { sendMail } from "../mail.ts";
 import { OutboundClient } from "./outbound-client.ts";
 
 /** Of the names, only shop.test resolves here, and localhost only at the proxy. */
-async function callThrough(proxy: Partial<ProxySettings> & { url: string }, url: string, allowNetworks = ["127.0.0.1"]) {
+async function callThrough(
+  proxy: Partial<ProxySettings> & { url: string },
+  url: string,
+  allowNetworks = ["127.0.0.1"],
+) {
   const config = { allowNetworks, proxy: { resolves: false, bypass: [], ...proxy } };
   const resolve = async (name: string) => (name === "shop.test" ? [{ address: "127.0.0.1", family: 4 }] : []);
   const client = new OutboundClient({ clock: systemClock, config }, resolve);
@@ -39,7 +43,7 @@ test("webhooks over HTTP and HTTPS, and mail, go through the proxy, and a privat
 
   expect(world.receiver.bodies.toSorted()).toEqual(["one", "two"]);
   expect(mail.mails).toMatchObject([{ text: expect.stringContaining("four") }]);
-  const timeline = JSON.stringify(await world.api.messages.timeline.query({ id: blocked as string }));
+  const timeline = JSON.stringify(await world.api.tracing.timeline.query({ id: blocked as string }));
   expect(timeline).toContain("127.0.0.2 is a loopback address");
   const targets = [world.receiver.url, secure.url, mail.url].map((url) => new URL(url).host);
   await expect.poll(() => proxy.tunnels().toSorted()).toEqual(targets.toSorted());
