@@ -25,6 +25,9 @@ export function addStartCommand(program: Command): void {
         .argParser(parseProcesses),
     )
     .option("--demo", 'add the tenant "demo", with three managers and live traffic')
-    // Loaded only here, so that the tenant commands start without the server.
-    .action(async (options: StartOptions) => (await import("./start.ts")).start(options));
+    .action(async (options: StartOptions) => {
+      // Loaded only here, so that the tenant commands start without the server.
+      (await import("./processes/tune-heap.ts")).tuneHeap();
+      await (await import("./start.ts")).start(options);
+    });
 }

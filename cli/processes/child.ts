@@ -1,6 +1,7 @@
 import cluster from "node:cluster";
-import { type ServeTask, serve } from "./serve.ts";
+import type { ServeTask } from "./serve.ts";
 import { shareMetrics } from "./share-metrics.ts";
+import { tuneHeap } from "./tune-heap.ts";
 
 // Where each process that the supervisor starts begins. Its settings come by message, since they hold the secret.
 
@@ -22,6 +23,8 @@ function tell(message: FromChild): Promise<unknown> {
   return new Promise((resolve) => process.send?.(message, resolve));
 }
 
+tuneHeap();
+const { serve } = await import("./serve.ts");
 const given = Promise.withResolvers<Extract<ToChild, { type: "serve" }>>();
 const asked = Promise.withResolvers<undefined>();
 // Ctrl-C reaches this process directly, as well as through the supervisor, so a second request to stop is no harsher.
