@@ -45,9 +45,9 @@ export class Turns {
   /** Starts `work` now if the slice has time left and its queue has nothing waiting, and otherwise in its turn. */
   run<T>(taker: TurnTaker, work: () => Promise<T>): Promise<T> {
     if (!this.hasWaiting(taker) && this.#used() < this.#sliceMs) return work();
-    return new Promise((resolve) => {
+    return new Promise((resolve, reject) => {
       this.#lineOf(taker).push(() => {
-        resolve(work());
+        work().then(resolve, reject);
         return false;
       });
     });

@@ -201,7 +201,7 @@ export class QueueLane implements Claimant, ClaimHost {
       if (delivery.group) this.#runningGroups.add(delivery.group);
       claim.begunAt = last.now;
       this.lane.noteBusy();
-      void this.engine.activity.track(runClaim(this, claim, last));
+      void runClaim(this, claim, last);
     }
   }
 

@@ -120,17 +120,22 @@ async function work(
 /** Does the work on one claim and commits the outcome. If even setting it aside fails, the lane starts afresh. */
 export async function runClaim(host: ClaimHost, claim: Claim, begun: Pick<HandOver, "watch" | "now">): Promise<void> {
   const { engine, lane } = host;
+  engine.activity.begin();
   try {
     const settlement = await work(host, claim, begun);
-    await commit(host, claim, settlement, true).catch((error: unknown) => {
+    try {
+      await commit(host, claim, settlement, true);
+    } catch (error) {
       if (error instanceof Refusal) throw error;
       engine.log.error({ err: error, lane: lane.id }, "settling a message failed, so it is set aside");
-      return commit(host, claim, { apply: (ledger, current) => setAside(ledger, current, causeOf(error)) }, true);
-    });
+      await commit(host, claim, { apply: (ledger, current) => setAside(ledger, current, causeOf(error)) }, true);
+    }
   } catch (error) {
     // A refusal here is an outage, which is logged already, or a deleted tenant.
     if (!(error instanceof Refusal)) engine.log.error({ err: error, lane: lane.id }, "a lane's commit failed");
     lane.stop();
     host.release(claim);
+  } finally {
+    engine.activity.end();
   }
 }
