@@ -1,7 +1,12 @@
 import type { NextConfig } from "next";
 
 const config: NextConfig = {
-  distDir: process.env.SIGNALBOX_DIST_DIR ?? ".next",
+  // The build takes along the few files of Next.js that serve it, so the package need not install the rest.
+  output: "standalone",
+  // Otherwise a lockfile in a folder above this one would change the layout of that build.
+  outputFileTracingRoot: import.meta.dirname,
+  // Native code for resizing images, which is not used, and would tie the package to the platform that built it.
+  outputFileTracingExcludes: { "*": ["node_modules/{sharp,@img}/**"] },
   poweredByHeader: false,
   agentRules: false,
   images: { unoptimized: true },

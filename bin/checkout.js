@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { root, step, tool } from "./step.js";
 import { withLock } from "./with-lock.js";
@@ -26,10 +26,15 @@ export async function setUpCheckout({ dashboard }) {
   await build("server/platform/generated", PRISMA_INPUTS, () =>
     step("Generating the database client", tool("prisma"), ["generate"]),
   );
-  if (!dashboard) return;
-  await build(".next", DASHBOARD_INPUTS, () =>
-    step("Building the dashboard (about a minute, once)", tool("next"), ["build"], { env: { NODE_ENV: "production" } }),
-  );
+  if (dashboard) await build(".next", DASHBOARD_INPUTS, buildDashboard);
+}
+
+/** Makes .next/standalone, from which a checkout and the package both serve the dashboard. @returns {Promise<void>} */
+async function buildDashboard() {
+  const env = { NODE_ENV: "production" };
+  await step("Building the dashboard (about a minute, once)", tool("next"), ["build"], { env });
+  // Next.js leaves the browser's files out, since some sites serve them from elsewhere.
+  cpSync(path.join(root, ".next/static"), path.join(root, ".next/standalone/.next/static"), { recursive: true });
 }
 
 /** Brings a folder's node_modules up to its lockfile. @param {string} folder @param {string[]} [flags] @returns {Promise<void>} */

@@ -6,12 +6,19 @@ x-signalbox: &signalbox
     dockerfile: docker/Dockerfile
   init: true
   restart: unless-stopped
-  # Time for webhook calls in flight to finish.
-  stop_grace_period: 45s
+  # A stop waits only for the calls under way. The longest is four requests of 300 s each: for an OAuth2 token, the
+  # call, and both again after a 401. The last minute is for committing the results.
+  stop_grace_period: 21m
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+  # Every variable in docker/.env reaches Signalbox.
+  env_file: [{ path: .env, required: false }]
   environment:
+    # These three suit the services and ports below, whatever docker/.env says.
+    PORT: 3000
+    SIGNALBOX_DATA_DIR: /data
     DATABASE_URL: postgresql://signalbox:${POSTGRES_PASSWORD:?set it in docker/.env to the output of openssl rand -hex 32}@postgres:5432/signalbox
+    # These can also come from the shell, which wins.
     SIGNALBOX_SECRET: ${SIGNALBOX_SECRET:?set it in docker/.env to the output of openssl rand -hex 32}
     SIGNALBOX_PUBLIC_URL: ${SIGNALBOX_PUBLIC_URL:-http://127.0.0.1:3000}
     SIGNALBOX_ALLOW_NETWORKS: ${SIGNALBOX_ALLOW_NETWORKS:-}

@@ -41,15 +41,21 @@ export async function bundle({ entry, platform, substitutes = {}, plugins = [], 
   return [...files].filter((file) => file.startsWith(root));
 }
 
+/** A library with no licence file may have its licence at the end of its README. A few only name theirs. */
+function noticeOf(library: string): string {
+  const read = (pattern: RegExp): string | undefined => {
+    const file = readdirSync(library).find((name) => pattern.test(name));
+    return file && readFileSync(join(library, file), "utf8");
+  };
+  return read(/^licen[cs]e/i) ?? read(/^readme/i)?.match(/^#+ *licen[cs]e.*/ims)?.[0] ?? "";
+}
+
 /** A bundle holds copies of libraries, whose licences ask that their notices go with them. */
 export function writeLicenses(files: string[], directory: string): void {
   const libraries = new Set(files.flatMap((file) => file.match(/^.*\/node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
   const notices = [...libraries].sort().map((library) => {
     const { name, version, license } = JSON.parse(readFileSync(join(library, "package.json"), "utf8"));
-    const notice = readdirSync(library).find((file) => /^licen[cs]e/i.test(file));
-    // A library with no such file has its licence at the end of its README.
-    const text = readFileSync(join(library, notice ?? "README.md"), "utf8");
-    return `${name} ${version} (${license})\n\n${notice ? text : text.slice(text.search(/^#+ *licen[cs]e/im))}`;
+    return `${name} ${version} (${license})\n\n${noticeOf(library)}`;
   });
   writeFileSync(join(directory, "THIRD-PARTY-LICENSES"), notices.join(`\n${"-".repeat(80)}\n`));
   copyFileSync(join(root, "LICENSE"), join(directory, "LICENSE"));

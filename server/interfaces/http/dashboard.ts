@@ -1,14 +1,25 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import type Next from "next";
 import { packageRoot } from "../../platform/package-root.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { frameOriginsOf } from "../portal/settings.ts";
 
 export type PageHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
+/** The built dashboard, with its own copy of the parts of Next.js that it needs. The package has no other. */
+const BUILD = join(packageRoot, ".next", "standalone");
+
 async function loadNext(): Promise<PageHandler> {
-  const { default: next } = await import("next");
-  const app = next({ dev: false, dir: packageRoot, quiet: true });
+  const requireFromBuild = createRequire(join(BUILD, "server.js"));
+  // That copy cannot read next.config.ts. This is how the build's own server.js, which would listen on a port of its
+  // own, gives it the settings.
+  const { config } = requireFromBuild("./.next/required-server-files.json");
+  process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(config);
+  const next: typeof Next = requireFromBuild("next");
+  const app = next({ dev: false, dir: BUILD, quiet: true });
   await app.prepare();
   return app.getRequestHandler();
 }
