@@ -25,8 +25,8 @@ async function librariesLoadedBy(files: string[]): Promise<string[]> {
   return [...libraries].sort();
 }
 
-test("the package installs exactly the libraries that the server and the command load", async () => {
-  const files = globSync("{server,cli}/**/*.ts", { exclude: ["**/*.test.ts"] });
+test("the package installs exactly the libraries that the server, the command and the examples load", async () => {
+  const files = globSync(["{server,cli}/**/*.ts", "examples/*.js"], { exclude: ["**/*.test.ts"] });
   const installed = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies });
 
   expect(await librariesLoadedBy(files)).toEqual(installed.sort());
