@@ -1,25 +1,23 @@
-FROM node:24-bookworm-slim AS base
-# Prisma's migration engine needs OpenSSL, and picks its build by it.
-RUN apt-get update \
-  && apt-get install -y --no-install-recommends ca-certificates openssl \
-  && rm -rf /var/lib/apt/lists/*
+# Any image will do that has Node.js 24, npm and a user called "node".
+ARG BASE=node:24-bookworm-slim
 
-FROM base AS build
+FROM ${BASE} AS build
 WORKDIR /source
 COPY package.json package-lock.json ./
-COPY bin bin
-RUN npm ci
+RUN npm ci --ignore-scripts
 COPY . .
-# The image holds exactly the npm package, with the lockfile's versions of its dependencies.
+# The image holds exactly the npm package, with the lockfile's versions of its dependencies. "--omit=dev" would keep
+# Next.js and the prisma command, because other libraries name them as optional peers.
 RUN npm pack \
   && tar -xzf signalbox-*.tgz \
-  && npm prune --omit=dev \
+  && npm pkg delete devDependencies \
+  && npm prune --ignore-scripts \
   && mv node_modules package/
 
-FROM base
+FROM ${BASE}
 COPY --from=build /source/package /app
 RUN ln -s /app/bin/signalbox.js /usr/local/bin/signalbox \
-  && install -d -o node -g node -m 700 /data /app/.next/cache
+  && install -d -o node -g node -m 700 /data
 ENV NODE_ENV=production SIGNALBOX_DATA_DIR=/data
 USER node
 WORKDIR /app
