@@ -7,6 +7,8 @@ const config: NextConfig = {
   outputFileTracingRoot: import.meta.dirname,
   // Native code for resizing images, which is not used, and would tie the package to the platform that built it.
   outputFileTracingExcludes: { "*": ["node_modules/{sharp,@img}/**"] },
+  // The server may have no right to write in the folder that it is installed in.
+  experimental: { isrFlushToDisk: false },
   poweredByHeader: false,
   agentRules: false,
   images: { unoptimized: true },
