@@ -3,7 +3,7 @@ import { SlowFilesFirst } from "./test/slow-files-first.ts";
 
 export default defineConfig({
   test: {
-    include: ["{server,client,cli,components,bin,packages,test}/**/*.test.ts"],
+    include: ["{server,client,cli,common,components,bin,packages,test}/**/*.test.ts"],
     // Release 0.1.0 could not run in the awkward set-up, so there is no such database of its to upgrade.
     exclude: ["**/node_modules/**", ...(process.env.SIGNALBOX_TEST_AWKWARD ? ["test/upgrade/**"] : [])],
     globalSetup: "test/global-setup.ts",

@@ -29,8 +29,17 @@ export const outerPaths = {
   operator: "/operator",
   signUp: "/sign-up",
   forgotPassword: "/forgot-password",
-  signIn: (next?: string, { ended = false } = {}): string =>
-    withQuery("/sign-in", { next: next === "/" ? undefined : next, ended: ended ? "1" : undefined }),
+  /** `tenant` offers that tenant's single sign-on, and `failed` has the page say why the last one failed. */
+  signIn: (
+    next?: string,
+    { ended, tenant, failed }: { ended?: boolean; tenant?: string; failed?: boolean } = {},
+  ): string =>
+    withQuery("/sign-in", {
+      next: next === "/" ? undefined : next,
+      ended: ended ? "1" : undefined,
+      tenant,
+      failed: failed ? "1" : undefined,
+    }),
   /** Asks in which tenant to open `page`. */
   chooseTenant: (page?: string): string => withQuery("/tenants", { page: page === "/" ? undefined : page }),
 };

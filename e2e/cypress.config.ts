@@ -1,5 +1,6 @@
 import { defineConfig } from "cypress";
 import { createTeam } from "./support/create-team.ts";
+import { startProvider } from "./support/identity-provider.ts";
 import { receiverTasks } from "./support/receiver.ts";
 import { runSignalbox, type SignalboxCall } from "./support/run-signalbox.ts";
 import { UNPROXIED_HOST } from "./support/unproxied-host.ts";
@@ -25,6 +26,7 @@ export default defineConfig({
       on("task", {
         ...receiverTasks,
         signalbox: (call: SignalboxCall) => runSignalbox(call, config),
+        startProvider: (redirectUri: string) => startProvider(redirectUri, config),
         createTeam: (tenant: string) => createTeam(tenant, config),
       });
       on("before:browser:launch", (browser, options) => {

@@ -14,12 +14,13 @@ import { appRouter } from "../server/interfaces/routers/app-router.ts";
 import { openPortal } from "./portal.ts";
 import { type Answer, type Credentials, type Input, routeWalker } from "./route-walker.ts";
 import { sampleInputs } from "./sample-inputs.ts";
+import { addProvider, signOn } from "./sign-on.ts";
 import { SqsUser, sqsUser } from "./sqs.ts";
 import { type SqsObjects, walkSqs } from "./sqs-walker.ts";
 import type { TenantClient } from "./tenant-client.ts";
 import { tenantRows } from "./tenant-rows.ts";
 import { subscribe as subscribeToTopic } from "./topics.ts";
-import { signedIn, type Visitor } from "./visitor.ts";
+import { signedIn, Visitor } from "./visitor.ts";
 import { createWorld, type World } from "./world.ts";
 
 /** Every object of the tenant under test has this name, and whatever is private to it holds the mark. */
@@ -32,13 +33,16 @@ const TOPIC = { topic: NAME, manager: NAME };
 const TENANTS_OWN = new RegExp(`${NAME}|acme|visitor|SYSTEM\\.|topic|subscription|manager|tenant|dead.?letter`, "i");
 
 /** All that answers a request with no credentials. A route or procedure that is not named here must refuse it. */
-const OPEN_ROUTES = /^GET \/(healthz|readyz|v1\/openapi\.json)$|^POST \/api\/auth\/| \/trpc\/\*$/;
+const OPEN_ROUTES =
+  /^GET \/(healthz|readyz|v1\/openapi\.json)$|^POST \/api\/auth\/|^GET \/api\/auth\/sso\/callback| \/trpc\/\*$/;
 const OPEN_PROCEDURES = /^accounts\.entry\.(?!join$)/;
 /** These take a signature in place of a token, and have a walk of their own. */
 const SQS_ROUTES = /^(GET|POST) \/($|:account)/;
 
 const procedures = describeProcedures(appRouter);
-const ofTenant = procedures.filter(({ meta }) => !["anyone", "person", "operator", "customer"].includes(meta.reach));
+const ofTenant = procedures.filter(
+  ({ meta }) => !["anyone", "session", "person", "operator", "customer"].includes(meta.reach),
+);
 const ofCustomer = procedures.filter(({ meta }) => meta.reach === "customer");
 const routes: string[] = [];
 const sqsRoutes: string[] = [];
@@ -179,7 +183,7 @@ test.each<[string, Credentials]>([
   const closed = procedures.filter(({ path }) => !OPEN_PROCEDURES.test(path));
   const answers = await walk(closed, credentials, harmless);
   const refusedAsToken = ({ meta }: ProcedureInfo): boolean =>
-    "authorization" in credentials && ["person", "operator"].includes(meta.reach);
+    "authorization" in credentials && ["session", "person", "operator"].includes(meta.reach);
   expect(labels(answers.filter((answer) => answer.status !== (refusedAsToken(answer) ? 403 : 401)))).toEqual([]);
 
   expect(routes).toContain("POST /v1/queues/:name/messages");
@@ -247,6 +251,41 @@ test("another tenant, given this one's names and ids, finds nothing and changes 
   expect(await (await rival.get("/v1/audit/export")).text()).not.toContain(MARK);
   const claiming = await walk(ofTenant, rival.tab("acme").headers, harmless);
   expect(labels(claiming.filter(({ status }) => status !== 403))).toEqual([]);
+  expect(await stored()).toEqual(before);
+});
+
+test("another tenant's provider, signing in as an operator who owns this one, reaches nothing of it or of the account", async () => {
+  await world.addTenant("partner");
+  const email = "both@example.com";
+  const both = await signedIn(world, "owner", { email, tenant: "partner", operator: true });
+  using _provider = await addProvider(both);
+  await signOn(both, email, { tenant: "partner" });
+  await world.services.prisma.membership.create({
+    data: { role: "owner", user: { connect: { email } }, tenant: { connect: { name: "acme" } } },
+  });
+  const limited = new Visitor(world.url);
+  expect(await signOn(limited, email, { tenant: "partner" })).toBe("/t/partner");
+  const before = await stored();
+
+  const ofAccount = procedures.filter(({ meta }) => meta.reach === "person" || meta.reach === "operator");
+  const answers = [
+    ...(await walk(ofTenant, limited.tab("acme").headers, harmless)),
+    ...(await walk(ofAccount, limited.headers, harmless)),
+    await send("GET", "/v1/audit/export?tenant=acme", limited.headers),
+    await send("POST", `/v1/queues/${NAME}/messages?tenant=acme`, limited.headers, {}),
+  ];
+  const ofPassword = routes.filter((route) => /^POST \/api\/auth\/(?!sign-|sso\/)/.test(route));
+  expect(ofPassword).toContain("POST /api/auth/change-password");
+  for (const route of ofPassword) answers.push(await overRest(route, limited.headers, {}));
+  expect(labels(answers.filter(({ status }) => status !== 403))).toEqual([]);
+
+  const ofSession = procedures.filter(({ meta }) => meta.reach === "session");
+  const told = await walk(ofSession, limited.headers, ({ type }) => [type === "query" ? {} : { name: "acme" }]);
+  expect(told.map(({ path, status }) => `${path} ${status}`).sort()).toEqual([
+    "accounts.me 200",
+    "accounts.members.leave 404",
+  ]);
+  expect(told.find(({ status }) => status === 200)?.text).not.toContain("acme");
   expect(await stored()).toEqual(before);
 });
 

@@ -1,4 +1,4 @@
-import { generateKeyPairSync } from "node:crypto";
+import { createPrivateKey, generateKeyPairSync, type JsonWebKey, sign } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { createServer as createTlsServer, type ServerOptions } from "node:https";
@@ -11,7 +11,16 @@ const { createMemoryAdapter } = createRequire(import.meta.url)("oidc-provider/li
   createMemoryAdapter(): Configuration["adapter"];
 };
 
-let signingKey: object | undefined;
+let signingKey: JsonWebKey | undefined;
+
+/** One of these servers' tokens with other claims, and a signature that is still good. */
+export function withClaims(token: string, changes: object): string {
+  const [header, payload = ""] = token.split(".");
+  const claims = { ...JSON.parse(Buffer.from(payload, "base64url").toString()), ...changes };
+  const signed = `${header}.${Buffer.from(JSON.stringify(claims)).toString("base64url")}`;
+  const key = createPrivateKey({ key: signingKey as JsonWebKey, format: "jwk" });
+  return `${signed}.${sign("sha256", Buffer.from(signed), key).toString("base64url")}`;
+}
 
 /** A real OpenID Connect and OAuth2 server on loopback, which keeps its state in memory. With `tls` it serves HTTPS. */
 export async function startOidcServer(configuration: Configuration, tls?: ServerOptions) {
@@ -26,7 +35,6 @@ export async function startOidcServer(configuration: Configuration, tls?: Server
     ...configuration,
     features: { devInteractions: { enabled: false }, ...configuration.features },
   });
-  const handle = provider.callback();
   const state = {
     issuer,
     provider,
@@ -38,7 +46,8 @@ export async function startOidcServer(configuration: Configuration, tls?: Server
   server.on("request", (request, response) => {
     state.requests++;
     if (state.down) response.writeHead(503).end();
-    else void handle(request, response);
+    // Made for each request, so that it has whatever a test has since added with `provider.use`.
+    else void provider.callback()(request, response);
   });
   return state;
 }

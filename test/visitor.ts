@@ -3,6 +3,7 @@ import { createPerson } from "../server/identity/accounts/create-person.ts";
 import { hashPassword } from "../server/identity/accounts/credentials.ts";
 import type { Role } from "../server/identity/tenants/grants.ts";
 import type { AuthPath } from "../server/interfaces/accounts/auth-routes.ts";
+import type { SignOnPath } from "../server/interfaces/accounts/sign-on-routes.ts";
 import type { AppRouter } from "../server/interfaces/routers/app-router.ts";
 import { totpCode } from "./totp.ts";
 import type { World } from "./world.ts";
@@ -37,12 +38,13 @@ export class Visitor {
     return fetch(this.#url + path, { headers: this.headers });
   }
 
-  async auth(path: AuthPath, body: object = {}, headers: Record<string, string> = {}): Promise<Response> {
-    const response = await fetch(`${this.#url}/api/auth/${path}`, {
-      method: "POST",
-      headers: { ...this.headers, ...headers },
-      body: JSON.stringify(body),
-    });
+  auth(path: AuthPath | SignOnPath, body: object = {}, headers: Record<string, string> = {}): Promise<Response> {
+    return this.load(`${this.#url}/api/auth/${path}`, { method: "POST", headers, body: JSON.stringify(body) });
+  }
+
+  /** Keeps the answer's cookies, and follows no redirect. */
+  async load(url: string, init: RequestInit = {}): Promise<Response> {
+    const response = await fetch(url, { ...init, redirect: "manual", headers: { ...this.headers, ...init.headers } });
     for (const line of response.headers.getSetCookie()) {
       const [name = "", value = ""] = line.split(/[=;]/);
       if (value) this.cookies.set(name, value);

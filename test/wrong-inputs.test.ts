@@ -5,6 +5,7 @@ import { SourceSettings } from "../server/catalog/settings/source.ts";
 import { decodeBatch, TRANSFER_PATH } from "../server/delivery/channels/wire-format.ts";
 import { AUTH_REQUESTS } from "../server/interfaces/accounts/auth-requests.ts";
 import type { AuthPath } from "../server/interfaces/accounts/auth-routes.ts";
+import { SignOnRequest } from "../server/interfaces/accounts/sign-on-routes.ts";
 import { describeProcedures } from "../server/interfaces/api/describe-procedures.ts";
 import type { Problem } from "../server/interfaces/api/problem.ts";
 import { PutRequest } from "../server/interfaces/http/put-route.ts";
@@ -141,7 +142,7 @@ test("an unknown query field is named, with the one that was meant", async () =>
 
 test("the routes for signing in refuse every wrong value by its field's name", async () => {
   const found: string[][] = [];
-  for (const [path, schema] of Object.entries(AUTH_REQUESTS)) {
+  for (const [path, schema] of Object.entries({ ...AUTH_REQUESTS, "sso/begin": SignOnRequest })) {
     for (const field of fieldsOf(schema)) {
       for (const value of field.wrong.filter(isShort)) {
         // A refusal counts as an attempt, and too many would be refused for that.

@@ -34,6 +34,11 @@ export function addAdminCommands(program: Command): void {
       (await import("./reset-password.ts")).resetPasswordCommand(email, options),
     );
 
+  command("stop-requiring-sso <tenant>", "let a tenant's members in without its single sign-on").action(
+    async (tenant: string, options: AdminOptions) =>
+      (await import("./stop-requiring-sso.ts")).stopRequiringSsoCommand(tenant, options),
+  );
+
   command("set-operator <email>", "let an account see and manage every tenant")
     .option("--remove", "take that away instead")
     .action(async (email: string, options: AdminOptions & { remove?: boolean }) =>

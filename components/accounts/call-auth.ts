@@ -1,5 +1,6 @@
 import { toast } from "sonner";
 import type { AuthPath } from "../../server/interfaces/accounts/auth-routes.ts";
+import type { SignOnPath } from "../../server/interfaces/accounts/sign-on-routes.ts";
 import { type Problem, problemOf } from "../api/problem.ts";
 import { paths } from "../shell/paths.ts";
 import { discardUnsavedInput, mayDiscard } from "../ui/unsaved-input.ts";
@@ -15,7 +16,7 @@ export class AuthRefusal extends Error {
 }
 
 /** Rejects with the cause, in words that a form can show. */
-export async function callAuth<Answer>(path: AuthPath, body: object = {}): Promise<Answer> {
+export async function callAuth<Answer>(path: AuthPath | SignOnPath, body: object = {}): Promise<Answer> {
   const response = await fetch(`/api/auth/${path}`, {
     method: "POST",
     headers: { "content-type": "application/json" },
@@ -34,6 +35,18 @@ export async function callAuth<Answer>(path: AuthPath, body: object = {}): Promi
 export async function signIn({ email, password }: { email: string; password: string }): Promise<boolean> {
   const answer = await callAuth<{ twoFactorRedirect?: true }>("sign-in/email", { email, password });
   return answer.twoFactorRedirect === true;
+}
+
+export interface SignOn {
+  /** With none, the installation's provider. */
+  tenant?: string;
+  next: string;
+  /** Refuses anybody but the person who is signed in. */
+  keepAccount?: boolean;
+}
+
+export async function beginSignOn(request: SignOn): Promise<void> {
+  location.assign((await callAuth<{ url: string }>("sso/begin", request)).url);
 }
 
 export function signOut(): void {

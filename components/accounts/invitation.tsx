@@ -2,6 +2,7 @@
 
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { inTenant, withQuery } from "../../common/dashboard-paths.ts";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { Form } from "../ui/form.tsx";
@@ -10,8 +11,22 @@ import { signIn } from "./call-auth.ts";
 import { NewPasswordField } from "./credential-fields.tsx";
 import { EntryPage, readOnce } from "./entry-page.tsx";
 import { openTenant } from "./open-tenant.ts";
+import { InstallationSignOn, TenantSignOn } from "./sign-on.tsx";
 
 type AcceptProps = Outputs["accounts"]["entry"]["readInvitation"] & { token: string };
+
+function Invited({
+  email,
+  tenant,
+  role,
+  children,
+}: Omit<AcceptProps, "token" | "hasAccount"> & { children?: ReactNode }): ReactNode {
+  return (
+    <p className="wrap-anywhere">
+      <strong>{email}</strong> is invited to join <strong>{tenant}</strong> as {role}.{children}
+    </p>
+  );
+}
 
 function Accept({ token, tenant, email, role, hasAccount }: AcceptProps): ReactNode {
   const { entry } = useTRPC().accounts;
@@ -28,12 +43,23 @@ function Accept({ token, tenant, email, role, hasAccount }: AcceptProps): ReactN
   });
   return (
     <Form form={form} submitLabel="Accept invitation">
-      <p className="wrap-anywhere">
-        <strong>{email}</strong> is invited to join <strong>{tenant}</strong> as {role}.
-        {!hasAccount && " Choose a password for your new account."}
-      </p>
+      <Invited {...{ email, tenant, role }}>{!hasAccount && " Choose a password for your new account."}</Invited>
       {!hasAccount && <NewPasswordField {...form.bind("password")} />}
     </Form>
+  );
+}
+
+/** The installation's provider makes the account and leads back here. The tenant's uses the invitation up by itself. */
+function WaysToJoin(invitation: AcceptProps): ReactNode {
+  const { token, tenant, hasAccount } = invitation;
+  const required = useQuery(useTRPC().accounts.entry.options.queryOptions({})).data?.provider?.required;
+  if (hasAccount) return <Accept {...invitation} />;
+  return (
+    <>
+      {required ? <Invited {...invitation} /> : <Accept {...invitation} />}
+      <InstallationSignOn next={withQuery("/invitation", { token })} />
+      {!required && <TenantSignOn tenant={tenant} next={inTenant(tenant)} />}
+    </>
   );
 }
 
@@ -42,7 +68,7 @@ export function Invitation(): ReactNode {
   const query = useQuery(useTRPC().accounts.entry.readInvitation.queryOptions({ token }, readOnce));
   return (
     <EntryPage title="Join a team" query={query}>
-      {(invitation) => <Accept token={token} {...invitation} />}
+      {(invitation) => <WaysToJoin token={token} {...invitation} />}
     </EntryPage>
   );
 }

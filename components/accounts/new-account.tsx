@@ -8,19 +8,23 @@ import { Callout } from "../ui/callout.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { Input } from "../ui/input.tsx";
+import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { useForm } from "../ui/use-form.ts";
 import { signIn } from "./call-auth.ts";
 import { EmailField, NewPasswordField } from "./credential-fields.tsx";
 import { EntryPage, readOnce } from "./entry-page.tsx";
 import { openTenant } from "./open-tenant.ts";
+import { InstallationSignOn } from "./sign-on.tsx";
 
 interface NewAccountProps {
   existing?: string[];
+  /** The address that a mailed link has verified, which is then not asked for. */
+  verified?: string;
   create: (account: Inputs["accounts"]["entry"]["signUp"]) => Promise<unknown>;
 }
 
-function NewAccount({ existing = [], create }: NewAccountProps): ReactNode {
-  const form = useForm({ email: "", password: "", tenant: existing[0] ?? "" }, async (account) => {
+function NewAccount({ existing = [], verified, create }: NewAccountProps): ReactNode {
+  const form = useForm({ email: verified ?? "", password: "", tenant: existing[0] ?? "" }, async (account) => {
     await create(account);
     await signIn(account);
     openTenant(account.tenant);
@@ -31,7 +35,7 @@ function NewAccount({ existing = [], create }: NewAccountProps): ReactNode {
       : "A name for your team, such as acme. It holds your queues.";
   return (
     <Form form={form} submitLabel="Create account">
-      <EmailField {...form.bind("email")} />
+      {verified ? <p className="wrap-anywhere text-muted">For {verified}.</p> : <EmailField {...form.bind("email")} />}
       <NewPasswordField {...form.bind("password")} />
       <Field label="Tenant" name="tenant" hint={hint}>
         <Input required {...form.bind("tenant")} />
@@ -56,18 +60,42 @@ export function SetUp(): ReactNode {
   );
 }
 
+function AskForLink(): ReactNode {
+  const request = useMutation(useTRPC().accounts.entry.requestSignUp.mutationOptions());
+  const form = useForm({ email: "" }, (values) => request.mutateAsync(values));
+  if (request.isSuccess)
+    return <Callout tone="success">A mail is on its way to {request.variables.email}. Go on from its link.</Callout>;
+  return (
+    <Form form={form} submitLabel="Send link">
+      <p className="text-muted">First you get a link, which verifies your address.</p>
+      <EmailField {...form.bind("email")} />
+    </Form>
+  );
+}
+
+function SignUpByLink({ token }: { token: string }): ReactNode {
+  const { entry } = useTRPC().accounts;
+  const { mutateAsync } = useMutation(entry.signUp.mutationOptions());
+  const query = useQuery(entry.readSignUp.queryOptions({ token }, readOnce));
+  return (
+    <QueryBoundary query={query}>
+      {({ email }) => <NewAccount verified={email} create={(account) => mutateAsync({ ...account, token })} />}
+    </QueryBoundary>
+  );
+}
+
 export function SignUp(): ReactNode {
   const { entry } = useTRPC().accounts;
+  const [{ token }] = useUrlState({ token: "" });
   const { mutateAsync } = useMutation(entry.signUp.mutationOptions());
   return (
     <EntryPage title="Create an account" query={useQuery(entry.options.queryOptions({}))}>
-      {({ openSignUp }) =>
-        openSignUp ? (
-          <NewAccount create={mutateAsync} />
-        ) : (
-          <Callout>Sign-up is by invitation. Ask an admin of your team.</Callout>
-        )
-      }
+      {({ openSignUp, sendsMail, provider }) => {
+        if (provider?.required) return <InstallationSignOn next="" />;
+        if (!openSignUp) return <Callout>Sign-up is by invitation. Ask an admin of your team.</Callout>;
+        if (token) return <SignUpByLink token={token} />;
+        return sendsMail ? <AskForLink /> : <NewAccount create={mutateAsync} />;
+      }}
     </EntryPage>
   );
 }

@@ -29,7 +29,15 @@ export function standingIn(tenant: string, me: Me): { membership: Membership } |
       "Its members and tokens are refused until the operator resumes it, and this page then opens by itself. Nothing is deleted, and accepted messages are still delivered.";
     return { closed: { title: `The operator has suspended ${tenant}`, description } };
   }
+  if (membership?.needsSignOn) {
+    const description = `You are signed in as ${me.email}. Go through its provider to open it, for 12 hours at a time.`;
+    return { closed: { title: `${tenant} requires single sign-on`, description } };
+  }
   if (membership) return { membership };
+  if (me.onlyTenant !== null && me.onlyTenant !== tenant) {
+    const description = `You signed in through its provider, which opens no other tenant. For ${tenant}, sign in again.`;
+    return { closed: { title: `This session is for ${me.onlyTenant} only`, description } };
+  }
   const former = me.formerTenants.find(({ name }) => name === tenant);
   if (former) return { closed: noticeOfEnd(former) };
   // Whether there is such a tenant is no business of somebody who has not been in it.

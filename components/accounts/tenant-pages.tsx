@@ -11,21 +11,32 @@ import { sections } from "../shell/sections.ts";
 import { Shell } from "../shell/shell.tsx";
 import { StandalonePage } from "../shell/standalone-page.tsx";
 import { TenantContext } from "../shell/tenant-context.ts";
+import { ButtonLink } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { ReadOnlyContext } from "../ui/read-only.ts";
 import { RoleNotices } from "./role-notices.tsx";
+import { TenantSignOn } from "./sign-on.tsx";
 import { SignedIn } from "./signed-in.tsx";
 import { type Notice, standingIn } from "./standing.ts";
 import { TenantChoices } from "./tenant-choices.tsx";
 import { type Me, useMe } from "./use-me.ts";
 
-function Closed({ notice, others }: { notice: Notice; others: Me["tenants"] }): ReactNode {
+function Closed({ notice, tenant, me }: { notice: Notice; tenant: string; me: Me }): ReactNode {
+  const here = location.pathname + location.search;
+  // The provider is no way back for somebody who was removed, nor into a tenant that is suspended.
+  const mayHelp =
+    !me.formerTenants.some(({ name }) => name === tenant) &&
+    !me.tenants.some(({ name, suspended }) => name === tenant && suspended);
   const queryClient = useQueryClient();
   // If the tenant opens again, its pages must not begin with what they showed before.
   useEffect(() => queryClient.removeQueries({ type: "inactive" }), [queryClient]);
   return (
     <StandalonePage {...notice}>
-      <TenantChoices tenants={others} />
+      {mayHelp && (
+        <TenantSignOn tenant={tenant} next={here} keepAccount={me.tenants.some(({ name }) => name === tenant)} />
+      )}
+      {me.onlyTenant !== null && <ButtonLink href={paths.signIn(here)}>Sign in to your own account</ButtonLink>}
+      <TenantChoices tenants={me.tenants.filter(({ name }) => name !== tenant)} />
     </StandalonePage>
   );
 }
@@ -59,7 +70,7 @@ export function TenantPages({ search, children }: { search: ReactNode; children:
       {(me) => {
         const standing = standingIn(tenant, me);
         if ("closed" in standing) {
-          return <Closed notice={standing.closed} others={me.tenants.filter(({ name }) => name !== tenant)} />;
+          return <Closed notice={standing.closed} tenant={tenant} me={me} />;
         }
         return (
           <TenantContext value={tenant}>

@@ -69,7 +69,10 @@ export function TwoFactor({ enabled }: { enabled: boolean }): ReactNode {
     void queryClient.invalidateQueries();
   };
   return (
-    <Card title="Two-factor authentication" description="Asks for a code from an authenticator app when you sign in.">
+    <Card
+      title="Two-factor authentication"
+      description="Asks for a code from an authenticator app when you sign in with your password."
+    >
       <div className="flex items-center justify-between gap-2">
         <StateBadge tone={enabled ? "success" : "neutral"}>{enabled ? "On" : "Off"}</StateBadge>
         <Button onClick={() => setOpen(true)}>{enabled ? "Turn off two-factor" : "Set up two-factor"}</Button>

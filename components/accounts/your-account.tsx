@@ -4,7 +4,8 @@ import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
-import { Button } from "../ui/button.tsx";
+import { paths } from "../shell/paths.ts";
+import { Button, ButtonLink } from "../ui/button.tsx";
 import { Callout } from "../ui/callout.tsx";
 import { Card, Section } from "../ui/card.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
@@ -19,6 +20,7 @@ import { NewTenant } from "./new-tenant.tsx";
 import { openTenant } from "./open-tenant.ts";
 import { TwoFactor } from "./two-factor.tsx";
 import { type Me, useMe } from "./use-me.ts";
+import { UnverifiedAddress } from "./verify-address.tsx";
 
 function ChangePassword(): ReactNode {
   const form = useForm({ currentPassword: "", newPassword: "" }, async (values): Promise<void> => {
@@ -74,6 +76,26 @@ function YourTenants({ tenants, mayCreateTenants }: Me): ReactNode {
   );
 }
 
+function WaysIn({ onlyTenant, hasPassword, twoFactorEnabled }: Me): ReactNode {
+  if (onlyTenant !== null) {
+    const signIn = <ButtonLink href={paths.signIn(paths.account)}>Sign in to your own account</ButtonLink>;
+    return (
+      <Callout title={`You signed in through the provider of ${onlyTenant}`} action={signIn}>
+        That opens this tenant only. A password, two-factor and other tenants belong to an account of your own, if you
+        have one.
+      </Callout>
+    );
+  }
+  if (!hasPassword)
+    return <Callout>You use single sign-on. Your password and second factor are the provider’s.</Callout>;
+  return (
+    <div className="grid items-start gap-4 md:grid-cols-2">
+      <ChangePassword />
+      <TwoFactor enabled={twoFactorEnabled} />
+    </div>
+  );
+}
+
 export function YourAccount(): ReactNode {
   const query = useMe();
   return (
@@ -82,11 +104,9 @@ export function YourAccount(): ReactNode {
       <QueryBoundary query={query}>
         {(me) => (
           <>
+            {me.mayVerifyAddress && <UnverifiedAddress email={me.email} />}
             <YourTenants {...me} />
-            <div className="grid items-start gap-4 md:grid-cols-2">
-              <ChangePassword />
-              <TwoFactor enabled={me.twoFactorEnabled} />
-            </div>
+            <WaysIn {...me} />
           </>
         )}
       </QueryBoundary>

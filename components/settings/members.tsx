@@ -13,7 +13,7 @@ import { Dialog } from "../ui/dialog.tsx";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
 import { Select } from "../ui/select.tsx";
-import { StateBadge } from "../ui/state-badge.tsx";
+import { StateBadge, Tag } from "../ui/state-badge.tsx";
 import { ChangeMember, type MemberChange } from "./change-member.tsx";
 import { InviteMember, rolesToGive } from "./invite-member.tsx";
 
@@ -25,7 +25,15 @@ function MemberTable({ members, isOwner }: { members: Member[]; isOwner: boolean
   const close = (): void => propose(undefined);
   const roles = rolesToGive(isOwner);
   const columns: Column<Member>[] = [
-    { header: "Email", cell: ({ email }) => email },
+    {
+      header: "Email",
+      cell: ({ email, connected, hasAccount }) => (
+        <span className="flex flex-wrap items-center gap-x-2">
+          {email}
+          {hasAccount ? connected && <Tag>Single sign-on</Tag> : <Tag>Single sign-on only</Tag>}
+        </span>
+      ),
+    },
     {
       header: "Role",
       className: "w-36 min-w-36",
@@ -44,9 +52,12 @@ function MemberTable({ members, isOwner }: { members: Member[]; isOwner: boolean
     {
       header: "Two-factor",
       hideBelow: "sm",
-      cell: ({ twoFactorEnabled: on }) => (
-        <StateBadge tone={on ? "success" : "neutral"}>{on ? "On" : "Off"}</StateBadge>
-      ),
+      cell: ({ twoFactorEnabled: on, hasAccount }) =>
+        hasAccount ? (
+          <StateBadge tone={on ? "success" : "neutral"}>{on ? "On" : "Off"}</StateBadge>
+        ) : (
+          <span className="text-muted">Up to the provider</span>
+        ),
     },
     { header: "Joined", hideBelow: "md", cell: ({ joinedAt }) => <RelativeTime at={joinedAt} /> },
     {

@@ -14,6 +14,7 @@ import { AuditLog } from "./audit-log.tsx";
 import { DeleteOwnTenant } from "./delete-tenant.tsx";
 import { Members } from "./members.tsx";
 import { PortalSettings } from "./portal-settings.tsx";
+import { SingleSignOn } from "./single-sign-on.tsx";
 import { Tokens } from "./tokens.tsx";
 import { Usage } from "./usage.tsx";
 
@@ -50,6 +51,7 @@ export function Settings(): ReactNode {
               label: "Members",
               content: <Members isOwner={permissions.includes("own")} />,
             },
+            { needs: "own", value: "sso", label: "Single sign-on", content: <SingleSignOn tenant={tenant} /> },
             { needs: "manage", value: "portal", label: "Portal", content: <PortalSettings /> },
             { needs: "peek", value: "usage", label: "Usage", content: <Usage /> },
             { needs: "admin", value: "audit", label: "Audit log", content: <AuditLog /> },

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { invalidInput } from "./errors.ts";
+import { invalidField, invalidInput } from "./errors.ts";
+import { IssuerUrl, MailDomain } from "./issuer-url.ts";
 
 export const roles = ["all", "web", "worker"] as const;
 export type ProcessRole = (typeof roles)[number];
@@ -21,6 +22,13 @@ const Environment = z.object({
   SIGNALBOX_SMTP_URL: z.url({ protocol: /^smtps?$/ }).optional(),
   SIGNALBOX_MAIL_FROM: z.string().default("signalbox@localhost"),
   SIGNALBOX_OPEN_SIGN_UP: z.stringbool().default(false),
+  SIGNALBOX_OIDC_ISSUER: IssuerUrl.optional(),
+  SIGNALBOX_OIDC_CLIENT_ID: z.string().optional(),
+  SIGNALBOX_OIDC_CLIENT_SECRET: z.string().optional(),
+  SIGNALBOX_OIDC_NAME: z.string().default("single sign-on"),
+  SIGNALBOX_OIDC_DOMAINS: List.pipe(z.array(MailDomain)),
+  SIGNALBOX_OIDC_TRUST_EMAIL: z.stringbool().default(false),
+  SIGNALBOX_OIDC_REQUIRED: z.stringbool().default(false),
   SIGNALBOX_METRICS_TOKEN: z.string().min(16).optional(),
 });
 
@@ -34,6 +42,19 @@ export interface ProxySettings {
   url: string;
   resolves: boolean;
   bypass: string[];
+}
+
+/** The installation's OpenID Connect provider. */
+export interface OidcSettings {
+  issuer: string;
+  clientId: string;
+  clientSecret: string;
+  /** What the sign-in page calls it. */
+  name: string;
+  /** If there are any, only their addresses get an account without an invitation. */
+  domains: string[];
+  trustEmail: boolean;
+  required: boolean;
 }
 
 export interface Config extends Installation {
@@ -50,7 +71,28 @@ export interface Config extends Installation {
   smtpUrl: string | undefined;
   mailFrom: string;
   openSignUp: boolean;
+  oidc: OidcSettings | undefined;
   metricsToken: string | undefined;
+}
+
+function readOidc(env: z.infer<typeof Environment>): OidcSettings | undefined {
+  const needed = ["SIGNALBOX_OIDC_ISSUER", "SIGNALBOX_OIDC_CLIENT_ID", "SIGNALBOX_OIDC_CLIENT_SECRET"] as const;
+  const given = [...needed, "SIGNALBOX_OIDC_REQUIRED" as const].find((name) => env[name]);
+  if (!given) return undefined;
+  const read = (name: (typeof needed)[number]): string => {
+    const value = env[name];
+    if (!value) throw invalidField(name, `must be set, since ${given} is`);
+    return value;
+  };
+  return {
+    issuer: read("SIGNALBOX_OIDC_ISSUER"),
+    clientId: read("SIGNALBOX_OIDC_CLIENT_ID"),
+    clientSecret: read("SIGNALBOX_OIDC_CLIENT_SECRET"),
+    name: env.SIGNALBOX_OIDC_NAME,
+    domains: env.SIGNALBOX_OIDC_DOMAINS,
+    trustEmail: env.SIGNALBOX_OIDC_TRUST_EMAIL,
+    required: env.SIGNALBOX_OIDC_REQUIRED,
+  };
 }
 
 export function readConfig(
@@ -76,6 +118,7 @@ export function readConfig(
     smtpUrl: env.SIGNALBOX_SMTP_URL,
     mailFrom: env.SIGNALBOX_MAIL_FROM,
     openSignUp: env.SIGNALBOX_OPEN_SIGN_UP,
+    oidc: readOidc(env),
     metricsToken: env.SIGNALBOX_METRICS_TOKEN,
   };
 }

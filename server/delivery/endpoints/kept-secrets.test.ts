@@ -6,7 +6,7 @@ import { startTokenServer } from "../../../test/token-server.ts";
 import { signedIn } from "../../../test/visitor.ts";
 import { createWorld } from "../../../test/world.ts";
 import { isUrlLocked } from "../../interfaces/portal/endpoints.ts";
-import { basicCredentials } from "../oauth2/request-token.ts";
+import { basicCredentials } from "../../platform/outbound/basic-credentials.ts";
 
 const name = "orders";
 const authority = await createAuthority();

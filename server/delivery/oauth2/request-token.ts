@@ -1,6 +1,7 @@
 import * as oauth from "oauth4webapi";
 import { z } from "zod";
 import type { OAuth2Auth } from "../../catalog/settings/endpoint.ts";
+import { basicCredentials } from "../../platform/outbound/basic-credentials.ts";
 import type { OutboundResponse, OutboundResult } from "../../platform/outbound/exchange.ts";
 import type { OutboundRequest } from "../../platform/outbound/outbound-client.ts";
 
@@ -26,14 +27,6 @@ const UsedFields = z.object({
   expires_in: z.coerce.number().positive().optional().catch(undefined),
 });
 const ErrorBody = z.object({ error: z.string(), error_description: z.string().optional().catch(undefined) });
-
-/**
- * What follows "Basic " in the request for a token. The library would also escape - _ . and ~, which are in most ids
- * and secrets, and many servers do not undo any escapes.
- */
-export function basicCredentials(clientId: string, secret: string): string {
-  return btoa(`${encodeURIComponent(clientId)}:${encodeURIComponent(secret)}`);
-}
 
 function clientAuthentication({ auth, secret }: TokenClient): oauth.ClientAuth {
   if (auth.clientAuthentication === "body") return oauth.ClientSecretPost(secret);

@@ -1,10 +1,10 @@
 import { createHmac, createSecretKey, type KeyObject } from "node:crypto";
 import type { Definition } from "../../catalog/kinds.ts";
 import { type EndpointSettings, isReservedHeader, type OAuth2Auth } from "../../catalog/settings/endpoint.ts";
+import { basicCredentials } from "../../platform/outbound/basic-credentials.ts";
 import type { Vault } from "../../platform/secrets.ts";
 import { EndpointTls } from "../certificates/endpoint-tls.ts";
 import type { AccessTokens } from "../oauth2/access-tokens.ts";
-import { basicCredentials } from "../oauth2/request-token.ts";
 import { INBOX_HOST } from "./answer-in-inbox.ts";
 import { openSecrets, SECRET_PREFIX } from "./endpoint-secrets.ts";
 import type { WebhookCall } from "./outcome.ts";

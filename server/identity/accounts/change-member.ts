@@ -42,7 +42,7 @@ export async function withdrawalsOf(
   const where = { tenantId_userId: { tenantId, userId } };
   const found = await database.membership.findUnique({ where, include: { user: true } });
   if (!found) throw new Refusal("not_found", "There is no such member.");
-  const member = { email: found.user.email, role: Role.parse(found.role) };
+  const member = { email: found.user.name, role: Role.parse(found.role) };
   requireRank(scope, member.role, role);
   const left = role ? rolePermissions[role] : [];
   const permissions = rolePermissions[member.role].filter((permission) => !left.includes(permission));
@@ -87,6 +87,7 @@ export async function changeMember(
   if (role) await transaction.membership.update({ where, data: { role } });
   else {
     const { tenant } = await transaction.membership.delete({ where, include: { tenant: true } });
+    await transaction.formerMember.createMany({ data: { tenantId, email: member.email }, skipDuplicates: true });
     const cause = userId === scope.actor.id ? "left" : "removed";
     await recordFormerTenant(platform, transaction, [userId], { name: tenant.name, cause });
   }

@@ -3,6 +3,7 @@ import { betterAuth } from "better-auth/minimal";
 import { twoFactor } from "better-auth/plugins/two-factor";
 import type { Platform } from "../../platform/platform.ts";
 import { deriveKey } from "../../platform/secrets.ts";
+import { singleSignOnPlugin } from "../single-sign-on/auth-plugin.ts";
 import { PASSWORD_LENGTH } from "./credentials.ts";
 import { digestSessionTokens } from "./digest-session-tokens.ts";
 import { readPendingSignIn } from "./pending-sign-in.ts";
@@ -15,6 +16,9 @@ export interface Person {
   email: string;
   operator: boolean;
   twoFactorEnabled: boolean;
+  emailVerified: boolean;
+  /** With an identity, a provider opened it. `reachOf` says what it is good for. */
+  session: { id: string; identityId?: string | null; createdAt: Date };
 }
 
 export interface Auth {
@@ -22,6 +26,7 @@ export interface Auth {
   call(path: string, cookie: string, body: object): Promise<Response>;
   personOf(cookie: string): Promise<Person | undefined>;
   pendingSignInOf(cookie: string): Promise<PendingSignIn | undefined>;
+  signOn: typeof singleSignOnPlugin.endpoints;
 }
 
 export function createAuth({ config, prisma, log }: Platform): Auth {
@@ -52,9 +57,10 @@ export function createAuth({ config, prisma, log }: Platform): Auth {
       useSecureCookies: config.publicUrl.startsWith("https:"),
       ipAddress: { disableIpTracking: true },
     },
-    plugins: [twoFactor(), { id: "pending-sign-in", endpoints: { readPendingSignIn } }],
+    plugins: [twoFactor(), { id: "pending-sign-in", endpoints: { readPendingSignIn } }, singleSignOnPlugin],
   });
   return {
+    signOn: auth.api,
     call(path, cookie, body) {
       const headers = { origin, cookie, "content-type": "application/json" };
       return auth.handler(
@@ -65,10 +71,10 @@ export function createAuth({ config, prisma, log }: Platform): Auth {
       return (await auth.api.readPendingSignIn({ headers: new Headers({ cookie }) })) ?? undefined;
     },
     async personOf(cookie) {
-      const { user } = (await auth.api.getSession({ headers: new Headers({ cookie }) })) ?? {};
-      if (!user) return undefined;
-      const { id, email, operator, twoFactorEnabled } = user;
-      return { id, email, operator, twoFactorEnabled: twoFactorEnabled === true };
+      const { user, session } = (await auth.api.getSession({ headers: new Headers({ cookie }) })) ?? {};
+      if (!user || !session) return undefined;
+      const { id, name: email, operator, twoFactorEnabled, emailVerified } = user;
+      return { id, email, operator, twoFactorEnabled: twoFactorEnabled === true, emailVerified, session };
     },
   };
 }

@@ -2,6 +2,7 @@ import { Refusal } from "../../platform/errors.ts";
 import type { Link } from "../../platform/generated/client.ts";
 import { sendMail } from "../../platform/mail.ts";
 import type { Platform } from "../../platform/platform.ts";
+import { providerRequired } from "../single-sign-on/reach.ts";
 import { advanceSettingsVersion } from "../tenants/advance-settings-version.ts";
 import { recordAudit } from "../tenants/audit.ts";
 import { Role } from "../tenants/grants.ts";
@@ -12,8 +13,9 @@ import { createPerson } from "./create-person.ts";
 import { hashPassword } from "./credentials.ts";
 import { deleteInvitations } from "./delete-invitations.ts";
 import { limitAttempts } from "./limit-attempts.ts";
-import { createLink, findLink, useUpLink } from "./links.ts";
-import { addMember, requireRank } from "./members.ts";
+import { createLink, findLink, markNotMailed, useUpLink } from "./links.ts";
+import { addMember, refuseMember, requireRank } from "./members.ts";
+import { offerVerification } from "./verify-address.ts";
 
 interface Invitee {
   email: string;
@@ -21,26 +23,35 @@ interface Invitee {
 }
 
 /** Gives the link. It replaces an earlier invitation to the same address. */
-export function createInvitation(platform: Platform, scope: Scope, { email, role }: Invitee): Promise<string> {
+export function createInvitation(
+  platform: Platform,
+  scope: Scope,
+  { email, role }: Invitee,
+  mailed = false,
+): Promise<string> {
   const { tenantId } = scope;
   return platform.prisma.$transaction(async (transaction) => {
     await lockTenant(transaction, scope);
     const earlier = await transaction.link.findMany({ where: { tenantId, email } });
     requireRank(scope, role, ...earlier.map((link) => link.role));
-    if (await transaction.membership.count({ where: { tenantId, user: { email } } })) {
-      throw new Refusal("conflict", `${email} is already a member.`, { field: "email" });
-    }
+    await refuseMember(transaction, tenantId, email);
     await deleteInvitations(platform, transaction, scope, earlier);
     const record = { action: "invitation.created", subject: email, after: { role } };
     await recordAudit(transaction, scope, platform.clock.now(), record);
-    return createLink(platform, transaction, "invitation", { tenantId, email, role, createdBy: scope.actor.id });
+    return createLink(platform, transaction, "invitation", {
+      tenantId,
+      email,
+      role,
+      mailed,
+      createdBy: scope.actor.id,
+    });
   });
 }
 
 /** Mails the link. Only if that cannot be done is it given to the one who invites, to pass on. */
 export async function invite(platform: Platform, scope: Scope, invitee: Invitee): Promise<{ link: string | null }> {
   await limitAttempts(platform, [[`invitations by ${scope.actor.id}`, 200]]);
-  const link = await createInvitation(platform, scope, invitee);
+  const link = await createInvitation(platform, scope, invitee, platform.config.smtpUrl !== undefined);
   if (!platform.config.smtpUrl) return { link };
   const { name } = await platform.prisma.tenant.findUniqueOrThrow({ where: { id: scope.tenantId } });
   try {
@@ -52,6 +63,7 @@ export async function invite(platform: Platform, scope: Scope, invitee: Invitee)
     return { link: null };
   } catch (error) {
     platform.log.warn({ err: error }, "an invitation could not be mailed");
+    await markNotMailed(platform, link);
     return { link };
   }
 }
@@ -90,6 +102,7 @@ export async function acceptInvitation(
   if ("email" in by && by.email !== email) {
     throw new Refusal("forbidden", `The invitation is for ${email}, and you are signed in as ${by.email}.`);
   }
+  if ("password" in by && platform.config.oidc?.required) throw providerRequired();
   const passwordHash = "password" in by ? await hashPassword(by.password) : "";
   await platform.prisma.$transaction(async (transaction) => {
     // The tenant's lock comes first, as in a withdrawal, so that only one of the two happens.
@@ -97,6 +110,8 @@ export async function acceptInvitation(
     await useUpLink(transaction, link);
     const person = "email" in by ? by : await createPerson(transaction, { email, passwordHash });
     await addMember(platform, transaction, Scope.ofMember(tenantId, person, role), person, role);
+    if (link.mailed) await transaction.user.update({ where: { id: person.id }, data: { emailVerified: true } });
   });
+  if ("password" in by && !link.mailed) offerVerification(platform, email);
   return { tenant };
 }

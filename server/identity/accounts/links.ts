@@ -9,6 +9,8 @@ const HOUR_MS = 3_600_000;
 const purposes = {
   setup: { lastsMs: 7 * 24 * HOUR_MS, remedy: "If nobody has set Signalbox up, it prints a new one when it starts." },
   invitation: { lastsMs: 7 * 24 * HOUR_MS, remedy: "Ask for a new invitation." },
+  "sign-up": { lastsMs: 24 * HOUR_MS, remedy: "Ask for a new one." },
+  "verify-address": { lastsMs: 24 * HOUR_MS, remedy: "Ask for a new one under Your account." },
   "reset-password": { lastsMs: HOUR_MS, remedy: "Ask for a new one." },
 };
 type Purpose = keyof typeof purposes;
@@ -18,7 +20,7 @@ export async function createLink(
   { config, clock }: Platform,
   database: Prisma.TransactionClient,
   purpose: Purpose,
-  details: Partial<Pick<Link, "email" | "tenantId" | "role" | "createdBy">> = {},
+  details: Partial<Pick<Link, "email" | "tenantId" | "role" | "createdBy" | "mailed">> = {},
 ): Promise<string> {
   const token = randomSecret("sbl");
   const expiresAt = new Date(clock.now() + purposes[purpose].lastsMs);
@@ -26,6 +28,12 @@ export async function createLink(
     data: { ...details, id: randomId("lnk"), purpose, digest: digestOf(token), expiresAt },
   });
   return `${config.publicUrl}/${purpose}?token=${token}`;
+}
+
+/** For a link that was to be mailed, and is given to somebody else to pass on. */
+export async function markNotMailed({ prisma }: Platform, url: string): Promise<void> {
+  const digest = digestOf(new URL(url).searchParams.get("token") ?? "");
+  await prisma.link.updateMany({ where: { digest }, data: { mailed: false } });
 }
 
 export function deadLink(purpose: Purpose): Refusal {

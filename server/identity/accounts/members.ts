@@ -12,6 +12,15 @@ export function requireRank(scope: Scope, ...roles: (string | null)[]): void {
   }
 }
 
+function alreadyMember(email: string): Refusal {
+  return new Refusal("conflict", `${email} is already a member.`, { field: "email" });
+}
+
+/** An address is in a tenant once: with an account, or as somebody whom the tenant's provider has brought. */
+export async function refuseMember(database: Prisma.TransactionClient, tenantId: number, email: string): Promise<void> {
+  if (await database.membership.count({ where: { tenantId, user: { name: email } } })) throw alreadyMember(email);
+}
+
 /** Somebody who is already a member keeps their role. */
 export async function addMember(
   { clock }: Platform,
@@ -20,11 +29,13 @@ export async function addMember(
   person: { id: string; email: string },
   role: Role,
 ): Promise<void> {
+  const { tenantId } = scope;
+  await refuseMember(transaction, tenantId, person.email);
   const { count } = await transaction.membership.createMany({
-    data: { tenantId: scope.tenantId, userId: person.id, role },
+    data: { tenantId, userId: person.id, role },
     skipDuplicates: true,
   });
-  if (count === 0) throw new Refusal("conflict", `${person.email} is already a member.`, { field: "email" });
+  if (count === 0) throw alreadyMember(person.email);
   await recordAudit(transaction, scope, clock.now(), {
     action: "member.added",
     subject: person.email,

@@ -15,7 +15,7 @@ export async function findPerson({ prisma }: Platform, email: string): Promise<U
 
 async function mailResetLink(platform: Platform, email: string): Promise<void> {
   if ((await platform.prisma.user.count({ where: { email } })) === 0) return;
-  const link = await createLink(platform, platform.prisma, "reset-password", { email });
+  const link = await createLink(platform, platform.prisma, "reset-password", { email, mailed: true });
   await sendMail(platform, {
     to: email,
     subject: "Reset your Signalbox password",
@@ -61,6 +61,7 @@ export async function resetPassword(
     await endOtherWaysIn(transaction, person);
     await transaction.account.updateMany({ where, data: { password: hash } });
     await transaction.session.deleteMany({ where });
+    if (link.mailed) await transaction.user.update({ where: { id: person.id }, data: { emailVerified: true } });
     // The count of wrong codes stays, so the next one locks again: the mailbox alone must not buy ten more guesses.
     await transaction.twoFactor.updateMany({ where, data: { lockedUntil: null } });
   });

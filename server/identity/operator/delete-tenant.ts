@@ -56,6 +56,7 @@ export async function deleteTenant(platform: Platform, tenantId: number, by: str
       await transaction.membership.deleteMany({ where });
       await transaction.link.deleteMany({ where });
       await transaction.token.deleteMany({ where });
+      await transaction.signOnProvider.deleteMany({ where });
       // This waits for the commits that hold a queue, and leaves the sweep nothing to start a lane for.
       await transaction.queueState.deleteMany({ where });
       const tenant = await transaction.tenant.update({

@@ -53,7 +53,7 @@ export async function describeTokens(
 ): Promise<TokenView[]> {
   const tokens = await database.token.findMany({ where, orderBy: [{ createdAt: "desc" }, { id: "desc" }], take });
   const makers = await database.user.findMany({ where: { id: { in: tokens.flatMap((it) => it.createdBy ?? []) } } });
-  const emails = new Map(makers.map(({ id, email }) => [id, email]));
+  const emails = new Map(makers.map(({ id, name }) => [id, name]));
   return tokens.map(({ id, name, lastFour, grants, createdBy, parentId, createdAt, expiresAt, lastUsedAt }) => {
     const parent = tree.get(parentId);
     return {

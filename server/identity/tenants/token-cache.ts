@@ -38,7 +38,7 @@ interface StoredToken {
 const findToken: Statement = {
   name: "find-token",
   text: `
-    select t.id, t.tenant_id as "tenantId", t.name, t.grants, coalesce(p.email, t.created_by) as "createdBy",
+    select t.id, t.tenant_id as "tenantId", t.name, t.grants, coalesce(p.name, t.created_by) as "createdBy",
       t.expires_at as "expiresAt", t.last_used_at as "lastUsedAt", t.sealed_secret as "sealedSecret", false as revoked
     from token t left join person p on p.id = t.created_by where t.digest = $1
     union all

@@ -3,7 +3,7 @@ import { authOf } from "../../identity/accounts/auth-of.ts";
 import { limitAttempts } from "../../identity/accounts/limit-attempts.ts";
 import { endOtherWaysIn } from "../../identity/accounts/reset-password.ts";
 import { signInEnded, useUpCode } from "../../identity/accounts/second-factor.ts";
-import { requireOwnOrigin } from "../../identity/accounts/sessions.ts";
+import { admitSession, requireOwnOrigin, requireWholeAccount } from "../../identity/accounts/sessions.ts";
 import { signInLimits } from "../../identity/accounts/sign-in-limits.ts";
 import { invalidInput } from "../../platform/errors.ts";
 import type { Platform } from "../../platform/platform.ts";
@@ -21,6 +21,9 @@ async function callAuth(platform: Platform, path: AuthPath, request: FastifyRequ
   const { cookie = "" } = request.headers;
   const given: { email?: unknown } = jsonObjectOf(request);
   const person = await auth.personOf(cookie);
+  // Better Auth would take any of its sessions, whatever it reaches.
+  if (person && path !== "sign-in/email" && path !== "sign-out")
+    requireWholeAccount(await admitSession(platform, person));
   // Between password and code there is no session yet, and Better Auth limits the account's codes.
   const account = path === "sign-in/email" ? TypedEmail.catch("").parse(given.email) : person?.email;
   const limits = path === "sign-out" ? [] : await signInLimits(platform, request.ip, account);

@@ -6,8 +6,8 @@ import type { Platform } from "../../platform/platform.ts";
 
 /** The person's tenant, if they have exactly one. */
 async function onlyTenant(platform: Platform, request: FastifyRequest): Promise<string | undefined> {
-  const { id: userId } = await signedInPerson(platform, request);
-  const where = { memberships: { some: { userId } } };
+  const { id: userId, onlyTenantId } = await signedInPerson(platform, request);
+  const where = { id: onlyTenantId, memberships: { some: { userId } } };
   const [tenant, another] = await platform.prisma.tenant.findMany({ where, select: { name: true }, take: 2 });
   return another ? undefined : tenant?.name;
 }

@@ -4,16 +4,15 @@ import { createTenant } from "../../catalog/create-tenant.ts";
 import { Name } from "../../catalog/names.ts";
 import { createPerson } from "../../identity/accounts/create-person.ts";
 import { Email, hashPassword, Password } from "../../identity/accounts/credentials.ts";
-import { limitAttempts, networkOf } from "../../identity/accounts/limit-attempts.ts";
 import { createLink, deadLink, findLink } from "../../identity/accounts/links.ts";
 import { addMember } from "../../identity/accounts/members.ts";
+import { offerVerification } from "../../identity/accounts/verify-address.ts";
 import { Scope } from "../../identity/tenants/scope.ts";
-import { Refusal } from "../../platform/errors.ts";
 import type { Prisma } from "../../platform/generated/client.ts";
 import type { Platform } from "../../platform/platform.ts";
 
 export const NewAccount = z.strictObject({ email: Email, password: Password, tenant: Name });
-type NewAccount = z.infer<typeof NewAccount>;
+export type NewAccount = z.infer<typeof NewAccount>;
 
 export async function hasOperator(database: Prisma.TransactionClient): Promise<boolean> {
   return (await database.user.count({ where: { operator: true } })) > 0;
@@ -42,6 +41,7 @@ export async function setUp(host: SettingsHost, token: string, { email, password
     const person = await createPerson(transaction, { email, passwordHash, operator: true });
     await addMember(host, transaction, Scope.ofMember(tenantId, person, "owner"), person, "owner");
   });
+  offerVerification(host, email);
 }
 
 export async function createOwnTenant(
@@ -51,20 +51,4 @@ export async function createOwnTenant(
 ): Promise<void> {
   const { tenantId } = await createTenant(host, name, person.email);
   await addMember(host, host.prisma, Scope.ofMember(tenantId, person, "owner"), person, "owner");
-}
-
-export async function signUp(
-  host: SettingsHost,
-  { email, password, tenant }: NewAccount,
-  address: string,
-): Promise<void> {
-  if (!host.config.openSignUp) throw new Refusal("forbidden", "Sign-up is by invitation. Ask an admin of your team.");
-  await limitAttempts(host, [[`sign-up from ${networkOf(address)}`, 20]]);
-  const person = await createPerson(host.prisma, { email, passwordHash: await hashPassword(password) });
-  try {
-    await createOwnTenant(host, person, tenant);
-  } catch (error) {
-    await host.prisma.user.delete({ where: { id: person.id } });
-    throw error;
-  }
 }

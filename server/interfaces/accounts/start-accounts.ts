@@ -6,6 +6,7 @@ import { addAuditExportRoute } from "./audit-export-route.ts";
 import { addAuthRoutes } from "./auth-routes.ts";
 import { completeAddresses } from "./complete-addresses.ts";
 import { createSetupLink } from "./set-up.ts";
+import { addSignOnRoutes } from "./sign-on-routes.ts";
 
 export const startAccounts: StartFeature = async (services, http) => {
   const { config, log } = services;
@@ -15,6 +16,7 @@ export const startAccounts: StartFeature = async (services, http) => {
   });
   if (config.role === "worker") return;
   addAuthRoutes(http, services);
+  addSignOnRoutes(http, services);
   addAuditExportRoute(http, services);
   completeAddresses(http, services);
   const link = config.printsSetupLink && log.isLevelEnabled("warn") && (await createSetupLink(services));

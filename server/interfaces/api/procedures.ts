@@ -1,7 +1,7 @@
 import { initTRPC } from "@trpc/server";
 import { MAIN_MANAGER } from "../../catalog/names.ts";
 import type { RoomForAnswer } from "../../engine/caller.ts";
-import type { Person } from "../../identity/accounts/create-auth.ts";
+import { requireWholeAccount, type SignedIn } from "../../identity/accounts/sessions.ts";
 import type { Permission, QueuePermission, TokenPermission } from "../../identity/tenants/grants.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { Refusal } from "../../platform/errors.ts";
@@ -17,7 +17,7 @@ export interface Context {
   /** Refuses a request that has no valid credentials. */
   authenticate(): Promise<Scope>;
   /** Refuses a request that has no session. */
-  person(): Promise<Person>;
+  person(): Promise<SignedIn>;
   /** Set where a request comes over HTTP. Refuses one that has no token of a portal link. */
   visit?(): Promise<Visit>;
   /** The caller's IP address. */
@@ -55,10 +55,19 @@ export interface Meta extends Options {
   permission: Permission | "none";
   /**
    * Where the permission must hold: across the tenant, on the queue that `name` names, or on what the operation touches.
-   * With no permission, who may call: any member or token, anybody signed in, an operator, a tenant's customer
-   * through a portal link, or anyone at all.
+   * With no permission, who may call: any member or token, any session, one that reaches its whole account, an operator,
+   * a tenant's customer through a portal link, or anyone at all.
    */
-  reach: "tenant" | "queue" | "checkedByOperation" | "member" | "person" | "operator" | "customer" | "anyone";
+  reach:
+    | "tenant"
+    | "queue"
+    | "checkedByOperation"
+    | "member"
+    | "session"
+    | "person"
+    | "operator"
+    | "customer"
+    | "anyone";
 }
 
 const t = initTRPC
@@ -140,13 +149,19 @@ export function forMember(rest: RestRoute | undefined, summary: string): Authori
 
 const personal = base.use(async ({ ctx, meta, next }) => {
   const signedIn = await ctx.person();
+  if (meta?.reach !== "session") requireWholeAccount(signedIn);
   if (meta?.reach === "operator" && !signedIn.operator) {
     throw new Refusal("forbidden", "Only an operator of this installation can do this.");
   }
   return next({ ctx: { signedIn } });
 });
 
-/** Needs a session, and no tenant. */
+/** Also takes a session that a tenant's provider opened. The operation itself must keep that to its tenant. */
+export function forSession(summary: string): typeof personal {
+  return personal.meta({ permission: "none", reach: "session", summary });
+}
+
+/** Needs a session that reaches the whole account, and no tenant. */
 export function forPerson(summary: string): typeof personal {
   return personal.meta({ permission: "none", reach: "person", summary });
 }

@@ -1,35 +1,28 @@
 import { z } from "zod";
 import { Deleted, NextCursor } from "../../catalog/listing.ts";
 import { Name } from "../../catalog/names.ts";
-import { FormerTenant, formerTenantsOf } from "../../identity/accounts/former-tenants.ts";
 import { limitAttempts } from "../../identity/accounts/limit-attempts.ts";
+import { requestVerification, verifyAddress } from "../../identity/accounts/verify-address.ts";
 import { deleteTenant } from "../../identity/operator/delete-tenant.ts";
-import { Role } from "../../identity/tenants/grants.ts";
 import { AuditEntry, AuditQuery, readAudit } from "../../identity/tenants/read-audit.ts";
 import { Usage, usageOf } from "../../identity/tenants/usage.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { describeMe, Me } from "../accounts/me.ts";
 import { createOwnTenant } from "../accounts/set-up.ts";
 import { Identity, whoami } from "../accounts/whoami.ts";
-import { forMember, forPerson, permitted, router } from "../api/procedures.ts";
-import { entryRouter } from "./entry.ts";
+import { forMember, forPerson, forSession, permitted, router } from "../api/procedures.ts";
+import { ByLink, entryRouter } from "./entry.ts";
 import { membersRouter } from "./members.ts";
+import { singleSignOnRouter } from "./single-sign-on.ts";
 import { accessKeysRouter, tokensRouter } from "./tokens.ts";
 
 const Nothing = z.strictObject({});
 const Named = z.strictObject({ name: Name });
 
-const Me = z.object({
-  email: z.string(),
-  operator: z.boolean(),
-  twoFactorEnabled: z.boolean(),
-  mayCreateTenants: z.boolean(),
-  tenants: z.array(z.object({ name: z.string(), role: Role, suspended: z.boolean() })),
-  formerTenants: z.array(FormerTenant),
-});
-
 export const accountsRouter = router({
   entry: entryRouter,
   members: membersRouter,
+  singleSignOn: singleSignOnRouter,
   tokens: tokensRouter,
   accessKeys: accessKeysRouter,
 
@@ -38,23 +31,20 @@ export const accountsRouter = router({
     .output(Identity)
     .query(({ ctx }) => whoami(ctx)),
 
-  me: forPerson("Describe the account that is signed in")
+  me: forSession("Describe the account that is signed in")
     .input(Nothing)
     .output(Me)
-    .query(async ({ ctx: { services, signedIn } }) => {
-      const memberships = await services.prisma.membership.findMany({
-        where: { userId: signedIn.id },
-        include: { tenant: true },
-        orderBy: { createdAt: "asc" },
-      });
-      const names = memberships.map(({ tenant }) => tenant.name);
-      return {
-        ...signedIn,
-        mayCreateTenants: signedIn.operator || services.config.openSignUp,
-        tenants: memberships.map(({ tenant, role }) => ({ ...tenant, role: Role.parse(role) })),
-        formerTenants: await formerTenantsOf(services, signedIn.id, names),
-      };
-    }),
+    .query(({ ctx }) => describeMe(ctx.services, ctx.signedIn)),
+
+  requestVerification: forPerson("Mail a link that verifies the account's address")
+    .input(Nothing)
+    .output(z.void())
+    .mutation(({ ctx }) => requestVerification(ctx.services, ctx.signedIn)),
+
+  verifyAddress: forPerson("Verify the account's address by a mailed link")
+    .input(ByLink)
+    .output(z.void())
+    .mutation(({ ctx, input }) => verifyAddress(ctx.services, ctx.signedIn, input.token)),
 
   createTenant: forPerson("Make a tenant, and become its owner")
     .input(Named)

@@ -11,9 +11,16 @@ import { Scope } from "../../identity/tenants/scope.ts";
 import { Time } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { changeMembership, previewMembership } from "../accounts/change-membership.ts";
-import { forPerson, permitted, router } from "../api/procedures.ts";
+import { forSession, permitted, router } from "../api/procedures.ts";
 
 const Invitee = z.object({ id: z.string(), email: z.string(), role: Role });
+
+const Member = Invitee.extend({
+  twoFactorEnabled: z.boolean(),
+  joinedAt: Time,
+  hasAccount: z.boolean().describe("Without one, the tenant's provider is their only way in."),
+  connected: z.boolean().describe("They have been through the tenant's provider."),
+});
 
 const MemberChange = ById.extend({
   keepTokens: z
@@ -36,7 +43,7 @@ export const membersRouter = router({
     .input(z.strictObject({}))
     .output(
       z.object({
-        members: z.array(Invitee.extend({ twoFactorEnabled: z.boolean(), joinedAt: Time })),
+        members: z.array(Member),
         invitations: z.array(Invitee.extend({ expiresAt: Time })),
       }),
     )
@@ -45,8 +52,8 @@ export const membersRouter = router({
       const { tenantId } = scope;
       const members = await prisma.membership.findMany({
         where: { tenantId },
-        include: { user: true },
-        orderBy: { user: { email: "asc" } },
+        include: { user: { include: { identities: { where: { tenantId } } } } },
+        orderBy: { user: { name: "asc" } },
       });
       const links = await prisma.link.findMany({
         where: { tenantId, expiresAt: { gt: new Date(clock.now()) } },
@@ -55,6 +62,9 @@ export const membersRouter = router({
       return {
         members: members.map(({ user, role, createdAt }) => ({
           ...user,
+          email: user.name,
+          hasAccount: user.tenantId === null,
+          connected: user.identities.length > 0,
           role: Role.parse(role),
           joinedAt: createdAt.toISOString(),
         })),
@@ -95,12 +105,12 @@ export const membersRouter = router({
     .output(z.void())
     .mutation(({ ctx, input }) => changeMembership(ctx.services, ctx.scope, { ...input, role: null })),
 
-  leave: forPerson("Leave a tenant")
+  leave: forSession("Leave a tenant")
     .input(z.strictObject({ name: Name }))
     .output(z.void())
     .mutation(async ({ ctx: { services, signedIn }, input: { name } }) => {
       const membership = await services.prisma.membership.findFirst({
-        where: { userId: signedIn.id, tenant: { name } },
+        where: { userId: signedIn.id, tenantId: signedIn.onlyTenantId, tenant: { name } },
       });
       if (!membership) throw new Refusal("not_found", `You are not a member of "${name}".`);
       const scope = Scope.ofMember(membership.tenantId, signedIn, Role.parse(membership.role));

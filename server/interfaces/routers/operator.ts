@@ -40,7 +40,7 @@ export const operatorRouter = router({
           ...(await usageOf(services, tenant)),
           name: tenant.name,
           state: tenant.deleting ? "deleting" : tenant.suspended ? "suspended" : "active",
-          owners: tenant.memberships.map(({ user }) => user.email),
+          owners: tenant.memberships.map(({ user }) => user.name),
           networks: tenant.networks,
           createdAt: tenant.createdAt.toISOString(),
         });
