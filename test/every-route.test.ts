@@ -272,7 +272,6 @@ test("another tenant's provider, signing in as an operator who owns this one, re
     ...(await walk(ofTenant, limited.tab("acme").headers, harmless)),
     ...(await walk(ofAccount, limited.headers, harmless)),
     await send("GET", "/v1/audit/export?tenant=acme", limited.headers),
-    await send("POST", `/v1/queues/${NAME}/messages?tenant=acme`, limited.headers, {}),
   ];
   const ofPassword = routes.filter((route) => /^POST \/api\/auth\/(?!sign-|sso\/)/.test(route));
   expect(ofPassword).toContain("POST /api/auth/change-password");

@@ -17,7 +17,8 @@ const RANGE_NAMES: Record<string, string> = {
 
 /** In the usual notation only, since 10.2 would otherwise be read as 10.0.0.2. */
 export const NetworkText = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], {
-  error: ({ input }) => `"${input}" is not an address, or a range like 10.2.0.0/16`,
+  error: ({ input }) =>
+    `${typeof input === "string" ? `"${input}" ` : ""}is not an address, or a range like 10.2.0.0/16`,
 });
 
 /** Each entry is an address or a CIDR range. */
