@@ -18,6 +18,7 @@ export const ENCRYPTED_COLUMNS: Column[] = [
   { table: "token", column: "sealed_secret", key: ["id"] },
   { table: "two_factor", column: "secret", key: ["id"], ofAuth: true },
   { table: "two_factor", column: "backup_codes", key: ["id"], ofAuth: true },
+  { table: "sign_on_provider", column: "sealed", key: ["tenant_id"] },
   { table: "audit_entry", column: "sealed", key: ["tenant_id", "id"] },
   { table: "refused_request", column: "sealed", key: ["tenant_id", "id"] },
 ];
