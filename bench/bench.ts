@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { MissingPeer } from "./machine/find-program.ts";
+import { MissingPeer } from "./machine/provide-store.ts";
 import { type PipelineName, pipelines } from "./pipelines/catalogue.ts";
 import { type Layout, startInstallation } from "./pipelines/installation.ts";
 import type { Pipeline } from "./pipelines/pipeline.ts";

@@ -9,10 +9,17 @@ export class Ledger {
   lastArrivalAt = 0;
   /** Hears of each message when it first arrives. */
   onArrival: ((id: number) => void) | undefined;
+  /** How many endpoints each message must reach. */
+  readonly copies: number;
+  /** Each awaited copy, as `id * copies + endpoint`. */
   readonly #waiting = new Set<number>();
   #issued = 0;
   #fault: Error | undefined;
   #wake: (() => void) | undefined;
+
+  constructor(copies = 1) {
+    this.copies = copies;
+  }
 
   get waiting(): number {
     return this.#waiting.size;
@@ -24,14 +31,20 @@ export class Ledger {
   }
 
   issue(): number {
-    this.#waiting.add(++this.#issued);
+    this.#issued++;
+    for (let endpoint = 0; endpoint < this.copies; endpoint++) this.#waiting.add(this.#issued * this.copies + endpoint);
     return this.#issued;
   }
 
+  /** The latest message is for an endpoint that is down, and so is not awaited. */
+  excuseLatest(): void {
+    this.#waiting.delete(this.#issued * this.copies);
+  }
+
   /** A repeat is allowed, since delivery is at least once, but counts for nothing. */
-  arrive(id: number): void {
+  arrive(id: number, endpoint = 0): void {
     if (!(id >= 1 && id <= this.#issued)) this.fail(new Error(`A message arrived that was never put (id ${id}).`));
-    if (!this.#waiting.delete(id)) return;
+    if (!this.#waiting.delete(id * this.copies + endpoint)) return;
     this.lastArrivalAt = performance.now();
     this.firstArrivalAt ||= this.lastArrivalAt;
     this.onArrival?.(id);
@@ -53,7 +66,7 @@ export class Ledger {
       await promise;
       clearTimeout(timer);
       if (this.#waiting.size === before) {
-        const [example] = this.#waiting;
+        const example = Math.floor(Number(this.#waiting.values().next().value) / this.copies);
         this.fail(new Error(`Lost ${before} messages, such as id ${example}: none came for ${PATIENCE_MS / 1000} s.`));
       }
     }

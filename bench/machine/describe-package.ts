@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { findPackageJSON } from "node:module";
-import { MissingPeer } from "./find-program.ts";
+import { MissingPeer } from "./provide-store.ts";
 
 export function describePackage(name: string): string {
   try {

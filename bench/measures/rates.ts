@@ -19,7 +19,7 @@ export function measurePutToWebhook(route: Route, load: Load): Promise<Rate> {
   return measureRate(route.processes, async () => {
     const messages = await generate(route, load);
     await route.ledger.settle();
-    return messages;
+    return messages * route.ledger.copies;
   });
 }
 

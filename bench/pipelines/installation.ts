@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
+import { trustingReceivers } from "../load/certificate.ts";
 import { freePort } from "../machine/listen.ts";
 import { type Running, startProcess } from "../machine/start-process.ts";
 import { temporaryFolder } from "../machine/temporary-folder.ts";
@@ -46,6 +47,7 @@ export async function startInstallation(resources: AsyncDisposableStack, layout:
   const database = await startPostgres(resources, folder, layout.postgresSettings);
   const port = await freePort();
   const settings = {
+    ...(await trustingReceivers(folder)),
     DATABASE_URL: database.url,
     SIGNALBOX_ALLOW_NETWORKS: "127.0.0.0/8",
     SIGNALBOX_ALLOW_CUSTOMER_NETWORKS: "127.0.0.0/8",

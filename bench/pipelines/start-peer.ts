@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { startReceiver } from "../load/receiver.ts";
+import { trustingReceivers } from "../load/certificate.ts";
+import { type Endpoints, startEndpoints } from "../load/endpoints.ts";
 import { describePackage } from "../machine/describe-package.ts";
 import { freePort } from "../machine/listen.ts";
 import { isListening, type Running, startProcess } from "../machine/start-process.ts";
@@ -18,20 +19,19 @@ export async function startPeer(
   const versions = packages.map(describePackage);
   const folder = await temporaryFolder(resources);
   const store = await startStore?.(resources, folder);
-  const receiver = await startReceiver(resources);
-  receiver.secret = randomBytes(24).toString("base64");
   const token = randomBytes(24).toString("hex");
+  const trust = await trustingReceivers(folder);
+  const started = new Map<Mode, Endpoints>();
   let running: (Running & { mode: Mode; port: number }) | undefined;
 
-  async function startFront(mode: Mode): Promise<NonNullable<typeof running>> {
+  async function startFront(mode: Mode, { urls, secret }: Endpoints): Promise<NonNullable<typeof running>> {
     await running?.stop();
     const port = await freePort();
-    const { url: webhookUrl, secret } = receiver;
-    const settings: FrontSettings = { mode, port, token, secret, webhookUrl, storeUrl: store?.url ?? "" };
+    const settings: FrontSettings = { mode, port, token, secret, webhookUrls: urls, storeUrl: store?.url ?? "" };
     const front = await startProcess(resources, {
       command: process.execPath,
       args: [join(import.meta.dirname, "peers", `${name}.ts`)],
-      env: { FRONT_SETTINGS: JSON.stringify(settings), NODE_ENV: "production" },
+      env: { ...trust, FRONT_SETTINGS: JSON.stringify(settings), NODE_ENV: "production" },
       folder,
       isReady: () => isListening(port),
     });
@@ -41,9 +41,12 @@ export async function startPeer(
   return {
     versions: store ? [store.version, ...versions] : versions,
     async use(mode: Mode): Promise<Route> {
-      if (running?.mode !== mode) running = await startFront(mode);
+      const key = mode === "hold" ? "deliver" : mode;
+      const endpoints = started.get(key) ?? (await startEndpoints(resources, key));
+      started.set(key, endpoints);
+      if (running?.mode !== mode) running = await startFront(mode, endpoints);
       const processes = { front: [running.pid], store: store ? [store.pid] : [] };
-      return { port: running.port, token, queue: QUEUE, ledger: receiver.ledger, processes };
+      return { port: running.port, token, queue: QUEUE, processes, ...endpoints.addressing };
     },
   };
 }

@@ -1,20 +1,17 @@
 import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
-import { findProgram } from "../machine/find-program.ts";
+import { delimiter, dirname, join } from "node:path";
 import { freePort } from "../machine/listen.ts";
+import { provideStore } from "../machine/provide-store.ts";
 import { isListening, startProcess } from "../machine/start-process.ts";
 import type { Store } from "./pipeline.ts";
 
-/** Debian's rabbitmq-server on PATH is a wrapper that switches to the system's own user and folders. */
-const DEBIAN_FOLDER = "/usr/lib/rabbitmq/bin";
-
 export async function startRabbitmq(resources: AsyncDisposableStack, folder: string): Promise<Store> {
-  const command = findProgram("rabbitmq-server", "rabbitmq-server", [DEBIAN_FOLDER]);
+  const command = await provideStore("rabbitmq-server", 4);
   // Erlang would otherwise start a port mapper that listens everywhere and outlives the run.
   const mapperPort = await freePort();
   const mapper = { ERL_EPMD_ADDRESS: "127.0.0.1", ERL_EPMD_PORT: String(mapperPort) };
   await startProcess(resources, {
-    command: findProgram("epmd", "erlang-base"),
+    command: join(dirname(command), "epmd"),
     args: [],
     env: mapper,
     folder,
@@ -26,6 +23,7 @@ export async function startRabbitmq(resources: AsyncDisposableStack, folder: str
   await writeFile(join(folder, "plugins"), "[].\n");
   const env = {
     ...mapper,
+    PATH: `${dirname(command)}${delimiter}${process.env.PATH}`,
     HOME: folder,
     ERL_FLAGS: "-kernel inet_dist_use_interface {127,0,0,1}",
     RABBITMQ_NODENAME: "bench@localhost",

@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { findProgram } from "../machine/find-program.ts";
 import { freePort } from "../machine/listen.ts";
+import { provideStore } from "../machine/provide-store.ts";
 import { isListening, startProcess } from "../machine/start-process.ts";
 import type { Store } from "./pipeline.ts";
 
 export async function startRedis(resources: AsyncDisposableStack, folder: string): Promise<Store> {
-  const command = findProgram("redis-server", "redis-server");
+  const command = await provideStore("redis-server", 8);
   const port = await freePort();
   const settings = { bind: "127.0.0.1", port, dir: folder, save: "", appendonly: "yes", appendfsync: "always" };
   const args = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, String(value)]);

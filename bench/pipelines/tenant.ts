@@ -1,11 +1,12 @@
 import { SPREAD_SLOT, spreadName, type Target } from "../load/generator.ts";
 import { Ledger } from "../load/ledger.ts";
-import { type Receiver, startReceiver } from "../load/receiver.ts";
+import { type Behaviour, type Receiver, startReceiver } from "../load/receiver.ts";
 import type { Installation } from "./installation.ts";
 import type { Route } from "./pipeline.ts";
 
 /** The name of the endpoint, and of the rule that calls it, that `addWebhook` makes. */
 export const WEBHOOK = "shop";
+export const CONDITION = "json.total > 100";
 
 const SETUP_CONNECTIONS = 8;
 
@@ -33,12 +34,12 @@ export class Tenant {
   }
 
   /** Makes an endpoint, by default for a receiver of this tenant's own, and a rule that sends it large orders. */
-  async addWebhook(url?: string): Promise<Receiver> {
-    const receiver = await startReceiver(this.#resources);
+  async addWebhook({ url, ...behaviour }: Behaviour & { url?: string } = {}): Promise<Receiver> {
+    const receiver = await startReceiver(this.#resources, behaviour);
     const endpoint = await this.call<{ secret: string }>("PUT", `endpoints/${WEBHOOK}`, { url: url ?? receiver.url });
     receiver.secret = endpoint.secret;
     this.#ledger = receiver.ledger;
-    await this.addRule(WEBHOOK, "json.total > 100");
+    await this.addRule(WEBHOOK, CONDITION);
     return receiver;
   }
 

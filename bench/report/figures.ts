@@ -5,6 +5,7 @@ export const METRICS = {
   slowest: "Slowest, ms",
   answerMs: "Answered after, ms",
   deliveredMs: "All delivered after, ms",
+  lastPutSeconds: "Last put after, s",
   corePercent: "% of a core",
   megabytesPerSecond: "MB/s",
   memoryGrowth: "Peak growth of the server's heap and buffers, MB",

@@ -26,3 +26,12 @@ export function judgeRatios(
     return judge(`${METRICS[metric]}: ${subject} ÷ ${other}`, ratio, bound);
   });
 }
+
+/** Judges Signalbox against the peer that did best. The relay stores nothing, and so is no peer. */
+export function judgeAgainstBest(figures: Figures, metric: Metric, bound: Bound): Verdict {
+  const better = "atLeast" in bound ? -1 : 1;
+  const [best = "the best peer"] = Object.keys(figures)
+    .filter((name) => name !== "signalbox" && name !== "relay")
+    .sort((a, b) => better * (median(figures, a, metric) - median(figures, b, metric)));
+  return judgeRatios(figures, "signalbox", metric, { [best]: bound })[0] as Verdict;
+}

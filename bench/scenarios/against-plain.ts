@@ -10,6 +10,7 @@ export async function againstPlain(
   bench: Bench,
   name: string,
   prepare: (tenant: Tenant) => Promise<Route>,
+  atLeast = 0.7,
 ): Promise<Result> {
   const tenant = await bench.freshTenant("harder");
   await tenant.addWebhook();
@@ -25,6 +26,6 @@ export async function againstPlain(
       [name]: (seconds) => measurePutToWebhook(harder, { seconds }),
     },
   );
-  const verdicts = judgeRatios(figures, name, "rate", { plain: { atLeast: 0.7 } });
+  const verdicts = judgeRatios(figures, name, "rate", { plain: { atLeast } });
   return { title: `Put to webhook: ${name}`, figures, verdicts };
 }

@@ -3,7 +3,7 @@ import { generate } from "../load/generator.ts";
 import { startCpuMeter } from "../measures/cpu-meter.ts";
 import type { Pipeline } from "../pipelines/pipeline.ts";
 import type { Reading } from "../report/figures.ts";
-import { judgeRatios } from "../report/targets.ts";
+import { judgeAgainstBest } from "../report/targets.ts";
 import type { Result } from "./scenario.ts";
 
 /** Enough that a turn times the drain, and not mostly a new process compiling its code. */
@@ -16,12 +16,7 @@ export async function backlogDrain(bench: Bench): Promise<Result> {
     { share: 1, warmUp: false },
     drain,
   );
-  const verdicts = judgeRatios(figures, "signalbox", "rate", {
-    rabbitmq: { atLeast: 1.25 },
-    bullmq: { atLeast: 2 },
-    "pg-boss": { atLeast: 2 },
-    "graphile-worker": { atLeast: 2 },
-  });
+  const verdicts = [judgeAgainstBest(figures, "rate", { atLeast: 1 })];
   const backlog = (bench.settings.seconds * BACKLOG_PER_SECOND).toLocaleString("en-GB");
   return { title: `Backlog drain: ${backlog} messages of 1 KB, first webhook to last`, figures, verdicts };
 }

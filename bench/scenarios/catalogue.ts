@@ -10,9 +10,11 @@ import { deepQueue } from "./deep-queue.ts";
 import { editOnBacklog } from "./edit-on-backlog.ts";
 import { expiringOverload } from "./expiring-overload.ts";
 import { fairness } from "./fairness.ts";
+import { fanOut } from "./fan-out.ts";
 import { features } from "./features.ts";
 import { idleLatency } from "./idle-latency.ts";
 import { idleQueues } from "./idle-queues.ts";
+import { internet } from "./internet.ts";
 import { otherCheckout, processes, slowCommits } from "./layouts.ts";
 import { manyGroups } from "./many-groups.ts";
 import { manyQueues } from "./many-queues.ts";
@@ -23,10 +25,12 @@ import { programStart } from "./program-start.ts";
 import { putToWebhook } from "./put-to-webhook.ts";
 import { receiveAndAck } from "./receive-and-ack.ts";
 import { refusedFlood } from "./refused-flood.ts";
+import { restingQueues } from "./resting-queues.ts";
 import type { Scenario } from "./scenario.ts";
 import { dueSchedules, idleSchedules } from "./schedules.ts";
 import { secondWorker } from "./second-worker.ts";
 import { serialized } from "./serialized.ts";
+import { slowEndpoint } from "./slow-endpoint.ts";
 import { sqs } from "./sqs.ts";
 import { tenMinutes } from "./ten-minutes.ts";
 import { textSearch } from "./text-search.ts";
@@ -39,6 +43,10 @@ export const comparisons: Record<string, Scenario> = {
   "backlog-drain": backlogDrain,
   serialized,
   "receive-and-ack": receiveAndAck,
+  "fan-out": (bench) => fanOut(bench, "copies"),
+  "fan-out-calls": (bench) => fanOut(bench, "calls"),
+  batched,
+  internet,
 };
 
 /** More processes, and loads that one must not let spread. `--scenario scaling` names them all. */
@@ -57,11 +65,12 @@ export const scaling: Record<string, Scenario> = {
 export const scenarios: Record<string, Scenario> = {
   ...comparisons,
   "batch-put": batchPut,
-  batched,
+  "slow-endpoint": slowEndpoint,
   sqs,
   outbox,
   "waiting-readers": waitingReaders,
   "many-queues": manyQueues,
+  "resting-queues": restingQueues,
   "many-groups": manyGroups,
   "many-rules": manyRules,
   "deep-queue": deepQueue,

@@ -3,7 +3,8 @@ import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import type { Bench } from "../bench.ts";
-import { buildRequest, generate, openConnection, SPREAD_SLOT, spreadName, type Target } from "../load/generator.ts";
+import { CUSTOMER } from "../load/endpoints.ts";
+import { buildRequest, generate, openConnection, spreadName, type Target } from "../load/generator.ts";
 import { readHttp } from "../load/read-http.ts";
 import { ANSWER, startReceiver } from "../load/receiver.ts";
 import { listen } from "../machine/listen.ts";
@@ -16,7 +17,6 @@ import { judge, judgeRatios } from "../report/targets.ts";
 import { REST_MS, rest } from "./idle-queues.ts";
 import type { Result } from "./scenario.ts";
 
-const CUSTOMER = `c-${SPREAD_SLOT}`;
 const SAVED_AT_ONCE = 500;
 /** Publishes a second while a tenth of the endpoints hang. */
 const STEADY_RATE = 500;

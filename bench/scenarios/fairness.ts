@@ -24,7 +24,7 @@ export async function fairness(bench: Bench): Promise<Result> {
 
   const stuck = await quiet.installation.createTenant("stuck");
   const silentPort = await listen(bench.resources, (socket) => socket.resume());
-  await stuck.addWebhook(`http://127.0.0.1:${silentPort}/`);
+  await stuck.addWebhook({ url: `http://127.0.0.1:${silentPort}/` });
   const stuckRoute = await stuck.addWatchedQueues(stuckQueues);
   await generate(stuckRoute, { messages: stuckQueues });
 

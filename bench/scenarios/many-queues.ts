@@ -4,7 +4,6 @@ import type { Result } from "./scenario.ts";
 
 export function manyQueues(bench: Bench): Promise<Result> {
   const queues = bench.sized(1000);
-  return againstPlain(bench, `${queues.toLocaleString("en-GB")} busy queues`, (tenant) =>
-    tenant.addWatchedQueues(queues),
-  );
+  const name = `${queues.toLocaleString("en-GB")} busy queues`;
+  return againstPlain(bench, name, (tenant) => tenant.addWatchedQueues(queues), 0.8);
 }

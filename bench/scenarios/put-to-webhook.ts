@@ -11,7 +11,7 @@ export async function putToWebhook(bench: Bench): Promise<Result> {
   );
   const verdicts = judgeRatios(figures, "signalbox", "rate", {
     relay: { atLeast: 0.3 },
-    rabbitmq: { atLeast: 1.25 },
+    rabbitmq: { atLeast: 1.3 },
     bullmq: { atLeast: 2 },
     "pg-boss-grouped": { atLeast: 2 },
     "pg-boss": { atLeast: 6 },

@@ -1,10 +1,9 @@
 import { Logger, makeWorkerUtils, type Runner, run } from "graphile-worker";
 import { serve } from "./front.ts";
-import { asText, type Deliver, type Message, type Peer, QUEUE, WEBHOOK_CONNECTIONS } from "./peer.ts";
+import { asText, type Deliver, type Message, type Peer, QUEUE, RETRY_SECONDS, WEBHOOK_CONNECTIONS } from "./peer.ts";
 
 /** The batching that its performance guide measures with. */
 const BATCHED = {
-  concurrentJobs: WEBHOOK_CONNECTIONS,
   maxPoolSize: 25,
   localQueue: { size: 500 },
   completeJobBatchDelay: 0,
@@ -26,15 +25,16 @@ await serve(async (connectionString: string): Promise<Peer> => {
       logger,
       noHandleSignals: true,
       crontab: "",
-      taskList: { [QUEUE]: (payload) => deliver(payload as Message) },
+      taskList: { [QUEUE]: async (payload) => void (await deliver(payload as Message)) },
       preset: { worker: { connectionString, ...settings } },
     });
   }
 
   return {
     put: (message) => producer.addJob(QUEUE, asText(message)),
-    putMany: (messages) => producer.addJobs(messages.map((payload) => ({ identifier: QUEUE, payload }))),
-    deliverSideBySide: (deliver) => work(deliver, BATCHED),
+    putMany: (messages) => producer.addJobs(messages.map((it) => ({ identifier: QUEUE, payload: asText(it) }))),
+    putForLater: (it) => producer.addJob(QUEUE, asText(it), { runAt: new Date(Date.now() + RETRY_SECONDS * 1000) }),
+    deliverSideBySide: (deliver, concurrentJobs = WEBHOOK_CONNECTIONS) => work(deliver, { ...BATCHED, concurrentJobs }),
     deliverOneAtATime: (deliver) => work(deliver, ONE_AT_A_TIME),
     close: async () => runner?.stop(),
   };

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { PgBoss } from "pg-boss";
-import { asText, type Deliver, type Message, type Peer, QUEUE } from "./peer.ts";
+import { asText, type Deliver, type Message, type Peer, QUEUE, RETRY_SECONDS } from "./peer.ts";
 
 /** Two workers, so that one fetches or completes while the other calls webhooks. */
+const AT_ONCE = 400;
 const WORK = {
-  batchSize: 250,
+  // Whole batches of webhooks, so that none waits for another worker's jobs.
+  batchSize: 200,
   burstWhenBatchFull: true,
-  localConcurrency: 2,
   pollingIntervalSeconds: 0.5,
   notifyPollingIntervalSeconds: 0.5,
 };
@@ -35,8 +36,9 @@ export async function openPgBoss(connectionString: string): Promise<Peer> {
         QUEUE,
         messages.map((message) => ({ data: asText(message) })),
       ),
-    deliverSideBySide: (deliver) =>
-      boss.work<Message>(QUEUE, WORK, async (jobs) => {
+    putForLater: (message) => boss.send(QUEUE, asText(message), { startAfter: RETRY_SECONDS }),
+    deliverSideBySide: (deliver, atOnce = AT_ONCE) =>
+      boss.work<Message>(QUEUE, { ...WORK, localConcurrency: atOnce / WORK.batchSize }, async (jobs) => {
         await Promise.all(jobs.map((job) => deliver(job.data)));
       }),
     async deliverOneAtATime(deliver: Deliver): Promise<void> {

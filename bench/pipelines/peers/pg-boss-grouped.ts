@@ -7,17 +7,18 @@ await serve(async (url: string): Promise<Peer> => {
   const peer = await openPgBoss(url);
   let gathering: Message[] = [];
   let insert: Promise<unknown> = Promise.resolve();
-  return {
-    ...peer,
-    put(message: Message): Promise<unknown> {
-      if (gathering.push(message) === 1) {
-        insert = insert.then(() => {
-          const group = gathering;
-          gathering = [];
-          return peer.putMany(group);
-        });
-      }
-      return insert;
-    },
-  };
+
+  function putMany(messages: Message[]): Promise<unknown> {
+    if (gathering.length === 0) {
+      insert = insert.then(() => {
+        const group = gathering;
+        gathering = [];
+        return peer.putMany(group);
+      });
+    }
+    gathering.push(...messages);
+    return insert;
+  }
+
+  return { ...peer, putMany, put: (message) => putMany([message]) };
 });

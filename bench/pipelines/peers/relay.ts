@@ -8,6 +8,7 @@ await serve(async (): Promise<Peer> => {
   return {
     put,
     putMany: (messages) => Promise.all(messages.map(put)),
+    putForLater: async () => {},
     async deliverSideBySide(deliver: Deliver): Promise<void> {
       forward = deliver;
     },

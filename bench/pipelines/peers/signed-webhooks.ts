@@ -1,24 +1,26 @@
 import { createHmac, createSecretKey } from "node:crypto";
 import { Pool } from "undici";
-import { type Deliver, type Message, WEBHOOK_CONNECTIONS } from "./peer.ts";
+import { type Message, WEBHOOK_CONNECTIONS } from "./peer.ts";
+
+export type Call = (message: Message, more?: Record<string, string>) => Promise<void>;
 
 /** Standard Webhooks calls by `dispatch` on pooled connections, as Signalbox makes them. */
-export function signedWebhooks(url: string, secret: string): Deliver {
-  const { origin, pathname: path } = new URL(url);
-  const pool = new Pool(origin, { connections: WEBHOOK_CONNECTIONS });
+export function signedWebhooks(urls: string[], secret: string): Call {
+  const pools = urls.map((url) => new Pool(url, { connections: WEBHOOK_CONNECTIONS, allowH2: false }));
   const key = createSecretKey(secret, "base64");
 
-  return ({ id, body }: Message): Promise<void> => {
+  return ({ id, body, to = 0 }, more) => {
     const timestamp = String(Math.floor(Date.now() / 1000));
     const headers = {
       "content-type": "application/json",
       "webhook-id": id,
       "webhook-timestamp": timestamp,
       "webhook-signature": `v1,${createHmac("sha256", key).update(`${id}.${timestamp}.`).update(body).digest("base64")}`,
+      ...more,
     };
     const { promise, resolve, reject } = Promise.withResolvers<void>();
-    pool.dispatch(
-      { method: "POST", path, headers, body },
+    (pools[to] as Pool).dispatch(
+      { method: "POST", path: "/", headers, body },
       {
         onRequestStart: () => {},
         onResponseStart: (_controller, status) => status < 300 || reject(new Error(`The receiver answered ${status}.`)),
