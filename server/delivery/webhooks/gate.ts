@@ -51,7 +51,7 @@ export class Gate {
     this.limits = new Limits(host, this.#catalog, pools, this);
     this.#waiting = new WaitingCalls(host, () => this.#backlog.congest(host.clock.now()));
     this.#probeAlarm = new Alarm(host.clock, () => this.review());
-    if (this.#breaker) this.limits.pace.restart();
+    if (this.#breaker) this.limits.pace.restart(host.clock.now());
   }
 
   /** The endpoint as it now is. */
@@ -130,7 +130,7 @@ export class Gate {
     if (breaker) {
       this.#failing.clear();
       this.#backlog.cancelReservations();
-      this.limits.pace.restart();
+      this.limits.pace.restart(host.clock.now());
     }
     if (breaker && breaker.probeAt > host.clock.now() && !this.#stopped) this.#probeAlarm.set(breaker.probeAt);
     this.pump();

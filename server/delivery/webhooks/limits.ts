@@ -89,7 +89,7 @@ export class Limits {
       this.#concurrency ??= new ConcurrencyLease(this.#platform, gate, bookOf(gate));
       if (!this.#concurrency.ready(concurrencyLimit, held + waiting)) return false;
     }
-    if (held >= this.pace.concurrency(concurrencyLimit)) return false;
+    if (!this.pace.allows(held, concurrencyLimit)) return false;
     const { tenant, process } = this.#pools;
     const prompt = this.pace.prompt(now);
     if (!tenant.admits(gate, this.#catalog.tenant.quotas.callsInFlight, held, prompt)) return false;

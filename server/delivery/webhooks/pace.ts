@@ -1,9 +1,8 @@
 import { type Endpoint, isCustomers } from "../../catalog/webhook-of.ts";
 import type { Attempt } from "./outcome.ts";
+import { USUAL_WIDTH, Widening } from "./widening.ts";
 
 const SECOND = 1000;
-/** Calls at once, in one process, to an endpoint with no concurrency limit. */
-const DEFAULT_CONCURRENCY = 128;
 /** To a customer's webhook, so that one customer holds few of the tenant's calls in flight. */
 const CUSTOMER_CONCURRENCY = 16;
 /** A subscription's webhook begins with this many, since it may be one of thousands that hang. */
@@ -13,7 +12,9 @@ const RECOVERY_STEP = 0.25;
 
 /** How fast an endpoint has been answering this process, and so how much it can be given. */
 export class Pace {
-  readonly #most: number;
+  readonly #isCustomers: boolean;
+  /** There from the first time that calls had to wait for one of the usual number to end. */
+  #widening: Widening | undefined;
   #window: number;
   #second = 0;
   #thisSecond = 0;
@@ -21,22 +22,36 @@ export class Pace {
   #promptUntil = 0;
 
   constructor(endpoint: Endpoint) {
-    this.#most = isCustomers(endpoint) ? CUSTOMER_CONCURRENCY : DEFAULT_CONCURRENCY;
+    this.#isCustomers = isCustomers(endpoint);
     this.#window = endpoint.subscription ? FIRST_WINDOW : Number.POSITIVE_INFINITY;
   }
 
   concurrency(limit: number | null): number {
-    return Math.min(limit ?? this.#most, Math.floor(this.#window));
+    const most = this.#isCustomers ? CUSTOMER_CONCURRENCY : (this.#widening?.width ?? USUAL_WIDTH);
+    return Math.min(limit ?? most, Math.floor(this.#window));
+  }
+
+  /** Whether one more call may start beside `held`. */
+  allows(held: number, limit: number | null): boolean {
+    if (held < this.concurrency(limit)) return true;
+    if (limit === null && held >= USUAL_WIDTH) {
+      this.#widening ??= new Widening();
+      this.#widening.noteFull();
+    }
+    return false;
   }
 
   /** Starts again from one call at a time. */
-  restart(): void {
+  restart(now: number): void {
+    this.#widening?.noteFailure(now);
     this.#window = 1;
     this.#thisSecond = 0;
     this.#lastSecond = 0;
   }
 
   record({ at, ms }: Attempt, up: boolean): void {
+    if (up) this.#widening?.noteAnswer(at, ms);
+    else this.#widening?.noteFailure(at + ms);
     this.#roll(at + ms);
     this.#thisSecond++;
     if (up) this.#window += RECOVERY_STEP;
