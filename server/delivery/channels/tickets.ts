@@ -34,7 +34,12 @@ export interface Claim {
   tickets: Ticket[];
 }
 
+/** A real report has under 2 KiB. Parsing megabytes of another tenant's JSON would hold up the event loop. */
+const MAX_REPORT_BYTES = 64 * 1024;
+
+/** Undefined if the message's body is not a report. */
 export function readClaim(vault: Vault, tenantId: number, { body, properties }: Message): Claim | undefined {
+  if (body.length > MAX_REPORT_BYTES) return undefined;
   let report: Claim["report"];
   try {
     report = (properties.acknowledgement ? AcknowledgementBody : ReportBody).parse(JSON.parse(body.toString()));

@@ -9,6 +9,7 @@ import { MAX_BODY_BYTES, type Message, newMessageId } from "../../engine/message
 import { PutOptions } from "../../engine/messages/put-options.ts";
 import { COPY_BUDGET, MAX_HOPS } from "../../engine/messages/route-to.ts";
 import { invalidInput, Refusal } from "../../platform/errors.ts";
+import { endOfString, opensCollection, QUOTE } from "../../platform/scan-json.ts";
 import type { Batch, Parcel } from "./parcel.ts";
 
 export const TRANSFER_PATH = "/transfer/v1";
@@ -16,6 +17,9 @@ export const TRANSFER_TYPE = "application/vnd.signalbox.transfer";
 /** A sender ends a request once it has this much, so that it stays well within the receiver's 32 MiB. */
 const REQUEST_BYTES = 8 * 1024 * 1024;
 const LENGTH_BYTES = 4;
+/** 10,000 messages with every property and 64 headers have about 1.3 million JSON values. */
+const MAX_HEAD_VALUES = 1_500_000;
+const COMMA = 0x2c;
 /** More than a put may bring, since each forward can add headers. */
 const MAX_HEADERS_LENGTH = 4 * MAX_HEADER_CHARACTERS;
 /** The last time that a date can be written for. */
@@ -203,16 +207,31 @@ function malformed(why: string): Refusal {
   return new Refusal("invalid_request", `This is not a batch of the transfer protocol: ${why}.`);
 }
 
-/** Each message gets a new id, and keeps the one that it came with as `originId`. */
-export function decodeBatch(bytes: Buffer, receiver: { name: string; manager: string }, now: number): Batch {
-  let [offset, json]: [number, unknown] = [0, undefined];
+/** Counted before parsing: 32 MiB of `{},` held the event loop for 5 s, and took 1.3 GB. */
+function hasTooManyValues(json: string): boolean {
+  let values = 0;
+  for (let at = 0; at < json.length; at++) {
+    const code = json.charCodeAt(at);
+    if (code === QUOTE) at = endOfString(json, at);
+    else if ((code === COMMA || opensCollection(code)) && ++values > MAX_HEAD_VALUES) return true;
+  }
+  return false;
+}
+
+function parseHead(json: string): unknown {
+  if (json.length > MAX_HEAD_VALUES && hasTooManyValues(json))
+    throw malformed(`its head has more than ${MAX_HEAD_VALUES} JSON values`);
   try {
-    offset = LENGTH_BYTES + bytes.readUInt32BE();
-    json = JSON.parse(bytes.toString("utf8", LENGTH_BYTES, offset));
+    return JSON.parse(json);
   } catch {
     throw malformed("its head is not JSON");
   }
-  const { data: head, error } = Head.safeParse(json);
+}
+
+/** Each message gets a new id, and keeps the one that it came with as `originId`. */
+export function decodeBatch(bytes: Buffer, receiver: { name: string; manager: string }, now: number): Batch {
+  let offset = LENGTH_BYTES + (bytes.length < LENGTH_BYTES ? 0 : bytes.readUInt32BE());
+  const { data: head, error } = Head.safeParse(parseHead(bytes.toString("utf8", LENGTH_BYTES, offset)));
   if (!head) throw invalidInput(error);
   if (head.channel !== receiver.name) {
     const names = `The credential is for the channel "${receiver.name}", and the sender is "${head.channel}"`;
