@@ -68,14 +68,15 @@ export async function limitAttempts(
   limits: Limit[],
   refusal: (waitMs: number) => Refusal = tooManyAttempts,
 ): Promise<() => Promise<void>> {
-  const counted: string[] = [];
+  // With the end of each window, so that an attempt is never given back to a later one.
+  const counted: { key: string; resetsAt: Date }[] = [];
   const giveBack = async (): Promise<void> => {
-    for (const key of counted)
-      await platform.prisma.attemptCount.updateMany({ where: { key }, data: { count: { decrement: 1 } } });
+    for (const where of counted)
+      await platform.prisma.attemptCount.updateMany({ where, data: { count: { decrement: 1 } } });
   };
   for (const [subject, most, windowMs] of limits) {
     const { count, resetsAt } = await countAttempt(platform, subject, windowMs);
-    counted.push(keyOf(platform, subject));
+    counted.push({ key: keyOf(platform, subject), resetsAt });
     if (count > most) {
       // It tried nothing. If it counted, one person who is locked out could use up the limit of their whole office.
       await giveBack();
