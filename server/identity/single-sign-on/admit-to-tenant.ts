@@ -41,6 +41,7 @@ async function moveToAccount(admission: Admission, member: User, userId: string)
   await transaction.membership.updateMany({ where: { userId: member.id }, data: { userId } });
   await transaction.token.updateMany(made);
   await transaction.link.updateMany(made);
+  await transaction.portalLink.updateMany({ where: { tenantId: scope.tenantId, userId: member.id }, data: { userId } });
   await transaction.user.delete({ where: { id: member.id } });
   return connect(admission, userId, member.name);
 }

@@ -175,6 +175,21 @@ test("a provider neither opens nor occupies the account of somebody who is, or w
   expect((await whoami(eve)).tenant).toBe("acme");
 });
 
+test("the portal links that a member made go on working when their own account takes over their place", async () => {
+  using it = await team("linking");
+  const [asZoe, zoe] = [browser(), browser()];
+  await it.enter("zoe@example.com", asZoe);
+  await asZoe.api.topics.put.mutate({ name: "events" });
+  await asZoe.api.customers.put.mutate({ name: "shop" });
+  const { id } = await asZoe.api.portalAdmin.createLink.mutate({ name: "shop" });
+
+  await signedIn(world, "viewer", { email: "zoe@example.com" });
+  await zoe.signIn("zoe@example.com");
+  await it.enter("zoe@example.com", zoe);
+
+  expect(await zoe.tab("linking").api.portalAdmin.links.query({ name: "shop" })).toMatchObject({ links: [{ id }] });
+});
+
 test("a member who was removed comes back by an invitation only, whatever their address or subject", async () => {
   using it = await team("removing");
   const { members } = it.owner.api.accounts;
