@@ -53,6 +53,15 @@ export function invalidToken(): Refusal {
   return new Refusal("unauthenticated", INVALID_TOKEN);
 }
 
+function tokenIn(authorization: string): string {
+  return authorization.replace(/^bearer +/i, "");
+}
+
+/** The cache's key. Otherwise one token, padded in different ways, could fill the cache with headers of 64 KiB. */
+function usualSpelling(authorization: string): string {
+  return `Bearer ${tokenIn(authorization)}`;
+}
+
 function knownOf(token: StoredToken): Known {
   return {
     scope: Scope.ofToken({ ...token, createdBy: token.createdBy ?? undefined }),
@@ -83,7 +92,8 @@ export class TokenCache {
 
   /** With no wait, if the token has been seen before. */
   recognise(authorization: string | undefined): Scope | undefined {
-    const known = authorization ? this.#known.get(authorization) : undefined;
+    if (!authorization) return undefined;
+    const known = this.#known.get(authorization) ?? this.#known.get(usualSpelling(authorization));
     return known && this.#use(known);
   }
 
@@ -94,7 +104,7 @@ export class TokenCache {
 
   /** Whose token this is, if it has just been presented, even if it is expired or revoked. It lets nobody in. */
   holderOf(authorization: string | undefined): Pick<Scope, "tenantId" | "actor"> | undefined {
-    return this.#known.peek(authorization ?? "")?.scope;
+    return this.#known.peek(usualSpelling(authorization ?? ""))?.scope;
   }
 
   /** Nothing, if there never was such a key. */
@@ -119,11 +129,11 @@ export class TokenCache {
   }
 
   async #load(authorization: string): Promise<Known> {
-    const digest = digestOf(authorization.replace(/^bearer +/i, ""));
+    const digest = digestOf(tokenIn(authorization));
     const [token] = await rowsOf<StoredToken>(this.#platform.pool, findToken, [digest]);
     if (!token) throw invalidToken();
     const known = knownOf(token);
-    this.#known.set(authorization, known);
+    this.#known.set(usualSpelling(authorization), known);
     return known;
   }
 
