@@ -139,3 +139,26 @@ test("the tenant is told more than the caller when a source's queue is full, and
     { cause: expect.stringContaining('"ended"'), code: "queue_full", canCheckAgain: false },
   ]);
 });
+
+test("an event is recovered although a source of the same name on another manager has put it", async () => {
+  const [name, manager, payload] = ["namesake", "EU", '{"id":"evt_for_both","type":"paid"}'];
+  const source = await brokenSource(name);
+  await world.api.managers.put.mutate({ name: manager });
+  await world.queue(name, { manager });
+  const { url } = await world.api.sources.put.mutate({
+    name,
+    manager,
+    queue: name,
+    provider: "stripe",
+    secret: SECRET,
+  });
+  const timestamp = Math.floor(world.clock.now() / 1000);
+  const signature = Stripe.webhooks.generateTestHeaderString({ payload, secret: SECRET, timestamp });
+  await fetch(url, { method: "POST", body: payload, headers: { "stripe-signature": signature } });
+  await source.event(payload);
+  await source.mend();
+
+  expect(await source.recover()).toMatchObject({ messageIds: { length: 1 }, repeats: 0 });
+  expect(await world.drain(name, manager)).toMatchObject([{ body: payload }]);
+  expect(await world.drain(name)).toMatchObject([{ body: payload }]);
+});

@@ -5,13 +5,16 @@ import { labelOn, type Put } from "../../engine/messages/put-messages.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
 import type { Platform } from "../../platform/platform.ts";
 
-/** A key lasts a day and a refused request a week, so the event's message and earlier recoveries are looked for too. */
+/**
+ * An idempotency key lasts a day and a refused request a week, so the event's message and earlier recoveries are looked
+ * for too. A message names its source, and that name is unique only on one manager.
+ */
 const KNOWN = `
   select exists (
       select from idempotency_key where tenant_id = $1 and queue_id = $2 and key = $3 and expires_at > $4 and queue_version = $9)
     or exists (
       select from message where tenant_id = $1 and correlation_id = $5 and label is not distinct from $10
-        and split_part(properties->>'by', ',', 1) = $7)
+        and split_part(properties->>'by', ',', 1) = $7 and properties->>'source' = $11)
     or exists (
       select from refused_request where tenant_id = $1 and object_id = $8 and message_id is not null
         and correlation_id = $5 and label is not distinct from $6) as known`;
@@ -37,6 +40,7 @@ export async function isKnownEvent(
     source.id,
     route?.queue.createdVersion,
     route ? labelOn(route, { label }) : label || null,
+    source.manager,
   ]);
   return rows[0]?.known === true;
 }
