@@ -1,13 +1,10 @@
 import { stringify } from "yaml";
+import { valueAt } from "../../common/field-changes.ts";
 import { formatTable } from "../output/table.ts";
 import { type Input, kebab } from "./field-options.ts";
 
 const MOST_COLUMNS = 7;
 const MESSAGE_COLUMNS = ["id", "queue", "state", "arrivedAt", "label", "body", "size"];
-
-function valueAt(row: Input, path: string): unknown {
-  return path.split(".").reduce<unknown>((value, key) => (value as Input | null | undefined)?.[key], row);
-}
 
 function rowsOf({ nextCursor, ...answer }: Input): Input[] | undefined {
   const lists = Object.values(answer).filter((value) => Array.isArray(value));
@@ -26,5 +23,5 @@ export function formatAnswer(answer: Input, preferred?: string[]): string {
   const plainKeys = Object.keys(first).filter((key) => first[key] === null || typeof first[key] !== "object");
   const columns = preferred ?? ("messages" in answer ? MESSAGE_COLUMNS : plainKeys.slice(0, MOST_COLUMNS));
   const heading = columns.map((column) => kebab(column.split(".").at(-1) ?? "").toUpperCase());
-  return formatTable([heading, ...rows.map((row) => columns.map((column) => valueAt(row, column)))]) + more;
+  return formatTable([heading, ...rows.map((row) => columns.map((column) => valueAt(row, column.split("."))))]) + more;
 }

@@ -1,6 +1,6 @@
 import type pg from "pg";
 import type { z } from "zod";
-import { Refusal } from "../platform/errors.ts";
+import { invalidField } from "../platform/errors.ts";
 import type { Catalog } from "./catalog.ts";
 import { subscriptionsByCustomer } from "./indexes.ts";
 import type { Definition, Kind } from "./kinds.ts";
@@ -42,7 +42,7 @@ const PAGE = `
 function positionOf(cursor: string | null | undefined): { name?: string; manager?: string } {
   if (!cursor) return {};
   if (Address.safeParse(cursor).success) return parseAddress(cursor, "");
-  throw new Refusal("invalid_request", "cursor: must be the nextCursor of an earlier page", { field: "cursor" });
+  throw invalidField("cursor", "must be the nextCursor of an earlier page");
 }
 
 /** One page of customers or subscriptions, by name. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Scope } from "../identity/tenants/scope.ts";
-import { Refusal } from "../platform/errors.ts";
+import { invalidField, Refusal } from "../platform/errors.ts";
 import { digestOf, type Vault } from "../platform/secrets.ts";
 
 const PREFIX = "pre_";
@@ -44,8 +44,7 @@ export class Previews<Shown> {
     } catch {
       // Not a preview at all, which is refused in the same words.
     }
-    const message = "preview: must come from a dry run of the same request. Nothing was changed.";
-    throw new Refusal("invalid_request", message, { field: "preview" });
+    throw invalidField("preview", "must come from a dry run of the same request. Nothing was changed.");
   }
 }
 

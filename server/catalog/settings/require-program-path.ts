@@ -1,4 +1,4 @@
-import { Refusal } from "../../platform/errors.ts";
+import { invalidField } from "../../platform/errors.ts";
 
 /** How a Windows path gets damaged on its way here. None of it shows when the monitor later fails to find the file. */
 const SLIPS: [RegExp, string][] = [
@@ -10,5 +10,5 @@ const SLIPS: [RegExp, string][] = [
 /** Apart from the schemas, which must still read what was stored before this check. */
 export function requireProgramPath(program: string, field: string): void {
   const slip = SLIPS.find(([pattern]) => pattern.test(program));
-  if (slip) throw new Refusal("invalid_request", `${field}: ${slip[1]}`, { field });
+  if (slip) throw invalidField(field, slip[1]);
 }

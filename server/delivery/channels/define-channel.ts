@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Draft } from "../../catalog/draft.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { ChannelSettings } from "../../catalog/settings/channel.ts";
-import { Refusal } from "../../platform/errors.ts";
+import { invalidField } from "../../platform/errors.ts";
 
 export const ChannelInput = ChannelSettings.extend(ManagerRef.shape);
 
@@ -19,7 +19,7 @@ export function defineChannel(draft: Draft, { name, manager, ...settings }: z.in
   draft.scope.require("manage");
   if ((settings.type === "sender") !== (settings.transmissionQueue !== null)) {
     const rule = settings.type === "sender" ? "a sender needs the queue that it empties" : "only a sender has this";
-    throw new Refusal("invalid_request", `transmissionQueue: ${rule}`, { field: "transmissionQueue" });
+    throw invalidField("transmissionQueue", rule);
   }
   const before = draft.find("channel", name, manager)?.settings.type;
   draft.put("channel", { name, manager }, settings, before === settings.type ? undefined : null);

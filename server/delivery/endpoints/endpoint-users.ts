@@ -1,15 +1,9 @@
-import type { Entry, Index, Lookup } from "../../catalog/kinds.ts";
-
-const called = (settings: object): string[] =>
-  "endpoint" in settings && typeof settings.endpoint === "string" ? [settings.endpoint] : [];
-
-const BY_ENDPOINT: [Index<"rule">, Index<"process">, Index<"alert">] = [
-  { kind: "rule", groupsOf: ({ settings }) => called(settings.action) },
-  { kind: "process", groupsOf: ({ settings }) => called(settings) },
-  { kind: "alert", groupsOf: ({ settings }) => called(settings) },
-];
+import type { Entry, Lookup } from "../../catalog/kinds.ts";
+import { usesOf } from "../../catalog/references.ts";
 
 /** The rules, processes and alerts that call the endpoint. */
 export function usersOf(lookup: Lookup, name: string): Entry[] {
-  return BY_ENDPOINT.flatMap((index: Index) => lookup.where(index, name));
+  return (["rule", "process", "alert"] as const)
+    .flatMap((kind) => usesOf(lookup, "endpoint", { name }, kind))
+    .map(({ user }) => user);
 }

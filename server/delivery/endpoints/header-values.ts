@@ -1,7 +1,7 @@
 import type { Entry } from "../../catalog/kinds.ts";
 import type { EndpointSettings } from "../../catalog/settings/endpoint.ts";
 import type { Caller } from "../../engine/caller.ts";
-import { Refusal } from "../../platform/errors.ts";
+import { invalidField } from "../../platform/errors.ts";
 import { HIDDEN } from "../../platform/secrets.ts";
 import { openSecrets } from "../webhooks/endpoint-secrets.ts";
 import { callsOf } from "./follow-mending.ts";
@@ -19,8 +19,7 @@ export function valuesToStore(given: Headers, stored: Headers = {}, path = ""): 
     if (value !== HIDDEN) return [name, value];
     if (Object.hasOwn(stored, name)) return [name, stored[name] as string];
     const field = `${path}headers.${name}`;
-    const message = `${field}: ${HIDDEN} keeps a stored value, and this header has none. Give its value.`;
-    throw new Refusal("invalid_request", message, { field });
+    throw invalidField(field, `${HIDDEN} keeps a stored value, and this header has none. Give its value.`);
   };
   return Object.fromEntries(Object.entries(given).map(toStore));
 }

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import type { Catalog } from "../../catalog/catalog.ts";
-import type { Definition } from "../../catalog/kinds.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import { rowsOf } from "../../platform/database.ts";
 import type { Platform } from "../../platform/platform.ts";
@@ -8,15 +7,11 @@ import { readBreakers } from "../webhooks/breaker-state.sql.ts";
 import { breakerKey, type OpenBreaker } from "../webhooks/breakers.ts";
 
 /** Those of the endpoints whose breakers are open. Subscriptions can have thousands more. */
-export async function openBreakers(
-  { pool }: Platform,
-  catalog: Catalog,
-  ids = catalog.all("endpoint").map(({ id }) => id),
-): Promise<(OpenBreaker & { endpoint: Definition<"endpoint"> })[]> {
+export async function openBreakers({ pool }: Platform, catalog: Catalog, ids: number[]): Promise<OpenBreaker[]> {
   const rows = await rowsOf<OpenBreaker>(pool, readBreakers, [ids]);
-  return rows.flatMap((row) => {
+  return rows.filter((row) => {
     const endpoint = catalog.byId("endpoint", row.endpointId);
-    return endpoint && !endpoint.deleted && breakerKey(endpoint) === row.key ? [{ ...row, endpoint }] : [];
+    return endpoint && !endpoint.deleted && breakerKey(endpoint) === row.key;
   });
 }
 

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Definition } from "../../catalog/kinds.ts";
+import { triggersOn } from "../../catalog/watched-queue.ts";
 import { partnerOf, sendersOf } from "../../delivery/channels/find-channels.ts";
 import { explainTriggering, type TriggeringStatus } from "../../delivery/programs/explain-triggering.ts";
 import { breakerKey } from "../../delivery/webhooks/breakers.ts";
@@ -17,7 +18,6 @@ import { targetsOf } from "./failure-reasons.ts";
 import { findTwin } from "./find-twin.ts";
 import { findAwaitedId, loadStory, visibleDeliveries } from "./load-awaited.ts";
 import { loadChanges } from "./load-changes.ts";
-import { triggersOf } from "./switched-off.ts";
 import type { SettingsChange } from "./switches.ts";
 
 /** How many waits are followed to another message, over all chains. */
@@ -123,7 +123,7 @@ function changesOf(caller: Caller, viewer: Viewer, stories: Story[]): Promise<Se
   const callees = stories.flatMap((story) =>
     eventsOf(story, "waiting").flatMap((event) => calleeOf({ viewer }, event).object ?? []),
   );
-  return loadChanges(caller, [...queues, ...channels, ...callees, ...queues.flatMap((it) => triggersOf(catalog, it))]);
+  return loadChanges(caller, [...queues, ...channels, ...callees, ...queues.flatMap((it) => triggersOn(catalog, it))]);
 }
 
 /** Of the endpoints and webhooks that the stories are parked on. */

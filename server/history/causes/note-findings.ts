@@ -1,10 +1,11 @@
 import { meaningOf } from "../../catalog/actions/actions.ts";
 import { addressFrom, parseAddress } from "../../catalog/names.ts";
+import { triggersOn } from "../../catalog/watched-queue.ts";
 import { explained, type Finding } from "./cause.ts";
 import { eventsOf, type Facts, type FullStory, offerOn, type Stay } from "./facts.ts";
 import { offer } from "./fix.ts";
 import { editRule, latestVerdicts, listMisses, nearestMisses } from "./rule-reasons.ts";
-import { disabledTrigger, triggersOf } from "./switched-off.ts";
+import { disabledTrigger } from "./switched-off.ts";
 import { clause, listed, quoted } from "./wording.ts";
 
 function stoppedRules({ viewer }: Facts, stay: Stay): Finding[] {
@@ -32,7 +33,7 @@ function otherRules(facts: Facts, stay: Stay): Finding[] {
     const says = `did not match every rule: ${listMisses(facts, stay)}`;
     found.push({ kind: "ruleNotMatched", says, fixes: editRule(facts, misses[0].rule) });
   }
-  const unseen = triggersOf(facts.viewer.catalog, stay.queue).filter(
+  const unseen = triggersOn(facts.viewer.catalog, stay.queue).filter(
     (it) => !verdicts.some(({ trigger }) => trigger === addressFrom(stay.queue.manager, it)),
   );
   const disabled = disabledTrigger(facts, unseen, Date.parse(matched.at));

@@ -1,10 +1,11 @@
+import { triggersOn } from "../../catalog/watched-queue.ts";
 import { calleeOf } from "./callee.ts";
 import type { Reason } from "./cause.ts";
 import { stoppedSender } from "./channel-reasons.ts";
 import { eventsOf, type Facts, type Stay, stayBefore } from "./facts.ts";
 import { lastFailure } from "./failure-reasons.ts";
 import { editRule, noRuleMatched } from "./rule-reasons.ts";
-import { disabledTrigger, inhibitedReceives, paused, triggersOf } from "./switched-off.ts";
+import { disabledTrigger, inhibitedReceives, paused } from "./switched-off.ts";
 
 function waitedForEndpoint(facts: Facts, stay: Stay): Reason | undefined {
   const wait = eventsOf(stay, "waiting").at(-1);
@@ -36,7 +37,7 @@ export function whatHeld(facts: Facts, stay: Stay, at: number): Reason | undefin
     lastFailure(facts, stay, true) ??
     (unmatched && noRuleMatched(facts, stayBefore(stay, unmatched))) ??
     (delayed ? { kind: "delayed", because: `its sender delayed it until ${until}`, fixes: [] } : undefined) ??
-    disabledTrigger(facts, triggersOf(facts.viewer.catalog, queue), at) ??
+    disabledTrigger(facts, triggersOn(facts.viewer.catalog, queue), at) ??
     inhibitedReceives(facts, queue, at) ??
     stoppedSender(facts, queue, at)
   );

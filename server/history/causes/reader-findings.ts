@@ -1,5 +1,6 @@
 import { counted } from "../../../common/counted.ts";
 import { watchOf } from "../../catalog/watch.ts";
+import { triggersOn } from "../../catalog/watched-queue.ts";
 import { monitorCommand } from "../../delivery/programs/monitor-command.ts";
 import { readersUntil } from "../../delivery/programs/open-for-input.ts";
 import { type Setup, setupOf } from "../../delivery/programs/setup.ts";
@@ -10,7 +11,7 @@ import { eventsOf, type Facts, type Stay } from "./facts.ts";
 import { lastFailure } from "./failure-reasons.ts";
 import { offer } from "./fix.ts";
 import { latestVerdicts, noRuleMatched } from "./rule-reasons.ts";
-import { disabledTrigger, triggersOf } from "./switched-off.ts";
+import { disabledTrigger } from "./switched-off.ts";
 import { byWhom, NOW, switchedOff } from "./switches.ts";
 import { clause } from "./wording.ts";
 
@@ -87,7 +88,7 @@ export function whyNotReceived(facts: Facts, stay: Stay, delivery: Delivery, run
       fixes: [],
     };
   }
-  const disabled = disabledTrigger(facts, triggersOf(viewer.catalog, queue), NOW);
+  const disabled = disabledTrigger(facts, triggersOn(viewer.catalog, queue), NOW);
   if (disabled) return explained(waits, disabled);
   const program = facts.stories.find(({ id }) => id === stay.story.id)?.properties.command?.program;
   const made = eventsOf(stay, "arrived").at(-1)?.cause;

@@ -1,8 +1,8 @@
+import { triggersOn } from "../../catalog/watched-queue.ts";
 import { whyNot } from "../timeline/explain-rules.ts";
 import type { Reason } from "./cause.ts";
 import { type EventOf, eventsOf, type Facts, type Stay } from "./facts.ts";
 import { type Offer, offer } from "./fix.ts";
-import { triggersOf } from "./switched-off.ts";
 import { clause, listed } from "./wording.ts";
 
 type Verdict = EventOf<"verdict">;
@@ -49,7 +49,7 @@ export function noRuleMatched(facts: Facts, stay: Stay): Reason {
     const because = `no rule matched: ${listMisses(facts, stay)}`;
     return { kind: "unmatched", because, fixes: editRule(facts, nearest.rule) };
   }
-  const empty = triggersOf(facts.viewer.catalog, stay.queue).find(({ settings }) => settings.rules.length === 0);
+  const empty = triggersOn(facts.viewer.catalog, stay.queue).find(({ settings }) => settings.rules.length === 0);
   if (!empty) return { kind: "unmatched", because: "no rule matched", fixes: [] };
   return {
     kind: "unmatched",

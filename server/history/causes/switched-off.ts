@@ -1,16 +1,10 @@
-import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
-import { triggersOn } from "../../catalog/watched-queue.ts";
 import { GONE_ACTOR } from "../../delivery/webhooks/pause-gone-endpoint.ts";
 import { type Callee, subscriptionAsCallee } from "./callee.ts";
 import type { Reason } from "./cause.ts";
 import type { Facts } from "./facts.ts";
 import { offer } from "./fix.ts";
 import { byWhom, settingsAt, switchedOff } from "./switches.ts";
-
-export function triggersOf(catalog: Catalog, queue: Definition<"queue">): Definition<"trigger">[] {
-  return triggersOn(catalog, queue);
-}
 
 /** Each of these says what was off at the time `at`, and offers to switch it on only if it still is. */
 export function disabledTrigger({ changes }: Facts, triggers: Definition<"trigger">[], at: number): Reason | undefined {

@@ -1,5 +1,6 @@
 import { counted } from "../../../common/counted.ts";
 import type { Definition } from "../../catalog/kinds.ts";
+import { triggersOn } from "../../catalog/watched-queue.ts";
 import type { Endpoint } from "../../catalog/webhook-of.ts";
 import { type Delivery, ownGroupOf } from "../../engine/messages/delivery.ts";
 import { subscriptionOf } from "../../engine/messages/delivery-data.ts";
@@ -14,7 +15,7 @@ import { lastFailure, reader } from "./failure-reasons.ts";
 import { type Offer, offer } from "./fix.ts";
 import { whyNotReceived } from "./reader-findings.ts";
 import { noRuleMatched } from "./rule-reasons.ts";
-import { disabledTrigger, inhibitedReceives, paused, triggersOf } from "./switched-off.ts";
+import { disabledTrigger, inhibitedReceives, paused } from "./switched-off.ts";
 import { NOW } from "./switches.ts";
 import { clause } from "./wording.ts";
 
@@ -55,7 +56,7 @@ function endpointReason(facts: Facts, { parkedOn, data }: Delivery & { state: "p
 /** A trigger that is off may be the one that was meant to take it, so both are said. */
 function unmatchedReason(facts: Facts, stay: Stay): Reason {
   const reason = noRuleMatched(facts, stay);
-  const disabled = disabledTrigger(facts, triggersOf(facts.viewer.catalog, stay.queue), NOW);
+  const disabled = disabledTrigger(facts, triggersOn(facts.viewer.catalog, stay.queue), NOW);
   if (!disabled) return reason;
   return {
     ...disabled,
@@ -79,7 +80,7 @@ function withLane(facts: Facts, stay: Stay, { arrivedAt }: Delivery): Finding {
   const times = [last?.at ?? isoTime(arrivedAt), retryAt, eventsOf(stay, "arrived").at(-1)?.delayedUntil].map(
     (at) => Date.parse(at ?? "") || 0,
   );
-  const changes = triggersOf(facts.viewer.catalog, queue).map(({ updatedAt }) => updatedAt);
+  const changes = triggersOn(facts.viewer.catalog, queue).map(({ updatedAt }) => updatedAt);
   const unserved = lacksWorker(facts, stay, Math.max(...[...times, ...changes].filter((at) => at <= facts.now)));
   if (unserved) return unserved;
   // The next in line for an endpoint is no longer parked, and waits in its worker's memory.

@@ -2,7 +2,7 @@ import type { Caller } from "../../engine/caller.ts";
 import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import type { Delivery } from "../../engine/messages/delivery.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
-import { Refusal } from "../../platform/errors.ts";
+import { invalidField, Refusal } from "../../platform/errors.ts";
 import { formatCount } from "../causes/wording.ts";
 import { mayOnQueue, noSuchMessage } from "../search/find-messages.ts";
 import { findSubscriptions, idsOf } from "../search/find-subscriptions.ts";
@@ -33,7 +33,7 @@ export async function deliveriesToChange(
 }
 
 export function whichCopy(why: string): Refusal {
-  return new Refusal("invalid_request", `subscription: ${why}`, { field: "subscription" });
+  return invalidField("subscription", why);
 }
 
 /** The ids of the subscriptions of that name. One on a topic that the caller may not use is answered like none. */

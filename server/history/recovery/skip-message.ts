@@ -2,7 +2,7 @@ import type { Caller } from "../../engine/caller.ts";
 import { deadLetter, isDeadLetterQueue } from "../../engine/messages/dead-letter.ts";
 import type { Delivery } from "../../engine/messages/delivery.ts";
 import { rowsAt } from "../../engine/messages/sides.ts";
-import { Refusal } from "../../platform/errors.ts";
+import { invalidField, Refusal } from "../../platform/errors.ts";
 import { locate, type MessageRef, noLongerWaits, whichCopy } from "./locate.ts";
 
 /** Where it holds something up: in a dead-letter queue only if it waits nowhere else. */
@@ -14,8 +14,7 @@ function choosePlace({ catalog }: Caller, places: Delivery[]): Delivery {
   const choices = live.length > 0 ? live : places;
   const names = new Set(choices.map(({ queueId }) => `"${catalog.byId("queue", queueId)?.name}"`));
   if (names.size > 1) {
-    const message = `queue: the message waits in ${[...names].join(" and ")}, so say in which to skip it`;
-    throw new Refusal("invalid_request", message, { field: "queue" });
+    throw invalidField("queue", `the message waits in ${[...names].join(" and ")}, so say in which to skip it`);
   }
   if (new Set(choices.map(({ data }) => data.subscription)).size > 1)
     throw whichCopy("copies of the message wait for several subscriptions, so say whose to skip");

@@ -10,7 +10,7 @@ import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import { recordAudit } from "../../identity/tenants/audit.ts";
-import { Refusal } from "../../platform/errors.ts";
+import { invalidField, Refusal } from "../../platform/errors.ts";
 import type { Prisma } from "../../platform/generated/client.ts";
 import { randomId } from "../../platform/secrets.ts";
 import { Criteria, timeRange } from "../search/criteria.ts";
@@ -200,6 +200,6 @@ export function replayQueue(caller: Caller, input: z.infer<typeof ReplayInput>):
       `"${queue.name}" is a transmission queue. Replay on the queue that its messages reached.`,
     );
   const { from, to } = timeRange(input);
-  if (from >= to) throw new Refusal("invalid_request", "to: must be later than from", { field: "to" });
+  if (from >= to) throw invalidField("to", "must be later than from");
   return start(caller, "replay", queue, input, { destination });
 }

@@ -187,9 +187,7 @@ export async function findRefusals(
   const turn = new Turn();
   for (const target of targets) {
     const sight = sightOf(scope, target);
-    const found = target.matchesRest
-      ? sight === "all" || sight === "own"
-      : sight === "all" && findIn(matcher, target.content);
+    const found = target.matchesRest ? sight !== "none" : sight === "all" && findIn(matcher, target.content);
     if (found && seen.push({ id: target.id, sight }) > limit) break;
     if (turn.isOver) await turn.next();
   }

@@ -4,7 +4,7 @@ import { loadMessages } from "../../engine/messages/load-messages.ts";
 import { hexOf, type Message, publicId } from "../../engine/messages/message.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import { subjectOf } from "../../engine/messages/subject-of.ts";
-import { Refusal } from "../../platform/errors.ts";
+import { invalidField } from "../../platform/errors.ts";
 import { OneAtATime } from "../../platform/one-at-a-time.ts";
 import type { Threads } from "../../platform/threads.ts";
 import { isBehindHead } from "../timeline/explain-wait.ts";
@@ -82,7 +82,7 @@ function resume({ walks, cursor }: Scan): Walk[] {
   const start: Position = id ? [id] : [Number(first), Number(second)];
   const [walk, ...later] = walks.slice(walks.findIndex((it) => it.name === name));
   if (walk && walk.name === name && walk.start.length === start.length) return [{ ...walk, start }, ...later];
-  throw new Refusal("invalid_request", "cursor: must be the nextCursor of the same search", { field: "cursor" });
+  throw invalidField("cursor", "must be the nextCursor of the same search");
 }
 
 interface Candidate extends Omit<Stop, "sightings"> {

@@ -2,12 +2,13 @@ import { z } from "zod";
 import type { Caller } from "../../engine/caller.ts";
 import { MessageClass, publicId } from "../../engine/messages/message.ts";
 import { MessageView, messageView } from "../../engine/messages/message-view.ts";
-import { Refusal } from "../../platform/errors.ts";
+import { invalidField } from "../../platform/errors.ts";
 import { Cause } from "../causes/cause.ts";
 import type { Facts } from "../causes/facts.ts";
 import { findCauses } from "../causes/find-causes.ts";
 import { loadFacts } from "../causes/load-facts.ts";
 import { loadMisses, withDeclined } from "../causes/load-misses.ts";
+import { noSuchMessage } from "../search/find-messages.ts";
 import { findSubscriptions, idsOf, type Recipients } from "../search/find-subscriptions.ts";
 import { RuleExplainer } from "./explain-rules.ts";
 import { explainWait, Wait } from "./explain-wait.ts";
@@ -94,13 +95,11 @@ export async function timelineOf(
     if (events.length > 0) told.set(history, events);
   }
   const [own] = histories;
-  if (!own || !told.has(own)) {
-    throw new Refusal("not_found", `There is no message ${publicId(id)}. Its retention may have ended.`);
-  }
+  if (!own || !told.has(own)) throw noSuchMessage(id);
 
   if (only && !histories.some(({ topics }) => topics.some((topic) => viewer.queue(topic)))) {
     const field = asked.subscription === undefined ? "customer" : "subscription";
-    throw new Refusal("invalid_request", `${field}: the message has come to no topic that you may peek`, { field });
+    throw invalidField(field, `the message has come to no topic that you may peek`);
   }
   const misses = await loadMisses(caller, viewer, explainer, histories, only && { ...asked, subscriptions: only });
   for (const [history, events] of told) told.set(history, withDeclined(events, misses));

@@ -92,7 +92,6 @@ export class Viewer {
   /** For a sentence. */
   mention(id: number | undefined): string {
     const seen = this.queue(id);
-    if (!seen) return "another queue";
-    return `"${seen.manager === MAIN_MANAGER ? seen.queue : formatAddress({ name: seen.queue, manager: seen.manager })}"`;
+    return seen ? `"${addressFrom(MAIN_MANAGER, { name: seen.queue, manager: seen.manager })}"` : "another queue";
   }
 }

@@ -1,4 +1,4 @@
-import { Refusal } from "../../platform/errors.ts";
+import { invalidField, Refusal } from "../../platform/errors.ts";
 import type { Link, Prisma } from "../../platform/generated/client.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { recordAudit } from "../tenants/audit.ts";
@@ -80,8 +80,7 @@ export async function changeMember(
   const kept = new Set(keepTokens);
   const [unknown] = kept.difference(new Set(tokens.map(({ id }) => id)));
   if (unknown) {
-    const message = `keepTokens: ${unknown} is not one of the tokens that this change would end`;
-    throw new Refusal("invalid_request", message, { field: "keepTokens" });
+    throw invalidField("keepTokens", `${unknown} is not one of the tokens that this change would end`);
   }
   const where = { tenantId_userId: { tenantId, userId } };
   if (role) await transaction.membership.update({ where, data: { role } });

@@ -1,5 +1,5 @@
 import { codesLocked, type PendingSignIn, signInEnded, wrongCode } from "../../identity/accounts/second-factor.ts";
-import { Refusal } from "../../platform/errors.ts";
+import { invalidField, Refusal } from "../../platform/errors.ts";
 import type { Platform } from "../../platform/platform.ts";
 
 /** Better Auth's refusal in our words, which say what to do next. One that we do not expect is a fault. */
@@ -7,7 +7,7 @@ export async function authRefusal(platform: Platform, response: Response, pendin
   const { code } = (await response.json()) as { code?: string };
   switch (code) {
     case "INVALID_EMAIL":
-      return new Refusal("invalid_request", "email: must be an email address", { field: "email" });
+      return invalidField("email", "must be an email address");
     case "INVALID_EMAIL_OR_PASSWORD":
       return new Refusal("unauthenticated", "Invalid email or password.");
     case "INVALID_PASSWORD":

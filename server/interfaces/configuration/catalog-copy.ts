@@ -1,5 +1,5 @@
 import { Catalog, type TenantFacts } from "../../catalog/catalog.ts";
-import { type Definition, type Entry, type Kind, type Lookup, settingsSchemas } from "../../catalog/kinds.ts";
+import type { Definition, Entry } from "../../catalog/kinds.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { OneAtATimeEach } from "../../platform/one-at-a-time.ts";
 import type { ThreadTask } from "../../platform/threads.ts";
@@ -17,11 +17,6 @@ export interface CatalogCopy {
 
 /** A copy can take 50 MB, so a tenant's requests wait without one. */
 const lines = new OneAtATimeEach<Catalog>();
-
-/** By kind, since joining long lists takes time. */
-export function everythingIn(lookup: Lookup): Entry[][] {
-  return (Object.keys(settingsSchemas) as Kind[]).map((kind) => lookup.all(kind));
-}
 
 /** An entry of a draft is given as it would be once saved, so that a dry run is judged by the same code as a real one. */
 function* definitionsOf(lists: Entry[][], stored: Catalog): Generator<Entry> {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { isGroup } from "../../../common/field-changes.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import type { Change, Draft } from "../../catalog/draft.ts";
 import type { Entry } from "../../catalog/kinds.ts";
@@ -11,7 +12,7 @@ import { digestOf } from "../../platform/secrets.ts";
 import { byCreation, isBuiltIn } from "./export-configuration.ts";
 import { sectionHolding } from "./file-sections.ts";
 import type { Item } from "./read-configuration.ts";
-import { type Fields, withoutDefaults } from "./without-defaults.ts";
+import { withoutDefaults } from "./without-defaults.ts";
 
 const FieldChange = z.object({
   field: z.string(),
@@ -28,10 +29,6 @@ export const ObjectChange = z.object({
   messages: z.int().describe("How many messages would be lost with a queue, a topic or a subscription."),
 });
 export type ObjectChange = z.infer<typeof ObjectChange>;
-
-function isGroup(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 function fieldChanges(before: unknown, after: unknown, path: string[] = []): z.infer<typeof FieldChange>[] {
   if (isDeepStrictEqual(before, after)) return [];

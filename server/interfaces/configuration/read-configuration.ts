@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isGroup } from "../../../common/field-changes.ts";
 import { describeFault, faultsOf } from "../../../common/input-wording.ts";
 import { type Path, readYaml, type YamlFile } from "../../../common/read-yaml.ts";
 import { type Kind, keyOf } from "../../catalog/kinds.ts";
@@ -7,7 +8,6 @@ import { Refusal, readingFile } from "../../platform/errors.ts";
 import { Version } from "./file-schema.ts";
 import { FILE_SECTIONS, type FileSection } from "./file-sections.ts";
 import { fieldAt, HOW_TO_GIVE, SecretReference, withField } from "./secret-references.ts";
-import type { Fields } from "./without-defaults.ts";
 
 const MOST_FAULTS = 20;
 
@@ -80,11 +80,11 @@ function describeIssues(faults: Faults, at: Path, error: z.ZodError): void {
 
 function readItem(section: FileSection, path: Path, given: unknown, env: Map<string, string>, faults: Faults): Item[] {
   const unset = new Map<string, string>();
-  if (typeof given !== "object" || !given || Array.isArray(given)) {
+  if (!isGroup(given)) {
     faults.add(path, `An item of ${section.key} must begin "- name: …".`);
     return [];
   }
-  let item = given as Fields;
+  let item = given;
   if (item.description === null) item = { ...item, description: "" };
   for (const field of section.secrets) {
     const written = fieldAt(item, field);

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { isGroup } from "../../../common/field-changes.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -28,8 +29,7 @@ export function withoutDefaults(schema: z.ZodType, value: Fields): Fields {
   for (const [key, field] of Object.entries(shape)) {
     const given = value[key];
     if (given === undefined || isDeepStrictEqual(given, defaultOf(field))) continue;
-    const isGroup = typeof given === "object" && given !== null && !Array.isArray(given);
-    fields[key] = isGroup ? withoutDefaults(field, given as Fields) : given;
+    fields[key] = isGroup(given) ? withoutDefaults(field, given) : given;
   }
   return fields;
 }

@@ -1,8 +1,7 @@
 import type { Catalog } from "../../catalog/catalog.ts";
-import { type Entry, type Kind, keyOf, type Ref } from "../../catalog/kinds.ts";
+import { type Entry, type Kind, keyOf, type Ref, settingsSchemas } from "../../catalog/kinds.ts";
 import { homeOf, ROLES, referencesOf, usesOf } from "../../catalog/references.ts";
 import { partnerOf } from "../../delivery/channels/find-channels.ts";
-import { everythingIn } from "../configuration/catalog-copy.ts";
 
 export interface User {
   entry: Entry;
@@ -11,8 +10,8 @@ export interface User {
 }
 
 function usersOfManager(catalog: Catalog, name: string): User[] {
-  return everythingIn(catalog)
-    .flat()
+  return (Object.keys(settingsSchemas) as Kind[])
+    .flatMap((kind): Entry[] => catalog.all(kind))
     .filter((entry) => homeOf(entry) !== name && referencesOf(entry).some(({ manager }) => manager === name))
     .map((entry) => ({ entry, how: `${entry.kind === "trigger" ? "watches" : "sends to"} a queue on it` }));
 }

@@ -13,7 +13,7 @@ import { EndpointInput } from "../../delivery/endpoints/endpoint-input.ts";
 import { usersOf } from "../../delivery/endpoints/endpoint-users.ts";
 import { defineProcess, deleteProcess, ProcessInput } from "../../delivery/programs/define-process.ts";
 import { defineQueue, deleteQueue, QueueInput } from "../../engine/queues/define-queue.ts";
-import { Refusal } from "../../platform/errors.ts";
+import { invalidField, Refusal } from "../../platform/errors.ts";
 import { ATTRIBUTES } from "./attributes.ts";
 import { joinCommandLine, splitCommandLine } from "./command-line.ts";
 import { type Fields, inputOf, type ObjectType } from "./object-type.ts";
@@ -125,9 +125,7 @@ function saveProcess(draft: Draft, ref: ManagerRef, fields: Fields): void {
     const kept = draft.find("endpoint", name)?.settings;
     const endpoint = EndpointInput.safeParse({ ...kept, name, url });
     if (!endpoint.success) {
-      throw new Refusal("invalid_request", `commandLine: ${endpoint.error.issues[0]?.message}`, {
-        field: "commandLine",
-      });
+      throw invalidField("commandLine", `${endpoint.error.issues[0]?.message}`);
     }
     defineEndpoint(draft, endpoint.data);
     defineProcess(draft, { ...input, endpoint: name, program: null });

@@ -4,7 +4,7 @@ import { PreviewInput, Previews } from "../../catalog/previews.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import type { CallHost } from "../../delivery/webhooks/call-endpoint.ts";
 import type { Caller } from "../../engine/caller.ts";
-import { Refusal } from "../../platform/errors.ts";
+import { invalidField, Refusal } from "../../platform/errors.ts";
 import { Turn } from "../../platform/turn.ts";
 import { jsonBlob } from "../api/json-blob.ts";
 import type { Command } from "./command.ts";
@@ -75,7 +75,7 @@ async function createManager(session: Session, commands: (Command | CommandResul
   const { manager: name, caller } = session;
   if (caller.catalog.find("manager", name)) return false;
   const [first] = commands;
-  if (!first) throw new Refusal("invalid_request", "script: holds no commands", { field: "script" });
+  if (!first) throw invalidField("script", "holds no commands");
   if (!("verb" in first) && !commands.some((it) => "verb" in it))
     throw new Refusal("invalid_request", `No command can be read. Line ${first.line}: ${first.message}`, {
       field: "script",

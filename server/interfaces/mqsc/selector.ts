@@ -1,4 +1,4 @@
-import { Refusal } from "../../platform/errors.ts";
+import { invalidField, type Refusal } from "../../platform/errors.ts";
 import { excerpt } from "./command.ts";
 import { escapePattern, matching } from "./topic-conditions.ts";
 
@@ -40,7 +40,7 @@ const FIELDS = new Map([
 ]);
 
 function refusal(cause: string): Refusal {
-  return new Refusal("invalid_request", `selector: ${cause}`, { field: "selector" });
+  return invalidField("selector", cause);
 }
 
 function propertyNamed(name: string): Property {

@@ -1,4 +1,4 @@
-import { Refusal } from "../../platform/errors.ts";
+import { invalidField } from "../../platform/errors.ts";
 
 export function escapePattern(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
@@ -33,8 +33,7 @@ export function wantedByCharacters(topicString: string): Wanted {
     if (part === "*" || part === "?") return part === "*" ? ".*" : ".";
     if (!part.startsWith("%")) return escapePattern(part);
     if (/^%[*?%]$/.test(part)) return escapePattern(part.slice(1));
-    const message = "topicString: with WSCHEMA(CHAR), % must be followed by *, ? or %.";
-    throw new Refusal("invalid_request", message, { field: "topicString" });
+    throw invalidField("topicString", "with WSCHEMA(CHAR), % must be followed by *, ? or %.");
   });
   return { label: topicString.replace(/[*?%+#].*/s, "*"), condition: matching("label", pattern) };
 }

@@ -1,6 +1,6 @@
 import type { Draft } from "../../catalog/draft.ts";
 import type { Entry } from "../../catalog/kinds.ts";
-import { formatAddress, parseAddress } from "../../catalog/names.ts";
+import { addressFrom, parseAddress } from "../../catalog/names.ts";
 import type { ManagerRef } from "../../catalog/refs.ts";
 import { QueueSettings } from "../../catalog/settings/queue.ts";
 import {
@@ -10,7 +10,7 @@ import {
 } from "../../delivery/topics/define-subscription.ts";
 import { defineQueue, deleteQueue, QueueInput } from "../../engine/queues/define-queue.ts";
 import { ledLabel } from "../../engine/routing/topic-string.ts";
-import { Refusal } from "../../platform/errors.ts";
+import { invalidField, Refusal } from "../../platform/errors.ts";
 import { ATTRIBUTES } from "./attributes.ts";
 import { type Fields, inputOf, type ObjectType } from "./object-type.ts";
 import { conditionOfSelector } from "./selector.ts";
@@ -28,10 +28,6 @@ export function isTopicObject(entry: Entry | undefined): boolean {
   return settings?.type === "topic" || Boolean(settings?.topicString);
 }
 
-function invalid(field: string, message: string): Refusal {
-  return new Refusal("invalid_request", `${field}: ${message}`, { field });
-}
-
 function requireBaseTopic(draft: Draft, manager: string): void {
   const type = draft.find("queue", BASE_TOPIC, manager)?.settings.type;
   if (!type) defineQueue(draft, { ...QueueSettings.parse({ type: "topic" }), name: BASE_TOPIC, manager });
@@ -42,12 +38,12 @@ function saveTopic(draft: Draft, ref: ManagerRef, fields: Fields): void {
   const before = draft.find("queue", ref.name, ref.manager)?.settings;
   const input = inputOf(QueueInput, { ...fields, topicString: fields.topicString || undefined }, ref);
   if (before && before.topicString !== input.topicString)
-    throw invalid("topicString", "cannot change. Delete the topic first.");
+    throw invalidField("topicString", "cannot change. Delete the topic first.");
   if (before) {
     defineQueue(draft, { ...input, type: before.type, target: before.target, labels: before.labels });
     return;
   }
-  if (!input.topicString) throw invalid("topicString", "is needed, and cannot be blank.");
+  if (!input.topicString) throw invalidField("topicString", "is needed, and cannot be blank.");
   requireBaseTopic(draft, ref.manager);
   defineQueue(draft, { ...input, type: "alias", target: BASE_TOPIC, labels: undefined });
 }
@@ -84,14 +80,15 @@ const BY_CHARACTERS = "WSCHEMA(CHAR) TOPICSTR";
 /** The topic, labels and conditions that a DEFINE's attributes stand for. */
 function wantedBy(draft: Draft, manager: string, fields: Fields): Fields {
   const { topicObject, topicString, scheme, selector } = fields as Record<string, string | undefined>;
-  if (!topicObject && !topicString) throw invalid("topicString", "is needed, unless TOPICOBJ is given.");
+  if (!topicObject && !topicString) throw invalidField("topicString", "is needed, unless TOPICOBJ is given.");
   const name = topicObject || BASE_TOPIC;
   if (name === BASE_TOPIC) requireBaseTopic(draft, manager);
   const object = draft.find("queue", name, manager);
-  if (!object || !isTopicObject(object)) throw invalid("topicObject", `There is no topic "${name}". Define it first.`);
+  if (!object || !isTopicObject(object))
+    throw invalidField("topicObject", `There is no topic "${name}". Define it first.`);
   const whole = ledLabel(object.settings.topicString ?? "", topicString);
   const topic = object.settings.target ?? name;
-  if (!whole && topic === BASE_TOPIC) throw invalid("topicString", "is needed, since the topic object has none.");
+  if (!whole && topic === BASE_TOPIC) throw invalidField("topicString", "is needed, since the topic object has none.");
   const byCharacters = scheme === "CHAR";
   const { label, condition } = (byCharacters ? wantedByCharacters : wantedByLevels)(whole);
   const conditions = [
@@ -103,9 +100,9 @@ function wantedBy(draft: Draft, manager: string, fields: Fields): Fields {
 
 function saveSubscription(draft: Draft, ref: ManagerRef, fields: Fields): void {
   const { destination: name, destinationManager } = fields as Record<string, string | undefined>;
-  if (!name && !fields.webhook) throw invalid("destination", "is needed: the queue that gets the messages.");
+  if (!name && !fields.webhook) throw invalidField("destination", "is needed: the queue that gets the messages.");
   const manager = destinationManager || ref.manager;
-  const queue = name ? (manager === ref.manager ? name : formatAddress({ name, manager })) : null;
+  const queue = name ? addressFrom(ref.manager, { name, manager }) : null;
   // Only ALTER begins with the stored settings.
   const wanted = fields.topic ? {} : wantedBy(draft, ref.manager, fields);
   defineSubscription(draft, inputOf(SubscriptionInput.strip(), { ...fields, ...wanted, queue }, ref));

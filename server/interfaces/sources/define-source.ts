@@ -5,7 +5,7 @@ import { requireReference } from "../../catalog/missing.ts";
 import { parseAddress, text } from "../../catalog/names.ts";
 import { ManagerRef } from "../../catalog/refs.ts";
 import { SourceSettings } from "../../catalog/settings/source.ts";
-import { Refusal } from "../../platform/errors.ts";
+import { invalidField } from "../../platform/errors.ts";
 import type { Vault } from "../../platform/secrets.ts";
 
 export const SourceInput = SourceSettings.extend({
@@ -33,7 +33,7 @@ export function defineSource(draft: Draft, { name, manager, secret: given, ...se
   const kept = sourceSecret(draft.vault, draft.find("source", name, manager));
   const secret = given ?? kept;
   if (settings.provider === "standard-webhooks" && secret !== undefined && !STANDARD_SECRET.test(secret)) {
-    throw new Refusal("invalid_request", "secret: must be whsec_ followed by the key in base64", { field: "secret" });
+    throw invalidField("secret", "must be whsec_ followed by the key in base64");
   }
   // Sealing gives new bytes each time, which would count as a change.
   draft.put("source", { name, manager }, settings, secret === kept ? undefined : draft.vault.seal(secret));
