@@ -29,7 +29,7 @@ export async function openDatabase(
   const { path, secret } = await openDataDirectory(dataDir ?? defaultDataDirectory());
   const given = process.env.DATABASE_URL;
   if (given && onProgress) await warnOfEncoding(given, onProgress);
-  // They are meant for some other database, and could lead connections away from the private one.
+  // The PG… variables are meant for some other database, and could lead connections away from the private one.
   if (!given) for (const variable of Object.values(VARIABLES)) delete process.env[variable];
   const { url, stop } = given
     ? { url: given, stop: async () => undefined }

@@ -40,7 +40,7 @@ export function syntaxCause({ code, message }: YAMLError, line: string): string 
 }
 
 /** In "C:\temp" YAML reads a tab, and in "C:\Programs" a paragraph separator. */
-function spoilsPath(key: string, written: string): boolean {
+function damagesPath(key: string, written: string): boolean {
   const isPath =
     ["program", "allow", "powershell"].includes(key) || (key === "args" && /^"[a-z]:\\[^\\]/i.test(written));
   return isPath && /\\[0abefnrtvNLP_]/.test(written.replaceAll("\\\\", ""));
@@ -86,7 +86,7 @@ export function pitfallOf(node: Node, key: string, text: string): string | undef
   const [start, end, after] = node.range ?? [0, 0, 0];
   const following = text.slice(end, after + 1);
   if (key === "conditions") return conditionPitfall(node, text.slice(start, end), following);
-  if (node.type === Scalar.QUOTE_DOUBLE && spoilsPath(key, text.slice(start, end))) return SYNTAX_CAUSES.BAD_DQ_ESCAPE;
+  if (node.type === Scalar.QUOTE_DOUBLE && damagesPath(key, text.slice(start, end))) return SYNTAX_CAUSES.BAD_DQ_ESCAPE;
   const cutsTemplate = node.type === Scalar.PLAIN && /^[ \t]*#\S*\$\{/.test(following);
   return cutsTemplate ? `YAML takes the rest of the line from # for a comment. ${QUOTE}` : undefined;
 }

@@ -15,8 +15,10 @@ interface ListenOptions {
   json?: boolean;
 }
 
-const KNOCK_INTERVAL_MS = 500;
-/** A batch is held with one item, so an answer that names any has named that one. */
+const RETRY_MS = 500;
+/**
+ * Matches an answer that reports a failed item. In listen mode a batch has one item, so there is no need to read which.
+ */
 const NAMES_FAILED_ITEM = /"batchItemFailures"\s*:\s*\[\s*[^\s\]]/;
 
 interface SignedCall {
@@ -82,7 +84,7 @@ async function deliver(
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "ECONNREFUSED") throw error;
       if (tries === 0) tell(`Nothing listens at ${to} yet. Waiting for it.`);
-      await setTimeout(KNOCK_INTERVAL_MS, undefined, { signal });
+      await setTimeout(RETRY_MS, undefined, { signal });
     }
   }
 }

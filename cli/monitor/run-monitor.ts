@@ -22,7 +22,8 @@ export async function runMonitor(queue: string, options: MonitorOptions): Promis
     }
   };
   for (const signal of SIGNALS) process.on(signal, stop);
-  // There it means that the console is closing, and Windows allows only a few seconds to give the commands back.
+  // On Windows SIGHUP means that the console is closing, and there are only a few seconds in which to give the commands
+  // back.
   if (onWindows) process.on("SIGHUP", () => abort.abort());
   await new Monitor({ ...settings, platform, client, url: serverUrl(), queue, log: console.log }).run(
     finish.signal,

@@ -1,10 +1,10 @@
+import { Backoff, type Log } from "./backoff.ts";
 import { MOST_ROWS } from "./read-rows.ts";
-import { type Log, Setback } from "./setback.ts";
 
 /** What a relay remembers of a queue or topic while that has rows to send. */
 export class Destination {
   readonly name: string;
-  readonly setback: Setback;
+  readonly backoff: Backoff;
   /** The id at which the next reading begins, or Infinity if there is nothing to read. */
   from = Infinity;
   /** Rows in a batch. It is halved by a refusal that may concern only some of them, and doubled by a success. */
@@ -14,7 +14,7 @@ export class Destination {
 
   constructor(name: string, log: Log) {
     this.name = name;
-    this.setback = new Setback(log, name);
+    this.backoff = new Backoff(log, name);
   }
 
   goBackTo(id: number): void {

@@ -3,7 +3,7 @@ import type { Work } from "./find-work.ts";
 import { isBadToken } from "./judge-refusal.ts";
 import { Turn, type TurnContext } from "./turn.ts";
 
-/** Each has up to three batches in memory. */
+/** How many destinations are served at once. Each has up to three batches in memory. */
 const TURNS_AT_ONCE = 6;
 
 /** Gives turns to the destinations that have rows, the one that has waited longest first. */
@@ -47,12 +47,12 @@ export class Dispatcher {
       await new Turn(this.#context, destination).run();
     } catch (error) {
       if (isBadToken(error)) this.#fail(error);
-      else if (!this.#context.stopping.aborted) destination.rest(destination.setback.failed((error as Error).message));
+      else if (!this.#context.stopping.aborted) destination.rest(destination.backoff.failed((error as Error).message));
     }
     this.#turns.delete(destination);
     this.#destinations.delete(destination.name);
     if (destination.from < Infinity) this.#destinations.set(destination.name, destination);
-    else destination.setback.ended();
+    else destination.backoff.ended();
     this.#startTurns();
   }
 }

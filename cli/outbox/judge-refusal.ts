@@ -2,9 +2,12 @@ import { SignalboxError } from "../../client/index.ts";
 
 export type Verdict = "setAside" | "split" | "wait";
 
-/** Sending the same row again would get the same answer, until someone changes the row or the tenant's settings. */
+/**
+ * The codes for which sending the same row again would get the same answer, until someone changes the row or the
+ * tenant's settings.
+ */
 const FOR_GOOD = ["invalid_request", "invalid_json", "too_large", "idempotency_conflict", "not_found", "no_route"];
-/** Fewer rows may get through. */
+/** The codes for which a smaller batch may get through. */
 const OF_SIZE = ["queue_full", "quota_exceeded", "internal"];
 
 /** What to do about a batch of `count` rows that was not put. A batch is split until the row at fault is alone. */
@@ -20,7 +23,7 @@ export function causeOf({ message }: Error): string {
   return message.replaceAll(/\bmessages(\.\d+|\[\d+\])(\.|: )/g, "").replaceAll("\0", "");
 }
 
-/** No wait can mend it, since the relay reads its token only when it starts. */
+/** Waiting cannot help with a bad token, since the relay reads its token only when it starts. */
 export function isBadToken(error: unknown): boolean {
   return error instanceof SignalboxError && error.code === "unauthenticated";
 }

@@ -1,11 +1,11 @@
 import { setMaxListeners } from "node:events";
 import type { Signalbox } from "../../client/index.ts";
+import { Backoff, type Log, pause } from "./backoff.ts";
 import type { Database } from "./database.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { findAllRows, findNewRows } from "./find-work.ts";
 import { requireTable } from "./install.ts";
 import { isBadToken } from "./judge-refusal.ts";
-import { type Log, pause, Setback } from "./setback.ts";
 import { Stamps } from "./stamps.ts";
 
 /** The relay polls, because NOTIFY would make the application's commits take a database-wide lock one after another. */
@@ -22,7 +22,7 @@ export interface RelayOptions {
 }
 
 /** Returns when the database turns out to be another. Then, as after a failure, all that was learnt of it is dropped. */
-async function follow({ database, client, log, signal }: RelayOptions, setback: Setback): Promise<void> {
+async function follow({ database, client, log, signal }: RelayOptions, backoff: Backoff): Promise<void> {
   let latest = await findAllRows(database);
   const { identity } = latest;
   const ending = new AbortController();
@@ -34,7 +34,7 @@ async function follow({ database, client, log, signal }: RelayOptions, setback: 
     ending.abort();
   };
   const stamps = new Stamps(database, identity);
-  const outage = new Setback(log, "Signalbox");
+  const outage = new Backoff(log, "Signalbox");
   const dispatcher = new Dispatcher(
     { database, client, log, stamps, outage, stopping, snapshot: () => latest.snapshot },
     fail,
@@ -45,7 +45,7 @@ async function follow({ database, client, log, signal }: RelayOptions, setback: 
       dispatcher.add(latest);
       await pause(POLL_MS, stopping);
       const found = await findNewRows(database, latest);
-      setback.ended();
+      backoff.ended();
       latest = found;
     }
     ending.abort();
@@ -73,13 +73,13 @@ export async function relay(options: RelayOptions): Promise<void> {
     log(error.message);
   });
   log("Relaying the rows of signalbox_outbox.");
-  const setback = new Setback(log, "the database");
+  const backoff = new Backoff(log, "the database");
   while (!signal.aborted) {
     try {
-      await follow(options, setback);
+      await follow(options, backoff);
     } catch (error) {
       if (isBadToken(error)) throw error;
-      await pause(setback.failed((error as Error).message), signal);
+      await pause(backoff.failed((error as Error).message), signal);
     }
   }
 }

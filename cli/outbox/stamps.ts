@@ -9,7 +9,10 @@ import { DESTINATION } from "./table.sql.ts";
 const LEASE_SECONDS = 3;
 export const RENEW_MS = 1000;
 
-/** Until the transaction ends. Stamps are numbered by their transactions, and under it they commit in that order. */
+/**
+ * A lock that is held until the transaction ends. A stamp's number is its transaction's id, and the lock makes stamps
+ * commit in that order.
+ */
 const LOCK = "select pg_advisory_xact_lock(hashtext('signalbox_outbox'), 'signalbox_outbox'::regclass::oid::int);";
 const AS_STAMP = `batch || jsonb_build_object('number', batch_number, 'row', id)`;
 

@@ -6,8 +6,9 @@ export const DESTINATION = `(left(coalesce('queue ' || queue, 'topic ' || topic)
 /** Null for a row with no group. */
 export const GROUP = `(${DESTINATION} || '|' || left(nullif(group_key, ''), 129))`;
 /**
- * The id, where it is not the primary key. No two indexes share a key, so each search can use only the one that is meant
- * for it. Otherwise the planner picks any of them while its statistics say that the table is empty.
+ * The id as an expression, for the indexes other than the primary key. No two indexes then share a key, so each search
+ * can use only the one that is meant for it. Otherwise the planner picks any of them while its statistics say that the
+ * table is empty.
  */
 export const PLACE = "(id + 0)";
 

@@ -1,15 +1,15 @@
 import { type Signalbox, SignalboxError } from "../../client/index.ts";
 import type { BatchOutcome } from "../../server/engine/outbox/decide-batch.ts";
+import { type Backoff, type Log, pause } from "./backoff.ts";
 import type { Database } from "./database.ts";
 import type { Destination } from "./destination.ts";
 import type { Snapshot } from "./find-work.ts";
 import { causeOf, isBadToken, judgeRefusal } from "./judge-refusal.ts";
 import { messageOf } from "./message-of.ts";
 import { LARGEST_ROW_BYTES, type Row, readRows } from "./read-rows.ts";
-import { type Log, pause, type Setback } from "./setback.ts";
 import { type Note, RENEW_MS, type Stamp, type Stamps } from "./stamps.ts";
 
-/** Then other destinations get their turn. */
+/** After this many batches, other destinations get their turn. */
 const BATCHES_IN_A_TURN = 16;
 /** How long a destination is left to another relay, or waits for a later snapshot. */
 const SHORT_REST_MS = 20;
@@ -18,8 +18,8 @@ export interface TurnContext {
   database: Database;
   stamps: Stamps;
   client: Signalbox;
-  /** Of Signalbox as a whole. */
-  outage: Setback;
+  /** The backoff for when Signalbox cannot be reached at all, whatever the destination. */
+  outage: Backoff;
   log: Log;
   stopping: AbortSignal;
   /** The latest one whose new rows the destinations have been told of. */
@@ -98,7 +98,7 @@ export class Turn {
     const open = [...this.#open];
     const underWay = open.flatMap(({ rows }) => rows.map(({ id }) => id));
     let next = from;
-    // Rows that are found during the reading lower it again.
+    // If the relay finds new rows while this reading is under way, it lowers this again.
     destination.from = Infinity;
     try {
       const page = await readRows(database, {
@@ -109,7 +109,7 @@ export class Turn {
         snapshot: this.#context.snapshot(),
       });
       const { rows } = page;
-      // Or the rows that are held behind a refused one would be passed one at a time.
+      // The limit grows here too. Otherwise the rows that are held behind a refused one would be passed one at a time.
       if (rows.length === 0) destination.widen();
       const foreign = rows.find(({ batchNumber }) => batchNumber !== null);
       if (foreign) stamps.include(foreign.batchNumber as number);
@@ -144,7 +144,7 @@ export class Turn {
       return false;
     }
     this.#destination.widen();
-    this.#destination.setback.ended();
+    this.#destination.backoff.ended();
     return true;
   }
 
@@ -178,7 +178,7 @@ export class Turn {
         destination.limit = Math.ceil(rows.length / 2);
         return {};
       case "wait":
-        destination.rest(destination.setback.failed(cause));
+        destination.rest(destination.backoff.failed(cause));
         return { waitingFor: cause };
     }
   }

@@ -19,7 +19,7 @@ const QUEUE_SETTINGS: Settings = {
   unix_socket_permissions: "0700",
   port: 5432,
   fsync: "on",
-  // There, fsync leaves data in the drive's cache, and only this method writes it out.
+  // On macOS fsync leaves data in the drive's cache, and only this method writes it out.
   ...(process.platform === "darwin" && { wal_sync_method: "fsync_writethrough" }),
   max_connections: 200,
   shared_buffers: "256MB",

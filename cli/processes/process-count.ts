@@ -3,7 +3,7 @@ import { withConnection } from "../../server/platform/with-connection.ts";
 
 /** Two pools of ten, and one that listens to the other processes. */
 const CONNECTIONS_PER_PROCESS = 21;
-/** Enough for a process whose rooms for large bodies are full. */
+/** Enough for a process that holds as many large bodies and answers as it may. */
 const BYTES_PER_PROCESS = 2 ** 30;
 /** Beyond this the database is usually the limit, so more must be asked for. */
 const MOST_BY_DEFAULT = 8;

@@ -59,7 +59,7 @@ const CHOICES: Partial<Record<Keyword, string[]>> = {
   load_balance_hosts: ["disable", "random"],
 };
 
-/** libpq reads `ssl=true` so. The others are node-postgres's spellings. */
+/** Other spellings of `sslmode`. libpq knows `ssl=true`, and the rest are node-postgres's. */
 const SSL_MODES: Record<string, string> = {
   "ssl=true": "require",
   "ssl=1": "require",
@@ -90,7 +90,8 @@ function readPair(pair: string): [string, string] {
   if (SSL_MODES[pair]) return ["sslmode", SSL_MODES[pair]];
   const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
   if (value === undefined) throw badUrl('one of its parameters has no "="');
-  // Programs that build a URL as a form write "-c name=value" so. With a real plus sign it could mean nothing.
+  // Programs that encode a URL as a form write "-c name=value" as "-c+name=value". A real plus sign would make no sense
+  // there.
   return [decode(name), decode(name === "options" && value.startsWith("-c+") ? value.replaceAll("+", " ") : value)];
 }
 
@@ -141,8 +142,8 @@ export function readUrl(url: string, env: NodeJS.ProcessEnv = process.env): UrlP
 }
 
 /**
- * Parts `options` into the settings that it makes, and the rest, which is meant for a provider's proxy.
- * The settings are made after connecting, because a pooler refuses or drops them at login.
+ * Splits `options` into the settings that it makes, and the rest, which is meant for a provider's proxy. The settings
+ * are made after connecting, because a pooler refuses or drops them at login.
  */
 export function splitOptions(options = ""): { settings: Record<string, string>; rest: string } {
   const settings: Record<string, string> = {};

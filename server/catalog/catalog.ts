@@ -64,7 +64,7 @@ export class Catalog implements Lookup {
     for (const definition of changed) {
       const { kind, name, manager } = definition;
       const before = this.#byId.get(definition.id);
-      // A deleted object has given up its name, and this process never heard of the deletion.
+      // The object was deleted and renamed to free its name (see `retireNames`), and this process missed the deletion.
       if (before && before.name !== name && this.find(kind, before.name, manager) === before)
         this.#live.set(kind, keyOf(kind, before.name, manager), undefined);
       this.#byId.set(definition.id, definition);
@@ -131,7 +131,7 @@ export class Catalog implements Lookup {
     return this.#derived.get(derive) as T;
   }
 
-  /** The same for one object, so that after a change only the objects in use are worked out again. */
+  /** Like `derived`, for one object, so that after a change only the objects in use are worked out again. */
   derivedFor<D extends Definition, T>(derive: (catalog: Catalog, definition: D) => T, definition: D): T {
     let known = this.#derived.get(derive) as Map<number, T> | undefined;
     if (!known) {

@@ -41,7 +41,10 @@ export class Catalogs {
     });
   }
 
-  /** Possibly behind, or still empty. Good for planning what a commit will verify. */
+  /**
+   * The catalog as this process has it, which may be out of date or still empty. That is good enough for planning a
+   * commit, which checks the version.
+   */
   cached(tenantId: number): Catalog {
     let catalog = this.#held.get(tenantId);
     if (!catalog) {

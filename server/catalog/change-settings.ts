@@ -32,7 +32,10 @@ export interface SettingsHost extends Platform {
 
 const AUDIT_BATCH = 5000;
 
-/** Changes wait here and not at the tenant's lock, where each would hold a connection that other tenants need. */
+/**
+ * A tenant's changes queue up in memory. Waiting at its lock in the database, each would hold a connection that other
+ * tenants need.
+ */
 const lines = new OneAtATimeEach<Catalog>();
 
 function auditRecord({ before, after }: Change): AuditRecord {

@@ -14,7 +14,8 @@ export const TenantChange = z.strictObject({
   suspended: z.boolean().optional(),
   quotas: z.partialRecord(Quotas.keyof(), z.int().min(1).nullable()).optional().describe("Null restores the default."),
   seen: z.partialRecord(Quotas.keyof(), z.int().optional()).optional().describe("The quotas as the caller saw them."),
-  // Not a whole list, so that two operators cannot undo each other's change.
+  // Networks are added and removed, and not given as a whole list, so that two operators cannot undo each other's
+  // change.
   allowNetworks: z.array(NetworkText).max(100).optional(),
   removeNetworks: z.array(z.string()).optional(),
 });

@@ -4,10 +4,13 @@ import { didYouMean } from "../platform/near-names.ts";
 import { type Entry, type Kind, type Lookup, livesOnManager, type Ref } from "./kinds.ts";
 import { MAIN_MANAGER } from "./names.ts";
 
-/** Near names are sought among all of a tenant's, which is too costly to do for each put in a flood to a missing queue. */
+/**
+ * Suggesting a near name reads all of a tenant's names, which is too costly to do for each put in a flood to a missing
+ * queue. So it is limited to this rate.
+ */
 const NAMES_PER_MS = 20;
 const BURST_MS = 30_000;
-/** For the names that have been read from each lookup. */
+/** How much of that rate each catalog or draft has used. */
 const debts = new WeakMap<Lookup, Debt>();
 
 function affordableEntries(lookup: Lookup, kind: Kind): Entry[] {

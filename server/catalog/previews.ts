@@ -35,7 +35,7 @@ export class Previews<Shown> {
     return PREFIX + Buffer.from(sealed, "base64").toString("base64url");
   }
 
-  /** Undefined for a request that brought none, and so is not bound. */
+  /** What the dry run showed. Undefined if the request has no `preview`, and so is not held to one. */
   open(preview: string | undefined): Shown | undefined {
     if (preview === undefined) return undefined;
     try {
@@ -48,7 +48,10 @@ export class Previews<Shown> {
   }
 }
 
-/** A count of live messages is never twice the same, and a confirmation must not be outrun by them. */
+/**
+ * Whether a count has grown enough to ask the caller again. On a busy queue it always grows a little, and that must not
+ * make confirming impossible.
+ */
 export function hasClearlyGrown(shown: number, now: number): boolean {
   return now > shown * 1.1 + 10;
 }

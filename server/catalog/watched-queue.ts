@@ -30,7 +30,8 @@ function nextName(lookup: Lookup, here: string, at: QueueName): { through: Entry
  */
 export function watchedName(lookup: Lookup, { manager, settings }: Watcher): QueueName {
   let [here, at] = [manager, parseAddress(settings.queue, manager)];
-  // Only an alias that another manager keeps is followed: on its own, a trigger names the queue itself.
+  // On the trigger's own manager only a remote queue is followed: there, the trigger must name a local queue itself and
+  // not an alias.
   if (at.manager === here && lookup.find("queue", at.name, here)?.settings.type !== "remote") return at;
   for (const seen = new Set<Entry>(); ; ) {
     const next = nextName(lookup, here, at);

@@ -45,7 +45,7 @@ function processTree(kernel: Kernel32, child: ChildProcess): ProcessTree {
   };
 }
 
-/** The names have no case there, so `Signalbox_Token` is the monitor's token too. */
+/** Variables' names have no case on Windows, so `Signalbox_Token` is the monitor's token too. */
 export function withoutOwnVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const kept = { ...env };
   for (const name of Object.keys(kept)) if (name.toUpperCase().startsWith("SIGNALBOX_")) delete kept[name];

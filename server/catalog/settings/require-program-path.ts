@@ -7,7 +7,7 @@ const SLIPS: [RegExp, string][] = [
   [/^[\u202a-\u202e]/, "it begins with an invisible character, which Windows adds to some copied paths. Type it anew."],
 ];
 
-/** Apart from the schemas, which must still read what was stored before this check. */
+/** It is not part of the schemas, since those must still accept paths that were stored before this check existed. */
 export function requireProgramPath(program: string, field: string): void {
   const slip = SLIPS.find(([pattern]) => pattern.test(program));
   if (slip) throw invalidField(field, slip[1]);

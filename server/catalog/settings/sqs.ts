@@ -44,7 +44,10 @@ export function isFifoName(name: string): boolean {
   return name.endsWith(".fifo");
 }
 
-/** Elsewhere dead letters have no order among themselves, so that one that nobody wants holds up no other. */
+/**
+ * Only a FIFO queue keeps its dead letters in groups. Elsewhere they have no order, so that one that nobody wants holds
+ * up no other.
+ */
 export function keepsGroupsOfDeadLetters({ name }: { name: string }): boolean {
   return isFifoName(name);
 }

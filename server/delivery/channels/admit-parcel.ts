@@ -20,14 +20,20 @@ function faultOf(ledger: Ledger, receiver: Channel, reach: Reach, parcel: Parcel
     return `It claims to report on ${claim.report.messageId}, which was not traced to its sender.`;
 }
 
-/** The message itself goes on, whether or not its acknowledgements may be made. */
+/**
+ * Drops the request for acknowledgements if the credential does not allow their queue. The message itself is still
+ * taken.
+ */
 function withAllowedAcknowledgements(reach: Reach, parcel: Parcel): Parcel {
   const { acknowledge, destination } = parcel;
   if (!acknowledge || reach.allowsAcknowledging(acknowledge.to, destination)) return parcel;
   return { ...parcel, acknowledge: undefined, unlistedReplyTo: true };
 }
 
-/** Holds a parcel from another tenant to its credential. One with a fault can do no more than report its own fate. */
+/**
+ * Checks a message from another tenant against its channel's credential. One that fails gets a `fault`, and is
+ * dead-lettered: it can then cause no more than a report of that.
+ */
 export function admitParcel(ledger: Ledger, receiver: Channel, reach: Reach, given: Parcel, claim?: Claim): Parcel {
   const parcel = withAllowedAcknowledgements(reach, given);
   const fault = parcel.fault ?? faultOf(ledger, receiver, reach, parcel, claim);

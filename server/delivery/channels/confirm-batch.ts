@@ -23,7 +23,10 @@ function whyUnacknowledged({ unacknowledged }: Receipt, { number }: Parcel): Una
   return unacknowledged.includes(number) ? "notListed" : undefined;
 }
 
-/** Removes what the receiver has. Its word holds whoever heard it, so this needs no fence, and may be repeated. */
+/**
+ * Removes from the transmission queue what the receiver has confirmed. A confirmation is true whichever worker got it,
+ * so this does not check who holds the lane, and may be repeated.
+ */
 export function confirmBatch(ledger: Ledger, sender: Channel, queue: Definition<"queue">, sent: Sent): void {
   const { at, receipt } = sent;
   const state = ledger.state(queue);

@@ -32,7 +32,7 @@ async function changeRun(engine: Engine, scope: Scope, ref: QueueName, change: C
   if (verb) await recordAudit(engine.prisma, scope, engine.clock.now(), { action: `channel.${verb}`, subject });
 }
 
-/** The senders in its own tenant that it has been refusing need not wait for their next retry. */
+/** When a receiver is started, the senders in its tenant that it has been refusing try again at once. */
 function retrySendersNow(ledger: Ledger, receiver: Channel): void {
   const catalog = ledger.catalog(receiver.tenantId);
   for (const manager of catalog.all("manager")) {
@@ -47,7 +47,7 @@ function retrySendersNow(ledger: Ledger, receiver: Channel): void {
 interface Start extends QueueName {
   /** A batch in doubt may go to another receiver than the one that it was first sent to. */
   resend?: boolean;
-  /** That of the state which the caller saw. */
+  /** The channel's `since` as the caller read it. */
   since?: string;
 }
 
@@ -70,7 +70,7 @@ export function startChannel(engine: Engine, scope: Scope, ref: Start): Promise<
   return changeRun(engine, scope, ref, start, "started");
 }
 
-/** The batches that are already numbered still go. Nothing but a start ends it. */
+/** Batches that are already numbered are still sent. The channel then stays stopped until someone starts it. */
 export function stopChannel(engine: Engine, scope: Scope, ref: QueueName): Promise<void> {
   const stop: Change = (run, { now }) => ({ ...run, mode: "stopped", since: now, gaveUp: undefined });
   return changeRun(engine, scope, ref, stop, "stopped");

@@ -12,7 +12,10 @@ export interface Unplaceable {
   detail: string;
 }
 
-/** For a message that is on no queue of this manager. The letter keeps its destination, for a redrive. */
+/**
+ * Dead-letters a message that never reached a queue of this manager. The dead letter keeps its destination, for a
+ * redrive.
+ */
 export function deadLetterUnplaced(
   ledger: Ledger,
   queue: Definition<"queue">,

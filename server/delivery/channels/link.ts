@@ -19,14 +19,14 @@ const MAX_ANSWER_BYTES = 16 * 1024;
 const TLS_ADVICE =
   "If the receiver's certificate is a private one, start the sender's server with NODE_EXTRA_CA_CERTS.";
 
-export interface Setback {
-  kind: "setback";
+export interface Failure {
+  kind: "failure";
   detail: string;
-  /** The receiver is there, and asks for patience. That uses no retry. */
+  /** The receiver answered, but can take no more for now. That uses up none of the channel's retries. */
   busy?: boolean;
 }
 
-export type Answer = ({ kind: "receipt" } & Receipt) | Setback;
+export type Answer = ({ kind: "receipt" } & Receipt) | Failure;
 
 /** Hands a batch to a sender's receiver, wherever that is. */
 export type Link = (batch: Batch) => Promise<Answer>;
@@ -51,7 +51,7 @@ function answerOf({ status, body }: OutboundResponse): Answer {
       ? "Raise the request limit of the proxy before it to 32 MiB, or lower batchSize."
       : (problem?.detail ?? "Check that the URL is that of a Signalbox installation.");
   const busy = problem?.code === "rate_limited" || problem?.code === "overloaded";
-  return { kind: "setback", detail: `The receiver answered ${status}. ${advice}`, busy };
+  return { kind: "failure", detail: `The receiver answered ${status}. ${advice}`, busy };
 }
 
 function httpLink({ outbound, vault, catalogs }: CallHost, sender: Channel, queueId: number, pairing: Pairing): Link {
@@ -72,7 +72,7 @@ function httpLink({ outbound, vault, catalogs }: CallHost, sender: Channel, queu
     const request = { url, owner, method: "POST", headers, body, timeoutMs, maxResponseBytes: MAX_ANSWER_BYTES };
     const result = await outbound.request(request);
     if (result.kind !== "failed") return answerOf(result);
-    return { kind: "setback", detail: result.cause === "tls" ? `${result.detail} ${TLS_ADVICE}` : result.detail };
+    return { kind: "failure", detail: result.cause === "tls" ? `${result.detail} ${TLS_ADVICE}` : result.detail };
   };
 }
 
@@ -82,7 +82,7 @@ function localLink(services: CallHost, receiver: Channel): Link {
       (receipt) => ({ kind: "receipt", ...receipt }),
       (error: unknown) => {
         if (!(error instanceof Refusal)) throw error;
-        return { kind: "setback", detail: error.message };
+        return { kind: "failure", detail: error.message };
       },
     );
 }

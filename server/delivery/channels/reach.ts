@@ -22,7 +22,7 @@ function journeyOf(catalog: Catalog, start: string, target: QueueName): Journey 
     else {
       const next = sendersOf(catalog, route.queue).flatMap((sender) => partnerOf(catalog, sender)?.manager ?? []);
       if (next.length === 0) journey.ends.push({ queue: route.destination, outside: true });
-      // A stop that is set again is not visited again, which ends a loop.
+      // Iterating a Map does not visit a key again when it is set again, so a loop of managers ends.
       for (const other of next)
         stops.set(`${other} ${formatAddress(route.destination)}`, { manager: other, queue: route.destination });
     }

@@ -14,7 +14,10 @@ import { placementOf, placeParcel } from "./place-parcel.ts";
 import { Reach } from "./reach.ts";
 import { readClaim, recordFarReport } from "./tickets.ts";
 
-/** Counted by credential, so that no sender can make the receiver forget another's place. */
+/**
+ * How many streams the receiver remembers. It is counted for each credential, so that no sender can make it forget
+ * another's place.
+ */
 const STREAMS_PER_CREDENTIAL = 32;
 /** So that a receipt stays within the 16 KiB that a sender reads. */
 const MOST_UNACKNOWLEDGED = 500;
@@ -29,7 +32,10 @@ interface Position {
   refusing: Refusing;
 }
 
-/** Latest first. It outlasts the channel's deletion and its credentials, since a batch may still be in doubt. */
+/**
+ * How far the receiver has come in each sender's stream, the latest first. It outlasts the channel's deletion and its
+ * credentials, since a batch may still be in doubt.
+ */
 const positionsSlot = slot<Position[]>("positions");
 
 export function unknownCredential(): Refusal {
@@ -55,7 +61,10 @@ export function admitSender(
   return { receiver, credential };
 }
 
-/** Whether to wait for a queue that refuses. Once its time is up, what follows for it is not held up again. */
+/**
+ * Whether to hold the channel up for a queue that is full or inhibited. Once `waitMs` has passed, further messages for
+ * that queue are dead-lettered without another wait.
+ */
 function waitsFor(refusing: Refusing, address: string, now: number, waitMs: number): boolean {
   const known = refusing[address];
   const since = !known || now - (known.gaveUpAt ?? now) > waitMs ? now : known.since;

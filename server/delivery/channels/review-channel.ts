@@ -13,12 +13,15 @@ import { type Channel, isPaired, namedSender, sendersOf, transmissionQueueOf } f
 /** A receiver has no connection to lose, so it counts as running for this long after a batch. */
 const RECEIVER_IDLE_SECONDS = 60;
 
-/** With all its retries. */
+/** The channel's state after a start, which resets its retries. */
 export function started(run: Run, now: number): Run {
   return { ...run, mode: "starting", since: now, failures: 0, retryAt: undefined, gaveUp: undefined, error: undefined };
 }
 
-/** The one that triggering names, else the one that last had the queue, else the first. */
+/**
+ * The sender to start for waiting messages: the one that triggering names, else the one that last served the queue,
+ * else the first.
+ */
 function startsForWork(ledger: Ledger, queue: Definition<"queue">, senders: Channel[]): Channel | undefined {
   const named = namedSender(ledger.catalog(queue.tenantId), queue);
   const last = streamSlot.get(ledger.state(queue))?.channel;

@@ -6,12 +6,12 @@ import { loadMessages } from "../../engine/messages/load-messages.ts";
 import type { CallHost } from "../webhooks/call-endpoint.ts";
 import { confirmBatch, type Sent } from "./confirm-batch.ts";
 import { partnerOf } from "./find-channels.ts";
-import { type Answer, type Link, linkOf, type Setback } from "./link.ts";
+import { type Answer, type Failure, type Link, linkOf } from "./link.ts";
 import type { Numbered } from "./number-batch.ts";
 import type { Parcel, Receipt } from "./parcel.ts";
 import { isTraced } from "./report-hop.ts";
 import { reportAddressOf } from "./reports.ts";
-import { nextBatch, noteGreeting, noteSetback, openStream, type Session } from "./sender-session.ts";
+import { nextBatch, noteFailure, noteGreeting, openStream, type Session } from "./sender-session.ts";
 
 type Loaded = Omit<Sent, "at" | "receipt">;
 
@@ -33,12 +33,12 @@ class Transfer {
     this.#connection = connection;
   }
 
-  /** Gives the receiver's first answer, if messages may flow. */
+  /** Sends an empty batch to learn how far the receiver has come. Gives its answer, if messages may flow. */
   async greet(): Promise<Receipt | undefined> {
     const answer = await this.#hand([]);
     if (!answer) return undefined;
     return this.#commit((ledger) => {
-      if (answer.kind === "setback") return void noteSetback(ledger, this.#session, answer);
+      if (answer.kind === "failure") return void noteFailure(ledger, this.#session, answer);
       return noteGreeting(ledger, this.#session, this.#connection.queue, answer) ? answer : undefined;
     });
   }
@@ -47,14 +47,14 @@ class Transfer {
     let unconfirmed: Sent | undefined;
     let batch = await this.#advance(undefined, 0);
     while (typeof batch !== "string") {
-      const [{ sent, setback }, next] = await Promise.all([
+      const [{ sent, failure }, next] = await Promise.all([
         this.#send(batch, greeting),
         this.#advance(unconfirmed, batch.last),
       ]);
-      if (setback !== undefined) {
+      if (failure !== undefined) {
         await this.#commit((ledger) => {
           confirmBatch(ledger, this.#session.sender, this.#connection.queue, sent);
-          if (setback) noteSetback(ledger, this.#session, setback);
+          if (failure) noteFailure(ledger, this.#session, failure);
         });
         return "over";
       }
@@ -102,8 +102,8 @@ class Transfer {
     return { ...batch, parcels };
   }
 
-  /** `setback` is undefined when all has arrived, and null when this process is stopping. */
-  async #send(batch: Loaded, greeting: Receipt): Promise<{ sent: Sent; setback?: Setback | null }> {
+  /** `failure` is undefined when all has arrived, and null when this process is stopping. */
+  async #send(batch: Loaded, greeting: Receipt): Promise<{ sent: Sent; failure?: Failure | null }> {
     const sent = { ...batch, at: this.#services.clock.now(), receipt: greeting };
     for (;;) {
       const { last } = sent.receipt;
@@ -112,11 +112,11 @@ class Transfer {
         .slice(0, this.#session.sender.settings.batchSize);
       if (rest.length === 0) return { sent };
       const answer = await this.#hand(rest);
-      if (answer?.kind !== "receipt") return { sent, setback: answer ?? null };
+      if (answer?.kind !== "receipt") return { sent, failure: answer ?? null };
       sent.receipt = answer;
       if (answer.busy || answer.last <= last) {
         const detail = answer.busy ?? "The receiver took nothing of a batch.";
-        return { sent, setback: { kind: "setback", detail, busy: answer.busy !== undefined } };
+        return { sent, failure: { kind: "failure", detail, busy: answer.busy !== undefined } };
       }
     }
   }

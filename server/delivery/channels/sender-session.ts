@@ -4,7 +4,7 @@ import type { Lane } from "../../engine/lanes/lane.ts";
 import { randomId } from "../../platform/secrets.ts";
 import { isActive, runOf, runSlot, streamSlot } from "./channel-state.ts";
 import { type Channel, partnerOf, sendersOf, transmissionQueueOf } from "./find-channels.ts";
-import type { Setback } from "./link.ts";
+import type { Failure } from "./link.ts";
 import { type Numbered, numberBatch, readInDoubt } from "./number-batch.ts";
 import type { Receipt } from "./parcel.ts";
 
@@ -29,7 +29,7 @@ function stands(ledger: Ledger, { lane, sender, partnerId }: Session): boolean {
 }
 
 /** Schedules the next short or long retry, or stops the channel when none is left. */
-export function noteSetback(ledger: Ledger, session: Session, { detail: error, busy }: Omit<Setback, "kind">): void {
+export function noteFailure(ledger: Ledger, session: Session, { detail: error, busy }: Omit<Failure, "kind">): void {
   if (!stands(ledger, session)) return;
   const { shortRetries, shortRetryInterval, longRetries, longRetryInterval } = session.sender.settings;
   const state = ledger.state(session.sender);
@@ -55,12 +55,12 @@ export function openStream(
   if (!stands(ledger, session) || !ledger.state(sender).laneWanted) return undefined;
   const queue = transmissionQueueOf(catalog, sender);
   const name = sender.settings.transmissionQueue;
-  if (!queue) return void noteSetback(ledger, session, { detail: `There is no transmission queue "${name}".` });
+  if (!queue) return void noteFailure(ledger, session, { detail: `There is no transmission queue "${name}".` });
   const state = ledger.state(queue);
   const stream = streamSlot.get(state) ?? { id: randomId("stream"), channel: sender.id, numbered: 0, inDoubt: [] };
   const rival = sendersOf(catalog, queue).find(({ id }) => id === stream.channel && id !== sender.id);
   if (rival && isActive(runOf(ledger.state(rival), rival)))
-    return void noteSetback(ledger, session, { detail: `The channel "${rival.name}" is serving "${name}".` });
+    return void noteFailure(ledger, session, { detail: `The channel "${rival.name}" is serving "${name}".` });
   streamSlot.set(ledger, state, { ...stream, channel: sender.id });
   return { queue, stream: stream.id };
 }
@@ -74,7 +74,7 @@ export function noteGreeting(ledger: Ledger, session: Session, queue: Definition
   if (another && stream.inDoubt.some((batch) => readInDoubt(ledger, queue, batch).deliveries.length > 0)) {
     const detail =
       "A batch may have reached the receiver that it was paired with before. Pair it with that one to settle the batch, or start it with `resend` to send the batch here too.";
-    noteSetback(ledger, session, { detail });
+    noteFailure(ledger, session, { detail });
     return false;
   }
   // The receiver is ahead if this database was restored from a backup, and would take new messages for repeats.

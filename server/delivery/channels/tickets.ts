@@ -28,7 +28,10 @@ function openTicket(vault: Vault, sealed: string): Partial<Ticket> | undefined {
   }
 }
 
-/** A report from another tenant, with those of its tickets that this tenant issued for the message that it names. */
+/**
+ * A report from another tenant, which is not yet trusted, with those of its tickets that this tenant issued for the
+ * message that it names.
+ */
 export interface Claim {
   report: ReportBody | AcknowledgementBody;
   tickets: Ticket[];

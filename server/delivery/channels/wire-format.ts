@@ -150,7 +150,10 @@ export function encodeBatch(channel: string, { stream, fromManager, parcels }: B
   return Buffer.concat([length, head, ...bodies]);
 }
 
-/** Bad properties spoil their own message, and not the batch, or one message could block the channel for good. */
+/**
+ * Bad properties dead-letter their own message and do not refuse the batch, since one message could otherwise block the
+ * channel for good.
+ */
 function parcelOf(number: number, given: unknown, body: Buffer, from: string, here: string, now: number): Parcel {
   const { data, error } = compiledProperties.safeParse(given);
   const own: Omit<Properties, "id"> & { id?: string } = data ?? {

@@ -27,7 +27,7 @@ function mended({ before, after }: Change): Endpoint[] {
   return (is ? !isDeepStrictEqual(howItCalls(was), howItCalls(is)) : was.subscription) ? [was] : [];
 }
 
-/** In the background, since an endpoint can have very many retries waiting. */
+/** Makes the endpoint's waiting retries due now. It runs in the background, since there can be very many. */
 export function retrySoon(engine: Engine, endpoint: Endpoint): void {
   engine.activity
     .track(hastenRetries(engine, endpoint))

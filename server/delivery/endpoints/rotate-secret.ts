@@ -9,7 +9,7 @@ import { type EndpointSecrets, openSecrets } from "../webhooks/endpoint-secrets.
 import { newSigningSecret, SigningSecret } from "./signing-secret.ts";
 
 const DAY = 86_400;
-/** Each one costs every call a signature. */
+/** The most earlier secrets that can still sign, since each adds a signature to every call. */
 const MOST_RETIRING = 10;
 
 export const RotationOptions = z.strictObject({

@@ -63,7 +63,10 @@ interface Sealed<Given> {
   secret: string;
 }
 
-/** Parts a webhook's input into what is shown and what is encrypted. `path` leads the names of its fields in errors. */
+/**
+ * Splits a webhook's input into what is shown and what is encrypted. `path` is put before the names of its fields in
+ * errors.
+ */
 export function sealSecrets<Given extends Input>(
   { vault, now }: Draft,
   input: Given,

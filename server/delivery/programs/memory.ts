@@ -14,7 +14,7 @@ export interface LastFiring {
 
 export interface Memory {
   arming: Arming;
-  /** The settings that `arming` was reached under. */
+  /** The versions of the settings at the time that `arming` was last decided. */
   under: Pick<Setup, "own" | "others"> & { revision: number; process: number };
   last?: LastFiring;
 }

@@ -46,7 +46,10 @@ function present(state: QueueState, now: number): Presence[] {
   return (presences.get(state) ?? []).filter(({ seenAt }) => now - seenAt < SILENCE_MS);
 }
 
-/** Only for the list. It is receiving that opens an initiation queue. */
+/**
+ * Notes a monitor for the list of monitors, and no more. An initiation queue counts as open only when something
+ * receives from it.
+ */
 export function announceMonitor({ committer, catalogs }: Engine, scope: Scope, input: Announcement): Promise<void> {
   const { tenantId } = scope;
   const { id, host, concurrency, running, leaving } = input;

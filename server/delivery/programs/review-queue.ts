@@ -24,7 +24,10 @@ function pending(ledger: Ledger, tenantId: number, last: LastFiring | undefined)
   return key !== undefined && rowsAt(ledger, key).message !== undefined;
 }
 
-/** Applies the decision to one queue. Looking twice changes nothing, so every commit that may concern it looks. */
+/**
+ * Fires the queue's trigger event if one is due. Doing so twice changes nothing, so every commit that may concern the
+ * queue calls this.
+ */
 export function reviewQueue(
   ledger: Ledger,
   handlers: TriggerMessageHandler[],
@@ -58,7 +61,8 @@ export function reviewQueue(
     pending: () => pending(ledger, tenantId, memory.last),
     oldestAt: () => oldest()?.arrivedAt ?? ledger.now,
   });
-  // Before firing, since a chain of initiation queues can lead back here.
+  // Saved before firing, since the trigger message may fire another queue's triggering, which may lead back to this
+  // queue.
   memorySlot.set(ledger, state, { ...memory, arming }, dueAt);
   const delivery = cause && (cause === "arrival" ? arrival : oldest());
   if (!cause || !delivery || (delivery.data.hops ?? 0) > MAX_HOPS) return;

@@ -1,12 +1,15 @@
 import type { Triggering } from "../../catalog/settings/queue.ts";
 import type { FiringCause } from "../../engine/messages/triggering-steps.ts";
 
-/** What holds a queue back is mostly lifted by a commit that looks at it. This covers the rest, such as a full initiation queue. */
+/**
+ * When to check again a queue that could not fire. Usually the commit that removes the obstacle checks it; this covers
+ * the rest, such as a full initiation queue.
+ */
 const LOOK_AGAIN_MS = 60_000;
 
 /** What a queue remembers between decisions. */
 export interface Arming {
-  /** The count that the last trigger event answered for. 0 while armed. */
+  /** The number of waiting messages at which it last fired, up to the trigger depth. 0 while it is armed. */
   announced: number;
   /** A `rearm: manual` queue has fired. */
   spent?: true;

@@ -32,7 +32,8 @@ export function triggeringHooks(handlers: TriggerMessageHandler[]): CommitHooks 
       if (setup?.type) reviewQueue(ledger, handlers, setup);
       else if (memorySlot.get(state)) memorySlot.set(ledger, state, undefined);
 
-      // The same commit looks at these queues, so a put that found no monitor is either before it, and seen, or after.
+      // When a monitor opens an initiation queue, the same commit checks the queues that use it. So a put either comes
+      // before and is seen here, or comes after and finds the monitor.
       if (!queue || catalog.derivedFor(initiationKeys, queue).length === 0) return;
       if (!monitorOpened(ledger, queue, state)) return;
       for (const waiting of catalog.derivedFor(setupsServedBy, queue).filter(needsMonitor))

@@ -18,7 +18,10 @@ const LASTING_FAILURES = 3;
 interface AlertType {
   suspects(viewer: Viewer): Definition[] | Promise<Definition[]>;
   fires(condition: Condition, settings: AlertSettings, now: number): boolean;
-  /** Where set, only one of these ends an incident: that a trouble has changed or gone quiet is no recovery. */
+  /**
+   * If set, an incident ends only when the object reaches one of these states. That its trouble has changed, or that it
+   * is idle, is no recovery.
+   */
   recoversOn?: State[];
 }
 
@@ -45,7 +48,7 @@ function channelAlert(least: (count: number) => number): AlertType {
 
 export const ALERT_TYPES: Record<AlertSettings["type"], AlertType> = {
   oldestAge: {
-    // See `look`.
+    // `look` finds these queues itself, from the samples.
     suspects: () => [],
     fires: ({ state, since }, { ageSeconds }, now) =>
       state === "oldestAge" && now - (since ?? now) >= ageSeconds * 1000,
@@ -73,7 +76,10 @@ export const ALERT_TYPES: Record<AlertSettings["type"], AlertType> = {
   },
 };
 
-/** One look for all the alerts of a type: at its suspects, and at the objects for which they have incidents. */
+/**
+ * Assesses, once for all the alerts of a type, the objects that may be in trouble and those in `open`, which have
+ * incidents.
+ */
 export async function look(
   viewer: Viewer,
   type: AlertSettings["type"],

@@ -10,7 +10,7 @@ export const AlertInput = AlertSettings.extend(TenantRef.shape);
 /** With no endpoint and no address, an alert is only shown. */
 export function defineAlert(draft: Draft, { name, ...settings }: z.infer<typeof AlertInput>): void {
   draft.scope.require("manage");
-  // Its notifications tell of any queue.
+  // An alert's notifications can name any queue.
   draft.scope.require("peek");
   if (settings.endpoint) requireReference(draft, "endpoint", { name: settings.endpoint }, "endpoint");
   draft.put("alert", { name }, settings);

@@ -55,7 +55,10 @@ const giveUpForSilenced: Statement = {
     where n.due_at is not null and d.id = n.alert_id and (d.deleted or d.settings->>'enabled' = 'false')`,
 };
 
-/** Gives the cause of a failure. It goes past the endpoint's breaker and limits, which may be what it tells of. */
+/**
+ * Gives the cause of a failure, or null. It ignores the endpoint's breaker and limits, since the alert may be about
+ * those.
+ */
 async function attempt(
   services: CallHost,
   { tenantId, via, recipient, key, event }: Notification,
@@ -96,7 +99,10 @@ async function send(services: CallHost, notification: Notification): Promise<boo
   return error === null;
 }
 
-/** One check can give a recipient two notifications, so at one for each check it would fall ever further behind. */
+/**
+ * Goes on with the recipient's later notifications. One check can add two, so sending one for each check would fall
+ * ever further behind.
+ */
 async function sendWithThoseBehind(services: CallHost, first: Notification): Promise<void> {
   const { pool, clock, stopping } = services;
   let next: Notification | undefined = first;

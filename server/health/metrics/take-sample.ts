@@ -25,7 +25,10 @@ interface Gauge {
 
 interface Measured {
   id: number;
-  /** Of a whole tenant, the version of the settings that its queues were judged by. */
+  /**
+   * The revision of the subject's state. For a whole tenant, it is the version of the settings that its queues were
+   * judged by.
+   */
   revision: number;
   working: boolean;
   depth: number;
@@ -35,7 +38,7 @@ interface Measured {
   trouble?: State | null;
 }
 
-/** Its own counters are what has happened since the last reading. */
+/** `counters` has the totals. The counters at the top level are what has happened since the last reading. */
 type Reading = Measured & Counters & Pick<Gauge, "tenantId" | "depthBefore" | "oldestBefore"> & { moved: boolean };
 
 function readingOf({ tenantId, counters, depthBefore, oldestBefore }: Gauge, measured: Measured): Reading {

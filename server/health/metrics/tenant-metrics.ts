@@ -31,7 +31,7 @@ async function queueMetrics({ services, scope, catalog }: Caller<Engine & Refusa
       const oldestAt = (state.depth > 0 && oldest.get(id)) || null;
       return { labels: { [label]: name, manager }, depth: state.depth, oldestAt, counters: state };
     });
-  // Apart, since a topic's arrivals are messages and all else that it counts is copies.
+  // Topics have metrics of their own, since their arrivals count messages and their other counters count copies.
   const { queue: queues = [], topic: topics = [] } = Object.groupBy(
     catalog.all("queue").filter(({ id, settings }) => states.has(id) && holdsMessages(settings)),
     shownKindOf,

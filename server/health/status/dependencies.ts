@@ -8,7 +8,7 @@ import { sendersOf } from "../../delivery/channels/find-channels.ts";
 import { needsMonitor, setupOf } from "../../delivery/programs/setup.ts";
 import { resolveName } from "../../engine/routing/resolve-name.ts";
 
-/** A process's queues nearly always share their initiation queue, so a few of them speak for all. */
+/** A process's queues nearly always share one initiation queue, so only this many are looked at. */
 const QUEUES_OF_A_PROCESS = 20;
 
 /** The queue on which a put to this address is stored. */

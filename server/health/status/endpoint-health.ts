@@ -22,7 +22,7 @@ export const EndpointHealth = z.object({
 });
 export type EndpointHealth = z.infer<typeof EndpointHealth>;
 
-/** This field's word for each of an endpoint's states. The first that holds is given. */
+/** The `status` that the API gives for each of an endpoint's states. The first state that holds decides. */
 const STATUSES: [State, EndpointHealth["status"]][] = [
   ["endpointGone", "paused"],
   ["endpointPaused", "paused"],

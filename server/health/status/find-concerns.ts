@@ -43,7 +43,10 @@ async function suspectsOf({ services, scope, catalog }: Viewer, limit: number): 
   return visible([...new Set([...suspects, ...sources])]);
 }
 
-/** What holds an object up is listed itself, if the caller may see it, and so is a dead-letter queue. Firing alerts have a list of their own. */
+/**
+ * Avoids listing one trouble twice. What holds an object up has its own entry, if the caller may see it, as does a
+ * dead-letter queue. Firing alerts have a list of their own.
+ */
 function isListed({ state, cause }: Condition): boolean {
   return state !== "firing" && state !== "subscriptionDeadLetters" && !(state === "heldUp" && cause);
 }

@@ -42,7 +42,7 @@ const namingOthers = (Object.keys(settingsSchemas) as Kind[])
   .filter((kind) => !isNumerous(kind))
   .map((kind) => flagged(kind, (entry) => referencesOf(entry).length > 0));
 
-/** Those with a name that leads nowhere. */
+/** The objects whose settings name something that does not exist, or cannot be reached. */
 function brokenLinks(catalog: Catalog): Definition[] {
   return namingOthers
     .flatMap((index): Definition[] => catalog.where(index, ""))
@@ -51,7 +51,7 @@ function brokenLinks(catalog: Catalog): Definition[] {
     .filter((object) => warningsOf(catalog, object, false).length > 0);
 }
 
-/** Each list is of one trouble that the settings alone show. */
+/** The objects whose settings alone show a trouble, in one list for each trouble. */
 export function suspectsInSettings(catalog: Catalog): Definition[][] {
   return [catalog.derived(brokenLinks), catalog.where(shutQueues, ""), catalog.where(secretlessSources, "")];
 }

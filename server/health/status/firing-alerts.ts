@@ -13,7 +13,10 @@ export const FiringAlert = z.object({
 });
 export type FiringAlert = z.infer<typeof FiringAlert>;
 
-/** An incident counts only for the alert as it was made, and for that type. */
+/**
+ * Stored with each incident. If the alert is deleted and made again, or given another type, its earlier incidents no
+ * longer count.
+ */
 export function fingerprintOf({ createdVersion, settings }: Definition<"alert">): string {
   return `${settings.type} ${createdVersion}`;
 }

@@ -74,7 +74,10 @@ function meterOf(catalog: Catalog, part: Part): Definition | undefined {
   return kind === "channel" ? transmissionQueueOf(catalog, part as Definition<"channel">) : undefined;
 }
 
-/** Each seed brings what lies upstream and downstream of it, so that a map that is cut short still shows whole flows. */
+/**
+ * Picks the map's nodes. Each seed brings what lies upstream and downstream of it, so that a map that is cut short
+ * still shows whole flows.
+ */
 function choose({ links }: Topology, seeds: Part[], allowed: (part: Part) => boolean, limit: number): Set<Part> {
   const chosen = new Set<Part>();
   const follow = (part: Part, end: "from" | "to", seen: Set<Part>): void => {

@@ -25,7 +25,10 @@ function lastCall({ settings, updatedAt }: Endpoint, { tally }: CallRecord): Con
   return { state: "healthy", summary: "It took its last call.", since: at };
 }
 
-/** Calls that were under way beside the 410 may have succeeded, so it need not be the last. */
+/**
+ * Whether a 410 Gone is what paused the endpoint. Calls that were under way at the time may have succeeded, so it need
+ * not be the last answer.
+ */
 function answeredGone({ updatedAt, settings }: Endpoint, { tally }: CallRecord): boolean {
   if (tally?.lastFailure?.status !== 410) return false;
   return !tally.lastAttempt.delivered || updatedAt - tally.lastFailure.at < settings.timeoutSeconds * 1000;

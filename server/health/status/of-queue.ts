@@ -63,10 +63,10 @@ function inhibitions({ settings: { putEnabled, receiveEnabled } }: Queue): Condi
   return conditions;
 }
 
-/** A client that has given up leaves no acceptance behind it, so a refusal counts only for this long. */
+/** How long a refused put counts as a trouble. If its client has given up, no accepted put will ever end it. */
 const REFUSAL_COUNTS_MS = 3_600_000;
 
-/** A full or inhibited queue says so itself for as long as that lasts. */
+/** Refusals because the queue is full or inhibited are left out, since those have conditions of their own. */
 function refusedPuts({ refused, now }: Facts, { id }: Queue): Condition[] {
   const tally = refused.get(id);
   if (!tally || tally.acceptedSince || now - tally.lastAt > REFUSAL_COUNTS_MS) return [];

@@ -53,10 +53,14 @@ function ownConditions<K extends Kind>(facts: Facts, object: Definition<K>): Con
   return worstFirst(OWN_CONDITIONS[object.kind](facts, object));
 }
 
-/** A queue's other troubles are with messages that it has taken already, and do not keep it from taking more. */
+/**
+ * The states in which a queue holds up what puts to it. Its other troubles concern messages that it has taken already.
+ */
 const QUEUE_BLOCKS: State[] = ["full", "putsInhibited", "monitorAbsent", "stranded"];
 
-/** These do not wait for a queue that takes nothing. */
+/**
+ * A source and a subscription do not wait for a queue that is full or inhibited, so their state is worded differently.
+ */
 const WHERE_SHUT: Partial<Record<Kind, [State, string]>> = {
   source: ["refusing", "It refuses every request, because of"],
   subscription: ["heldUp", "It makes dead letters of its copies, because of"],
@@ -71,7 +75,8 @@ function blockOf(facts: Facts, dependency: Definition): Condition | undefined {
 function heldUp(facts: Facts, scope: Scope, object: Definition, dependencies: Definition[]): Condition[] {
   const holds = object.kind === "queue" && holdsMessages((object as Definition<"queue">).settings);
   const state = facts.stateOf(object);
-  // Peek triggers' calls wait as shadows, which have no depth.
+  // An empty queue is not held up. Its depth alone does not show that, since peek triggers' waiting calls do not count
+  // towards it.
   if (holds && state.depth + state.scheduled + Object.keys(state.parked).length === 0) return [];
   for (const cause of dependencies) {
     const block = blockOf(facts, cause);
@@ -95,8 +100,8 @@ function brokenLink(catalog: Catalog, object: Definition, suggest: boolean): Con
 }
 
 /**
- * The one judge of how objects are doing: lists, pages, the map, the overview and alerts all ask here. It reads only
- * about these objects and those that they hand messages to.
+ * Decides how objects are doing, for lists, pages, the map, the overview and alerts alike. It reads only about these
+ * objects and those that they hand messages to.
  */
 export async function assess({ services, scope, catalog }: Viewer, objects: Definition[]): Promise<Assessed[]> {
   const dependencies = objects.map((object) => dependenciesOf(catalog, object));

@@ -94,7 +94,8 @@ function linksOf(catalog: Catalog): Link[] {
     const { manager, name, settings } = queue;
     if (settings.type !== "remote") addNamed(queue, referencesOf(queue));
     else {
-      // Its own transmission queue, which the destination alone does not tell.
+      // A remote queue may name its transmission queue, so the link comes from resolving its own name and not its
+      // destination.
       add(queue, "resolves", holderOf(catalog, manager, name)[0]);
       addArrival(manager, name);
     }

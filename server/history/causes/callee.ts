@@ -6,9 +6,9 @@ import { byWhom } from "./switches.ts";
 /** What a call goes to: an endpoint, or a subscription's webhook. */
 export interface Callee {
   name: string;
-  /** For a sentence. */
+  /** How a sentence refers to it, such as `the endpoint "billing"`. */
   named: string;
-  /** Empty once it has been deleted. */
+  /** The fix that opens its settings. Empty once it has been deleted. */
   edit: Offer[];
   object: Definition | undefined;
   settings: Pick<Definition<"endpoint">["settings"], "rateLimit" | "concurrencyLimit"> | null | undefined;

@@ -86,12 +86,15 @@ export interface Reason {
   fixes: Offer[];
 }
 
-/** What is so of a message. `says` has no subject, so that it can also follow "which" in another message's sentence. */
+/**
+ * One fact about a message. `says` is a sentence without its subject, such as "waits on …", so that it can also follow
+ * "which" in a sentence about another message.
+ */
 export interface Finding {
   kind: Kind;
   says: string;
   fixes: Offer[];
-  /** If not those of its kind. */
+  /** The level and the title, where they differ from those that `KINDS` gives its kind. */
   level?: Level;
   title?: string;
 }

@@ -19,7 +19,7 @@ function stopped(facts: Facts, channel: Channel, at: number): Reason {
   return { kind: "channelStopped", because, fixes: state === "stopped" ? [offerStart(channel, since)] : [] };
 }
 
-/** A sender of this transmission queue that someone had stopped at the time. */
+/** The reason to give if someone had stopped one of this transmission queue's senders at the time `at`. */
 export function stoppedSender(facts: Facts, queue: Definition<"queue">, at: number): Reason | undefined {
   const sender = sendersOf(facts.viewer.catalog, queue).find((it) => stoppedBy(facts.changes, it, at));
   return sender && stopped(facts, sender, at);

@@ -58,7 +58,10 @@ function byReason(facts: Facts, stay: Stay, { reason, detail, at }: Letter, what
   }
 }
 
-/** The queue that a dead letter came from, as it was until then. Undefined if the viewer may not peek it. */
+/**
+ * A dead letter's stay on the queue that it came from, with the event that ended it. Undefined if the viewer may not
+ * peek that queue.
+ */
 export function originOf(
   facts: Facts,
   { story, queue, subscription }: Stay,
@@ -97,7 +100,7 @@ export function whyDeadLettered(facts: Facts, stay: Stay, stored?: DeadLetter): 
   return { ...finding, ...failed, fixes: [...route, ...finding.fixes] };
 }
 
-/** Of a message that went to a dead-letter queue that the viewer may not peek. */
+/** Why a message was dead-lettered, for a viewer who may not peek the dead-letter queue that it went to. */
 export function whyItLeft(facts: Facts, stay: Stay, letter: EventOf<"deadLettered">): Finding {
   const finding = byReason(facts, stayBefore(stay, letter), letter, `was dead-lettered from "${stay.queue.name}"`);
   return { ...finding, level: "failed", title: "Dead letter" };

@@ -17,7 +17,10 @@ function sameId({ webhookId, batch }: Attempt): string {
   return `with the same ${batch ? "item id" : "webhook-id"}, ${webhookId}, by which a receiver can drop repeats`;
 }
 
-/** A worker that dies records nothing, and one that was only cut off records its call late. */
+/**
+ * A worker that dies records none of its calls, and one that was cut off records them late. So any call after a
+ * takeover may be a repeat.
+ */
 function repeatedAfterTakeover(facts: Facts, stay: Stay, attempts: Attempt[]): Finding | undefined {
   const takeover = eventsOf(stay, "takenOver").findLast(({ at }) => attempts.some((attempt) => attempt.at >= at));
   const [first] = attempts;

@@ -10,10 +10,10 @@ import { whatHeld } from "./past-reasons.ts";
 import { noRuleMatched } from "./rule-reasons.ts";
 import { clause, listed } from "./wording.ts";
 
-/** A stay that was shorter needs no excuse. */
+/** A message that left its queue sooner than this is not called late. */
 const LATE_MS = 5000;
 
-function deeds(facts: Facts, stay: Stay): string[] {
+function actionsTaken(facts: Facts, stay: Stay): string[] {
   const done = eventsOf(stay, "attempt", "sent").flatMap((event) => {
     if (event.type === "attempt") {
       if (!event.delivered) return [];
@@ -47,12 +47,12 @@ function consumed(facts: Facts, stay: Stay, { by, at }: EventOf<"consumed">): Fi
   const run = eventsOf(stay, "runEnded").at(-1);
   const failure = run && run.outcome !== "succeeded" ? lastFailure(facts, stay) : undefined;
   if (failure) return { ...explained("was given up", failure), level: "failed" };
-  const actions = by === "reader" ? [] : deeds(facts, stay);
+  const actions = by === "reader" ? [] : actionsTaken(facts, stay);
   let says = `was taken from "${stay.queue.name}" by a ${by}`;
   if (run) says = `was run: ${clause(run.summary)}`;
   else if (actions.length > 0) says = `was ${listed(actions)}`;
   else if (receipt) says = `was received from "${stay.queue.name}" and acknowledged by ${reader(receipt)}`;
-  // A copy's stay has no step for its beginning, which is when the message was published.
+  // A subscription's copy has no event for its arrival, so its wait is counted from when the message was published.
   const began = by === "subscription" ? eventsOf(stayOn(stay.story, stay.queue), "published")[0] : undefined;
   const arrivedAt = Math.min(Date.parse(stay.events[0]?.at ?? at), Date.parse(began?.at ?? at));
   const held =
@@ -61,7 +61,7 @@ function consumed(facts: Facts, stay: Stay, { by, at }: EventOf<"consumed">): Fi
       : undefined;
   const listening = eventsOf(stay, "attempt").filter(({ url }) => url.startsWith("queue:"));
   const fixes = listening.slice(0, 1).flatMap((attempt) => calleeOf(facts, attempt).edit);
-  // Only a person can tell whether it was the right reader.
+  // The wrong reader may have taken it. Only a person can tell, so a replay is offered.
   if (by === "reader" && !run && stay.queue.settings.type === "local") fixes.push(offerOn("replay", stay));
   return { kind: "delivered", says: held ? `${says}, late because ${held}` : says, fixes };
 }
@@ -122,13 +122,13 @@ export function howItEnded(facts: Facts, stay: Stay): Finding | undefined {
   const put = eventsOf(stay, "sent").findLast(({ as }) => as === "subscription");
   // A copy that is put on its queue at once never waits on the topic, and so has no step for leaving it.
   if (put && put === stay.events.at(-1))
-    return { kind: "delivered", says: `was ${listed(deeds(facts, stay))}`, fixes: [] };
+    return { kind: "delivered", says: `was ${listed(actionsTaken(facts, stay))}`, fixes: [] };
   if (ending?.type === "deadLettered" && !ending.to) return whyItLeft(facts, stay, ending);
   if (ending?.type !== "consumed" && ending?.type !== "discarded" && ending?.type !== "purged") return undefined;
   return removed(facts, stayBefore(stay, ending), ending);
 }
 
-/** Where a route ends on a manager that is known only from its reports, if from anything. */
+/** What became of a message whose route ends on a manager that we cannot see, as far as that manager's reports say. */
 export function beyondReach(
   { properties, events }: FullStory,
   { from, to, targetQueue, receivedAt, outcome }: Hop,

@@ -80,23 +80,23 @@ function backedOut(stay: Stay, backout: EventOf<"backedOut">): Reason {
 function isFailure(event: Failure): boolean {
   if (event.type === "attempt") return !event.delivered;
   if (event.type === "runEnded") return event.outcome !== "succeeded" && event.outcome !== "stopped";
-  // A rollback only follows from the failure of an action.
+  // A rollback is the result of an action's failure, which has an event of its own.
   return event.type !== "backedOut" || event.cause !== "rolledBack";
 }
 
-/** The last failure. Unless `evenIfMended`, one whose action went on to succeed does not count. */
-export function lastFailure(facts: Facts, stay: Stay, evenIfMended = false): Reason | undefined {
+/** The last failure. One whose action later succeeded is passed over, unless `evenIfResolved`. */
+export function lastFailure(facts: Facts, stay: Stay, evenIfResolved = false): Reason | undefined {
   const successes = eventsOf(stay, "attempt", "sent").filter((it) =>
     it.type === "sent" ? it.as !== "command" : it.delivered,
   );
-  const mended = (event: Failure): boolean =>
+  const resolved = (event: Failure): boolean =>
     "rule" in event &&
     successes.some(
       (it) =>
         it.rule === event.rule && it.trigger === event.trigger && stay.events.indexOf(it) > stay.events.indexOf(event),
     );
   const failure = eventsOf(stay, "attempt", "actionFailed", "runEnded", "backedOut").findLast(
-    (event) => isFailure(event) && (evenIfMended || !mended(event)),
+    (event) => isFailure(event) && (evenIfResolved || !resolved(event)),
   );
   switch (failure?.type) {
     case "attempt":

@@ -81,7 +81,7 @@ function outcomes(facts: Facts, story: FullStory, stay: Stay): Found[] {
   });
   const ending = waiting.some(({ data }) => !data.shadow) ? undefined : howItEnded(facts, stay);
   const ofTopic = stay.queue.settings.type === "topic" && !stay.subscription ? publicationFindings(facts, stay) : [];
-  // Among several copies, those that were delivered are told of together.
+  // Where there are several copies, one sentence counts the delivered ones, in place of a sentence for each.
   const summed =
     stay.subscription &&
     ending?.kind === "delivered" &&
@@ -91,7 +91,7 @@ function outcomes(facts: Facts, story: FullStory, stay: Stay): Found[] {
 }
 
 function findingsOf(facts: Facts, story: FullStory): Found[] {
-  // A journal's copy is meant to wait, so it is told of only to a viewer who sees nothing else.
+  // A copy in a journal is meant to stay there, so it is reported only if the viewer can see no other stay.
   const stays = staysOf(facts, story).filter(
     (stay, index) => index === 0 || eventsOf(stay, "arrived")[0]?.cause !== "journal",
   );
@@ -131,7 +131,7 @@ function findingsOf(facts: Facts, story: FullStory): Found[] {
   ];
 }
 
-/** A command or a trigger message is told of in the sentence of the message that waits for it. */
+/** A command or a trigger message gets no sentence of its own: it is part of that of the message which waits for it. */
 function isToldElsewhere({ awaited }: Facts, { id, properties }: FullStory): boolean {
   return properties.parent?.relation === "triggerEvent" || awaited.values().some((story) => story.id === id);
 }
@@ -143,7 +143,8 @@ export function findCauses(facts: Facts, scope: Scope): Cause[] {
     findingsOf(facts, story).map(({ finding, stay, until = null }): Cause => {
       const { kind, says, fixes, title = KINDS[kind][1] } = finding;
       const subject = subjectOf(facts, story, stay);
-      // Once it has been replayed, it is the replay that matters, and a second would double it.
+      // Once it has been replayed, its own fate is only a note, and no fix is offered: a second replay would duplicate
+      // it.
       const replayed =
         fixes.some(({ type }) => type === "replay") && eventsOf(story, "sent").some(({ as }) => as === "replay");
       return {

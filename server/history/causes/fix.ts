@@ -76,7 +76,7 @@ export type Fix = z.infer<typeof Fix>;
 /** A redrive's `origin` is the queue that the message goes back to. */
 export type MessageOffer = z.infer<typeof OnMessage> & { origin?: { name: string; manager: string } };
 
-/** A fix, before it is known who asks. */
+/** A fix without its label, and before it is known whether the caller has the permission for it. */
 export type Offer = MessageOffer | z.infer<typeof OnObject> | z.infer<typeof ByCommand>;
 
 export function offer(

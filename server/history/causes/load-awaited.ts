@@ -56,7 +56,10 @@ export async function loadStory(
   };
 }
 
-/** A peek trigger's shadow comes before the message itself, since it is the one that can fail. */
+/**
+ * The deliveries on queues that the viewer may peek. A peek trigger's shadow comes before the message itself, since it
+ * is the one that can fail.
+ */
 export function visibleDeliveries(viewer: Viewer, deliveries: Delivery[]): Delivery[] {
   return deliveries
     .filter(({ queueId }) => viewer.queue(queueId))

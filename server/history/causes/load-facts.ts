@@ -40,7 +40,10 @@ const calleeStates: Statement = {
 
 type Queue = Definition<"queue">;
 
-/** What the waits lead to. A chain ends at a message that is already on it, so it cannot be a circle. */
+/**
+ * Loads the messages that a message waits for, then those that these wait for, and so on. A chain stops at a message
+ * that it already has, so it cannot loop.
+ */
 class Chains {
   readonly awaited = new Map<Delivery, Story>();
   readonly triggering = new Map<number, z.infer<typeof TriggeringStatus>>();
@@ -126,7 +129,7 @@ function changesOf(caller: Caller, viewer: Viewer, stories: Story[]): Promise<Se
   return loadChanges(caller, [...queues, ...channels, ...callees, ...queues.flatMap((it) => triggersOn(catalog, it))]);
 }
 
-/** Of the endpoints and webhooks that the stories are parked on. */
+/** The open breakers and the hanging webhooks, among the endpoints that these messages wait for. */
 async function calleeFactsOf(
   { services, catalog, scope }: Caller,
   stories: Story[],

@@ -52,7 +52,7 @@ function customerOf(catalog: Catalog, { properties: { customer } }: Message): De
   return typeof customer === "number" ? catalog.byId("customer", customer) : undefined;
 }
 
-/** Those that came nearest to getting it, as they now are. */
+/** The topic's subscriptions, those first that come nearest to matching the message by their present settings. */
 function nearest(catalog: Catalog, message: Message, topic: Topic): Subscription[] {
   const [key, label] = [keyOf("queue", topic.name, topic.manager), message.label ?? ""];
   const any = message.properties.customer === undefined || message.properties.customer === "*";
@@ -67,7 +67,10 @@ function nearest(catalog: Catalog, message: Message, topic: Topic): Subscription
   return ranked.sort((a, b) => a.distance - b.distance).map(({ subscription }) => subscription);
 }
 
-/** Whose lack of a copy needs explaining, and the sentence's start if nobody of that name could have had one. */
+/**
+ * The subscriptions that may be owed an explanation of why they got no copy. `absent` is the reason to give if the
+ * subscription or customer in question has no subscription to the topic.
+ */
 function candidatesOf(
   catalog: Catalog,
   { history: { message, tallies }, topic, step }: Published,

@@ -33,7 +33,7 @@ export interface AtTheTime {
   settings: SubscriptionSettings | undefined;
   /** When it was made, if that was afterwards. */
   madeLater: number | undefined;
-  /** The publication itself says that one of its conditions did not hold. */
+  /** The publication's history records that one of this subscription's conditions did not hold. */
   declined: boolean;
   condition: ConditionExplanation | undefined;
 }

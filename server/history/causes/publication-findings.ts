@@ -46,7 +46,8 @@ export function publicationFindings(facts: Facts, stay: Stay): Finding[] {
     because: none ? "the topic had none" : "those that it then had did not match, and have since been deleted",
     fixes: [offer("addSubscription", stay.queue)],
   };
-  // Nobody has it, so a replay doubles nothing. It would be for the same customer, though.
+  // No subscription got it, so a replay duplicates nothing. But a replay keeps the customer, so it helps only where a
+  // subscription was missing.
   const replay = reason.kind === "noSubscription" ? [offerOn("replay", stay)] : [];
   const unwanted = explained(`reached no subscription of "${name}"`, {
     ...reason,

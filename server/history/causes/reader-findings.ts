@@ -40,7 +40,7 @@ function unmetCondition(
     return { kind: "notFired", because, fixes: edit };
   }
   const unmet = facts.triggering.get(queue.id)?.conditions.filter(({ met }) => !met) ?? [];
-  // What is broken comes before what only takes more messages or time.
+  // A missing process or initiation queue is reported before conditions that more messages or time would meet.
   const broken = unmet.find(({ name }) => name === "process" || name === "initiationQueue");
   if (broken) return { kind: "notFired", because: clause(broken.detail), fixes: edit };
   const [first] = unmet.filter(({ name }) => name !== "armed");

@@ -7,7 +7,7 @@ import { clause, listed } from "./wording.ts";
 
 type Verdict = EventOf<"verdict">;
 
-/** The last that each rule of each trigger gave. */
+/** The latest verdict of each rule of each trigger. */
 export function latestVerdicts(stay: Stay): Verdict[] {
   return [...new Map(eventsOf(stay, "verdict").map((it) => [`${it.trigger} ${it.rule}`, it])).values()];
 }
@@ -25,7 +25,10 @@ function falseCondition({ viewer }: Facts, { rule, version, conditions }: Verdic
     : `the rule "${rule}" did not match`;
 }
 
-/** Those that came nearest to matching first, since one of them is most likely the rule that was meant. */
+/**
+ * The rules that did not match, ordered by how many of their conditions held. The first is most likely the one that was
+ * meant to match.
+ */
 export function nearestMisses(stay: Stay): Verdict[] {
   const held = ({ conditions }: Verdict): number => conditions.filter(({ result }) => result === "true").length;
   return latestVerdicts(stay)

@@ -6,7 +6,10 @@ import type { Facts } from "./facts.ts";
 import { offer } from "./fix.ts";
 import { byWhom, settingsAt, switchedOff } from "./switches.ts";
 
-/** Each of these says what was off at the time `at`, and offers to switch it on only if it still is. */
+/**
+ * The functions below each say what was switched off at the time `at`, and offer to switch it on only if it still is
+ * off.
+ */
 export function disabledTrigger({ changes }: Facts, triggers: Definition<"trigger">[], at: number): Reason | undefined {
   for (const trigger of triggers) {
     const off = switchedOff(changes, trigger, ({ enabled }) => !enabled, at);

@@ -26,7 +26,7 @@ function changesOf(all: SettingsChange[], { kind, name, manager }: Definition, v
   return all.filter(({ action, subject }) => subject === keyOf(kind, name, manager) && actions.includes(action));
 }
 
-/** Undefined if the object's setting was on at that time. */
+/** Who had switched the setting off by the time `at`, and when. Undefined if it was on then. */
 export function switchedOff<Kind extends "trigger" | "endpoint" | "queue" | "subscription">(
   all: SettingsChange[],
   object: Definition<Kind>,
@@ -62,7 +62,7 @@ export function stoppedBy(all: SettingsChange[], channel: Definition<"channel">,
   return offSince(earlier, ({ action }) => action === "channel.stopped");
 }
 
-/** To follow "was disabled". */
+/** Such as " by ada@example.com at 2027-01-31T09:00:00.000Z", to follow "was disabled". */
 export function byWhom({ by, at }: SwitchedOff = {}): string {
   return `${by ? ` by ${by}` : ""}${at === undefined ? "" : ` at ${isoTime(at)}`}`;
 }

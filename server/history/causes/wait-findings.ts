@@ -53,7 +53,10 @@ function endpointReason(facts: Facts, { parkedOn, data }: Delivery & { state: "p
   return atLimit(facts, callee);
 }
 
-/** A trigger that is off may be the one that was meant to take it, so both are said. */
+/**
+ * A disabled trigger may be the one that was meant to take the message, so it is named beside the rules that did not
+ * match.
+ */
 function unmatchedReason(facts: Facts, stay: Stay): Reason {
   const reason = noRuleMatched(facts, stay);
   const disabled = disabledTrigger(facts, triggersOn(facts.viewer.catalog, stay.queue), NOW);
@@ -83,7 +86,8 @@ function withLane(facts: Facts, stay: Stay, { arrivedAt }: Delivery): Finding {
   const changes = triggersOn(facts.viewer.catalog, queue).map(({ updatedAt }) => updatedAt);
   const unserved = lacksWorker(facts, stay, Math.max(...[...times, ...changes].filter((at) => at <= facts.now)));
   if (unserved) return unserved;
-  // The next in line for an endpoint is no longer parked, and waits in its worker's memory.
+  // A message that is next in line for an endpoint at its limit waits in its worker's memory, and is not stored as
+  // parked.
   if (last?.type === "waiting" && last.cause === "limit")
     return explained(`waits on "${queue.name}"`, atLimit(facts, calleeOf(facts, last)));
   const backlog = counted(facts.states.get(queue.id)?.depth ?? 1, "message");

@@ -1,22 +1,22 @@
 /** Sequence numbers from the first to the last, with none missing. */
 export type Run = [first: number, last: number];
 
-/** Beyond this many, a preview would be too long to pass on a command line. */
+/** A preview lists its runs. With more than this, it would be too long to pass on a command line. */
 const MOST_RUNS = 2000;
 
-/** What keeps a job from the messages that came after it was counted. */
+/** The limits that keep a job from touching messages which came after its dry run counted them. */
 export interface Bounds {
   /** Of a purge or redrive. Sequence numbers rise with arrival, whatever the priority or the process. */
   lastSeq?: number;
-  /** Of a replay. */
+  /** For a replay: the time and event id of the last message that had left the queue. */
   lastEnding?: [at: number, id: number];
-  /** The messages that were counted, where a message can come to match while it waits. */
+  /** Exactly the messages that were counted. Needed where one can start to match the criteria while it waits. */
   only?: Run[];
   /** It stops after so many. */
   most?: number;
 }
 
-/** `seqs` rise. Undefined if they are too scattered. */
+/** `seqs` must be in rising order. Undefined if they make too many runs. */
 export function runsOf(seqs: number[]): Run[] | undefined {
   const runs: Run[] = [];
   for (const seq of seqs) {

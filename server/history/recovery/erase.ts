@@ -43,7 +43,7 @@ async function unerased({ pool }: Engine, tenantId: number, ids: string[]): Prom
   return rows.map(({ id }) => id);
 }
 
-/** A message may move while it is being chased, so this goes on until a look finds it nowhere. */
+/** A message may move to another queue between the read and the commit, so this repeats until no delivery is found. */
 async function removeDeliveries(engine: Engine, { tenantId, actor }: Scope, ids: string[]): Promise<void> {
   const { pool, committer } = engine;
   await awaitArrivals(engine, tenantId);
@@ -85,7 +85,7 @@ async function eraseFamilies(
     count += own.length + (await eraseChildren());
     if (dryRun || own.length === 0) continue;
     await scrubMessages(engine, scope, own);
-    // A channel's batch may have landed in between, or a call in the test inbox.
+    // Meanwhile a channel may have delivered one of them, or the test inbox may have recorded a call with one.
     await removeDeliveries(engine, scope, own);
     await eraseFromInboxes(engine, scope.tenantId, own);
     count += await eraseChildren();
@@ -172,7 +172,8 @@ export async function erase(
   }
   if (shown) {
     const { count, refusals } = await countUpTo(caller, keys, shown.last);
-    // A new copy of a counted message can be neither left, since it holds the same data, nor erased unseen.
+    // A copy made since the dry run holds the same data, so it cannot be left. But the caller has not agreed to erasing
+    // it.
     if (count > shown.count) throw outdated("More copies of these messages have been made");
     if (refusals > shown.refusals) throw outdated("More requests with this key have been refused");
   }

@@ -8,7 +8,7 @@ import { Time } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { Criteria, StateChoice } from "../search/criteria.ts";
 import { mayOnQueue } from "../search/find-messages.ts";
-import { changeProgress, type Job, putAway, readJobs } from "./job.ts";
+import { archiveJob, changeProgress, type Job, readJobs } from "./job.ts";
 
 export const JobId = z.string().regex(/^job_[\w-]{1,64}$/, "must be a job's id");
 
@@ -39,7 +39,10 @@ export const JobListInput = z.strictObject({
   limit: z.int().min(1).max(200).default(50),
 });
 
-/** What starting each kind needs on its queue, or on a replay's target. It also lets the caller follow and cancel the job. */
+/**
+ * The permission that starts each kind of job: on its queue, or for a replay on its target. It also lets the caller see
+ * and cancel the job.
+ */
 const PERMISSION = { purge: "manage", redrive: "receive", replay: "send" } as const;
 
 function jobView(
@@ -110,7 +113,7 @@ export async function cancelJob(caller: Caller, id: string): Promise<JobView> {
   const progress = await changeProgress(services, job, (before) =>
     before?.status === "running" ? { ...before, status: "cancelled" } : before,
   );
-  if (progress) await putAway(services, { ...job, progress });
+  if (progress) await archiveJob(services, { ...job, progress });
   if (progress?.status === "cancelled") await recordDone(caller, "job.cancelled", [id]);
   return showJob(caller, id);
 }

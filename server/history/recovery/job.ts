@@ -3,7 +3,7 @@ import type { Engine } from "../../engine/engine.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 import { type Slot, slot } from "../../engine/messages/slot.ts";
 import type { Prisma, RecoveryJob } from "../../platform/generated/client.ts";
-import type { Hindrance } from "./redrive.ts";
+import type { Obstacle } from "./redrive.ts";
 import type { Task } from "./task.ts";
 
 /** The pg-boss queue. */
@@ -21,11 +21,14 @@ export interface Progress {
   skipped: number;
   /** Why it last skipped a message. */
   note?: string;
-  /** The same, leaving out messages that had only moved on or were with a reader. */
-  obstacle?: Pick<Hindrance, "code" | "message">;
+  /** The last reason for skipping one, other than that it had left the queue or was with a reader. */
+  obstacle?: Pick<Obstacle, "code" | "message">;
   /** Why its last batch could not go on. */
   waiting?: string;
-  /** When the work so far will have been paid for at the job's pace. */
+  /**
+   * When the messages handled so far would have been done at exactly `perSecond`. The job waits while it is too far
+   * ahead of that.
+   */
   paidAt: number;
 }
 
@@ -36,7 +39,10 @@ export interface Job extends JobKey, QueueKey, Pick<RecoveryJob, "total" | "exac
 
 export const NOT_BEGUN: Progress = { status: "running", cursor: null, done: 0, skipped: 0, paidAt: 0 };
 
-/** In the queue's state, so that it commits with the work that it counts and nothing is done twice. */
+/**
+ * A running job's progress is kept in its queue's state, so that it commits with the work that it counts and nothing is
+ * done twice.
+ */
 export function progressSlot(jobId: string): Slot<Progress> {
   return slot<Progress>(jobId);
 }
@@ -62,7 +68,7 @@ export async function readJobs(
   return jobs;
 }
 
-/** Changes a job's progress in one commit. Gives undefined if it has been put away. */
+/** Changes a job's progress in one commit. Gives undefined if the job has ended and been archived. */
 export function changeProgress(
   { committer }: Engine,
   { tenantId, queueId, id }: JobKey & QueueKey,
@@ -80,8 +86,8 @@ export function changeProgress(
   });
 }
 
-/** Moves the progress of a job that has ended out of its queue's state. Safe to repeat. */
-export async function putAway(engine: Engine, job: Job): Promise<void> {
+/** Moves the progress of a job that has ended from its queue's state to the job's own row. Safe to repeat. */
+export async function archiveJob(engine: Engine, job: Job): Promise<void> {
   await engine.prisma.recoveryJob.updateMany({
     where: { tenantId: job.tenantId, id: job.id, finishedAt: null },
     data: { outcome: { ...job.progress }, finishedAt: new Date(engine.clock.now()) },

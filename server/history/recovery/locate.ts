@@ -36,7 +36,10 @@ export function whichCopy(why: string): Refusal {
   return invalidField("subscription", why);
 }
 
-/** The ids of the subscriptions of that name. One on a topic that the caller may not use is answered like none. */
+/**
+ * The ids of the subscriptions of that name. One on a topic that the caller may not use is refused as if it did not
+ * exist.
+ */
 export async function requireSubscription(
   caller: Caller,
   subscription: string | undefined,
@@ -56,7 +59,10 @@ async function knownTo(caller: Caller, ids: string[]): Promise<Set<string>> {
   return new Set(seen.map(({ messageId }) => messageId));
 }
 
-/** By message, the refusal for deliveries that the caller may not receive. It tells of no message or queue that they cannot see. */
+/**
+ * For each message, the refusal to give a caller who may not receive from its queue. It names no message or queue that
+ * they cannot see.
+ */
 export async function outOfReach(caller: Caller, deliveries: Delivery[]): Promise<Map<string, Refusal>> {
   if (deliveries.length === 0) return new Map();
   const known = await knownTo(
@@ -87,7 +93,7 @@ export async function locate(
   const subscriptions = await requireSubscription(caller, subscription);
   const wanted = lettersOnly ? isLetter : () => true;
   let all = await deliveriesToChange(caller, [id], { subscriptions, lettersOnly });
-  // The refusal then says that it waits, and is no dead letter.
+  // Look for any delivery, so that the refusal can say that the message waits but is no dead letter.
   if (all.length === 0 && lettersOnly)
     all = await deliveriesOf(services.pool, scope.tenantId, [id], { subscriptions, most: 1 });
   const inReach = all.filter(({ queueId }) => (named ? queueId === named.id : mayOnQueue(caller, "receive", queueId)));

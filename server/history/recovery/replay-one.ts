@@ -32,12 +32,12 @@ export async function replayOne(
     queueId,
     bytes: message.body.length,
     apply(ledger) {
-      const hindrance = replayMessage(ledger, { tenantId, queueId }, message, {
+      const obstacle = replayMessage(ledger, { tenantId, queueId }, message, {
         by: scope.actor.name,
         target,
         destination,
       });
-      if (hindrance) throw refuseRoute(hindrance);
+      if (obstacle) throw refuseRoute(obstacle);
     },
   });
   await recordDone(caller, "message.replayed", [publicId(id)]);

@@ -9,7 +9,7 @@ import { type Message, newMessageId, sizeOf } from "../../engine/messages/messag
 import { openQueue } from "../../engine/messages/open-queue.ts";
 import { routeTo, sendAlong, viaOf } from "../../engine/messages/route-to.ts";
 import type { Route } from "../../engine/routing/resolve-name.ts";
-import type { Hindrance } from "./redrive.ts";
+import type { Obstacle } from "./redrive.ts";
 import { requireTarget } from "./require-target.ts";
 
 export const ReplayTarget = Address.optional().describe(
@@ -41,7 +41,7 @@ export function openReplay(
   return { queue };
 }
 
-function routeOf(ledger: Ledger, key: QueueKey, { target, destination }: ReplayOrder): Route | Hindrance {
+function routeOf(ledger: Ledger, key: QueueKey, { target, destination }: ReplayOrder): Route | Obstacle {
   const { name, manager } = ledger.queue(key);
   const route = routeTo(ledger, key.tenantId, manager, target ?? name);
   if (route.kind === "noRoute") return route;
@@ -56,7 +56,7 @@ export function replayMessage(
   key: QueueKey,
   original: Message,
   order: ReplayOrder,
-): Hindrance | undefined {
+): Obstacle | undefined {
   const { tenantId, queueId: from } = key;
   if (!isIntact(ledger, key, original.id))
     return { code: "not_found", message: "The message was erased, or its retention ended." };

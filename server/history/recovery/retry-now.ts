@@ -15,16 +15,21 @@ import { Viewer } from "../timeline/viewer.ts";
 import { locate, type MessageRef, noLongerWaits, whichCopy } from "./locate.ts";
 import { reopenActions } from "./reopen-actions.ts";
 
-/** They are written with every commit of their queue. */
+/** The most retries that can be pending on one queue. The list is written with each of its commits. */
 const MAX_OWED = 100;
 
-/** They are retried in one commit. */
+/** The most copies that one request retries, since they all go in one commit. */
 const MOST_RETRIED = 2000;
 
-/** A sequence number for each press that came while an attempt was under way. It is honoured if that attempt fails. */
+/**
+ * The sequence numbers of messages for which a retry was asked while an attempt was under way. Each is retried at once
+ * if that attempt fails.
+ */
 const owedRetries = slot<number[]>("owedRetries");
 
-/** The extra attempt is not taken from the retry policy's, so pressing never hastens a dead letter. */
+/**
+ * The extra attempt does not count against the retry policy, so asking for a retry never brings a dead letter nearer.
+ */
 export function retryAtOnce(ledger: Ledger, delivery: Delivery): void {
   const actions = delivery.data.actions?.map(({ retryAt, ...action }) => {
     // A batch goes as soon as it has a retry that is due.
@@ -79,7 +84,10 @@ export const owedRetryHooks: CommitHooks = {
   },
 };
 
-/** Of several copies, only those that wait for a time: a retry owed to each of the others would soon pass the limit. */
+/**
+ * Of several copies, only those that are scheduled or stuck are retried. A pending retry for each of the others would
+ * soon pass `MAX_OWED`.
+ */
 function worthRetrying(places: Delivery[]): Delivery[] {
   const isCopy = ({ data }: Delivery): boolean => subscriptionOf(data) !== undefined;
   if (places.filter(isCopy).length <= 1) return places;

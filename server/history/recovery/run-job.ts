@@ -3,12 +3,12 @@ import type { Engine } from "../../engine/engine.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { type Page, scanPage } from "../search/scan.ts";
 import {
+  archiveJob,
   changeProgress,
   type Job,
   type JobKey,
   type Progress,
   progressSlot,
-  putAway,
   RECOVERY_JOBS,
   readJobs,
 } from "./job.ts";
@@ -18,7 +18,7 @@ export const MAX_BATCH = 1000;
 /** A batch may take a job this far ahead of its pace, so that a small one ends at once. */
 const BURST_MS = 1000;
 /** How long a job waits for a quota, or a queue that is full or inhibited, before it tries again. */
-const HINDERED_MS = 2000;
+const BLOCKED_RETRY_MS = 2000;
 /** After this long a job goes to the back of pg-boss's queue, so that a slow one holds up no other. */
 const TURN_MS = 5000;
 
@@ -31,26 +31,26 @@ function leadOf(task: Task): number {
   return BURST_MS - (batchOf(task) * 1000) / task.perSecond;
 }
 
-function hindered(task: Task, now: number, waiting: string): Pick<Progress, "waiting" | "paidAt"> {
-  return { waiting, paidAt: now + leadOf(task) + HINDERED_MS };
+function waitingFor(task: Task, now: number, waiting: string): Pick<Progress, "waiting" | "paidAt"> {
+  return { waiting, paidAt: now + leadOf(task) + BLOCKED_RETRY_MS };
 }
 
 function applyPage(ledger: Ledger, { task, ...job }: Job, { found, nextCursor }: Page, before: Progress): Progress {
   const after = { ...before, cursor: nextCursor, waiting: undefined };
   for (const item of found) {
     if (after.done + after.skipped === task.most) return { ...after, status: "done" };
-    const hindrance = perform(ledger, job, task, item);
-    if (hindrance?.code === "queue_full" || hindrance?.code === "put_inhibited")
-      return { ...after, cursor: item.cursor, ...hindered(task, ledger.now, hindrance.message) };
-    after.note = hindrance?.message ?? after.note;
-    if (hindrance && hindrance.code !== "conflict") after.obstacle = hindrance;
-    after[hindrance ? "skipped" : "done"]++;
+    const obstacle = perform(ledger, job, task, item);
+    if (obstacle?.code === "queue_full" || obstacle?.code === "put_inhibited")
+      return { ...after, cursor: item.cursor, ...waitingFor(task, ledger.now, obstacle.message) };
+    after.note = obstacle?.message ?? after.note;
+    if (obstacle && obstacle.code !== "conflict") after.obstacle = obstacle;
+    after[obstacle ? "skipped" : "done"]++;
   }
   const paidAt = Math.max(before.paidAt, ledger.now) + ((after.done - before.done) * 1000) / task.perSecond;
   return { ...after, paidAt, status: nextCursor ? "running" : "done" };
 }
 
-/** Undefined if someone else has put the job away. */
+/** Undefined if someone else has archived the job meanwhile. */
 async function runBatch(engine: Engine, job: Job): Promise<Progress | undefined> {
   const { tenantId, queueId, task } = job;
   const { cursor } = job.progress;
@@ -62,7 +62,7 @@ async function runBatch(engine: Engine, job: Job): Promise<Progress | undefined>
     if (task.kind === "replay") engine.allowance.spend(tenantId, page.found.length, bytes);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const waiting = hindered(task, engine.clock.now(), error.message);
+    const waiting = waitingFor(task, engine.clock.now(), error.message);
     return changeProgress(engine, job, (before) => before && { ...before, ...waiting });
   }
   return engine.committer.commit({
@@ -100,7 +100,7 @@ export async function advanceJob(engine: Engine, key: JobKey, batches: number): 
     job.progress = progress;
   }
   if (job.progress.status === "running") return waitOf(engine, job.task, job.progress);
-  await putAway(engine, job);
+  await archiveJob(engine, job);
 }
 
 function sleep({ clock, stopping }: Engine, milliseconds: number): Promise<void> {
@@ -132,7 +132,7 @@ export async function takeTurn(services: Engine, key: JobKey): Promise<void> {
   try {
     if (await runJobUntil(services, key, clock.now() + TURN_MS)) return;
   } catch (error) {
-    // Thrown, it would also fail the turns that were fetched with it.
+    // If this threw, pg-boss would also fail the other jobs' turns that it fetched with this one.
     log.warn({ err: error, job: key.id }, "a job's batch failed, and is left to its next turn");
   }
   await boss.send(RECOVERY_JOBS, key);

@@ -5,7 +5,7 @@ import { rowsAt } from "../../engine/messages/sides.ts";
 import { invalidField, Refusal } from "../../platform/errors.ts";
 import { locate, type MessageRef, noLongerWaits, whichCopy } from "./locate.ts";
 
-/** Where it holds something up: in a dead-letter queue only if it waits nowhere else. */
+/** The delivery to skip. One in a dead-letter queue is chosen only if the message waits nowhere else. */
 function choosePlace({ catalog }: Caller, places: Delivery[]): Delivery {
   const live = places.filter(({ queueId }) => {
     const queue = catalog.byId("queue", queueId);

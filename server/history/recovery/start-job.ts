@@ -21,7 +21,7 @@ import { type Bounds, runsOf } from "./bounds.ts";
 import { changeProgress, NOT_BEGUN, RECOVERY_JOBS } from "./job.ts";
 import { JobView, showJob } from "./job-view.ts";
 import { requireSubscription } from "./locate.ts";
-import { Target, warrantOf } from "./redrive.ts";
+import { rightsOf, Target } from "./redrive.ts";
 import { openReplay, ReplayTarget } from "./replay.ts";
 import { requireTarget } from "./require-target.ts";
 import { advanceJob, MAX_BATCH } from "./run-job.ts";
@@ -150,8 +150,8 @@ async function start(
   particulars: Pick<Task, "everything" | "destination"> = {},
 ): Promise<Started> {
   const { name: _name, manager: _manager, perSecond, dryRun, preview, target, ...criteria } = input;
-  const task: Task = { kind, ...warrantOf(caller, target), criteria, perSecond, ...particulars };
-  // A count tells what the messages hold.
+  const task: Task = { kind, ...rightsOf(caller, target), criteria, perSecond, ...particulars };
+  // A count by criteria reveals what the messages hold, so it needs the right to peek.
   if (isNarrowed(task)) caller.scope.require("peek", queue);
   await requireSubscription(caller, criteria.subscription);
   const previews = new Previews<Counted>(caller, kind, queue.id, criteria, task.destination ?? target);
@@ -176,7 +176,7 @@ export async function purgeUpTo(
   lastSeq: number,
   count: number,
 ): Promise<JobView> {
-  const task: Task = { kind: "purge", ...warrantOf(caller), criteria: {}, perSecond: FULL_SPEED, lastSeq };
+  const task: Task = { kind: "purge", ...rightsOf(caller), criteria: {}, perSecond: FULL_SPEED, lastSeq };
   // One batch ends within the request, so any number of small queues can be emptied at once.
   if (count > MAX_BATCH) await requireRoomForJob(caller);
   return launch(caller, queue, task, { count, exact: true });

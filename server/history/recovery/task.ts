@@ -7,11 +7,14 @@ import { timeRange } from "../search/criteria.ts";
 import type { Found, Scan } from "../search/scan.ts";
 import { byArrival, byEnding } from "../search/walks.ts";
 import { type Bounds, wasCounted } from "./bounds.ts";
-import { GONE, type Hindrance, mayRedrive, moveDelivery, redriveDelivery, type Warrant } from "./redrive.ts";
+import { GONE, mayRedrive, moveDelivery, type Obstacle, type RedriveRights, redriveDelivery } from "./redrive.ts";
 import { type ReplayOrder, replayMessage } from "./replay.ts";
 
-/** Each ends at the last message that existed when it was counted, so that it never meets its own results. */
-export interface Task extends Warrant, ReplayOrder, Bounds {
+/**
+ * What a job does. It stops at the last message that existed when it was counted, so that it never meets messages that
+ * it has put itself.
+ */
+export interface Task extends RedriveRights, ReplayOrder, Bounds {
   kind: "purge" | "redrive" | "replay";
   criteria: Criteria;
   perSecond: number;
@@ -37,7 +40,7 @@ export function scanOf(queue: QueueKey, task: Task): Omit<Scan, "limit"> {
   return { walks: [byArrival(queue, lastSeq, ({ seq }) => wasCounted(task, seq))], criteria, admits, read: "nothing" };
 }
 
-function purgeDelivery(ledger: Ledger, seen: Delivery, by: string): Hindrance | undefined {
+function purgeDelivery(ledger: Ledger, seen: Delivery, by: string): Obstacle | undefined {
   return removeForGood(ledger, seen, { type: "purged", by }) ? undefined : GONE;
 }
 
@@ -47,7 +50,7 @@ export function perform(
   queue: QueueKey,
   task: Task,
   { delivery, message }: Found,
-): Hindrance | undefined {
+): Obstacle | undefined {
   if (task.kind === "replay") return message ? replayMessage(ledger, queue, message, task) : GONE;
   if (!delivery) return GONE;
   if (task.kind === "purge") return purgeDelivery(ledger, delivery, task.by);

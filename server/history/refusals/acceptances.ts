@@ -9,7 +9,10 @@ const findRefusing: Statement = {
     where tenant_id = any($1) and accepted_at is null`,
 };
 
-/** It skips a tally that is being written, since waiting for several could deadlock. The next turn comes back to it. */
+/**
+ * Notes that a request was accepted after the latest refusal. It skips locked rows, since waiting for several could
+ * deadlock, and the next save tries them again.
+ */
 const markAccepted: Statement = {
   name: "mark-accepted",
   text: `
@@ -21,7 +24,7 @@ const markAccepted: Statement = {
     ) due where (u.tenant_id, u.object_id, u.code) = (due.tenant_id, due.object_id, due.code)`,
 };
 
-/** In order, so that two processes cannot deadlock. */
+/** Rows are written in the order of their keys, so that two processes cannot deadlock. */
 const saveSources: Statement = {
   name: "save-source-acceptances",
   text: `
@@ -30,7 +33,10 @@ const saveSources: Statement = {
     on conflict (tenant_id, source_id) do update set at = greatest(s.at, excluded.at)`,
 };
 
-/** When this process last accepted a request, by tenant and object. A queue's is written only if it follows a refusal. */
+/**
+ * When this process last accepted a request, by tenant and object. For a source that time is always stored, and for a
+ * queue only if it follows a refusal.
+ */
 export class Acceptances {
   readonly #platform: Platform;
   readonly #tenants = new Map<number, Map<number, number>>();
@@ -56,7 +62,10 @@ export class Acceptances {
     this.#sources.set(objectId, { tenantId, objectId, at: Math.floor(at) });
   }
 
-  /** A refusal has come after it, perhaps in the same millisecond. */
+  /**
+   * Forgets the last acceptance because a refusal has followed it. Their times could be equal, and would not show the
+   * order.
+   */
   outdate(tenantId: number, objectId: number): void {
     this.#tenants.get(tenantId)?.delete(objectId);
     this.#tenants.get(tenantId)?.delete(NO_OBJECT);

@@ -1,12 +1,18 @@
 import type { MessageKeys } from "../search/walks.ts";
 import { type RefusalHost, SAVE_EVERY_MS } from "./recorder.ts";
 
-/** The event that the message $2 holds, which its source may have refused several times. */
+/**
+ * The id of the provider's event in the message $2. Its source may have refused that event several times before it took
+ * it.
+ */
 const ITS_EVENT = `
   select correlation_id from refused_request where tenant_id = $1 and message_id = $2::uuid
   union all select correlation_id from message where tenant_id = $1 and id = $2 and properties->>'by' like 'source %'`;
 
-/** A batch has its messages' keys in its text: $5 is one as JSON spells it, without spaces. */
+/**
+ * The refused requests to erase. A batch has its messages' correlation ids and groups only in its text, which is
+ * searched for $5: the field as JSON, without spaces.
+ */
 const CHOSEN = `
   tenant_id = $1 and at <= $6 and (message_id = $2::uuid or correlation_id = $3::text or group_key = $4::text
     or kind = 'source' and correlation_id in (${ITS_EVENT})
@@ -32,7 +38,7 @@ export async function eraseRefusals(
   const statement = dryRun ? `select count(*) from refused_request where ${CHOSEN}` : ERASE;
   const { rows } = await pool.query<{ count: number }>(statement, values);
   if (!dryRun) {
-    // Once more, for what other processes had refused and not yet written.
+    // Erase again shortly, for refusals that other processes still hold in memory.
     const cancel = clock.after(4 * SAVE_EVERY_MS, () => {
       stopping.removeEventListener("abort", cancel);
       activity.track(pool.query(ERASE, values)).catch((err: unknown) => log.warn({ err }, "erasing refusals failed"));

@@ -19,7 +19,7 @@ export interface RefusalHost extends Platform {
   refusals: RefusalRecorder;
 }
 
-/** What could not be written is still in memory, and the timer tries again. */
+/** Swallows an outage of the database: what could not be written is still in memory, and the timer tries again. */
 function waitOutOutage(error: unknown): void {
   if (!isOutage(error)) throw error;
 }
@@ -59,7 +59,7 @@ export class RefusalRecorder {
     this.#saveSoon();
   }
 
-  /** An acceptance tells a fault that is over from one that lasts. */
+  /** Acceptances are noted so that the status can say whether a source is still refusing. */
   acceptedBySource({ tenantId, id }: { tenantId: number; id: number }): void {
     this.#acceptances.noteSource(tenantId, id, this.#host.clock.now());
     this.#saveSoon();
@@ -72,7 +72,7 @@ export class RefusalRecorder {
     this.#saveSoon();
   }
 
-  /** Before a read, so that it shows all that this process has answered. */
+  /** Call it before reading refusals, so that the read includes all that this process has refused. */
   save(tenantId: number): Promise<void> {
     return this.#saveTenant(tenantId)
       .then(() => this.#acceptances.save([tenantId]))
@@ -97,7 +97,8 @@ export class RefusalRecorder {
     try {
       for (const id of new Set([...this.#heldBack.keys(), ...this.#unsaved.keys()])) await this.#saveTenant(id);
       await this.#acceptances.save(this.#acceptances.tenantIds);
-      // Each is offered more than once, since another process may not yet have written the refusal that it follows.
+      // An acceptance is kept for further saves, since another process may not yet have written the refusal that it
+      // follows.
       this.#acceptances.forgetBefore(began - 2 * SAVE_EVERY_MS);
     } catch (error) {
       waitOutOutage(error);

@@ -4,7 +4,7 @@ import { Debt } from "../../platform/debt.ts";
 /** Enough for a provider's burst of events at a source whose secret is wrong. */
 const BURST = 250;
 const REFILL_MS = 1000;
-/** Further variants share one allowance, so that a flood gains nothing by varying its address. */
+/** Variants beyond this many share one allowance, so that a flood gains nothing by varying its address. */
 const MAX_VARIANTS = 8;
 const OTHER_VARIANTS = "";
 

@@ -64,7 +64,10 @@ const REQUESTS_IN_TURNS = inTurns(
   "id",
 );
 
-/** A request that no longer fits whole keeps its row. */
+/**
+ * Brings a tenant back within its limits. A request that is over only the limit on bytes loses its whole body, and
+ * keeps its row.
+ */
 export const TRIM_REQUESTS = `
   with ranked as (
     select id, bytes, turn0 <= ${trimmedTo(TENANT_LIMITS.requests)} as fits,

@@ -44,8 +44,11 @@ export const RefusalSummary = z.object({
     .describe(`The ${MOST_OBJECTS} that refused last. A put to a name that no queue has counts only for the tenant.`),
 });
 
-/** That one queue has accepted a request says nothing of another, so the tenant's tally tells of one that has not. */
-function lasting(tally: CodeTally, ofObjects: CodeTally[], now: number): CodeTally {
+/**
+ * The tenant's tally for one code. That one queue has accepted a request again says nothing of the others, so it shows
+ * the latest refusal of an object that is still refusing, if there is one.
+ */
+function tenantTally(tally: CodeTally, ofObjects: CodeTally[], now: number): CodeTally {
   const hasObject = ofObjects.some(({ code, lastAt }) => code === tally.code && lastAt === tally.lastAt);
   if (!hasObject && now - tally.lastAt < CEASED_MS) return { ...tally, acceptedSince: false };
   const refusing = ofObjects.filter(
@@ -88,7 +91,7 @@ export async function summariseRefusals(
   return {
     tenant:
       scope.allows("peek") && !onManager
-        ? (tenant?.byCode ?? []).map((it) => viewOf(lasting(it, own, services.clock.now())))
+        ? (tenant?.byCode ?? []).map((it) => viewOf(tenantTally(it, own, services.clock.now())))
         : null,
     objects: objects.slice(0, MOST_OBJECTS),
   };

@@ -50,7 +50,10 @@ export class Unsaved {
     }
   }
 
-  /** The second half of a sender's room is only for the first of each group, which a flood therefore leaves free. */
+  /**
+   * Once a sender has used half its room, only the first refusal of each group is kept. So a flood of one kind leaves
+   * room for other kinds.
+   */
   hasRoom(senderId: string, group: string): boolean {
     if (this.samples.length >= TENANT_LIMITS.requests) return false;
     const { requests, groups } = this.#shareOf(senderId);

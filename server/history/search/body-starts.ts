@@ -7,7 +7,10 @@ import type { Found } from "./scan.ts";
 
 const READ_BYTES = 512;
 const SHOWN_CHARACTERS = 160;
-/** PostgreSQL fetches a compressed body whole to give its start, so the rest of a page of large ones go without. */
+/**
+ * PostgreSQL fetches a compressed body whole to give its start. So after this many stored bytes, the rest of a page's
+ * messages show no start.
+ */
 const MOST_STORED_BYTES = 32 * 2 ** 20;
 
 const STARTS = `

@@ -45,7 +45,7 @@ export async function statesBehind({ services, catalog }: Caller, sightings: Sig
   return readStates(services.pool, catalog.tenantId, [...ids, ...channels]);
 }
 
-/** How each of these sightings stands, as far as the caller may know. */
+/** Gives a function that says a sighting's state and why it waits, as far as the caller may know. */
 export async function standingsOf(caller: Caller, sightings: Sighting[]): Promise<(sighting: Sighting) => Standing> {
   const viewer = new Viewer(caller.catalog, caller.scope);
   const states = await statesBehind(caller, sightings);

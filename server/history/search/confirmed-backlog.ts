@@ -24,7 +24,7 @@ function previewsOf(caller: Caller): Previews<QueuePreview[]> {
   return new Previews(caller, "backlog");
 }
 
-/** Any message that was not tried may meet any fate. */
+/** The most messages that could meet this fate: those counted, and all that the preview had no time to try. */
 function mostOf(counts: QueuePreview | undefined, fate: Fate): number {
   return counts ? counts[fate] + (counts.exact ? 0 : Math.max(0, counts.waiting - counts.tried)) : 0;
 }
@@ -42,7 +42,10 @@ export async function showBacklog(
   return { queues, preview: previewsOf(caller).seal(queues) };
 }
 
-/** Counts again just before a save. One that brings no `preview` is not bound. */
+/**
+ * Counts again just before a save, and refuses if clearly more messages are affected than `preview` showed. A save
+ * without one is not checked.
+ */
 export async function refuseLargerBacklog(
   caller: Caller,
   preview: string | undefined,

@@ -76,7 +76,7 @@ export function asksProperties(criteria: Criteria): boolean {
   return criteria.customer !== undefined || PROPERTIES.some((name) => criteria[name] !== undefined);
 }
 
-/** A copy has been judged by its subscription's customer already. */
+/** For a copy, `sightingTest` has already checked the customer, by that of its subscription. */
 export function hasProperties(catalog: Catalog, sighting: Sighting, message: Message, criteria: Criteria): boolean {
   const { customer } = criteria;
   if (customer && whoseCopy(sighting) === undefined && customerNameOf(catalog, message.properties) !== customer)

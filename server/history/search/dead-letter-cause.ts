@@ -19,7 +19,10 @@ interface FailedAction {
 
 const NAMED_SUBSCRIPTION = 'subscription "[^"]*"';
 
-/** So that thousands of subscriptions that fail in one way have one cause. */
+/**
+ * Takes the subscription's name out of a detail, so that thousands of subscriptions that fail in one way share one
+ * cause.
+ */
 export function withoutSubscriptionName(detail: string): string {
   return detail.replace(new RegExp(NAMED_SUBSCRIPTION), "subscription");
 }
@@ -30,8 +33,11 @@ export function symptomOfCopy(letter: string): string {
     else regexp_replace(${letter}->>'detail', '${NAMED_SUBSCRIPTION}', 'subscription') end`;
 }
 
-/** A rule's error or a reader's reason can quote the message, so its text would give each message a cause of its own. */
-function telling(failure: Pick<DeadLetter, "reason" | "detail"> | undefined): string | undefined {
+/**
+ * The part of a failure's detail by which dead letters are grouped. A rule's error and a reader's reason are left out:
+ * they can quote the message, which would give each message a cause of its own.
+ */
+function groupingDetail(failure: Pick<DeadLetter, "reason" | "detail"> | undefined): string | undefined {
   if (failure?.reason === "backout") return splitReason(failure.detail)[0];
   return failure?.reason === "ruleError" ? undefined : failure?.detail;
 }
@@ -44,14 +50,14 @@ export function failedActions({ actions = [], subscription }: Symptoms): FailedA
     .map(({ rule, version, endpoint, failure }) => ({
       rule: version === BUILT_IN ? undefined : rule,
       endpoint,
-      detail: telling(failure),
+      detail: groupingDetail(failure),
     }));
 }
 
 /** The same for dead letters that failed in the same way: one queue, reason, answer, and set of rules and endpoints. A copy's subscription makes no difference. */
 export function causeOf(letter: Symptoms): string {
   const { queueId, reason, destination } = letter;
-  const told = telling(letter);
+  const told = groupingDetail(letter);
   const detail = told && letter.subscription !== undefined ? withoutSubscriptionName(told) : told;
   const parts = [queueId, reason, detail, destination?.name, destination?.manager, failedActions(letter)];
   return `cause_${hash("sha256", JSON.stringify(parts)).slice(0, 16)}`;

@@ -4,7 +4,7 @@ import { symptomOfCopy } from "./dead-letter-cause.ts";
 /** The condition of the index on dead letters, word for word. It reads the text, so a write pays for no parsing. */
 const INDEXED = `strpos((data)::text, '"deadLetter":'::text) > 0`;
 
-/** The queues of the tenant $1 that hold dead letters, at one step through the index for each. */
+/** The queues of the tenant $1 that hold dead letters. It skips through the index, with one lookup for each queue. */
 export const HOLDERS = `
   with recursive holder(id) as (
     select 0 union all

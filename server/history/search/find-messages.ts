@@ -12,8 +12,8 @@ import type { QueuePermission } from "../../identity/tenants/grants.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { Criteria, StateChoice, timeRange } from "./criteria.ts";
 import { findSubscriptions, idsOf } from "./find-subscriptions.ts";
+import { byText, wantedOf } from "./prefilter-text.ts";
 import { type Found, type Page, scanPage } from "./scan.ts";
-import { byText, wantedOf } from "./sift-text.ts";
 import { EndedState, type Sighting, sightingsOf, whoseCopy } from "./sighting.ts";
 import {
   byArrival,
@@ -63,7 +63,8 @@ async function walksOfQueue({ services }: Caller, queue: Definition<"queue">, se
   const ready = [inTurn(READERS), inTurn(LANE)];
   if (state === "ready") return ready;
 
-  // No index holds just the rest, so the counts say whether a walk past the ready ones would find any.
+  // No index holds only the messages that are not ready. Finding them means reading past the ready ones, so the queue's
+  // counts are asked first whether there are any.
   const counts = (await readStates(services.pool, queue.tenantId, [queue.id])).get(queue.id);
   const onlyReady = counts && counts.ready[LANE] === 0 && counts.ready[READERS] === counts.depth;
   const skipped = (onlyReady || (state === "stuck" && counts?.stuck === 0)) && !search.cursor?.startsWith("arrival");
@@ -75,7 +76,10 @@ async function walksOfQueue({ services }: Caller, queue: Definition<"queue">, se
   return state === "any" ? [...ready, ...rest, ...retained] : rest;
 }
 
-/** A message's id begins with when it was put, which is no later than any time that a search compares. */
+/**
+ * The id below which to search. An id begins with when its message was put, and a message arrives or leaves no earlier
+ * than that.
+ */
 function firstIdAfter({ to }: Search): string {
   return to ? Math.max(0, Date.parse(to)).toString(16).padStart(12, "0").padEnd(32, "0") : LAST_ID;
 }

@@ -81,7 +81,10 @@ export async function countDeadLettersFrom({ services }: Caller, queue: Definiti
   return row?.count ?? 0;
 }
 
-/** A row of copies has only part of its symptoms, since they differ from one subscription to the next. */
+/**
+ * For copies the query gives only the symptoms that all subscriptions share, so the rest is filled in from the newest
+ * dead letter.
+ */
 function symptomsIn({ symptoms, detail, subscriptions: [subscription] }: Row): Symptoms {
   return { ...symptoms, detail, subscription };
 }

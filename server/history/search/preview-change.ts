@@ -86,7 +86,7 @@ async function countFates(
     const { found, nextCursor } = await scanPage(services, catalog, { ...scan, cursor, limit });
     const questions = found.flatMap(({ message, delivery }) => {
       if (!message || !delivery || isForBuiltInMonitor(delivery.data)) return [];
-      // A reader decides what becomes of the one, and a person of the other.
+      // The triggers will not touch these: a reader has the leased one, and a stuck one waits for a person.
       if (delivery.state === "leased" || delivery.state === "stuck") return [];
       return { facts: subjectOf(catalog, message, delivery).facts, data: delivery.data, before, after };
     });

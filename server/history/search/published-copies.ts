@@ -4,7 +4,9 @@ import type { Caller } from "../../engine/caller.ts";
 import { CopyCounts, countsOf, describeCounts, tallyCopies } from "../timeline/count-copies.ts";
 import type { Sighting } from "./sighting.ts";
 
-/** Counting goes through every copy. After this many in one page, a message says only how many were made. */
+/**
+ * Counting outcomes reads every copy. After this many in one page, further messages say only how many copies were made.
+ */
 const COUNTED_IN_PAGE = 100_000;
 
 export const PublishedCopies = CopyCounts.partial().required({ total: true }).extend({ summary: z.string() });

@@ -5,8 +5,8 @@ import { SMALL_BYTES } from "../../platform/room.ts";
 const ROOM_BYTES = 16 * 2 ** 20;
 
 /**
- * For work that reads page after page. It takes all the room at the first need: requests that each held some and
- * waited for more would wait for one another.
+ * For work that reads page after page of bodies. It reserves all its memory the first time that it needs any, since
+ * requests that each held some and waited for more could deadlock.
  */
 export function roomTakenOnce({ roomForAnswer }: Caller): (bytes: number) => Promise<void> {
   let taken: Promise<void> | undefined;

@@ -12,8 +12,8 @@ import { asksProperties, type Criteria, hasProperties, sightingTest } from "./cr
 import { evaluateEach } from "./evaluate-each.ts";
 import { compileFilter, type Filter, type SearchVerdict, searchEvaluator } from "./filter.ts";
 import { matcherOf, type TextMatch } from "./match-text.ts";
+import { prefilterAmong, type Wanted, wantedOf } from "./prefilter-text.ts";
 import { readByIndex } from "./read-by-index.ts";
-import { siftAmong, type Wanted, wantedOf } from "./sift-text.ts";
 import { type Sighting, stayOf } from "./sighting.ts";
 import type { Position, Stop, Walk } from "./walks.ts";
 
@@ -21,7 +21,7 @@ import type { Position, Stop, Walk } from "./walks.ts";
 const PAGE_ENTRIES = 1000;
 const PAGE_BYTES = 8 * 1024 * 1024;
 
-/** A message without its body, which is known only by its size. */
+/** A message whose body has not been read: `body` is empty, and `size` is its real length. */
 type Head = Message & { size: number };
 
 export interface Found extends Sighting {
@@ -42,7 +42,7 @@ export interface Page {
 export interface Scan {
   walks: Walk[];
   criteria: Criteria;
-  /** For the text among the criteria, if the caller has it already. */
+  /** What `wantedOf` gives for `criteria.text`, if the caller has it already. */
   wanted?: Wanted;
   /** Leaves out what the caller has not asked for, or may not see. */
   admits?: (sighting: Sighting) => boolean;
@@ -102,13 +102,13 @@ async function markBlocked(pool: pg.Pool, { tenantId }: Catalog, stops: Stop[]):
     if (sighting.delivery && isBehindHead(sighting.delivery, states)) sighting.state = "blocked";
 }
 
-/** `toSift` is the text, unless the walk has already left out the messages that cannot hold it. */
+/** `toPrefilter` is the text, unless the walk has already left out the messages that cannot hold it. */
 async function candidatesAt(
   pool: pg.Pool,
   catalog: Catalog,
   scan: Scan,
   stops: Stop[],
-  toSift: Wanted | undefined,
+  toPrefilter: Wanted | undefined,
 ): Promise<Candidate[]> {
   const { criteria, admits = () => true, read } = scan;
   const test = sightingTest(catalog, criteria);
@@ -120,7 +120,7 @@ async function candidatesAt(
   const admitted = seen.flatMap(({ places: [first] }) => first?.messageId ?? []);
   if (admitted.length === 0 || (read === "nothing" && !asksProperties(criteria) && !looksIntoBodies(criteria)))
     return seen.map(({ places: [found], ...stop }) => ({ ...stop, found }));
-  const ids = toSift ? await siftAmong(pool, catalog, toSift, admitted) : admitted;
+  const ids = toPrefilter ? await prefilterAmong(pool, catalog, toPrefilter, admitted) : admitted;
   const heads = await loadHeads(pool, catalog.tenantId, ids);
   return seen.map(({ places, ...stop }) => {
     const message = heads.get(places[0]?.messageId ?? "");
@@ -133,7 +133,7 @@ async function candidatesAt(
 const LARGE_READ_BYTES = 2 ** 20;
 const largeReads = new OneAtATime();
 
-/** The first candidates, as far as `room` goes for their bodies, and how many bytes those are. */
+/** The first candidates whose bodies fit in `room`, and the size of those bodies. */
 function fitting(
   candidates: Candidate[],
   room: { bytes: number; count: number },
@@ -206,10 +206,11 @@ export async function scanPage(host: Host, catalog: Catalog, scan: Scan): Promis
     const pageSoFar = (): Page => ({ found, examined, nextCursor: cursorOf(walk, position) });
     for (let more = true; more; ) {
       if (looked > PAGE_ENTRIES) return pageSoFar();
-      // One more than is needed shows whether there is a next page. A search that finds little takes longer strides.
+      // Reading one entry more than is needed shows whether there is a next page. A search that finds little reads more
+      // at a time.
       const stride = Math.min(Math.max(scan.limit - found.length + 1, looked * 4), PAGE_ENTRIES + 1 - looked);
       const stops = await walk.read(pool, position, stride);
-      const all = await candidatesAt(pool, catalog, scan, stops, walk.sifts ? undefined : wanted);
+      const all = await candidatesAt(pool, catalog, scan, stops, walk.prefilters ? undefined : wanted);
       room.count = judges ? PAGE_ENTRIES + 1 : scan.limit - found.length;
       const { candidates, bytes } = needsBodies ? fitting(all, room) : { candidates: all, bytes: 0 };
       const large = bytes > LARGE_READ_BYTES;

@@ -142,8 +142,11 @@ export async function deliveriesOf(
   return deliveries.sort((a, b) => a.seq - b.seq);
 }
 
-/** Of a message's deliveries that are alike, as its copies often are, one stands for all. $3 keeps to some subscriptions, unless it is null. */
-const TELLING_DELIVERIES = `
+/**
+ * One delivery for each set that are alike, as a message's many copies often are. $3 keeps to some subscriptions,
+ * unless it is null.
+ */
+const DISTINCT_DELIVERIES = `
   select ${DELIVERY_COLUMNS} from unnest($2::uuid[]) k(id), lateral (
     select distinct on (d.queue_id + 0, d.side, d.state, likeness) d.* from delivery d,
       lateral (select ${SUBSCRIPTION_OF_DELIVERY} as whose offset 0) w,
@@ -170,7 +173,7 @@ export async function sightingsOf(
   messageIds: string[],
   subscriptions?: number[],
 ): Promise<Map<string, Sighting[]>> {
-  const deliveries = await readByIndex<Delivery>(pool, TELLING_DELIVERIES, [
+  const deliveries = await readByIndex<Delivery>(pool, DISTINCT_DELIVERIES, [
     tenantId,
     messageIds,
     subscriptions ?? null,

@@ -17,7 +17,7 @@ import {
 /** Where a walk stands in its index: two numbers, or a message's id. */
 export type Position = [number, number] | [string];
 
-/** One index entry. */
+/** One entry of the index that a walk reads, with the sightings that it stands for. */
 export interface Stop {
   position: Position;
   sightings: Sighting[];
@@ -27,12 +27,12 @@ export interface Stop {
   endsPage?: boolean;
 }
 
-/** A way through one index, which costs the same wherever it stands. */
+/** Reads one index in order, a part at a time. A read costs the same however far it has come. */
 export interface Walk {
   name: string;
   start: Position;
   /** It stops only at messages that may hold the text that is looked for. */
-  sifts?: boolean;
+  prefilters?: boolean;
   read(pool: pg.Pool, after: Position, limit: number): Promise<Stop[]>;
 }
 
@@ -60,7 +60,7 @@ function deliveryWalk(
   };
 }
 
-/** Those that can be taken, in the order in which they will be. */
+/** The ready messages of one side, in the order in which they will be taken. */
 export function byPlace(queue: QueueKey, side: Side): Walk {
   const rest = "d.side = $3::int8 and d.place > $4 order by d.place";
   const walk = deliveryWalk(`place${side}`, queue, rest, (delivery) => [side, placeOf(delivery)]);
@@ -77,7 +77,7 @@ export function byArrivalBackwards(queue: QueueKey): Walk {
   return { ...deliveryWalk("arrival", queue, rest, ({ seq, side }) => [seq, side]), start: [LATEST, 0] };
 }
 
-/** Those that time will change, the soonest first. */
+/** The messages that have a timer, such as a delay, a retry or a lease, the soonest first. */
 export function byDueTime(queue: QueueKey): Walk {
   const rest = "d.due_at >= $3 and (d.due_at > $3 or d.seq * 2 + d.side > $4) order by d.due_at, d.seq, d.side";
   return deliveryWalk("due", queue, rest, (it) => [dueAtOf(it) as number, it.seq * 2 + it.side]);
@@ -101,7 +101,7 @@ export function byEnding({ tenantId, queueId }: QueueKey, start: [number, number
   };
 }
 
-/** These, in this order. */
+/** A walk over sightings that have been read already. */
 export function byList(sightings: Sighting[]): Walk {
   const stops = sightings.map((sighting, index): Stop => ({ position: [index + 1, 0], sightings: [sighting] }));
   return {
@@ -144,7 +144,8 @@ export async function messageIdsBefore(
   limit: number,
 ): Promise<string[]> {
   const key = keyOfSearch(keys);
-  // As a range, the key stays in the ORDER BY, so that the primary key is no rival to the key's own index.
+  // The key is compared as a range and not with =, so that it stays in the ORDER BY. Otherwise the planner might choose
+  // the primary key over the key's own index.
   const order = key && key.column !== "id" ? `m.${key.column} desc, ` : "";
   const having = key && `and m.${key.column} >= $4 and m.${key.column} <= $4`;
   const earlier = key && order ? `(m.${key.column}, m.id) < ($4, $2)` : "m.id < $2";
@@ -171,9 +172,12 @@ export function byMessage(tenantId: number, keys: MessageKeys, before = LAST_ID,
 }
 
 /** How many messages one page looks through for a customer's. */
-const SIFTED_FOR_CUSTOMER = 10_000;
+const SCANNED_FOR_CUSTOMER = 10_000;
 
-/** The messages that are for a customer or for all, the newest first. No index holds them, so the database sifts a slice. */
+/**
+ * The messages that are for a customer or for all, the newest first. No index holds them, so the database filters a
+ * slice of all messages.
+ */
 export function byCustomer(
   tenantId: number,
   customer: number | string,
@@ -183,8 +187,8 @@ export function byCustomer(
   const sql = `
     select ${hexOf("id")} as id, n::int from (
       select id, properties, row_number() over (order by id desc) as n from (
-        select id, properties from message where tenant_id = $1 and id < $2 order by id desc limit ${SIFTED_FOR_CUSTOMER}) slice
-    ) m where n = ${SIFTED_FOR_CUSTOMER} or properties->>'customer' in ($3, '${ALL_CUSTOMERS}') order by n limit $4`;
+        select id, properties from message where tenant_id = $1 and id < $2 order by id desc limit ${SCANNED_FOR_CUSTOMER}) slice
+    ) m where n = ${SCANNED_FOR_CUSTOMER} or properties->>'customer' in ($3, '${ALL_CUSTOMERS}') order by n limit $4`;
   return {
     name: "message",
     start: [before],
@@ -200,7 +204,7 @@ export function byCustomer(
         position: [id],
         sightings: sightings.get(id) ?? [],
         skipped: n - (rows[index - 1]?.n ?? 0) - 1,
-        endsPage: n === SIFTED_FOR_CUSTOMER,
+        endsPage: n === SCANNED_FOR_CUSTOMER,
       }));
     },
   };

@@ -40,8 +40,9 @@ export function hasHadCopy({ lastEvent, waiting, deadLetter }: CopyRecord): bool
 const MOVES = "'arrived', 'retryRequested', 'consumed', 'sent', 'deadLettered', 'discarded', 'purged', 'erased'";
 
 /**
- * The history is read without the tenant, so that only the index by recipient fits. A message can have very many rows.
- * Only the topic's rows count: a dead letter's have the same recipient, and tell of the tenant's own triggers.
+ * The history is read without naming the tenant, so that the planner can use only the index by recipient: a message can
+ * have very many rows. Only rows on the topic count. A dead letter's rows have the same recipient, but are about the
+ * tenant's own triggers.
  */
 const RECORDS = `
   select ${hexOf("k.id")} as id, m.*, h.* from unnest($4::uuid[]) with ordinality k(id, place),

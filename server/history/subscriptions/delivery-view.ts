@@ -27,7 +27,10 @@ export const DeliverySummary = z.object({
 });
 export type DeliverySummary = z.infer<typeof DeliverySummary>;
 
-/** A failure stays one when its dead letter is purged or received, since the subscription still lacks the message. */
+/**
+ * A failed delivery stays failed when its dead letter is purged or received, since the subscription still lacks the
+ * message.
+ */
 export function outcomeOf({ lastMove, waiting, lastAttempt }: CopyRecord): Pick<DeliverySummary, "status" | "reason"> {
   if (!waiting) {
     if (lastMove?.type === "consumed" || lastMove?.type === "sent") return { status: "delivered", reason: null };

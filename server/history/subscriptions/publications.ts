@@ -16,7 +16,7 @@ interface Publication {
 const COLUMNS = `${hexOf("message_id")} as id, at, id as "eventId", (data->-1->>'count')::int as copies`;
 const IS_PUBLICATION = "data->-1->>'type' = 'published'";
 
-/** What was published for all customers before this time is not the subscription's to have. */
+/** When the subscription's customer was made. It must not get what was published for all customers before then. */
 async function customerSince({ services, catalog }: Caller, { settings }: Subscription): Promise<number> {
   if (settings.customer === null) return 0;
   const { rows } = await services.pool.query<{ at: number | null }>(
@@ -44,7 +44,10 @@ export async function wasPublishedFor(
   return found.length > 0;
 }
 
-/** A part of a walk. `copies` is null in the rows that are passed over, which still move the position. */
+/**
+ * A row that a search for publications has read. `copies` is null if it is no publication for this subscription; it
+ * still moves the cursor.
+ */
 export type Passed = Omit<Publication, "copies"> & { copies: number | null };
 
 /** The topic's publications after a position, in the order in which it copied them. */

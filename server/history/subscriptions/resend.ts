@@ -12,7 +12,7 @@ import { type CopyRecord, type Subscription, topicOf } from "./copy-records.ts";
 
 /** What became of one message. `changed`: someone or something has acted on it since its record was read. */
 export type Resent = "queued" | "retried" | "changed" | "gone" | "held" | Stopped;
-/** These hold for every later message too. */
+/** The backlog is full, or publishing is inhibited. Either would stop every later message too. */
 type Stopped = "full" | "closed";
 
 export function isStopped(resent: Resent): resent is Stopped {
@@ -49,7 +49,7 @@ function copyAgain(
   by: string,
 ): Resent {
   const key = { tenantId: topic.tenantId, queueId: topic.id };
-  // All is asked for before anything is judged, so that one rehearsal loads it.
+  // All three reads come before any decision, so that the engine can load them in one round and not in three.
   const [latest] = ledger.read(lastEventOf, { ...key, subscription: subscription.id, id }) ?? [];
   const [intact, full] = [isIntact(ledger, key, id), fullFailure(ledger, topic, subscription)];
   if (latest?.id !== lastEvent) return "changed";
@@ -57,8 +57,8 @@ function copyAgain(
   if (!topic.settings.putEnabled) return "closed";
   if (full) return "full";
   if (deadLetter) {
-    const hindrance = redriveDelivery(ledger, deadLetter, { by, origins: null });
-    return !hindrance ? "queued" : hindrance.code === "queue_full" ? "full" : "held";
+    const obstacle = redriveDelivery(ledger, deadLetter, { by, origins: null });
+    return !obstacle ? "queued" : obstacle.code === "queue_full" ? "full" : "held";
   }
   // It gives way to new messages, which would otherwise wait for all of a long catch-up.
   const priority = Math.max(0, properties.priority - 1);

@@ -42,7 +42,8 @@ async function isUnderWay(caller: Caller, subscription: Subscription, record: Co
     return (status === "waiting" || status === "retrying") && waiting?.state !== "scheduled";
   }
   if (!isForSubscription(caller.catalog, subscription, record)) throw noSuchDelivery(id);
-  // In this order, since a topic makes no first copy after it has noted the publication.
+  // The publication is read first. Once it is recorded the topic makes no further first copy, so none can appear after
+  // the second read.
   const published = await wasPublishedFor(caller, subscription, record);
   if ((await withCopyUnderWay(caller, subscription, [id])).has(id)) return true;
   if (!published) throw noSuchDelivery(id);

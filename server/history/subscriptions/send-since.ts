@@ -79,7 +79,8 @@ async function sendAll(
       skipped += results.filter((it) => it === "gone" || it === "held").length;
       const stopped = results.find(isStopped);
       if (stopped) {
-        // The count comes first. The next request goes on from this message, and is refused if it is still stopped.
+        // If some were sent, their count is answered. The next request goes on from this message, and is refused if it
+        // still cannot be sent.
         if (sent === 0) throw refuseStopped(stopped);
         after = page.seen[page.seen.findIndex(({ id }) => id === page.toSend[results.length - 1]?.id) - 1] ?? after;
         break;
@@ -109,7 +110,10 @@ export function recoverFailures(caller: Caller, subscription: Subscription, inpu
   });
 }
 
-/** The start of the publications that one page can afford, and at least one. `missed` are those that cost anything. */
+/**
+ * As many of the first publications as one page's limits allow, and at least one. Only those in `missed` count towards
+ * the limits.
+ */
 function affordable(publications: Passed[], missed: Map<string, CopyRecord>, readsBodies: boolean): Passed[] {
   let share = 0;
   const over = publications.findIndex(({ id, copies }) => {

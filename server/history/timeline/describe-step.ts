@@ -92,7 +92,7 @@ export function describeFirstArrival(viewer: Viewer, { properties }: Message): H
   const { queueId, parent, by, notBefore, crossing, probe, replayedFrom } = properties;
   if (crossing) return channelArrival(viewer, queueId, crossing);
   const delayedUntil = timeOf(notBefore);
-  // A replay has this property of its original too.
+  // A replay inherits `schedule` from its original, but no schedule put it.
   const schedule = parent ? undefined : properties.schedule;
   // A replay that an earlier release made has the `via` of its original, and went through nothing.
   const via = parent?.relation === "replay" && !replayedFrom ? undefined : viewer.via(properties.via);

@@ -15,7 +15,10 @@ import type { Viewer } from "./viewer.ts";
 /** Each explanation may use a whole evaluation budget, so a timeline stops explaining after this long. */
 const EXPLAINING_MS = 2000;
 
-/** A happening that says more once a rule has been run again. */
+/**
+ * A timeline event whose details come from evaluating a rule again: `question` says what to evaluate, and `tell` words
+ * the answer.
+ */
 export interface Explainable {
   question: RuleQuestion | undefined;
   tell(answer: RuleAnswer | undefined): Happening;

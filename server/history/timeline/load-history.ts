@@ -16,8 +16,8 @@ export interface History extends Outline {
   message: Message;
 }
 
-/** A history whose message has not been loaded. */
-interface Kin extends Outline, MessageKey {
+/** The history of a message or of one related to it, before its body has been loaded. */
+interface Relative extends Outline, MessageKey {
   size: number;
 }
 
@@ -27,16 +27,16 @@ const headOf: Statement = {
     from message where tenant_id = $1 and id = $2`,
 };
 
-async function outlineKin(
+async function outlineRelatives(
   caller: Caller,
   id: string,
   only: number[] | undefined,
-): Promise<{ outlines: Kin[]; truncated: boolean }> {
+): Promise<{ outlines: Relative[]; truncated: boolean }> {
   const [{ enginePool }, { tenantId }] = [caller.services, caller.scope];
-  const outlines: Kin[] = [];
+  const outlines: Relative[] = [];
   const wanted = new Map<string, "itself" | "ancestor" | "descendant">([[id, "itself"]]);
   let [rowsLeft, bytesLeft, copiesLeft] = [MAX_ROWS, MAX_BODY_BYTES, TOLD_COPIES];
-  for (const [messageId, kin] of wanted) {
+  for (const [messageId, relation] of wanted) {
     if (outlines.length === MAX_MESSAGES || rowsLeft <= 0 || bytesLeft <= 0) return { outlines, truncated: true };
     const [head] = await rowsOf<{ size: number; parentId: string | null }>(enginePool, headOf, [tenantId, messageId]);
     if (!head) continue;
@@ -46,9 +46,9 @@ async function outlineKin(
     bytesLeft -= head.size;
     outlines.push({ tenantId, messageId, size: head.size, ...outline });
 
-    const parent = kin === "descendant" ? undefined : head.parentId;
+    const parent = relation === "descendant" ? undefined : head.parentId;
     if (parent && !wanted.has(parent)) wanted.set(parent, "ancestor");
-    for (const { step } of kin === "ancestor" ? [] : outline.steps) {
+    for (const { step } of relation === "ancestor" ? [] : outline.steps) {
       // A report's own journey would only repeat the route backwards.
       if (step.type === "reported" || step.type === "reportReceived") continue;
       if ("child" in step && step.child && !wanted.has(step.child)) wanted.set(step.child, "descendant");
@@ -66,8 +66,9 @@ export async function loadHistories(
   const { services, scope, catalog, roomForAnswer } = caller;
   const { enginePool } = services;
   await awaitArrivals(services, scope.tenantId);
-  const { outlines, truncated } = await outlineKin(caller, id, only);
-  // All at once: timelines that each held some room and waited for more would wait for one another.
+  const { outlines, truncated } = await outlineRelatives(caller, id, only);
+  // Memory for all the bodies is reserved at once, since timelines that each held some and waited for more could
+  // deadlock.
   await roomForAnswer?.(outlines.reduce((sum, { size }) => sum + size, 0));
   const messages = await loadMessages(enginePool, outlines);
   const shown = ({ step, ...stored }: StoredStep): StoredStep => ({

@@ -8,12 +8,21 @@ import { MOST_PLACES, SUBSCRIPTION_OF_DELIVERY } from "../search/sighting.ts";
 import { QUEUES_OF_OTHERS } from "./copies.sql.ts";
 import { countsOf, type Tally, tallyCopies } from "./count-copies.ts";
 
-/** A message can have 100,000 copies. A timeline counts them all, names some, and tells the story of a few. */
+/**
+ * A message can have 100,000 copies. A timeline counts them all, names up to `NAMED_COPIES`, and shows the events of
+ * `TOLD_COPIES`.
+ */
 const NAMED_COPIES = 50;
 export const TOLD_COPIES = 5;
-/** Among several, each copy has room for its default retries, its waits and its dead letter. */
+/**
+ * Rows of history for each copy, where several are shown: enough for the default retries, its waits and its dead
+ * letter.
+ */
 const ROWS_OF_EACH_COPY = 20;
-/** For the queues of the copies that are told, where many subscriptions may share one. */
+/**
+ * Rows of history for the message itself, where only some copies are shown. It has rows for each subscription that puts
+ * it on a queue.
+ */
 const ROWS_BESIDE_COPIES = 50;
 
 export interface StoredStep {
@@ -101,7 +110,7 @@ function topicsAmong(catalog: Catalog, places: { queueId: number }[]): number[] 
   return ids.filter((id) => catalog.byId("queue", id)?.settings.type === "topic");
 }
 
-/** One of each kind of trouble in turn, and then those that are well. */
+/** The copies whose events are shown: one of each troubled outcome in turn, and then those that are well. */
 function chooseCopies(tallies: Tally[], most: number): number[] {
   const turns = tallies.flatMap(({ outcome, subscriptions }) =>
     subscriptions.map((id, turn) => ({

@@ -43,7 +43,10 @@ function withLastAnswers(steps: StoredStep[]): StoredStep[] {
   });
 }
 
-/** A departure is recorded once the receiver has answered, which is after all that the receiver recorded. */
+/**
+ * A sender records a transfer only once the receiver has answered, and so after the receiver's own steps. This moves it
+ * before them.
+ */
 function inCausalOrder(steps: StoredStep[]): StoredStep[] {
   const ordered: StoredStep[] = [];
   for (const stored of steps) {
@@ -110,7 +113,8 @@ export async function tellHistory(
       const more = step.verdicts.length - verdicts.length;
       if (more > 0) tell(queueId, step.at, moreVerdicts(viewer.name("trigger", step.trigger), more), stored);
     } else if (step.type === "attempt") {
-      // A copy meets no rule, and its request is the message as it is.
+      // A subscription's copy goes through no rule, so its request is the message as it is. That is shown only if the
+      // timeline has one copy.
       const alone = step.endpoint === subscription && copies.length === 1 && properties.erasedAt === undefined;
       const stay = { queueId, arrivedAt: properties.sentAt, data: {} };
       const facts = alone ? subjectOf(viewer.catalog, message, stay).facts : subjects.get(queueId);

@@ -89,7 +89,7 @@ export class Viewer {
     return seen?.map(({ name, settings }) => ({ type: settings.type === "remote" ? "remote" : "alias", name }));
   }
 
-  /** For a sentence. */
+  /** The queue's name for use in a sentence, or "another queue" if the caller may not peek it. */
   mention(id: number | undefined): string {
     const seen = this.queue(id);
     return seen ? `"${addressFrom(MAIN_MANAGER, { name: seen.queue, manager: seen.manager })}"` : "another queue";

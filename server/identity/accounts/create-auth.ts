@@ -37,20 +37,20 @@ export function createAuth({ config, prisma, log, vault }: Platform): Auth {
     secret: authKeyOf(config.keyring.first),
     database: prismaAdapter(digestSessionTokens(prisma), { provider: "postgresql" }),
     telemetry: { enabled: false },
-    // Its details can quote a query's arguments.
+    // Only the message is logged, since the details can quote a query's arguments.
     logger: { log: (_level, message) => log.debug(message) },
     onAPIError: { throw: true },
     emailAndPassword: {
       enabled: true,
       disableSignUp: true,
       minPasswordLength: PASSWORD_LENGTH.min,
-      // It counts UTF-16 units, of which a character can have two.
+      // Better Auth counts UTF-16 units, of which a character can have two.
       maxPasswordLength: 2 * PASSWORD_LENGTH.max,
     },
     user: { additionalFields: { operator: { type: "boolean", input: false } } },
     session: { expiresIn: SESSION_SECONDS, disableSessionRefresh: true },
     verification: { storeIdentifier: "hashed" },
-    // Its limits are by address alone. See limit-attempts.ts.
+    // Better Auth's own rate limits go by IP address alone. limit-attempts.ts takes their place.
     rateLimit: { enabled: false },
     advanced: {
       cookiePrefix: "signalbox",
@@ -58,7 +58,8 @@ export function createAuth({ config, prisma, log, vault }: Platform): Auth {
       ipAddress: { disableIpTracking: true },
     },
     plugins: [
-      // Its own option for several secrets would also sign cookies with the newest, and so sign everybody out.
+      // Better Auth's own option for several secrets would also sign cookies with the newest, so a rotation would sign
+      // everybody out.
       { id: "keys", init: () => ({ context: { secretConfig: authKeys(vault, config.keyring.first) } }) },
       twoFactor(),
       { id: "pending-sign-in", endpoints: { readPendingSignIn } },

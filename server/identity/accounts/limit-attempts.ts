@@ -6,11 +6,17 @@ import { deriveKey } from "../../platform/secrets.ts";
 
 const WINDOW_MS = 15 * 60_000;
 
-/** What is counted. A list goes from the general to the particular, so that `forgetAttempts` can name its beginning. */
+/**
+ * What is counted. A list goes from the general to the particular, such as account and then network, so that
+ * `forgetAttempts` can end all the counts that begin alike.
+ */
 type Subject = string | string[];
 export type Limit = [subject: Subject, most: number, windowMs?: number];
 
-/** One subscriber holds a whole IPv6 /64. */
+/**
+ * The part of an IP address that limits go by: all of an IPv4 address, or the /64 of an IPv6 one, since one subscriber
+ * holds a whole /64.
+ */
 export function networkOf(address: string): string {
   if (!ipaddr.isValid(address)) return address;
   const parsed = ipaddr.process(address);
@@ -78,7 +84,8 @@ export async function limitAttempts(
     const { count, resetsAt } = await countAttempt(platform, subject, windowMs);
     counted.push({ key: keyOf(platform, subject), resetsAt });
     if (count > most) {
-      // It tried nothing. If it counted, one person who is locked out could use up the limit of their whole office.
+      // A refused attempt is not counted. Otherwise one person who is locked out could use up the limit of their whole
+      // office.
       await giveBack();
       throw refusal(resetsAt.getTime() - platform.clock.now());
     }

@@ -37,7 +37,10 @@ export async function requestPasswordReset(platform: Platform, email: string, ad
     .catch((error: unknown) => platform.log.warn({ err: error }, "a password reset could not be mailed"));
 }
 
-/** With a new password end the account's reset links, and sign-ins that passed the old one and wait for a code. */
+/**
+ * Call it when the password changes. It ends the account's reset links, and the sign-ins that passed the old password
+ * and wait for a code.
+ */
 export async function endOtherWaysIn(
   database: Prisma.TransactionClient,
   { id, email }: Pick<User, "id" | "email">,

@@ -17,7 +17,10 @@ export function signInEnded(): Refusal {
   return new Refusal("unauthenticated", "This sign-in has ended. Enter your password again.", { field: "password" });
 }
 
-/** Better Auth would ask for one code more, and refuse even the right one. */
+/**
+ * After the last wrong code this asks for the password again. Better Auth would ask for one code more, and refuse even
+ * the right one.
+ */
 export function wrongCode(pending: PendingSignIn | undefined): Refusal {
   if (!pending || pending.wrongCodes + 1 < CODES_PER_SIGN_IN)
     return new Refusal("unauthenticated", "That code is wrong, or too old.", { field: "code" });

@@ -70,7 +70,7 @@ export async function memberScope(platform: Platform, request: FastifyRequest, p
     take: 2,
   });
   if (!membership && person.onlyTenantId !== undefined && name) {
-    // Whether or not they are a member there.
+    // The same words whether or not they are a member there, which their provider has no right to learn.
     throw new Refusal("forbidden", `The provider that you signed in through gives you no access to "${name}".`);
   }
   if (!membership) throw new Refusal("forbidden", `You are not a member of ${name ? `"${name}"` : "any tenant"}.`);

@@ -37,7 +37,7 @@ export async function finishDeletions(platform: Platform): Promise<void> {
   const { prisma, pool, stopping, log } = platform;
   for (const { id, name } of await prisma.tenant.findMany({ where: { deleting: true } })) {
     const { rows: tables } = await pool.query<Table>(OWNED_TABLES, [OUR_TABLES]);
-    // Twice, for what work that was under way wrote behind the first pass.
+    // Two passes, since work that was under way may have written rows after the first.
     for (const table of [...tables, ...tables]) await emptyTable(platform, table, id);
     if (stopping.aborted) return;
     await prisma.tenant.deleteMany({ where: { id } });

@@ -103,7 +103,8 @@ export async function admitToTenant(
   tenantId: number,
   arrival: Arrival,
 ): Promise<string> {
-  // By nothing, for the lock alone: a sign-in takes turns with removals and with changes of the provider.
+  // Advancing by 0 only takes the tenant's lock, so that a sign-in takes turns with removals and with changes of the
+  // provider.
   await advanceSettingsVersion(transaction, tenantId, 0);
   const settings = await transaction.signOnProvider.findUnique({ where: { tenantId } });
   if (!settings || !isSameClient(settings, arrival.provider)) throw providerChanged();

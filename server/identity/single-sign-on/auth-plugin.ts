@@ -71,7 +71,8 @@ export const singleSignOnPlugin = {
 
     readFailure: createAuthEndpoint.serverOnly({ method: "POST" }, async ({ context, getSignedCookie }) => {
       const kept = await getSignedCookie(context.createAuthCookie("sign_on_failure").name, context.secret);
-      // Any of Better Auth's cookies has a signature that would pass here.
+      // Any of Better Auth's signed cookies would pass the signature check under this name, so the value's form is
+      // checked too.
       return typeof kept === "string" && kept.startsWith("{") ? Failure.parse(JSON.parse(kept)) : null;
     }),
   },

@@ -9,7 +9,10 @@ import { callOptions, clientAuthentication } from "./provider-calls.ts";
 /** What a provider says of the person. Only `sub` has been checked. */
 export type Claims = Record<string, unknown> & { sub: string };
 
-/** All three follow from the secret in the browser's cookie, so only that browser can finish the sign-in. */
+/**
+ * The state, the nonce and the PKCE verifier are all derived from the secret in the browser's cookie, so only that
+ * browser can finish the sign-in.
+ */
 export function proofsOf(secret: string): { state: string; nonce: string; verifier: string } {
   return {
     state: digestOf(`state ${secret}`),
@@ -60,7 +63,8 @@ async function redeem(
   if (saysEnough || !server.userinfo_endpoint) return claims;
   const info = await oauth.userInfoRequest(server, client, tokens.access_token, options);
   const more = await oauth.processUserInfoResponse(server, client, claims.sub, info);
-  // An address and the word that it is verified must not come from two answers that name different addresses.
+  // The two answers are merged only if they name the same address, so that one's `email_verified` cannot vouch for the
+  // other's address.
   if (!more.email) return claims;
   return claims.email === more.email ? { ...claims, ...more } : more;
 }

@@ -7,7 +7,10 @@ import { callOptions, providerFault } from "./provider-calls.ts";
 
 export type Description = oauth.AuthorizationServer & { authorization_endpoint: string };
 
-/** The browser is sent to the first, so it must never be a `javascript:` URL. */
+/**
+ * The URLs that are checked. The browser is sent to `authorization_endpoint`, so that must never be a `javascript:`
+ * URL.
+ */
 const ENDPOINTS = ["authorization_endpoint", "token_endpoint", "jwks_uri"] as const;
 
 const withoutFinalSlash = (url: string): string => url.replace(/\/$/, "");

@@ -28,8 +28,8 @@ export function isSameClient(one: Client, other: Client | null | undefined): boo
 }
 
 /**
- * Each provider has its own. With a shared one, a tenant's provider could send the browser on to another provider, and
- * Signalbox would hand it the code that came back (a mix-up, RFC 9700, section 4.4).
+ * Each provider has its own redirect URI. With a shared one, a tenant's provider could send the browser on to another
+ * provider, and Signalbox would hand it the code that came back (a mix-up, RFC 9700, section 4.4).
  */
 export function redirectUriOf({ config }: Platform, tenantId: number | null): string {
   return `${config.publicUrl}${CALLBACK_PATH}${tenantId === null ? "" : `/${tenantId}`}`;

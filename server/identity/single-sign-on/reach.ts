@@ -18,10 +18,12 @@ export type Reach =
 export async function reachOf({ config: { oidc }, prisma, clock }: Platform, { session }: Person): Promise<Reach> {
   if (!session.identityId) return { kind: oidc?.required ? "connecting" : "account" };
   const identity = await prisma.signOnIdentity.findUnique({ where: { id: session.identityId } });
-  // Not by its expiry, which Better Auth extends when two-factor is turned on or off.
+  // This goes by the session's age and not by its expiry, which Better Auth extends when two-factor is turned on or
+  // off.
   if (!identity || clock.now() >= session.createdAt.getTime() + SIGN_ON_MS) return { kind: "ended" };
   if (identity.tenantId === null) return { kind: isSameClient(identity, oidc) ? "account" : "ended" };
-  // Or an owner could keep a way in for themselves, through a provider of their own.
+  // Where the installation requires its provider, a tenant's opens no session. Otherwise an owner could keep a way in
+  // through a provider of their own.
   return oidc?.required ? { kind: "ended" } : { kind: "tenant", tenantId: identity.tenantId };
 }
 

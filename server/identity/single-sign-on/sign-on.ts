@@ -82,7 +82,8 @@ export async function finishSignOn(
 
   const identityId = identityIdOf(arrival);
   if (tenantId !== null && signedIn?.id === userId) {
-    // The session stays, and with it the person's other tenants.
+    // They are signed in to their account already. The session is kept, with its other tenants, and gets a pass for
+    // this one.
     const pass = { sessionId: signedIn.session.id, identityId };
     const expiresAt = new Date(clock.now() + SIGN_ON_MS);
     await prisma.signOnPass.upsert({

@@ -25,7 +25,10 @@ interface Made {
   expiresAt: string | null;
 }
 
-/** SQS has no action that makes a token or a key, so the permission would only mislead whoever reads the list. */
+/**
+ * Takes `delegate` out of an access key's grants. SQS has no action that makes a token or a key, so it would only
+ * mislead whoever reads the list.
+ */
 function withoutDelegate(grants: Grant[]): Grant[] {
   const left = grants
     .map(({ queues, permissions }) => ({ queues, permissions: permissions.filter((it) => it !== "delegate") }))
@@ -36,7 +39,10 @@ function withoutDelegate(grants: Grant[]): Grant[] {
   });
 }
 
-/** Programs that make short-lived tokens would fill the tenant with expired ones, which no person is there to revoke. */
+/**
+ * At the limit, expired tokens that other tokens made are removed before any is refused. Programs make many short-lived
+ * ones, which no person is there to revoke.
+ */
 async function keepWithinLimit(
   platform: Platform,
   transaction: Prisma.TransactionClient,
@@ -44,7 +50,7 @@ async function keepWithinLimit(
 ): Promise<void> {
   if ((await transaction.token.count({ where: { tenantId } })) <= MAX_TOKENS) return;
   const expired = await transaction.token.findMany({
-    // One that has made others goes in a later round, once they have.
+    // A token that has made others is removed in a later round, once those have gone.
     where: {
       tenantId,
       parentId: { not: null },

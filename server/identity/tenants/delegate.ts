@@ -2,7 +2,9 @@ import { Refusal } from "../../platform/errors.ts";
 import type { Prisma, Token } from "../../platform/generated/client.ts";
 import { type Grant, patternContains } from "./grants.ts";
 
-/** Counting the one that a person or the operator made. */
+/**
+ * The most tokens in a chain of tokens that made one another, counting the first, which a person or the operator made.
+ */
 export const LONGEST_CHAIN = 5;
 
 export interface Terms {

@@ -81,7 +81,10 @@ export async function dependentsOf(platform: Platform, scope: Scope, id: string)
   return dependentsIn(platform, platform.prisma, scope, tree, id);
 }
 
-/** Gives what else has ended. No dry run binds it, or a stolen token could put off its revocation by making more. */
+/**
+ * Gives what else has ended with it. It takes no `preview`, since a stolen token could then put off its revocation by
+ * making more tokens.
+ */
 export async function revokeToken(
   platform: Platform,
   scope: Scope,

@@ -17,7 +17,7 @@ interface Known {
 export interface AccessKey {
   /** What a request's signature is checked with. A revoked key has none. */
   secret: string | undefined;
-  /** Whose key it is. It lets nobody in. */
+  /** Whose key it is, for recording a refusal. It grants no access. */
   holder: Pick<Scope, "tenantId" | "actor">;
   /** For a request whose signature is right. Refuses a key that is expired or revoked. */
   use(): Scope;
@@ -83,14 +83,15 @@ export class TokenCache {
 
   constructor(platform: Platform) {
     this.#platform = platform;
-    // So that a revoked token is soon refused at the door, and cannot spend the tenant's put rate.
+    // Dropping the tenant's entries has a revoked token refused before its body is read, so that it cannot use up the
+    // tenant's put rate.
     platform.notices.on("settings", (tenantIds) => {
       for (const [key, { scope }] of [...this.#known]) if (tenantIds.includes(scope.tenantId)) this.#known.delete(key);
       for (const [id, { holder }] of [...this.#keys]) if (tenantIds.includes(holder.tenantId)) this.#keys.delete(id);
     });
   }
 
-  /** With no wait, if the token has been seen before. */
+  /** Authenticates without a query, if the token is in the cache. */
   recognise(authorization: string | undefined): Scope | undefined {
     if (!authorization) return undefined;
     const known = this.#known.get(authorization) ?? this.#known.get(usualSpelling(authorization));
@@ -102,7 +103,10 @@ export class TokenCache {
     return this.recognise(authorization) ?? this.#use(await this.#load(authorization));
   }
 
-  /** Whose token this is, if it has just been presented, even if it is expired or revoked. It lets nobody in. */
+  /**
+   * Whose token this is, if it has just been presented, even if it is expired or revoked. It is for recording a
+   * refusal, and grants no access.
+   */
   holderOf(authorization: string | undefined): Pick<Scope, "tenantId" | "actor"> | undefined {
     return this.#known.peek(usualSpelling(authorization ?? ""))?.scope;
   }

@@ -21,7 +21,8 @@ async function callAuth(platform: Platform, path: AuthPath, request: FastifyRequ
   const { cookie = "" } = request.headers;
   const given: { email?: unknown } = jsonObjectOf(request);
   const person = await auth.personOf(cookie);
-  // Better Auth would take any of its sessions, whatever it reaches.
+  // Better Auth would accept any session here, even one that a tenant's provider opened, which must not change the
+  // account.
   if (person && path !== "sign-in/email" && path !== "sign-out")
     requireWholeAccount(await admitSession(platform, person));
   // Between password and code there is no session yet, and Better Auth limits the account's codes.

@@ -23,7 +23,8 @@ async function whereTo(platform: Platform, request: FastifyRequest): Promise<str
     const tenant = named || (await onlyTenant(platform, request));
     return tenant ? inTenant(tenant, page) : outerPaths.chooseTenant(page);
   } catch (error) {
-    // Any other failure meets the page that asks too, which shows it better than a problem in JSON would.
+    // After any other failure the browser goes to the page that asks for a tenant. That meets the same failure, and
+    // shows it better than JSON would.
     const signedOut = error instanceof Refusal && error.code === "unauthenticated";
     return signedOut ? outerPaths.signIn(page) : outerPaths.chooseTenant(page);
   }

@@ -35,7 +35,8 @@ export async function setUp(host: SettingsHost, token: string, { email, password
   const existing = await prisma.tenant.findUnique({ where: { name: tenant, deleting: false } });
   const tenantId = existing?.id ?? (await createTenant(host, tenant, email)).tenantId;
   await prisma.$transaction(async (transaction) => {
-    // Every start prints a link of its own. Whoever deletes them is the only one to go on.
+    // Every start of the server prints its own set-up link. Of several people who use them at once, only the one who
+    // deletes the links goes on.
     const { count } = await transaction.link.deleteMany({ where: { purpose: "setup" } });
     if (count === 0) throw deadLink("setup");
     const person = await createPerson(transaction, { email, passwordHash, operator: true });

@@ -56,7 +56,7 @@ async function grantsOf({ services, scope }: Caller): Promise<Grant[]> {
   return Grant.array().parse(token?.grants ?? []);
 }
 
-/** What a rehearsal cannot tell without customers' subscriptions. */
+/** The checks that need customers' subscriptions, which the copy of the settings that the file was tried on lacks. */
 function checkSubscriptions(catalog: Catalog, { subscribed, unsubscribed }: Rehearsal): void {
   for (const { line, ...ref } of subscribed) {
     const refusal = customersRefusal(catalog, ref);
@@ -140,7 +140,10 @@ async function saveSteps(
   return jsonBlob(changes, 1);
 }
 
-/** The same where messages are in the way. It has been checked already: once they are gone, it is too late to refuse. */
+/**
+ * Like `saveSteps`, where queues must be emptied first. The plan has been checked already, since once the messages are
+ * gone it is too late to refuse.
+ */
 async function purgeAndSave(
   caller: Caller,
   { steps, atRisk }: Rehearsal,

@@ -20,7 +20,7 @@ export function configured(lookup: Lookup, kind: Kind): Entry[] {
   return kind === "customer" ? [] : lookup.all(kind);
 }
 
-/** By kind, since joining long lists takes time. */
+/** One list for each kind, since joining long lists takes time. */
 export function configurationIn(lookup: Lookup): Entry[][] {
   return (Object.keys(settingsSchemas) as Kind[]).map((kind) => configured(lookup, kind));
 }

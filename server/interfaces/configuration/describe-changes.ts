@@ -80,7 +80,10 @@ function secretNotes(catalog: Catalog, { section, input, unset }: Item): string[
   return [`${variable} is not set, so the ${section.kind} "${input.name}" ${outcome}.`];
 }
 
-/** Making a trigger again to move it would make it act on waiting messages a second time. */
+/**
+ * Says where triggers will not run in the file's order. Reordering them would mean making them again, and they would
+ * then act on waiting messages a second time.
+ */
 function orderNotes(catalog: Catalog, draft: Draft, items: Item[]): string[] {
   const triggers = items
     .filter(({ section }) => section.kind === "trigger")

@@ -34,7 +34,7 @@ export function marksOf(holdings: Holding<Holder>[]): Marks {
   return Object.fromEntries(holdings.map(({ queue, lastSeq }) => [queue.id, lastSeq]));
 }
 
-/** Fewer messages than were shown are no reason to stop. Others are. */
+/** Refuses if messages have arrived since the dry run. That some have left is no reason to stop. */
 export function refuseArrivals(holdings: Holding<Holder>[], shown: Marks | undefined): void {
   const grown = shown && holdings.find(({ queue, lastSeq }) => lastSeq > (shown[queue.id] ?? 0));
   if (grown) throw outdated(`Messages have arrived on "${grown.queue.name}"`);

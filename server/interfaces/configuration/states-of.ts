@@ -3,7 +3,7 @@ import type { Caller } from "../../engine/caller.ts";
 import type { QueueState } from "../../engine/messages/queue-state.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
 
-/** So many rows are read without holding the event loop. */
+/** How many queues' states can be read at once without holding up the event loop. */
 const QUEUES_A_READ = 250;
 
 export function* pagesOf<Item>(items: { length: number; slice(from: number, to: number): Item }): Generator<Item> {

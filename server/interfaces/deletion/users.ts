@@ -5,7 +5,7 @@ import { partnerOf } from "../../delivery/channels/find-channels.ts";
 
 export interface User {
   entry: Entry;
-  /** Reads on from the user's name: "puts to it". */
+  /** What it does with the object, to follow its name in a sentence: "puts to it". */
   how: string;
 }
 

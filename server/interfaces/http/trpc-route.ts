@@ -16,7 +16,7 @@ import { textOf } from "./read-body.ts";
 const MAX_BATCH_CALLS = 100;
 const MAX_BATCH_ANSWER_CHARACTERS = 32 * 2 ** 20;
 
-/** Or a hundred peeks at large messages would make one answer of gigabytes. */
+/** Limits the size of a batch's answer, since a hundred peeks at large messages would make one of gigabytes. */
 function batchAnswerLimit(): (output: unknown) => void {
   let characters = 0;
   return (output) => {

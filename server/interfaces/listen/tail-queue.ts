@@ -29,7 +29,9 @@ async function positionNow({ services: { pool } }: Caller, key: QueueKey): Promi
   return `arrival.${lastSeq}.${LATEST}~ending.${(ending?.position ?? [0, 0]).join(".")}`;
 }
 
-/** A scan that reaches the end gives no cursor, but a tail must go on from there. */
+/**
+ * Reads one page, and gives the position after it even at the end, where a scan gives no cursor but a tail must go on.
+ */
 async function follow(
   { services, catalog, scope, roomForAnswer }: Caller,
   walk: Walk,

@@ -87,7 +87,7 @@ async function figuresOf(session: Session, { type }: Command, entries: Entry[]):
   return figures;
 }
 
-/** Here, and not in a thread, an error keeps its line. */
+/** Checked here and not in the worker thread, from which an error would come back without its line. */
 function checkSelection({ type, parameters }: Command, known: string[]): void {
   for (const parameter of parameters.values()) {
     if (parameter.name !== "WHERE" && parameter.values) soleValue(parameter);

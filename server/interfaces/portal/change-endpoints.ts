@@ -14,12 +14,12 @@ import { parseNetworks, refusedRange } from "../../platform/outbound/address-gua
 import { applyPatch } from "../api/patch.ts";
 import type { Conditions } from "../api/versioned.ts";
 import {
-  disguiseOf,
   EndpointId,
   isUrlLocked,
   maxEndpoints,
   ownEndpoint,
   ownEndpoints,
+  publicIdsOf,
   type Subscription,
 } from "./endpoints.ts";
 import { spend } from "./limits.ts";
@@ -70,11 +70,11 @@ export function changeEndpoint<T>(
   id: string,
   edit: (draft: Draft, subscription: Subscription) => T,
 ): Promise<T> {
-  // A wrong id is refused before it costs the tenant a turn at the lock.
+  // Checked here too, so that a wrong id is refused without taking the tenant's lock.
   ownEndpoint(visitor, id);
   return changeAsCustomer(visitor, (draft) => {
     const subscription = ownEndpoint(visitor, id);
-    const { etag } = disguiseOf(visitor, subscription);
+    const { etag } = publicIdsOf(visitor, subscription);
     const real = (etags?: string[]): string[] | undefined =>
       etags?.flatMap((given) => (given === "*" || given === etag ? etagOf(subscription) : []));
     const [ifMatch, ifNoneMatch] = [real(visitor.conditions.ifMatch), real(visitor.conditions.ifNoneMatch)];
@@ -126,7 +126,7 @@ export async function addEndpoint(
     await giveBack();
     throw error;
   });
-  return { id: disguiseOf(visitor, catalog.get("subscription", input)).id, secret: secret as string };
+  return { id: publicIdsOf(visitor, catalog.get("subscription", input)).id, secret: secret as string };
 }
 
 /** All that the tenant has set stays as it is. */

@@ -42,18 +42,21 @@ export const EndpointView = z.object({
 });
 export type EndpointView = z.infer<typeof EndpointView>;
 
-const disguises = new WeakMap<Subscription, { id: string; etag: string }>();
+const publicIds = new WeakMap<Subscription, { id: string; etag: string }>();
 
-/** The real id and etag count the tenant's objects and changes, and the name is the tenant's. */
-export function disguiseOf({ services }: Visitor, subscription: Subscription): { id: string; etag: string } {
-  let disguise = disguises.get(subscription);
-  if (!disguise) {
+/**
+ * The id and etag that a customer sees. The real ones would reveal how many objects and changes the tenant has, and the
+ * subscription's name is the tenant's own.
+ */
+export function publicIdsOf({ services }: Visitor, subscription: Subscription): { id: string; etag: string } {
+  let ids = publicIds.get(subscription);
+  if (!ids) {
     const key = deriveKey(services.config.keyring.first, "portal ids");
     const digest = (text: string): string => createHmac("sha256", key).update(text).digest("hex").slice(0, 24);
-    disguise = { id: `ep_${digest(`${subscription.id}`)}`, etag: digest(`${subscription.id} ${etagOf(subscription)}`) };
-    disguises.set(subscription, disguise);
+    ids = { id: `ep_${digest(`${subscription.id}`)}`, etag: digest(`${subscription.id} ${etagOf(subscription)}`) };
+    publicIds.set(subscription, ids);
   }
-  return disguise;
+  return ids;
 }
 
 /** All that a visitor can reach, the oldest first. */
@@ -67,7 +70,7 @@ export function ownEndpoints({ catalog, customer, topic }: Visitor): Subscriptio
 }
 
 export function ownEndpoint(visitor: Visitor, id: string): Subscription {
-  const found = ownEndpoints(visitor).find((subscription) => disguiseOf(visitor, subscription).id === id);
+  const found = ownEndpoints(visitor).find((subscription) => publicIdsOf(visitor, subscription).id === id);
   if (!found) throw new PortalRefusal("not_found", `There is no endpoint ${id}.`);
   return found;
 }
@@ -94,7 +97,7 @@ export async function endpointViews(visitor: Visitor, subscriptions: Subscriptio
     const { origin, pathname } = new URL(webhook.settings.url);
     const { status, backlog, deadLetters, failingSince, lastFailure } = healthOf(subscription);
     return {
-      ...disguiseOf(visitor, subscription),
+      ...publicIdsOf(visitor, subscription),
       ...{ description, status, switchedOff, failingSince },
       // An attempt keeps its URL without the query.
       lastFailure: lastFailure && { ...lastFailure, urlChangedSince: lastFailure.url !== origin + pathname },

@@ -34,7 +34,10 @@ export function liveTopic(catalog: Catalog, { topicId }: PortalLink): Definition
   return topic?.settings.type === "topic" && !topic.deleted ? topic : undefined;
 }
 
-/** Or whoever is about to lose their access could keep some of it through links. */
+/**
+ * Whether the member or token that made the link still has the right to. Otherwise somebody who is about to lose their
+ * access could keep some of it through links.
+ */
 export async function makerRemains({ prisma }: Platform, catalog: Catalog, link: PortalLink): Promise<boolean> {
   const { tenantId, tokenId, userId } = link;
   if (!userId) return !tokenId || catalog.tenant.tokenIds.has(tokenId);

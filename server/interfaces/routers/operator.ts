@@ -24,7 +24,7 @@ export const operatorRouter = router({
     .output(z.object({ tenants: z.array(TenantView), nextCursor: NextCursor }))
     .query(async ({ ctx: { services }, input: { search = "", cursor, limit } }) => {
       const found = await services.prisma.tenant.findMany({
-        // Apart, because `mode` would also make the cursor ignore case, which the order does not.
+        // Two conditions, because `mode` would also make the cursor ignore case, which the order does not.
         where: {
           AND: [
             { name: { gt: cursor ?? "" } },

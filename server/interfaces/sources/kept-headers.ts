@@ -15,7 +15,7 @@ function keptQuery(query: string): string {
   return pairs.filter((pair) => !CREDENTIAL.test(nameOf(pair)) && !QUERY_CREDENTIAL.test(nameOf(pair))).join("&");
 }
 
-/** Less credentials, but for the header that holds the signature, whatever its name. */
+/** Leaves out credentials, except for the header that holds the signature, whatever its name. */
 export function withoutCredentials(
   { headers, query }: { headers: IncomingHttpHeaders; query: string },
   signatureHeader: string,

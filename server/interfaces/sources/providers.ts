@@ -83,7 +83,7 @@ export const providers: Record<SourceSettings["provider"], Provider> = {
       type: field("event", "type") ?? field("type") ?? field("command"),
     }),
     challenge: urlVerification,
-    // Slack checks a slash command's certificate so.
+    // Slack sends this to check the certificate of a slash command's URL.
     isUnsignedCheck: ({ size, field }) => size <= MAX_CHECK_BYTES && field("ssl_check") === "1",
     // Slash commands and clicks come as forms, and events as JSON.
     showsAnswer: ({ isForm }) => isForm,

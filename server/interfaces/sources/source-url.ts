@@ -7,7 +7,7 @@ export const SOURCE_ROUTE = "/v1/hooks/:key";
 
 export type SourceId = Pick<Definition, "tenantId" | "id">;
 
-/** The seal makes a URL impossible to guess, and lets a wrong one be refused without a query. */
+/** A signature in the URL makes it impossible to guess, and lets a wrong one be refused without a query. */
 function sealOf({ keyring }: Config, { tenantId, id }: SourceId): string {
   return createHmac("sha256", deriveKey(keyring.first, "source URLs"))
     .update(`${tenantId} ${id}`)

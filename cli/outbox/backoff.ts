@@ -10,8 +10,8 @@ export function pause(milliseconds: number, signal: AbortSignal): Promise<void> 
   return sleep(milliseconds, undefined, { signal }).catch(() => undefined);
 }
 
-/** One thing that can fail for a while. Each new cause is told once, and so is the end. */
-export class Setback {
+/** Backs off from one thing that can fail for a while. It logs each new cause once, and the recovery. */
+export class Backoff {
   readonly #log: Log;
   readonly #subject: string;
   #cause: string | undefined;

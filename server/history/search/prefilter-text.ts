@@ -9,7 +9,7 @@ import type { Stop, Walk } from "./walks.ts";
 
 /** What one request has PostgreSQL look through: about 0.2 s of work. No index is kept, so a put pays nothing. */
 const SLICE = { rows: 10_000, bytes: 16 * 2 ** 20 };
-/** The same for each stride of a walk through one queue, of which a request makes four at most. */
+/** The limit on bytes for each read of one queue's messages, of which a request makes four at most. */
 const STRIDE_BYTES = SLICE.bytes / 4;
 
 /** A text that is looked for, with the messages that were put with it as their idempotency key. */
@@ -44,7 +44,7 @@ const tenantLines = new OneAtATimeEach<Catalog>();
 const processLine = new OneAtATime();
 
 /** However many searches are asked for, they take one connection, and one core of the database. */
-function sift<Row extends object>(
+function prefilter<Row extends object>(
   pool: pg.Pool,
   catalog: Catalog,
   { text, keyed }: Wanted,
@@ -62,8 +62,13 @@ const AMONG = `
   ) m where case when m.bytes > ${STRIDE_BYTES} then true else ${MAY_HOLD} end`;
 
 /** Those of these messages that may hold the text, which includes any that there was no time to look at. */
-export async function siftAmong(pool: pg.Pool, catalog: Catalog, wanted: Wanted, ids: string[]): Promise<string[]> {
-  const rows = ids.length > 0 ? await sift<{ id: string }>(pool, catalog, wanted, AMONG, [ids]) : [];
+export async function prefilterAmong(
+  pool: pg.Pool,
+  catalog: Catalog,
+  wanted: Wanted,
+  ids: string[],
+): Promise<string[]> {
+  const rows = ids.length > 0 ? await prefilter<{ id: string }>(pool, catalog, wanted, AMONG, [ids]) : [];
   return rows.map(({ id }) => id);
 }
 
@@ -97,13 +102,13 @@ export function byText(
   return {
     name: "message",
     start: [before],
-    sifts: true,
+    prefilters: true,
     async read(pool, [after], limit) {
-      // The last read spent all that was left, on the oldest message.
+      // The last read used up the page's rows or bytes on the oldest message, so nothing is left to read.
       if (left.rows <= 0 || left.bytes <= 0) return [];
       type Row = typeof SLICE & { id: string; final: boolean };
       const values = [after, left.rows, left.bytes, limit, queueIds];
-      const all = await sift<Row>(pool, catalog, wanted, NEXT_SLICE, values);
+      const all = await prefilter<Row>(pool, catalog, wanted, NEXT_SLICE, values);
       const spent = all.findIndex(({ rows, bytes }) => rows === left.rows || bytes >= left.bytes);
       const rows = spent < 0 ? all : all.slice(0, spent + 1);
       left.rows -= rows.at(-1)?.rows ?? 0;
