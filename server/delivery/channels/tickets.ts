@@ -28,13 +28,21 @@ function openTicket(vault: Vault, sealed: string): Partial<Ticket> | undefined {
   }
 }
 
-/** A report from another tenant, with those of its tickets that this tenant issued for the message that it names. */
+/**
+ * A report from another tenant, which is not yet trusted, with those of its tickets that this tenant issued for the
+ * message that it names.
+ */
 export interface Claim {
   report: ReportBody | AcknowledgementBody;
   tickets: Ticket[];
 }
 
+/** A real report has under 2 KiB. Parsing megabytes of another tenant's JSON would hold up the event loop. */
+const MAX_REPORT_BYTES = 64 * 1024;
+
+/** Undefined if the message's body is not a report. */
 export function readClaim(vault: Vault, tenantId: number, { body, properties }: Message): Claim | undefined {
+  if (body.length > MAX_REPORT_BYTES) return undefined;
   let report: Claim["report"];
   try {
     report = (properties.acknowledgement ? AcknowledgementBody : ReportBody).parse(JSON.parse(body.toString()));

@@ -1,13 +1,13 @@
+import { triggersOn } from "../../catalog/watched-queue.ts";
 import { whyNot } from "../timeline/explain-rules.ts";
 import type { Reason } from "./cause.ts";
 import { type EventOf, eventsOf, type Facts, type Stay } from "./facts.ts";
 import { type Offer, offer } from "./fix.ts";
-import { triggersOf } from "./switched-off.ts";
 import { clause, listed } from "./wording.ts";
 
 type Verdict = EventOf<"verdict">;
 
-/** The last that each rule of each trigger gave. */
+/** The latest verdict of each rule of each trigger. */
 export function latestVerdicts(stay: Stay): Verdict[] {
   return [...new Map(eventsOf(stay, "verdict").map((it) => [`${it.trigger} ${it.rule}`, it])).values()];
 }
@@ -25,7 +25,10 @@ function falseCondition({ viewer }: Facts, { rule, version, conditions }: Verdic
     : `the rule "${rule}" did not match`;
 }
 
-/** Those that came nearest to matching first, since one of them is most likely the rule that was meant. */
+/**
+ * The rules that did not match, ordered by how many of their conditions held. The first is most likely the one that was
+ * meant to match.
+ */
 export function nearestMisses(stay: Stay): Verdict[] {
   const held = ({ conditions }: Verdict): number => conditions.filter(({ result }) => result === "true").length;
   return latestVerdicts(stay)
@@ -49,7 +52,7 @@ export function noRuleMatched(facts: Facts, stay: Stay): Reason {
     const because = `no rule matched: ${listMisses(facts, stay)}`;
     return { kind: "unmatched", because, fixes: editRule(facts, nearest.rule) };
   }
-  const empty = triggersOf(facts.viewer.catalog, stay.queue).find(({ settings }) => settings.rules.length === 0);
+  const empty = triggersOn(facts.viewer.catalog, stay.queue).find(({ settings }) => settings.rules.length === 0);
   if (!empty) return { kind: "unmatched", because: "no rule matched", fixes: [] };
   return {
     kind: "unmatched",

@@ -1,6 +1,4 @@
-import type { Catalog } from "../../catalog/catalog.ts";
 import type { Definition } from "../../catalog/kinds.ts";
-import { triggersOn } from "../../catalog/watched-queue.ts";
 import { GONE_ACTOR } from "../../delivery/webhooks/pause-gone-endpoint.ts";
 import { type Callee, subscriptionAsCallee } from "./callee.ts";
 import type { Reason } from "./cause.ts";
@@ -8,11 +6,10 @@ import type { Facts } from "./facts.ts";
 import { offer } from "./fix.ts";
 import { byWhom, settingsAt, switchedOff } from "./switches.ts";
 
-export function triggersOf(catalog: Catalog, queue: Definition<"queue">): Definition<"trigger">[] {
-  return triggersOn(catalog, queue);
-}
-
-/** Each of these says what was off at the time `at`, and offers to switch it on only if it still is. */
+/**
+ * The functions below each say what was switched off at the time `at`, and offer to switch it on only if it still is
+ * off.
+ */
 export function disabledTrigger({ changes }: Facts, triggers: Definition<"trigger">[], at: number): Reason | undefined {
   for (const trigger of triggers) {
     const off = switchedOff(changes, trigger, ({ enabled }) => !enabled, at);

@@ -6,11 +6,17 @@ import { deriveKey } from "../../platform/secrets.ts";
 
 const WINDOW_MS = 15 * 60_000;
 
-/** What is counted. A list goes from the general to the particular, so that `forgetAttempts` can name its beginning. */
+/**
+ * What is counted. A list goes from the general to the particular, such as account and then network, so that
+ * `forgetAttempts` can end all the counts that begin alike.
+ */
 type Subject = string | string[];
 export type Limit = [subject: Subject, most: number, windowMs?: number];
 
-/** One subscriber holds a whole IPv6 /64. */
+/**
+ * The part of an IP address that limits go by: all of an IPv4 address, or the /64 of an IPv6 one, since one subscriber
+ * holds a whole /64.
+ */
 export function networkOf(address: string): string {
   if (!ipaddr.isValid(address)) return address;
   const parsed = ipaddr.process(address);
@@ -68,16 +74,18 @@ export async function limitAttempts(
   limits: Limit[],
   refusal: (waitMs: number) => Refusal = tooManyAttempts,
 ): Promise<() => Promise<void>> {
-  const counted: string[] = [];
+  // With the end of each window, so that an attempt is never given back to a later one.
+  const counted: { key: string; resetsAt: Date }[] = [];
   const giveBack = async (): Promise<void> => {
-    for (const key of counted)
-      await platform.prisma.attemptCount.updateMany({ where: { key }, data: { count: { decrement: 1 } } });
+    for (const where of counted)
+      await platform.prisma.attemptCount.updateMany({ where, data: { count: { decrement: 1 } } });
   };
   for (const [subject, most, windowMs] of limits) {
     const { count, resetsAt } = await countAttempt(platform, subject, windowMs);
-    counted.push(keyOf(platform, subject));
+    counted.push({ key: keyOf(platform, subject), resetsAt });
     if (count > most) {
-      // It tried nothing. If it counted, one person who is locked out could use up the limit of their whole office.
+      // A refused attempt is not counted. Otherwise one person who is locked out could use up the limit of their whole
+      // office.
       await giveBack();
       throw refusal(resetsAt.getTime() - platform.clock.now());
     }

@@ -1,18 +1,17 @@
 import type { Catalog } from "../../catalog/catalog.ts";
-import { type Entry, type Kind, keyOf, type Ref } from "../../catalog/kinds.ts";
+import { type Entry, type Kind, keyOf, type Ref, settingsSchemas } from "../../catalog/kinds.ts";
 import { homeOf, ROLES, referencesOf, usesOf } from "../../catalog/references.ts";
 import { partnerOf } from "../../delivery/channels/find-channels.ts";
-import { everythingIn } from "../configuration/catalog-copy.ts";
 
 export interface User {
   entry: Entry;
-  /** Reads on from the user's name: "puts to it". */
+  /** What it does with the object, to follow its name in a sentence: "puts to it". */
   how: string;
 }
 
 function usersOfManager(catalog: Catalog, name: string): User[] {
-  return everythingIn(catalog)
-    .flat()
+  return (Object.keys(settingsSchemas) as Kind[])
+    .flatMap((kind): Entry[] => catalog.all(kind))
     .filter((entry) => homeOf(entry) !== name && referencesOf(entry).some(({ manager }) => manager === name))
     .map((entry) => ({ entry, how: `${entry.kind === "trigger" ? "watches" : "sends to"} a queue on it` }));
 }
