@@ -51,9 +51,9 @@ export function MapNodeLink({ node, at, ...handlers }: MapNodeLinkProps): ReactN
       </span>
       <span className="flex items-center justify-between gap-2 whitespace-nowrap text-muted text-xs tabular-nums">
         {tone ? (
-          <span className={cn("flex items-center gap-1 font-medium", tone.text)}>
+          <span className={cn("flex min-w-0 items-center gap-1 font-medium", tone.text)}>
             <tone.icon className="size-3" />
-            {trouble.word}
+            <span className="truncate">{trouble.word}</span>
           </span>
         ) : (
           <span className="truncate first-letter:uppercase">{captionOf(node)}</span>

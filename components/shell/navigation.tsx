@@ -32,7 +32,7 @@ export function Navigation({ sections, onNavigate }: NavigationProps): ReactNode
                   prefetch={false}
                   onClick={onNavigate}
                   aria-current={isCurrent(href, pathname) ? "page" : undefined}
-                  className="group flex h-9 items-center gap-2.5 rounded-md px-2 font-medium hover:bg-subtle aria-[current]:bg-accent-soft aria-[current]:text-accent lg:h-6.5"
+                  className="group flex h-9 items-center gap-2.5 rounded-md px-2 font-medium hover:bg-subtle aria-[current]:bg-accent-soft aria-[current]:text-accent lg:h-6"
                 >
                   <Icon className="text-muted group-aria-[current]:text-accent" />
                   <span className="truncate">{label}</span>
