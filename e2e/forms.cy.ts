@@ -1,5 +1,5 @@
 import { callApi } from "./support/api.ts";
-import { chooseAction, confirm, field, openTab, press, visit } from "./support/controls.ts";
+import { chooseAction, confirm, field, openTab, pick, press, visit } from "./support/controls.ts";
 import { ownTeam } from "./support/team.ts";
 
 const team = ownTeam("forms");
@@ -99,6 +99,18 @@ it("keeps a rule's unsaved edits during a look at its versions", () => {
   field("Description").should("not.be.visible");
   openTab("Definition");
   field("Description").should("be.visible").and("have.value", "draft");
+});
+
+it("shows a saved rule's fault under its field, until that field is changed", () => {
+  callApi(team, "PUT /queues/starts");
+  callApi(team, "PUT /rules/load", { action: { type: "forward", queues: ["starts"] } });
+  visit("/rules/load");
+  cy.contains("[role=radio]", "Command").click();
+  field("Program").type("/bin/load{enter}", { delay: 0 });
+  field("Initiation queue").should("have.attr", "aria-invalid", "true").click();
+  pick("starts");
+  field("Initiation queue").should("not.have.attr", "aria-invalid");
+  press("Discard changes");
 });
 
 it("keeps a new token on screen after a click beside its dialog", () => {

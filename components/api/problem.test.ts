@@ -1,6 +1,6 @@
 import { TRPCClientError } from "@trpc/client";
 import { expect, test } from "vitest";
-import { concernsField, detailUnder, problemOf } from "./problem.ts";
+import { concernsField, detailUnder, problemOf, withoutOuterKey } from "./problem.ts";
 
 test("a refusal keeps its code and points at its field and the fields around it", () => {
   const sent = { code: "invalid_request", detail: "Too small", field: "retry.delaysSeconds.0" };
@@ -27,4 +27,16 @@ test("a lost connection is named as one", () => {
     code: "unavailable",
     detail: expect.stringContaining("Failed to fetch"),
   });
+});
+
+test("a refusal of values that were sent under a key names the form's own fields", () => {
+  const sent = { code: "invalid_request", detail: "rule.name: too long; rule.stop: not a boolean", field: "rule.name" };
+  const error = TRPCClientError.from({ error: { code: -32600, message: "x", data: { problem: sent } } });
+
+  expect(problemOf(withoutOuterKey(error, "rule"))).toEqual({
+    code: "invalid_request",
+    detail: "name: too long; stop: not a boolean",
+    field: "name",
+  });
+  expect(withoutOuterKey(error, "queue")).toBe(error);
 });

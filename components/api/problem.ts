@@ -6,8 +6,19 @@ export interface Problem extends ErrorDetails {
   detail: string;
 }
 
+/** A refusal that the dashboard has reworded. */
+class ProblemError extends Error {
+  readonly problem: Problem;
+
+  constructor(problem: Problem) {
+    super(problem.detail);
+    this.problem = problem;
+  }
+}
+
 /** The cause of any failure, in words that can be shown. */
 export function problemOf(error: unknown): Problem {
+  if (error instanceof ProblemError) return error.problem;
   if (!isTRPCClientError(error)) {
     return { code: "internal", detail: error instanceof Error ? error.message : String(error) };
   }
@@ -15,6 +26,17 @@ export function problemOf(error: unknown): Problem {
     return { code: "unavailable", detail: `Signalbox did not answer (${error.message}). Check the connection.` };
   }
   return error.data.problem ?? { code: "internal", detail: error.message };
+}
+
+/**
+ * For a request that holds a form's values under one key. The refusal then names its fields as the form does:
+ * `rule.action.path` becomes `action.path`.
+ */
+export function withoutOuterKey(error: unknown, key: string): unknown {
+  const problem = problemOf(error);
+  if (!problem.field?.startsWith(`${key}.`)) return error;
+  const detail = problem.detail.replace(new RegExp(`(?<=^|; )${key}\\.(?=\\S+: )`, "g"), "");
+  return new ProblemError({ ...problem, field: problem.field.slice(key.length + 1), detail });
 }
 
 /** Whether the fault lies in this input or inside it: `retry` holds `retry.delaysSeconds.0`. */

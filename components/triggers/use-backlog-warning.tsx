@@ -2,12 +2,12 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { problemOf } from "../api/problem.ts";
+import { problemOf, withoutOuterKey } from "../api/problem.ts";
 import { type Inputs, useTRPC } from "../api/trpc.ts";
-import { defaultManager } from "../shell/paths.ts";
 import { Callout } from "../ui/callout.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { pluralise } from "../ui/format.ts";
+import { qualifiedName } from "../ui/qualified-name.ts";
 import { backlogEffects, type QueuePreview } from "./backlog-effects.ts";
 
 interface Question {
@@ -37,7 +37,7 @@ function removes({ discarded, deadLettered }: QueuePreview): boolean {
 
 function Effects({ preview }: { preview: QueuePreview }): ReactNode {
   const { queue, manager, waiting } = preview;
-  const name = manager === defaultManager ? queue : `${queue}@${manager}`;
+  const name = qualifiedName(queue, manager);
   return (
     <Callout tone={removes(preview) ? "danger" : "warning"} title={`${name} holds ${pluralise(waiting, "message")}`}>
       {backlogEffects(preview).join(" ")}
@@ -53,8 +53,11 @@ export function useBacklogWarning(): BacklogWarning {
     new Promise<boolean>((answer) => setQuestion({ ...asked, answer })).finally(() => setQuestion(null));
   return {
     async confirm(change, verb, save) {
+      const [kind = ""] = Object.keys(change);
       for (let grown = false; ; grown = true) {
-        const { preview, ...counted } = await count.mutateAsync(change);
+        const { preview, ...counted } = await count
+          .mutateAsync(change)
+          .catch((error: unknown) => Promise.reject(withoutOuterKey(error, kind)));
         const queues = counted.queues.filter((it) => backlogEffects(it).length > 0);
         if (queues.length > 0 && !(await ask({ verb, queues, grown }))) return undefined;
         try {

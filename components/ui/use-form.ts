@@ -45,6 +45,12 @@ export function useFormState<Values>({ values, set, dirty, reset, unsaved, send 
 
   useUnsavedInput(unsaved);
 
+  function edit(key: keyof Values, value: unknown): void {
+    set({ [key]: value } as Partial<Values>);
+    // What was said against a field's old value is not true of its new one.
+    if (problem?.field?.split(".").includes(String(key))) clearProblem();
+  }
+
   async function submit(): Promise<void> {
     if (pending) return;
     setPending(true);
@@ -60,7 +66,7 @@ export function useFormState<Values>({ values, set, dirty, reset, unsaved, send 
 
   return {
     ...{ values, set, dirty, submit, pending, problem, clearProblem },
-    bind: (key) => ({ value: values[key], onChange: (value) => set({ [key]: value } as unknown as Partial<Values>) }),
+    bind: (key) => ({ value: values[key], onChange: (value) => edit(key, value) }),
     reset: () => {
       reset();
       clearProblem();
