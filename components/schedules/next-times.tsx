@@ -12,7 +12,7 @@ export function NextTimes({ nextTimes, timeZone }: Pick<Schedule, "nextTimes" | 
   return (
     <ol aria-label="Next times" className="space-y-1">
       {nextTimes.map((at) => (
-        <li key={at} className="flex flex-wrap justify-between gap-x-4">
+        <li key={at} className="flex justify-between gap-x-4">
           {formatInZone(at, timeZone)}
           <span className="text-muted">
             <RelativeTime at={at} />
@@ -23,18 +23,22 @@ export function NextTimes({ nextTimes, timeZone }: Pick<Schedule, "nextTimes" | 
   );
 }
 
-/** What is being typed, as the server reads it. */
+/** The server's refusal as a sentence, without the field's name in the API. */
+function describeFault(error: unknown): string {
+  return problemOf(error)
+    .detail.replace(/^cron: (has|never)/, "It $1")
+    .replace(/^cron: the/, "The")
+    .replace(/(?<=^|; )timeZone: /, "");
+}
+
+/** Shows the expression that is being typed in words, with its next times. */
 export function TimingPreview({ cron, timeZone }: Pick<Schedule, "cron" | "timeZone">): ReactNode {
   const options = { placeholderData: keepPreviousData, retry: false, refetchInterval: 15_000 };
   const { data, error } = useQuery(useTRPC().schedules.preview.queryOptions({ cron, timeZone }, options));
   return (
     <div className="wrap-anywhere min-h-42 space-y-2 rounded-lg border p-3">
       <p role="status" className={error ? "text-muted" : "font-medium"}>
-        {error
-          ? problemOf(error)
-              .detail.replace(/^cron: (has|never)/, "It $1")
-              .replace(/^cron: the/, "The")
-          : data?.words}
+        {error ? describeFault(error) : data?.words}
       </p>
       {data && !error && <NextTimes {...data} />}
     </div>

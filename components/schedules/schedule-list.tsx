@@ -20,10 +20,10 @@ import { RelativeTime } from "../ui/relative-time.tsx";
 import { NewSchedule } from "./schedule-forms.tsx";
 
 const columns: Column<Outputs["schedules"]["list"]["schedules"][number]>[] = [
-  { header: "Name", className: "sm:w-1/5 sm:max-w-0", cell: ({ name }) => name },
+  { header: "Name", className: "sm:w-1/4 sm:max-w-0", cell: ({ name }) => name },
   { header: "When", hideBelow: "sm", className: "sm:w-1/3 sm:max-w-0", cell: (it) => `${it.words} (${it.timeZone})` },
-  { header: "Manager", hideBelow: "xl", className: "max-w-40", cell: ({ manager }) => manager },
-  { header: "Puts to", hideBelow: "md", className: "max-w-48", cell: (schedule) => <AddressLink {...schedule} /> },
+  { header: "Manager", hideBelow: "xl", className: "sm:max-w-32", cell: ({ manager }) => manager },
+  { header: "Puts to", hideBelow: "md", className: "sm:max-w-40", cell: (schedule) => <AddressLink {...schedule} /> },
   { header: "Due", align: "right", cell: ({ nextAt }) => <RelativeTime at={nextAt} /> },
 ];
 

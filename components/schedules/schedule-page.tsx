@@ -9,6 +9,7 @@ import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { changesTab } from "../changes/recent-changes.tsx";
+import { useSwitch } from "../changes/use-object.ts";
 import { managerCrumbs } from "../managers/manager-crumbs.ts";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
@@ -20,12 +21,13 @@ import { ScheduleSettings } from "./schedule-forms.tsx";
 import { ScheduleRuns } from "./schedule-runs.tsx";
 import type { Schedule } from "./schedule-values.ts";
 
-function Actions({ schedule: { name, manager, etag, enabled } }: { schedule: Schedule }): ReactNode {
+function Actions({ schedule }: { schedule: Schedule }): ReactNode {
+  const { name, manager, etag, enabled } = schedule;
   const { schedules } = useTRPC();
   const router = useRouter();
   const seen = { name, manager, ifMatch: etag };
   const run = useAction(schedules.run.mutationOptions(), { success: "Its message was put" });
-  const toggle = useAction(schedules.patch.mutationOptions(), {
+  const toggle = useAction(useSwitch("schedule", schedule, schedules.patch.mutationOptions()), {
     success: (saved) => `Schedule ${saved.enabled ? "enabled" : "disabled"}`,
   });
   const remove = useAction(schedules.delete.mutationOptions(), {
@@ -34,7 +36,7 @@ function Actions({ schedule: { name, manager, etag, enabled } }: { schedule: Sch
   });
   return (
     <>
-      <Button changes pending={toggle.pending} onClick={() => toggle.run({ ...seen, enabled: !enabled })}>
+      <Button changes pending={toggle.pending} onClick={() => toggle.run({ name, manager, enabled: !enabled })}>
         {enabled ? "Disable" : "Enable"}
       </Button>
       <Button variant="primary" icon={Play} pending={run.pending} onClick={() => run.run(seen)}>

@@ -21,14 +21,18 @@ function noteOn({ by, skipped, messageId }: Run): string {
 export function ScheduleRuns({ schedule }: { schedule: Schedule }): ReactNode {
   const { cron, words, timeZone, enabled, runs } = schedule;
   const columns: Column<Run>[] = [
-    { header: "For", cell: ({ time }) => formatInZone(time, timeZone) },
-    { header: "Message", cell: ({ messageId }) => (messageId ? <MessageLink id={messageId} /> : "None") },
-    { header: "Note", className: "whitespace-normal text-muted", cell: noteOn },
+    { header: "For", className: "whitespace-normal", cell: ({ time }) => formatInZone(time, timeZone) },
+    {
+      header: "Message",
+      className: "max-sm:max-w-24",
+      cell: ({ messageId }) => (messageId ? <MessageLink id={messageId} /> : "None"),
+    },
+    { header: "Note", className: "wrap-anywhere min-w-28 whitespace-normal text-muted", cell: noteOn },
     { header: "Recorded", align: "right", hideBelow: "md", cell: ({ at }) => <RelativeTime at={at} /> },
   ];
   const about = {
     When: words,
-    Expression: <code className="font-mono">{cron}</code>,
+    "Cron expression": <code className="font-mono">{cron}</code>,
     "Time zone": timeZone,
     "Puts to": <AddressLink {...schedule} />,
   };
