@@ -41,7 +41,8 @@ export function useAction<Output, Failure, Input, Context>(
     },
     onError: (error) => {
       // What is on screen has proved to be out of date.
-      if (problemOf(error).code === "precondition_failed") void queryClient.invalidateQueries();
+      const { code } = problemOf(error);
+      if (code === "precondition_failed" || code === "not_found") void queryClient.invalidateQueries();
     },
   });
   return {

@@ -1,5 +1,6 @@
 "use client";
 
+import { useQueryClient } from "@tanstack/react-query";
 import { Eye, EyeOff, RotateCw } from "lucide-react";
 import { type ReactNode, use, useState } from "react";
 import { useTRPC } from "../api/trpc.ts";
@@ -26,17 +27,25 @@ const overlaps = [
 export function Signing({ endpoint: { id, etag, oldSecretsEndAt, batched } }: { endpoint: Endpoint }): ReactNode {
   const { portal } = useTRPC();
   const readOnly = use(ReadOnlyContext);
-  const [secret, setSecret] = useState<string>();
+  const queryClient = useQueryClient();
+  const [revealed, setRevealed] = useState<{ secret: string; etag: string }>();
+  // Any later change to the endpoint may have been a rotation, so the secret is hidden again.
+  const secret = revealed?.etag === etag ? revealed.secret : undefined;
   /** The version at which the dialog opened, so that somebody else's new secret is not replaced unseen. */
   const [ifMatch, rotateFrom] = useState<string>();
   const [overlap, setOverlap] = useState("86400");
-  const onSuccess = (answer: { secret: string }): void => setSecret(answer.secret);
-  const reveal = useAction(portal.revealSecret.mutationOptions(), { onSuccess });
-  const rotate = useAction(portal.rotateSecret.mutationOptions(), {
-    success: "The endpoint has a new secret",
-    onSuccess,
+  const reveal = useAction(portal.revealSecret.mutationOptions(), {
+    onSuccess: ({ secret }) => setRevealed({ secret, etag }),
   });
-  const toggle = (): void => (secret ? setSecret(undefined) : reveal.run({ id }));
+  const rotate = useAction(portal.rotateSecret.mutationOptions(), { success: "The endpoint has a new secret" });
+  const toggle = (): void => (secret ? setRevealed(undefined) : reveal.run({ id }));
+
+  async function rotateAndShow(): Promise<void> {
+    const { secret } = await rotate.submit({ id, ifMatch, overlapSeconds: Number(overlap) });
+    const latest = await queryClient.fetchQuery(portal.endpoint.queryOptions({ id })).catch(() => undefined);
+    setRevealed({ secret, etag: latest?.etag ?? etag });
+  }
+
   return (
     <>
       <Card
@@ -76,7 +85,7 @@ export function Signing({ endpoint: { id, etag, oldSecretsEndAt, batched } }: { 
         description="You get a new secret. Until the old one expires, requests are signed with both, so you have time to update your server."
         verb="Rotate secret"
         destructive={overlap === "0"}
-        onConfirm={() => rotate.submit({ id, ifMatch, overlapSeconds: Number(overlap) })}
+        onConfirm={rotateAndShow}
       >
         <Field label="The old secret expires" name="overlapSeconds">
           <Select options={overlaps} value={overlap} onChange={setOverlap} />

@@ -30,7 +30,7 @@ interface ProviderFormProps {
 
 export function ProviderForm({ provider, redirectUri, onClose }: ProviderFormProps): ReactNode {
   // As it was when the form opened, so that saving cannot undo what somebody else has changed since.
-  const [seen] = useState(provider);
+  const [seen, setSeen] = useState(provider);
   const save = useAction(useTRPC().accounts.singleSignOn.save.mutationOptions(), { success: "Provider saved" });
   const initial = {
     issuer: seen?.issuer ?? "",
@@ -50,6 +50,8 @@ export function ProviderForm({ provider, redirectUri, onClose }: ProviderFormPro
     });
     onClose();
   });
+  // Once the person has been told of somebody else's change, the form shows it under their own edits.
+  if (form.problem?.code === "precondition_failed" && seen?.version !== provider?.version) setSeen(provider);
   const { issuer, clientId, defaultRole } = form.values;
   const isNewClient = issuer.trim() !== seen?.issuer || clientId.trim() !== seen.clientId;
   return (
