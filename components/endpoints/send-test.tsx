@@ -11,6 +11,7 @@ import { Form } from "../ui/form.tsx";
 import { formatDuration } from "../ui/format.ts";
 import { Input, Textarea } from "../ui/input.tsx";
 import { useForm } from "../ui/use-form.ts";
+import { lackedCredentials } from "./attempt-result.ts";
 import { AttemptBadge } from "./endpoint-health.tsx";
 
 type TestResult = Outputs["endpoints"]["test"];
@@ -23,7 +24,7 @@ export function TestAnswer({ result }: { result: TestResult }): ReactNode {
       {cause === "timeout" && <p>A call that timed out may still have been processed.</p>}
       {response && <BodyViewer label="Response body" body={response} contentType={responseHeaders["content-type"]} />}
       <HeaderList headers={responseHeaders} />
-      {cause !== "token" && cause !== "certificate" && (
+      {!lackedCredentials(result) && (
         <p className="wrap-anywhere text-muted text-xs">Sent with the webhook-id {webhookId}.</p>
       )}
     </Card>

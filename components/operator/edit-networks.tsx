@@ -30,6 +30,7 @@ export function EditNetworks({
         This tenant's webhooks, channels and alerts may call these, besides any that are open to all tenants. Its
         customers' webhooks may not.
       </p>
+      {networks.length === 0 && <p>It has none of its own yet.</p>}
       {networks.map((network) => (
         <div key={network} className="flex items-center justify-between gap-3">
           <code className="wrap-anywhere">{network}</code>

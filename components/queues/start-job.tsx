@@ -40,6 +40,7 @@ export function StartJob({ kind, queue, criteria, needsTarget, onTopic, children
   const [to, setTo] = useState(criteria.to ?? "");
   const [perSecond, setPerSecond] = useState<number | null>(null);
   const [target, setTarget] = useState("");
+  const goesElsewhere = kind === "replay" ? target !== "" && target !== queue.name : target !== "" || needsTarget;
   // The three procedures differ only in the criteria that they take, which the server checks.
   const options = useTRPC().recovery[(kind === "redrive" ? "redriveQueue" : kind) as "purge"].mutationOptions();
   const input = {
@@ -57,7 +58,7 @@ export function StartJob({ kind, queue, criteria, needsTarget, onTopic, children
       open
       onOpenChange={onClose}
       title={`${verb} messages of ${qualifiedName(queue.name, queue.manager)}`}
-      description={target || needsTarget ? effectsWithTarget[kind] : effect}
+      description={goesElsewhere ? effectsWithTarget[kind] : effect}
       verb={shown?.exact === false ? `${verb} at least` : verb}
       touches={shown && { count: shown.count, noun: "message" }}
       destructive={kind === "purge"}

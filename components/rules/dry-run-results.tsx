@@ -41,7 +41,7 @@ function Preview({ action }: { action: NonNullable<Result["action"]> }): ReactNo
             args.length > 0 ? (
               <span className="space-x-1">
                 {args.map((argument, index) => (
-                  <Code key={index}>{argument}</Code>
+                  <Code key={index}>{argument || '""'}</Code>
                 ))}
               </span>
             ) : undefined,

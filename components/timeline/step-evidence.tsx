@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { lackedCredentials } from "../endpoints/attempt-result.ts";
 import { HeaderList } from "../messages/header-list.tsx";
 import { ConditionResults } from "../rules/condition-results.tsx";
 import { BodyViewer } from "../ui/body-viewer.tsx";
@@ -43,7 +44,11 @@ function Exchange({ attempt }: { attempt: EventOf<"attempt"> }): ReactNode {
   const cut = request && new TextEncoder().encode(request.body).length < request.size;
   return (
     <>
-      <Part title={status ? `Response: ${status}` : "No response"}>
+      <Part
+        title={
+          status ? `Response: ${status}` : lackedCredentials(attempt) ? "The call could not be made" : "No response"
+        }
+      >
         {!status && (
           <Callout tone="warning" title={detail ?? cause}>
             {cause === "timeout" && "A call that timed out may still have been processed."}
