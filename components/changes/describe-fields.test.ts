@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { fieldChanges } from "../../common/field-changes.ts";
 import { authorsOf } from "./authors.ts";
-import { differencesOf } from "./describe-fields.ts";
+import { differencesOf, labelOf } from "./describe-fields.ts";
 
 const first = {
   description: "",
@@ -43,4 +43,9 @@ test("a conflict names whoever last changed that field, or else all who may have
   ];
   expect(authorsOf(changes, "retry")).toEqual(["b@example.com"]);
   expect(authorsOf(changes, "auth.credential")).toEqual(['the token "deploy"', "b@example.com", "a@example.com"]);
+});
+
+test("a webhook's settings have their form's labels, for an endpoint and for a subscription", () => {
+  expect(labelOf("endpoint", ["auth", "tokenUrl"])).toBe("Token URL");
+  expect(labelOf("subscription", ["webhook", "clientCertificate", "certificate"])).toBe("Client certificate");
 });

@@ -44,7 +44,7 @@ export function ChannelStatus({ channel }: { channel: Channel }): ReactNode {
         items={{
           "Next try": retryAt ? <RelativeTime at={retryAt} /> : undefined,
           Manager: <NameLink kind="manager" name={manager} />,
-          "Far manager": channel.remoteManager,
+          "Remote manager": channel.remoteManager,
           "Connection name": channel.connectionName || undefined,
           ...ofSender,
           "Last error": channel.lastError,

@@ -32,7 +32,7 @@ export function EndFields({
         <Field
           label="Transmission queue"
           name="transmissionQueue"
-          hint="Usually named like the far manager, and made under Queues. Its triggering starts the channel."
+          hint="Usually named like the remote manager, and made under Queues. Its triggering starts the channel."
         >
           <QueuePicker manager={manager} type="transmission" {...form.bind("transmissionQueue")} />
         </Field>

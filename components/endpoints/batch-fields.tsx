@@ -32,7 +32,14 @@ export function BatchFields({ form, name }: BatchFieldsProps): ReactNode {
             <NumberInput min={1} max={5000} placeholder="100" {...form.bind("batchMax")} />
           </Field>
           <Field label="Longest wait" name={`${name}.waitSeconds`}>
-            <NumberInput min={0} max={300} step="any" unit="s" placeholder="1" {...form.bind("batchWaitSeconds")} />
+            <NumberInput
+              min={0}
+              max={300}
+              step="any"
+              unit="seconds"
+              placeholder="1"
+              {...form.bind("batchWaitSeconds")}
+            />
           </Field>
           <Field label="Largest body" name={`${name}.maxBytes`}>
             <NumberInput min={1024} unit="bytes" placeholder="1048576" {...form.bind("batchMaxBytes")} />

@@ -23,7 +23,7 @@ export function AcknowledgeField({ name, value, onChange }: AcknowledgeFieldProp
     <Field
       label="Acknowledge"
       name={name}
-      hint="Each puts one report on the queue in Reply to."
+      hint="Each puts one acknowledgement on the queue in Reply to."
       className="sm:col-span-2"
     >
       <ControlGroup className="grid gap-x-4 gap-y-2 sm:grid-cols-2">

@@ -6,7 +6,7 @@ import type { ReactNode } from "react";
 import { livePages } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { paths } from "../shell/paths.ts";
-import { EnabledSwitch, Serialized, type Trigger } from "../triggers/trigger-facts.tsx";
+import { EnabledSwitch, processingTypes, Serialized, type Trigger } from "../triggers/trigger-facts.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { Section } from "../ui/card.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
@@ -23,7 +23,7 @@ const columns: Column<Trigger>[] = [
     hideBelow: "sm",
     cell: ({ rules }) => rules.join(", ") || <span className="text-muted">None</span>,
   },
-  { header: "Processing", cell: ({ processing }) => <Tag>{processing}</Tag> },
+  { header: "Processing", cell: ({ processing }) => <Tag>{processingTypes[processing].label}</Tag> },
   { header: "Serialized", hideBelow: "md", cell: (trigger) => <Serialized trigger={trigger} /> },
   { header: "Enabled", cell: (trigger) => <EnabledSwitch trigger={trigger} /> },
 ];

@@ -20,7 +20,7 @@ import { EnabledSwitch, processingTypes, Serialized, type Trigger, WatchedName }
 const columns: Column<Trigger>[] = [
   { header: "Name", className: "sm:w-1/4 sm:max-w-0", cell: ({ name }) => name },
   {
-    header: "Monitored queue",
+    header: "Queue",
     hideBelow: "sm",
     className: "sm:w-1/4 sm:max-w-0",
     cell: (trigger) => (

@@ -9,6 +9,7 @@ import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { changesTab } from "../changes/recent-changes.tsx";
+import { managerCrumbs } from "../managers/manager-crumbs.ts";
 import { QueueFigures } from "../queues/queue-figures.tsx";
 import { defaultManager, paths } from "../shell/paths.ts";
 import { Button, ButtonLink } from "../ui/button.tsx";
@@ -134,7 +135,7 @@ export function TriggerPage({ name }: { name: string }): ReactNode {
       <PageHeader
         title={name}
         subject={trigger && { kind: "trigger", name, manager }}
-        breadcrumb={[{ label: "Triggers", href: paths.triggers }]}
+        breadcrumb={managerCrumbs("Triggers", paths.triggers, manager)}
         description={trigger?.description}
         actions={actions}
       />
