@@ -15,6 +15,7 @@ import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { Input } from "../ui/input.tsx";
 import { StringListEditor } from "../ui/list-editor.tsx";
+import { NameField } from "../ui/name-fields.tsx";
 import { NumberField } from "../ui/number-field.tsx";
 import { Select } from "../ui/select.tsx";
 import { Switch } from "../ui/switch.tsx";
@@ -62,7 +63,7 @@ function AlertFields({ alert, canMail, onClose }: AlertFormProps): ReactNode {
       put.submit({
         ...values,
         ...condition,
-        name: values.name.trim(),
+
         endpoint: values.endpoint || null,
         emails: values.emails.map((email) => email.trim()).filter(Boolean),
       }),
@@ -70,11 +71,7 @@ function AlertFields({ alert, canMail, onClose }: AlertFormProps): ReactNode {
   const { type, emails } = form.values;
   return (
     <Form form={form} submitLabel={alert ? "Save alert" : "Create alert"} onCancel={onClose}>
-      {!alert && (
-        <Field label="Name" name="name">
-          <Input required mono placeholder="slow-orders" {...form.bind("name")} />
-        </Field>
-      )}
+      {!alert && <NameField {...form.bind("name")} />}
       <Field label="Fires when" name="type" hint={alertTypes[type].hint}>
         <Select options={types} {...form.bind("type")} />
       </Field>

@@ -22,7 +22,7 @@ export function NewChannel({ manager, onClose }: { manager: string; onClose: () 
   const form = useForm({ name: "", manager, ...blank }, (values) =>
     put.submit({
       ...values,
-      name: values.name.trim(),
+
       transmissionQueue: transmissionQueueOf(values),
       ifNoneMatch: "*",
     }),

@@ -55,7 +55,7 @@ export function EndpointAttempts({ name }: { name: string }): ReactNode {
             columns={columns}
             rows={attempts}
             empty={none}
-            rowKey={(attempt) => `${attempts.indexOf(attempt) - attempts.length}`}
+            rowKey={(attempt) => String(attempts.indexOf(attempt))}
             rowHref={({ messageId }) => paths.message(messageId)}
           />
         )}

@@ -10,6 +10,7 @@ import { RelativeTime } from "../ui/relative-time.tsx";
 import { Stat, Stats } from "../ui/stat.tsx";
 import { StateBadge } from "../ui/state-badge.tsx";
 import { attemptResult } from "./attempt-result.ts";
+import { breakerOutcome } from "./breaker-outcome.ts";
 import type { Endpoint } from "./endpoint-values.ts";
 import { useWebhookProcedures, type WebhookKind } from "./use-webhook-procedures.ts";
 
@@ -33,7 +34,7 @@ interface BreakerHoldProps {
 export function BreakerHold({ kind, object: { name, manager, health } }: BreakerHoldProps): ReactNode {
   const { breaker } = health;
   const reset = useAction(useWebhookProcedures(kind).resetBreaker.mutationOptions(), {
-    success: ({ wasOpen }) => (wasOpen ? "Breaker reset" : "The breaker had already closed"),
+    success: breakerOutcome,
   });
   const resetButton = (
     <Button changes size="sm" pending={reset.pending} onClick={() => reset.run({ name, manager })}>

@@ -1,14 +1,13 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { type Inputs, type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useUrlState } from "../api/use-url-state.ts";
+import { ManagerPicker } from "../queues/name-pickers.tsx";
 import { defaultManager } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
-import { Combobox } from "../ui/combobox.tsx";
 import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
@@ -35,7 +34,7 @@ export function MqscImport(): ReactNode {
   useUnsavedInput(script !== "" && script !== applied);
   const trpc = useTRPC();
   const [{ manager }, setUrl] = useUrlState({ manager: defaultManager });
-  const { data, error } = useQuery(trpc.managers.list.queryOptions({ limit: 1000 }));
+
   const [last, setLast] = useState<Run>();
   const [confirming, setConfirming] = useState(false);
   const run = useAction(trpc.mqsc.run.mutationOptions(), {
@@ -57,13 +56,7 @@ export function MqscImport(): ReactNode {
         <Form form={form} submitLabel="Dry run">
           <div className="max-w-sm">
             <Field label="Manager" name="manager" hint="Type a new name to create a manager.">
-              <Combobox
-                allowCustom
-                options={data?.managers.map(({ name }) => name) ?? []}
-                error={error}
-                value={manager}
-                onChange={(name) => setUrl({ manager: name })}
-              />
+              <ManagerPicker allowCustom value={manager} onChange={(name) => setUrl({ manager: name })} />
             </Field>
           </div>
           <ScriptField label="Script" placeholder={EXAMPLE} value={script} onChange={setScript} />

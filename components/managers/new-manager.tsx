@@ -5,10 +5,8 @@ import type { ReactNode } from "react";
 import { useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { paths } from "../shell/paths.ts";
-import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
-import { Input } from "../ui/input.tsx";
-import { DescriptionField } from "../ui/name-fields.tsx";
+import { DescriptionField, NameField } from "../ui/name-fields.tsx";
 import { useForm } from "../ui/use-form.ts";
 
 export function NewManager({ onClose }: { onClose: () => void }): ReactNode {
@@ -18,18 +16,13 @@ export function NewManager({ onClose }: { onClose: () => void }): ReactNode {
     success: "Manager created",
     onSuccess: ({ name }) => router.push(paths.manager(name)),
   });
-  const form = useForm({ name: "", description: "" }, (values) =>
-    put.submit({ ...values, name: values.name.trim(), ifNoneMatch: "*" }),
-  );
+  const form = useForm({ name: "", description: "" }, (values) => put.submit({ ...values, ifNoneMatch: "*" }));
   return (
     <Form form={form} submitLabel="Create manager" onCancel={onClose}>
-      <Field
-        label="Name"
-        name="name"
+      <NameField
         hint="Messages are addressed to it, as in orders@HQ, so no other manager on a route should have it."
-      >
-        <Input required mono {...form.bind("name")} />
-      </Field>
+        {...form.bind("name")}
+      />
       <DescriptionField {...form.bind("description")} />
     </Form>
   );

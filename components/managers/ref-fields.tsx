@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { ManagerPicker } from "../queues/name-pickers.tsx";
 import { Field } from "../ui/field.tsx";
-import { Input } from "../ui/input.tsx";
+import { NameField } from "../ui/name-fields.tsx";
 import type { FormState } from "../ui/use-form.ts";
 
 /** What identifies a new object that lives on a manager. */
@@ -14,9 +14,7 @@ export function RefFields({
 }): ReactNode {
   return (
     <div className="grid gap-4 sm:grid-cols-2">
-      <Field label="Name" name="name" hint={hint}>
-        <Input required mono {...form.bind("name")} />
-      </Field>
+      <NameField hint={hint} {...form.bind("name")} />
       <Field label="Manager" name="manager">
         <ManagerPicker {...form.bind("manager")} />
       </Field>

@@ -1,5 +1,6 @@
 import type { TRPCClient } from "@trpc/client";
 import type { AppRouter } from "../../server/interfaces/routers/app-router.ts";
+import { breakerOutcome } from "../endpoints/breaker-outcome.ts";
 import type { Fix } from "../timeline/timeline-data.ts";
 
 type Api = TRPCClient<AppRouter>;
@@ -37,10 +38,6 @@ function onMessage({ type, id, queue, manager, subscription }: Extract<Fix, { id
           ? "It was already on its way"
           : `A copy is on its way to ${subscription}`;
   }
-}
-
-function breakerOutcome({ wasOpen }: { wasOpen: boolean }): string {
-  return wasOpen ? "Breaker reset" : "The breaker had already closed";
 }
 
 function onObject({ type, name, manager, since }: Extract<Fix, { name: string }>, preview?: string): Apply | undefined {

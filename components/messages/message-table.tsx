@@ -8,6 +8,7 @@ import { useAction } from "../api/use-action.ts";
 import { paths } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
+import { EmptyList } from "../ui/empty-state.tsx";
 import { formatBytes, pluralise } from "../ui/format.ts";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
 import { RelativeTime } from "../ui/relative-time.tsx";
@@ -157,9 +158,7 @@ export function MessageTable({ query, acrossQueues, empty }: MessageTableProps):
   const search = useOngoingSearch(query, "", rowsAtATime);
   const { messages, phase } = search;
   const none = (
-    <p className="rounded-lg border bg-surface px-4 py-10 text-center text-muted">
-      {phase === "finished" ? "No message matches these filters." : "Nothing found so far."}
-    </p>
+    <EmptyList>{phase === "finished" ? "No message matches these filters." : "Nothing found so far."}</EmptyList>
   );
   return (
     <QueryBoundary query={query}>

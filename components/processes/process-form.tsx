@@ -6,13 +6,13 @@ import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
 import { useObjectForm } from "../changes/use-object-form.tsx";
 import { EndpointPicker } from "../endpoints/endpoint-picker.tsx";
-import { ManagerPicker } from "../queues/name-pickers.tsx";
+import { RefFields } from "../managers/ref-fields.tsx";
 import { ChoiceCards } from "../ui/choice-cards.tsx";
 import { Field } from "../ui/field.tsx";
 import { Form } from "../ui/form.tsx";
 import { Input } from "../ui/input.tsx";
 import { StringListEditor } from "../ui/list-editor.tsx";
-import { DescriptionField, NameField } from "../ui/name-fields.tsx";
+import { DescriptionField } from "../ui/name-fields.tsx";
 import { NumberInput } from "../ui/number-input.tsx";
 import { Switch } from "../ui/switch.tsx";
 
@@ -74,14 +74,7 @@ export function ProcessForm({ process, manager, onSaved, onCancel }: ProcessForm
   const { kind } = form.values;
   return (
     <Form form={form} submitLabel={process ? "Save process" : "Create process"} onCancel={onCancel}>
-      {!process && (
-        <div className="grid gap-4 sm:grid-cols-2">
-          <NameField {...form.bind("name")} />
-          <Field label="Manager" name="manager">
-            <ManagerPicker {...form.bind("manager")} />
-          </Field>
-        </div>
-      )}
+      {!process && <RefFields form={form} />}
       <ChoiceCards label="What it starts" choices={processKinds} {...form.bind("kind")} />
       {kind === "endpoint" && (
         <Field label="Endpoint" name="endpoint">

@@ -7,7 +7,7 @@ import { live } from "../api/live.ts";
 import { useTRPC } from "../api/trpc.ts";
 import { useUrlState } from "../api/use-url-state.ts";
 import { Section } from "../ui/card.tsx";
-import { EmptyState } from "../ui/empty-state.tsx";
+import { EmptyList, EmptyState } from "../ui/empty-state.tsx";
 import { pluralise } from "../ui/format.ts";
 import { PageHeader } from "../ui/page-header.tsx";
 import { SearchInput } from "../ui/search-input.tsx";
@@ -33,11 +33,7 @@ export function RefusalsPage(): ReactNode {
       onChange={(typed) => setUrl({ text: typed })}
     />
   );
-  const unmatched = (
-    <p className="rounded-lg border bg-surface px-4 py-10 text-center text-muted">
-      None of those that are kept holds this text.
-    </p>
-  );
+  const unmatched = <EmptyList>None of those that are kept holds this text.</EmptyList>;
   return (
     <>
       <PageHeader

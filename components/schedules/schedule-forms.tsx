@@ -21,7 +21,7 @@ export function NewSchedule({ manager, onClose }: { manager: string; onClose: ()
     onSuccess: (made) => router.push(paths.schedule(made.name, { manager: made.manager })),
   });
   const form = useForm({ name: "", manager, ...blankValues() }, (values) =>
-    put.submit({ ...settingsOf(values), name: values.name.trim(), ifNoneMatch: "*" }),
+    put.submit({ ...settingsOf(values), name: values.name, ifNoneMatch: "*" }),
   );
   return (
     <Form form={form} submitLabel="Create schedule" onCancel={onClose}>

@@ -1,15 +1,13 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { Trash2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { live } from "../api/live.ts";
 import { type Outputs, useTRPC } from "../api/trpc.ts";
 import { useAction } from "../api/use-action.ts";
-import { IconButton } from "../ui/button.tsx";
-import { ConfirmDialog } from "../ui/confirm-dialog.tsx";
 import { pluralise } from "../ui/format.ts";
 import { QueryBoundary } from "../ui/query-boundary.tsx";
+import { RemoveButton } from "../ui/remove-button.tsx";
 
 type Dependents = Outputs["accounts"]["tokens"]["dependents"];
 
@@ -46,23 +44,18 @@ function AlsoEnding({ id }: { id: string }): ReactNode {
 }
 
 export function RevokeToken({ id, name }: { id: string; name: string }): ReactNode {
-  const [confirming, setConfirming] = useState(false);
   const revoke = useAction(useTRPC().accounts.tokens.revoke.mutationOptions(), {
     success: ({ alsoEnded }) => ["Token revoked", countsOf(alsoEnded)].filter(Boolean).join(", with "),
   });
   return (
-    <>
-      <IconButton changes size="sm" icon={Trash2} label={`Revoke ${name}`} onClick={() => setConfirming(true)} />
-      <ConfirmDialog
-        open={confirming}
-        onOpenChange={setConfirming}
-        title={`Revoke ${name}?`}
-        description="Every program that uses it is refused from now on."
-        verb="Revoke token"
-        onConfirm={() => revoke.submit({ id })}
-      >
-        <AlsoEnding id={id} />
-      </ConfirmDialog>
-    </>
+    <RemoveButton
+      verb="Revoke"
+      noun="token"
+      name={name}
+      consequence="Every program that uses it is refused from now on."
+      onConfirm={() => revoke.submit({ id })}
+    >
+      <AlsoEnding id={id} />
+    </RemoveButton>
   );
 }

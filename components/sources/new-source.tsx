@@ -19,9 +19,7 @@ export function NewSource({ manager, onClose }: { manager: string; onClose: () =
     success: "Source created",
     onSuccess: (source) => router.push(paths.source(source.name, { manager: source.manager })),
   });
-  const form = useForm({ name: "", manager, ...blank }, (values) =>
-    put.submit({ ...values, name: values.name.trim(), ifNoneMatch: "*" }),
-  );
+  const form = useForm({ name: "", manager, ...blank }, (values) => put.submit({ ...values, ifNoneMatch: "*" }));
   return (
     <Form form={form} submitLabel="Create source" onCancel={onClose}>
       <RefFields form={form} />

@@ -37,7 +37,7 @@ export function valuesOf(subscription?: Subscription): SubscriptionValues {
 export function inputOf(values: SubscriptionValues, secret?: string): Inputs["subscriptions"]["put"] {
   const { name, manager, description, topic, labels, destination } = values;
   return {
-    ...{ name: name.trim(), manager, description, topic, labels },
+    ...{ name, manager, description, topic, labels },
     customer: values.customer || null,
     conditions: values.conditions.map(({ source }) => source),
     maxDepth: values.maxDepth ?? undefined,

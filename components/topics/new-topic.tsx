@@ -16,9 +16,7 @@ export function NewTopic({ manager, onClose }: { manager: string; onClose: () =>
     success: "Topic created",
     onSuccess: (topic) => router.replace(paths.topic(topic.name, { manager: topic.manager })),
   });
-  const form = useForm({ name: "", manager, description: "" }, (values) =>
-    put.submit({ ...values, name: values.name.trim(), ifNoneMatch: "*" }),
-  );
+  const form = useForm({ name: "", manager, description: "" }, (values) => put.submit({ ...values, ifNoneMatch: "*" }));
   return (
     <Form form={form} submitLabel="Create topic" onCancel={onClose}>
       <RefFields form={form} hint="Topics and queues share their names." />

@@ -5,6 +5,7 @@ import { type MouseEvent, type ReactNode, useState } from "react";
 import { Button } from "./button.tsx";
 import { Checkbox } from "./checkbox.tsx";
 import { cn } from "./cn.ts";
+import { EmptyList } from "./empty-state.tsx";
 import { formatCount } from "./format.ts";
 import { holdRows } from "./hold-rows.ts";
 import { LoadMore, type Paging } from "./load-more.tsx";
@@ -84,7 +85,7 @@ export function DataTable<Row>({
   }
 
   if (rows.length === 0 && !paging?.hasNextPage) {
-    return empty ?? <p className="rounded-lg border bg-surface px-4 py-10 text-center text-muted">Nothing to show.</p>;
+    return empty ?? <EmptyList>Nothing to show.</EmptyList>;
   }
   return (
     <div className="min-w-0">

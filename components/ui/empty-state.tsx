@@ -40,3 +40,8 @@ export function EmptyState({ icon: Icon, title, children, action, curl }: EmptyS
     </div>
   );
 }
+
+/** Takes the place of a list that has no rows and no next step to offer, as when a filter matches nothing. */
+export function EmptyList({ children }: { children: ReactNode }): ReactNode {
+  return <p className="rounded-lg border bg-surface px-4 py-10 text-center text-muted">{children}</p>;
+}

@@ -9,9 +9,13 @@ interface TextProps {
   onChange: (value: string) => void;
 }
 
-export function NameField({ value, onChange }: TextProps): ReactNode {
+export function NameField({
+  value,
+  onChange,
+  hint = "Letters, digits and . _ - / %",
+}: TextProps & { hint?: string }): ReactNode {
   return (
-    <Field label="Name" name="name" hint="Letters, digits and . _ - / %">
+    <Field label="Name" name="name" hint={hint}>
       <Input required mono value={value} onChange={(name) => onChange(name.trim())} />
     </Field>
   );

@@ -12,10 +12,12 @@ interface RemoveButtonProps {
   name: string;
   consequence: string;
   onConfirm: () => Promise<unknown>;
+  /** Shown in the confirmation. */
+  children?: ReactNode;
 }
 
 /** The button at the end of a row that takes away its access, after a confirmation. */
-export function RemoveButton({ verb, noun, name, consequence, onConfirm }: RemoveButtonProps): ReactNode {
+export function RemoveButton({ verb, noun, name, consequence, onConfirm, children }: RemoveButtonProps): ReactNode {
   const [confirming, setConfirming] = useState(false);
   return (
     <>
@@ -27,7 +29,9 @@ export function RemoveButton({ verb, noun, name, consequence, onConfirm }: Remov
         description={consequence}
         verb={`${verb} ${noun}`}
         onConfirm={onConfirm}
-      />
+      >
+        {children}
+      </ConfirmDialog>
     </>
   );
 }
