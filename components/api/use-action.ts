@@ -18,7 +18,7 @@ interface Afterwards<Input, Output> {
 /** Long enough to read two sentences and a suggested name. */
 const WARNING_MS = 15_000;
 
-/** The answer to a save lists the names in it that lead nowhere. With any, the toast is not green. */
+/** A save's answer warns of each object that the settings name but that does not exist. The toast is then a warning. */
 function announce(success: string | undefined, output: unknown): void {
   const { warnings = [] } = (output ?? {}) as { warnings?: { message: string }[] };
   const description = warnings.map(({ message }) => message).join(" ");

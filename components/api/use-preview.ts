@@ -6,7 +6,7 @@ interface Preview<Output> {
   shown: Output | undefined;
   failure: string | undefined;
   askAgain: () => void;
-  /** Acts on what is shown, and rejects while nothing is. If that has become outdated, the new state is shown. */
+  /** Runs `act` with the dry run's answer, or rejects if there is none yet. An outdated answer is asked for again. */
   confirm: (act: (shown: Output) => Promise<unknown>) => Promise<unknown>;
 }
 
@@ -16,7 +16,7 @@ export function isOutdated(error: unknown): boolean {
   return code === "in_use" || (code === "conflict" && field === "preview");
 }
 
-/** Makes a dry run of a mutation, again whenever its input changes. Null asks nothing yet. */
+/** Makes a dry run of a mutation, again whenever its input changes. While the input is null, none is made. */
 export function usePreview<Output, Failure, Input, Context>(
   options: UseMutationOptions<Output, Failure, Input, Context>,
   input: NoInfer<Input> | null,

@@ -7,8 +7,8 @@ export function authorOf({ author, authorType }: Change): string {
 }
 
 /**
- * Who gave a setting its present value, among changes that are listed newest first. A change of a secret does not say
- * which one, and some fields of a form are no setting of their own, so then it is all who may have.
+ * Who gave a setting its present value, among changes that are listed newest first. If that cannot be told, it lists
+ * everybody who may have: a change does not say which secret it touched, and not every field of a form is a setting.
  */
 export function authorsOf(changes: Change[], setting: string): string[] {
   const overlaps = (path: string): boolean => `${path}.`.startsWith(`${setting}.`) || setting.startsWith(`${path}.`);

@@ -12,7 +12,7 @@ export type FieldGroup<Values> = [decider: keyof Values, ...dependents: (keyof V
 interface OtherChange<Values> {
   before: Values;
   after: Values;
-  /** Fields that it may have changed although their values do not show it, such as a password. */
+  /** Fields that the other person may have changed although their values do not show it, such as a password. */
   unseen: (keyof Values)[];
 }
 

@@ -13,7 +13,7 @@ export interface Versioned {
 
 type Procedures = Pick<ReturnType<typeof useTRPC>["queues"], "get" | "changes" | "putBack">;
 
-/** Each try that fails means that somebody else saved in the moment between our read and our write. */
+/** A try fails only if somebody else saved between our read and our write, so a few are enough. */
 const MOST_TRIES = 5;
 
 /** The procedures that every kind has. They take the same input for all kinds. */
@@ -54,8 +54,8 @@ export function useOnLatest(kind: ShownKind): OnLatest {
 }
 
 /**
- * Gives the patch behind a switch the version that is on screen. Somebody else can only have set the switch the same
- * way or changed another field, so all that stops it is an object that has been deleted, or deleted and made again.
+ * For a patch that turns one setting on or off. Somebody else can only have set it the same way or changed another
+ * setting, so the patch is refused only if the object has been deleted, or deleted and made again.
  */
 export function useSwitch<Output, Failure, Input, Context>(
   kind: ShownKind,

@@ -13,7 +13,7 @@ export function CustomerPicker({ everyone, ...props }: PickerProps & { everyone?
   const displayNames = new Map(data?.customers.map(({ name, displayName }) => [name, displayName]));
   return (
     <Combobox
-      // Among very many that hold the text, the one with exactly that name may not be on the first page.
+      // If the matches fill more than one page, the exact name may not be among those listed, so it can be typed.
       allowCustom={Boolean(data?.nextCursor)}
       options={[...(everyone ? ["*"] : []), ...displayNames.keys()]}
       hintOf={(name) => (name === "*" ? "Every customer" : displayNames.get(name))}

@@ -18,7 +18,7 @@ export interface Deletable {
   name: string;
   manager?: string;
   consequence: string;
-  /** Where the request takes `confirmed`, pass it on: it binds the deletion to the users that were shown. */
+  /** If the request accepts them, pass these on: the server then deletes only if it is still used as was shown. */
   onDelete: (confirmed: { force?: boolean; preview?: string }) => Promise<unknown>;
 }
 

@@ -31,7 +31,7 @@ export type EndpointValues = WebhookValues & Pick<Endpoint, OwnSettings>;
 
 export interface WebhookFieldsProps {
   form: Pick<FormState<WebhookValues>, "values" | "bind">;
-  /** What leads the names of these settings in the API's input: "webhook." for a subscription. */
+  /** The prefix of these settings in the API's input: "webhook." for a subscription. */
   prefix?: string;
 }
 
@@ -47,7 +47,7 @@ const oauth2Fields = Object.keys(noOAuth2) as (keyof OAuth2Values)[];
 
 export const secretFields = ["credential", "privateKey"] as const;
 
-// A credential that was typed for one URL must not go, unasked, to another that somebody else has given.
+// If somebody else changes the URL while a credential is being typed, that is a conflict: it must not go there unasked.
 export const credentialGroups: FieldGroup<WebhookValues>[] = [
   ["authType", "username", "headerName", ...oauth2Fields, "credential"],
   ["url", ...secretFields],

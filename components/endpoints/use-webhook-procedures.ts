@@ -5,7 +5,7 @@ export type WebhookKind = "endpoint" | "subscription";
 
 type Procedures = Pick<ReturnType<typeof useTRPC>["subscriptions"], "revealSecret" | "rotateSecret" | "resetBreaker">;
 
-/** They take the same input for both kinds, but that an endpoint has no manager. */
+/** These procedures take the same input for both kinds, except that an endpoint has no manager. */
 export function useWebhookProcedures(kind: WebhookKind): Procedures {
   return useTRPC()[`${kind}s`] as Procedures;
 }

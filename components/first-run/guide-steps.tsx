@@ -58,7 +58,7 @@ export function GuideSteps({ existing, inboxUrl, onBegin }: GuideStepsProps): Re
   );
   const current = (missing < 0 ? steps.length : missing) + 1;
 
-  // The button that was pressed has gone, and would take the keyboard's place with it.
+  // The button that had the focus has been unmounted, so the focus moves to the next step's.
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => {
     if (current > 1 && document.activeElement === document.body) list.current?.querySelector("button")?.focus();

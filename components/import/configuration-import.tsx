@@ -33,7 +33,7 @@ interface Run {
 
 export function ConfigurationImport(): ReactNode {
   const [file, setFile] = useState("");
-  // A file that says what the settings already are is not lost by leaving the page.
+  // The last text that matched the stored settings. Leaving the page with that loses nothing, so it does not ask.
   const [applied, setApplied] = useState("");
   useUnsavedInput(file !== "" && file !== applied);
   const { configuration } = useTRPC();

@@ -18,7 +18,7 @@ export function layoutFlow(ids: string[], edges: Shape["edges"]): Flow {
   graph.setGraph({ rankdir: "LR", ranksep: gap.x, nodesep: gap.y, edgesep: gap.y });
   for (const id of ids) graph.setNode(id, { ...nodeSize });
   for (const { from, to } of edges) graph.setEdge(from, to, {});
-  // Otherwise dagre leans on the layout that it made last.
+  // By default dagre starts from its previous layout, so the same graph could be drawn in two ways.
   layout(graph, { useDynamic: false });
 
   const corners = ids.map((id): [string, Point] => {

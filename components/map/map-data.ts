@@ -11,7 +11,7 @@ export interface Shape {
 }
 
 export function shapeOf({ nodes, edges }: FlowMap): Shape {
-  // A dead-letter queue is drawn only while it holds something. In last place, it pushes no other aside.
+  // A dead-letter queue is drawn only while it holds something. It goes last, so no other node moves for it.
   const rank = ({ name }: MapNode): number => Number(name.startsWith("SYSTEM."));
   return {
     nodes: nodes.toSorted((a, b) => rank(a) - rank(b)).map(({ id, kind, manager }) => ({ id, kind, manager })),

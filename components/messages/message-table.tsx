@@ -92,7 +92,7 @@ const rest: Column<BrowsedMessage>[] = [
 
 function RedriveSelected({ messages, onDone }: { messages: BrowsedMessage[]; onDone: () => void }): ReactNode {
   const api = useTRPCClient();
-  // By its id alone, a message would take every other subscription's dead letter with it.
+  // Copies of a message share its id, so a redrive names the subscription, or it would take the other copies too.
   async function redriveEach(ticked: BrowsedMessage[]): Promise<Outputs["recovery"]["redriveList"]> {
     const results = [];
     for (const [subscription, own] of Map.groupBy(ticked, (it) => it.subscription))

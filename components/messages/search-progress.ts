@@ -5,7 +5,7 @@ export type SearchPage = Outputs["browsing"]["search"];
 
 /** How many rows a search looks for before it waits to be asked for more. It is also the API's size of a page. */
 export const rowsAtATime = 50;
-/** A search that looks at no more than this many messages in vain is cheap enough to repeat on every refresh. */
+/** A search that reads at most this many messages that do not match is cheap enough to repeat on every refresh. */
 const mostInVain = 2000;
 
 export function examinedIn(pages: SearchPage[]): number {

@@ -36,7 +36,7 @@ export function EditQuotas({
     onSuccess: onClose,
   });
   const shown: Record<keyof Quotas, number | null> = { ...quotas, storedBytes: Math.ceil(quotas.storedBytes / MIB) };
-  // Not the live ones: a field that has been typed in hides what another operator makes of it.
+  // The quotas when the dialog opened. The server refuses to save one that another operator has changed since.
   const [seen, setSeen] = useState<Partial<Quotas>>(quotas);
   // Sending the unchanged ones would round the stored bytes, and fix each default as the tenant's own.
   const form = useForm(shown, async (_values, changed) => {

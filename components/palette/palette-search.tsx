@@ -69,7 +69,7 @@ export function PaletteSearch({ onLeave }: { onLeave: () => void }): ReactNode {
     onLeave();
   };
 
-  // Quick fingers press Enter before the names have come.
+  // If Enter was pressed before any result had loaded, the first one is opened when it arrives.
   useEffect(() => {
     if (enteredEarly && selected) go(selected);
   });

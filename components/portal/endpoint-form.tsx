@@ -32,7 +32,7 @@ function valuesOf({ url, description, eventTypes }: Settings): Values {
 }
 
 function settingsOf({ events, url, description, eventTypes }: Values): Settings {
-  // To the server, none means all.
+  // The server takes an empty list to mean every event type.
   if (events === "chosen" && eventTypes.length === 0)
     throw new Error("Select at least one event type, or choose all events.");
   return { url, description, eventTypes: events === "all" ? [] : eventTypes };

@@ -30,7 +30,7 @@ export function usePlace(): Place & {
     change: setPlace,
     open(next) {
       setPlace({ ...START, ...next }, "push");
-      // What had the focus is about to go.
+      // The element that has the focus is about to be unmounted.
       document.querySelector("main")?.focus({ preventScroll: true });
       scrollTo(0, 0);
     },

@@ -34,7 +34,8 @@ export function QueueMessages({ queue }: { queue: Pick<Queue, "name" | "manager"
   const byId = id ?? messageIdIn(text) ?? found.find((it) => text.replaceAll("-", "").includes(it.id.slice(4)))?.id;
   const broad = state === "any" || state === "waiting" || state === "retained";
   const waiting = found.filter((message) => isWaitingState(message.state));
-  // A job takes neither an id nor, but for a purge, one state: it would touch more than the list shows.
+  // A job cannot be limited to an id, and only a purge to one state. So none is offered that would touch more than
+  // the list shows.
   const offered = [
     { kind: "redrive", icon: RotateCcw, when: broad && waiting.some(({ deadLetter }) => deadLetter) },
     {

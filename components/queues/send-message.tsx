@@ -67,7 +67,7 @@ export function SendMessage({ queue, labels, onClose }: SendMessageProps): React
   const withKey = useSendOnce();
   const { queues, topics } = useTRPC();
   const send = useAction((labels ? topics.publish : queues.send).mutationOptions(), {
-    // With a key that was used before, nothing is sent, and the answer does not tell. So the toast does not claim it.
+    // A key that was used before sends nothing and gets the same answer, so with a key the toast does not say "sent".
     success: (): string =>
       form.values.idempotencyKey
         ? "This is the message with that idempotency key"

@@ -19,7 +19,7 @@ import { recoverableLines, recoveredSentence } from "./recovery-wording.ts";
 export function RecoverRefused({ source }: { source: Source }): ReactNode {
   const { refusals } = useTRPC();
   const query = useQuery(refusals.recoverable.queryOptions(refOf(source), liveSlowly));
-  // Held as they were shown, so that the dialog puts no others.
+  // The ids when the dialog opened, so that it recovers only the requests that were counted on its button.
   const [shown, setShown] = useState<string[] | null>(null);
   const recover = useAction(refusals.recover.mutationOptions(), {
     onSuccess(done, { ids = [] }) {

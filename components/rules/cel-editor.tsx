@@ -18,7 +18,7 @@ const setup = {
   ...{ autocompletion: false, closeBrackets: false, drawSelection: false, searchKeymap: false },
 };
 
-/** Says nothing if the form already shows the same words, as the cause of a refused save. */
+/** A fault that the check found while typing. It is left out if a refused save already shows the same words. */
 export function FaultNote({ fault, id }: { fault: Fault | undefined; id?: string }): ReactNode {
   const refusal = use(FormContext)?.problem?.detail;
   if (!fault || fault.message === refusal) return null;

@@ -22,7 +22,7 @@ export interface RuleValues extends ActionValues {
   conditions: Condition[];
   type: Action["type"];
   body: string;
-  /** Whether an empty body is sent, in place of the message's own. */
+  /** Whether `body` replaces the message's own. An empty `body` cannot tell, since it is a valid template. */
   buildsBody: boolean;
   contentType: string;
   headers: [string, string][];

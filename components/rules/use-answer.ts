@@ -12,7 +12,7 @@ interface Answer<Output> {
   askAgain: () => void;
 }
 
-/** Asks a mutation that has no side effect, whenever its input has stopped changing. Null asks nothing. */
+/** Calls a mutation that has no side effect whenever its input has stopped changing, unless the input is null. */
 export function useAnswer<Output, Failure, Input, Context>(
   options: UseMutationOptions<Output, Failure, Input, Context>,
   input: NoInfer<Input> | null,

@@ -38,7 +38,7 @@ function LogoInput({ value, onChange }: { value: string | null; onChange: (logo:
         accept="image/png,image/jpeg,image/webp,image/svg+xml"
         onChange={({ target }) => {
           if (target.files?.[0]) read(target.files[0]);
-          // Or choosing the same file again would do nothing.
+          // Otherwise choosing the same file again would fire no change event.
           target.value = "";
         }}
       />

@@ -6,7 +6,7 @@ import type { Status } from "./status-badge.tsx";
 export type Subject = Inputs["monitoring"]["status"];
 export type Concern = Outputs["monitoring"]["overview"]["attention"][number];
 
-/** The list that a trouble sums up, if it is one that does. */
+/** For a state that sums up many things, such as dead letters or failing subscriptions: a link to their list. */
 export function listBehind(
   state: Status["state"],
   { kind, name, manager }: Subject,

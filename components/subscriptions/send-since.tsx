@@ -55,7 +55,7 @@ function Sending({ kind, subscription, onClose }: SendSinceProps & { onClose: ()
   const form = useForm({}, async () => {
     const outcome = await run(since);
     setDone(true);
-    // Its dialog is gone, so nothing else would say how far it came.
+    // The dialog was closed while this ran, so only a toast can say how many were queued.
     if (outcome.closed)
       toast.info(`${outcome.finished ? "Finished" : "Stopped"} after queuing ${pluralise(outcome.sent, "message")}`);
   });

@@ -65,7 +65,7 @@ function LabelsField({ form }: FieldsProps): ReactNode {
 /** Which of the topic's messages it wants. */
 export function FilterFields({ form }: FieldsProps): ReactNode {
   const { conditions } = form.values;
-  // They are the conditions that a rule has, so they are checked as those of one.
+  // A subscription's conditions are written as a rule's are, so they are checked as part of a blank rule.
   const draft = conditions.length > 0 ? draftOf({ ...ruleValuesOf(), conditions }) : null;
   const checked = useAnswer(useTRPC().rules.check.mutationOptions(), draft);
   return (

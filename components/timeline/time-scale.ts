@@ -24,7 +24,7 @@ function lengthOf(stretches: Stretch[]): number {
   return stretches.reduce((sum, { start, end }) => sum + end - start, 0);
 }
 
-/** The idle stretches between neighbouring instants that are long beside all the work that was done. */
+/** The stretches in which nothing runs, and which are long compared with the time that is not idle. */
 function idleGaps(instants: number[], running: Stretch[]): Stretch[] {
   const busyUntil = new Map<number, number>();
   for (const { start, end } of running) busyUntil.set(start, Math.max(end, busyUntil.get(start) ?? end));

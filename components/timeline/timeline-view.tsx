@@ -18,7 +18,7 @@ function isProblem({ step }: Row): boolean {
   return ["warning", "danger"].includes(lookOf(step).tone);
 }
 
-/** What someone most likely came to see. */
+/** The step that is selected until the person chooses one: the likeliest to explain where the message is. */
 function mostTelling(rows: Row[]): Row | undefined {
   const last = (...types: Row["step"]["type"][]): Row | undefined =>
     rows.findLast(({ step }) => types.includes(step.type));

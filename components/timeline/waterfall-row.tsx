@@ -15,7 +15,7 @@ interface WaterfallRowProps {
   selected: boolean;
 }
 
-/** The waterfall hears its clicks, so that a change of selection draws two rows again and not a thousand. */
+/** Its clicks are handled by the waterfall. With no handler among its props, a new selection renders only two rows. */
 export const WaterfallRow = memo(function WaterfallRow({ row, selected }: WaterfallRowProps): ReactNode {
   const { icon: Icon, tone, title, subject, result } = lookOf(row.step);
   const { text, soft } = tones[tone];

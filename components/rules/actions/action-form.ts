@@ -21,7 +21,7 @@ export interface ActionForm<Type extends SavedAction["type"], Values> extends Ch
   actionOf(values: Values): Extract<ActionInput, { type: Type }>;
   /** Values for what is not filled in yet, so that the templates can be checked and tried meanwhile. */
   standIns(values: Values): Partial<Values>;
-  /** What leads its target for a reader, and that target. */
+  /** The action in a few words, such as ["Forward to", "audit"]. */
   summary(action: Extract<SavedAction, { type: Type }>): [lead: string, target: string];
   Fields: ComponentType<ActionProps>;
   /** Shown under "Headers and other options", which is open if `hasOptions`. */
