@@ -25,6 +25,9 @@ describe("sources and alerts", () => {
     cy.contains("It has not run yet");
     press("Run now");
     cy.contains("tr", "Run by").contains("a", "msg_");
+    callApi(team, "PATCH /schedules/leap", { description: "changed by somebody else" });
+    press("Disable");
+    cy.contains("None, while it is disabled");
   });
 
   it("makes a source whose URL takes a request signed with the secret that was typed", () => {
