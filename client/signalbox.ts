@@ -13,6 +13,11 @@ export interface SignalboxOptions extends Connection {
   retrySeconds?: number;
 }
 
+/** Led by the time, so that the server's index of keys grows at one end. */
+function newKey(): string {
+  return `${Date.now().toString(36)}-${crypto.randomUUID()}`;
+}
+
 /** One tenant's queues and settings. Every failure is a `SignalboxError`. */
 export class Signalbox {
   /** Every operation of the service, typed: `api.queues.put.mutate({ name: "orders" })`. */
@@ -84,7 +89,7 @@ export class Signalbox {
         ...options,
         ...fields,
         contentType: options.contentType ?? fields.contentType,
-        idempotencyKey: options.idempotencyKey ?? (this.#retryMs > 0 ? crypto.randomUUID() : undefined),
+        idempotencyKey: options.idempotencyKey ?? (this.#retryMs > 0 ? newKey() : undefined),
       });
       const path = queuePath(name, "messages/batch", manager, section);
       const sender =

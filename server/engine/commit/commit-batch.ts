@@ -86,6 +86,7 @@ async function planAndWrite(
     attempt.locks.set(id, (queues.get(id) as QueuePlan).state.tenantId);
   }
   for (const id of outcome.withArrivals) context.receiving.add(id);
+  for (const id of outcome.withRepeats) context.repeating.add(id);
   for (const id of outcome.refusedArrivals) {
     context.cache.delete(id);
     attempt.direct.add(id);

@@ -28,6 +28,8 @@ export interface CommitContext
   contended: RecentQueues;
   /** Queues that had arrival rows lately. A plan reads those first, and does not guess that there are none. */
   receiving: RecentQueues;
+  /** Queues that had a repeated idempotency key lately. A plan reads their keys, and does not guess that they are new. */
+  repeating: RecentQueues;
   /** Queues that this process has lately written a busy arrival row for, and queues whose busy rows it has taken in. */
   streamingTo: RecentQueues;
   streamingFrom: RecentQueues;

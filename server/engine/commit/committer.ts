@@ -59,6 +59,7 @@ export class Committer {
       ...{ catalogs, clock, enginePool, log, notices, processId },
       ...{ hooks: [], observers: [], claimants: new Map(), ownWrites: new OwnWrites() },
       ...{ contended: new RecentQueues(HINT_MS), receiving: new RecentQueues(HINT_MS) },
+      repeating: new RecentQueues(HINT_MS),
       cache: new LRUCache({ maxSize: MOST_CACHED_STATES, sizeCalculation: () => 1 }),
       ...{ streamingTo: new RecentQueues(STREAM_GAP_MS), streamingFrom: new RecentQueues(2 * STREAM_GAP_MS) },
       ...{ adoptSettings, takeInArrivals },

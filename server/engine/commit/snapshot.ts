@@ -14,6 +14,8 @@ type AnyQuery = Query<QueueKey, unknown>;
 export class Snapshot {
   /** Queues that may not be given an arrival row in this attempt. */
   readonly direct: ReadonlySet<number>;
+  /** The idempotency keys that were taken to be new without a read. The write checks that they are. */
+  readonly guessedNew = new Map<string, QueueKey & { key: string }>();
   readonly #cache: CommitContext["cache"];
   readonly #catalogs: Catalogs;
   /** Null where the row is gone, with its tenant. */

@@ -29,6 +29,8 @@ export interface Stale {
   tenants: number[];
   /** They have arrival rows that the plan did not look for. */
   withArrivals: number[];
+  /** An idempotency key that the plan took to be new is in use on them. */
+  withRepeats: number[];
   /** They cannot be given an arrival row now. */
   refusedArrivals: number[];
 }
@@ -114,6 +116,12 @@ export async function writePlan(database: Queryable, plan: Plan): Promise<Writte
     array.int4(rows.map(([id]) => id)),
     array.int4(rows.map(([, { version }]) => version)),
     array.int8(rows.map(([, { serverStart }]) => serverStart)),
+  ]);
+  add("guessedNew", [...plan.snapshot.guessedNew.values()], (rows) => [
+    array.int4(rows.map((row) => row.tenantId)),
+    array.int4(rows.map((row) => row.queueId)),
+    array.text(rows.map((row) => row.key)),
+    array.int8(rows.map(() => plan.now)),
   ]);
   add("arrivals", [...plan.arrivals.values()], (rows) => [
     array.int4(rows.map(({ queue }) => queue.tenantId)),

@@ -13,6 +13,7 @@ const MOST_ARRIVALS_WAITING = 5000;
 const parts = {
   queues: { types: "int4 int4 text int8 int8" },
   tenants: { types: "int4 int4 int8" },
+  guessedNew: { types: "int4 int4 text int8" },
   arrivals: {
     types: "int4 int4 int4 int4 int8 int4 int4 text",
     sql: (rows: string): string => `
@@ -137,6 +138,13 @@ const checks: Record<string, { part: Part; sql: (rows: string, lock: string) => 
     sql: (rows) => `
       select id from ${rows} q(tenant_id, id, address, revision, arrivals_from) where (
         select true from arrival a where a.tenant_id = q.tenant_id and a.queue_id = q.id and a.xact >= q.arrivals_from limit 1)`,
+  },
+  withRepeats: {
+    part: "guessedNew",
+    sql: (rows) => `
+      select queue_id from ${rows} n(tenant_id, queue_id, key, now) where (
+        select expires_at > n.now from idempotency_key i
+        where i.tenant_id = n.tenant_id and i.queue_id = n.queue_id and i.key = n.key)`,
   },
   // The lock on the definition makes a deletion of the queue wait, and so see these messages.
   // A cursor beyond every transaction comes from a backup of another cluster, and would hide the row.

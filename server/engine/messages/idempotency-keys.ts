@@ -43,10 +43,16 @@ export function keyOnRoute({ destination, topicString }: Route, key: string): st
   return destination ? `${formatAddress(destination)} ${key}` : key;
 }
 
-/** The key, while it is in use. */
+/** The key, while it is in use. Nearly every key is new, so it is read only where repeats have lately come. */
 export function findKey(plan: Plan, queue: Definition<"queue">, key: string): IdempotencyKey | undefined {
   const { tenantId, id: queueId, createdVersion } = queue;
-  const found = plan.keys.get(`${queueId} ${key}`) ?? plan.snapshot.rows(storedKey, { tenantId, queueId, key })?.[0];
+  const { snapshot, context } = plan;
+  const name = `${queueId} ${key}`;
+  let found = plan.keys.get(name);
+  if (!found && context.repeating.has(queueId)) {
+    found = snapshot.rows(storedKey, { tenantId, queueId, key })?.[0];
+    if (found) context.repeating.add(queueId);
+  } else if (!found) snapshot.guessedNew.set(name, { tenantId, queueId, key });
   return found && found.expiresAt > plan.now && found.queueVersion === createdVersion ? found : undefined;
 }
 

@@ -114,6 +114,16 @@ test("an idempotency key belongs to one queue and one body, for 24 hours", async
   expect((await put("a", "y")).status).toBe(201);
 });
 
+test("a repeat is answered even when, as a new message, it would be refused", async () => {
+  await using world = await createWorld();
+  await world.queue("small", { maxDepth: 1 });
+  const put = () => world.rest("POST", "/v1/queues/small/messages", "x", { "idempotency-key": "k" });
+
+  const first = await put();
+
+  expect(await put()).toMatchObject({ status: 201, body: first.body });
+});
+
 test("a full queue refuses a whole batch and says so, without failing its neighbours in the commit", async () => {
   await using world = await createWorld();
   await world.queue("small", { maxDepth: 2 });
