@@ -168,6 +168,21 @@ test("a full queue is waited for, and then its messages are dead-lettered at the
   ]);
 });
 
+test("a wait for a full queue that its sender broke off long ago begins anew", async () => {
+  await using world = await twoManagers();
+  await world.queue("orders", { manager: "HQ", maxDepth: 0 });
+  const sender = await link(world, "main", "HQ");
+  await world.put("orders@HQ", "one");
+  await world.advance(30);
+  await world.api.channels.stop.mutate(sender);
+  await world.advance(3600);
+
+  await world.api.channels.start.mutate(sender);
+  await world.advance(30);
+
+  expect(await world.depth("SYSTEM.DEAD.LETTER", "HQ")).toBe(0);
+});
+
 test("priority decides what crosses first, but never within a group", async () => {
   await using world = await twoManagers();
   await world.queue("orders", { manager: "HQ", order: "fifo" });

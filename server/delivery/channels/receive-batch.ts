@@ -21,6 +21,8 @@ import { readClaim, recordFarReport } from "./tickets.ts";
 const STREAMS_PER_CREDENTIAL = 32;
 /** So that a receipt stays within the 16 KiB that a sender reads. */
 const MOST_UNACKNOWLEDGED = 500;
+/** A sender that waits asks again every few seconds. One that is this late at the end of its wait has not been waiting. */
+const ABANDONED_MS = 300_000;
 
 /** Since when a queue has refused puts, and when a message for it was last given up. */
 type Refusing = Record<string, { since: number; gaveUpAt?: number }>;
@@ -61,13 +63,20 @@ export function admitSender(
   return { receiver, credential };
 }
 
+/** Without the queues that no message has come for lately, whose next refusal begins a new wait. */
+function stillRefusing(refusing: Refusing, now: number, waitMs: number): Refusing {
+  const recent = Object.entries(refusing).filter(
+    ([, { since, gaveUpAt = since + ABANDONED_MS }]) => now - gaveUpAt <= waitMs,
+  );
+  return Object.fromEntries(recent);
+}
+
 /**
  * Whether to hold the channel up for a queue that is full or inhibited. Once `waitMs` has passed, further messages for
  * that queue are dead-lettered without another wait.
  */
 function waitsFor(refusing: Refusing, address: string, now: number, waitMs: number): boolean {
-  const known = refusing[address];
-  const since = !known || now - (known.gaveUpAt ?? now) > waitMs ? now : known.since;
+  const since = refusing[address]?.since ?? now;
   const waits = now - since < waitMs;
   refusing[address] = waits ? { since } : { since, gaveUpAt: now };
   return waits;
@@ -99,13 +108,14 @@ export function receiveBatch(
       const run = runOf(state, receiver);
       if (run.mode === "stopped") throw new Refusal("conflict", `The receiver "${name}" on "${manager}" is stopped.`);
 
+      const waitMs = settings.fullQueueWait * 1000;
       const positions = positionsSlot.get(state) ?? [];
       const before = positions.find((position) => position.stream === stream);
       const position = {
         stream,
         credential: credential?.id ?? "",
         last: before?.last ?? 0,
-        refusing: { ...before?.refusing },
+        refusing: stillRefusing(before?.refusing ?? {}, ledger.now, waitMs),
       };
       const reach = credential && new Reach(catalog, manager, credential.queues);
       const from = { manager: fromManager, foreign };
@@ -123,7 +133,7 @@ export function receiveBatch(
         const placement = placementOf(ledger, receiver, fromManager, parcel);
         const address = formatAddress(parcel.destination);
         if (placement.kind === "route") delete position.refusing[address];
-        else if (placement.passing && waitsFor(position.refusing, address, ledger.now, settings.fullQueueWait * 1000)) {
+        else if (placement.passing && waitsFor(position.refusing, address, ledger.now, waitMs)) {
           busy = placement.detail;
           break;
         }
