@@ -92,6 +92,18 @@ test("a replay goes on after a restart, and rival workers do nothing twice", asy
   expect((await world.rest("GET", "/v1/jobs")).body.jobs).toMatchObject([{ status: "done", done: 100, total: 100 }]);
 });
 
+test("of 25 jobs that are asked for at once, 20 start, and the others leave nothing behind", async () => {
+  await using world = await createWorld();
+  await consumed(world, 10);
+
+  const replay = () => world.api.recovery.replay.mutate({ name: "orders", from, perSecond: 1 });
+  const answers = await Promise.allSettled(Array.from({ length: 25 }, replay));
+
+  expect(answers.filter(({ status }) => status === "fulfilled")).toHaveLength(20);
+  const { rows } = await world.services.pool.query("select json_object_keys(data->'slots') from queue_state");
+  expect(rows).toHaveLength(20);
+});
+
 test("a cancelled job does no more, and only those who could start it can cancel it", async () => {
   await using world = await createWorld();
   await consumed(world, 100);

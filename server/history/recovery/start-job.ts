@@ -9,7 +9,9 @@ import type { QueueKey } from "../../engine/commit/query.ts";
 import { awaitArrivals } from "../../engine/messages/await-arrivals.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
 import { readStates } from "../../engine/messages/read-states.ts";
+import { advanceSettingsVersion } from "../../identity/tenants/advance-settings-version.ts";
 import { recordAudit } from "../../identity/tenants/audit.ts";
+import { isOutage } from "../../platform/database.ts";
 import { invalidField, Refusal } from "../../platform/errors.ts";
 import type { Prisma } from "../../platform/generated/client.ts";
 import { randomId } from "../../platform/secrets.ts";
@@ -102,8 +104,10 @@ async function countEnded(caller: Caller, key: QueueKey, task: Task): Promise<Co
   return countWithin(caller, key, task, { lastEnding: (last?.position ?? [0, 0]) as [number, number] });
 }
 
-async function requireRoomForJob({ services, scope: { tenantId } }: Caller): Promise<void> {
-  if ((await services.prisma.recoveryJob.count({ where: { tenantId, finishedAt: null } })) < MAX_RUNNING_JOBS) return;
+async function requireRoomForJob(transaction: Prisma.TransactionClient, tenantId: number): Promise<void> {
+  // By nothing, for the lock alone, so that requests that come together are counted one after another.
+  await advanceSettingsVersion(transaction, tenantId, 0);
+  if ((await transaction.recoveryJob.count({ where: { tenantId, finishedAt: null } })) < MAX_RUNNING_JOBS) return;
   const message = `${MAX_RUNNING_JOBS} jobs are running, which is the limit. Cancel one, or let it end.`;
   throw new Refusal("quota_exceeded", message, { retryAfterSeconds: 5 });
 }
@@ -113,13 +117,15 @@ async function launch(
   queue: Definition<"queue">,
   task: Task,
   counted: Omit<Counted, "bounds">,
+  countsTowardsLimit = true,
 ): Promise<JobView> {
   const { services, scope } = caller;
   const { prisma, boss, clock, log } = services;
   const { tenantId, id: queueId } = queue;
   const key = { tenantId, id: randomId("job") };
   await changeProgress(services, { ...key, queueId }, () => NOT_BEGUN);
-  await prisma.$transaction(async (transaction) => {
+  const saved = prisma.$transaction(async (transaction) => {
+    if (countsTowardsLimit) await requireRoomForJob(transaction, tenantId);
     const { count: total, exact } = counted;
     const row = {
       ...key,
@@ -134,6 +140,11 @@ async function launch(
     const after = { job: key.id, count: total, criteria: task.criteria, target: task.target };
     await recordAudit(transaction, scope, clock.now(), { action, subject: formatAddress(queue), after });
     await boss.send(RECOVERY_JOBS, key, { db: fromPrisma(transaction) });
+  });
+  await saved.catch(async (error: unknown) => {
+    // After an outage the job may have been saved, and then needs its progress.
+    if (!isOutage(error)) await changeProgress(services, { ...key, queueId }, () => undefined);
+    throw error;
   });
   await advanceJob(services, key, FIRST_BATCHES).catch((error: unknown) =>
     log.warn({ err: error, job: key.id }, "a job's first batches failed, and are left to a worker"),
@@ -160,7 +171,6 @@ async function start(
   const counted = shown ?? (await (kind === "replay" ? countEnded : countWaiting)(caller, key, task));
   const { count, exact, bounds } = counted;
   if (dryRun) return { count, exact, job: null, preview: previews.seal(counted) };
-  await requireRoomForJob(caller);
   const most = shown && exact ? count : undefined;
   return { count, exact, job: await launch(caller, queue, { ...task, ...bounds, most }, counted) };
 }
@@ -170,7 +180,7 @@ export function purgeQueue(caller: Caller, input: z.infer<typeof PurgeInput>): P
 }
 
 /** At full speed, for a caller that has read the queue's state and checked for `manage` itself. */
-export async function purgeUpTo(
+export function purgeUpTo(
   caller: Caller,
   queue: Definition<"queue">,
   lastSeq: number,
@@ -178,8 +188,7 @@ export async function purgeUpTo(
 ): Promise<JobView> {
   const task: Task = { kind: "purge", ...rightsOf(caller), criteria: {}, perSecond: FULL_SPEED, lastSeq };
   // One batch ends within the request, so any number of small queues can be emptied at once.
-  if (count > MAX_BATCH) await requireRoomForJob(caller);
-  return launch(caller, queue, task, { count, exact: true });
+  return launch(caller, queue, task, { count, exact: true }, count > MAX_BATCH);
 }
 
 /** Without a target, dead letters from queues that the caller may not send to are left out. For `everything`, see `Task`. */
