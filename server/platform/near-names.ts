@@ -19,7 +19,10 @@ export function didYouMean(name: string, candidates: Iterable<string>): string {
   return near.length > 0 ? ` Did you mean ${near.map((candidate) => `"${candidate}"`).join(" or ")}?` : "";
 }
 
+/** Finds what `didYouMean` has added. PostgreSQL reads it the same way. */
+export const NEAR_NAMES = / Did you mean "[^?]*"[?]/g;
+
 /** For text that is stored, or shown to someone who may not see the other names. */
 export function withoutNearNames(text: string): string {
-  return text.replace(/ Did you mean "[^?]*"\?/g, "");
+  return text.replace(NEAR_NAMES, "");
 }

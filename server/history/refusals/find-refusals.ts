@@ -6,7 +6,7 @@ import { hexOf, publicId } from "../../engine/messages/message.ts";
 import type { Scope } from "../../identity/tenants/scope.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import { type ErrorCode, errorStatus } from "../../platform/errors.ts";
-import { withoutNearNames } from "../../platform/near-names.ts";
+import { NEAR_NAMES, withoutNearNames } from "../../platform/near-names.ts";
 import { Turn } from "../../platform/turn.ts";
 import { Criteria, timeRange } from "../search/criteria.ts";
 import { findIn, matcherOf } from "../search/match-text.ts";
@@ -89,7 +89,9 @@ interface Target {
 const CONTENT = "concat_ws(chr(10), body_start, label, correlation_id, group_key)";
 const AS_MESSAGE = `(
   select convert_to(coalesce(body_start, ''), 'UTF8') as body, label, correlation_id, group_key, '{}'::json as properties)`;
-const REST = `concat_ws(chr(10), '${ID_PREFIX}' || ${hexOf("id")}, cause, queue, sender_name, address)`;
+/** Without the names that it suggests, which the caller may not be allowed to learn. */
+const CAUSE = `regexp_replace(cause, '${NEAR_NAMES.source}', '', 'g')`;
+const REST = `concat_ws(chr(10), '${ID_PREFIX}' || ${hexOf("id")}, ${CAUSE}, queue, sender_name, address)`;
 
 /** A tenant has few enough rows for all of them to be looked at, and judged by the caller's permissions afterwards. */
 const FIND = `

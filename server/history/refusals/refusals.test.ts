@@ -121,6 +121,7 @@ test("a token sees its queues' refusals, and one that may only send sees its own
     { bodyStart: "another's", cause: expect.not.stringContaining("Did you mean") },
     { bodyStart: "private" },
   ]);
+  expect(await refusals({ text: 'mean "shop.alias' }, reader)).toEqual([]);
   expect(await reader.api.refusals.summary.query({})).toMatchObject({
     tenant: null,
     objects: [{ name: "shop.alias" }],
