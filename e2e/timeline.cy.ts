@@ -137,7 +137,7 @@ describe("timeline", () => {
       cy.contains("summary", "More properties").click();
       field("Arrival").click();
       press("Send");
-      cy.contains("[role=alert]", "acknowledge needs it");
+      cy.contains("[role=alert]", "name the queue that the acknowledgements go to");
       field("Reply to").type("acks");
       press("Send");
     });

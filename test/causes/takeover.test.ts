@@ -15,6 +15,7 @@ test("a call that is repeated because its worker died is explained, and no other
   await world.receiver.received(2);
 
   const { gone } = await kill(world.servers.pop() as Server);
+  world.clock.advance(6000);
   await world.addProcess("worker");
   await world.receiver.received(5);
   const [later] = await world.put("parallel", "later");
@@ -26,6 +27,10 @@ test("a call that is repeated because its worker died is explained, and no other
     (await world.api.tracing.timeline.query({ id })).causes.find(({ kind }) => kind === "callRepeated")?.summary;
   expect(await doubling(begun)).toMatch(
     /^It may have been processed more than once by the endpoint "parallel", because the worker that held "parallel" was lost, and another took over at \S+ and called with the same webhook-id, \S+, by which a receiver can drop repeats\.$/,
+  );
+  const { causes } = await world.api.tracing.timeline.query({ id: begun });
+  expect(causes.map(({ summary }) => summary).join()).toContain(
+    'late because the worker that held "parallel" was lost',
   );
   expect(await doubling(head)).toContain('the worker that held "serial" was lost');
   expect([await doubling(behind), await doubling(later)]).toEqual([undefined, undefined]);

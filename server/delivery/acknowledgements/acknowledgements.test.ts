@@ -147,7 +147,7 @@ test("a request that could not be met, or that reaches further than its sender m
     { permissions: ["manage"], queues: "*" },
   ]);
   const refusals = [
-    ["orders", "acknowledge=arrival", 400, "acknowledge needs it"],
+    ["orders", "acknowledge=arrival", 400, "must name the queue"],
     ["orders", "acknowledge=arrival,read&replyTo=acks", 400, "acknowledge"],
     ["orders", "acknowledge=arrival&replyTo=acks.typo", 404, "acks.typo"],
     ["orders", "acknowledge=arrival&replyTo=orders", 400, "another queue"],

@@ -6,11 +6,11 @@ import type { Platform } from "../../platform/platform.ts";
 import { readBreakers } from "../webhooks/breaker-state.sql.ts";
 import { breakerKey, type OpenBreaker } from "../webhooks/breakers.ts";
 
-/** Those of the endpoints whose breakers are open. Subscriptions can have thousands more. */
+/** The open breakers of these endpoints or subscriptions. */
 export async function openBreakers({ pool }: Platform, catalog: Catalog, ids: number[]): Promise<OpenBreaker[]> {
   const rows = await rowsOf<OpenBreaker>(pool, readBreakers, [ids]);
   return rows.filter((row) => {
-    const endpoint = catalog.byId("endpoint", row.endpointId);
+    const endpoint = catalog.endpoint(row.endpointId);
     return endpoint && !endpoint.deleted && breakerKey(endpoint) === row.key;
   });
 }

@@ -35,7 +35,7 @@ export function requireReplyTo(
 ): void {
   const acknowledged = Boolean(acknowledge?.length);
   if (!replyTo) {
-    if (acknowledged) throw refusal("invalid_request", "replyTo: acknowledge needs it, as the queue for the reports");
+    if (acknowledged) throw refusal("invalid_request", "replyTo: must name the queue that the acknowledgements go to");
     return;
   }
   try {

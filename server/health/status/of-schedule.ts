@@ -21,7 +21,10 @@ export function scheduleConditions(facts: Facts, { id, settings, updatedAt }: De
   if (facts.now - nextAt >= OVERDUE_MS)
     return [{ state: "overdue", summary: `${owed}, since no worker has got to it.`, since: nextAt }];
   const last = runs.find(({ by }) => by === undefined);
-  if (!last?.messageId) return [{ state: "untried", summary: `It waits for its next time, ${inZone(nextAt)}.` }];
+  if (!last?.messageId) {
+    const byHand = runs.some(({ by }) => by !== undefined) ? " Runs by hand do not count." : "";
+    return [{ state: "untried", summary: `It waits for its next time, ${inZone(nextAt)}.${byHand}` }];
+  }
   const skipped = last.skipped ? `, after skipping ${counted(last.skipped, "earlier time")}` : "";
   return [{ state: "working", summary: `It put its message for ${inZone(last.time)}${skipped}.`, since: last.at }];
 }

@@ -38,6 +38,8 @@ function actionsTaken(facts: Facts, stay: Stay): string[] {
 function lateTurn({ viewer }: Facts, stay: Stay, arrivedAt: number): string | undefined {
   const [verdict] = stay.subscription ? eventsOf(stay, "verdict", "attempt") : eventsOf(stay, "verdict");
   if (!verdict || Date.parse(verdict.at) - arrivedAt < LATE_MS) return undefined;
+  const takeover = eventsOf(stay, "takenOver").findLast(({ at }) => Date.parse(at) >= arrivedAt && at <= verdict.at);
+  if (takeover) return `the worker that held "${stay.queue.name}" was lost, and another took over at ${takeover.at}`;
   const serialized = watchOf(viewer.catalog, stay.queue).serialized ? " on the serialized queue" : "";
   return `its turn${serialized} came only at ${verdict.at}`;
 }

@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { openBreakers } from "../../delivery/endpoints/open-breakers.ts";
+import type { Caller } from "../../engine/caller.ts";
 import { publicId } from "../../engine/messages/message.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
-import type { CopyRecord } from "./copy-records.ts";
+import type { CopyRecord, Subscription } from "./copy-records.ts";
 
 export const DeliveryStatus = z.enum(["delivered", "retrying", "waiting", "failed", "discarded"]);
 export type DeliveryStatus = z.infer<typeof DeliveryStatus>;
@@ -42,13 +44,21 @@ export function outcomeOf({ lastMove, waiting, lastAttempt }: CopyRecord): Pick<
   return { status: lastAttempt?.delivered === false ? "retrying" : "waiting", reason: null };
 }
 
-function waitsFor({ waiting }: CopyRecord): DeliverySummary["waitsFor"] {
-  if (waiting?.state === "blocked") return "earlier";
-  const rests = waiting?.state === "parked" || waiting?.state === "scheduled";
-  return rests ? (WaitsFor.safeParse(waiting.data.actions?.[0]?.waiting).data ?? null) : null;
+type Hold = "paused" | "breaker" | "limit";
+
+/** What keeps the subscription's parked copies waiting now. Each of them has noted only why it began to wait. */
+export async function holdOn({ services, catalog }: Caller, { id, settings }: Subscription): Promise<Hold> {
+  if (settings.webhook?.paused) return "paused";
+  return (await openBreakers(services, catalog, [id])).length > 0 ? "breaker" : "limit";
 }
 
-export function summaryOf(record: CopyRecord): DeliverySummary {
+function waitsFor({ waiting }: CopyRecord, hold: Hold): DeliverySummary["waitsFor"] {
+  if (waiting?.state === "blocked") return "earlier";
+  if (waiting?.state === "parked") return hold;
+  return waiting?.state === "scheduled" ? (WaitsFor.safeParse(waiting.data.actions?.[0]?.waiting).data ?? null) : null;
+}
+
+export function summaryOf(record: CopyRecord, hold: Hold): DeliverySummary {
   const { id, label, properties, attempts, lastAttempt, waiting } = record;
   const retryAt = waiting?.state === "scheduled" ? waiting.data.retryAt : undefined;
   return {
@@ -61,7 +71,7 @@ export function summaryOf(record: CopyRecord): DeliverySummary {
     lastStatus: lastAttempt?.status ?? null,
     lastCause: lastAttempt?.cause ?? null,
     nextTryAt: retryAt === undefined ? null : isoTime(retryAt),
-    waitsFor: waitsFor(record),
+    waitsFor: waitsFor(record, hold),
     erased: properties.erasedAt !== undefined,
   };
 }

@@ -4,7 +4,7 @@ import { Label } from "../../catalog/names.ts";
 import type { Caller } from "../../engine/caller.ts";
 import { LAST_ID } from "../search/walks.ts";
 import { copiedMessageIds, readCopyRecords, type Subscription } from "./copy-records.ts";
-import { DeliveryStatus, DeliverySummary, summaryOf } from "./delivery-view.ts";
+import { DeliveryStatus, DeliverySummary, holdOn, summaryOf } from "./delivery-view.ts";
 
 /** No index has a delivery's status or label, so a filter looks at no more than this many in one request. */
 const MOST_SEARCHED = 2000;
@@ -33,11 +33,12 @@ export async function listDeliveries(
 ): Promise<z.infer<typeof DeliveriesPage>> {
   const step = status === undefined && label === undefined ? limit : SEARCHED_AT_ONCE;
   const deliveries: DeliverySummary[] = [];
+  const hold = await holdOn(caller, subscription);
   let before = cursor ?? LAST_ID;
   for (let searched = 0; searched < MOST_SEARCHED && deliveries.length < limit; searched += step) {
     const ids = await copiedMessageIds(caller, subscription, "desc", before, step + 1);
     for (const record of await readCopyRecords(caller, subscription, ids.slice(0, step))) {
-      const summary = summaryOf(record);
+      const summary = summaryOf(record, hold);
       if ((status ?? summary.status) !== summary.status || (label ?? summary.label) !== summary.label) continue;
       if (deliveries.length === limit) return { deliveries, nextCursor: before };
       deliveries.push(summary);

@@ -14,7 +14,7 @@ import {
   topicOf,
   withCopyUnderWay,
 } from "./copy-records.ts";
-import { DeliverySummary, summaryOf } from "./delivery-view.ts";
+import { DeliverySummary, holdOn, summaryOf } from "./delivery-view.ts";
 
 const MOST_ATTEMPTS = 100;
 
@@ -52,7 +52,7 @@ export async function showDelivery(
     topicOf(catalog, subscription).id,
   ]);
   const { contentType, size, body, bodyBase64 } = messageView(catalog, message);
-  const summary = summaryOf(record);
+  const summary = summaryOf(record, await holdOn(caller, subscription));
   // Numbered afresh, since each copy counts its own attempts from 1.
   const attemptLog = steps.map(({ step }, index) =>
     NumberedAttempt.parse({ ...step, number: record.attempts - index, at: isoTime(step.at) }),

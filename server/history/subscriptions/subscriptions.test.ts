@@ -177,3 +177,19 @@ test("what the tenant's own trigger does with a dead letter is no part of the de
   expect((await subscriptions.get.query({ name })).health.deadLetters).toBe(1);
   expect(await subscriptions.sendAgain.mutate({ name, id })).toEqual({ outcome: "queued" });
 });
+
+test("a parked copy says what holds it now, and not why it began to wait", async () => {
+  await using world = await worldWithTopic();
+  await subscribe(world, "crm");
+  world.receiver.respond = () => ({ status: 429, headers: { "retry-after": "600" } });
+  await publish(world, "first");
+  await world.runUntilIdle();
+  const waitsFor = async () =>
+    (await world.api.subscriptions.deliveries.query({ name: "crm" })).deliveries[0]?.waitsFor;
+  expect(await waitsFor()).toBe("breaker");
+
+  await subscribe(world, "crm", {}, { paused: true });
+  await world.runUntilIdle();
+
+  expect(await waitsFor()).toBe("paused");
+});
