@@ -3,6 +3,7 @@ import type { Settlement, Work } from "../../engine/lanes/claim.ts";
 import { consume } from "../../engine/messages/consume.ts";
 import { deadLetter } from "../../engine/messages/dead-letter.ts";
 import { enqueue } from "../../engine/messages/enqueue.ts";
+import { asParent } from "../../engine/messages/lineage.ts";
 import { newMessageId } from "../../engine/messages/message.ts";
 import { labelTooLong, ledLabel } from "../../engine/routing/topic-string.ts";
 
@@ -17,7 +18,7 @@ export function relabelPublication({ message, delivery: { data } }: Work): Settl
       if (label.length > LONGEST_LABEL) return deadLetter(ledger, publication, "undeliverable", labelTooLong(label));
       const topic = ledger.queue(publication);
       const { notBefore: _delay, originId: _origin, crossing: _crossing, via: _via, ...kept } = message.properties;
-      const parent = { id: message.id, relation: "forward" as const };
+      const parent = asParent(message, "forward");
       const properties = { ...kept, queueId: topic.id, sentAt: ledger.now, source: topic.manager, parent };
       const { hops, budget, expiresAt, reportTo, acknowledge: owed } = publication.data;
       const acknowledge = owed && { ...owed, originId: owed.originId ?? message.id };

@@ -2,6 +2,7 @@ import type { Puts } from "../../catalog/actions/action-type.ts";
 import type { Definition } from "../../catalog/kinds.ts";
 import { underHeaders } from "../../engine/messages/attributes.ts";
 import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
+import { asParent } from "../../engine/messages/lineage.ts";
 import { type Message, type MessageProperties, publicId } from "../../engine/messages/message.ts";
 import type { Content } from "../rules/render-action.ts";
 import type { Pass, Send } from "./pass.ts";
@@ -31,7 +32,7 @@ function childOf(
       contentType: content.contentType ?? contentType,
       headers: content.headers ? { ...headers, ...content.headers } : headers,
       sqs: sqs && content.headers ? underHeaders(sqs, content.headers) : sqs,
-      parent: { id: message.id, relation },
+      parent: asParent(message, relation),
       ...own,
     },
   };

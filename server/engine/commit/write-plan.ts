@@ -205,6 +205,7 @@ export async function writePlan(database: Queryable, plan: Plan): Promise<Writte
   add("messages", [...plan.messages.values()], (rows) => [
     array.int4(plan.messageTenants),
     array.uuid(rows.map((row) => row.id)),
+    array.uuid(rows.map((row) => row.properties.parent?.ancestors?.[0])),
     array.text(rows.map((row) => row.label)),
     array.text(rows.map((row) => row.correlationId)),
     array.text(rows.map((row) => row.group)),

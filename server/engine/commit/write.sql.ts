@@ -38,11 +38,11 @@ const parts = {
         from ${rows} n(tenant_id, queue_id, xact)))`,
   },
   messages: {
-    types: "int4 uuid text text text text bytea",
+    types: "int4 uuid uuid text text text text bytea",
     sql: (rows: string): string => `
-      insert into message (tenant_id, id, label, correlation_id, group_key, properties, body)
-      select tenant_id, id, label, correlation_id, group_key, properties::json, body
-      from ${rows} n(tenant_id, id, label, correlation_id, group_key, properties, body) where (select holds from guard)`,
+      insert into message (tenant_id, id, root_id, label, correlation_id, group_key, properties, body)
+      select tenant_id, id, root_id, label, correlation_id, group_key, properties::json, body
+      from ${rows} n(tenant_id, id, root_id, label, correlation_id, group_key, properties, body) where (select holds from guard)`,
   },
   inserted: {
     types: DELIVERY_TYPES,

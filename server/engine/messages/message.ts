@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { ALL_CUSTOMERS } from "../../catalog/names.ts";
 import type { AcknowledgementKind } from "../../catalog/settings/message-options.ts";
 import type { Occasion } from "../schedules/schedule-state.ts";
+import type { Parent } from "./lineage.ts";
 import type { Crossing } from "./route-steps.ts";
 
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
@@ -47,7 +48,7 @@ export interface MessageProperties {
   /** The ids of the aliases and remote queues that its address went through. */
   via?: number[];
   /** The message that this one was made from. */
-  parent?: { id: string; relation: "forward" | "reply" | "command" | "replay" | "triggerEvent" | "report" };
+  parent?: Parent;
   /** Of a replay to another queue: the queue that its original had left. */
   replayedFrom?: number;
   command?: Command;

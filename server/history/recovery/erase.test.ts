@@ -92,3 +92,26 @@ test("erasing needs one key, and manage across the tenant", async () => {
   expect((await other.rest("POST", "/v1/messages/erase", { id })).status).toBe(404);
   expect(await peekBodies(world, "orders")).toEqual(["one"]);
 });
+
+test("erasing reaches a message that was made through others that retention has deleted", async () => {
+  await using world = await createWorld();
+  await Promise.all([world.queue("first"), world.queue("last")]);
+  const chain = ["first", "second", "third", "last"];
+  for (const [index, name] of chain.slice(0, -1).entries()) {
+    const next = chain[index + 1] ?? "";
+    if (next !== "last") await world.queue(next, { retentionSeconds: 60 });
+    await world.api.rules.put.mutate({
+      name,
+      action: { type: "forward", queues: [next], contentType: "text/plain", body: `\${text}!` },
+    });
+    await world.api.triggers.put.mutate({ name, queue: name, rules: [name] });
+  }
+  const [id = ""] = await world.put("first", "private", "another");
+  await world.runUntilIdle();
+  await world.advance(3600);
+  expect(await world.services.prisma.message.count()).toBe(4);
+
+  expect(await world.api.recovery.erase.mutate({ id })).toMatchObject({ count: 2 });
+
+  expect(await peekBodies(world, "last")).toEqual(["another!!!"]);
+});

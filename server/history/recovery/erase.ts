@@ -19,14 +19,20 @@ import { scrubMessages } from "./scrub-messages.ts";
 
 const BATCH = 500;
 
-/** The messages that actions and replays made from these. */
+/** The messages that actions and replays made from these, and those that were made from such messages in turn. */
 async function childrenOf(engine: Engine, tenantId: number, ids: string[]): Promise<string[]> {
   const rows = await readByIndex<{ id: string }>(
     engine.pool,
     `select step->>'child' as id from unnest($2::uuid[]) k(id),
        lateral (select data from event where tenant_id = $1 and message_id = k.id
          and strpos(data::text, '"child":') > 0 offset 0) e, json_array_elements(e.data) step
-     where step->>'type' = 'sent' and step->>'child' is not null`,
+     where step->>'type' = 'sent' and step->>'child' is not null
+     union all
+     select ${hexOf("later.id")} from unnest($2::uuid[]) k(id),
+       lateral (select array[id, (properties->'parent'->>'id')::uuid, root_id] as roots
+         from message where tenant_id = $1 and id = k.id limit 1) own,
+       lateral (select id from message where tenant_id = $1 and root_id = any(own.roots) and root_id is not null
+         and strpos(properties->>'parent', ${hexOf("k.id")}) > 0 offset 0) later`,
     [tenantId, ids],
   );
   return [...rows.map(({ id }) => id), ...(await heldCallsOf(engine, tenantId, ids))];

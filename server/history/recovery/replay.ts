@@ -5,6 +5,7 @@ import type { Caller } from "../../engine/caller.ts";
 import type { Ledger } from "../../engine/commit/ledger.ts";
 import type { QueueKey } from "../../engine/commit/query.ts";
 import { isIntact } from "../../engine/messages/is-intact.ts";
+import { asParent } from "../../engine/messages/lineage.ts";
 import { type Message, newMessageId, sizeOf } from "../../engine/messages/message.ts";
 import { openQueue } from "../../engine/messages/open-queue.ts";
 import { routeTo, sendAlong, viaOf } from "../../engine/messages/route-to.ts";
@@ -68,7 +69,7 @@ export function replayMessage(
   const { label, correlationId, group, body } = original;
   const { notBefore: _delay, originId: _origin, crossing: _crossing, tickets: _tickets, ...kept } = original.properties;
   const id = newMessageId(ledger.now);
-  const parent = { id: original.id, relation: "replay" as const };
+  const parent = asParent(original, "replay");
   const properties = { ...kept, queueId, sentAt: ledger.now, by, parent, acknowledge: undefined };
   ledger.record(
     { tenantId, queueId: from, messageId: original.id },
