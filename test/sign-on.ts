@@ -66,6 +66,7 @@ export async function addProvider(owner: Visitor, changes: Partial<ProviderSetti
 /** The settings are read anew at each start, so `env` must be the object that the world was made with. */
 export async function addInstallationProvider(world: World, env: Record<string, string>): Promise<IdentityProvider> {
   const provider = await startIdentityProvider([redirectUriOf(world.services, null)], { addressInIdToken: true });
+  env.SIGNALBOX_OIDC_DOMAINS ??= "*";
   env.SIGNALBOX_OIDC_ISSUER = provider.issuer;
   env.SIGNALBOX_OIDC_CLIENT_ID = CLIENT.clientId;
   env.SIGNALBOX_OIDC_CLIENT_SECRET = CLIENT.clientSecret;

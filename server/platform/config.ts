@@ -27,7 +27,7 @@ const Environment = z.object({
   SIGNALBOX_OIDC_CLIENT_ID: z.string().optional(),
   SIGNALBOX_OIDC_CLIENT_SECRET: z.string().optional(),
   SIGNALBOX_OIDC_NAME: z.string().default("single sign-on"),
-  SIGNALBOX_OIDC_DOMAINS: List.pipe(z.array(MailDomain)),
+  SIGNALBOX_OIDC_DOMAINS: List.pipe(z.array(z.literal("*").or(MailDomain))),
   SIGNALBOX_OIDC_TRUST_EMAIL: z.stringbool().default(false),
   SIGNALBOX_OIDC_REQUIRED: z.stringbool().default(false),
   SIGNALBOX_METRICS_TOKEN: z.string().min(16).optional(),
@@ -46,7 +46,7 @@ export interface OidcSettings {
   clientSecret: string;
   /** What the sign-in page calls it. */
   name: string;
-  /** If there are any, only their addresses get an account without an invitation. */
+  /** Only their addresses get an account without an invitation. `*` stands for all. */
   domains: string[];
   trustEmail: boolean;
   required: boolean;

@@ -12,7 +12,7 @@ async function newAccount(
 ): Promise<User> {
   const domains = config.oidc?.domains ?? [];
   const invitations = { purpose: "invitation", email, expiresAt: { gt: new Date(clock.now()) } };
-  if (domains.length > 0 && !isInDomains(email, domains) && !(await transaction.link.count({ where: invitations })))
+  if (!domains.includes("*") && !isInDomains(email, domains) && !(await transaction.link.count({ where: invitations })))
     throw new Refusal("forbidden", `${email} is not in a domain that gets an account here. Ask for an invitation.`);
   return createPerson(transaction, { email });
 }

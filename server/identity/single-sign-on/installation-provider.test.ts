@@ -87,3 +87,11 @@ test.each([
 ])("%j stops the start", (env, cause) => {
   expect(() => readConfig({ databaseUrl: "", secret: "", role: "all", localUrl: "" }, env)).toThrow(cause);
 });
+
+test("with no domains named, nobody gets an account without an invitation", async () => {
+  const env = { SIGNALBOX_OIDC_DOMAINS: "" };
+  await using world = await createWorld({ env });
+  using _provider = await addInstallationProvider(world, env);
+
+  expect(await signOn(new Visitor(world.url), "anyone@example.com")).toMatch(/Ask for an invitation/);
+});
