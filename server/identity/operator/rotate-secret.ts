@@ -3,6 +3,7 @@ import { SECRET_CHECK_MS } from "../../platform/follow-secret.ts";
 import { fingerprintOf } from "../../platform/keyring.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { Vault } from "../../platform/secrets.ts";
+import { closeDemoAccount } from "./demo-account.ts";
 import { sealAnew } from "./seal-anew.ts";
 
 const SHORTEST_SECRET = 32;
@@ -48,6 +49,7 @@ export async function rotateSecret(
   }
   notices.publish("secret", []);
   await changedOver();
+  await closeDemoAccount(platform);
   const settled = setTimeout((await notices.liveProcesses()).size > 0 ? SETTLE_MS : 0);
   let count = await sealAnew(platform);
   await settled;

@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
+import { Visitor } from "../../../test/visitor.ts";
 import { createWorld, type World } from "../../../test/world.ts";
+import { closeDemoAccount } from "../../identity/operator/demo-account.ts";
 import { findTenant } from "../../identity/operator/find-tenant.ts";
 import { FULL_ACCESS } from "../../identity/tenants/grants.ts";
 import { Scope } from "../../identity/tenants/scope.ts";
+import { openDemoTenant } from "./open-demo-tenant.ts";
 import { startDemo } from "./start-demo.ts";
 
 async function visitDemo(world: World) {
@@ -58,4 +61,17 @@ test("somebody's own tenant named demo is left alone", async () => {
 
   await expect(startDemo(world.services)).rejects.toThrow('The tenant "demo" was not made by --demo');
   expect((await own.api.monitoring.overview.query({})).totals.queues).toBe(0);
+});
+
+test("a rotation of the secret ends the demo's password, and the next start gives another", async () => {
+  await using world = await createWorld();
+  const signIn = ({ email, password }) => new Visitor(world.url).signIn(email, password);
+  const before = await startDemo(world.services);
+  expect(await signIn(before)).toBe(200);
+
+  await closeDemoAccount(world.services);
+  expect(await signIn(before)).toBe(401);
+
+  await openDemoTenant(world.services, { ...before, password: "from the new secret" });
+  expect([await signIn(before), await signIn({ ...before, password: "from the new secret" })]).toEqual([401, 200]);
 });

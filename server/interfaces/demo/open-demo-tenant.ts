@@ -32,6 +32,10 @@ async function demoPerson({ prisma }: Services, { email, password }: DemoAccount
 /** Makes the tenant and its owner, or finds those of an earlier start. */
 export async function openDemoTenant(services: Services, account: DemoAccount): Promise<Scope> {
   const { prisma } = services;
+  // A rotation of the installation's secret has taken its password away.
+  const closed = { user: { email: account.email }, password: null };
+  if (await prisma.account.count({ where: closed }))
+    await prisma.account.updateMany({ where: closed, data: { password: await hashPassword(account.password) } });
   const tenant = await prisma.tenant.findUnique({
     where: { name: TENANT },
     include: { memberships: { where: { user: { email: account.email } } } },

@@ -1,3 +1,4 @@
+import { DEMO_EMAIL } from "../../identity/operator/demo-account.ts";
 import type { Cancel } from "../../platform/clock.ts";
 import { deriveKey } from "../../platform/secrets.ts";
 import type { Services } from "../api/services.ts";
@@ -36,10 +37,10 @@ function keepTrading({ clock, activity, stopping, log }: Services, shop: Shop): 
 export async function startDemo(
   services: Services,
 ): Promise<DemoAccount & { tenant: string; tracedId: string; portalUrl: string }> {
-  const secret = services.config.keyring.first;
-  const password = deriveKey(secret, "demo password").toString("hex", 0, 12);
-  const account = { email: "demo@signalbox.invalid", password };
-  const shop = new Shop(services, await openDemoTenant(services, account), deriveKey(secret, "demo source"));
+  const { first, current } = services.config.keyring;
+  const password = deriveKey(current, "demo password").toString("hex", 0, 12);
+  const account = { email: DEMO_EMAIL, password };
+  const shop = new Shop(services, await openDemoTenant(services, account), deriveKey(first, "demo source"));
   const portalUrl = await shop.open();
   const tracedId = await shop.takeOrder(true);
   keepTrading(services, shop);
