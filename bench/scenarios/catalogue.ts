@@ -46,6 +46,7 @@ export const comparisons: Record<string, Scenario> = {
   "fan-out": (bench) => fanOut(bench, "copies"),
   "fan-out-calls": (bench) => fanOut(bench, "calls"),
   batched,
+  // Last, since it leaves messages for the endpoints that are down.
   internet,
 };
 

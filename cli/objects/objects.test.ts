@@ -79,6 +79,14 @@ test("no two operations of a noun have the same verb", () => {
   }
 });
 
+test("a schedule's times can be seen before it is saved", async () => {
+  await using world = await createWorld();
+
+  const shown = await signalbox(world, "schedule preview --cron @daily --time-zone Europe/Berlin");
+
+  expect(shown).toMatchObject({ code: 0, stdout: expect.stringMatching(/T2[23]:00:00/) });
+});
+
 test("a customer is given a subscription, a message and a link to the portal", async () => {
   await using world = await createWorld();
   await world.api.topics.put.mutate({ name: "events" });

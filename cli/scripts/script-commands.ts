@@ -82,7 +82,7 @@ export function addScriptCommands(program: Command): void {
 
   program
     .command("export")
-    .description("print the tenant's settings as one YAML file, without secrets")
+    .description("print the tenant's settings as one YAML file, without signing secrets or credentials")
     .option("--schema", "print the file's JSON Schema instead")
     .action(async ({ schema }: Options) => {
       const { configuration } = connect().api;

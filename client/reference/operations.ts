@@ -14,7 +14,7 @@ export interface RestOperation extends Operation {
   procedure: string;
   method: string;
   path: string;
-  /** The first segment of its path, after /v1. */
+  /** The first segment of its path, after /v1. The times of a cron expression count as `schedules`. */
   group: string;
   responses: Record<string, Answer>;
 }
@@ -23,7 +23,7 @@ export interface RestOperation extends Operation {
 export function operationsOf(document: OpenApiDocument, only?: string): RestOperation[] {
   const resolve = referenceResolver(document);
   return Object.entries(document.paths).flatMap(([path, methods]) => {
-    const group = /^\/v1\/([^/]+)/.exec(path)?.[1] ?? "";
+    const group = /^\/v1\/([^/]+)/.exec(path)?.[1]?.replace("schedule-times", "schedules") ?? "";
     if (only !== undefined && group !== only) return [];
     return Object.entries(methods).map(([method, operation]) => ({
       ...(resolve(operation) as Operation & Pick<RestOperation, "responses">),

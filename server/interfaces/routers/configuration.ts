@@ -9,7 +9,11 @@ import { Plan } from "../configuration/rehearse-file.ts";
 const asText = { textField: "file" };
 
 export const configurationRouter = router({
-  export: permitted("peek", "GET /v1/configuration", "Export all settings as YAML, without secrets")
+  export: permitted(
+    "peek",
+    "GET /v1/configuration",
+    "Export all settings as YAML, without signing secrets or credentials",
+  )
     .input(z.strictObject({}))
     .output(mayBeWritten(z.object({ file: z.string() })))
     .query(async ({ ctx }) => outputFrom<{ file: string }>(ctx, await exportConfiguration(ctx))),
