@@ -14,6 +14,8 @@ export class Body {
   readonly body: Buffer;
   /** Set to an encoding's name once some of the bytes have proved not to be valid in it. */
   invalidIn: string | undefined;
+  /** Set once the bytes, exactly as they are, have proved to be JSON in UTF-8. */
+  isPlainJson = false;
   readonly #contentType: string;
   #text: string | undefined;
   #json: Result | undefined;
@@ -37,6 +39,7 @@ export class Body {
   get json(): Result {
     if (this.#json === undefined) {
       const whole = readJson(this.text);
+      this.isPlainJson = !(whole instanceof Failure) && this.#isPlainUtf8();
       // GitHub and Slack send their JSON as the field `payload` of a form.
       const payload = whole instanceof Failure ? this.formField("payload") : undefined;
       this.#json = payload === undefined ? whole : readJson(payload);
@@ -69,6 +72,16 @@ export class Body {
     // .NET writes `utf-16` there whatever it saves, and real UTF-16 has a byte order mark.
     if (!label || /^utf/i.test(label) || mediaTypeOf(this.#contentType).encoding) return this.text;
     return this.#decode(this.body, normalizeEncoding(label) ?? undefined);
+  }
+
+  /** Frees what has been read, which is many times the size of the bytes. */
+  forgetParsed(): void {
+    this.#text = this.#json = this.#xml = this.#form = undefined;
+  }
+
+  #isPlainUtf8(): boolean {
+    const { encoding = "utf-8" } = mediaTypeOf(this.#contentType);
+    return encoding === "utf-8" && !this.invalidIn && !getBOMEncoding(this.body);
   }
 
   #decode(bytes: Uint8Array, declared = "utf-8"): string {

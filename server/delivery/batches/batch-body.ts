@@ -60,9 +60,16 @@ export function itemProperties(facts: MessageFacts, toCustomer: boolean): object
   });
 }
 
-/** JSON is spliced in as it is, so that its numbers are untouched. It is checked first, or it could forge other items. */
-export function plainItem(id: string, properties: object, contentType: string, body: Buffer): EncodedItem {
+/** JSON is spliced in as it is, so that its numbers are untouched. Unless `checked` already, it is parsed first, or it could forge other items. */
+export function plainItem(
+  id: string,
+  properties: object,
+  contentType: string,
+  body: Buffer,
+  checked = false,
+): EncodedItem {
   const head = `{"id":"${id}",${JSON.stringify(properties).slice(1, -1)},"contentType":${JSON.stringify(contentType)}`;
+  if (checked && isJsonType(contentType)) return encoded(`${head},"body":`, body, "}");
   const text = textOf(body, contentType);
   if (text !== undefined && !isJsonType(contentType)) return encoded(`${head},"body":${JSON.stringify(text)}}`);
   if (text !== undefined && isJson(text)) return encoded(`${head},"body":`, body, "}");

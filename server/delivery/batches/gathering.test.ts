@@ -32,6 +32,24 @@ test("a batch is signed whole, and each item has its own id, properties and unto
   ]);
 });
 
+test("of the bodies that a rule has read as JSON, only those in plain UTF-8 are spliced in", async () => {
+  await using world = await createWorld();
+  await batchTrigger(world, { queue }, { max: 3 });
+  const action = { type: "webhook", endpoint: queue, batch: { max: 3 } } as const;
+  await world.api.rules.put.mutate({ name: queue, conditions: ["json.n == 1"], action });
+  const bodies = [Buffer.from('{"n":1}'), Buffer.from('\ufeff{"n":1}'), Buffer.from('{"n":1,"s":"é"}', "latin1")];
+
+  await world.put(
+    queue,
+    ...bodies.map((it) => ({ bodyBase64: it.toString("base64"), contentType: "application/json" })),
+  );
+
+  expect(itemsOf(await world.receiver.received(1))).toMatchObject([
+    { body: { n: 1 } },
+    ...bodies.slice(1).map((it) => ({ bodyBase64: it.toString("base64") })),
+  ]);
+});
+
 test("a lone message waits in the database, also across a restart, and no longer than waitSeconds", async () => {
   await using world = await createWorld();
   await batchTrigger(world, { queue }, { waitSeconds: 10 });

@@ -61,7 +61,7 @@ function backlogCheck({ turns }: PassHost, { lane }: Work, { tenantId, queueId }
 export function joinBatch(
   host: PassHost,
   work: Work,
-  { delivery, catalog, subject: { facts }, watch }: Pass,
+  { delivery, catalog, subject: { facts, isPlainJson }, watch }: Pass,
   action: ActionProgress,
   { endpoint, content, cloudEvent, batch: settings }: WebhookAction & { batch: BatchSettings },
   { webhookId: id, messageId, headers, body, resumed, abandoned }: WebhookCall,
@@ -84,9 +84,10 @@ export function joinBatch(
     moreComing: backlogCheck(host, work, delivery),
   };
   const contentType = headers["content-type"] ?? facts.contentType;
+  const checked = isPlainJson && body === facts.body && contentType === facts.contentType;
   const { pieces, bytes } = cloudEvent
     ? cloudEventItem(id, contentType, body)
-    : plainItem(id, itemProperties(facts, isCustomers(endpoint)), contentType, body);
+    : plainItem(id, itemProperties(facts, isCustomers(endpoint)), contentType, body, checked);
   const item = {
     id,
     messageId,

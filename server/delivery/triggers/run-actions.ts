@@ -4,7 +4,6 @@ import type { WatchingTrigger } from "../../catalog/watch.ts";
 import type { Work } from "../../engine/lanes/claim.ts";
 import type { ActionProgress, Failure } from "../../engine/messages/delivery-data.ts";
 import { BUILT_IN } from "../../engine/messages/delivery-data.ts";
-import { createSubject } from "../../expressions/subject.ts";
 import { compileRule } from "../rules/compile-rule.ts";
 import { UNCHANGED } from "../rules/render-action.ts";
 import { nextDelayMs } from "../webhooks/retry-delay.ts";
@@ -77,7 +76,7 @@ export async function runActions(host: PassHost, work: Work, pass: Pass, watchin
       const webhook = prepare(pass, watching, action, now);
       if (webhook) {
         // A thousand passes may wait for an endpoint, and a parsed body is many times the size of its bytes.
-        pass.subject = createSubject(pass.subject.facts);
+        pass.subject.forgetParsed();
         const outcome = await callWebhook(host, work, pass, action, webhook, unwanted);
         if (outcome === "abandoned" || (transactional && outcome === "waiting")) return;
         planReply(pass, action);
