@@ -8,8 +8,6 @@ import type { Route } from "./pipeline.ts";
 export const WEBHOOK = "shop";
 export const CONDITION = "json.total > 100";
 
-const SETUP_CONNECTIONS = 8;
-
 /** A tenant of a running installation, with the few REST calls that scenarios set themselves up with. */
 export class Tenant {
   readonly installation: Installation;
@@ -65,11 +63,11 @@ export class Tenant {
   /** Returns one route that goes round all the queues. */
   async addWatchedQueues(count: number): Promise<Route> {
     const pattern = `orders-${SPREAD_SLOT}`;
-    let next = 0;
-    const work = async (): Promise<void> => {
-      while (next < count) await this.addWatchedQueue(spreadName(pattern, next++));
-    };
-    await Promise.all(Array.from({ length: SETUP_CONNECTIONS }, work));
+    const names = Array.from({ length: count }, (_, index) => spreadName(pattern, index));
+    const queues = names.map((name) => ({ name }));
+    const triggers = names.map((queue) => ({ name: `on-${queue}`, queue, rules: [WEBHOOK] }));
+    // JSON is YAML too.
+    await this.call("POST", "configuration/apply", { file: JSON.stringify({ version: 1, queues, triggers }) });
     return { ...this.route(pattern), spread: count };
   }
 

@@ -1,5 +1,5 @@
 import pg from "pg";
-import { type ConstructorOptions, PgBoss } from "pg-boss";
+import { type ConstructorOptions, type Db, PgBoss } from "pg-boss";
 import type { Queryable } from "./database.ts";
 import type { Platform } from "./platform.ts";
 import { bossSchemaFor, schemaOf } from "./postgres/schema.ts";
@@ -37,4 +37,17 @@ export async function startBoss({ pool, config, log }: Platform): Promise<PgBoss
   });
   boss.on("error", (error) => log.warn({ err: error }, "pg-boss failed"));
   return boss.start();
+}
+
+/**
+ * For a fetch of many jobs, which has no parameters. The statistics of the table of jobs mostly date from when it was
+ * empty, and PostgreSQL would then go through all that are fetched once for each job in the table.
+ */
+export function withoutNestedLoops(pool: pg.Pool): Db {
+  return {
+    async executeSql(text, values) {
+      const results = await pool.query(`set local enable_nestloop = off; ${text}`, values);
+      return (results as unknown as pg.QueryResult[])[1] as pg.QueryResult;
+    },
+  };
 }

@@ -2,7 +2,7 @@ import { type Backlog, tally, tallyBacklog } from "../messages/counts.ts";
 import type { Delivery } from "../messages/delivery.ts";
 import { dueAtOf, LANE, mayBeClaimed, READERS } from "../messages/delivery.ts";
 import type { WritableState } from "../messages/queue-state.ts";
-import { copyOf, newToken, nextDueAt, serialise, stateFrom } from "../messages/queue-state.ts";
+import { copyOf, isSameState, newToken, nextDueAt, stateFrom } from "../messages/queue-state.ts";
 import type { Claimant } from "./claimant.ts";
 import type { Row, StateKey } from "./ledger.ts";
 import { rowKey } from "./ledger.ts";
@@ -49,7 +49,7 @@ export class QueuePlan {
   get changed(): boolean {
     const { stored, state } = this;
     if (this.rows.size > 0 || this.arrivalsTaken.length > 0) return true;
-    return stored?.dueAt !== nextDueAt(state) || serialise(stored.state) !== serialise(state);
+    return stored?.dueAt !== nextDueAt(state) || !isSameState(stored.state, state);
   }
 
   /** Every change to a delivery comes through here, which keeps the state's counts, timer and head in step. */

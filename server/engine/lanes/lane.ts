@@ -3,6 +3,8 @@ import type { StateKey } from "../commit/ledger.ts";
 
 /** A lane outlives its last work by this long, so that a steady trickle never waits for a job to be fetched. */
 const LINGER_MS = 10_000;
+/** Without a reason, each abort would make an error and its stack trace. */
+export const WOUND_DOWN = new Error("The lane has wound down.");
 
 /** One worker's hold on a queue with triggers, or on a sender channel. No other worker runs it meanwhile. */
 export class Lane implements StateKey {
@@ -43,8 +45,12 @@ export class Lane implements StateKey {
     return now - (this.workingSince() ?? now);
   }
 
+  get isIdle(): boolean {
+    return this.#idleSince !== undefined;
+  }
+
   stop(): void {
-    this.#stop.abort();
+    this.#stop.abort(WOUND_DOWN);
   }
 
   noteBusy(): void {

@@ -1,4 +1,5 @@
 import type { Job, PgBoss } from "pg-boss";
+import { withoutNestedLoops } from "../../platform/boss.ts";
 import { coalesce } from "../../platform/coalesce.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { StateKey } from "../commit/ledger.ts";
@@ -6,14 +7,15 @@ import type { Engine } from "../engine.ts";
 import { hasLaneWork, type QueueState } from "../messages/queue-state.ts";
 import { runTimers } from "../messages/run-timers.ts";
 import { beginHold, endHold } from "./hold-lane.ts";
-import { Lane, type LaneHandler } from "./lane.ts";
+import { Lane, type LaneHandler, WOUND_DOWN } from "./lane.ts";
 
 export const LANE_JOBS = "lanes";
 const HEARTBEAT_SECONDS = 10;
 const TOUCH_INTERVAL_MS = 2500;
 /** A lane begins nothing new once its job's heartbeat is nearly overdue. */
 const HOLD_MS = HEARTBEAT_SECONDS * 1000 - 1000;
-const MAX_LANES = 5000;
+/** Most of them only linger, which takes a few kilobytes and a heartbeat. */
+const MAX_LANES = 20_000;
 const FETCH_BATCH = 500;
 /** While places are scarce, each tenant is served up to this many lanes before any gets more. */
 const FAIR_SHARE = 50;
@@ -108,7 +110,7 @@ export class Lanes {
   /** Lets every lane finish the calls that it has begun, and hands its job on. */
   async stop(): Promise<void> {
     await this.#fetchJobs();
-    for (const { stop } of this.#held.values()) stop.abort();
+    for (const { stop } of this.#held.values()) stop.abort(WOUND_DOWN);
     await Promise.all([...this.#held.values()].map(({ done }) => done));
     clearInterval(this.#timer);
   }
@@ -149,7 +151,7 @@ export class Lanes {
       .slice(0, Math.ceil(surplus / 3));
     for (const held of leaving) {
       held.givenUp = true;
-      held.stop.abort();
+      held.stop.abort(WOUND_DOWN);
     }
   }
 
@@ -191,22 +193,23 @@ export class Lanes {
       room > FETCH_BATCH
         ? []
         : await this.#boss.fetch<StateKey>(LANE_JOBS, { batchSize, groupConcurrency: FAIR_SHARE });
-    if (jobs.length < batchSize)
-      jobs.push(...(await this.#boss.fetch<StateKey>(LANE_JOBS, { batchSize: batchSize - jobs.length })));
+    const rest = { batchSize: batchSize - jobs.length, db: withoutNestedLoops(this.#engine.pool) };
+    if (rest.batchSize > 0) jobs.push(...(await this.#boss.fetch<StateKey>(LANE_JOBS, rest)));
     for (const job of jobs) this.#hold(job, askedAt);
     if (jobs.length === batchSize) void this.#fetchJobs();
   }
 
-  /** The lanes that have had their time slice go to the back of the line. */
+  /** Idle lanes end, and those that have had their time slice go to the back of the line. */
   #makeRoom(): void {
-    const served = this.#held.values().filter(({ since }) => performance.now() - since > TIME_SLICE_MS);
-    for (const { stop } of served.take(FETCH_BATCH)) stop.abort();
+    const now = performance.now();
+    const served = this.#held.values().filter(({ lane, since }) => lane?.isIdle || now - since > TIME_SLICE_MS);
+    for (const { stop } of served.take(FETCH_BATCH)) stop.abort(WOUND_DOWN);
   }
 
   #hold(job: Job<StateKey>, askedAt: number): void {
     // Our own earlier hold, whose job was taken from it and has come back.
     const previous = this.#held.get(job.data.id);
-    previous?.stop.abort();
+    previous?.stop.abort(WOUND_DOWN);
     const held: Held = {
       job,
       stop: new AbortController(),
@@ -239,7 +242,7 @@ export class Lanes {
       // A refusal here is an outage, which is logged already, an overdue job or a deleted tenant.
       if (!(error instanceof Refusal)) log.warn({ err: error, lane: key.id }, "a lane failed");
     }
-    held.stop.abort();
+    held.stop.abort(WOUND_DOWN);
     await committer.commit(endHold(key, epoch)).catch(() => undefined);
     this.#finished.push(held.job);
     await this.#maintainJobs();
@@ -266,7 +269,7 @@ export class Lanes {
     const kept = new Set(settled);
     for (const held of holds) {
       held.touchedAt = kept.has(held.job.id) ? askedAt : Number.NEGATIVE_INFINITY;
-      if (!kept.has(held.job.id) || askedAt - held.since > JOB_EXPIRY_SECONDS * 500) held.stop.abort();
+      if (!kept.has(held.job.id) || askedAt - held.since > JOB_EXPIRY_SECONDS * 500) held.stop.abort(WOUND_DOWN);
     }
   }
 }

@@ -89,21 +89,33 @@ export function stateFrom(tenantId: number, id: number, revision: number, data: 
   return { ...EMPTY, ...data, tenantId, id, revision };
 }
 
-const FIELDS = Object.entries(EMPTY).map(([name, empty]) => ({
-  name: name as keyof QueueData,
-  empty: JSON.stringify(empty),
-}));
+const FIELDS = Object.entries(EMPTY).map(([name, value]) => ({ name, value, text: JSON.stringify(value) }));
+
+/** In the order of `FIELDS`, since every state begins as a copy of `EMPTY`. Reading them by name is slower. */
+function valuesOf(state: QueueState): unknown[] {
+  return Object.values(state);
+}
+
+function textOf(value: unknown): string {
+  return typeof value === "object" ? JSON.stringify(value) : `${value}`;
+}
 
 /** Without the fields that are as they began. With many busy queues, a state is written for nearly every message. */
 export function serialise(state: QueueState): string {
+  const values = valuesOf(state);
   let json = "";
-  for (const { name, empty } of FIELDS) {
-    const value = state[name];
-    if (value === EMPTY[name]) continue;
-    const text = typeof value === "object" ? JSON.stringify(value) : `${value}`;
-    if (text !== empty) json += `${json ? "," : ""}"${name}":${text}`;
-  }
+  FIELDS.forEach((empty, index) => {
+    if (values[index] === empty.value) return;
+    const text = textOf(values[index]);
+    if (text !== empty.text) json += `${json ? "," : ""}"${empty.name}":${text}`;
+  });
   return `{${json}}`;
+}
+
+/** Whether both would be stored the same. */
+export function isSameState(one: QueueState, other: QueueState): boolean {
+  const [ones, others] = [valuesOf(one), valuesOf(other)];
+  return FIELDS.every((_, index) => ones[index] === others[index] || textOf(ones[index]) === textOf(others[index]));
 }
 
 export function copyOf(state: QueueState): WritableState {
