@@ -91,13 +91,16 @@ function rulesToEvaluate(pass: Pass, { watching: { trigger }, rules, earlier }: 
   }));
 }
 
-/** Evaluates the rules that the pass's triggers have not yet decided. It lets other work run between costly ones. */
-export async function matchRules(host: PassHost, pass: Pass): Promise<void> {
+/**
+ * Evaluates the rules that the pass's triggers have not yet decided. It yields what its caller must wait for: a worker
+ * thread, or a turn after a costly rule. So the usual pass reaches its call without a wait, and within its slice.
+ */
+export function* matchRules(host: PassHost, pass: Pass): Generator<Promise<void>> {
   const { delivery } = pass;
   const now = host.clock.now();
   const matchings = pass.triggers.map((watching) => matchingOf(pass, watching, now));
   if (hasLargeBody(pass.message))
-    await evaluateInThread(
+    yield evaluateInThread(
       host,
       pass,
       matchings.map((matching) => rulesToEvaluate(pass, matching)),
@@ -122,7 +125,7 @@ export async function matchRules(host: PassHost, pass: Pass): Promise<void> {
       hops,
     });
     for (const rule of rules) {
-      if (host.turns.overrun) await host.turns.pause(delivery);
+      if (host.turns.overrun) yield host.turns.pause(delivery);
       if (matchRule(pass, matching, rule, verdicts)) break;
     }
   }

@@ -33,7 +33,7 @@ async function runPass(host: PassHost, work: Work): Promise<Settlement> {
   const { delivery, message, watch } = work;
   const pass = beginPass(host.catalogs.cached(delivery.tenantId), delivery, message, watch);
   if (pass.actions.length > 0) await loadMatchedVersions(host, pass);
-  await matchRules(host, pass);
+  for (const wait of matchRules(host, pass)) await wait;
 
   const onFault = (error: unknown): void => noteFault(host, pass, error);
   const tasks = pass.triggers
@@ -51,7 +51,7 @@ async function wouldAct(host: PassHost, delivery: Delivery, message: Message, wa
     ({ trigger }) => !pass.actions.some((action) => action.trigger === trigger.id),
   );
   const before = pass.actions.length;
-  await matchRules(host, pass);
+  for (const wait of matchRules(host, pass)) await wait;
   return pass.actions.length > before;
 }
 

@@ -3,6 +3,11 @@
  * passes fill the time in which their commit is under way. A put takes some five turns to become a webhook.
  */
 const SLICE_MS = 0.1;
+/**
+ * A slice grows by this for each pass that waits, up to the second. Otherwise a stream of puts would overflow its lane,
+ * and each message would have to be read back from the database.
+ */
+const [MS_FOR_EACH_WAITING, MOST_MS_FOR_WAITING] = [0.001, 0.4];
 /** Where other work makes a turn of the event loop longer than this, passes get a share, or they would fall behind. */
 const LONG_TURN_MS = 3;
 const SHARE_OF_LONG_TURN = 0.2;
@@ -31,6 +36,7 @@ function rotate<Value>(map: Map<number, Value>): [number, Value] {
 /** Shares the event loop among passes: tenants take turns, and so do each tenant's queues. */
 export class Turns {
   readonly #waiting = new Map<number, Map<number, Turn[]>>();
+  #count = 0;
   #sliceBegan: number | undefined;
   #sliceMs = SLICE_MS;
 
@@ -63,10 +69,12 @@ export class Turns {
     });
   }
 
+  /** The caller adds one turn to it. */
   #lineOf({ tenantId, queueId }: TurnTaker): Turn[] {
     const queues = this.#waiting.get(tenantId) ?? new Map<number, Turn[]>();
     const line = queues.get(queueId) ?? [];
     this.#waiting.set(tenantId, queues.set(queueId, line));
+    this.#count++;
     return line;
   }
 
@@ -79,12 +87,15 @@ export class Turns {
 
   #nextSlice(): void {
     const otherWorkMs = this.#used() - this.#sliceMs;
-    this.#sliceMs = Math.min(SLICE_MS + SHARE_OF_LONG_TURN * Math.max(0, otherWorkMs - LONG_TURN_MS), LONGEST_SLICE_MS);
+    const forWaiting = Math.min(this.#count * MS_FOR_EACH_WAITING, MOST_MS_FOR_WAITING);
+    const share = SHARE_OF_LONG_TURN * Math.max(0, otherWorkMs - LONG_TURN_MS);
+    this.#sliceMs = Math.min(SLICE_MS + forWaiting + share, LONGEST_SLICE_MS);
     this.#sliceBegan = undefined;
     while (this.#waiting.size > 0 && this.#used() < this.#sliceMs) {
       const [tenantId, queues] = rotate(this.#waiting);
       const [queueId, line] = rotate(queues);
       const turn = line.shift() as Turn;
+      this.#count--;
       if (line.length === 0) queues.delete(queueId);
       if (queues.size === 0) this.#waiting.delete(tenantId);
       if (turn()) return;
