@@ -7,6 +7,7 @@ import { costlyNeighbour } from "./costly-neighbour.ts";
 import { customers } from "./customers.ts";
 import { dashboard } from "./dashboard.ts";
 import { deepQueue } from "./deep-queue.ts";
+import { disk } from "./disk.ts";
 import { editOnBacklog } from "./edit-on-backlog.ts";
 import { expiringOverload } from "./expiring-overload.ts";
 import { fairness } from "./fairness.ts";
@@ -87,6 +88,7 @@ export const scenarios: Record<string, Scenario> = {
   features,
   dashboard,
   "text-search": textSearch,
+  disk,
   "ten-minutes": tenMinutes,
   ...scaling,
 };
