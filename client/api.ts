@@ -34,7 +34,7 @@ export function createApi(transport: Transport): Api {
       },
       mutate: async (input, options) => call("POST", path, JSON.stringify(input), options),
     };
-    // `await` looks for "then", and JSON.stringify for "toJSON".
+    // These two are not taken for procedure names, since `await` looks for "then" and JSON.stringify for "toJSON".
     const isName = (name: string): boolean => !(name in verbs) && name !== "then" && name !== "toJSON";
     return new Proxy(verbs, {
       get: (_, name) => (typeof name === "string" && isName(name) ? at([...names, name]) : Reflect.get(verbs, name)),

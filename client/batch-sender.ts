@@ -6,7 +6,7 @@ import { nextTurn, pause } from "./waits.ts";
 const MAX_BATCH_MESSAGES = 1000;
 /** At three bytes a character, still within the 32 MiB of a request. */
 const MAX_BATCH_CHARACTERS = 4 * 1024 * 1024;
-/** Refusals of a batch that a part of it might not get. */
+/** A batch that is refused with one of these codes is halved, since some of its messages may still be accepted. */
 const MAY_SPARE_SOME = new Set([
   "invalid_request",
   "too_large",
@@ -31,7 +31,7 @@ export class BatchSender {
   readonly #pending: PendingSend[] = [];
   #answered = 0;
 
-  /** `onFinish` runs in the same turn as the last look, so that nothing is added to a sender that has finished. */
+  /** `onFinish` runs in the same turn that finds nothing left to send, so no message is added to a finished sender. */
   constructor(transport: Transport, path: string, onFinish: () => void) {
     this.finished = this.#sendAll(transport, path, onFinish);
   }
@@ -50,7 +50,7 @@ export class BatchSender {
     return over < 0 ? batch : batch.slice(0, Math.max(over, 1));
   }
 
-  /** Dropping answered sends only once they are half of the list keeps a long backlog linear. */
+  /** Answered sends are removed only once they are half of the list, so that a long backlog takes linear time. */
   #advance(count: number): void {
     this.#answered += count;
     if (this.#answered * 2 < this.#pending.length) return;
@@ -58,7 +58,7 @@ export class BatchSender {
     this.#answered = 0;
   }
 
-  /** Deadlines rise along the list, so those that cannot wait are at its head. */
+  /** Rejects the sends whose deadline comes before the next try. Deadlines rise along the list, so these are first. */
   #giveUp(error: SignalboxError, nextTry: number): void {
     for (
       let next = this.#pending[this.#answered];

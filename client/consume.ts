@@ -64,7 +64,7 @@ export async function consume(client: Reader, queue: string, handler: Handler, o
         onError(error);
         await pause(retryWaitMs(error, ++failures), signal);
       }
-      // One ack frees many places: waiting out the turn lets the next receive fill them all.
+      // One ack ends many handlers at once. Waiting for the next turn lets one receive replace them all.
       if (running === concurrency) await oneFinished().then(() => nextTurn());
     }
   } finally {

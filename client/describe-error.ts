@@ -1,4 +1,4 @@
-/** More than the server keeps, so that it is the server that marks the cut. */
+/** More characters than the server keeps, so that the server makes the visible cut and marks it with an ellipsis. */
 const LONGEST = 1000;
 
 function textOf(thrown: unknown): string {

@@ -9,7 +9,7 @@ export interface Settler {
   extend(queue: string, receipts: string[], options?: ExtendOptions): Promise<void>;
 }
 
-/** With a very short lease, a slow answer from the server is not yet an outage. */
+/** A lease is not taken to be lost before this, however short it is: the server may only be slow to answer. */
 const LEAST_PATIENCE_SECONDS = 10;
 
 type Timer = ReturnType<typeof setTimeout>;
@@ -33,7 +33,7 @@ export class Leases {
     this.#client = client;
     this.#queue = queue;
     this.#options = options;
-    // Two extensions in a row can fail before a lease ends.
+    // Leases are extended every third of their length, so two extensions in a row can fail before one ends.
     this.#timer = setInterval(() => void this.#extend(), (options.leaseSeconds * 1000) / 3);
   }
 
@@ -82,7 +82,7 @@ export class Leases {
     this.#letGo(receipt);
   }
 
-  /** Tries for as long as the leases can still be running. After that the messages come back by themselves. */
+  /** Retries an ack or a release for as long as the leases may last. After that the messages return by themselves. */
   async #settle(receipts: string[], call: () => Promise<void>): Promise<void> {
     for (const receipt of receipts) this.#letGo(receipt);
     const deadline = performance.now() + this.#options.leaseSeconds * 1000;

@@ -1,6 +1,6 @@
 import type { Problem } from "./server-types.ts";
 
-/** The server's problem, or one of the two that it cannot tell us of itself. */
+/** An error as the server describes it, or one of two that the client adds when it gets no usable answer. */
 export type ClientProblem = Omit<Problem, "code" | "title"> & {
   code: Problem["code"] | "unreachable" | "unexpected_answer";
 };

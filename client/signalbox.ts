@@ -5,15 +5,18 @@ import { bodyFields } from "./message-body.ts";
 import { type Connection, queuePath, type Section, Transport } from "./transport.ts";
 import type { Body, ExtendOptions, Message, OnManager, ReceiveOptions, ReleaseOptions, SendOptions } from "./types.ts";
 
-/** A connection that died while the machine slept says nothing, so a receive is given up soon after its wait. */
+/** A connection that died while the machine slept gives no error, so a receive times out this long after its wait. */
 const RECEIVE_GRACE_SECONDS = 30;
 
 export interface SignalboxOptions extends Connection {
-  /** How long `send` or `publish` retries a failure that may pass. 30 by default. With 0 it neither retries nor makes up keys. */
+  /**
+   * How long `send` or `publish` retries a failure that may pass. 30 by default. With 0 it neither retries nor makes up
+   * keys.
+   */
   retrySeconds?: number;
 }
 
-/** Led by the time, so that the server's index of keys grows at one end. */
+/** An idempotency key. It begins with the time, so that the server's index of keys grows at one end. */
 function newKey(): string {
   return `${Date.now().toString(36)}-${crypto.randomUUID()}`;
 }
@@ -37,7 +40,7 @@ export class Signalbox {
     return this.#enqueue("queues", queue, body, options);
   }
 
-  /** The same for a topic. With `customer`, the message also reaches that customer's subscriptions. */
+  /** Like `send`, but for a topic. With `customer`, the message also reaches that customer's subscriptions. */
   publish(topic: string, body: Body, options: SendOptions = {}): Promise<string> {
     return this.#enqueue("topics", topic, body, options);
   }

@@ -8,7 +8,10 @@ export interface Webhook {
   body: string | Uint8Array;
 }
 
-/** Throws unless Signalbox signed the webhook. Gives its `webhook-id`, which is the same for every attempt. In a batch, each item has such an `id` instead. */
+/**
+ * Throws unless Signalbox signed the webhook. Gives its `webhook-id`, which is the same for every attempt. In a batch,
+ * each item has such an `id` instead.
+ */
 export function verifyWebhook(
   secret: string,
   { headers, body }: Webhook,

@@ -11,7 +11,7 @@ const asBytes = (data: string | Uint8Array): Uint8Array => (typeof data === "str
 export const hmac: typeof onNode.hmac = (_algorithm, key, prefix, body) =>
   keyed.create(sha256, asBytes(key)).update(fromText(prefix)).update(asBytes(body)).digest();
 
-/** For two of the same length. It looks at every byte, so that its time does not tell where they differ. */
+/** The arrays must have the same length. Every byte is compared, so the time taken does not tell where they differ. */
 export function timingSafeEqual(one: Uint8Array, other: Uint8Array): boolean {
   return one.reduce((differences, byte, index) => differences | (byte ^ (other[index] ?? 0)), 0) === 0;
 }

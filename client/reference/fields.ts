@@ -25,7 +25,7 @@ function typeOf({ type, properties }: Schema): Field["type"] {
   return type === "string" || type === "number" || type === "boolean" ? type : "any";
 }
 
-/** The variants of a union are laid over one another, so a field is required only if all of them need it. */
+/** The fields of all of a union's variants, merged. A field is required only if every variant requires it. */
 function membersOf(variants: Schema[], path: string[]): Field[] {
   const names = new Set(variants.flatMap(({ properties = {} }) => Object.keys(properties)));
   return [...names].flatMap((name) => {
@@ -44,7 +44,7 @@ function describe(schemas: Schema[], path: string[], required: boolean): Field[]
   const values = list ? present.flatMap(({ items = {} }) => variantsOf(items as Schema)) : present;
   const [type = "any", ...otherTypes] = new Set(values.map(typeOf));
   const choices = values.map((it) => it.enum ?? it["x-extensible-enum"]);
-  // The document repeats an answer's choices in words, for the comments of generated code.
+  // The OpenAPI document also lists an answer's choices in its description, for generated code. That list is cut off.
   const descriptions = [...schemas, ...present].map((it) => it.description?.replace(/ ?Known values: .*$/, ""));
   const field: Field = {
     path,

@@ -19,7 +19,7 @@ export interface RestOperation extends Operation {
   responses: Record<string, Answer>;
 }
 
-/** All of them, or those of one group. */
+/** The document's operations: all of them, or those of the group `only`. */
 export function operationsOf(document: OpenApiDocument, only?: string): RestOperation[] {
   const resolve = referenceResolver(document);
   return Object.entries(document.paths).flatMap(([path, methods]) => {

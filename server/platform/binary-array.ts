@@ -10,7 +10,9 @@ export type Column = Buffer | null;
 const HEADER_BYTES = 20;
 const LENGTH_AT = 12;
 
-/** Without the checks of `writeInt32BE`, and without a DataView, which costs more to make than a short column to fill. */
+/**
+ * Without the checks of `writeInt32BE`, and without a DataView, which costs more to make than a short column to fill.
+ */
 function setInt32(target: Buffer, at: number, value: number): void {
   target[at] = value >>> 24;
   target[at + 1] = value >>> 16;

@@ -40,8 +40,8 @@ export async function startBoss({ pool, config, log }: Platform): Promise<PgBoss
 }
 
 /**
- * For a fetch of many jobs, which has no parameters. The statistics of the table of jobs mostly date from when it was
- * empty, and PostgreSQL would then go through all that are fetched once for each job in the table.
+ * For fetching many jobs, whose statement has no parameters. The job table's statistics mostly date from when it was
+ * empty, so PostgreSQL would choose a nested loop, and go through all the fetched jobs once for each job in the table.
  */
 export function withoutNestedLoops(pool: pg.Pool): Db {
   return {

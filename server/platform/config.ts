@@ -46,7 +46,7 @@ export interface OidcSettings {
   clientSecret: string;
   /** What the sign-in page calls it. */
   name: string;
-  /** Only their addresses get an account without an invitation. `*` stands for all. */
+  /** Only addresses in these domains get an account without an invitation. `*` stands for all. */
   domains: string[];
   trustEmail: boolean;
   required: boolean;

@@ -12,7 +12,7 @@ const NO_BYTES = Buffer.alloc(0);
 
 interface Coding {
   createDecoder(options: { chunkSize: number }, bytes: Buffer): Transform & zlib.Zlib;
-  /** For a decoder that takes cut-off input as complete: put after the input, and expected at the end of the output. */
+  /** For a decoder that accepts cut-off input: a stream that is appended to the input, and must end the output. */
   endMark?: { coded: Buffer; decoded: Buffer };
 }
 

@@ -36,7 +36,10 @@ const SESSIONS = {
   general: { settings: {}, timeouts: { idle_in_transaction_session_timeout: 30_000 } },
 } satisfies Record<string, Session>;
 
-/** For the engine, longer than its statement timeout, so it is met only when a connection has died silently. */
+/**
+ * How long a connection in use may stay silent. For the engine it is longer than the statement timeout, so only a
+ * connection that has died silently reaches it.
+ */
 const MOST_SILENCE_MS = { engine: 12_000, general: 60_000 };
 
 function socketOf(client: pg.PoolClient): Socket {
@@ -56,7 +59,7 @@ export function createPool(url: string, log: Logger, kind: "engine" | "general")
     types,
     // Lets BEGIN travel with the first statement, and COMMIT with the last.
     pipeline: kind === "engine",
-    // The mark lets the readiness check see that a session is still the one that was prepared.
+    // The setting `signalbox.pool` lets the readiness check see that a session is still the one that was prepared.
     prepare: (connection) =>
       prepareSession(connection, { timeouts, settings: { ...settings, "signalbox.pool": kind } }),
   };
@@ -100,7 +103,7 @@ export function rowsOf<Row extends object>(
   { name, text }: Statement,
   values: unknown[] = [],
 ): Promise<Row[]> {
-  // Named afterwards, because a configuration object is copied by a slow route.
+  // The name is set afterwards, because `pg` copies a configuration object slowly.
   return runQuery(database, Object.assign(new pg.Query(text, values), { name }));
 }
 

@@ -1,6 +1,6 @@
 /**
- * The arithmetic of a rate with a burst. Each piece of work costs some milliseconds, which time pays off. Its owner
- * refuses more work while too much is owed.
+ * A rate limit that allows bursts. Each piece of work adds some milliseconds of debt, which the passing of time pays
+ * off. The caller refuses more work while too much is owed.
  */
 export class Debt {
   /** When all that has been spent will have been paid for. */

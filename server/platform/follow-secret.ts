@@ -2,7 +2,7 @@ import { coalesce } from "./coalesce.ts";
 import { fingerprintOf } from "./keyring.ts";
 import type { Platform } from "./platform.ts";
 
-/** For a process that misses the notice of a rotation. */
+/** How often a process checks which secret is in use, in case it has missed the notice of a rotation. */
 export const SECRET_CHECK_MS = 3000;
 
 const UNKNOWN = "The installation's secret has been rotated. Start Signalbox again with the new SIGNALBOX_SECRET.";

@@ -2,14 +2,16 @@ import { z } from "zod";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
-/** Secrets and tokens travel to a provider's addresses, so plain HTTP will do only where it never leaves the machine. */
+/**
+ * Secrets and tokens travel to a provider's addresses, so plain HTTP will do only where it never leaves the machine.
+ */
 export function isProviderUrl(text: string): boolean {
   const url = URL.parse(text);
   if (!url || url.username || url.password) return false;
   return url.protocol === "https:" || (url.protocol === "http:" && LOOPBACK.test(url.hostname));
 }
 
-/** The name of an OpenID Connect provider. Consoles often show the address of its description instead, so that will do. */
+/** An OpenID Connect issuer. Consoles often show the URL of its discovery document instead, so that is accepted too. */
 export const IssuerUrl = z
   .string()
   .trim()

@@ -11,7 +11,7 @@ export interface Installation {
 
 /** The installation's secrets: the one in use, those that it replaced, and during a rotation the next. */
 export interface Keyring {
-  /** The database says which this is. It encrypts what is stored from now on. */
+  /** The secret that the database names as the one in use. It encrypts what is stored from now on. */
   current: string;
   /** What has been given out and must not change, such as a source's URL, is derived from this one. */
   first: string;

@@ -21,7 +21,7 @@ export const BOUNDS = [
 ];
 
 export class Histogram {
-  /** For each bucket, those that did not fit the one before. */
+  /** For each bucket, how many observations fell in it and not in an earlier one. */
   readonly counts: number[] = BOUNDS.map(() => 0);
   sumSeconds = 0;
 

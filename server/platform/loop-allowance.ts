@@ -5,10 +5,12 @@ import { Debt } from "./debt.ts";
 const FREE_MS = 0.5;
 /** Room for code that is not yet optimised, and for a garbage collection. */
 const BURST_MS = 30;
-/** Each millisecond beyond that is earned back in this many, so it holds up at most one in 200 of others' requests. */
+/**
+ * Each millisecond beyond `FREE_MS` takes this many to earn back, so a tenant delays at most 1 in 200 other requests.
+ */
 const EARNED_IN = 200;
 
-/** Not the clock, which on a busy machine also counts the time that other programs had. */
+/** This thread's processor time. Elapsed time would also count what other programs used on a busy machine. */
 function processorMs(): number {
   const { user, system } = process.threadCpuUsage();
   return (user + system) / 1000;

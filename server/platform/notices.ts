@@ -22,7 +22,10 @@ const IDS_PER_NOTIFY = 700;
 const PROBE_INTERVAL_MS = 1000;
 const PROBE_TIMEOUT_MS = 4000;
 
-/** A process holds one presence lock as such, and one for each of the installation's secrets that it has. */
+/**
+ * A process holds one presence lock to show that it is alive, and one for each of the installation's secrets that it
+ * has.
+ */
 function presenceLock(secret?: string): string {
   return lockSpace(secret === undefined ? "presence" : `secret ${fingerprintOf(secret).slice(0, 8)}`);
 }
@@ -109,7 +112,7 @@ export class Notices {
     const { bytesRead } = socket;
     await client.query("select 1").catch(async ({ message }: Error) => {
       const silent = message.includes("timeout");
-      // If this process was held up itself, its timer rings before it has read the answer that is there.
+      // If this process itself was stalled, the timeout can fire before it has read an answer that has already arrived.
       await setImmediate();
       if (silent && socket.bytesRead > bytesRead) return;
       this.#drop();

@@ -11,7 +11,7 @@ export class OneAtATime {
   }
 }
 
-/** The same, with a line of its own for each owner, such as a tenant's catalog. */
+/** Like `OneAtATime`, with a separate line for each owner, such as a tenant's catalog. */
 export class OneAtATimeEach<Owner extends object> {
   readonly #lines = new WeakMap<Owner, OneAtATime>();
 

@@ -37,7 +37,10 @@ function runOf({ boss, pool }: Host, job: Job): Run {
   };
 }
 
-/** Every worker offers the same job for one period. Its id keeps out the repeats, and the queue's policy an overlap. */
+/**
+ * Every worker sends the same job for a period. Its id keeps out repeats, and the queue's policy keeps runs from
+ * overlapping.
+ */
 async function runPeriod(
   host: Host,
   name: string,

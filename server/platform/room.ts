@@ -1,6 +1,8 @@
 import { Refusal } from "./errors.ts";
 
-/** A connection can make us hold as much in headers, so smaller bodies and answers are not counted. */
+/**
+ * Bodies and answers up to this size are not counted, since a connection can make us hold as much in headers anyway.
+ */
 export const SMALL_BYTES = 64 * 1024;
 /** A share holds the largest request with four of the largest messages beside it. */
 export const SHARE_BYTES = 48 * 2 ** 20;
@@ -24,7 +26,7 @@ export class Room {
   readonly #waiting = new Set<Waiting>();
   #used = 0;
 
-  /** What is larger than a share fits when it is alone there. */
+  /** Whether `bytes` more fit in the share. An amount that is larger than a whole share fits if the share is empty. */
   fits(share: string, bytes: number): boolean {
     const own = this.#shares.get(share) ?? 0;
     const counted = Math.min(bytes, SHARE_BYTES);
@@ -60,7 +62,9 @@ export class Room {
     });
   }
 
-  /** In order of arrival within each share, or small bodies would keep a large one out for ever. */
+  /**
+   * Lets waiters in, in order of arrival within each share. Otherwise small bodies could keep a large one out for ever.
+   */
   #letIn(): void {
     const blocked = new Set<string>();
     for (const waiting of this.#waiting) {

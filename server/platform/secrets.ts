@@ -61,7 +61,9 @@ export class Vault {
     throw new Error("None of the installation's secrets decrypts this value.");
   }
 
-  /** Gives the value itself if the current secret has encrypted it. */
+  /**
+   * Encrypts a value again with the current secret. If that secret has encrypted it already, gives it back unchanged.
+   */
   sealAnew(sealed: string): string {
     return decrypt(this.#keys[0] as Buffer, sealed) === undefined ? this.seal(this.open(sealed)) : sealed;
   }

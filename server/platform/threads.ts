@@ -48,7 +48,7 @@ export class Threads {
   /** The tenant that was served last comes last. */
   readonly #tenants = new Map<number, { running: number; waiting: { since: number; start(): void }[] }>();
   #running = 0;
-  /** By tenant: how many have a place for large input, and who waits for one. */
+  /** By tenant: how many places for large input are taken, and the callers that wait for one. */
   readonly #places = new Map<number, { taken: number; waiting: (() => void)[] }>();
 
   /**
@@ -70,8 +70,9 @@ export class Threads {
   }
 
   /**
-   * Work that comes in several tasks gives each the time at which it began, as `since`. A tenant's oldest work goes
-   * first, so that some of it ends and frees its memory, where otherwise all of it would advance slowly together.
+   * Work that consists of several tasks passes the time at which it began, as `since`, with each. A tenant's oldest
+   * work goes first, so that it ends and frees its memory. Otherwise all the tenant's work would advance slowly
+   * together.
    */
   async run<Input, Output>(
     tenantId: number,

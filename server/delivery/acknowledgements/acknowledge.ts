@@ -10,7 +10,9 @@ import { isoTime } from "../../platform/clock.ts";
 import { putReport, type Subject } from "../channels/put-report.ts";
 import { ReportBody } from "../channels/reports.ts";
 
-/** It quotes nothing of the message or of an error, since its reader may have no right to see either. */
+/**
+ * An acknowledgement quotes nothing of the message or of an error, since its reader may not be allowed to see either.
+ */
 export const AcknowledgementBody = z.object({
   acknowledgement: AcknowledgementKind,
   // A later release may know more reasons.
@@ -28,11 +30,14 @@ export function noteUnacknowledged(
   ledger.record({ tenantId, queueId, messageId }, { type: "notAcknowledged", ...why });
 }
 
-/** Tells the sender what became of its message, if it is owed that. `target` is where the message is, or was going. */
+/**
+ * Tells the sender what became of its message, if the sender asked for this kind of acknowledgement. `target` is where
+ * the message is, or was going.
+ */
 export function acknowledge(ledger: Ledger, about: Subject, owed: Owed, outcome: Outcome, target?: QueueName): void {
   const { kind, reason } = outcome;
   if (!owed.kinds.includes(kind)) {
-    // Whoever waits to hear of its arrival or delivery can then find out why nothing came.
+    // Recorded in the history, so that a sender who waits for an arrival or delivery can find out why none came.
     if (kind !== "arrival" && kind !== "delivery") noteUnacknowledged(ledger, about, { cause: "notAsked", kind });
     return;
   }

@@ -5,7 +5,7 @@ import type { DeliveryData } from "../../engine/messages/delivery-data.ts";
 import type { Step } from "../../engine/messages/steps.ts";
 import { acknowledge, noteUnacknowledged } from "./acknowledge.ts";
 
-/** A channel or an alias's topic string has passed the message on, with what its sender is owed. */
+/** Whether a channel or an alias's topic string passed the message on. Its acknowledgements are then made later. */
 function goesOn(step: Step): boolean {
   return step.type === "consumed" && (step.by === "channel" || step.by === "alias");
 }
@@ -40,7 +40,7 @@ const hooks: CommitHooks = {
   left(ledger, delivery, step) {
     const { data } = delivery;
     if (!data.acknowledge || goesOn(step)) return;
-    // It may have arrived, and a failure from here would then contradict what its receiver says.
+    // A message in a transfer may have arrived, and reporting a failure here would then contradict the receiver.
     if (data.transfer !== undefined) noteUnacknowledged(ledger, delivery, { cause: "inDoubt" });
     else acknowledge(ledger, delivery, data.acknowledge, outcomeOf(step, data), data.destination);
   },

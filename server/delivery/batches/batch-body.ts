@@ -18,15 +18,15 @@ export const CLOUD_EVENT_BATCH: BatchFormat = {
   closing: "]",
 };
 
-/** Leads the `webhook-id` of every batch. */
+/** The `webhook-id` of every batch begins with this. */
 export const BATCH_PREFIX = "batch";
-/** An event's own id is its sender's, and need not be unique, so the item's id is in this extension attribute. */
+/** The extension attribute for an item's id. A CloudEvent's own `id` comes from its sender, and may not be unique. */
 const ITEM_ID_ATTRIBUTE = "signalboxitemid";
 
 /** An item's JSON, in pieces, so that a message's body is copied only once, into the call. */
 export interface EncodedItem {
   pieces: (string | Buffer)[];
-  /** With the comma that follows it. */
+  /** The item's size, counting the comma that follows it. */
   bytes: number;
 }
 
@@ -34,7 +34,7 @@ function encoded(...pieces: (string | Buffer)[]): EncodedItem {
   return { pieces, bytes: pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece), 1) };
 }
 
-/** The same properties as a single webhook has in its headers. A customer is told none of the tenant's names. */
+/** The properties that a single webhook has in its headers. A customer is not told the tenant's internal names. */
 export function itemProperties(facts: MessageFacts, toCustomer: boolean): object {
   const properties = {
     messageId: facts.id,
@@ -60,7 +60,10 @@ export function itemProperties(facts: MessageFacts, toCustomer: boolean): object
   });
 }
 
-/** JSON is spliced in as it is, so that its numbers are untouched. Unless `checked` already, it is parsed first, or it could forge other items. */
+/**
+ * A JSON body is inserted as it is, so that its numbers are untouched. Unless it has been `checked` already, it is
+ * first tested to be valid JSON, or it could close its own item and forge others.
+ */
 export function plainItem(
   id: string,
   properties: object,
@@ -76,15 +79,18 @@ export function plainItem(
   return encoded(`${head},"bodyBase64":"${body.toString("base64")}"}`);
 }
 
-/** `event` is in the structured mode. The id comes first, so that the start of a batch names the messages that it quotes. */
+/**
+ * `event` is in the structured mode. The id comes first, so that the start of a batch names the messages that it
+ * quotes.
+ */
 export function cloudEventItem(id: string, contentType: string, event: Buffer): EncodedItem {
   const attribute = `"${ITEM_ID_ATTRIBUTE}":"${id}"`;
   const members = decodeByContentType(event, contentType).trim().slice(1, -1);
-  // An event that has been in a batch before has the attribute already, and of two, a parser keeps the last.
+  // An event from an earlier batch has the attribute already. Ours is repeated at the end, since parsers keep the last.
   return encoded(`{${attribute},${members}${members.includes(`"${ITEM_ID_ATTRIBUTE}"`) ? `,${attribute}` : ""}}`);
 }
 
-/** What a body has besides its items, the last of which has no comma. */
+/** The bytes of a batch's body besides its items. One is taken off, since the last item has no comma. */
 export function frameBytes({ opening, closing }: BatchFormat): number {
   return opening.length + closing.length - 1;
 }

@@ -5,7 +5,10 @@ import { Gathering, type GatheringOwner } from "./gathering.ts";
 import type { Destination, Item, ItemOutcome } from "./item.ts";
 import { sendBatch, type Trials } from "./send-batch.ts";
 
-/** While this many messages wait for batches, further batches go without waiting. A place takes up to 2 KB. */
+/**
+ * While this many messages wait in the database for their batches, further batches are sent without waiting. Each such
+ * message has a `Place` in memory, of up to 2 KB.
+ */
 const MOST_PLACES = 50_000;
 
 /** Gathers this process's batches, and sends them. */
@@ -21,18 +24,19 @@ export class Batcher implements GatheringOwner {
     engine.notices.on("settings", (tenantIds) => {
       for (const id of tenantIds) if (this.#gatherings.has(id)) void engine.activity.track(this.#review(id));
     });
-    // So that the next worker knows of them, and keeps their time.
+    // At shutdown the messages that wait for a batch are made ready, so that the next worker sees them and sends on
+    // time.
     engine.stopping.addEventListener("abort", () => {
       for (const own of this.#gatherings.values()) for (const gathering of own.values()) gathering.recall();
     });
   }
 
-  /** Items with one `key` share calls. With `byItself` it goes now, as a batch of one. */
+  /** Items with the same `key` share calls. With `byItself`, the item is sent at once as a batch of one. */
   join(key: string, to: Destination, given: Omit<Item, "settle" | "reject">, byItself: boolean): Promise<ItemOutcome> {
     const { activity } = this.engine;
     return new Promise((resolve, reject) => {
       let waits = true;
-      // The batch counts as activity in place of its items, since a wait for an endpoint must not.
+      // The batch counts as activity in place of its items, because time spent waiting for an endpoint must not count.
       const end = <Value>(finish: (value: Value) => void, value: Value): void => {
         if (waits) activity.begin();
         waits = false;
@@ -72,7 +76,7 @@ export class Batcher implements GatheringOwner {
   }
 
   async #review(tenantId: number): Promise<void> {
-    // If the settings cannot be read now, the messages meet them when their batch is due.
+    // If the settings cannot be read now, the change takes effect when each batch is due.
     await this.engine.catalogs.fresh(tenantId).catch(() => undefined);
     for (const gathering of this.#gatherings.get(tenantId)?.values() ?? []) gathering.review();
   }

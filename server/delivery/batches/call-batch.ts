@@ -17,7 +17,7 @@ export interface FailedCall {
   result: Extract<CallResult, { kind: "failed" }>;
 }
 
-/** Otherwise the items have been settled: the endpoint has `accepted` the call, or they were `putBack` to wait. */
+/** Unless the call failed, its items have been settled: the endpoint `accepted` it, or they were `putBack` to wait. */
 export type Called = FailedCall | { kind: "accepted" | "putBack" };
 
 const KEPT_REASON = 300;
@@ -53,7 +53,8 @@ export async function callBatch(
   const { items = [], unwanted = [] } = Object.groupBy(given, (item) => (item.abandoned() ? "unwanted" : "items"));
   for (const item of unwanted) item.settle({ kind: "abandoned" });
   if (!items[0]) return { kind: "putBack" };
-  // New for each call. A receiver that named a failed item, and drops repeats by this id, must not drop its retry.
+  // Each call has a new id. Otherwise a receiver that drops repeats by id would drop the retry of an item that it
+  // failed.
   const batch = { id: randomId(BATCH_PREFIX), size: items.length };
   const outcome = await host.dispatcher.send({
     ...how,
@@ -74,7 +75,7 @@ export async function callBatch(
   }
 
   const attempt: Attempt = { ...outcome.attempt, batch };
-  // An answer can quote any item, and erasing that one would not reach the timelines of the others.
+  // The answer is not kept: it can quote any item, and erasing that message would not clean the others' timelines.
   if (batch.size > 1) attempt.response = attempt.responseHeaders = undefined;
   const failed = (more?: Partial<Attempt>): FailedCall => ({
     kind: "failed",

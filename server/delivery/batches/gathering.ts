@@ -16,9 +16,9 @@ export interface GatheringOwner {
 }
 
 /**
- * The next batch for one destination. Its items are in memory only for a moment. For a longer wait their deliveries are
- * set aside until the batch is due, where a purge, an expiry or another worker finds them like any other, and only
- * their places are kept here, to recall them as soon as the batch is full.
+ * The next batch for one destination. Its items stay in memory only briefly. For a longer wait, their deliveries are
+ * scheduled in the database until the batch is due, where a purge, an expiry or another worker finds them like any
+ * other. Only a `Place` for each stays in memory, so that they can be recalled as soon as the batch is full.
  */
 export class Gathering {
   #to: Destination;
@@ -33,7 +33,9 @@ export class Gathering {
   #dueAt = Number.POSITIVE_INFINITY;
   #timer: NodeJS.Timeout | undefined;
   #soon: NodeJS.Immediate | undefined;
-  /** While it is set, every place has been recalled. */
+  /**
+   * Set from the moment that all the items which wait in the database are recalled, until the wait for them is over.
+   */
   #recall: "committing" | "committed" | undefined;
 
   constructor(owner: GatheringOwner, to: Destination, ended: () => void) {
@@ -47,7 +49,7 @@ export class Gathering {
     const now = this.#owner.engine.clock.now();
     const place = this.#places.get(item.id);
     this.#to = to;
-    // Something else has woken it, such as another of its actions.
+    // The item came back early for another reason, such as another of the message's actions. It goes on waiting.
     if (place && !place.recalled && Math.min(item.dueAt, place.until) > now) {
       place.delivery = item.delivery;
       item.settle({ kind: "gathering", place });
@@ -63,7 +65,7 @@ export class Gathering {
     this.#linger.noteItem();
     if (!place && item.dueAt <= now) this.#linger.noteOverdue(item.resumed);
     this.#watch();
-    // A group's members come one after another, and each would otherwise wait for a tick.
+    // An overdue item is looked at now. A group's members come one after another, and each would otherwise wait a tick.
     if (item.dueAt <= now) this.#soon ??= setImmediate(() => this.#look());
     if (this.#items.length >= max) this.#send();
     else if (this.#items.length + this.#places.size >= max || this.#itemBytes + this.#placeBytes > room) this.recall();
@@ -77,7 +79,7 @@ export class Gathering {
     this.#owner.places.used--;
   }
 
-  /** What waits under settings that have changed is looked at again. */
+  /** Recalls the waiting items if their rule or subscription has changed, so that the new settings apply to them. */
   review(): void {
     if (this.#to.isOutdated()) this.recall();
   }
@@ -89,7 +91,7 @@ export class Gathering {
     for (const [, place] of wanted) place.recalled = true;
     this.#recall = "committing";
     this.#watch();
-    // If it fails, their own timers bring them.
+    // If the commit fails, the deliveries still come back when their scheduled time is reached.
     void this.#commitRecall(wanted)
       .catch(() => undefined)
       .finally(() => {
@@ -107,7 +109,7 @@ export class Gathering {
     }
   }
 
-  /** The ticks count as activity for all the items that are in memory. */
+  /** Starts the ticks at which the batch is looked at. They count as activity for all the items that are in memory. */
   #watch(): void {
     if (this.#timer) return;
     this.#owner.engine.activity.begin();
@@ -157,7 +159,9 @@ export class Gathering {
     this.#dueAt = this.#places.values().reduce((first, { dueAt }) => Math.min(first, dueAt), Number.POSITIVE_INFINITY);
   }
 
-  /** Those that are `leaving` stay ready, for the next worker or the new settings. */
+  /**
+   * Sends the items to wait in the database. With `leaving` they stay ready, for the next worker or the new settings.
+   */
   #setAside(leaving: boolean): void {
     for (const { id, delivery, bytes, dueAt, settle } of this.#takeItems()) {
       const place = { delivery, bytes, dueAt, until: this.#dueAt, recalled: leaving };

@@ -11,46 +11,46 @@ export interface Destination {
   format: BatchFormat;
   path: string | undefined;
   headers: Record<string, string> | undefined;
-  /** Whether its rule or subscription has changed since. */
+  /** Whether the batch's rule or subscription has changed since this was made. */
   isOutdated(): boolean;
   /** Whether the lane is still bringing messages that are ready, some of which may be for this batch. */
   moreComing(): boolean;
 }
 
-/** The place in a batch of a message that waits for it in the database. */
+/** What is kept in memory of a message while it waits in the database for its batch. */
 export interface Place {
   delivery: DeliveryKey;
   bytes: number;
   /** When the message has waited long enough. */
   dueAt: number;
-  /** When its batch is to go, which an earlier message may decide. */
+  /** When its batch is to be sent. That is before `dueAt` if another of the batch's messages is due sooner. */
   until: number;
-  /** The batch wants it back now. */
+  /** The message is to go back to the lane now, and not wait for `until`. */
   recalled: boolean;
 }
 
 export type ItemOutcome = (Outcome | { kind: "gathering"; place: Place }) & {
-  /** Of a failure: it was the item's own, so its retries go alone. */
+  /** For a failure: this item was the cause, so it is retried in a batch of its own. */
   alone?: boolean;
-  /** Of a failure: the same for all that shared the call, so that they are tried again together. */
+  /** For a failure: the retry's jitter. Items that shared the call get the same, so that they are retried together. */
   jitter?: number;
 };
 
 /** One message on its way in a batch. */
 export interface Item extends EncodedItem {
-  /** The `webhook-id` that it would have by itself. */
+  /** The `webhook-id` that the message would have if it were sent outside a batch. */
   id: string;
   messageId: string;
   delivery: DeliveryKey;
   dueAt: number;
-  /** It was parked, and its endpoint expects it. */
+  /** The message was parked, and the endpoint has reserved room for it. */
   resumed: boolean;
-  /** It has failed by itself before. */
+  /** The item has failed in a batch of one before. */
   alone: boolean;
   hasFailed: boolean;
   /** One more failure would use up its retries. */
   lastTry: boolean;
-  /** The failed calls that it shared, and that cost it no retry because the batch was then split. */
+  /** Failed calls that the item was part of. They cost it no retry, because the batch was then split. */
   splitCalls: Attempt[];
   abandoned(): boolean;
   /** One of these two is called, once. */

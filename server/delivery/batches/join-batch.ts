@@ -28,7 +28,10 @@ export function hasRuleChanged(
   );
 }
 
-/** The wait is counted from its arrival, so one that was behind its group or a limit does not wait again. Nor does a retry. */
+/**
+ * When the message's batch must be sent. The wait counts from the message's arrival, so a message that was held up by
+ * its group or by a limit does not wait again. A retry is due at once.
+ */
 function dueAtOf(
   { arrivedAt, data: { expiresAt } }: Delivery,
   { attempts, retryAt }: ActionProgress,
@@ -40,12 +43,12 @@ function dueAtOf(
   return Math.min(waited, (expiresAt ?? Number.POSITIVE_INFINITY) - BEFORE_EXPIRY_MS);
 }
 
-/** A CloudEvent's attributes are in the event. */
+/** Drops the `ce-` headers, since in a batch each CloudEvent has its attributes in its own JSON. */
 function withoutAttributes(headers: Record<string, string> = {}): Record<string, string> {
   return Object.fromEntries(Object.entries(headers).filter(([name]) => !name.startsWith(ATTRIBUTE_PREFIX)));
 }
 
-/** Apart from the pass, so that a batch that waits for minutes keeps no message's body in memory. */
+/** A function of its own, so that the closure does not hold the pass and its body while a batch waits for minutes. */
 function outdatedCheck(catalog: Catalog, { id, subscription }: Endpoint, action: ActionProgress): () => boolean {
   const { trigger, rule, version } = action;
   return subscription
@@ -57,7 +60,10 @@ function backlogCheck({ turns }: PassHost, { lane }: Work, { tenantId, queueId }
   return () => lane.isBehind() || turns.hasWaiting({ tenantId, queueId });
 }
 
-/** Sends what would have been `call` as an item of a batch. The failed calls that it survives are added to `splitCalls`. */
+/**
+ * Sends what would have been one call as an item of a batch. Failed calls that cost the item no retry, because their
+ * batch was split, are added to `splitCalls`.
+ */
 export function joinBatch(
   host: PassHost,
   work: Work,
@@ -78,7 +84,7 @@ export function joinBatch(
     settings: max === settings.max ? settings : { ...settings, max },
     format: cloudEvent ? CLOUD_EVENT_BATCH : PLAIN_BATCH,
     path: content.path,
-    // A call that is held for a listener keeps its order, and can be erased, by its message's properties.
+    // A call that is held for `signalbox listen` needs its message's properties, to keep its order and to be erasable.
     headers: listen ? { ...withoutAttributes(propertyHeaders(facts, action.attempts + 1)), ...built } : built,
     isOutdated: outdatedCheck(catalog, endpoint, action),
     moreComing: backlogCheck(host, work, delivery),
@@ -102,7 +108,7 @@ export function joinBatch(
     hasFailed: action.failures > 0,
     lastTry: action.failures >= retry.delaysSeconds.length,
   };
-  // An endpoint that takes no calls parks it at once, unless it is to be the breaker's probe.
+  // If the endpoint takes no calls, the item goes alone: it is then parked at once, or serves as the breaker's probe.
   const byItself = max === 1 || !host.dispatcher.takesCalls(endpoint);
   if (!byItself) work.sharesCall();
   const request = built || content.path ? JSON.stringify([content.path, built]) : "";

@@ -1,8 +1,8 @@
 /** While items are in memory, their batch is looked at this often. */
 export const TICK_MS = 10;
-/** How many ticks may pass with no new item, and how many in all. */
+/** A batch waits for at most `quiet` ticks with no new item, and for at most `most` ticks in all. */
 const USUALLY = { quiet: 5, most: 25 };
-/** The same while the lane works through a backlog, whose messages come in pages. */
+/** The limits while the lane works through a backlog. They are longer, since those messages are read in pages. */
 const IN_BACKLOG = { quiet: 25, most: 200 };
 
 /**

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { decodeByContentType } from "../../platform/media-type.ts";
 
-/** The form in which a function tells AWS Lambda the same, so that its handlers and their libraries carry over. */
+/** The field by which an AWS Lambda function reports failed items, so that such handlers work here unchanged. */
 const FIELD = "batchItemFailures";
 const Answer = z.object({
   [FIELD]: z.array(z.object({ itemIdentifier: z.string(), error: z.string().optional().catch(undefined) })).nullish(),

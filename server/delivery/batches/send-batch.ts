@@ -2,10 +2,10 @@ import { FAILING_MESSAGES, mayBlameContent } from "../webhooks/outage.ts";
 import { type BatchHost, type Called, callBatch, type FailedCall } from "./call-batch.ts";
 import type { Destination, Item } from "./item.ts";
 
-/** One bad item makes at most two parts fail in a row. After more, the endpoint must show again that it is up. */
+/** One bad item fails at most two parts in a row. After this many, the endpoint must show again that it is up. */
 const FAILURES_IN_DOUBT = 3;
 
-/** For each endpoint, the trial that is under way. It says whether the endpoint has accepted an item. */
+/** For each endpoint, the test under way of whether it is up. It gives true if the endpoint accepts a single item. */
 export type Trials = Map<number, Promise<boolean>>;
 
 function fail({ items, result }: FailedCall, alone: boolean): void {
@@ -53,7 +53,8 @@ class Split {
   }
 
   async #call(items: Item[]): Promise<Called["kind"]> {
-    // As resumed, it waits for the endpoint's limits in memory. Parked, its items would be mixed with others again.
+    // `resumed` makes the call wait in memory for the endpoint's limits. If parked, its items would be mixed with
+    // others.
     const called = await callBatch(this.#host, this.#to, items, { resumed: true, suspect: this.#wasUp });
     if (called.kind === "failed" && called.items.length > 1) this.#parts.push(called);
     else if (called.kind === "failed") fail(called, true);
@@ -72,7 +73,10 @@ class Split {
     return trial;
   }
 
-  /** As many as open the breaker if all fail. They are taken from all over, since bad items often come together. */
+  /**
+   * Sends single items until one is accepted, and at most as many as would open the breaker if all failed. They are
+   * picked from all over the batch, since bad items often come together.
+   */
   async #trySingles(): Promise<boolean> {
     for (let tried = 0; tried < FAILING_MESSAGES; tried++) {
       const parts = this.#parts.filter(({ items }) => items.length > 0);
@@ -85,7 +89,10 @@ class Split {
     return false;
   }
 
-  /** What is left waits for its retry. But no item is dead-lettered for a call that it shared. */
+  /**
+   * The remaining items wait for their retry. One on its last try is first sent alone, so that no item is dead-lettered
+   * for a call that it shared.
+   */
   async #giveUp(): Promise<void> {
     const last = this.#parts.flatMap((part) => {
       const { lastTry = [], others = [] } = Object.groupBy(part.items, (it) => (it.lastTry ? "lastTry" : "others"));
@@ -103,7 +110,7 @@ export async function sendBatch(host: BatchHost, to: Destination, items: Item[],
   if (called.kind !== "failed") return;
   const mayBeItsOwn = mayBlameContent(called.result.attempt);
   if (called.items.length === 1) fail(called, mayBeItsOwn || items.some(({ alone }) => alone));
-  // A timeout or a 503 is seldom an item's doing, so it takes a second failure to suspect one.
+  // An item seldom causes a timeout or a 503, so such a batch is split only on an item's second failure or last try.
   else if (mayBeItsOwn || called.items.some(({ hasFailed, lastTry }) => hasFailed || lastTry))
     await new Split(host, to, trials, called).run();
   else fail(called, false);

@@ -6,7 +6,7 @@ import { readPem } from "./read-pem.ts";
 
 /** Each handshake signs on the event loop, and twice the bits take eight times as long. */
 const MAX_RSA_BITS = 4096;
-/** An issuer's clock may be a little ahead, so that a new certificate seems not to have begun. */
+/** An issuer's clock may be a little ahead, so that a new certificate seems not to be valid yet. */
 const CLOCK_SKEW_MS = 5 * 60_000;
 
 function requireCertificates(certificates: X509Certificate[], field: string): void {
@@ -21,13 +21,13 @@ function refuseInvalid(certificate: X509Certificate, now: number, field: string)
     throw invalidField(field, `the certificate "${subject}" is not valid before ${validFromDate.toISOString()}.`);
 }
 
-/** The authorities' certificates as they are stored. A key among them is dropped. */
+/** Checks the authorities' certificates, and gives them in the stored form. A private key among them is dropped. */
 export function checkAuthority(given: string, stored: string | null | undefined, now: number, field: string): string {
   if (given === stored) return given;
   const { certificates } = readPem(given, field);
   requireCertificates(certificates, field);
   const pem = certificates.join("");
-  // Bundles often hold some that have ended.
+  // Bundles often hold some expired certificates, so only the one that lasts longest must be valid.
   const longest = certificates.reduce((a, b) => (b.validToDate > a.validToDate ? b : a));
   if (pem !== stored) refuseInvalid(longest, now, field);
   return pem;
@@ -53,8 +53,9 @@ interface Pair {
 }
 
 /**
- * The chain with the key's own certificate first, and the key apart, as they are stored. The key may come in the
- * certificate's text, as in a combined file. `keyKept` says that it came in neither, and is the stored one.
+ * Checks a client certificate, and gives the stored form: the chain, with the key's own certificate first, and the key
+ * apart. The key may be in the certificate's text, as in a combined file. `keyKept` says that no key was given, so the
+ * stored one stays.
  */
 export function checkClientCertificate(
   given: { certificate: string; key?: string },
@@ -79,7 +80,7 @@ export function checkClientCertificate(
     throw invalidField(keyField, `${fault}. Give the key that it was issued for.`);
   }
   const certificate = [own, ...certificates.filter((it) => it !== own)].join("");
-  // One that has ended while it was stored must not hold up other changes, such as a pause.
+  // A stored certificate that has since expired must not block other changes, such as pausing the endpoint.
   if (certificate !== stored.certificate) refuseInvalid(own, now, field);
   const pem = key.export({ type: "pkcs8", format: "pem" }).toString();
   refuseUnusable(certificate, pem, field);

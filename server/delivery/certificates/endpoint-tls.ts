@@ -6,10 +6,10 @@ import type { OutboundClient, OutboundRequest } from "../../platform/outbound/ou
 import { isUntrusted } from "../../platform/outbound/transport-failure.ts";
 import { type CertificateFacts, factsOf } from "./describe-certificates.ts";
 
-/** Many servers send no alert that would say so. */
+/** Many servers refuse a client certificate by closing the connection, with no TLS alert to say why. */
 const SILENT_REFUSAL = "A host may also do that if it does not accept the client certificate.";
 
-/** The client certificate and authority of one revision of an endpoint. Its connections are its own. */
+/** The client certificate and authority of one revision of an endpoint. No other endpoint shares its connections. */
 export class EndpointTls {
   readonly #client: CertificateFacts | undefined;
   readonly #endsAt: number;
@@ -26,13 +26,13 @@ export class EndpointTls {
     this.#authority = certificateAuthority ?? undefined;
   }
 
-  /** Says so if the client certificate has expired. */
+  /** Gives a sentence for the history if the client certificate has expired. */
   expiry(now: number): string | undefined {
     if (now <= this.#endsAt) return undefined;
     return `The client certificate "${this.#client?.subject}" expired at ${this.#client?.endsAt}, so no call was made.`;
   }
 
-  /** With an authority, it trusts that alone. It may be an intermediate one. */
+  /** If the endpoint names an authority, only that one is trusted. It may be an intermediate authority. */
   async request(outbound: OutboundClient, request: OutboundRequest): Promise<OutboundResult> {
     const ca = this.#authority;
     this.#own ??= createSecureContext({ ...this.#identity, ...(ca && { ca, allowPartialTrustChain: true }) });

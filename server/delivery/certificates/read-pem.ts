@@ -62,7 +62,7 @@ function keyIn(der: Buffer, field: string): KeyObject | undefined {
   }
 }
 
-/** Base64 alone: of a binary (DER) file, or of a whole PEM file, as Kubernetes keeps one. */
+/** Reads base64 with no BEGIN line: that of a binary (DER) file, or of a whole PEM file, as Kubernetes stores one. */
 function readBare(base64: string, field: string): PemContents {
   const bytes = Buffer.from(BASE64.test(base64) ? base64 : "", "base64");
   if (bytes.includes("-----BEGIN")) return readPem(bytes.toString(), field);

@@ -3,7 +3,9 @@ import { headerText } from "../../platform/header-text.ts";
 import { ATTRIBUTE_PREFIX, type Attributes, attributeHeaders, faultOfAttributes, isStructured } from "./attributes.ts";
 import { readEnvelope } from "./read-envelope.ts";
 
-/** As the HTTP binding says: a quoted string is unquoted, and then percent-decoded once. It throws if that is not UTF-8. */
+/**
+ * As the HTTP binding says: a quoted string is unquoted, and then percent-decoded once. It throws if that is not UTF-8.
+ */
 function attributeOf(header: string): string {
   const quoted = /^"((?:[^"\\]|\\.)*)"$/.exec(header)?.[1];
   // Some SDKs encode nothing, so a percent sign that begins no escape stands for itself.

@@ -15,7 +15,10 @@ export async function eraseFromInboxes({ pool }: Platform, tenantId: number, mes
   return rowCount ?? 0;
 }
 
-/** The same by what the requests themselves say, since one can outlast its message's retention. Messages after `lastId` keep theirs. */
+/**
+ * Like `eraseFromInboxes`, but goes by the group or correlation id in the requests themselves, since a request can
+ * outlast its message's retention. The requests of messages after `lastId` are kept.
+ */
 export async function eraseFromInboxesBy(
   platform: Platform,
   tenantId: number,

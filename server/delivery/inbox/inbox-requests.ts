@@ -3,7 +3,7 @@ import type { Definition } from "../../catalog/kinds.ts";
 import { isoTime, Time } from "../../platform/clock.ts";
 import type { Platform } from "../../platform/platform.ts";
 
-/** With the five minutes between clean-ups, no body is stored for an hour. */
+/** Clean-ups run every five minutes, so no request's body is stored for as long as an hour. */
 const KEPT_MS = 50 * 60_000;
 
 export const InboxRequest = z.object({

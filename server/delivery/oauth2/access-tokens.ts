@@ -4,11 +4,11 @@ import type { TokenAnswer } from "./request-token.ts";
 export interface AccessToken {
   kind: "token";
   value: string;
-  /** From then on, a call has the next token fetched, and does not wait for it. */
+  /** After this time, a call starts fetching the next token in the background, and still uses this one. */
   renewAt: number;
-  /** A little before its end, so that it is still valid when the call arrives. */
+  /** A little before the token expires, so that it is still valid when the call arrives. */
   usableUntil: number;
-  /** Before then, a 401 is not put down to the token. */
+  /** Before this time, a 401 is not blamed on the token, and so causes no new one to be fetched. */
   trustedUntil: number;
 }
 
@@ -18,7 +18,10 @@ type TokenResult = AccessToken | Exclude<TokenAnswer, { kind: "token" }>;
 const ASSUMED_LIFETIME_SECONDS = 600;
 const LONGEST_RENEWAL_LEAD_MS = 5 * 60_000;
 const LONGEST_MARGIN_MS = 10_000;
-/** Between requests that are unlikely to help: after a failed renewal, and while a receiver refuses new tokens too. */
+/**
+ * The pause between token requests that are unlikely to help: after a failed renewal, and while a receiver refuses new
+ * tokens too.
+ */
 const PAUSE_MS = 10_000;
 
 /** The token that all of this process's calls to one revision of an endpoint share. It is only ever in memory. */
@@ -54,7 +57,7 @@ export class AccessTokens {
     return true;
   }
 
-  /** The receiver took it, so a later 401 means that it has been revoked. */
+  /** The receiver has accepted the token, so a later 401 means that it has been revoked. */
   accepted(token: AccessToken): void {
     token.trustedUntil = 0;
   }

@@ -4,7 +4,10 @@ import type { Exchanged } from "../webhooks/outcome.ts";
 import { possibleKeys, spellingsOf } from "../webhooks/spellings.ts";
 import type { AccessToken, AccessTokens } from "./access-tokens.ts";
 
-/** Tokens are not stored, so this is the one moment at which an echo of one can be found. A reply loses it too. */
+/**
+ * Blanks any token that the answer repeats, also in an answer that becomes a reply. Tokens are not stored, so this
+ * cannot be done later.
+ */
 function withoutTokens(response: OutboundResponse, sent: AccessToken[]): OutboundResponse {
   const secrets = { confidential: spellingsOf(sent.flatMap(({ value }) => possibleKeys(value))) };
   const blank = (text: string): string => blankSecrets(text, secrets);

@@ -8,9 +8,11 @@ import type { OutboundRequest } from "../../platform/outbound/outbound-client.ts
 export interface TokenClient {
   auth: OAuth2Auth;
   secret: string;
-  /** Makes the request as the endpoint's own calls are made: behind its guard, with its certificates and its timeout. */
+  /**
+   * Makes the request as the endpoint's own calls are made: behind its guard, with its certificates and its timeout.
+   */
   send(request: Omit<OutboundRequest, "timeoutMs" | "owner">): Promise<OutboundResult>;
-  /** Makes a text of the token server's fit to be stored and shown. */
+  /** Makes text from the token server safe to store and to show. */
   storable(text: string): string;
 }
 

@@ -23,7 +23,7 @@ type Subscription = Definition<"subscription">;
 const COPIES_AT_ONCE = 200;
 /** How many of the subscriptions whose conditions did not hold are named in the history. */
 const NAMED_VERDICTS = 20;
-/** A tenant that is always busy still gets a part each second. */
+/** The longest wait between two parts, so that a tenant that is always busy still has one part copied each second. */
 const LONGEST_PAUSE_MS = 1000;
 const LOOK_MS = 10;
 const NOT_BEGUN: Copying = { after: 0, count: 0 };
@@ -31,9 +31,9 @@ const NOT_BEGUN: Copying = { after: 0, count: 0 };
 /** What each of `count` copies begins with. */
 function copyOf({ messageId, priority, size, group, data }: Delivery, count: number): Arrival {
   const { expiresAt, hops, reportTo } = data;
-  // A message that has come straight from its sender has a whole budget of copies for each subscription.
+  // A message straight from its sender has no `budget` yet, so each subscription's copy starts with a whole one.
   const budget = data.budget && Math.max(0, Math.floor(data.budget / count) - 1);
-  // A message for many gives way to later ones for few, which would otherwise wait for all its calls.
+  // Many copies get a lower priority, or later messages for few subscriptions would wait for all of their calls.
   const yielding = count > COPIES_AT_ONCE ? Math.max(0, priority - 1) : priority;
   return { messageId, priority: yielding, size, group, data: { expiresAt, hops, budget, reportTo } };
 }
@@ -77,7 +77,7 @@ function giveAll(
         copying.verdicts = [...(copying.verdicts ?? []), [id, revision, verdict.condition]];
     } else {
       copying.count++;
-      // Only a webhook's copy waits on the topic, so only that one gives way.
+      // Only copies for webhooks wait on the topic, so a copy for a queue keeps the publication's priority.
       give(
         ledger,
         topic,
@@ -90,9 +90,12 @@ function giveAll(
   return copying;
 }
 
-/** Between two parts, so that a message for many leaves the event loop and half the tenant's calls to other messages. */
+/**
+ * Waits between two parts of a message with many copies, which leaves the event loop and half of the tenant's calls in
+ * flight to other messages.
+ */
 async function giveWay({ turns, dispatcher }: PassHost, publication: Delivery): Promise<void> {
-  // To the end of the topic's line, where the calls of the last part have begun.
+  // Waits for a turn at the end of the topic's line. By then the calls for the previous part have begun.
   await turns.run(publication, () => Promise.resolve());
   for (let waited = 0; waited < LONGEST_PAUSE_MS && dispatcher.isBusy(publication.tenantId); waited += LOOK_MS)
     await pause(LOOK_MS);
@@ -134,7 +137,7 @@ export async function copyPublication(host: PassHost, work: Work): Promise<Settl
       },
     };
     if (last) return settlement;
-    // Left as it is, it comes back to a lane.
+    // A settlement that changes nothing leaves the publication ready, so a lane takes it up again.
     if (!(await work.save(settlement)) || work.interrupted()) return { apply: () => undefined };
     await giveWay(host, delivery);
   }

@@ -12,7 +12,7 @@ export function defineCustomer(draft: Draft, { name, ...settings }: z.infer<type
   draft.put("customer", { name }, settings);
 }
 
-/** Its subscriptions go with it. */
+/** The customer's subscriptions are deleted too. */
 export function deleteCustomer(draft: Draft, ref: Ref): void {
   draft.scope.require("manage");
   draft.remove("customer", ref);

@@ -28,7 +28,7 @@ export const SubscriptionInput = SubscriptionSettings.omit({ switchedOff: true }
 });
 export type SubscriptionInput = z.infer<typeof SubscriptionInput>;
 
-/** What waits for a subscription and what it has been sent belong to its topic and its customer. */
+/** A subscription cannot change its topic or its customer, since its backlog and its history belong to those. */
 function refuseMove(stored: Entry<"subscription"> | undefined, input: SubscriptionInput): void {
   if (!stored) return;
   const again = "Delete the subscription, and make it again.";
@@ -56,7 +56,7 @@ function requireRoom(draft: Draft, name: string): void {
   throw new Refusal("conflict", message, { field: "customer" });
 }
 
-/** Creates or replaces. Returns the signing secret of a webhook that is new. */
+/** Creates or replaces a subscription. If it is new and has a webhook, returns the signing secret. */
 export function defineSubscription(draft: Draft, input: SubscriptionInput): { secret?: string } {
   const { name, manager, webhook, ...settings } = input;
   const { topic, customer, queue } = settings;
@@ -84,7 +84,7 @@ export function defineSubscription(draft: Draft, input: SubscriptionInput): { se
   return before ? {} : { secret };
 }
 
-/** What still waits for it is discarded. Its dead letters stay. */
+/** The copies that still wait for the subscription are discarded. Its dead letters stay. */
 export function deleteSubscription(draft: Draft, ref: ManagerRef): void {
   draft.scope.require("manage");
   draft.remove("subscription", ref);

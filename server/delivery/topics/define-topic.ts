@@ -7,7 +7,10 @@ import { defineQueue } from "../../engine/queues/define-queue.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { didYouMean } from "../../platform/near-names.ts";
 
-/** A topic is stored as a queue of the type "topic", so it can be named wherever a queue can. These of its settings apply. */
+/**
+ * A topic is stored as a queue of the type "topic", so it can be named wherever a queue can. These of its settings
+ * apply.
+ */
 export const TopicSettings = QueueSettings.pick({
   description: true,
   putEnabled: true,

@@ -29,7 +29,7 @@ function bodyOf(type: string, { name, manager, settings }: Subscription, details
   return Buffer.from(JSON.stringify({ type, subscription: name, manager, topic, customer, ...details }));
 }
 
-/** In the commit that makes the dead letter. */
+/** Publishes that a copy has used up its retries. Call it in the commit that makes the dead letter. */
 export function publishExhausted(
   ledger: Ledger,
   subscription: Subscription,
@@ -38,7 +38,7 @@ export function publishExhausted(
 ): void {
   const { tenantId, manager } = subscription;
   const catalog = ledger.catalog(tenantId);
-  // An event that fails is no event, or one failing subscription would feed itself.
+  // An event that cannot be delivered causes no further event, or a failing subscription would make them endlessly.
   if (message.properties.class === "report" || !catalog.find("queue", EVENTS_TOPIC, manager)) return;
   const route = openRoute(catalog, manager, EVENTS_TOPIC);
   if (route.kind === "noRoute") return;
@@ -61,7 +61,7 @@ export function publishExhausted(
   enqueue(ledger, route.queue, { messageId: id, priority, size: body.length, group: null, data: {} });
 }
 
-/** Once for each revision of the subscription, however many processes find that it must be switched off. */
+/** Publishes the event once for each revision of the subscription, however many processes try to switch it off. */
 export async function publishSwitchedOff(engine: Engine, subscription: Subscription, cause: string): Promise<void> {
   const { tenantId, id, revision, manager } = subscription;
   if (!engine.catalogs.cached(tenantId).find("queue", EVENTS_TOPIC, manager)) return;

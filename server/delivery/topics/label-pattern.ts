@@ -7,7 +7,7 @@ import { matchesGlob } from "../../identity/tenants/grants.ts";
 const LEVEL_WILDCARD = /(?<=^|\/)[+#](?=$|\/)/;
 const ANY_WILDCARD = new RegExp(`\\*|${LEVEL_WILDCARD.source}`);
 
-/** A level that does not fit makes the latest `#` take one more, so there is no deeper backtracking. */
+/** When a level does not fit, the latest `#` takes one more level. Earlier ones are never tried again. */
 function matchesLevels(wanted: string[], levels: string[]): boolean {
   let [at, afterHash, takenUpTo] = [0, -1, 0];
   for (let level = 0; level < levels.length; ) {
@@ -28,19 +28,22 @@ function matches(pattern: string, label: string): boolean {
     : matchesGlob(pattern, label);
 }
 
-/** No patterns want every label. */
+/** An empty list of patterns matches every label. */
 export function wantsLabel(patterns: readonly string[], label: string): boolean {
   return patterns.length === 0 || patterns.some((pattern) => matches(pattern, label));
 }
 
-/** What a pattern is filed under: itself, or the text before its first wildcard as far as the last dot or slash. */
+/**
+ * A pattern's key in the index of subscriptions: the whole pattern if it has no wildcard, or else the text up to the
+ * last dot or slash before its first wildcard.
+ */
 export function keyOfPattern(pattern: string): string {
   const wildcard = pattern.search(ANY_WILDCARD);
   if (wildcard < 0) return `=${pattern}`;
   return `<${pattern.slice(0, Math.max(pattern.lastIndexOf(".", wildcard), pattern.lastIndexOf("/", wildcard)) + 1)}`;
 }
 
-/** Every key that a pattern which matches this label can be filed under. */
+/** Every index key under which a pattern that matches this label could be listed. */
 export function keysOfLabel(label: string): string[] {
   // "a/#" also matches "a".
   const keys = [`=${label}`, "<", `<${label}/`];

@@ -29,7 +29,7 @@ const UNWANTED: Settlement = {
   apply: (ledger, copy) => endStay(ledger, copy, { type: "discarded", cause: "unwanted" }),
 };
 
-/** By the commit's settings, since a subscription can be deleted during a call, and a failover can bring one back. */
+/** Goes by the commit's own settings, since a subscription can be deleted during a call, or restored by a failover. */
 function isUnsubscribed(ledger: Ledger, { tenantId, data }: Delivery): boolean {
   return ledger.catalog(tenantId).byId("subscription", data.subscription as number)?.deleted ?? true;
 }
@@ -38,7 +38,7 @@ function discardIfUnsubscribed(ledger: Ledger, copy: Delivery): void {
   if (isUnsubscribed(ledger, copy)) endStay(ledger, copy, { type: "discarded", cause: "unsubscribed" });
 }
 
-/** What becomes of a copy that the subscription turns out not to want. */
+/** Tests a copy against its subscription's labels and conditions. Gives a settlement only if it is not to be sent. */
 async function decide(host: PassHost, work: Work, subscription: Subscription): Promise<Settlement | undefined> {
   if (!wantsLabel(subscription.settings.labels, work.message.label ?? "")) return UNWANTED;
   const [verdict] = await testConditions(host, work, [subscription]);
@@ -67,7 +67,7 @@ function settleCall(
     discardIfUnsubscribed(ledger, ledger.latest(stored) as Delivery);
     return;
   }
-  // A member of a group was counted when it joined.
+  // A copy with a group was checked against the subscription's `maxDepth` when it was made.
   const waitsFirst = action.status === "pending" && !stored.data.actions && stored.group === null;
   const full = waitsFirst ? fullFailure(ledger, ledger.queue(stored), subscription) : undefined;
   settlePass(ledger, stored.data.undecided ? noteProgress(ledger, stored, { undecided: undefined }) : stored, pass);
@@ -77,7 +77,10 @@ function settleCall(
   else if (left?.state === "parked") ledger.afterCommit(() => unparker.noteCopy(left, subscription.id));
 }
 
-/** Takes one subscription's copy to its webhook, as a pass with one action. A queue's copy comes here only when it is sent again. */
+/**
+ * Sends one subscription's copy to its webhook, as a pass with one action. The copy for a subscribed queue comes here
+ * only when it is sent again.
+ */
 export async function sendCopy(host: TopicHost, work: Work): Promise<Settlement> {
   const { delivery, message, watch } = work;
   const catalog = host.catalogs.cached(delivery.tenantId);

@@ -8,7 +8,7 @@ import { keyOfPattern, keysOfLabel } from "./label-pattern.ts";
 type Subscription = Definition<"subscription">;
 type Addressed = Pick<Message, "label"> & { properties: Pick<Message["properties"], "customer"> };
 
-/** Files each subscription under its topic, and under its topic with each of its patterns. */
+/** An index that lists each subscription under its topic, and under its topic with each of its patterns' keys. */
 function byLabel(ofCustomers: boolean): Index<"subscription"> {
   const groupsOf = ({ settings: { topic, customer, labels }, manager }: Entry<"subscription">): string[] => {
     if ((customer !== null) !== ofCustomers) return [];
@@ -41,7 +41,9 @@ function ofCustomer(catalog: Catalog, topic: Entry<"queue">, customerId: number)
     .filter(({ settings, manager }) => settings.topic === topic.name && manager === topic.manager);
 }
 
-/** Whether the subscription may have the message at all: a customer's gets only what is for that customer, or for all. */
+/**
+ * Whether the subscription may have the message at all: a customer's gets only what is for that customer, or for all.
+ */
 export function isForSubscription(catalog: Catalog, { settings }: Subscription, { properties }: Addressed): boolean {
   const { customer } = properties;
   if (settings.customer === null || customer === ALL_CUSTOMERS) return true;
@@ -50,7 +52,7 @@ export function isForSubscription(catalog: Catalog, { settings }: Subscription, 
 
 /**
  * The subscriptions that may have the message and may want its label, in the order of their ids. Their patterns and
- * conditions are yet to be tested. It costs by their number, and not by that of the topic's subscriptions.
+ * conditions are yet to be tested. The cost grows with the number found, and not with all the topic's subscriptions.
  */
 export function candidatesFor(catalog: Catalog, topic: Entry<"queue">, message: Addressed): Subscription[] {
   const label = message.label ?? "";

@@ -69,7 +69,7 @@ function describeHealth(subscription: Subscription, row: Row): SubscriptionHealt
 
 export type HealthOf = (subscription: Subscription) => SubscriptionHealth;
 
-/** As the processes have last saved it, which they do every few seconds. */
+/** Reads the health that the processes last saved, which they do every few seconds. */
 export async function readSavedHealth({ pool }: Platform, subscriptions: Subscription[]): Promise<HealthOf> {
   const ids = subscriptions.map(({ id }) => id);
   const rows = new Map((ids.length > 0 ? await rowsOf<Row>(pool, readRows, [ids]) : []).map((row) => [row.id, row]));

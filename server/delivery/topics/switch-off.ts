@@ -12,7 +12,10 @@ export const FAILING_LIMIT_MS = 5 * 86_400_000;
 /** Who the audit log says did it. */
 const ACTORS = { gone: "Signalbox, on 410 Gone", failing: "Signalbox, after five days of failures" };
 
-/** Pauses a subscription's webhook, unless it was changed meanwhile. Its backlog stays. If this fails, the next failure tries again. */
+/**
+ * Pauses a subscription's webhook, unless it was changed meanwhile. Its backlog stays. If this fails, the next failure
+ * tries again.
+ */
 export async function switchOff(engine: Engine, seen: Subscription, cause: keyof typeof ACTORS): Promise<void> {
   const { tenantId, id, revision, settings } = seen;
   const { webhook } = settings;
@@ -23,7 +26,8 @@ export async function switchOff(engine: Engine, seen: Subscription, cause: keyof
   try {
     await engine.catalogs.fresh(tenantId);
     if (!webhook || webhook.paused || !isCurrent()) return;
-    // First, so that no crash can leave it off with nobody told. A topic that refuses the event does not keep it on.
+    // The event goes first, so that no crash can switch the webhook off with nobody told. If the topic refuses the
+    // event, the webhook is switched off all the same.
     await publishSwitchedOff(engine, seen, cause).catch((error: unknown) => {
       if (!(error instanceof Refusal) || error.code === "unavailable") throw error;
     });
@@ -36,7 +40,9 @@ export async function switchOff(engine: Engine, seen: Subscription, cause: keyof
   }
 }
 
-/** After a failed call. Any change of the subscription, such as switching it on again, gives it five more days. */
+/**
+ * Call it after a failed call. Any change of the subscription, such as switching it on again, restarts the five days.
+ */
 export async function switchOffIfHopeless(
   engine: Engine,
   subscription: Subscription,

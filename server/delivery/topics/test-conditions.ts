@@ -16,7 +16,7 @@ interface Test {
 const MATCH: Verdict = { kind: "match" };
 const compiled = new WeakMap<string[], Conditions>();
 
-/** A condition that names its rule sees the subscription's name, and there is no trigger. */
+/** In a subscription's conditions, the rule's name is the subscription's name, and the trigger's name is empty. */
 export function testSubscription({ name, conditions }: Test, subject: Subject): Verdict {
   if (conditions.length === 0) return MATCH;
   if (!compiled.has(conditions)) compiled.set(conditions, compileConditions(conditions));
@@ -31,7 +31,9 @@ export function testSubscriptions({ facts, tests }: { facts: MessageFacts; tests
 
 const inThread = threadTask(import.meta.url, testSubscriptions);
 
-/** Each subscription's verdict on the message. The body is parsed once for all, and off the event loop if it is large. */
+/**
+ * Each subscription's verdict on the message. The body is parsed once for all, and off the event loop if it is large.
+ */
 export async function testConditions(
   { catalogs, threads, turns }: PassHost,
   { delivery, message }: Work,

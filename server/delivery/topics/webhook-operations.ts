@@ -20,7 +20,7 @@ import type { CallHost } from "../webhooks/call-endpoint.ts";
 import type { Dispatcher } from "../webhooks/dispatcher.ts";
 import { endFailing } from "../webhooks/save-attempts.sql.ts";
 
-/** What can be done with an endpoint can be done with a subscription's webhook. Whoever calls checks the permission. */
+/** An endpoint's operations, for a subscription's webhook. The caller must check the permission. */
 
 type Subscription = Definition<"subscription">;
 
@@ -56,7 +56,7 @@ function asBatch(
   return { body: batchBody(PLAIN_BATCH, [item]).toString(), contentType: PLAIN_BATCH.contentType };
 }
 
-/** It is no message, so it has no history. If it succeeds, the subscription no longer counts as failing. */
+/** A test call is not a message, so it has no history. If it succeeds, the subscription no longer counts as failing. */
 export async function sendTestEvent(
   caller: Caller<CallHost & { dispatcher: Dispatcher }>,
   subscription: Subscription,
@@ -88,7 +88,7 @@ export function resetSubscriptionBreaker(caller: Caller, subscription: Subscript
 
 export function rotateSubscriptionSecret(draft: Draft, seen: Subscription, options: RotationOptions): Rotated {
   const subscription = draft.stored("subscription", seen) as Subscription | undefined;
-  // One that has been made again under the same name may be somebody else's.
+  // A subscription that was made again under the same name may belong to another customer.
   if (subscription?.id !== seen.id) throw new Refusal("not_found", "It has been deleted meanwhile.");
   const { sealed, ...rotated } = rotateSecrets(draft, requireWebhook(subscription), options);
   draft.put("subscription", subscription, subscription.settings, sealed);

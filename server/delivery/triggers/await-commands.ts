@@ -26,7 +26,7 @@ function withdraw(ledger: Ledger, tenantId: number, command: NonNullable<ActionP
   return true;
 }
 
-/** The commands of triggers that have been disabled. Such an action is done afresh if its trigger is enabled again. */
+/** Withdraws the commands of triggers that were disabled. The action starts afresh if its trigger is enabled again. */
 export function withdrawUnwantedCommands(
   ledger: Ledger,
   { tenantId }: Delivery,
@@ -62,7 +62,7 @@ function noteCommandEnd(ledger: Ledger, command: Delivery, step: Step): void {
   const actions = (origin.data.actions ?? []).map((action) => (action === ended ? after : action));
   const noted = noteProgress(ledger, origin, { actions });
   const finished = isRetrieved(noted.data) && actions.every(({ status }) => status === "done");
-  // At once, or its time to live could run out before the lane came to it.
+  // A finished message is consumed in this commit, or its time to live could run out before the lane reached it.
   if (finished && origin.state === "awaitingCommand") consumeForTriggers(ledger, noted);
   else if (origin.state !== "stuck") wakeForLane(ledger, noted);
 }

@@ -20,7 +20,7 @@ function webhookCall(
   { endpoint, content, batch, cloudEvent }: WebhookAction,
   abandoned: () => boolean,
 ): WebhookCall {
-  // An item has its properties in its JSON, and an event has them as attributes, which are made from the headers.
+  // A plain batch item has its properties in its JSON. A CloudEvent's attributes are made from these headers.
   const headers =
     batch && !cloudEvent ? {} : propertyHeaders(subject.facts, action.attempts + 1, isCustomers(endpoint));
   if (content.contentType) headers["content-type"] = content.contentType;
@@ -57,7 +57,7 @@ export async function callWebhook(
   unwanted: () => boolean,
 ): Promise<ItemOutcome["kind"]> {
   const { cloudEvent, batch, transactional } = webhook;
-  // Asked only of a call that has had to wait: one that begins at once was in time.
+  // This is asked only of a call that has had to wait. A call that begins at once has not expired.
   const abandoned = (): boolean => unwanted() || hasExpired(pass.delivery, host.clock.now());
   const call = webhookCall(pass, action, webhook, abandoned);
   if (cloudEvent) Object.assign(call, asCloudEvent(cloudEvent, pass.subject.facts, call));

@@ -9,7 +9,7 @@ import { withoutNearNames } from "../../platform/near-names.ts";
 import { nextDelayMs } from "../webhooks/retry-delay.ts";
 import { actionFailedStep, failForGood, type Send } from "./pass.ts";
 
-/** What each copy inherits of the delivery's budget. Negative when there is too little to make them all. */
+/** The budget of further copies that each new copy inherits. Negative if the delivery's budget is too small for all. */
 export function budgetShare(ledger: Ledger, delivery: Delivery, actions: ActionProgress[]): number | undefined {
   const copies = actions.reduce((sum, action) => sum + action.copies, 0);
   if (copies === 0) return delivery.data.budget;
@@ -44,7 +44,9 @@ function routesOf(
   ledger.record(delivery, actionFailedStep(action, detail));
 }
 
-/** A command's action is not done until its program has exited. Across a channel no word of that comes back. */
+/**
+ * A command's action waits for its program to exit, unless the command crosses a channel, from where no word returns.
+ */
 function isAwaited({ as }: Send, { destination }: Route): boolean {
   return as === "command" && !destination;
 }
@@ -76,7 +78,7 @@ function put(
   }
   const id = newMessageId(ledger.now);
   const properties = { ...child.properties, queueId: to, sentAt: ledger.now, source: route.queue.manager, via };
-  // It is the whole transaction that is tried again.
+  // In a transaction the command has no retries of its own, since the whole transaction is tried again.
   if (awaitedBy && transactional && properties.command)
     properties.command = { ...properties.command, retryDelaysSeconds: [] };
   ledger.record(delivery, { type: "sent", as, trigger, rule, to, child: id });

@@ -14,7 +14,7 @@ import { requireRuleTargets } from "../rules/require-rule-targets.ts";
 
 export const TriggerInput = TriggerSettings.extend(ManagerRef.shape);
 
-/** A trigger reads with no token behind it, so whoever sets it on a queue must be allowed to do what it does there. */
+/** A trigger acts with no token, so whoever sets it on a queue must be allowed to do all that it does there. */
 function requireWatching(scope: Scope, { processing }: TriggerSettings, queue: QueueName): void {
   scope.require("manage", queue);
   scope.require("peek", queue);
@@ -26,7 +26,7 @@ export function defineTrigger(draft: Draft, { name, manager, ...settings }: z.in
   const saved = draft.find("trigger", name, manager);
   if (saved) scope.require("manage", watchedName(draft, saved));
   const queue = watchedName(draft, { manager, settings });
-  // Also on a remote queue itself, which the trigger would watch if it were made local.
+  // The name as given is checked too: it may be a remote queue, which the trigger would watch if it were made local.
   for (const it of [parseAddress(settings.queue, manager), queue]) requireWatching(scope, settings, it);
   // A trigger that has outlived its queue can still be edited.
   if (saved?.settings.queue !== settings.queue) requireWatchable(draft, { manager, settings });
@@ -47,13 +47,13 @@ function requireMove(draft: Draft, trigger: Entry<"trigger">, from: QueueName): 
   const { settings, manager } = trigger;
   const to = watchedName(draft, trigger);
   scope.require("manage", from);
-  // Whoever made the trigger was allowed the name that it has.
+  // The trigger now watches the very name in its settings, which was checked when the trigger was made.
   if (formatAddress(to) === formatAddress(parseAddress(settings.queue, manager))) return;
   requireWatching(scope, settings, to);
   for (const rule of settings.rules) requireRuleTargets(draft, scope, rule, to.manager);
 }
 
-/** To point a remote queue elsewhere moves the triggers that name it, and needs what moving them oneself would. */
+/** Pointing a remote queue elsewhere moves the triggers that name it, and so needs the permissions for moving them. */
 export const refuseForbiddenMoves: SettingsFollower = async ({ catalog, draft, changes }) => {
   for (const trigger of movedTriggers(catalog, draft, changes)) {
     try {

@@ -51,7 +51,7 @@ export function finishDelivery(ledger: Ledger, delivery: Delivery, pass: Pass, l
       peekFailure.reason,
       peekFailure.detail,
     );
-    // The copy carries them from here.
+    // The dead letter now holds the failed actions, so they count as done for the message itself.
     for (const action of failed) action.status = "done";
   }
   if (delivery.data.shadow) retireShadow(ledger, delivery);

@@ -15,13 +15,13 @@ const UNTRIED = { retryAt: undefined, failure: undefined, reply: undefined, hold
 /** One trigger's turn at a message. */
 interface Matching {
   watching: WatchingTrigger;
-  /** Those that the trigger has not yet decided, in order. */
+  /** The rules that the trigger has not yet decided, in order. */
   rules: Definition<"rule">[];
   /** The trigger's actions from earlier passes. */
   earlier: ActionProgress[];
 }
 
-/** Whether its rule is to be evaluated again: a redrive asks for that, and so does a transaction's next try. */
+/** Whether the action's rule is to be evaluated again, as after a redrive or for a transaction's next try. */
 function isSuperseded({ status, version, retryAt = 0 }: ActionProgress, now: number): boolean {
   return version === 0 || (status === "rolledBack" && retryAt <= now);
 }

@@ -40,7 +40,7 @@ export interface Pass {
   subject: Subject;
   catalog: Catalog;
   watch: Watch;
-  /** Those of the watch that act on this delivery. */
+  /** Those of the queue's triggers that act on this delivery. */
   triggers: WatchingTrigger[];
   actions: ActionProgress[];
   /** The rule versions that the unfinished actions of earlier passes matched. */
@@ -53,7 +53,7 @@ export interface Pass {
   waitsFor: Map<ActionProgress, number>;
   /** The place of each action that waits for its batch. */
   places: Map<ActionProgress, Place> | undefined;
-  /** It stopped early, because the lane did, a trigger was disabled or someone else changed the queue. */
+  /** The pass stopped early, because the lane stopped, a trigger was disabled or someone else changed the queue. */
   interrupted: boolean;
   /** An error of Signalbox's own. The calls that were made before it still count. */
   fault: string | undefined;

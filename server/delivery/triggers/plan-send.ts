@@ -76,7 +76,8 @@ export function planSend(
     const origin = { manager, queue: name };
     const command = { program, args: content.args, timeoutSeconds, retryDelaysSeconds: retry.delaysSeconds, origin };
     const child = childOf(message, "command", content, { class: "trigger", command });
-    // A group has one message out at a time, in order, which is what serializing asks of the monitor.
+    // A group has one message out at a time, in order. So one group for each trigger makes the monitor run them
+    // serially.
     if (watch.serialized) child.group = `trigger:${trigger.id}`;
     sends.push({ action: index, as: "command", addresses, child });
   }

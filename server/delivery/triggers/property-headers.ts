@@ -3,7 +3,7 @@ import type { MessageFacts } from "../../expressions/subject.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { ATTRIBUTE_PREFIX, encodedForHttp } from "../cloudevents/attributes.ts";
 
-/** Like CloudEvents attributes, these mean something only under their own names. */
+/** These headers are sent with no prefix, since receivers know them only by their own names, as with CloudEvents. */
 const TRACE_CONTEXT = /^(traceparent|tracestate)$/;
 
 /** Percent-encodes, as UTF-8, what a header cannot hold. `decodeURIComponent` gives the text back. */
@@ -14,13 +14,13 @@ export function encoded(value: string): string {
 let formattedAt = 0;
 let formatted = "";
 
-/** Messages come in runs that were sent in the same millisecond, and formatting a date costs a microsecond. */
+/** Remembers the last result: many messages in a row share a millisecond, and formatting a date costs a microsecond. */
 export function sentAtText(sentAt: number): string {
   if (sentAt !== formattedAt) [formattedAt, formatted] = [sentAt, isoTime(sentAt)];
   return formatted;
 }
 
-/** Where the message has been within the tenant. */
+/** Adds the headers that hold the tenant's internal names, and say where the message has been. */
 function addRoute(headers: Record<string, string>, facts: MessageFacts): void {
   headers["signalbox-queue"] = facts.queue;
   headers["signalbox-priority"] = `${facts.priority}`;
@@ -33,7 +33,10 @@ function addRoute(headers: Record<string, string>, facts: MessageFacts): void {
   if (facts.deadLetter) headers["signalbox-dead-letter-reason"] = facts.deadLetter.reason;
 }
 
-/** A message's properties as webhook headers. Those that have their default are left out, and a customer is told none of the tenant's names. */
+/**
+ * A message's properties as webhook headers. Properties that have their default value are left out, and a customer is
+ * not told the tenant's internal names.
+ */
 export function propertyHeaders(facts: MessageFacts, attempt: number, toCustomer = false): Record<string, string> {
   const headers: Record<string, string> = {
     "content-type": facts.contentType,

@@ -14,7 +14,9 @@ import type { Pass, PassHost, Send } from "./pass.ts";
 import { actionFailedStep, giveUp, settingsOf } from "./pass.ts";
 import { planReply, planSend } from "./plan-send.ts";
 
-/** A command has run its own retries, unless it is part of a transaction, which is then tried again as a whole. */
+/**
+ * A failed command has used up its own retries, unless it is part of a transaction, which is then retried as a whole.
+ */
 function noteCommandFailure(pass: Pass, action: ActionProgress, retry: RetryPolicy | undefined, now: number): void {
   const { reason, detail } = action.commandFailure as Failure;
   action.commandFailure = undefined;
@@ -82,7 +84,7 @@ export async function runActions(host: PassHost, work: Work, pass: Pass, watchin
         planReply(pass, action);
       }
     }
-    // One thing at a time includes a command's program.
+    // On a serialized queue, the next action must also wait until a command's program has ended.
     if (pass.watch.serialized && (action.command || plannedSend(pass, action)?.as === "command")) return;
   }
 }

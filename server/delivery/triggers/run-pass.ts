@@ -19,7 +19,7 @@ import { runSideBySide } from "./side-by-side.ts";
 async function loadMatchedVersions(host: Engine, pass: Pass): Promise<void> {
   const versions = new Map<ActionProgress, RuleSettings>();
   for (const action of pass.actions) {
-    // It has only waited for its first batch, so it goes by the rules as they now are.
+    // An action that has only waited for its first batch has made no call, so the changed rule is evaluated afresh.
     if (action.waiting === "batch" && action.attempts === 0 && hasRuleChanged(pass.catalog, action))
       Object.assign(action, { version: 0, holdsLaterRules: true, waiting: undefined });
     const rule = pass.catalog.byId("rule", action.rule);

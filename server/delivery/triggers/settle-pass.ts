@@ -14,10 +14,10 @@ import { commitSends } from "./commit-sends.ts";
 import { finishDelivery, retrieves } from "./finish-delivery.ts";
 import type { Pass, Send } from "./pass.ts";
 
-/** A delivery can be parked on one endpoint only. If it waits for others too, it looks at them this often. */
+/** A delivery can be parked on only one endpoint. If it waits for others too, it is woken this often to try them. */
 const OTHER_ENDPOINTS_MS = 30_000;
 
-/** The actions of the triggers that took part in the pass. The others' triggers are disabled, and they only wait. */
+/** The actions of the triggers that took part in the pass. Any other action's trigger is disabled, so it only waits. */
 function liveActions({ triggers, delivery }: Pass, actions: ActionProgress[]): ActionProgress[] {
   const direct = delivery.data.subscription !== undefined || isForBuiltInMonitor(delivery.data);
   return actions.filter(
@@ -31,8 +31,8 @@ function transactionalTriggers({ triggers }: Pass): number[] {
 }
 
 /**
- * A transaction's forwards and replies are made only in the commit that removes the message, so after all else has
- * ended. Its commands are among the things that must end first.
+ * Makes the pass's puts. A transaction's forwards and replies are made only in the commit that removes the message, so
+ * they wait until every other action has ended, including the transaction's commands.
  */
 function makeSends(ledger: Ledger, delivery: Delivery, pass: Pass, actions: ActionProgress[]): void {
   const transactional = transactionalTriggers(pass);
@@ -60,7 +60,7 @@ function rollBack(pass: Pass, live: ActionProgress[]): ActionProgress | undefine
     if (!cause) continue;
     if (!failed) retried ??= { ...cause };
     const undone = { status: cause.status, retryAt: cause.retryAt, failure: failed?.failure, reply: undefined };
-    // Something has been committed only if the trigger became transactional half-way.
+    // An action can be committed already only if its trigger was made transactional while the message was under way.
     for (const action of own) if (!action.committed) Object.assign(action, undone);
   }
   return retried;
@@ -81,7 +81,7 @@ function wait(
   );
   if (new Set(pass.waitsFor.values()).size > 1) times.push(ledger.now + OTHER_ENDPOINTS_MS);
   for (const { until, recalled } of pass.places?.values() ?? []) {
-    // Its batch wants it back already. It stays ready, and so comes back to the lane.
+    // The batch has recalled the delivery already. Left ready, it comes straight back to the lane.
     if (recalled) return;
     times.push(until);
   }
@@ -90,7 +90,7 @@ function wait(
     backOut(ledger, delivery, { cause: "rolledBack", until: retryAt, detail: rolledBack.failure?.detail });
     return;
   }
-  // One that is only at its limit should have room soonest.
+  // An endpoint that is only at its limit, and neither paused nor down, is likely to have room soonest.
   const waits = [...pass.waitsFor];
   const parkedOn = (waits.find(([{ waiting }]) => waiting === "limit") ?? waits[0])?.[1];
   if (parkedOn !== undefined) setWaiting(ledger, delivery, { state: "parked", parkedOn }, retryAt);
@@ -105,7 +105,8 @@ function recordPass(ledger: Ledger, delivery: Delivery, pass: Pass): ActionProgr
     if (step.type !== "evaluated" || !sameVerdict) ledger.record(delivery, step);
     if (step.type === "attempt" && !step.delivered) countTowards(ledger, delivery, "failedAttempts");
   }
-  // Copies, since the commit may be planned again. A command may have ended during the pass, which the row then says.
+  // The actions are copied, since the commit may be planned again. An action with a command is taken from the stored
+  // delivery, because that command may have ended during the pass.
   const stored = ({ trigger, rule }: ActionProgress): ActionProgress | undefined =>
     delivery.data.actions?.find((other) => other.trigger === trigger && other.rule === rule);
   const actions = pass.actions.map((action) => ({ ...((action.command && stored(action)) ?? action) }));
@@ -126,7 +127,8 @@ export function settlePass(ledger: Ledger, stored: Delivery, pass: Pass): void {
   withdrawUnwantedCommands(ledger, stored, actions, watch);
   const live = liveActions(pass, actions);
   const rolledBack = pass.watch.serialized ? rollBack(pass, live) : undefined;
-  // A shadow's pass leaves out the retrieving triggers, so it does not count for a message that has taken its place.
+  // A shadow's pass leaves out the retrieving triggers. So if the message has since replaced its shadow, the pass does
+  // not count as the triggers having seen the message.
   const sameRow = stored.data.shadow === pass.delivery.data.shadow;
   const delivery = noteProgress(ledger, stored, {
     actions: actions.length > 0 ? actions : undefined,
@@ -141,7 +143,7 @@ export function settlePass(ledger: Ledger, stored: Delivery, pass: Pass): void {
   const decided = sameRow && open.length === 0 && live.some((action) => retrieves(pass, action));
   if (pass.fault !== undefined && !decided) retryAfterFault(ledger, delivery, pass.fault);
   else if (!decided && !rolledBack && (outdated || pass.interrupted || commandEnded)) {
-    // It stays ready, and so comes back to the lane.
+    // The delivery stays ready, and so comes back to the lane for another pass.
     if (pass.interrupted && hasExpired(delivery, ledger.now)) expire(ledger, delivery);
   } else if (open.length > 0) wait(ledger, delivery, pass, open, rolledBack);
   else finishDelivery(ledger, delivery, pass, live);

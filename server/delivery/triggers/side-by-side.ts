@@ -7,7 +7,7 @@ import { savePass, settlementOf } from "./settle-pass.ts";
 
 /** While one trigger's call goes on for longer than this, what the others have done is committed without it. */
 const FIRST_SAVE_MS = 250;
-/** After that they are looked at this often, for retries that are due and endpoints that have room again. */
+/** After that, the other triggers are looked at this often, for retries that are due and endpoints that have room. */
 const ROUND_MS = 1000;
 
 function endsWithin(clock: Clock, milliseconds: number, work: Promise<unknown>): Promise<boolean> {
@@ -31,7 +31,7 @@ async function saveProgress(work: Work, pass: Pass): Promise<void> {
   const saved = await work.save(settlementOf(soFar, savePass));
   pass.steps.splice(0, soFar.steps.length);
   pass.interrupted ||= !saved;
-  // The commit has made the sends, or found that it could not.
+  // The commit has dealt with these sends, so their actions take over the outcome that it stored.
   for (const { action } of pass.sends.splice(0, soFar.sends.length)) {
     const own = pass.actions[action] as ActionProgress;
     Object.assign(own, { retryAt: undefined, reply: undefined }, saved?.data.actions?.[action]);
@@ -61,7 +61,8 @@ export async function runSideBySide(
   };
   startIdle();
   const firstRound = Promise.all(running.values());
-  // Each task counts as activity by itself, since a wait for an endpoint does not.
+  // Each task counts as activity by itself, and this pass stops counting, so that a wait for an endpoint is not
+  // activity.
   activity.end();
   for (let wait = FIRST_SAVE_MS; !(await endsWithin(clock, wait, firstRound)) && !pass.interrupted; wait = ROUND_MS) {
     await activity.track(saveProgress(work, pass)).catch((error: unknown) => noteFault(host, pass, error));

@@ -1,18 +1,19 @@
 /**
- * After this much work on passes, the event loop is let go. It is short, so that puts are read and answered first, and
- * passes fill the time in which their commit is under way. A put takes some five turns to become a webhook.
+ * After this much work on passes, other work gets the event loop. A slice is short so that puts are read and answered
+ * first, and passes run while the puts' commit is under way. A put takes about five turns of the loop to become a
+ * webhook.
  */
 const SLICE_MS = 0.1;
 /**
- * A slice grows by this for each pass that waits, up to the second. Otherwise a stream of puts would overflow its lane,
- * and each message would have to be read back from the database.
+ * A slice grows by the first value for each pass that waits, by at most the second in all. Otherwise a stream of puts
+ * would overflow its lane, and each message would have to be read back from the database.
  */
 const [MS_FOR_EACH_WAITING, MOST_MS_FOR_WAITING] = [0.001, 0.4];
 /** Where other work makes a turn of the event loop longer than this, passes get a share, or they would fall behind. */
 const LONG_TURN_MS = 3;
 const SHARE_OF_LONG_TURN = 0.2;
 const LONGEST_SLICE_MS = 20;
-/** A pass that has begun is interrupted only after this much, which takes a costly rule. */
+/** A pass that has begun is paused only once it has overrun the slice by this much, which only a costly rule does. */
 const OVERRUN_MS = 5;
 
 export interface TurnTaker {
@@ -59,7 +60,7 @@ export class Turns {
     });
   }
 
-  /** For a pass that has overrun. It goes on before its queue's other passes begin. */
+  /** Pauses a pass that has overrun the slice. It resumes before any other pass of its queue begins. */
   pause(taker: TurnTaker): Promise<void> {
     return new Promise((resolve) => {
       this.#lineOf(taker).unshift(() => {
@@ -69,7 +70,7 @@ export class Turns {
     });
   }
 
-  /** The caller adds one turn to it. */
+  /** Gives the queue's line of waiting turns. The caller must add exactly one turn, which is counted here. */
   #lineOf({ tenantId, queueId }: TurnTaker): Turn[] {
     const queues = this.#waiting.get(tenantId) ?? new Map<number, Turn[]>();
     const line = queues.get(queueId) ?? [];

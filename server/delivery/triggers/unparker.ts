@@ -32,7 +32,9 @@ export class Unparker {
   readonly #host: PassHost;
   /** For each endpoint, how many deliveries each queue has parked on it. The queue that was served last comes last. */
   readonly #parked = new Map<number, { tenantId: number; queues: Map<number, number>; turn: number }>();
-  /** Webhooks that hang share a few calls, which go to those that have waited longest: those of the lowest `turn`. */
+  /**
+   * Numbers the releases. Webhooks that hang share a few calls, which go first to the lowest `turn`: the longest wait.
+   */
   #lastTurn = 0;
   #live = new Set<number>();
   #lastSubscription = 0;
@@ -47,13 +49,15 @@ export class Unparker {
     for (const key in parked) this.#queuesOf(tenantId, Number(key)).set(id, parked[Number(key)] as number);
   }
 
-  /** A topic's state does not say which subscriptions its parked copies belong to. */
+  /**
+   * Notes a copy that was parked. This is needed because a topic's state does not count parked copies by subscription.
+   */
   noteCopy({ tenantId, queueId }: QueueKey, subscriptionId: number): void {
     const queues = this.#queuesOf(tenantId, subscriptionId);
     queues.set(queueId, (queues.get(queueId) ?? 0) + 1);
   }
 
-  /** Takes in what a sweep found, and releases what it can of that. */
+  /** Notes the parked deliveries that a sweep found, and releases those that their endpoints have room for. */
   async sweep(found: Swept[]): Promise<void> {
     const { notices, catalogs, processId } = this.#host;
     const parking = found.filter(({ parked, hasParkedCopies }) => parked || hasParkedCopies);
@@ -70,7 +74,7 @@ export class Unparker {
     for (const id of [...endpointIds, ...subscriptionIds]) this.release(id);
   }
 
-  /** A queue whose lane runs in another process is left to that one, which knows the endpoint's room there. */
+  /** A queue whose lane runs in another live process is left to that process, which knows the endpoint's room there. */
   #isOurs({ holder }: Parking): boolean {
     return !holder || holder.process === this.#host.processId || !this.#live.has(holder.process);
   }
@@ -81,7 +85,9 @@ export class Unparker {
     return endpoint.queues;
   }
 
-  /** Each sweep takes the next few of these topics' subscriptions that have parked copies, and so goes round them all. */
+  /**
+   * Each sweep takes the next few of these topics' subscriptions that have parked copies, and so goes round them all.
+   */
   async #nextBacklogs(topicIds: number[]): Promise<ParkedBacklog[]> {
     if (topicIds.length === 0) return [];
     const rows = await rowsOf<ParkedBacklog>(this.#host.pool, parkedBacklogs, [topicIds, this.#lastSubscription]);
@@ -95,7 +101,7 @@ export class Unparker {
     if (!parked || stopping.aborted) return;
     const { tenantId, queues } = parked;
     const endpoint = catalogs.cached(tenantId).endpoint(endpointId);
-    // The pass dead-letters what waits for an endpoint that is gone.
+    // Deliveries that wait for a deleted endpoint are released too, so that their passes can dead-letter them.
     let room = !endpoint ? 0 : endpoint.deleted ? 1000 : dispatcher.reserve(endpoint);
     if (room > 0) parked.turn = ++this.#lastTurn;
     const share = Math.ceil(room / queues.size);
@@ -105,7 +111,7 @@ export class Unparker {
       room -= limit;
       queues.delete(queueId);
       if (count > limit) queues.set(queueId, count - limit);
-      // If it fails, the next sweep finds them again.
+      // If the commit fails, the next sweep finds these deliveries again.
       unparkInSteps(committer, { tenantId, queueId }, endpointId, limit).catch(() => undefined);
     }
     // The next sweep finds again whatever is still parked.

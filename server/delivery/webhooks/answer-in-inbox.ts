@@ -25,8 +25,8 @@ function messagesOf(webhookId: string, body: Buffer): string[] {
 }
 
 /**
- * $11 are the call's messages. Nothing is kept of one that has been erased. The lock makes an erasure
- * either come first, or wait and then find this request.
+ * $11 holds the ids of the call's messages. The request is not kept if one of them has been erased. Locking the
+ * messages makes an erasure either come first, or wait and then find this request.
  */
 const recordRequest: Statement = {
   name: "record-inbox-request",
@@ -59,7 +59,9 @@ function withoutCredentials({ settings }: Definition<"endpoint">, list: string[]
   );
 }
 
-/** Records a call to the test inbox, and answers it as the URL's `failFirst` and `failShare` ask. No socket is opened. */
+/**
+ * Records a call to the test inbox, and answers it as the URL's `failFirst` and `failShare` ask. No socket is opened.
+ */
 export async function answerInInbox(
   { pool, clock }: Pick<Platform, "pool" | "clock">,
   endpoint: Definition<"endpoint">,

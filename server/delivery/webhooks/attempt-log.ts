@@ -9,7 +9,10 @@ import type { Attempt, CallResult } from "./outcome.ts";
 import { endFailing, KEPT_ATTEMPTS, saveAttempts } from "./save-attempts.sql.ts";
 import { targetOf } from "./target.ts";
 
-/** A response or a built path can quote its message, so they are kept only in the message's timeline, where erasure reaches it. */
+/**
+ * An attempt without its response or built path. Those can quote the message, so they are kept only in the message's
+ * timeline, where an erasure reaches them.
+ */
 export interface LoggedAttempt extends Omit<Attempt, "response" | "responseHeaders"> {
   messageId: string;
   delivered: boolean;
@@ -20,9 +23,9 @@ interface Tally {
   delivered: number;
   failed: number;
   lastDeliveredAt: number | null;
-  /** Of a subscription: the first of these failures that no success has followed. */
+  /** For a subscription: the time of the first failure since its last success. */
   failingSince?: number;
-  /** Rings, written at their counts. */
+  /** Ring buffers. The next entry goes at the count of entries so far, modulo `KEPT_ATTEMPTS`. */
   attempts: LoggedAttempt[];
   failures: LoggedAttempt[];
 }

@@ -1,14 +1,16 @@
 const RESERVATION_MS = 1000;
-/** The items of batches are released up to about this many at once. */
+/** When deliveries go in batches, at most about this many are released from parking at once. */
 const MOST_RELEASED = 5000;
-/** The lanes ask once a second while they have parked deliveries, so this much silence means that there are none. */
+/**
+ * Lanes ask for room once a second while they have parked deliveries. After this long with no request, none are left.
+ */
 const SILENCE_MS = 2000;
 
 /** What this process knows of the deliveries that are parked for one endpoint. */
 export class Backlog {
-  /** Whether the lanes would want to hear of room. */
+  /** Whether deliveries may be parked, so that the lanes should be told when the endpoint has room. */
   listening = false;
-  /** How many deliveries make one call, going by the latest. */
+  /** How many deliveries share one call, going by the latest call's batch size limit. */
   perCall = 1;
   #congestedUntil = 0;
   /** Oldest first. */
@@ -23,7 +25,7 @@ export class Backlog {
     this.#congestedUntil = now + SILENCE_MS;
   }
 
-  /** The calls that were released and have not come yet. */
+  /** How many calls have room reserved, because their deliveries were released, and have yet to arrive. */
   expected(now: number): number {
     while (this.#reservations[0] && this.#reservations[0].until <= now) this.#reservations.shift();
     return this.#reservations.reduce((sum, { left }) => sum + left, 0);

@@ -3,7 +3,7 @@ import type { AttemptStep } from "../../engine/messages/steps.ts";
 import { HIDDEN, type Vault } from "../../platform/secrets.ts";
 import { type Target, targetOf } from "./target.ts";
 
-/** For a receiver's answer, which may repeat what it was sent. */
+/** Hides the endpoint's secrets in a receiver's answer, which may repeat what the receiver was sent. */
 export function blankSecrets(text: string, { confidential }: Pick<Target, "confidential">): string {
   return confidential.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
 }

@@ -27,7 +27,7 @@ export const putOffProbe: Statement = {
     where endpoint_id = $1 and breaker_key = $2 and probe_at < $3 returning 1`,
 };
 
-/** Putting the next probe off to $4 keeps other processes from probing, and lets them if this one dies. */
+/** Moving the next probe to $4 keeps other processes from probing now, and lets them probe then if this one dies. */
 export const claimProbe: Statement = {
   name: "claim-probe",
   text: "update endpoint_state set probe_at = $4 where endpoint_id = $1 and breaker_key = $2 and probe_at <= $3 returning 1",

@@ -29,7 +29,7 @@ export interface OpenBreaker {
 export interface BreakerListener {
   /** What this process knows of the endpoint's breaker has changed. */
   changed(endpointId: number): void;
-  /** This process has changed it, and the others should look. */
+  /** This process has changed the breaker, so the other processes should read it again. */
   announce(endpointId: number): void;
 }
 
@@ -38,7 +38,7 @@ const LONGEST_PROBE_INTERVAL_MS = 60_000;
 /** Time for a probe's result to be written, beyond the call's own timeout. */
 const PROBE_GRACE_MS = 5000;
 
-/** A breaker is open for one URL, so editing the URL resets it. */
+/** The key depends on the endpoint's URL, so editing the URL resets the breaker. */
 export function breakerKey({ createdVersion, settings }: Endpoint): string {
   return digestOf(`${createdVersion} ${settings.url}`);
 }
@@ -56,14 +56,17 @@ function causeOf(result: CallResult): string {
 }
 
 /**
- * This process's copy of the open breakers. A lost notice mends itself: a process that missed an opening meets the
- * failures too, and one that missed a closing learns of it when it claims a probe.
+ * This process's copy of the open breakers. A lost notice does no lasting harm: a process that missed an opening soon
+ * meets the failures itself, and one that missed a closing finds out when it tries to claim a probe.
  */
 export class Breakers {
   readonly #platform: Platform;
   readonly #listener: BreakerListener;
   readonly #open = new Map<number, OpenBreaker>();
-  /** The last write that is under way for each endpoint. Until it ends, the row is behind this copy. */
+  /**
+   * The last write under way for each endpoint. Until it ends, the database is behind this copy, and must not replace
+   * it.
+   */
   readonly #writes = new Map<number, Promise<boolean>>();
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -94,7 +97,7 @@ export class Breakers {
     const waitMs = requestedWaitMs(result) ?? 0;
     const probeAt = now + Math.max(FIRST_PROBE_MS, waitMs);
     const known = this.find(endpoint);
-    // The calls that were under way together all ask for much the same wait, which is written only once.
+    // Calls that were under way together all ask for much the same wait, so only the first of them is written.
     if (known && probeAt <= known.probeAt + FIRST_PROBE_MS) return;
     this.#open.set(id, { endpointId: id, key, openedAt: now, failedProbes: 0, ...known, cause, probeAt });
     if (!known) void this.#write(id, openBreaker, [key, tenantId, cause, now, probeAt]);
@@ -143,7 +146,7 @@ export class Breakers {
     }
   }
 
-  /** One at a time, so that an older read never replaces a newer one. */
+  /** Reads and writes run one at a time, so that an older read never replaces a newer one. */
   #inTurn<T>(work: () => Promise<T>): Promise<T | undefined> {
     const { activity, log } = this.#platform;
     const done = activity.track(this.#turn.then(work)).catch((error: unknown) => {

@@ -16,7 +16,7 @@ export type CallHost = Engine & { outbound: OutboundClient };
 const DRAINED_BYTES = 256 * 1024;
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 const KEPT_CHARACTERS = 1024;
-/** Enough to hold whole any secret that begins within the kept characters. */
+/** Secrets are searched for this far into an answer, so that one which begins in the kept characters is found whole. */
 const SEARCHED_BYTES = 16 * 1024;
 const KEPT_HEADERS = 30;
 

@@ -65,7 +65,7 @@ export class ConcurrencyLease {
     return false;
   }
 
-  /** After a call, gives back at once what another process is waiting for, and at shutdown all that is spare. */
+  /** Call it when a call ends. Gives back spare slots at once if another process waits for them, or at shutdown. */
   release(): void {
     const { inFlight, demand } = this.#user;
     const spare = demand === 0 ? this.active : Math.max(inFlight, this.#slots) < this.#recorded.held;

@@ -45,7 +45,7 @@ export class Dispatcher {
     return Promise.resolve(this.#gateOf(call.endpoint).send(call));
   }
 
-  /** False while it is paused, or its breaker is open. */
+  /** False while the endpoint is paused, or its breaker is open. */
   takesCalls(endpoint: Endpoint): boolean {
     return !endpoint.settings.paused && !this.#services.breakers.find(endpoint);
   }
@@ -60,7 +60,9 @@ export class Dispatcher {
     return this.#tenants.get(tenantId)?.slots.halfFull ?? false;
   }
 
-  /** The listener hears when it is worth calling `reserve` ahead of its next round. */
+  /**
+   * The listener is called when an endpoint has room, so that it can call `reserve` without waiting for the next sweep.
+   */
   onRoom(listener: RoomListener): void {
     this.#roomListeners.push(listener);
   }
@@ -90,7 +92,7 @@ export class Dispatcher {
   }
 
   async #review(tenantId: number): Promise<void> {
-    // If the settings cannot be read now, the gates see them with the lanes' next commit.
+    // If the settings cannot be read now, the gates see the change once the lanes' next commit has loaded it.
     const catalog = await this.#services.host.catalogs.fresh(tenantId).catch((error: unknown) => error);
     const tenant = this.#tenants.get(tenantId);
     if (!tenant) return;

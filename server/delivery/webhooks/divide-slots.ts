@@ -1,14 +1,19 @@
 export type SlotLease = {
   processId: number;
   wanted: number;
-  /** No other process may use these: the slots that it was given, or its calls under way if they are more. */
+  /**
+   * Slots that no other process may use: those that this process was given, or its calls under way if they are more.
+   */
   held: number;
-  /** Its place in line, which matters when there are more processes than slots. */
+  /** When the process joined the line for slots, which matters when there are more processes than slots. */
   since: number;
   until: number;
 };
 
-/** The slots that a process may use now: an even part, and what the others do not want, but none that they hold. */
+/**
+ * The slots that a process may use now: an even share, plus those that the others do not want, but never any that the
+ * others still hold.
+ */
 export function divideSlots(limit: number, own: SlotLease, others: SlotLease[]): number {
   if (own.wanted === 0) return 0;
   const line = [own, ...others].sort((a, b) => a.since - b.since || a.processId - b.processId);

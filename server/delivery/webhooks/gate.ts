@@ -18,13 +18,16 @@ export interface GateServices {
   attempts: AttemptLog;
   announce(endpointId: number): void;
   offerRoom(tenantId: number, endpointId: number): void;
-  /** The gate has nothing under way and nothing to remember. */
+  /** Forgets a gate that has nothing under way and has learnt nothing worth keeping. */
   drop(gate: Gate): void;
 }
 
-/** More than an endpoint takes in the second that they would wait. */
+/** A call waits in memory for a second at most, and no endpoint takes this many calls in a second. */
 const MOST_WAITING = 10_000;
-/** A subscription shares its lane with the topic's others, so few more of its calls wait than it is known to take. */
+/**
+ * Once this many of a subscription's calls wait in memory, more may wait only if its measured pace can take them. They
+ * would otherwise fill the lane that it shares with the topic's other subscriptions.
+ */
 const WAITING_ON_TRUST = 32;
 
 /** Decides, for one endpoint in this process, which calls go now, which wait in memory and which are parked. */
@@ -40,7 +43,7 @@ export class Gate {
   #pausing: Promise<void> | undefined;
   #probing = false;
   #stopped = false;
-  /** Calls have had to wait, so what it has learnt of the endpoint's pace is worth keeping. */
+  /** Calls have had to wait at this gate, so what it has learnt of the endpoint's pace is worth keeping. */
   #wasBusy = false;
 
   constructor(services: GateServices, endpoint: Endpoint, pools: Pools) {
@@ -80,7 +83,7 @@ export class Gate {
     const refusal = this.#refusal();
     const waiting = this.#waiting.length;
     if (refusal && !(waiting === 0 && this.#probeDue(now))) return refusal;
-    // Webhooks that hang take turns, and the line for those is among the parked.
+    // Webhooks that hang take turns for a few calls. The unparker gives out those turns, so a new call is parked first.
     if (!call.resumed && this.limits.hangs) return this.#park("limit");
     if (waiting === 0 && this.limits.allow(1, now)) return this.#start(call);
     this.#wasBusy = true;
@@ -117,7 +120,7 @@ export class Gate {
     if (!this.#backlog.listening) return;
     const now = this.#services.host.clock.now();
     const capacity = this.#capacity(now);
-    // Waiting for half, so that deliveries are released in batches.
+    // Room is offered only once half of the capacity is free, so that parked deliveries are released in batches.
     if (capacity === 0 || this.demand + this.#backlog.expected(now) > capacity / 2) return;
     this.#backlog.listening = false;
     this.#services.offerRoom(this.#endpoint.tenantId, this.#endpoint.id);
@@ -140,7 +143,7 @@ export class Gate {
     this.#services.announce(this.#endpoint.id);
   }
 
-  /** Sends the waiting calls back. Those under way finish. */
+  /** Sends the waiting calls back to be parked. Calls that are under way finish. */
   stop(): Promise<void> {
     this.#stopped = true;
     this.#probeAlarm.clear();
@@ -195,13 +198,13 @@ export class Gate {
 
   #start(call: WebhookCall): Promise<Outcome> {
     const breaker = this.#breaker;
-    // One bad item would fail a probe, and keep the breaker open.
+    // A batch of several is never the probe, since one bad item would fail it and keep the breaker open.
     if (breaker && call.batch && call.batch.size > 1) return Promise.resolve(this.#park("breaker"));
     this.limits.take();
     return breaker ? this.#probe(call, breaker) : this.#call(call, false);
   }
 
-  /** A failed probe costs its message an attempt. Otherwise one that always fails would keep the breaker open. */
+  /** A failed probe costs its message an attempt. Otherwise a message that always fails would keep the breaker open. */
   async #probe(call: WebhookCall, breaker: OpenBreaker): Promise<Outcome> {
     const { breakers, host } = this.#services;
     this.#probing = true;
@@ -218,7 +221,7 @@ export class Gate {
       return outcome;
     } finally {
       this.#probing = false;
-      // A probe that is still due could not be claimed. The lanes ask again in a second.
+      // If the probe is still due, claiming it failed. It is not retried at once: the lanes ask again in a second.
       if (!this.#probeDue(host.clock.now())) this.review();
     }
   }
@@ -243,7 +246,7 @@ export class Gate {
     }
   }
 
-  /** There can be a hundred thousand subscriptions, most of which get a call now and then. */
+  /** Whether the gate can be forgotten. There can be a hundred thousand subscriptions, and most are seldom called. */
   #isBlank(): boolean {
     return !this.#wasBusy && !this.#backlog.listening && !this.#probing && this.#failing.empty && this.limits.blank;
   }

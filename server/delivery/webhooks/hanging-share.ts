@@ -1,4 +1,4 @@
-/** Subscriptions whose last call hung have this much of the tenant's calls in flight between them. */
+/** Subscriptions whose last call hung may together use this share of the tenant's calls in flight. */
 const SHARE = 1 / 4;
 
 /** Keeps webhooks that are known to hang, however many there are, from taking the calls that the others need. */

@@ -18,7 +18,7 @@ function putOf({ webhookId, path = "", headers, body, messageId }: HeldCall): Pu
   return {
     body,
     contentType: headers["content-type"],
-    // These two keep a group's order, and let an erase find the copy.
+    // The group keeps the calls in order, and both fields let an erasure find this copy.
     group: property("group"),
     correlationId: property("correlation-id"),
     // Signing leaves out names that begin with webhook-, so these never reach the receiver as they are.

@@ -10,9 +10,9 @@ import type { TenantSlots } from "./tenant-slots.ts";
 
 /** Each call holds a socket, and perhaps a body of 4 MiB. */
 const CALLS_PER_PROCESS = 4000;
-/** As many as a lane holds. */
+/** As many calls as a queue's lane holds claims. */
 const MOST_OUTSTANDING = 1000;
-/** A call that gets no answer for this long hangs. One that is refused at once holds nothing up. */
+/** A call that gets no answer for this long counts as hanging. A call that fails at once holds up no others. */
 const HANGING_MS = 1000;
 
 export interface Pools {
@@ -38,7 +38,7 @@ function bookOf(gate: LimitedGate): SlotBook {
 export class Limits {
   readonly pace: Pace;
   inFlight = 0;
-  /** Of a subscription's webhook: its last call hung. */
+  /** For a subscription's webhook: whether its last call hung. */
   #hangs = false;
   readonly #platform: Platform;
   readonly #catalog: Catalog;
@@ -55,12 +55,12 @@ export class Limits {
     this.pace = new Pace(gate.endpoint);
   }
 
-  /** Whether it knows nothing that a new one would not. */
+  /** Whether this holds no state that a new instance would lack, so that it can be dropped. */
   get blank(): boolean {
     return this.inFlight === 0 && !this.#hangs && !this.#concurrency && !this.#rate;
   }
 
-  /** Whether the webhook hangs, and those that do have their share of the tenant's calls. */
+  /** Whether this webhook hangs, and the webhooks that hang already use all of their share of the tenant's calls. */
   crowdedOut(now: number): boolean {
     return this.#hangs && !this.#pools.tenant.hanging.hasRoom(this.#catalog.tenant.quotas.callsInFlight, now);
   }
@@ -74,7 +74,7 @@ export class Limits {
     this.#hangs = hangs;
   }
 
-  /** A parked call is being released for it. */
+  /** Notes that a parked call is being released for this webhook. */
   expect(now: number): void {
     if (this.#hangs) this.#pools.tenant.hanging.expect(now);
   }

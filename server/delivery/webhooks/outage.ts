@@ -3,7 +3,10 @@ import { MAX_RETRY_AFTER_MS } from "./retry-delay.ts";
 
 /** A 5xx may be one message's own fault, so it takes several messages to show that the receiver is down. */
 export const FAILING_MESSAGES = 5;
-/** A call with no answer seldom is. With the default retries, one message's third comes after 35 s. */
+/**
+ * A missing answer is seldom a message's fault, so this many for one message show an outage too. With the default
+ * retries, the third call comes after 35 s.
+ */
 const UNANSWERED_CALLS = 3;
 
 /** Whether the receiver may be down. Any other answer, even a refusal, shows that it is up. */
@@ -11,7 +14,7 @@ export function showsOutage({ status }: Attempt): boolean {
   return status === undefined || status >= 500;
 }
 
-/** What receivers, and the proxies and firewalls before them, answer to a body that they cannot take. */
+/** The statuses that receivers, and the proxies and firewalls before them, give for a body that they cannot take. */
 const CONTENT_STATUSES = new Set([400, 403, 409, 413, 415, 422, 500]);
 
 /** Whether a call with another body might well have succeeded. */

@@ -12,11 +12,11 @@ export interface WebhookCall {
   /** The content type and the message's properties, with lower-case names and valid values. */
   headers: Record<string, string>;
   body: Buffer;
-  /** It was parked, and has been released against a reservation. */
+  /** The delivery was parked, and has been released because the endpoint reserved room for it. */
   resumed: boolean;
-  /** How many messages it has, and may have. `messageId` is then the first one's. */
+  /** For a batch: how many messages it has, and the most that it may have. `messageId` is then the first message's. */
   batch?: { size: number; max: number };
-  /** It may hold an item that the receiver fails on, so a 500 is no sign of an outage. */
+  /** The batch may hold an item that the receiver fails on, so a 500 is no sign of an outage. */
   suspect?: boolean;
   wantResponse: boolean;
   abandoned(): boolean;
@@ -36,11 +36,11 @@ export interface Attempt {
   detail?: string;
   /** The start of the answer's body, with the endpoint's secrets blanked. */
   response?: string;
-  /** Of a failure only. */
+  /** Kept only for a failed call. */
   responseHeaders?: Record<string, string>;
   /** Without credentials or query. */
   url: string;
-  /** Unless it is POST. */
+  /** Left out if it is POST. */
   method?: Method;
   /** The `webhook-id` of a batch, and how many items it had. */
   batch?: { id: string; size: number };

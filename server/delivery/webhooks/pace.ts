@@ -3,9 +3,11 @@ import type { Attempt } from "./outcome.ts";
 import { USUAL_WIDTH, Widening } from "./widening.ts";
 
 const SECOND = 1000;
-/** To a customer's webhook, so that one customer holds few of the tenant's calls in flight. */
+/**
+ * The default calls at once to a customer's webhook, so that one customer holds few of the tenant's calls in flight.
+ */
 const CUSTOMER_CONCURRENCY = 16;
-/** A subscription's webhook begins with this many, since it may be one of thousands that hang. */
+/** A subscription's webhook begins with this many calls at once, since it may be one of thousands that hang. */
 const FIRST_WINDOW = 2;
 /** After an outage each answer allows this many more calls at once: from 1 to 128 in about 22 round trips. */
 const RECOVERY_STEP = 0.25;
@@ -13,7 +15,7 @@ const RECOVERY_STEP = 0.25;
 /** How fast an endpoint has been answering this process, and so how much it can be given. */
 export class Pace {
   readonly #isCustomers: boolean;
-  /** There from the first time that calls had to wait for one of the usual number to end. */
+  /** Made the first time that a call has to wait because `USUAL_WIDTH` calls are under way. */
   #widening: Widening | undefined;
   #window: number;
   #second = 0;
@@ -31,7 +33,7 @@ export class Pace {
     return Math.min(limit ?? most, Math.floor(this.#window));
   }
 
-  /** Whether one more call may start beside `held`. */
+  /** Whether one more call may start while `held` calls are under way. */
   allows(held: number, limit: number | null): boolean {
     if (held < this.concurrency(limit)) return true;
     if (limit === null && held >= USUAL_WIDTH) {
@@ -58,7 +60,7 @@ export class Pace {
     this.#promptUntil = up && ms < SECOND ? at + ms + SECOND : 0;
   }
 
-  /** Whether its last call was a moment ago, and was answered quickly. */
+  /** Whether the endpoint's last call ended within the past second, and was answered quickly. */
   prompt(now: number): boolean {
     return now < this.#promptUntil;
   }

@@ -5,7 +5,9 @@ import { Scope } from "../../identity/tenants/scope.ts";
 /** Who the audit log says paused it. */
 export const GONE_ACTOR = "Signalbox, on 410 Gone";
 
-/** Pauses an endpoint that answered 410, unless its URL was changed meanwhile. If this fails, the next 410 tries again. */
+/**
+ * Pauses an endpoint that answered 410, unless its URL was changed meanwhile. If this fails, the next 410 tries again.
+ */
 export async function pauseGoneEndpoint(host: SettingsHost, called: Definition<"endpoint">): Promise<void> {
   await changeSettings(host, Scope.ofSystem(called.tenantId, GONE_ACTOR), (draft) => {
     const settings = draft.find("endpoint", called.name)?.settings;

@@ -6,7 +6,7 @@ import { bookCalls } from "./book-calls.sql.ts";
 
 /** One booking covers this much time, so a busy endpoint costs 20 statements a second at any rate. */
 const BLOCK_MS = 50;
-/** Unused permits lapse, or they would add up to a burst with those that were booked after them. */
+/** Unused permits lapse after this long. Otherwise they would be used together with later ones, in a burst. */
 const PERMIT_LIFE_MS = 100;
 const RETRY_MS = 1000;
 

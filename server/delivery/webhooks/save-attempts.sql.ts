@@ -37,7 +37,9 @@ export const saveAttempts: Statement = {
     returning tenant_id as "tenantId", endpoint_id as id, failing_since as "failingSince"`,
 };
 
-/** Of the subscriptions $1, which have had a success, only those that were failing have a row to change. */
+/**
+ * Clears `failing_since` for the subscriptions $1, which have had a success. Only rows that have it set are written.
+ */
 export const endFailing: Statement = {
   name: "end-failing",
   text: `

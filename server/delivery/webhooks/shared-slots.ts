@@ -3,12 +3,12 @@ export interface SlotSeeker {
   startNext(): boolean;
 }
 
-/** Bounds the work of one release. Those who are passed over move up, and a full pool has more releases to come. */
+/** Bounds the work done when one slot is freed. Seekers that get no offer move up the line, for the next freed slot. */
 const OFFERS_PER_RELEASE = 8;
 
 /**
- * Calls under way, of a tenant or of a process. A call that hangs cannot be taken back, so the last quarter is kept
- * for those who hold nothing yet, and for endpoints that are answering promptly.
+ * Counts the calls under way for a tenant or for a process. A call that hangs cannot be taken back, so the last quarter
+ * of the slots is kept for seekers that hold none yet, and for endpoints that are answering promptly.
  */
 export class SharedSlots {
   used = 0;
@@ -19,7 +19,7 @@ export class SharedSlots {
     return this.used > this.#capacity / 2;
   }
 
-  /** Whether a seeker that holds `held` may take another. If not, it is offered one later. */
+  /** Whether a seeker that has `held` slots may take another. If not, it joins the line and is offered one later. */
   admits(seeker: SlotSeeker, capacity: number, held: number, prompt: boolean): boolean {
     this.#capacity = capacity;
     const free = capacity - this.used;

@@ -1,6 +1,9 @@
 const SHORTEST_KEY = 8;
 
-/** A header's value, and what follows a scheme such as "Bearer". Blanking a short one, such as "1", would garble answers. */
+/**
+ * The parts of a header's value that may be a secret: all of it, and what follows a scheme such as "Bearer". Short
+ * values are left out, since blanking one such as "1" would garble answers.
+ */
 export function possibleKeys(value: string): string[] {
   const whole = value.trim();
   return [whole, whole.replace(/^\w+ +/, "")].filter((it) => it.length >= SHORTEST_KEY);

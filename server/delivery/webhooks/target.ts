@@ -18,12 +18,12 @@ export interface Target {
   keys: { key: KeyObject; until: number }[];
   /** The names of the headers that a call cannot set. */
   ownHeaders: Set<string>;
-  /** Those that are always the same, as names and values in turn. */
+  /** The headers that are the same for every call, as names and values in turn. */
   headerList: string[];
-  /** The spellings of its secrets. */
+  /** Every form in which an answer might repeat one of the endpoint's secrets. */
   confidential: string[];
   tls: EndpointTls | undefined;
-  /** `tokens` is there from the first call on. */
+  /** `tokens` is set by the first call. */
   oauth2: { auth: OAuth2Auth; secret: string; tokens?: AccessTokens } | undefined;
 }
 
@@ -91,7 +91,7 @@ export function urlWithPath(base: URL, path: string): URL {
   return url;
 }
 
-/** The call's headers under the endpoint's own, signed by the Standard Webhooks scheme. */
+/** The call's headers and the endpoint's, which take precedence, with a signature by the Standard Webhooks scheme. */
 export function signedHeaders(
   target: Target,
   { webhookId, headers, body }: Pick<WebhookCall, "webhookId" | "headers" | "body">,

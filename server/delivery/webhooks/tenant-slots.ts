@@ -3,7 +3,9 @@ import { ConcurrencyLease, type SlotUser } from "./concurrency-lease.ts";
 import { HangingShare } from "./hanging-share.ts";
 import { SharedSlots, type SlotSeeker } from "./shared-slots.ts";
 
-/** A process makes this share of the quota's calls without asking, so that most tenants never cost a query. */
+/**
+ * A process uses this share of the tenant's quota of calls without a lease, so that most tenants never cost a query.
+ */
 const UNASKED_SHARE = 1 / 16;
 
 /** A tenant's calls under way in this process. The processes that need many share the tenant's quota evenly. */
@@ -33,17 +35,18 @@ export class TenantSlots extends SharedSlots implements SlotUser {
 
   override admits(seeker: SlotSeeker, quota: number, held: number, prompt: boolean): boolean {
     this.#quota = quota;
-    // Calls that hang can fill this process's part when it shrinks, and must not stop an endpoint that answers.
+    // When this process's share shrinks, calls that hang can fill it. An endpoint that answers promptly still gets a
+    // call.
     if (this.demand === 0 || (prompt && held === 0)) return super.admits(seeker, quota, held, prompt);
     return super.admits(seeker, this.#lease.ready(quota, quota) ? this.#lease.slots : this.used, held, prompt);
   }
 
-  /** After a grant, starts as many of the waiting calls as now fit. */
+  /** After this process has been given slots, starts as many of the waiting calls as now fit. */
   pump(): void {
     for (let before = -1; this.used > before; this.offer()) before = this.used;
   }
 
-  /** The other processes find out when they next renew their parts, within a second. */
+  /** No notice is sent: the other processes see the change when they next renew their leases, within a second. */
   announce(): void {}
 
   stop(): Promise<void> {

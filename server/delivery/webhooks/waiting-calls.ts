@@ -8,7 +8,7 @@ export interface WaitingCall {
   settle(outcome: Outcome | Promise<Outcome>): void;
 }
 
-/** A longer wait is spent in the database, so that a slow endpoint never fills a lane. */
+/** A call that has waited this long is parked in the database, so that a slow endpoint never fills a lane. */
 const PATIENCE_MS = 1000;
 
 /** The calls that wait in memory for one endpoint, first in, first out. A wait does not count as activity. */
@@ -35,7 +35,7 @@ export class WaitingCalls {
     return new Promise((settle) => this.#calls.push({ call, givesUpAt, settle }));
   }
 
-  /** The first call that is still wanted. The taker settles it. */
+  /** Takes the first call that is still wanted. The caller must settle it. */
   take(): WaitingCall | undefined {
     for (let next = this.#calls.shift(); next; next = this.#calls.shift()) {
       this.#platform.activity.begin();

@@ -1,11 +1,14 @@
 /** Calls at once, in one process, to an endpoint with no concurrency limit, until it has shown that it takes more. */
 export const USUAL_WIDTH = 128;
-/** As many as a lane holds. */
+/** As many calls as a queue's lane holds claims. */
 const WIDEST = 1000;
 const STEP = 1.5;
 /** An answer that takes this many times as long as before has waited in the receiver's own queue. */
 const SLOWER = 1.25;
-/** Below this, the usual width already carries more than one process can send. Above the second, it gets no more. */
+/**
+ * The width grows only while the mean answer time is between these two. With quicker answers, the usual width already
+ * carries more than one process can send. With slower ones, the endpoint is given no more.
+ */
 const [WORTH_WIDENING_MS, TOO_SLOW_MS] = [20, 1000];
 const PAUSE_AFTER_SLOWING_MS = 10_000;
 const PAUSE_AFTER_FAILURE_MS = 300_000;
@@ -23,25 +26,25 @@ function newRound(beganAt: number): Round {
 }
 
 /**
- * Finds how many calls an endpoint takes at once. It goes in rounds of one answer for each call that is allowed. A round
- * in which calls had to wait, and answers came as quickly as before, allows half as many again. One in which most came
- * more slowly takes that back, and a failure takes it all back.
+ * Finds the width: how many calls an endpoint takes at once. It measures in rounds, each of as many answers as the
+ * width. If calls had to wait in a round, and answers came as quickly as before, the width grows by half. If most
+ * answers came more slowly, that step is taken back. A failure goes back to the usual width.
  */
 export class Widening {
   width = USUAL_WIDTH;
-  /** The lowest mean of a round, since the last one at the usual width. */
+  /** The lowest mean answer time of any round, counted from the last round at the usual width. */
   #usualMs = Number.POSITIVE_INFINITY;
   #pausedUntil = 0;
   #round = newRound(0);
 
-  /** A call has had to wait for one of these to end. */
+  /** Notes that a call has had to wait because the width was used up. */
   noteFull(): void {
     this.#round.wasFull = true;
   }
 
   noteAnswer(startedAt: number, ms: number): void {
     const round = this.#round;
-    // It says nothing of the present width.
+    // A call that began before this round says nothing about the present width.
     if (startedAt < round.beganAt) return;
     round.totalMs += ms;
     if (ms > this.#usualMs * SLOWER) round.slower++;
@@ -49,7 +52,7 @@ export class Widening {
   }
 
   noteFailure(now: number): void {
-    // At the usual width, widening cannot have caused it, so it only ends the round.
+    // At the usual width, widening cannot have caused the failure, so the round ends but widening is not paused.
     if (this.width > USUAL_WIDTH) this.#pausedUntil = now + PAUSE_AFTER_FAILURE_MS;
     this.#beginRound(now, USUAL_WIDTH);
   }
@@ -59,7 +62,7 @@ export class Widening {
     const { answers, slower, totalMs, wasFull } = this.#round;
     const meanMs = totalMs / answers;
     this.#usualMs = width === USUAL_WIDTH ? meanMs : Math.min(this.#usualMs, meanMs);
-    // Most, and not the mean, since the calls that a step adds each have a connection to make first.
+    // This counts slow answers and ignores the mean, since each call that a step adds must first make a connection.
     if (width > USUAL_WIDTH && slower > answers / 2) {
       this.#pausedUntil = now + PAUSE_AFTER_SLOWING_MS;
       this.#beginRound(now, Math.max(USUAL_WIDTH, Math.floor(width / STEP)));

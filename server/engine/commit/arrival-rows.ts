@@ -14,14 +14,17 @@ import type { Snapshot } from "./snapshot.ts";
  * one arrival row for the queue. Whoever next plans on the queue takes in all the rows that it can see, in order.
  */
 
-/** Commits that run at once cannot see each other's rows, so within this of `maxDepth` every put is planned exactly. */
+/**
+ * Commits that run at once cannot see each other's arrival rows. So within this many messages of `maxDepth`, every put
+ * is planned on the queue's state, where the depth is exact.
+ */
 const EXACT_MARGIN = 10_000;
-/** Nor may one row use more than this share of the room that is left, however many processes there are. */
+/** One arrival row may use at most this share of the queue's remaining room, however many processes there are. */
 const SHARE_OF_ROOM = 1 / 64;
 
 /**
- * A notice costs about as much as a commit, so a stream of busy rows, each of several puts, sends only the first. The
- * holder looks for more by itself until twice this has passed without one.
+ * A notice costs about as much as a commit. So when rows of several puts follow each other within this time, only the
+ * first sends one. The lane's holder then looks for more rows by itself, until none has come for twice this time.
  */
 export const STREAM_GAP_MS = 40;
 
@@ -29,13 +32,13 @@ type ArrivedPut = Arrival & { arrivedAt: number };
 
 export interface ArrivalRow {
   queue: Definition<"queue">;
-  /** The process that is to take it in. */
+  /** The process that runs the queue's lane, and so is expected to take the row in. */
   holder: number;
   storedBytes: number;
   puts: ArrivedPut[];
 }
 
-/** One arrival row, or only the horizon if there is none. */
+/** One arrival row. If the queue has none, a single result with a null `xact` gives only the horizon. */
 interface Found {
   xact: number | null;
   bytes: number;
@@ -71,12 +74,15 @@ export function deepestFor({ queue, puts }: Pick<ArrivalRow, "queue"> & { puts: 
   return queue.settings.maxDepth - EXACT_MARGIN - puts.length / SHARE_OF_ROOM;
 }
 
-/** The row to add `count` puts to, if they are to go that way. The write checks that the guess was right. */
+/**
+ * The arrival row to add `count` puts to, or undefined if they must be planned on the queue's state. This goes by the
+ * cached state, and the write checks that the guess was right.
+ */
 export function arrivalRowFor(plan: Plan, queue: Definition<"queue">, count: number): ArrivalRow | undefined {
   const { context, arrivals, snapshot } = plan;
   if (arrivals.has(queue.id) || plan.queues.has(queue.id) || snapshot.direct.has(queue.id))
     return arrivals.get(queue.id);
-  // A transmission queue has no lane of its own, so no row ever needs a destination.
+  // An arrival row cannot carry a destination. It need not: only a transmission queue has those, and it has no lane.
   const holder = holderElsewhere(context, queue.id);
   const depth = context.cache.get(queue.id)?.state.depth ?? 0;
   if (holder === undefined || depth > deepestFor({ queue, puts: { length: count } })) return undefined;
@@ -105,7 +111,9 @@ export function takeInArrivals(plan: Plan, queue: QueuePlan): void {
   receiving.add(state.id);
 }
 
-/** After the commit: tells the holders that are not looking already. */
+/**
+ * After the commit, notifies the holders of these queues, except those that are already looking for a stream of rows.
+ */
 export function announceArrivalRows({ notices, streamingTo }: CommitContext, { arrivals }: Plan): void {
   const unaware: number[] = [];
   for (const [id, { puts }] of arrivals) {

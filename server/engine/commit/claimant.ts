@@ -20,15 +20,18 @@ export function mostClaimed(state: QueueState | undefined): Amount {
 /** What one commit gives to a lane. */
 export interface HandOver {
   deliveries: Delivery[];
-  /** The lane had missed a change. It must forget the claims that have not begun, and distrust the rest. */
+  /**
+   * The lane has missed a change. It must drop the claims that have not begun, and read the others again to settle
+   * them.
+   */
   restart: boolean;
   state: QueueState;
-  /** The settings and the time that the commit went by. What begins now goes by them too. */
+  /** The settings and the time that the commit went by. Work that begins with this hand-over goes by them too. */
   watch: Watch;
   now: number;
   /** When the database server that took the commit started. */
   serverStart: number;
-  /** Those that the commit has in memory. */
+  /** The messages that the commit has in memory, which the lane need not read. */
   messages: Pick<ReadonlyMap<string, Message>, "get">;
 }
 
@@ -39,15 +42,15 @@ export interface Claimant {
   readonly token: number;
   /** How many of its claims have begun. */
   readonly running: number;
-  /** How much more it will take. Undefined once it is stopping. */
+  /** How much more the lane will take. Undefined once it is stopping. */
   room(): Amount | undefined;
-  /** The least number of deliveries that it is worth reading for it. */
+  /** The least room, in deliveries, for which a read from the database is worthwhile. */
   worthReading(): number;
   holds(seq: number): boolean;
-  /** Whether calls may be under way for it. */
+  /** Whether calls may be under way for the delivery with this sequence number. */
   hasBegun(seq: number): boolean;
   /** The claims that have not begun. */
   waiting(): Delivery[];
-  /** After the commit. */
+  /** Called after the commit. */
   accept(handOver: HandOver): void;
 }

@@ -14,11 +14,14 @@ import { writePlan } from "./write-plan.ts";
 
 /** Each failed try locks more queues or loads newer settings, so only a fault or a storm of changes needs this many. */
 const MOST_TRIES = 50;
-/** The write's way of saying that another process has just written one of its rows in these tables. */
+/**
+ * The code for a null in a NOT NULL column. The write raises it on purpose when another process has just written the
+ * same row in one of these tables.
+ */
 const ROW_TAKEN = "23502";
 const SELF_GUARDING_TABLES = ["idempotency_key", "outbox_mark", "schedule_state"];
 
-/** Given the operations whose queue someone else has locked. */
+/** Is given the operations whose queue someone else has locked, so that the rest can commit without them. */
 export type SetAside = (batch: Pending[]) => void;
 
 interface Attempt {
@@ -53,7 +56,7 @@ function announce(context: CommitContext, batch: Pending[], planned: Planned, wr
   });
 }
 
-/** Returns whether it committed. If not, `attempt` has learnt what to do differently. */
+/** Returns whether the batch was committed. If not, `attempt` and the context are updated for the next try. */
 async function planAndWrite(
   context: CommitContext,
   attempt: Attempt,
@@ -61,7 +64,7 @@ async function planAndWrite(
   database: Queryable,
   end?: () => Promise<unknown>,
 ): Promise<boolean> {
-  // Asked for now, which spares the whole batch a rehearsal.
+  // Arrival rows that are expected are asked for before planning, so that the batch is not planned once just to ask.
   for (const { operation } of attempt.batch) {
     const { tenantId, queueId, ignoresArrivals } = operation;
     const expected = !ignoresArrivals && context.claimants.has(queueId) && context.receiving.has(queueId);
@@ -81,7 +84,7 @@ async function planAndWrite(
   }
   for (const id of outcome.queues) {
     context.cache.delete(id);
-    // A change of settings also moves a queue's revision, and is no sign of a rival.
+    // A change of settings also changes a queue's revision, and does not mean that another process competes for it.
     if (outcome.tenants.length === 0) context.contended.add(id);
     attempt.locks.set(id, (queues.get(id) as QueuePlan).state.tenantId);
   }
@@ -107,7 +110,7 @@ async function underLocks(
     snapshot.loadStates(client, attempt.locks, setAside ? "skip" : "wait"),
   ]);
   if (setAside && missed.length > 0) {
-    // A missed queue that is nobody's main one, such as a dead-letter queue, could be anybody's.
+    // If a locked queue is no operation's main one, such as a dead-letter queue, any of them may need it, so all wait.
     const known = missed.every((id) => attempt.batch.some(({ operation }) => operation.queueId === id));
     const waits = ({ operation }: Pending): boolean => !known || missed.includes(operation.queueId);
     setAside(attempt.batch.filter(waits));

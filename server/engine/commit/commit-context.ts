@@ -16,7 +16,7 @@ export type Observer = (state: QueueState) => void;
 export interface CommitContext
   extends Pick<SettingsHost, "catalogs" | "clock" | "enginePool" | "log" | "notices" | "processId"> {
   hooks: CommitHooks[];
-  /** Both are given to a plan from outside, since they use the transitions that use it. */
+  /** A plan is given these two and does not import them, since they use transitions that import the plan. */
   adoptSettings(plan: Plan, queue: QueuePlan): void;
   takeInArrivals(plan: Plan, queue: QueuePlan): void;
   observers: Observer[];
@@ -28,9 +28,14 @@ export interface CommitContext
   contended: RecentQueues;
   /** Queues that had arrival rows lately. A plan reads those first, and does not guess that there are none. */
   receiving: RecentQueues;
-  /** Queues that had a repeated idempotency key lately. A plan reads their keys, and does not guess that they are new. */
+  /**
+   * Queues that had a repeated idempotency key lately. A plan reads their keys, and does not guess that they are new.
+   */
   repeating: RecentQueues;
-  /** Queues that this process has lately written a busy arrival row for, and queues whose busy rows it has taken in. */
+  /**
+   * `streamingTo` has the queues for which this process has lately written an arrival row of several puts, and
+   * `streamingFrom` those for which it has taken one in.
+   */
   streamingTo: RecentQueues;
   streamingFrom: RecentQueues;
 }

@@ -19,7 +19,9 @@ import { RecentQueues } from "./recent-queues.ts";
 
 /** One commit at a time makes the largest groups. Another starts beside it only once it has taken this long. */
 const PATIENCE_MS = 5;
-/** Both tracks and the waits together leave the engine pool two connections for loading bodies. */
+/**
+ * Commits at once on each track. With both tracks and the lock waits, two engine connections are left to load bodies.
+ */
 const MAX_COMMITS = 2;
 const MAX_LOCK_WAITS = 4;
 const MAX_PENDING_BYTES = 256 * 1024 * 1024;
@@ -43,7 +45,7 @@ export class Committer {
   readonly #durations: Histogram;
   #pending: Pending[] = [];
   #pendingBytes = 0;
-  /** The main queues of the commits under way. Their further operations wait for the next. */
+  /** The main queues of the commits under way. Further operations on these queues wait for a later commit. */
   readonly #busy = new Set<number>();
   readonly #light: Track = { commits: 0, startedAt: 0, gathering: new Gathering() };
   readonly #heavy: Track = { commits: 0, startedAt: 0, gathering: new Gathering() };

@@ -1,4 +1,4 @@
-/** A put waits for company no longer than its commit is likely to take, and never longer than this. */
+/** A put waits for other puts no longer than its commit is likely to take, and never longer than this. */
 const MOST_WAIT_MS = 4;
 
 /**
@@ -17,7 +17,7 @@ export class Gathering {
     this.#commitMs = milliseconds;
   }
 
-  /** How much longer these should wait. */
+  /** How much longer to wait before committing, when `waiting` operations have come. */
   waitMs(waiting: number): number {
     this.#since ??= performance.now();
     const left = this.#since + Math.min(this.#commitMs, MOST_WAIT_MS) - performance.now();

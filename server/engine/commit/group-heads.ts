@@ -38,7 +38,7 @@ interface Group {
   /** The plan's own view of the members that it changed. */
   current: Delivery[];
   storedChanged: number;
-  /** A member has joined or left, or the head's command may have ended. */
+  /** A member has joined or left, or the head's command may have ended, so the group may need another head. */
   reshaped: boolean;
 }
 
@@ -66,7 +66,10 @@ function groupsOf({ rows }: QueuePlan): Map<string, Group> {
   return groups;
 }
 
-/** Enough of a group's members on one side to include its head and its `earliest`. Undefined in a rehearsal. */
+/**
+ * Enough of a group's members on one side to include its head and the first `earliest` members. Undefined if they have
+ * yet to be read, which makes this run of the plan a rehearsal.
+ */
 function frontMembers(
   plan: Plan,
   member: Delivery,
@@ -100,14 +103,18 @@ function across(member: Delivery): Delivery {
   return { ...member, side: member.side === LANE ? READERS : LANE };
 }
 
-/** Someone outside has the message, or a serialized queue has begun it, so it stays its group's head until it ends. */
+/**
+ * A head that is leased or in transit, waits for a command, or has begun on a serialized queue, stays the head until it
+ * ends, even if an earlier member appears.
+ */
 function keepsItsTurn({ head }: QueueState, { state, side, seq, data }: Delivery): boolean {
   return state === "leased" || state === "inTransit" || awaitsCommand(data) || (side === LANE && seq === head);
 }
 
 /**
- * Keeps the rule that exactly one delivery of each group on each side is not blocked, and that it is the earliest.
- * Members join blocked. Followers are leased beside the head, and one that is left as the earliest stands for it.
+ * Keeps the rule that exactly one delivery of each group on each side is not blocked, and that it is the earliest. New
+ * members start blocked. Followers are leased along with the head, and a follower that is left as the earliest member
+ * counts as the head.
  */
 export function appointGroupHeads(plan: Plan, queue: QueuePlan): void {
   const groups = groupsOf(queue);
@@ -118,16 +125,17 @@ export function appointGroupHeads(plan: Plan, queue: QueuePlan): void {
     const head = members.find(({ state, data }) => state !== "blocked" && !data.follows);
     if (head === earliest || earliest.data.follows) continue;
     if (head && keepsItsTurn(queue.state, head)) {
-      // It may do nothing more ahead of the earlier member, and gives way when its command has ended.
+      // The head must do nothing more ahead of the earlier member, so it waits for its command and then gives way.
       const aheadOfTurn = head.state === "ready" && head.seq !== queue.state.head;
       if (aheadOfTurn && awaitsCommand(head.data)) plan.update(head, { state: "awaitingCommand" });
       continue;
     }
-    // Its actions remember when they are due, so its next pass sets it to wait again if need be.
+    // `retryAt` can be dropped: the actions keep their own times, so the next pass makes the delivery wait again.
     if (head) plan.update(head, { state: "blocked", data: { ...head.data, retryAt: undefined } });
     makeReady(plan, earliest);
   }
-  // What a deferred head waits for may have come over, or left. Whoever takes the head looks again.
+  // A deferred head waits for a member on the other side, which may now have changed sides or left. So the head is made
+  // ready, and whoever takes it checks the order again.
   const appointed = queue.state.deferred > 0 ? groupsOf(queue) : undefined;
   for (const { member, reshaped } of appointed ? groups.values() : []) {
     const other = across(member);
@@ -138,8 +146,8 @@ export function appointGroupHeads(plan: Plan, queue: QueuePlan): void {
 }
 
 /**
- * Of ready deliveries that are about to be taken, gives those that may be. After a change of triggers a group can have
- * members on both sides, and one that would overtake an earlier member is deferred.
+ * Filters ready deliveries that are about to be taken. After a change of triggers a group can have members on both
+ * sides, and a delivery that would overtake an earlier member is deferred and left out.
  */
 export function keepGroupOrder(plan: Plan, queue: QueuePlan, side: Side, taken: Delivery[]): Delivery[] {
   const { state } = queue;
@@ -154,7 +162,7 @@ export function keepGroupOrder(plan: Plan, queue: QueuePlan, side: Side, taken: 
       side === LANE ? awaitsReview(state, delivery.seq) || (state.retrieving && !data.unmatched) : !data.shadow;
     const front = side === LANE ? frontOfGroup : frontWithoutShadows;
     const members = frontMembers(plan, other, groups.get(groupKey(other)), front);
-    // One that has come over in this very commit is not its group's head yet.
+    // A member that changed sides in this very commit is not its group's head yet, so the plan's own changes count too.
     const ahead = [...(members?.filter(comesOver) ?? []), ...(groups.get(groupKey(delivery))?.current ?? [])];
     if (!ahead.some(({ seq }) => seq < delivery.seq)) return true;
     plan.update(delivery, { state: "deferred" });

@@ -56,7 +56,9 @@ class Offer {
     for (const delivery of allowed) this.deliveries.set(delivery.seq, delivery);
   }
 
-  /** On a serialized queue the commit names the one message that may begin, so that only it is repeated after a crash. */
+  /**
+   * On a serialized queue the commit stores which message may begin, so that after a crash only that one is repeated.
+   */
   chooseHead(): void {
     const { state } = this.#queue;
     if (this.#needsHead()) state.head = this.#first()?.seq ?? 0;
@@ -99,8 +101,8 @@ class Offer {
 }
 
 /**
- * Every delivery that the plan leaves ready is either handed to the lane that runs in this process, or put within
- * reach of the cursors. Gives what the lane is to be told, if it runs here.
+ * Each delivery that the plan leaves ready is handed to the lane that runs in this process, or else the cursors are
+ * moved back so that a later read finds it. Gives what the lane is to be told, if it runs here.
  */
 export function handOver(plan: Plan, queue: QueuePlan): HandOver | undefined {
   const { state, rows, lane } = queue;

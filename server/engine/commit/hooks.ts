@@ -15,6 +15,8 @@ export interface CommitHooks {
   arrived?(ledger: Ledger, queue: Definition<"queue">, delivery: Delivery): void;
   /** After a message or a shadow has left its queue, for the reason that `step` gives. */
   left?(ledger: Ledger, delivery: Delivery, step: Step): void;
-  /** After all of a commit's operations, for each state that it used. It may use further ones. */
+  /**
+   * After all of a commit's operations, for each queue's state that the commit used. The hook may use further states.
+   */
   closing?(ledger: Ledger, state: QueueState): void;
 }

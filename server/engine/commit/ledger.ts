@@ -7,9 +7,10 @@ import type { Step } from "../messages/steps.ts";
 import type { Query, QueueKey } from "./query.ts";
 
 /**
- * What an operation sees of its commit. It reads synchronously, as if it had the database to itself. What has not
- * been loaded reads as empty and makes the run a rehearsal: it is loaded, and the operation runs again. So an operation
- * must change nothing outside the ledger. Deliveries and states change only through the engine's transitions.
+ * What an operation sees of its commit. It reads synchronously, as if it had the database to itself. Data that is not
+ * loaded yet reads as empty, and makes this run a rehearsal: the data is then loaded, and the operation runs again. So
+ * an operation must change nothing outside the ledger. Deliveries and states change only through the engine's
+ * transitions.
  */
 export interface Ledger {
   readonly now: number;
@@ -30,7 +31,7 @@ export interface Ledger {
   changes(key: StateKey): ReadonlyMap<number, Readonly<Row>>;
   find(key: DeliveryKey): Delivery | undefined;
   store(tenantId: number, message: Message): void;
-  /** Offers a stored message to the lanes that this commit gives it to, which spares them a read. */
+  /** Passes a message that is already in memory to the lanes that this commit supplies, which spares them a read. */
   share(message: Message): void;
   /** Adds to a message's history. `ended` says that it has left this queue. */
   record(about: About, step: Step, ended?: boolean): void;

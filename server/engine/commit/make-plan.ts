@@ -37,7 +37,8 @@ export async function makePlan(
   snapshot: Snapshot,
   batch: Pending[],
 ): Promise<Planned> {
-  // Those that threw after changing something. The plan is made again without them, which undoes what they did.
+  // The operations that threw after changing something. The plan is made again without them, which undoes their
+  // changes.
   const undone = new Map<Pending, unknown>();
   for (let rehearsals = 0; rehearsals < MOST_REHEARSALS; ) {
     if (snapshot.lacking) {
@@ -55,7 +56,7 @@ export async function makePlan(
         return pending.operation.apply(plan);
       } catch (error) {
         failures.set(pending, error);
-        // Only the first: what a later one saw included this one's changes.
+        // Only the first such failure is final. A later operation saw this one's changes, so it gets another run.
         if (plan.writes !== writes && !snapshot.lacking && undone.size === undoneBefore) undone.set(pending, error);
         return undefined;
       }

@@ -22,7 +22,10 @@ export interface Pending {
   reject(error: unknown): void;
 }
 
-/** Only uses the queue, which takes in its arrival rows and new settings, runs the hooks, and supplies its lane. */
+/**
+ * An operation that changes nothing itself. Using the queue is enough to take in its arrival rows and new settings, run
+ * the hooks, and supply its lane.
+ */
 export function touchQueue({ tenantId, id }: StateKey): Operation<void> {
   return { tenantId, queueId: id, apply: (ledger) => void ledger.state({ tenantId, id }) };
 }

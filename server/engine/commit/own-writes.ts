@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Delivery } from "../messages/delivery.ts";
 import { holdsNothing, type QueueState } from "../messages/queue-state.ts";
 
-/** Leases and groups, in all of a process's queues. Beyond this they are read from the database. */
+/** The most leases and groups that are remembered, over all queues. Any others are read from the database. */
 const MOST_ENTRIES = 50_000;
 
 interface Known {
@@ -41,7 +41,9 @@ export class OwnWrites {
     return this.#at(state)?.leases.get(key);
   }
 
-  /** Undefined if it is not known. `stored` is the state as the database has it. */
+  /**
+   * How many deliveries a group has, or undefined if that is not known. `stored` is the state as the database has it.
+   */
   groupSize(stored: QueueState, key: string): number | undefined {
     if (holdsNothing(stored)) return 0;
     const sizes = this.#at(stored)?.groupSizes;
@@ -53,7 +55,7 @@ export class OwnWrites {
     let known = this.#at(before);
     if (known) this.#queues.delete(before.id);
     for (const [key, { stored, current }] of changes) {
-      // An action's progress can hold a whole reply.
+      // Leases with actions or a dead letter's details are not remembered, since an action can hold a whole reply.
       const leased = current?.state === "leased" && !current.data.actions && !current.data.deadLetter;
       if (!known && !leased && !current?.group) continue;
       known ??= { revision: 0, leases: new Map(), groupSizes: holdsNothing(before) ? new Map() : undefined };

@@ -44,7 +44,7 @@ export class Plan implements Ledger {
   /** The settings that the plan has gone by. */
   readonly tenants = new Map<number, TenantFacts>();
   readonly messages = new Map<string, Message>();
-  /** Stored earlier, and in memory. */
+  /** Messages that an earlier commit stored, and that an operation has in memory. */
   readonly shared = new Map<string, Message>();
   readonly messageTenants: number[] = [];
   /** The idempotency keys that the plan has used, by queue id and key. */
@@ -57,7 +57,7 @@ export class Plan implements Ledger {
   readonly effects: (() => void)[] = [];
   /** Counts changes of every kind, to tell whether an operation that threw left any behind. */
   writes = 0;
-  /** The one that is being applied. */
+  /** The operation that is being applied. */
   operation: Operation<unknown> | undefined;
 
   constructor(snapshot: Snapshot, context: CommitContext) {
@@ -91,7 +91,7 @@ export class Plan implements Ledger {
     }
     if (queue.stored && !(operation?.ignoresArrivals && operation.queueId === id))
       this.context.takeInArrivals(this, queue);
-    // That work belongs to the plan, not to the operation that happened to come first.
+    // These writes belong to the plan, and must not count against the operation that happened to open the queue.
     this.writes = writes;
     return queue;
   }

@@ -14,19 +14,22 @@ export class QueuePlan {
   readonly state: WritableState;
   /** By `rowKey`. */
   readonly rows = new Map<number, Row>();
-  /** On a topic: by how much it changes each subscription's backlog. */
+  /** On a topic: by how much the plan changes each subscription's backlog. */
   readonly backlogs = new Map<number, Backlog>();
-  /** Sequence numbers of the deliveries that the lane that works on them is changing. */
+  /** The sequence numbers of the deliveries that their own lane changes in this plan. Those are no outside changes. */
   readonly settling = new Set<number>();
-  /** Those of them that the lane lets go of. */
+  /** Those of `settling` whose claims the lane gives up. */
   readonly released = new Set<number>();
-  /** By side: the ready deliveries that were asked for and read, and the next to give. */
+  /**
+   * For each side: how many ready deliveries were asked for, the rows that were read, and the index of the next to
+   * give.
+   */
   readonly supplies: { asked: number; next: number; rows: (Delivery & { limit: number })[] | undefined }[] = [];
   /** What the plan knows of the queue's arrival rows. The write checks a guess that there are none. */
   arrivals: "ignored" | "guessedNone" | "read" = "ignored";
-  /** The transactions whose arrival rows it has taken in. */
+  /** The transactions whose arrival rows the plan has taken in. */
   readonly arrivalsTaken: number[] = [];
-  /** How many changes to deliveries it has seen. */
+  /** How many changes the plan has made to this queue's deliveries. */
   replacements = 0;
   readonly #claimant: Claimant | undefined;
 
@@ -77,7 +80,9 @@ export class QueuePlan {
     else this.rows.set(rowKey(key), { stored: before, current: after });
   }
 
-  /** The lane makes no further call for what it has claimed, and reads the queue again. */
+  /**
+   * Notes a change that the lane did not make. It then makes no further call for its claims, and reads the queue again.
+   */
   noteOutsideChange(): void {
     this.state.outsideChanges++;
     this.state.claimsToken = newToken();

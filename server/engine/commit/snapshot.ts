@@ -64,7 +64,8 @@ export class Snapshot {
     for (const stored of await loadStates(database, queues, lock)) {
       const { id } = stored.state;
       this.#states.set(id, stored);
-      // Even if it is older than the cached one: a database that has failed over can go back in time.
+      // The state is cached even if it is older than the cached one, since a failover can take the database back in
+      // time.
       this.#cache.set(id, stored);
     }
     return [...queues.keys()].filter((id) => !this.#states.has(id));

@@ -21,7 +21,8 @@ function readyQuery(name: string, order: string): Query<ReadyKey, Delivery & { l
        order by d.place limit k."limit"
      ) r ${order} limit k."limit"`,
   );
-  // The limit is no part of the identity. In a rehearsal each caller raises it, and the last one's read serves them all.
+  // The limit is left out of the key. In a rehearsal each caller raises it, and one read with the last limit serves
+  // all.
   return { ...found, identify: ({ side, cursors }) => `${side} ${cursors}` };
 }
 
@@ -29,10 +30,10 @@ const byPriority = readyQuery("ready-by-priority", "");
 const byArrival = readyQuery("ready-by-arrival", "order by r.seq");
 
 /**
- * The next ready deliveries of one side, in order: at most `count`, and at most `bytes` after the first.
- * No later call gives them again, so the caller must lease, claim or remove each.
- * It may give fewer than there are; the side's cursors are empty only when there are none.
- * `followersOf` gives those that are to come straight after one, within the room that is left.
+ * The next ready deliveries of one side, in order: at most `count`, and within `bytes` unless there is only one. No
+ * later call gives them again, so the caller must lease, claim or remove each. It may give fewer than there are: only
+ * empty cursors show that none are left. `followersOf` gives the deliveries that are to come straight after a head,
+ * within the room that is left.
  */
 export function takeReady(
   ledger: Ledger,

@@ -24,20 +24,19 @@ export interface Written {
 /** Nothing was written, because of these queues and tenants. */
 export interface Stale {
   kind: "stale";
-  /** They had changed since the plan read them. */
+  /** The queues and tenants that have changed since the plan read them. */
   queues: number[];
   tenants: number[];
-  /** They have arrival rows that the plan did not look for. */
+  /** Queues that have arrival rows which the plan did not look for. */
   withArrivals: number[];
-  /** An idempotency key that the plan took to be new is in use on them. */
+  /** Queues on which an idempotency key that the plan took to be new is in use. */
   withRepeats: number[];
-  /** They cannot be given an arrival row now. */
+  /** Queues that cannot be given an arrival row now. */
   refusedArrivals: number[];
 }
 
 /**
- * From the time and not from a count, so that a database that has failed over and lost commits never gives a revision
- * a second meaning.
+ * A revision comes from the time and not from a counter, so that none is used again after a failover has lost commits.
  */
 function nextRevision(changed: QueuePlan[]): number {
   const micros = Date.now() * 1000 + Math.floor(Math.random() * 1000);

@@ -6,7 +6,9 @@ const DELIVERY_COLUMNS =
 const DELIVERY_TYPES = "int4 int4 int8 int4 uuid int4 int4 int4 int8 int8 text int8 int4 int4 text";
 const DELIVERY_VALUES = DELIVERY_COLUMNS.replace("data", "data::json");
 
-/** With more than this waiting to be taken in, the lane's holder is behind or gone, and puts stop adding to it. */
+/**
+ * With more puts than this in arrival rows, the lane's holder is behind or gone, so new puts go to the queue's state.
+ */
 const MOST_ARRIVALS_WAITING = 5000;
 
 /** Each part names its array parameters' types, and reads them as `rows`. Some only add to the guard. */
@@ -81,8 +83,8 @@ const parts = {
       select tenant_id, message_id, queue_id, at, ended, recipient_id, data::json
       from ${rows} n(tenant_id, message_id, queue_id, at, ended, recipient_id, data) where (select holds from guard)`,
   },
-  // Processes that write arrival rows share no revision, so the primary key is what keeps a key from being used twice:
-  // to replace one that is still in use sets a column to null, which fails the whole statement.
+  // Processes that write arrival rows check no common revision, so only the primary key keeps a key from being used
+  // twice. Replacing a key that is still in use sets `message_id` to null, which fails the whole statement.
   keys: {
     types: "int4 int4 text uuid text int8 int8 int4 int8",
     sql: (rows: string): string => `
@@ -95,7 +97,7 @@ const parts = {
         digest = excluded.digest, used_at = excluded.used_at, expires_at = excluded.expires_at,
         queue_version = excluded.queue_version, seq = excluded.seq`,
   },
-  // Guarded like the keys: a mark only moves forward.
+  // Like the keys, this fails the statement with a null, unless the mark's number rises.
   marks: {
     types: "int4 text int8 text bool int8",
     sql: (rows: string): string => `
@@ -104,7 +106,7 @@ const parts = {
       on conflict (tenant_id, stream) do update set number = case when old.number < excluded.number then excluded.number end,
         batch_id = excluded.batch_id, put = excluded.put, used_at = excluded.used_at`,
   },
-  // Guarded like the keys: a state replaces only the revision that it was made from.
+  // Like the keys, this fails the statement with a null, unless the row still has the revision that the plan read.
   schedules: {
     types: "int4 int4 int8 int8 int8 int8 text text",
     sql: (rows: string): string => `
@@ -146,8 +148,8 @@ const checks: Record<string, { part: Part; sql: (rows: string, lock: string) => 
         select expires_at > n.now from idempotency_key i
         where i.tenant_id = n.tenant_id and i.queue_id = n.queue_id and i.key = n.key)`,
   },
-  // The lock on the definition makes a deletion of the queue wait, and so see these messages.
-  // A cursor beyond every transaction comes from a backup of another cluster, and would hide the row.
+  // The lock on the definition makes a deletion of the queue wait, and so see these messages. An `arrivals_from` beyond
+  // every transaction id comes from another cluster's backup, and would hide the new row, so the row is refused.
   refusedArrivals: {
     part: "arrivals",
     sql: (rows) => `

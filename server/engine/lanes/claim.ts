@@ -6,19 +6,22 @@ import type { Step } from "../messages/steps.ts";
 
 /** A delivery that a lane has in its hands, from the hand-over until its last settle. */
 export interface Claim {
-  /** As the lane last knew it. */
+  /** The delivery as the lane last knew it. */
   delivery: Delivery;
   readonly message: Message | Promise<Message | undefined>;
   /** False once the lane has missed a change, so that the stored row may differ. */
   trusted: boolean;
-  /** The queue's count of outside changes when it was claimed. */
+  /** The queue's `outsideChanges` when the delivery was claimed. */
   readonly outsideChanges: number;
   readonly serverStart: number;
-  /** When the lane began on it. From then on a call may be under way, and only a person can take it from the lane. */
+  /** When the lane began to work on it. From then on a call may be under way, and only a person can take it away. */
   begunAt?: number;
-  /** When the lane was taken from a worker that may have begun on it. Cleared once its history says so. */
+  /**
+   * When the lane was taken over from a worker that may have begun this delivery. Cleared once the history records
+   * that.
+   */
   takenOverAt: number | undefined;
-  /** It shares its call with other claims, and so counts only for the memory that it takes. */
+  /** The delivery is sent in a batch, so it counts against the lane's bytes but not against its number of claims. */
   sharesCall: boolean;
 }
 
@@ -30,7 +33,9 @@ export interface Settlement {
   weight?: number;
   /** `current` is the row as it now is. */
   apply(ledger: Ledger, current: Delivery): void;
-  /** What history is still to say if the delivery has moved on without the lane. */
+  /**
+   * The calls to record in the history even if the settlement is not applied, because the delivery changed meanwhile.
+   */
   callsMade?(): Step[];
 }
 
@@ -43,14 +48,18 @@ export interface Supply {
 export interface Work {
   readonly delivery: Delivery;
   readonly message: Message;
-  /** The triggers as they were in the commit that let it begin. */
+  /** The queue's triggers as they were in the commit that let this work begin. */
   readonly watch: Watch;
   /** Whether no further call may be made: the lane is stopping, or someone else has changed the queue. */
   interrupted(): boolean;
-  /** Says that it is one of many in a call, so that the lane takes more claims than it would make calls for. */
+  /**
+   * Says that the message shares a batch's call, so that the lane can take more claims than it would make calls for.
+   */
   sharesCall(): void;
   readonly lane: Supply;
-  /** Commits what has been done so far, and keeps the claim. Gives the row, unless it has moved on. */
+  /**
+   * Commits what has been done so far, and keeps the claim. Gives the row, unless someone else has taken or removed it.
+   */
   save(settlement: Settlement): Promise<Delivery | undefined>;
 }
 

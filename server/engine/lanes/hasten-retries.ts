@@ -11,7 +11,7 @@ import { wakeForLane } from "../messages/make-ready.ts";
 
 const BATCH = 500;
 
-/** Times are not unique, so the position also has the sequence number. */
+/** Pages by due time and sequence number, since due times are not unique. */
 const dueAfter = deliveryQuery<QueueKey & { at: number; seq: number }>(
   "lane-due-after",
   { at: "int8", seq: "int8" },
@@ -22,7 +22,7 @@ function waitsToRetry({ endpoint, retryAt }: ActionProgress, endpointId: number)
   return endpoint === endpointId && retryAt !== undefined;
 }
 
-/** `+ 0` keeps the planner from the indexes by queue. */
+/** `+ 0` keeps the planner from choosing an index by queue, so that it uses the one by subscription. */
 const copiesAfter = query<QueueKey & { subscription: number; after: string }, Delivery>(
   "copies-after",
   { subscription: "int4", after: "text" },
@@ -48,7 +48,7 @@ async function hasten({ committer }: Engine, queue: QueueKey, endpointId: number
 }
 
 async function hastenInQueue(engine: Engine, queue: QueueKey, endpointId: number): Promise<void> {
-  // What fails again meanwhile gets a later time, and must not be met a second time.
+  // A delivery that fails again meanwhile gets a later due time, where this loop must not hasten it a second time.
   const met = new Set<number>();
   for (let position: { at: number; seq: number } | undefined = { at: engine.clock.now(), seq: 0 }; position; ) {
     const [rows = []]: Delivery[][] = await dueAfter.fetch(engine.enginePool, [{ ...queue, ...position }]);
@@ -63,7 +63,7 @@ async function hastenInQueue(engine: Engine, queue: QueueKey, endpointId: number
   }
 }
 
-/** A topic's other subscriptions can have far more retries waiting, so this one's are found by their own index. */
+/** A topic's other subscriptions can have far more retries waiting, so this reads the index by subscription. */
 async function hastenCopies(
   engine: Engine,
   { tenantId, id, manager, settings }: Definition<"subscription">,
@@ -80,7 +80,9 @@ async function hastenCopies(
   }
 }
 
-/** Makes the retries that wait after a failure at this endpoint due now. If it is cut short, they come at their time. */
+/**
+ * Makes every retry that follows a failure at this endpoint due now. If this is cut short, the rest keep their times.
+ */
 export async function hastenRetries(engine: Engine, { tenantId, id, subscription }: Endpoint): Promise<void> {
   if (subscription) return hastenCopies(engine, subscription);
   const { rows } = await engine.pool.query<{ queueId: number }>(

@@ -5,7 +5,10 @@ import type { Operation } from "../commit/operation.ts";
 import { planOf } from "../commit/plan.ts";
 import { hasLaneDeliveries, newToken, type QueueState } from "../messages/queue-state.ts";
 
-/** A holder that is still named has died or been cut off, and what it had begun was never written. */
+/**
+ * If the state still names a holder, that worker died or was cut off, and may have made calls that were never recorded.
+ * Gives the sequence numbers for which it may have.
+ */
 function takeoverOf(state: QueueState, at: number): QueueState["takeover"] {
   if (!state.holder || !hasLaneDeliveries(state)) return null;
   return state.serialized ? { at, from: state.head, to: state.head } : { at, from: 1, to: state.lastSeq };
@@ -22,12 +25,12 @@ export function beginHold(
     tenantId: lane.tenantId,
     queueId: lane.id,
     apply(ledger) {
-      // A process that froze just after it fetched the job would otherwise fence off its successor's calls.
+      // Without this check, a process that froze just after it fetched the job would take the lane from its successor.
       if (!isHeld()) throw new Refusal("unavailable", "The lane's job may have gone to another worker.");
       const state = planOf(ledger).edit(lane);
       state.takeover = takeoverOf(state, ledger.now);
       state.holder = { process, jobId: job.id, retryCount: job.retryCount };
-      // The new holder knows no token, so its first commit reads from the start.
+      // The new holder does not know this token, so its first commit reads the queue from the start.
       state.claimsToken = newToken();
       return ++state.epoch;
     },

@@ -4,7 +4,7 @@ import type { Amount } from "../commit/claimant.ts";
 
 const PROCESS_COUNT = 10_000;
 const PROCESS_BYTES = 128 * 1024 * 1024;
-/** What a lane may hold however much the others do, so that none is starved. */
+/** How many claims a lane may hold however many the other lanes have, so that none is starved. */
 const ASSURED_COUNT = 4;
 
 /** Bounds what all of a process's lanes hold in memory, and reads their messages together. */

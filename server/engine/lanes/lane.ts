@@ -3,7 +3,7 @@ import type { StateKey } from "../commit/ledger.ts";
 
 /** A lane outlives its last work by this long, so that a steady trickle never waits for a job to be fetched. */
 const LINGER_MS = 10_000;
-/** Without a reason, each abort would make an error and its stack trace. */
+/** One reason for every abort. Without a reason, each would make a new error with a stack trace. */
 export const WOUND_DOWN = new Error("The lane has wound down.");
 
 /** One worker's hold on a queue with triggers, or on a sender channel. No other worker runs it meanwhile. */

@@ -14,17 +14,17 @@ const HEARTBEAT_SECONDS = 10;
 const TOUCH_INTERVAL_MS = 2500;
 /** A lane begins nothing new once its job's heartbeat is nearly overdue. */
 const HOLD_MS = HEARTBEAT_SECONDS * 1000 - 1000;
-/** Most of them only linger, which takes a few kilobytes and a heartbeat. */
+/** Most lanes are idle and waiting to end, which costs each only a few kilobytes and a heartbeat. */
 const MAX_LANES = 20_000;
 const FETCH_BATCH = 500;
-/** While places are scarce, each tenant is served up to this many lanes before any gets more. */
+/** When the process is near `MAX_LANES`, each tenant gets up to this many lanes before any gets more. */
 const FAIR_SHARE = 50;
 const TIME_SLICE_MS = 5000;
-/** Each look is a commit and a read of bodies, so a busy queue's arrivals are worth gathering for this long. */
+/** A busy queue's arrival rows are looked for this often, since each look costs a commit and a read of bodies. */
 const STREAM_LOOK_MS = 10;
 /** Long enough for another worker to fetch a job that this one has given up. */
 const SHARING_MS = 1000;
-/** A lane finishes its calls before another worker may begin, so one with a call this old is not given up. */
+/** A lane must finish its calls before another worker may begin, so a lane with a call this old is not handed over. */
 const HANGING_MS = 10_000;
 /** A job expires however often it is touched, so a lane changes jobs well before that. */
 const JOB_EXPIRY_SECONDS = 23 * 3600;
@@ -35,9 +35,9 @@ interface Held {
   since: number;
   touchedAt: number;
   lane?: Lane;
-  /** It is winding down so that another worker can have it. */
+  /** The lane is winding down so that another worker can have it. */
   givenUp?: boolean;
-  /** Its next look for arrival rows. */
+  /** The timer for the lane's next look for arrival rows. */
   look?: NodeJS.Timeout;
   done: Promise<void>;
 }
@@ -55,7 +55,7 @@ export class Lanes {
   readonly #maintainJobs: () => Promise<void>;
   #finished: Job<StateKey>[] = [];
   #touchDue = false;
-  /** Until then it leaves new jobs to other workers, having just given some up. */
+  /** Until this time the process leaves new jobs to other workers, because it has just given some up. */
   #sharingUntil = 0;
   #timer: NodeJS.Timeout | undefined;
 
@@ -141,7 +141,7 @@ export class Lanes {
    */
   #shareWith(theirs: number): void {
     const staying = [...this.#held.values()].filter(({ stop }) => !stop.signal.aborted);
-    // Those that are still winding down will be theirs.
+    // Lanes that were given up and are still winding down count as the other worker's.
     const surplus = staying.length - theirs - [...this.#held.values()].filter(({ givenUp }) => givenUp).length;
     if (surplus < 2) return;
     const busyMs = ({ lane }: Held): number => lane?.busyMs ?? HANGING_MS;
@@ -207,7 +207,7 @@ export class Lanes {
   }
 
   #hold(job: Job<StateKey>, askedAt: number): void {
-    // Our own earlier hold, whose job was taken from it and has come back.
+    // This process may still run the lane under an earlier job, which was taken from it and has now come back.
     const previous = this.#held.get(job.data.id);
     previous?.stop.abort(WOUND_DOWN);
     const held: Held = {
@@ -248,7 +248,8 @@ export class Lanes {
     await this.#maintainJobs();
     if (held.givenUp) this.#sharingUntil = performance.now() + SHARING_MS;
     if (this.#held.get(key.id) === held) this.#held.delete(key.id);
-    // Work that came while the job was going could not insert another, so look once more. A failure waits for the sweep.
+    // Work that came while the old job still existed could not insert a new one, so this commit looks for work once
+    // more. After a failure, that is left to the sweep.
     if (!failed) await committer.commit(runTimers(key)).catch(() => undefined);
     if (this.#held.size >= MAX_LANES - FETCH_BATCH) void this.#fetchJobs();
     activity.end();

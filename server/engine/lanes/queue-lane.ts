@@ -15,14 +15,16 @@ import { reviewNextPage } from "./review.ts";
 import type { ClaimHost } from "./run-claim.ts";
 import { isTransient, RETRY_PAUSE_MS, runClaim } from "./run-claim.ts";
 
-/** A read plans its whole commit twice, so a busy lane waits until it has this much room. */
+/** A read makes its whole commit be planned twice, so a busy lane reads only once it has room for this many. */
 const WORTHWHILE_READ = 250;
 const SERIALIZED_READ_AHEAD = 64;
 /** About what a claim and its pass take in memory, besides the message's body. */
 const CLAIM_BYTES = 4096;
 const NO_MESSAGES = new Map<string, Message>();
 
-/** Keeps one queue's worker supplied: with many messages side by side, or with one at a time if the queue is serialized. */
+/**
+ * Keeps one queue's worker supplied: with many messages side by side, or with one at a time if the queue is serialized.
+ */
 export class QueueLane implements Claimant, ClaimHost {
   readonly engine: Engine;
   readonly lane: Lane;
@@ -31,7 +33,7 @@ export class QueueLane implements Claimant, ClaimHost {
   token = -1;
   readonly #holdings: Holdings;
   readonly #own: Amount = { count: 0, bytes: 0 };
-  /** Both by sequence number. */
+  /** These two maps are keyed by sequence number. */
   readonly #waiting = new Map<number, Claim>();
   readonly #running = new Map<number, Claim>();
   readonly #runningGroups = new Set<string>();
@@ -39,9 +41,12 @@ export class QueueLane implements Claimant, ClaimHost {
   #last: HandOver | undefined;
   /** Another process may have changed the queue since the last hand-over. */
   #woken = true;
-  /** How many more of the deliveries to come may have been in the hands of a holder that was lost. */
+  /** How many more of the coming deliveries may have been claimed by the previous holder, which was lost. */
   #inherited = 0;
-  /** The last message that was asked for. Messages are read in order, so until it has come, some are on their way. */
+  /**
+   * The last message that was asked for. Messages are read in order, so until this one has come, some are still
+   * loading.
+   */
   #loading: Promise<unknown> | undefined;
   /** The lane's own commits that are under way: one to fetch work, and one step of a review. */
   readonly #errands = new Set<"fetch" | "review">();
@@ -107,7 +112,7 @@ export class QueueLane implements Claimant, ClaimHost {
       for (const claim of this.#running.values()) claim.trusted = false;
     }
     const { takeover } = state;
-    // That holder read in the same order, and had no more room than this one.
+    // The lost holder read in the same order and had no more room, so it can have held only the first claims.
     if (takeover && !this.#last) this.#inherited = Math.min(this.room()?.count ?? 0, takeover.to - takeover.from + 1);
     this.token = state.claimsToken;
     this.#last = { ...handOver, deliveries: [], messages: NO_MESSAGES };
@@ -148,7 +153,7 @@ export class QueueLane implements Claimant, ClaimHost {
     this.#count(claim, -1);
     claim.sharesCall = true;
     this.#count(claim, 1);
-    // The holder that was lost had room for more of these too.
+    // The lost holder also took more claims when they shared calls, so it may have held more of the coming ones.
     const { count, bytes } = mostClaimed(this.#last?.state);
     if (claim.takenOverAt !== undefined)
       this.#inherited += Math.max(0, 1 - ((claim.delivery.size + CLAIM_BYTES) * count) / bytes);

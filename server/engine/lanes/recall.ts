@@ -3,7 +3,7 @@ import type { QueueKey } from "../commit/query.ts";
 import { type DeliveryKey, hasExpired, isResting } from "../messages/delivery.ts";
 import { wakeForLane } from "../messages/make-ready.ts";
 
-/** Gives deliveries that were set aside back to the lane, ahead of their time. Says of each whether it is coming. */
+/** Makes deliveries that wait for a later time ready for the lane now. Says of each whether the lane will get it. */
 export function recall({ tenantId, queueId }: QueueKey, keys: DeliveryKey[]): Operation<boolean[]> {
   return {
     tenantId,

@@ -31,7 +31,7 @@ const pageAfter = deliveryQuery<QueueKey & { after: number; upTo: number }>(
   `d.seq > k.after and d.seq <= k."upTo" order by d.seq, d.side limit ${PAGE_ROWS}`,
 );
 
-/** `evaluate`: only if a trigger that has not acted on it would now. */
+/** What the review does with a delivery. `evaluate` changes it only if a trigger that has not acted on it now would. */
 type Need = "nothing" | "change" | "evaluate";
 
 function needOnReadersSide({ data }: Delivery, watch: Watch): Need {
@@ -50,7 +50,7 @@ function needOnReadersSide({ data }: Delivery, watch: Watch): Need {
 function needOnLaneSide(delivery: Delivery, { watch, state }: HandOver): Need {
   const { data, seq } = delivery;
   if (belongsWithReaders(delivery.data, watch)) return "change";
-  // The rest are looked at when their turn comes.
+  // Deliveries that are not set aside meet the new triggers when their turn comes.
   if (!isResting(delivery) || isForBuiltInMonitor(data)) return "nothing";
   if (state.serialized && seq !== state.head) return "change";
   if (data.actions?.some((action) => isOpen(action) && !isWatchedBy(watch, action.trigger))) return "change";
@@ -61,20 +61,23 @@ function needOnLaneSide(delivery: Delivery, { watch, state }: HandOver): Need {
 function needOf(delivery: Delivery, previous: Delivery | undefined, last: HandOver): Need {
   if (delivery.state === "stuck") return "nothing";
   if (delivery.side === LANE) return needOnLaneSide(delivery, last);
-  // A shadow answers for its message to the peek triggers.
+  // If the message has a shadow, which is the previous row, the peek triggers are reviewed on the shadow.
   return previous?.seq === delivery.seq && !last.watch.retrieving ? "nothing" : needOnReadersSide(delivery, last.watch);
 }
 
 function change(plan: Plan, queue: QueuePlan, delivery: Delivery, watch: Watch): void {
   if (delivery.state === "stuck") return;
   if (delivery.side === READERS) offerToTriggers(plan, delivery);
-  // Its calls decide, and its settle goes by the new settings.
+  // A delivery that has begun is left alone: its calls decide, and its settle goes by the new settings.
   else if (queue.lane?.hasBegun(delivery.seq)) return;
   else if (belongsWithReaders(delivery.data, watch) && !awaitsCommand(delivery.data)) leaveForReaders(plan, delivery);
   else wakeForLane(plan, delivery);
 }
 
-/** The rows of whole messages, as many as may be loaded at once, with the last sequence number that they cover. */
+/**
+ * Cuts a page to the bytes that may be loaded at once, never between a message and its shadow. Gives how many rows are
+ * kept, and the last sequence number that they cover.
+ */
 function cutToSize(rows: Delivery[], needs: Need[], upTo: number): { count: number; through: number } {
   let bytes = 0;
   const over = rows.findIndex(({ size }, index) => {
@@ -87,8 +90,9 @@ function cutToSize(rows: Delivery[], needs: Need[], upTo: number): { count: numb
 }
 
 /**
- * The end of a review: nothing more will come over for a deferred delivery to wait for, so each is looked at again.
- * `after` goes on counting from `upTo`, a page at a time, since some may be deferred again behind a reader's lease.
+ * Ends a review. No more messages will change sides, so each deferred delivery is made ready to be checked again. Some
+ * may be deferred again behind a reader's lease, so this goes a page at a time, and keeps its position in `after` as
+ * `upTo` plus the sequence number that it has reached.
  */
 function wakeDeferred(plan: Plan, { state, rows }: QueuePlan, review: Review): void {
   const key = { tenantId: state.tenantId, queueId: state.id, endpoint: DEFERRED_MARK, limit: PAGE_ROWS };
@@ -113,7 +117,8 @@ export async function reviewNextPage(
     rows.slice(0, count).map(async (row, index) => {
       if (needs[index] !== "evaluate") return needs[index] === "change" ? row : [];
       const message = await loader.load(row);
-      // Whatever goes wrong is for a pass to find, and to record.
+      // If the message is missing or its rules fail, the delivery is changed, so that a pass meets the fault and
+      // records it.
       return !message || (await worker.wouldAct(row, message, last.watch).catch(() => true)) ? row : [];
     }),
   );

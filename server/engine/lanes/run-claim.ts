@@ -26,7 +26,7 @@ export interface ClaimHost extends Supply {
   release(claim: Claim): void;
 }
 
-/** Whether waiting may mend it. */
+/** Whether the error is an outage, which may pass if we wait. */
 export function isTransient(error: unknown): boolean {
   return error instanceof Refusal ? error.code === "unavailable" : isOutage(error);
 }
@@ -35,7 +35,7 @@ export function causeOf(error: unknown): string {
   return (error instanceof Error ? error.message : String(error)).slice(0, 300).toWellFormed().replaceAll("\0", "");
 }
 
-/** The first settle of a claim that was taken over says so, since calls that no history shows may have been made. */
+/** The first settle of a claim that was taken over records the takeover, since unrecorded calls may have been made. */
 function withTakeover(claim: Claim, settlement: Settlement): Settlement {
   const at = claim.takenOverAt;
   if (at === undefined) return settlement;
@@ -95,7 +95,7 @@ async function work(
     const save = async (settlement: Settlement): Promise<Delivery | undefined> => {
       const saved = await commit(host, claim, settlement, false);
       claim.delivery = saved ?? claim.delivery;
-      // The rest of that commit may have changed the row again.
+      // Other operations in that commit may have changed the row again, so the next settle must read it.
       claim.trusted = false;
       claim.takenOverAt = undefined;
       return saved;
@@ -110,14 +110,17 @@ async function work(
       sharesCall: () => host.shareCall(claim),
     });
   } catch (error) {
-    // Left as it is, it comes back with the next hand-over.
+    // A settlement that changes nothing leaves the delivery ready, so it comes back with the next hand-over.
     if (isTransient(error)) return pause(RETRY_PAUSE_MS, { apply: () => undefined });
     host.engine.log.error({ err: error, lane: host.lane.id }, "processing a message failed");
     return { apply: (ledger, current) => retryAfterFault(ledger, current, causeOf(error)) };
   }
 }
 
-/** Does the work on one claim and commits the outcome. If even setting it aside fails, the lane starts afresh. */
+/**
+ * Does the work on one claim and commits the outcome. If that commit fails, the message is dead-lettered. If that fails
+ * too, the lane stops, and is started afresh.
+ */
 export async function runClaim(host: ClaimHost, claim: Claim, begun: Pick<HandOver, "watch" | "now">): Promise<void> {
   const { engine, lane } = host;
   engine.activity.begin();

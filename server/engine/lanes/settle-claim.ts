@@ -44,7 +44,7 @@ export function settleClaim(
   if (!fenced && final) queue.released.add(delivery.seq);
 
   const outOfTurn = (): boolean => queue.state.serialized && queue.state.head !== delivery.seq;
-  // A failover can bring back earlier messages, whose forwards must be made first.
+  // A failover can bring back earlier messages. Their forwards must be made first, so this settlement is then dropped.
   const overtakes =
     claim.serverStart !== plan.catalog(lane.tenantId).tenant.serverStart &&
     (outOfTurn() || current?.state === "blocked");
@@ -52,14 +52,15 @@ export function settleClaim(
   if (current && (current.data.passes ?? 0) === passes && !overtakes) {
     settlement.apply(plan, plan.update(current, { data: { ...current.data, passes: passes + 1 } }));
     const left = plan.latest(current);
-    // It began before the queue was serialized. Only the head may wait, or later messages would go past it.
+    // The delivery began before the queue was serialized. Only the head may wait, or later messages would overtake it.
     if (left && isResting(left) && outOfTurn()) wakeForLane(plan, left);
     return plan.latest(current);
   }
-  // The calls were made, and its history should say so. If it is gone, it may have been erased.
+  // The settlement is dropped, but the history still gets its calls. If the delivery is gone, the message may have been
+  // erased, so whatever could quote it is taken out.
   for (const step of repeat ? [] : (settlement.callsMade?.() ?? []))
     plan.record(delivery, current ? step : scrubStep(step));
-  // Whatever is ready under this number goes back to the lane, or within reach of its cursors.
+  // An empty update makes the commit hand the ready delivery to the lane again, or move the cursors back to it.
   if (final && found?.state === "ready") plan.update(found, {});
   return repeat && current?.data.passes === passes + 1 ? current : undefined;
 }
@@ -72,7 +73,7 @@ export type LaneWait = Extract<Status, { state: "scheduled" | "parked" | "awaiti
 
 /** Sets a delivery aside until its retry is due, its endpoint has room or its command has ended. */
 export function setWaiting(ledger: Ledger, delivery: Delivery, wait: LaneWait, retryAt?: number): void {
-  // An earlier member of its group has come over meanwhile. It is looked at again when that one is done.
+  // If it is blocked, an earlier member of its group has changed sides meanwhile. It gets a new pass after that member.
   if (delivery.state !== "blocked") planOf(ledger).update(delivery, { ...wait, data: { ...delivery.data, retryAt } });
 }
 
@@ -80,7 +81,9 @@ export function setAside(ledger: Ledger, delivery: Delivery, cause: string): voi
   deadLetter(ledger, delivery, "undeliverable", `Signalbox failed to process it: ${cause}`);
 }
 
-/** After an error of Signalbox's own. The delivery is tried a few times more, and is then dead-lettered with the cause. */
+/**
+ * After an error of Signalbox's own. The delivery is tried a few times more, and is then dead-lettered with the cause.
+ */
 export function retryAfterFault(ledger: Ledger, delivery: Delivery, cause: string): void {
   const faults = (delivery.data.faults ?? 0) + 1;
   if (faults >= MOST_FAULTS) setAside(ledger, delivery, cause);

@@ -1,6 +1,6 @@
 import type { Statement } from "../../platform/database.ts";
 
-/** A scan, because an index on these columns would cost every commit more than this costs once a second. */
+/** Scans the table, because an index on these columns would cost every commit more than a scan costs once a second. */
 export const findWork: Statement = {
   name: "sweep",
   text: `

@@ -3,7 +3,7 @@ import type { QueueKey } from "../commit/query.ts";
 import { deliveryQuery } from "../commit/query.ts";
 import { wakeForLane } from "../messages/make-ready.ts";
 
-/** A range of one value, so that the planner takes the order from the index on this column. */
+/** `parked_on` is matched as a range of one value, so that the planner takes the order from that column's index. */
 export const parkedOn = deliveryQuery<QueueKey & { endpoint: number; after: number; limit: number }>(
   "parked-on",
   { endpoint: "int4", after: "int8", limit: "int4" },

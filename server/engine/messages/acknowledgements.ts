@@ -4,15 +4,16 @@ import type { QueueName } from "../../identity/tenants/grants.ts";
 import type { DeadLetterReason } from "./delivery-data.ts";
 
 /**
- * The acknowledgements that a message's sender is still owed. Only one delivery has them at a time: they go with the
- * message over channels, and nothing that is made from it inherits them. So each is made once, and none makes another.
+ * The acknowledgements that a message's sender is still owed. Only one delivery holds them at a time: they go with the
+ * message over channels, and no message that is made from it inherits them. So each is sent once, and none causes
+ * another.
  */
 export interface Owed {
   kinds: AcknowledgementKind[];
   to: QueueName;
-  /** The id that its sender knows, if it has another here. */
+  /** The message's id as its sender knows it, if the message has a different id here. */
   originId?: string;
-  /** Of a message from another tenant: what its acknowledgements must bring back. */
+  /** For a message from another tenant: the proofs that its acknowledgements must carry to be accepted there. */
   tickets?: string[];
 }
 
@@ -29,7 +30,7 @@ export interface Outcome {
   reason?: FailureReason;
 }
 
-/** Each once, in the order in which they can happen. */
+/** The kinds that were asked for, without repeats, in the order in which they can happen. */
 export function distinctKinds(asked: readonly string[]): AcknowledgementKind[] {
   return AcknowledgementKind.options.filter((kind) => asked.includes(kind));
 }
@@ -38,7 +39,7 @@ export function outcomeOfLetter(reason: DeadLetterReason): Outcome {
   return reason === "expired" ? { kind: "expiry" } : { kind: "failure", reason };
 }
 
-/** What is left once these have happened. */
+/** The acknowledgements that are still owed once those in `happened` have been dealt with. */
 export function owedAfter(owed: Owed | undefined, ...happened: AcknowledgementKind[]): Owed | undefined {
   const kinds = owed?.kinds.filter((kind) => !happened.includes(kind)) ?? [];
   return owed && kinds.length > 0 ? { ...owed, kinds } : undefined;

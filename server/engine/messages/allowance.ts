@@ -11,7 +11,7 @@ const MEASURE_EVERY_SHARE = 1 / 16;
 
 interface Spending {
   rate: PutRate;
-  /** As last measured, with what this process has let in since. */
+  /** The stored bytes as last measured, plus those that this process has accepted since. */
   bytes: number;
   measuredBytes: number;
   measuredAt: number;
@@ -57,7 +57,7 @@ export class Allowance {
     const { pool, catalogs, clock, log } = this.#host;
     const before = spending.bytes;
     spending.measuring = true;
-    // Also if the measurement fails, so that the next put does not begin another at once.
+    // Set beforehand, so that if the measurement fails, the next put does not begin another at once.
     spending.measuredBytes = before;
     try {
       spending.measuredBytes = await storedBytes(pool, tenantId);

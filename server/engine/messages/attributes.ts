@@ -19,7 +19,7 @@ export function withAttributes(sqs: SqsProperties, attributes: Attribute[]): Sqs
   return { ...sqs, bytes: bytesOfAttributes(attributes), attributes };
 }
 
-/** A header that is set later takes the place of the attribute that it was made from. */
+/** Drops each SQS attribute that one of these new headers replaces. */
 export function underHeaders(sqs: SqsProperties, headers: Record<string, string>): SqsProperties {
   return withAttributes(sqs, sqs.attributes?.filter(([name]) => !Object.hasOwn(headers, name.toLowerCase())) ?? []);
 }

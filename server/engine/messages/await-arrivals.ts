@@ -8,7 +8,9 @@ const queuesWithArrivals: Statement = {
   text: "select distinct queue_id as id from arrival where tenant_id = $1",
 };
 
-/** For whoever reads a tenant's deliveries outside a commit: afterwards, every put that was answered has one. */
+/**
+ * Takes in the tenant's arrival rows, so that every answered put has a delivery. For code that reads outside a commit.
+ */
 export async function awaitArrivals({ enginePool, committer }: Engine, tenantId: number): Promise<void> {
   const queues = await rowsOf<{ id: number }>(enginePool, queuesWithArrivals, [tenantId]);
   await Promise.all(

@@ -32,7 +32,7 @@ function faultOf(state: QueueState, delivery: Checked): string | undefined {
   if (delivery.data.follows && !(delivery.state === "leased" && delivery.group))
     return "follows in a run, but is no leased member of a group";
   if (dueAt !== dueAtOf(delivery)) return "has a due time that does not fit its state";
-  // What a lane has claimed is behind its cursors and off the timer. Its next holder starts from the beginning.
+  // A claimed delivery is not covered by the cursors or the timer. The lane's next holder reads from the beginning.
   if (mayBeClaimed(delivery)) return undefined;
   if (dueAt !== null && dueAt < (state.deliveriesDueAt ?? Number.POSITIVE_INFINITY))
     return "is due before the queue's timer";

@@ -6,7 +6,10 @@ import { endStay } from "./end-stay.ts";
 import { enqueue } from "./enqueue.ts";
 import type { Step } from "./steps.ts";
 
-/** Ends a delivery well. `budget` is what is left for the journal's copy, where other copies have shared it. */
+/**
+ * Removes a delivery that has succeeded, and copies it to the journal if its queue has one. `budget` is the budget of
+ * further copies for that copy, if others have taken a share.
+ */
 export function consume(
   ledger: Ledger,
   delivery: Delivery,

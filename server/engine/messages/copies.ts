@@ -48,7 +48,10 @@ const storedBacklog = query<QueueKey & { subscription: number }, { waiting: numb
   "select waiting from backlog b where b.subscription_id = k.subscription limit 1",
 );
 
-/** Why a copy may not wait, if as many do as the subscription allows. It costs no read while the whole topic has fewer. */
+/**
+ * Gives a failure if the subscription's backlog has reached its `maxDepth`. This costs no read while the whole topic
+ * holds fewer messages than that.
+ */
 export function fullFailure(
   ledger: Ledger,
   topic: Topic,

@@ -14,7 +14,7 @@ export interface Counts {
   scheduled: number;
   deferred: number;
   awaitingCommand: number;
-  /** By a reader, or in transit. */
+  /** Leased by a reader, or in transit over a channel. */
   leased: number;
   /** Leased messages that a retrieving trigger is to have if their reader gives them back. */
   leasedUnseen: number;
@@ -22,9 +22,11 @@ export interface Counts {
   following: number;
   stuck: number;
   unmatched: number;
-  /** By endpoint id. Replaced, never changed in place. */
+  /** Parked deliveries, by endpoint id. The object is replaced, never changed in place. */
   parked: Readonly<Record<number, number>>;
-  /** On a topic. They can be parked for thousands of subscriptions, whose own counts are in the table `backlog`. */
+  /**
+   * On a topic: all parked copies. There can be thousands of subscriptions, so their counts are in the table `backlog`.
+   */
   parkedCopies: number;
 }
 
@@ -67,7 +69,7 @@ export function tally(counts: Counts, delivery: Delivery, sign: 1 | -1): void {
   if (isWaiting(delivery)) counts.waiting[delivery.priority] = (counts.waiting[delivery.priority] ?? 0) + sign;
 }
 
-/** A subscription's copies that must wait, or a change of their number. One that is ready is about to go. */
+/** How many of a subscription's copies must wait, or a change in that number. Ready copies are not counted. */
 export interface Backlog {
   waiting: number;
   /** Those of them that wait for the webhook to have room. */

@@ -1,9 +1,9 @@
 import { RANK_SPAN, RANKS } from "./delivery.ts";
 
 /**
- * Where to look for one side's ready deliveries: at most one place for each rank, ascending. No ready delivery of that
- * rank is before it, unless the lane has claimed it, and a rank that is absent has none. So a read never walks over
- * the dead index entries of a drained backlog.
+ * Where to look for one side's ready deliveries: at most one place for each rank (priority), ascending. No ready
+ * delivery of that rank is before that place, unless the lane has claimed it, and a rank with no cursor has none. So a
+ * read never walks over the dead index entries of a drained backlog.
  */
 export type Cursors = readonly number[];
 

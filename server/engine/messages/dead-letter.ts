@@ -23,7 +23,7 @@ function localQueue(
   return route?.kind === "route" && route.queue.settings.type === "local" ? route.queue : undefined;
 }
 
-/** The manager's own if it exists, else the system's, which always does. */
+/** The dead-letter queue that the manager names, if that exists, or else the system's, which always does. */
 export function deadLetterQueueOf(catalog: Catalog, manager: string): Definition<"queue"> {
   const named = catalog.find("manager", manager)?.settings.deadLetterQueue;
   return localQueue(catalog, named, manager) ?? catalog.get("queue", { name: DEAD_LETTER_QUEUE, manager });
@@ -33,10 +33,13 @@ export function isDeadLetterQueue(catalog: Catalog, queue: Definition<"queue">):
   return queue.name === DEAD_LETTER_QUEUE || deadLetterQueueOf(catalog, queue.manager).id === queue.id;
 }
 
-/** A customer who lets its webhook fail must not fill the tenant's storage for good. */
+/** How long a customer's dead letter is kept, so that a failing webhook cannot fill the tenant's storage for good. */
 const CUSTOMERS_LETTER_MS = 30 * 86_400_000;
 
-/** Never refused, whatever the queue's depth or inhibits. It no longer has its time to live, nor mostly its group. */
+/**
+ * Adds a dead letter, even if the queue is full or inhibits puts. The message loses its time to live, and its group too
+ * unless the queue keeps groups.
+ */
 export function arriveAsDeadLetter(
   ledger: Ledger,
   queue: Definition<"queue">,
@@ -58,7 +61,10 @@ export function arriveAsDeadLetter(
   ledger.record(placed, { type: "arrived", cause: "deadLetter", from: letter.queueId });
 }
 
-/** What a redrive is to take up again. A message in a transfer may have arrived, and then its receiver owes them. */
+/**
+ * The acknowledgements that are owed again if the dead letter is redriven. There are none for a message in a transfer:
+ * it may have arrived, and then the receiving manager owes them.
+ */
 function owedByLetter({ data }: Delivery, reason: DeadLetterReason): Owed | undefined {
   if (data.transfer !== undefined) return undefined;
   const left = owedAfter(data.acknowledge, outcomeOfLetter(reason).kind);
@@ -122,7 +128,7 @@ export function deadLetter(ledger: Ledger, delivery: Delivery, reason: DeadLette
   if (delivery.data.shadow) {
     endStay(ledger, delivery, { type: "discarded", cause: "failed", reason, detail });
     deadLetterCopy(ledger, delivery, reason, detail);
-    // The copy carries its actions from here, so a later review must not run them again.
+    // The dead letter now holds these actions, so they are marked as done, or a later review would run them again.
     const actions = delivery.data.actions?.map((action) => ({
       ...action,
       status: "done" as const,

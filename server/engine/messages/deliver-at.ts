@@ -3,7 +3,7 @@ import { YEAR_SECONDS } from "../../catalog/settings/queue.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 
-/** A blank before the offset is a plus sign that a query string has decoded. It can mean nothing else there. */
+/** A blank before the offset is read as a plus sign, which is what decoding a query string makes of one. */
 const WRITTEN = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?(?:(Z)| ?([+ -])(\d\d)(?::?(\d\d))?)?$/i;
 const Exact = z.iso.datetime({ offset: true });
 

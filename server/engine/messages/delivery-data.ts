@@ -17,13 +17,13 @@ export interface ActionProgress {
   version: number;
   /** `rolledBack`: its transaction failed, and the trigger's rules are to run again. */
   status: "pending" | "done" | "failed" | "rolledBack";
-  /** Its trigger was a retrieving one when the rule matched. */
+  /** The action's trigger was a retrieving one when the rule matched. */
   retrieves?: boolean;
   /** Its forward or reply has been made, which no later rollback can undo. */
   committed?: boolean;
   /** How many copies of the message it makes, which share the budget. */
   copies: number;
-  /** What it last waited for, so that history says so once. */
+  /** What the action last waited for, so that the history records each wait only once. */
   waiting?: string;
   /** Numbers the attempts, and never falls. */
   attempts: number;
@@ -33,7 +33,7 @@ export interface ActionProgress {
   /** The id of the endpoint that its last attempt failed at. */
   endpoint?: number;
   failure?: Failure;
-  /** It has failed in a batch of one, and is kept from failing a larger one. */
+  /** The message has failed in a batch of one, so it is retried alone, where it cannot fail a larger batch. */
   alone?: boolean;
   /** Its rule has `stop` and could not be evaluated, so the trigger's later rules wait for a redrive. */
   holdsLaterRules?: boolean;
@@ -45,13 +45,13 @@ export interface ActionProgress {
   reply?: { contentType: string; body: string };
 }
 
-/** A copy's letter names its subscription, and `queueId` is then its topic. */
+/** Why a message is a dead letter. For a subscription's copy, `subscription` is set and `queueId` is the topic. */
 export interface DeadLetter extends Failure, TopicProgress {
   queueId: number;
   backoutCount?: number;
   /** How often readers had leased it before it came here. */
   leases?: number;
-  /** What a redrive restores. */
+  /** This field and those below are what a redrive restores. */
   group: string | null;
   actions?: ActionProgress[];
   firstSeq?: number;
@@ -92,7 +92,7 @@ export interface TriggerProgress {
   offered?: number;
   /** Retrieving triggers have seen it, and left it for readers. */
   unmatched?: boolean;
-  /** It was parked, and its endpoint expects it. */
+  /** The delivery was parked, and its endpoint has reserved room for it. */
   resumed?: boolean;
   /** Counts the lane's settles, so that one that is repeated after a lost answer is recognised. */
   passes?: number;
@@ -118,13 +118,13 @@ interface ReaderProgress {
 
 /** On a topic, a delivery is a publication, which has yet to be copied, or one subscription's copy. */
 export interface TopicProgress {
-  /** Of a copy: its subscription's id. */
+  /** For a copy: its subscription's id. */
   subscription?: number;
-  /** Of a copy: its subscription's labels and conditions have yet to be tested. */
+  /** For a copy: its subscription's labels and conditions have yet to be tested. */
   undecided?: boolean;
-  /** Of a publication that came through an alias: what has yet to lead its label. */
+  /** For a publication that came through an alias: the text that has yet to be put before its label. */
   topicString?: string;
-  /** Of a publication with many subscriptions, which are taken in the order of their ids: how far it has come. */
+  /** For a publication with many subscriptions, which are taken in the order of their ids: how far copying has come. */
   copying?: Copying;
 }
 
@@ -144,9 +144,9 @@ export interface DeliveryData extends Journey, TriggerProgress, ReaderProgress, 
 }
 
 /**
- * Stands for the rule's version in the one action of a trigger message whose process has an endpoint. The lane makes
- * that call as the built-in monitor. The action's `trigger` is then the process's id, and its `rule` the endpoint's.
- * A subscription's copy has such an action too, with the ids of the topic and the subscription.
+ * The `version` of an action that has no rule. A trigger message whose process has an endpoint has one, and the lane
+ * makes that call as the built-in monitor. The action's `trigger` is then the process's id, and its `rule` the
+ * endpoint's. A subscription's copy has such an action too, with the ids of the topic and the subscription.
  */
 export const BUILT_IN = -1;
 
@@ -168,18 +168,20 @@ export function isOpen({ status }: ActionProgress): boolean {
   return status === "pending" || status === "rolledBack";
 }
 
-/** Whether retrieving triggers have done all that they matched, so that no reader may have it, whatever changes next. */
+/**
+ * Whether retrieving triggers have done all that they matched, so that no reader may have it, whatever changes next.
+ */
 export function isRetrieved({ actions = [] }: DeliveryData): boolean {
   const own = actions.filter(({ retrieves }) => retrieves);
   return own.length > 0 && own.every(({ status }) => status === "done");
 }
 
-/** Whether a delivery on the lane's side is a message that the lane has no more business with. */
+/** Whether a delivery on the lane's side should go to the readers, because the lane has nothing more to do with it. */
 export function belongsWithReaders(data: DeliveryData, { retrieving }: { retrieving: boolean }): boolean {
   return !retrieving && !data.shadow && !isForBuiltInMonitor(data) && !isRetrieved(data);
 }
 
-/** Of a scheduled delivery: it waits for a batch to fill, and for no retry. */
+/** Whether a scheduled delivery waits only for a batch to fill, and for no retry. */
 export function waitsOnlyForBatch({ actions = [] }: DeliveryData): boolean {
   return actions.some(({ waiting }) => waiting === "batch") && actions.every(({ retryAt }) => retryAt === undefined);
 }

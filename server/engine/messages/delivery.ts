@@ -2,7 +2,9 @@ import type { DeliveryData } from "./delivery-data.ts";
 import { awaitsCommand, isRetrieved } from "./delivery-data.ts";
 import { hexOf } from "./message.ts";
 
-/** Who a delivery waits for. A peek trigger gets a shadow on the lane's side, while the message stays with the readers. */
+/**
+ * Who a delivery waits for. A peek trigger gets a shadow on the lane's side, while the message stays with the readers.
+ */
 export const LANE = 0;
 export const READERS = 1;
 export type Side = typeof LANE | typeof READERS;
@@ -80,8 +82,9 @@ export function placeOf({ priority, seq }: Delivery): number {
 }
 
 /**
- * It is too late to expire once it has been retrieved. A queued command has a time to live of its own, and decides.
- * So do the copies of a publication, once some have been made.
+ * When the delivery expires. It no longer does once its retrieving triggers have finished. Nor does it while it waits
+ * for a command, whose own time to live decides, or once a publication has begun to be copied, since the copies' times
+ * decide.
  */
 function expiryOf({ data }: Delivery): number {
   if (data.expiresAt === undefined || data.copying || awaitsCommand(data) || isRetrieved(data))
@@ -98,13 +101,15 @@ export function waitsUntil({ data }: Delivery): number | undefined {
   return data.notBefore ?? data.retryAt;
 }
 
-/** What a lease's end leaves. A follower is blocked again, and the commit then sees whether it is its group's head. */
+/**
+ * A delivery's state when its lease ends. A follower is blocked again, and the commit sees whether it is now the head.
+ */
 export function afterLease(data: DeliveryData, waits: boolean): Status & Pick<Delivery, "data"> {
   if (!data.follows) return { state: waits ? "scheduled" : "ready", data };
   return { state: "blocked", data: { ...data, follows: undefined } };
 }
 
-/** A claim is stored as ready, or as blocked if an earlier member of its group has come over since. */
+/** A claimed delivery is stored as ready, or as blocked if an earlier member of its group has since changed sides. */
 export function mayBeClaimed({ side, state }: Delivery): boolean {
   return side === LANE && (state === "ready" || state === "blocked");
 }
@@ -120,7 +125,7 @@ export function dueAtOf(delivery: Delivery): number | null {
   if (state === "leased") return delivery.leasedUntil;
   if (state === "inTransit") return null;
   const wakes = state === "scheduled" || state === "parked" || state === "awaitingCommand";
-  // Behind its group's head, the end of its delay changes only how it is counted.
+  // A blocked delivery stays blocked when its delay ends, but it then counts as waiting, so it needs a timer too.
   const delay = state === "blocked" && delivery.side === READERS ? delivery.data.notBefore : undefined;
   const dueAt = Math.min(expiryOf(delivery), (wakes ? waitsUntil(delivery) : delay) ?? Number.POSITIVE_INFINITY);
   return Number.isFinite(dueAt) ? dueAt : null;

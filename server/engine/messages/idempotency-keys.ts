@@ -37,13 +37,19 @@ export interface KeyedPut {
   lastsMs: number;
 }
 
-/** A key as it is stored. Many destinations share a transmission queue, and many topic strings a topic. */
+/**
+ * A key as it is stored. It includes the destination or the topic string, since many destinations share one
+ * transmission queue, and many topic strings share one topic.
+ */
 export function keyOnRoute({ destination, topicString }: Route, key: string): string {
   if (topicString) return `${digestOf(topicString)} ${key}`;
   return destination ? `${formatAddress(destination)} ${key}` : key;
 }
 
-/** The key, while it is in use. Nearly every key is new, so it is read only where repeats have lately come. */
+/**
+ * Finds a key that is in use. Nearly every key is new, so keys are read only for queues that have had repeats lately.
+ * Elsewhere the key is taken to be new, and the write checks that.
+ */
 export function findKey(plan: Plan, queue: Definition<"queue">, key: string): IdempotencyKey | undefined {
   const { tenantId, id: queueId, createdVersion } = queue;
   const { snapshot, context } = plan;

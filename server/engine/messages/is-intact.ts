@@ -10,8 +10,8 @@ const stillStored = query<QueueKey & { id: string }, { erased: boolean }>(
 );
 
 /**
- * For a message that was read before the commit: whether an erasure or retention has not taken it since.
- * `key` must be a queue or channel whose revision an erasure of the message moves.
+ * Whether a message that was read before the commit is still stored, and has not been erased since. The queue or
+ * channel that is given must be one whose revision changes when the message is erased.
  */
 export function isIntact(ledger: Ledger, { tenantId, queueId }: QueueKey, id: string): boolean {
   return ledger.read(stillStored, { tenantId, queueId, id })?.[0]?.erased === false;

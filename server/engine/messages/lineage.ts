@@ -1,4 +1,4 @@
-/** A chain can be as long as somebody keeps replaying its last message. */
+/** Limits the list of ancestors, since a chain grows for as long as somebody keeps replaying its last message. */
 const MOST_ANCESTORS = 32;
 
 export interface Parent {
@@ -18,7 +18,7 @@ export function asParent(
 ): Parent {
   const { id, properties } = message;
   const { parent } = properties;
-  // These two are about their parent, and hold none of its content.
+  // A trigger event or a report holds none of its parent's content, so the chain of ancestors ends there.
   if (!parent || parent.relation === "triggerEvent" || parent.relation === "report") return { id, relation };
   const [root, ...later] = [...(parent.ancestors ?? []), parent.id];
   return { id, relation, ancestors: [root as string, ...later.slice(1 - MOST_ANCESTORS)] };

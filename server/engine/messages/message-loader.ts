@@ -35,7 +35,7 @@ export class MessageLoader {
   async #loadAll(): Promise<void> {
     this.#spareQueries--;
     this.#gathering = true;
-    // The rest of what one commit has given out is asked for in this same turn.
+    // Waits a microtask, so that the other messages that the same commit handed out join this read.
     await Promise.resolve();
     this.#gathering = false;
     while (this.#wanted.length > 0) {

@@ -17,11 +17,13 @@ export interface Command {
   args: string[];
   timeoutSeconds: number;
   retryDelaysSeconds: number[];
-  /** The queue that it is run for. `triggering` is set for a process, whose `timeoutSeconds` is 0 if it has no limit. */
+  /**
+   * The queue that it is run for. `triggering` is set for a process, whose `timeoutSeconds` is 0 if it has no limit.
+   */
   origin: { manager: string; queue: string; triggering?: "first" | "every" | "depth" };
 }
 
-/** Those that have their default are left out. */
+/** Properties that have their default value are left out. */
 export interface MessageProperties {
   /** The queue that it was first put on. Its arrival there has no event of its own. */
   queueId: number;
@@ -35,7 +37,7 @@ export interface MessageProperties {
   replyTo?: string;
   /** What its sender asked for. What is still owed is kept with its delivery. */
   acknowledge?: AcknowledgementKind[];
-  /** Of a report: it is an acknowledgement, and not the report of a hop. */
+  /** For a report: it is an acknowledgement, and not the report of a hop. */
   acknowledgement?: true;
   /** With lower-case names. */
   headers?: Record<string, string>;
@@ -49,24 +51,27 @@ export interface MessageProperties {
   via?: number[];
   /** The message that this one was made from. */
   parent?: Parent;
-  /** Of a replay to another queue: the queue that its original had left. */
+  /** For a replay to another queue: the queue that the original message had left. */
   replayedFrom?: number;
   command?: Command;
   /** The schedule that put it, and for which time. */
   schedule?: Occasion & { name: string };
   /** A route probe, which is discarded at its destination. */
   probe?: boolean;
-  /** Of a message that a channel brought from another tenant: its id where it was first put. */
+  /** For a message that a channel brought from another tenant: its id where it was first put. */
   originId?: string;
   /** How a channel brought it from another tenant. */
   crossing?: Crossing;
-  /** Of a message that asks for reports, and of those reports: from each tenant that it has left, the proof that it passed that way. */
+  /**
+   * For a message that asks for reports, and for those reports: one proof from each tenant that the message has left,
+   * which shows that it passed that way.
+   */
   tickets?: string[];
   erasedAt?: number;
   sqs?: SqsProperties;
   /**
-   * Of a long body that SQS has accepted as text, so that no receive checks or hashes it again. It is not part of `sqs`,
-   * which is passed on to messages with other bodies.
+   * The MD5 of a long body that SQS has accepted as text, so that no receive checks or hashes it again. It is not part
+   * of `sqs`, since that is passed on to messages with other bodies.
    */
   bodyMd5?: string;
 }
@@ -77,13 +82,13 @@ export interface SqsProperties {
   bytes?: number;
   /** Sorted by name. */
   attributes?: Attribute[];
-  /** On a standard queue, where it orders nothing. */
+  /** The MessageGroupId of a message on a standard queue, where it has no effect on the order. */
   groupId?: string;
   deduplicationId?: string;
   traceHeader?: string;
 }
 
-/** A Binary one's value is in base64. */
+/** An SQS message attribute. The value of a Binary attribute is in base64. */
 export type Attribute = [name: string, dataType: string, value: string];
 
 export interface Message {
@@ -101,7 +106,7 @@ export function sizeOf({ body, properties }: Pick<Message, "body" | "properties"
   return body.length + (properties.sqs?.bytes ?? 0);
 }
 
-/** SQL for the same, of a row of `message`. Few properties are parsed, since that is slow. */
+/** `sizeOf` as SQL, for a row of `message`. Parsing JSON is slow, so it is done only for messages with attributes. */
 export const MESSAGE_SIZE = `octet_length(body) + case when strpos(properties::text, '"attributes":[') > 0
   then coalesce((properties->'sqs'->>'bytes')::int, 0) else 0 end`;
 

@@ -4,7 +4,7 @@ import type { Scope } from "../../identity/tenants/scope.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { type Route, resolveForReading } from "../routing/resolve-name.ts";
 
-/** The queue that holds the messages of `ref`. The permission is needed on both, so that an alias is no way round. */
+/** The queue that holds the messages of `ref`. The permission is needed on both names, so an alias cannot bypass it. */
 export function openQueue(catalog: Catalog, scope: Scope, ref: QueueName, permission: QueuePermission): Route {
   catalog.admit(scope);
   scope.require(permission, ref);

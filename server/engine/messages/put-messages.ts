@@ -29,7 +29,9 @@ export interface Put extends PutOptions {
   own?: Pick<MessageProperties, "class" | "parent" | "probe" | "schedule" | "sqs" | "bodyMd5">;
   /** In place of an idempotency key: for this long, a put with the same key is a repeat whatever its body. */
   deduplicate?: { key: string; seconds: number };
-  /** Beside a key. After the commit it is told the message's sequence number in its queue, also if this was a repeat. */
+  /**
+   * Needs a key. Called after the commit with the message's sequence number in its queue, also if the put was a repeat.
+   */
   numbered?(seq: number): void;
 }
 
@@ -133,7 +135,7 @@ export function putMessages(engine: Engine, scope: Scope, target: PutTarget, put
   });
 }
 
-/** The same as an operation, for a caller that has more to do in its commit. */
+/** `putMessages` as an operation, for a caller that has more to do in the same commit. */
 export function putOperation(engine: Engine, scope: Scope, target: PutTarget, puts: Put[]): Operation<string[]> {
   const { tenantId } = scope;
   const now = engine.clock.now();
@@ -142,7 +144,7 @@ export function putOperation(engine: Engine, scope: Scope, target: PutTarget, pu
     if (body.length > MAX_BODY_BYTES) throw bodyTooLarge();
     bytes += body.length + (own?.sqs?.bytes ?? 0);
   }
-  // Before the allowance, which a token that cannot send must not use up.
+  // Checked before the quota is spent, so that a token which cannot send cannot use it up.
   if (!scope.allowsSomewhere("send")) throw scope.refusal("send");
   engine.allowance.spend(tenantId, puts.length, bytes);
   const newIds = puts.map(() => newMessageId(now));
@@ -177,7 +179,8 @@ export function putOperation(engine: Engine, scope: Scope, target: PutTarget, pu
       for (const { acknowledge, replyTo } of puts)
         if (replyTo && acknowledge?.length) requireWayBack(catalog, target, replyTo);
       const open = openRoute(catalog, target.manager, target.name);
-      // What goes in an arrival row is numbered only later.
+      // A put in an arrival row gets its sequence number only later, so a put that must be told its number cannot use
+      // one.
       const row = open.kind === "route" && !numbered ? arrivalRowFor(plan, open.queue, count) : undefined;
       const route = row ? open : routeTo(ledger, tenantId, target.manager, target.name, count);
       if (route.kind === "noRoute") throw refuseRoute(route);
@@ -189,7 +192,7 @@ export function putOperation(engine: Engine, scope: Scope, target: PutTarget, pu
           row.puts.push({ ...arrival, arrivedAt: ledger.now });
           return;
         }
-        // With a topic string its label is led already, so the topic has nothing left to do about that.
+        // `store` has put the topic string before the label already, so the topic must not be asked to do it again.
         const { seq } = route.topicString ? enqueue(ledger, route.queue, arrival) : sendAlong(ledger, route, arrival);
         if (numbered && uses[index]) uses[index].seq = seq;
       });

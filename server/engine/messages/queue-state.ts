@@ -5,7 +5,7 @@ import type { Cursors } from "./cursors.ts";
 import { nextTurn } from "./cursors.ts";
 import { LANE, RANK_SPAN, READERS } from "./delivery.ts";
 
-/** They only rise. Rates are their differences. */
+/** Counters that only rise. A rate is the difference between two readings. */
 export interface Totals {
   arrived: number;
   arrivedBytes: number;
@@ -37,7 +37,7 @@ interface LaneState {
   /** Rises when the lane gets a new holder, which fences off the old one. */
   epoch: number;
   holder: { process: number; jobId: string; retryCount: number } | null;
-  /** If the hold before this one was never ended: the sequence numbers among which it may have begun calls. */
+  /** If the previous holder was lost: the range of sequence numbers for which it may have begun calls. */
   takeover: { at: number; from: number; to: number } | null;
   /**
    * A new random number with every change to what the lane has claimed. A lane that knows another number has missed
@@ -60,7 +60,10 @@ export interface QueueData extends Counts, Totals, Adopted, LaneState {
   deliveriesDueAt: number | null;
   /** Every arrival row from a transaction before this one has been taken in. */
   arrivalsFrom: number;
-  /** Until when receives wait here, by process id, and when a reader was last here. Replaced, never changed in place. */
+  /**
+   * `waiters` says, by process id, until when receives wait on this queue. It is replaced, never changed in place.
+   * `readAt` is when a reader was last here.
+   */
   waiters: Readonly<Record<number, number>>;
   readAt: number;
   /** What features keep under the queue's lock, by feature. See `slot.ts`. */
@@ -91,7 +94,9 @@ export function stateFrom(tenantId: number, id: number, revision: number, data: 
 
 const FIELDS = Object.entries(EMPTY).map(([name, value]) => ({ name, value, text: JSON.stringify(value) }));
 
-/** In the order of `FIELDS`, since every state begins as a copy of `EMPTY`. Reading them by name is slower. */
+/**
+ * The values are in the order of `FIELDS`, since every state begins as a copy of `EMPTY`. Reading by name is slower.
+ */
 function valuesOf(state: QueueState): unknown[] {
   return Object.values(state);
 }
@@ -100,7 +105,10 @@ function textOf(value: unknown): string {
   return typeof value === "object" ? JSON.stringify(value) : `${value}`;
 }
 
-/** Without the fields that are as they began. With many busy queues, a state is written for nearly every message. */
+/**
+ * The state as JSON, without the fields that have their initial values. It must be quick: with many busy queues, a
+ * state is written for nearly every message.
+ */
 export function serialise(state: QueueState): string {
   const values = valuesOf(state);
   let json = "";
@@ -164,7 +172,7 @@ export function hasResting(state: QueueState): boolean {
   return state.scheduled + state.deferred + state.awaitingCommand > 0 || hasParked(state);
 }
 
-/** Not even a shadow. A blocked delivery always has a head that is counted. */
+/** Whether the queue has no delivery, not even a shadow. Blocked shadows are not counted, but their group's head is. */
 export function holdsNothing(state: QueueState): boolean {
   return state.depth + state.ready[LANE] + state.stuck === 0 && !hasResting(state);
 }

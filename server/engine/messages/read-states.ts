@@ -27,7 +27,9 @@ function stateOf(tenantId: number, { id, revision, data, arriving }: Row): Queue
   return { ...state, depth: state.depth + count, arrived: state.arrived + count, bytes: state.bytes + bytes };
 }
 
-/** For showing, not for deciding. Depths include arrival rows. Without `ids`, all of the tenant's. */
+/**
+ * States for display only, since they may be out of date. Depths include arrival rows. Without `ids`, reads them all.
+ */
 export async function readStates(
   database: Queryable,
   tenantId: number,

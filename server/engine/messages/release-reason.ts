@@ -1,4 +1,6 @@
-/** What leads a reader's own words in the detail of a backout, and of the dead letter that the last one makes. */
+/**
+ * Comes before a reader's own words in a backout's detail, and in that of the dead letter which the last backout makes.
+ */
 export const READER_SAID = "Its reader said: ";
 
 export const LONGEST_RELEASE_REASON = 500;

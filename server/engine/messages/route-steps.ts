@@ -16,7 +16,7 @@ export interface Sighting {
   outcome?: HopOutcome;
 }
 
-/** How a channel brought a message from another tenant. It stands for the arrival's step, which saves a row. */
+/** How a channel brought a message from another tenant. It is stored with the message, which saves a history row. */
 export interface Crossing {
   channel: number;
   fromManager: string;
@@ -24,7 +24,7 @@ export interface Crossing {
   at: number;
   targetQueue: string;
   outcome: HopOutcome;
-  /** The managers at which it left a tenant before `fromManager`, since its history there is out of reach. */
+  /** The managers at which the message left tenants before `fromManager`. Its history in those cannot be read here. */
   path?: string[];
 }
 

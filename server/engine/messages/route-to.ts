@@ -18,7 +18,7 @@ export function openRoute(catalog: Catalog, manager: string, address: string): R
   return { kind: "noRoute", code: "put_inhibited", message: `Puts to "${inhibited.name}" are inhibited.` };
 }
 
-/** The same for `count` messages, which the queue must have room for. */
+/** Like `openRoute`, but also refuses if the queue has no room for `count` more messages. */
 export function routeTo(
   ledger: Ledger,
   tenantId: number,

@@ -11,7 +11,10 @@ import { type Delivery, dueAtOf, hasExpired, mayBeClaimed } from "./delivery.ts"
 import { endDelay, makeReady } from "./make-ready.ts";
 import type { QueueState } from "./queue-state.ts";
 
-/** A batch is this much more than the lane can hold, so that it always gets past the claims. */
+/**
+ * Timers skip claimed deliveries, so a read takes this many more rows than a lane can hold, to be sure to get past
+ * them.
+ */
 const BEYOND_CLAIMS = 500;
 
 /** Those that are due, then the first that is not. */
@@ -30,12 +33,12 @@ function serveDue(plan: Plan, { state, rows: changes, lane }: QueuePlan): void {
   if (from === null || from > plan.now) return;
   const key = { tenantId: state.tenantId, queueId: state.id, from };
   const limit = mostClaimed(state).count + BEYOND_CLAIMS;
-  // Mostly the lease or the delay that set the timer is long settled, and one row shows that nothing is due.
+  // Usually the lease or delay that set the timer ended long ago, and reading one row shows that nothing is due.
   const [first] = plan.read(dueFrom, { ...key, limit: 1 }) ?? [];
   const rows =
     first && (dueAtOf(first) as number) <= plan.now ? plan.read(dueFrom, { ...key, limit }) : first && [first];
   let nextAt: number | null = null;
-  // The leases of a run end together, and their dead letters must keep its order.
+  // Sorted, because the leases of a run end together and their dead letters must keep the run's order.
   for (const row of rows?.toSorted(byDueTime) ?? []) {
     nextAt = dueAtOf(row) as number;
     if (nextAt > plan.now) break;
@@ -54,7 +57,9 @@ function serveDue(plan: Plan, { state, rows: changes, lane }: QueuePlan): void {
   state.deliveriesDueAt = nextAt;
 }
 
-/** Whether another process runs the queue's lane. Only that one knows which calls are under way, so it runs the timers. */
+/**
+ * Whether another process runs the queue's lane. Only that one knows which calls are under way, so it runs the timers.
+ */
 export function isHeldElsewhere({ holder }: Pick<QueueState, "holder">, processId: number): boolean {
   return holder !== null && holder.process !== processId;
 }

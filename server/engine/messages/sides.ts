@@ -24,7 +24,9 @@ export function rowsAt(ledger: Ledger, seen: Omit<DeliveryKey, "side">): { messa
   return { message: rows.find((row) => row && !row.data.shadow), shadow: rows.find((row) => row?.data.shadow) };
 }
 
-/** Adds a row for the delivery on one side. A member of a group joins blocked; the commit appoints each group's head. */
+/**
+ * Adds a row for the delivery on one side. A member of a group joins blocked; the commit appoints each group's head.
+ */
 export function placeOnSide(
   plan: Plan,
   { tenantId, queueId, seq, messageId, priority, size, arrivedAt, group }: Omit<Delivery, "state" | "side" | "data">,
@@ -35,7 +37,7 @@ export function placeOnSide(
   return plan.insert({ tenantId, queueId, seq, side, messageId, state, priority, size, arrivedAt, group, data });
 }
 
-/** `data` is the message's. A shadow neither expires nor answers for it. */
+/** A shadow's data, made from its message's. A shadow does not expire, and neither acknowledges nor ends a command. */
 export function shadowData(message: DeliveryData): DeliveryData {
   const { expiresAt: _expires, awaitedBy: _parent, follows: _follows, acknowledge: _owed, ...data } = message;
   return { ...data, shadow: true };
@@ -48,7 +50,8 @@ export function offerToTriggers(ledger: Ledger, delivery: Delivery): void {
   if (fingerprint === 0 || delivery.state === "stuck") return;
   const { data } = delivery;
   if (retrieving && delivery.state === "leased") {
-    // It moves if its reader gives it back, and until then holds up what must come after it.
+    // A leased message moves to the lane only if its reader gives it back. Until then, messages that must follow it
+    // wait.
     if (data.unmatched) plan.update(delivery, { data: { ...data, unmatched: undefined } });
     return;
   }
@@ -90,7 +93,7 @@ function needsShadow(watch: Watch, { offered, actions = [] }: DeliveryData): boo
   );
 }
 
-/** Moves a message from the lane's side to the readers'. It keeps its actions, to go on from there if it comes back. */
+/** Moves a message from the lane's side to the readers'. It keeps its actions' progress, in case it comes back. */
 export function leaveForReaders(ledger: Ledger, delivery: Delivery): void {
   const plan = planOf(ledger);
   const watch = watchAt(plan, delivery);
@@ -122,7 +125,9 @@ export function noteOnMessage(ledger: Ledger, shadow: Delivery): void {
   if (message) plan.update(message, { data: { ...message.data, actions, passes, offered } });
 }
 
-/** Puts a dead letter's failed actions before a queue's peek triggers again. The message itself never left. */
+/**
+ * Adds a shadow, so that a queue's peek triggers retry a dead letter's failed actions. The message itself never left.
+ */
 export function enqueueShadow(ledger: Ledger, queue: Definition<"queue">, arrival: Arrival): Delivery {
   const plan = planOf(ledger);
   const key = { tenantId: queue.tenantId, queueId: queue.id, seq: ++plan.edit(queue).lastSeq };

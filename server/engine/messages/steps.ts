@@ -24,7 +24,7 @@ export interface AttemptStep {
   at: number;
   ms: number;
   url: string;
-  /** Unless it is POST. */
+  /** Left out if it is POST. */
   method?: string;
   status?: number;
   cause?: string;
@@ -100,14 +100,16 @@ export type Step =
       type: "discarded";
       cause: "unmatched" | "probe" | "withdrawn" | "unsubscribed" | "unwanted" | "outlived" | "tooOld";
     }
-  /** Of a command, whose failure goes to the message that it was run for. */
+  /** A command has failed. The failure passes to the message that the command was run for. */
   | ({ type: "discarded"; cause: "failed" } & Failure)
   | { type: "deadLettered"; reason: DeadLetterReason; detail: string; to: number; copy?: boolean }
   | { type: "stuck"; reason: DeadLetterReason; detail: string }
   | TriggeringStep
   | RouteStep;
 
-/** Takes out whatever can quote the message: answers, errors, output, and a URL's path, which a template may have built. */
+/**
+ * Takes out whatever can quote the message: answers, errors, output, and a URL's path, which a template may have built.
+ */
 export function scrubStep<S extends Step>(step: S): S {
   const kept = Object.entries(step).flatMap(([field, value]) => {
     if (field === "response" || field === "responseHeaders") return [];

@@ -18,7 +18,7 @@ export const RUN_OUTCOMES = ["succeeded", "failed", "timedOut", "notStarted", "r
 export type RunOutcome = (typeof RUN_OUTCOMES)[number];
 
 export type TriggeringStep =
-  /** On the message that fired it. `child` is the trigger message, on the initiation queue `to`. */
+  /** Recorded on the message that fired the trigger. `child` is the trigger message, on the initiation queue `to`. */
   | {
       type: "triggerEvent";
       triggering: TriggeringType;
@@ -28,7 +28,7 @@ export type TriggeringStep =
       to: number;
       child: string;
     }
-  /** These two are on the trigger message, or on the message that a command action made. */
+  /** These two steps are recorded on the trigger message, or on the message that a command action made. */
   | { type: "runStarted"; monitor: string; program: string; number: number }
   | {
       type: "runEnded";

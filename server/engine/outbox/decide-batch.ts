@@ -34,7 +34,9 @@ const storedMark = query<QueueKey & { stream: string }, Pick<OutboxMark, "number
   `select number, batch_id as "batchId", put from outbox_mark m where m.tenant_id = k.tenant_id and m.stream = k.stream limit 1`,
 );
 
-/** Commits the batch's `put`, or with none cancels the batch. The first decision stands, and is the answer from then on. */
+/**
+ * Commits the batch's `put`, or with none cancels the batch. The first decision stands, and is the answer from then on.
+ */
 export function decideBatch(
   engine: Engine,
   scope: Scope,

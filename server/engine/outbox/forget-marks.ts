@@ -1,6 +1,8 @@
 import type { Platform } from "../../platform/platform.ts";
 
-/** An outbox uses a few streams, and new ones after each restart of its database. This is room for thousands of those. */
+/**
+ * An outbox uses a few streams, and new ones after each restart of its database. This is room for thousands of those.
+ */
 export const MOST_MARKS = 100_000;
 
 /** Marks do not expire. A tenant that has too many loses those that were used longest ago. */

@@ -4,18 +4,20 @@ import { awaitArrivals } from "../messages/await-arrivals.ts";
 import { readStates } from "../messages/read-states.ts";
 import { isHeldElsewhere, runTimers } from "../messages/run-timers.ts";
 
-/** Each serves some hundreds of timers. Any more than that are left to the sweep, so that the cost has a bound. */
+/** The most commits that a count makes to run due timers, some hundreds in each. The rest are left to the sweep. */
 const TIMER_COMMITS = 4;
 
 export interface MessageCounts {
-  /** For nothing but their turn. */
+  /** Messages that wait for nothing but their turn. */
   waiting: number;
   leased: number;
   /** All the rest: they wait for a delay, a retry, an endpoint, a command or a person. */
   later: number;
 }
 
-/** As of now, and not of the last sweep: a lease or a delay that has ended counts as ended. It counts no rows. */
+/**
+ * Runs due timers first, so that a lease or a delay that has ended counts as ended. It reads the state, not the rows.
+ */
 export async function countMessages(engine: Engine, { tenantId, id }: StateKey): Promise<MessageCounts> {
   await awaitArrivals(engine, tenantId);
   for (let commits = 0; ; commits++) {

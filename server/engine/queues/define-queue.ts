@@ -62,13 +62,14 @@ function refuseSubscribed(draft: Draft, { name, manager }: ManagerRef): void {
     );
 }
 
-/** The queues that it names need not exist yet. */
+/** Creates or replaces a queue. The other queues that its settings name need not exist yet. */
 export function defineQueue(draft: Draft, input: z.infer<typeof QueueInput>): void {
   const { scope } = draft;
   const { name, manager, topicString, maxAgeSeconds, sqs: given, ...rest } = input;
-  // SQS's clients write these, so a file, a script or a program that saves the queue may know nothing of them.
+  // SQS clients write the `sqs` settings. They are kept if not given, since whoever saves the queue may not know of
+  // them.
   const sqs = given === undefined && rest.type !== "topic" ? draft.find("queue", name, manager)?.settings.sqs : given;
-  // Null is never stored, so that it is no change to a queue that has never had one.
+  // These are left out when null, so that saving a queue that has never had them does not count as a change.
   const settings = {
     ...rest,
     ...(topicString && { topicString }),
@@ -77,18 +78,21 @@ export function defineQueue(draft: Draft, input: z.infer<typeof QueueInput>): vo
   };
   scope.require("manage", { name, manager });
   checkType(name, settings);
-  // Whoever may manage only some queues cannot make them a way into others.
+  // Someone who may manage only some queues must not be able to route messages through them into other queues.
   if (!scope.allows("manage")) {
     if (settings.type === "remote" && !settings.remoteQueue) scope.require("manage");
     for (const outlet of outlets(settings, manager)) requireSend(draft, scope, manager, formatAddress(outlet));
   }
   if (settings.type !== "topic") refuseSubscribed(draft, { name, manager });
-  // Its subscriptions have limits of their own, and their backlogs must never refuse a publish.
+  // A topic gets the largest `maxDepth`: its subscriptions have their own limits, and must never make a publish fail.
   const ofTopic = settings.type === "topic" && { maxDepth: MOST_DEPTH, labels: settings.labels ?? [] };
   draft.put("queue", { name, manager }, { ...settings, ...ofTopic });
 }
 
-/** Saving refuses it if the queue still holds messages. Its triggers stay, and wait for it. */
+/**
+ * The change is refused when it is saved, if the queue still holds messages. The queue's triggers stay, and wait for
+ * it.
+ */
 export function deleteQueue(draft: Draft, ref: ManagerRef): void {
   draft.scope.require("manage", ref);
   if (SYSTEM_QUEUES.includes(ref.name))

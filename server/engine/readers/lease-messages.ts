@@ -64,7 +64,7 @@ export function leaseMessages(
   const deliveries = keepGroupOrder(plan, plan.open(queue.tenantId, queue.id), READERS, wanted).map((next) => {
     const follows = next.state === "blocked" || undefined;
     const ready = follows && next.data.notBefore !== undefined ? endDelay(plan, next) : next;
-    // A peek trigger acts on it even if the review would come too late.
+    // The review has not reached this message, so it gets its shadow now, before a reader can remove it.
     const unseen = !state.retrieving && awaitsReview(state, ready.seq) && ready.data.offered !== state.fingerprint;
     if (unseen) offerToTriggers(ledger, ready);
     const latest = unseen ? (ledger.latest(ready) as Delivery) : ready;
@@ -78,7 +78,10 @@ export function leaseMessages(
   return { deliveries, more: isReadable(state) };
 }
 
-/** `receiveKey` is for a repeat of the receive. Any other change shows that its answer arrived, and so ends repeats. */
+/**
+ * `receiveKey` is given by a repeat of the receive. Any other extension shows that the reader got its answer, so the
+ * key is cleared and the receive can no longer be repeated.
+ */
 export function extendLease(ledger: Ledger, delivery: Delivery, leaseSeconds: number, receiveKey?: string): Delivery {
   const data = delivery.data.receiveKey === receiveKey ? delivery.data : { ...delivery.data, receiveKey };
   return planOf(ledger).update(delivery, { state: "leased", leasedUntil: endOfLease(ledger, leaseSeconds), data });
@@ -107,7 +110,7 @@ export function returnLease(
   passOnIfOwed(ledger, planOf(ledger).update(delivery, returned));
 }
 
-/** Ends a lease that no reader was told of. That is no failure of the message's. */
+/** Ends a lease that no reader was told of. The message's backout count does not rise. */
 export function giveBackUnseen(ledger: Ledger, delivery: Delivery): void {
   const { backoutCount = 0 } = delivery.data;
   const detail = "The server had no room for the answer, so no reader saw it.";

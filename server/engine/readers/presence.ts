@@ -7,7 +7,9 @@ export function noteReader(ledger: Ledger, queue: StateKey): void {
   planOf(ledger).edit(queue).readAt = ledger.now;
 }
 
-/** The ids of the objects that keep the queue open for input. They wait there under their negated ids, with no end. */
+/**
+ * The ids of the objects that keep the queue open for input. Each is in `waiters` under its negated id, with no end.
+ */
 export function openers({ waiters }: QueueState): number[] {
   return Object.keys(waiters).flatMap((key) => (Number(key) < 0 ? -Number(key) : []));
 }
@@ -18,6 +20,6 @@ export function setOpenBy(ledger: Ledger, queue: StateKey, objectId: number, ope
   const state = planOf(ledger).edit(queue);
   const { [-objectId]: _, ...others } = state.waiters;
   state.waiters = open ? { ...others, [-objectId]: Number.MAX_SAFE_INTEGER } : others;
-  // Unlike a reader, it is known to have left, so the next put may trigger at once.
+  // A reader may come back, but this object is known to have left, so the next put may trigger at once.
   if (!open) state.readAt = 0;
 }

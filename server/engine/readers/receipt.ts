@@ -11,7 +11,7 @@ export function holdsLease({ now }: Ledger, delivery: Delivery | undefined): boo
   return delivery?.state === "leased" && delivery.leasedUntil > now;
 }
 
-/** What waits for readers in the place that the receipt names, whatever has become of the lease. */
+/** The readers' delivery with the receipt's sequence number, whatever has become of the lease. */
 export function findReceived(ledger: Ledger, queue: Definition<"queue">, receipt: string): Delivery | undefined {
   const seq = /^rcp_\d+_(\d{1,14})_\d+$/.exec(receipt)?.[1];
   return seq

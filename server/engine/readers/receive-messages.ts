@@ -56,7 +56,8 @@ function look(ledger: Ledger, scope: Scope, input: Receive, first: boolean): Lea
       "receive_inhibited",
       `"${queue.name}" is a topic. Subscribe a queue to it, and receive from that.`,
     );
-  // Puts that were answered before this receive began may only now be taken in, and a later commit sees them in order.
+  // This commit has taken in puts that may have been answered before the receive began. The receive looks again in a
+  // later commit, which sees them in their proper order.
   if (first && planOf(ledger).open(queue.tenantId, queue.id).arrivalsTaken.length > 0)
     return { deliveries: [], more: true, queueId: queue.id };
   const reader = { by: scope.actor.name, address: input.address };
@@ -67,7 +68,10 @@ function look(ledger: Ledger, scope: Scope, input: Receive, first: boolean): Lea
   return { ...leased, queueId: queue.id };
 }
 
-/** A member can be removed or demoted during a wait. Both advance the settings, so the scope holds at this version. */
+/**
+ * Checks a member's role again, since they can be removed or demoted while a receive waits. Either change advances the
+ * settings version, so the scope is valid for as long as `version` is current.
+ */
 async function confirmMember(host: Host, { tenantId, actor }: Scope): Promise<{ scope: Scope; version: number }> {
   const { version } = await host.catalogs.fresh(tenantId);
   const member = await host.prisma.membership.findUnique({
@@ -104,7 +108,8 @@ export async function receiveDeliveries(
           const leased = look(ledger, member?.scope ?? scope, gone?.aborted ? { ...input, max: 0 } : input, first);
           const ends = leased.deliveries.length > 0 || gone?.aborted || (last && !leased.more);
           waiters.declare(ledger, { tenantId, id: leased.queueId }, ends ? waiter : undefined);
-          // At once, or a commit that is planned before this call resumes would declare it again.
+          // The waiter leaves with the commit. Otherwise one that is planned before this function resumes would still
+          // list it.
           if (ends) ledger.afterCommit(() => waiters.leave(queueId, waiter));
           return { ...leased, ends };
         },
@@ -132,7 +137,7 @@ export async function receiveDeliveries(
   }
 }
 
-/** The same, as the API shows them. */
+/** `receiveDeliveries`, with the messages in the form that the API shows. */
 export async function receiveMessages(...asked: Parameters<typeof receiveDeliveries>): Promise<ReceivedMessage[]> {
   const [{ catalogs }, { tenantId }] = asked;
   const received = await receiveDeliveries(...asked);

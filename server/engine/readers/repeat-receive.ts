@@ -10,7 +10,7 @@ const REPEATABLE_MS = 5 * 60_000;
 
 /** The deliveries with these sequence numbers, if each is still just as the receive left it. */
 function stillLeased(ledger: Ledger, queue: Definition<"queue">, numbers: string, key: string): Delivery[] | undefined {
-  // An erasure empties the list.
+  // The list is stored as the key's digest, which an erasure empties.
   if (!/^\d{1,14}(,\d{1,14})*$/.test(numbers)) return undefined;
   const found = numbers
     .split(",")

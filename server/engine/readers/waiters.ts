@@ -17,11 +17,11 @@ export interface Waiter {
 /** One queue's receives. */
 interface Line {
   tenantId: number;
-  /** True for one that must look again, whatever the others do. */
+  /** Each waiter, with true if it must look again whatever the others do. */
   waiters: Map<Waiter, boolean>;
   /** How to wake those that are not looking now, the longest asleep first. */
   asleep: Map<Waiter, () => void>;
-  /** A signal came while all were looking, and their looks may have begun too early. */
+  /** A signal came while no waiter was asleep. Their looks may have begun before it, so one of them must look again. */
   unheeded: boolean;
   cancelLook: Cancel;
 }
@@ -73,7 +73,7 @@ export class Waiters {
     this.#lines.set(queueId, line);
   }
 
-  /** After the commit of its last look. */
+  /** Removes a waiter, after the commit of its last look. */
   leave(queueId: number, waiter: Waiter): void {
     const line = this.#lines.get(queueId);
     if (!line?.waiters.delete(waiter) || line.waiters.size > 0) return;
@@ -81,7 +81,9 @@ export class Waiters {
     this.#lines.delete(queueId);
   }
 
-  /** Without a look at this queue. It may have been woken for a message, so another is woken in its place. */
+  /**
+   * Removes a waiter that makes no last look. It may have been woken for a message, so another is woken in its place.
+   */
   withdraw(queueId: number, waiter: Waiter): void {
     if (!this.#lines.get(queueId)?.waiters.has(waiter)) return;
     this.leave(queueId, waiter);
@@ -98,7 +100,7 @@ export class Waiters {
     state.waiters = Object.fromEntries(all.filter(([, time]) => time > ledger.now));
   }
 
-  /** Until it is worth looking again. The waiter must have joined. */
+  /** Waits until it is worth looking at the queue again. The waiter must have joined. */
   async wait(queueId: number, waiter: Waiter, gone: AbortSignal | undefined): Promise<void> {
     const { clock } = this.#engine;
     const line = this.#lines.get(queueId) as Line;

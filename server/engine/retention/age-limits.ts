@@ -8,7 +8,7 @@ import { removeForGood } from "../messages/end-stay.ts";
 const BATCH = 500;
 /** A run ends before the next is due. */
 const RUN_MS = 55_000;
-/** Somebody is dealing with these, and the outcome of that decides. */
+/** Deliveries in these states are being dealt with, so they are not discarded however old they are. */
 const IN_HAND: Delivery["state"][] = ["leased", "inTransit", "awaitingCommand"];
 
 interface Limited extends QueueKey {
@@ -22,7 +22,7 @@ const FIND_LIMITED = `
   select tenant_id as "tenantId", id as "queueId", name, (settings->>'maxAgeSeconds')::int as "maxAgeSeconds", 0 as after
   from definition where kind = 'queue' and not deleted and settings->>'maxAgeSeconds' is not null`;
 
-/** The condition is that of the index on dead letters. */
+/** The condition on `data` is worded as in the partial index on dead letters, so that the index can be used. */
 function findOldest({ name }: Limited): string {
   return `
     select tenant_id as "tenantId", queue_id as "queueId", seq, side, arrived_at as "arrivedAt" from delivery
@@ -58,7 +58,10 @@ async function discardBatch({ pool, clock, committer }: Engine, queue: Limited):
   return old.length === BATCH;
 }
 
-/** Discards the dead letters and journal copies that are past their queue's `maxAgeSeconds`, a batch for each queue in turn. */
+/**
+ * Discards the dead letters and journal copies that are past their queue's `maxAgeSeconds`, a batch for each queue in
+ * turn.
+ */
 export async function enforceAgeLimits(engine: Engine): Promise<void> {
   const { pool, clock, stopping, log } = engine;
   const until = clock.now() + RUN_MS;

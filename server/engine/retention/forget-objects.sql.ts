@@ -5,14 +5,15 @@ import { OBJECT_ID_PATTERN } from "./object-ids.ts";
 
 /**
  * How long a deleted object `d` is kept even if nothing names it. An hour outlasts the calls that were under way, whose
- * history is not written yet; a queue is deleted empty, so a shorter retention can apply. A receiver remembers what it
- * has been sent, which a sender with a batch in doubt relies on if the receiver is made again.
+ * history is not written yet. A queue is empty when it is deleted, so its own shorter retention can apply. A receiver
+ * channel is kept for 30 days: it remembers what it has been sent, which a sender with a batch in doubt needs if the
+ * receiver is made again.
  */
 const KEPT_SECONDS = `case
   when d.kind = 'channel' and d.settings->>'type' = 'receiver' then 30 * 86400
   else least(3600, greatest(60, coalesce((d.settings->>'retentionSeconds')::int8, 3600))) end`;
 
-/** The deleted objects that, at the time $1, only a search of the tenant's messages can still show to be needed. */
+/** The deleted objects that can be forgotten at the time $1, unless a search finds a message that still names them. */
 const DUE = `
   from definition d, lateral (select (extract(epoch from d.updated_at) + ${KEPT_SECONDS}) * 1000 as at) due
   where d.deleted and due.at <= $1::int8
@@ -75,9 +76,9 @@ export const saveSearch: Statement = {
 const OF_GONE = "= any(array(select id from gone))";
 
 /**
- * Deletes the objects $2 of the tenant $1, if they are still at the versions $3, with all that is kept by their ids.
- * $4 is the settings version that tells caches of it. A tenant's stored bytes are those that its queues have ever
- * taken in, less those freed, so both lose the same.
+ * Deletes the objects $2 of the tenant $1, if they are still at the versions $3, with every row that is kept under
+ * their ids. $4 is the settings version that tells caches of the deletion. A tenant's stored bytes are the sum of its
+ * queues' `storedBytes` less its `freed_bytes`, so the deleted queues' bytes are taken off `freed_bytes` too.
  */
 export const deleteObjects = `
   with gone as (

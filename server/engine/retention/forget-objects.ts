@@ -5,7 +5,7 @@ import type { Platform } from "../../platform/platform.ts";
 import { lastIdAt } from "../messages/message.ts";
 import { deleteObjects, findDeleted, findNamed, findTenantsWithDeleted, saveSearch } from "./forget-objects.sql.ts";
 
-/** Many, since each group costs a search of its own. */
+/** How many deleted objects one search looks for. It is many, since each further group costs another search. */
 const SOUGHT_AT_ONCE = 20_000;
 const DELETED_AT_ONCE = 2000;
 const MESSAGES_AT_ONCE = 500;
@@ -27,7 +27,7 @@ interface Deleted {
 async function forget({ prisma, notices }: Platform, tenantId: number, objects: Deleted[]): Promise<void> {
   const [ids, versions] = [objects.map(({ id }) => id), objects.map(({ version }) => version)];
   await prisma.$transaction(async (transaction) => {
-    // This locks the tenant, so none of them is being made again.
+    // This locks the tenant, so none of the objects can be made again meanwhile.
     const version = await advanceSettingsVersion(transaction, tenantId);
     await transaction.$executeRawUnsafe(deleteObjects, tenantId, ids, versions, version);
   });
@@ -36,7 +36,10 @@ async function forget({ prisma, notices }: Platform, tenantId: number, objects: 
   if (endpointIds.length > 0) notices.publish("endpoint", endpointIds);
 }
 
-/** Searches the messages after `from` for all these objects at once, and forgets those that none names. Gives the reads left. */
+/**
+ * Searches the messages after `from` for all these objects at once, and forgets those that none names. Gives the reads
+ * left.
+ */
 async function search(
   platform: Platform,
   tenantId: number,
@@ -69,7 +72,7 @@ async function forgetOfTenant(platform: Platform, tenantId: number, now: number)
     const due = await rowsOf<Deleted>(platform.enginePool, findDeleted, [now, tenantId, SOUGHT_AT_ONCE]);
     const from = due[0]?.checkedTo;
     if (!from) return;
-    // Those that are further back wait for this search to end, or each new deletion would start it again.
+    // Objects whose search has not come this far wait until it ends. Otherwise each new deletion would restart it.
     const objects = due.filter(({ checkedTo }) => checkedTo >= from);
     reads = await search(platform, tenantId, from, objects, reads);
   }

@@ -13,7 +13,7 @@ export async function readDoneUpTo({ prisma }: Platform): Promise<number> {
   return Number((await prisma.retentionProgress.findFirstOrThrow()).doneUpTo);
 }
 
-/** It is counted from what the last run left undone, so it also rises while runs fail or no worker runs. */
+/** The lag counts from what the last run left undone, so it also rises while runs fail or no worker runs. */
 export function lagAt(now: number, doneUpTo: number): z.infer<typeof RetentionLag> {
   const lagSeconds = Math.max(0, Math.floor((now - doneUpTo) / 1000));
   return { lagSeconds, behind: lagSeconds > BEHIND_SECONDS };

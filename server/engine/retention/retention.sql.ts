@@ -2,7 +2,9 @@ import { firstBatchOf } from "../../platform/byte-batch.ts";
 import type { Statement } from "../../platform/database.ts";
 import { hexOf, MESSAGE_SIZE } from "../messages/message.ts";
 
-/** Queues, deleted ones too, with something to let go of at the time $1. Their retention counts as at least $2 ms. */
+/**
+ * The queues, deleted ones too, with history past its retention at the time $1. A retention counts as at least $2 ms.
+ */
 export const findExpiring: Statement = {
   name: "find-expiring",
   text: `
@@ -23,9 +25,10 @@ function bytesOf(messageId: string): string {
 }
 
 /**
- * Deletes each message in `candidate` of the tenant $1, with its history, unless it waits somewhere or has an ending
- * that is not yet `passed`. Either brings it here again later; a shadow or a subscription's copy does not, so
- * such a message is held until $2.
+ * Deletes each message in `candidate` of the tenant $1, with its history. A message is kept if it still waits in a
+ * queue, or if it left a queue at a time that retention has not yet `passed`. In both cases retention meets it again
+ * later. That is not so if only a shadow or a subscription's copy needs it, so such a message gets a hold, and is
+ * looked at again at $2.
  */
 function forget(passed: string): string {
   return `
@@ -53,7 +56,10 @@ function forget(passed: string): string {
     )`;
 }
 
-/** At most $7 more endings of the queue $3 after ($4, $5), up to the time $6. The queue's mark moves with the deletion. */
+/**
+ * Applies retention to at most $7 endings, the events of messages leaving the queue $3, after the position ($4, $5) and
+ * up to the time $6. The queue's mark, which is that position, advances in the same statement.
+ */
 export const expireEndings: Statement = {
   name: "expire-endings",
   text: `

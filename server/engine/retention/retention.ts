@@ -7,7 +7,9 @@ import { readDoneUpTo } from "./retention-lag.ts";
 
 const MOST_ROWS = 2000;
 const FIRST_ROWS = 100;
-/** A queue's mark never goes back, so it stays this far behind the commits that are still under way. */
+/**
+ * A queue's mark never goes back, so it stays at least this far in the past, behind any commit that is still under way.
+ */
 const MIN_RETENTION_MS = 30_000;
 const HOLD_MS = 600_000;
 const JOB_RETENTION_MS = 30 * 86_400_000;
@@ -26,13 +28,15 @@ interface Expiring extends QueueKey, Mark {
 }
 
 interface Chore {
-  /** What it has yet to delete has been due for no longer than since this time. */
+  /** Nothing that this chore has yet to delete was due before this time. */
   dueSince: number;
   /** Gives whether there is more. */
   doBatch(): Promise<boolean>;
 }
 
-/** A batch is cut by bytes, so where messages are large it would be a waste to measure thousands for the next. */
+/**
+ * How many rows to measure for the next batch. Batches are cut by bytes, so with large messages most would be wasted.
+ */
 function rowsAfter(taken: number): number {
   return Math.min(4 * taken, MOST_ROWS);
 }

@@ -17,7 +17,10 @@ function refusal(code: Refusal["code"], message: string): Refusal {
   return new Refusal(code, message, { field: "replyTo" });
 }
 
-/** Any manager on a message's way may acknowledge it, and each has its own names for the others. */
+/**
+ * Any manager on a message's way may acknowledge it, and may resolve `replyTo` differently. So the permission to send
+ * there is checked from every manager.
+ */
 function requireSendFromAnywhere(lookup: Lookup, scope: Scope, target: QueueName, replyTo: string): void {
   if (scope.allows("send")) return;
   const route = resolveName(lookup, target.manager, target.name, false);

@@ -14,7 +14,7 @@ export interface Route<Queue = Definition<"queue">> {
   destination?: QueueName;
   /** The aliases and remote definitions that the name went through. */
   via: Queue[];
-  /** Set when the last alias leads labels with it. `queue` is then a topic. */
+  /** The last alias's topic string, which is put before each label. `queue` is then a topic. */
   topicString?: string;
 }
 

@@ -49,7 +49,7 @@ function warningsOn(lookup: Lookup, entry: Entry, home: string, suggest: boolean
 function warningsOfRule(lookup: Lookup, rule: Entry, suggest: boolean): Warning[] {
   const running = managersRunning(lookup, rule.name);
   if (running.length > 0) return running.flatMap((manager) => warningsOn(lookup, rule, manager, suggest));
-  // It may yet be given to a trigger on any manager.
+  // No trigger has the rule yet, and one on any manager may get it. So it is enough that it would work on one of them.
   const fits = lookup.all("manager").some(({ name }) => warningsOn(lookup, rule, name, false).length === 0);
   return fits ? [] : warningsOn(lookup, rule, MAIN_MANAGER, suggest);
 }

@@ -4,7 +4,10 @@ import type { ScheduleSettings } from "../../catalog/settings/schedule.ts";
 import { type ScheduleState, STATE_COLUMNS, withRun } from "./schedule-state.ts";
 import { nextTime, spanOf } from "./times.ts";
 
-/** A time that came this recently, and has no message yet, survives a change of expression that has it too. */
+/**
+ * A time that came this recently, and has no message yet, still gets one after an edit if the new expression has it
+ * too.
+ */
 const JUST_DUE_MS = 60_000;
 
 /** The schedules of the tenant $1 that were saved at the settings version $2. */
@@ -13,7 +16,9 @@ const SAVED = "d.tenant_id = $1::int and d.version = $2::int and d.kind = 'sched
 const ADD_STATES = `
   insert into schedule_state (id, tenant_id) select id, tenant_id from definition d where ${SAVED} on conflict do nothing`;
 
-/** In id order, as the commit locks them. As JSON, in which Prisma leaves large numbers as numbers. */
+/**
+ * Locks in id order, as the commit does. The state is read as JSON, in which Prisma leaves large numbers as numbers.
+ */
 const LOCK_STATES = `
   select d.name, d.manager, (select to_json(state) from (select ${STATE_COLUMNS}) state) as state
   from definition d join schedule_state s on s.id = d.id where ${SAVED} order by s.id for no key update of s`;
@@ -46,7 +51,9 @@ async function afterEdit(
   return { ...changed, runs: withRun(state.runs, { time: dropped.latest, skipped, at: now }) };
 }
 
-/** Sets a schedule's next time in the transaction that changes it. A run that was planned before then fails. */
+/**
+ * Sets a schedule's next time in the transaction that changes the schedule. A run that was planned earlier then fails.
+ */
 export const followSchedules: SettingsFollower = async ({ transaction, catalog, draft, changes, version }) => {
   if (!changes.some(({ before, after }) => (after ?? before)?.kind === "schedule")) return undefined;
   await transaction.$executeRawUnsafe(ADD_STATES, catalog.tenantId, version);

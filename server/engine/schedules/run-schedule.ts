@@ -47,7 +47,8 @@ function putFor(engine: Engine, scope: Scope, schedule: Schedule, occasion: Occa
 
 /**
  * Puts the message for the latest time that has come, in one commit with the record that it is done. If the put is
- * refused, it records why. Either holds only while the state is still `claimed`, so any number of workers may try.
+ * refused, it records why. Both are written only if the state is still the one that was `claimed`, so any number of
+ * workers may try.
  */
 export async function runDue(engine: Engine, schedule: Schedule, claimed: ScheduleState): Promise<void> {
   const { committer, clock, log } = engine;
@@ -90,7 +91,7 @@ export function runNow({ services, scope, catalog }: Caller, schedule: Schedule)
     ...put,
     apply(ledger) {
       const messageId = put.apply(ledger)[0] as string;
-      // This voids any worker's claim, so the schedule is made due as if there were none.
+      // The new revision makes any worker's claim fail, so `dueAt` is reset as if the schedule had not been claimed.
       changeState(ledger, schedule, ({ nextAt, runs }) => ({
         dueAt: nextAt,
         runs: withRun(runs, { ...occasion, at: ledger.now, messageId }),

@@ -5,9 +5,11 @@ import type { Sweep } from "../lanes/sweep.ts";
 import { runDue } from "./run-schedule.ts";
 import { type ScheduleState, STATE_COLUMNS } from "./schedule-state.ts";
 
-/** One commit's worth, and enough to count as heavy, so that other tenants' puts do not share that commit. */
+/** As many as one commit takes. That many make their tenant count as heavy, so others' puts do not share the commit. */
 const CLAIMED_AT_ONCE = 200;
-/** A claim only spares other workers the same work. When a worker dies, its times are late by this much. */
+/**
+ * A claim only spares other workers the same work. If a worker dies, the schedules that it claimed are this much late.
+ */
 const CLAIM_MS = 5000;
 
 /** Tenants take turns, so that one with thousands of schedules delays nobody's few. */

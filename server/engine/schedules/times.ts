@@ -28,8 +28,8 @@ function clockTime(timeZone: string, time: number): number {
 }
 
 /**
- * Where the skipped hour is the last of its day, as in Greenland, the library drops a set time in it. If the next time
- * on the clocks is such a one, this gives the moment at which they change.
+ * Works around the library, which drops a fixed time that falls in a skipped hour if that hour is the last of its day,
+ * as in Greenland. If the next time is such a one, this gives the moment at which the clocks change.
  */
 function droppedTime({ cron, timeZone }: Timing, after: number): number | undefined {
   if (!new CronPattern(cron, undefined, { fixedTimeRule: "no-wildcard" }).isFixedTime) return undefined;
@@ -72,7 +72,9 @@ async function countSpan(timing: Timing, first: number, until: number): Promise<
   return { latest, earlier, next };
 }
 
-/** Schedules that are due together mostly share their expression, and after an outage the count can be long. */
+/**
+ * Spans are cached: schedules that are due together mostly share an expression, and after an outage counting is slow.
+ */
 const spans = new LRUCache<string, Promise<Span>>({ max: 10_000 });
 
 /** The times from `first`, which is one of them, up to and including `until`. */

@@ -46,7 +46,7 @@ export class Answer {
       // The answer to a change cannot be asked for again, so it is sent even without room.
       if (reply.request.method === "GET") throw error;
     });
-    // The handler's work has ended, so the room is free again when the connection is.
+    // Counts nothing, but marks the handler's work as ended, so that the room is freed when the answer has been sent.
     await this.#pressure.countAnswer(reply, "");
     reply.header("content-length", body.size).request.raw.socket.setTimeout(STALL_MS);
     return Readable.from(body.stream(), { objectMode: false });

@@ -21,7 +21,9 @@ function targetOf({ name, manager }: Fields): QueueName | undefined {
   return address ? { name: address, manager: storable(textIn(manager), 128) || MAIN_MANAGER } : undefined;
 }
 
-/** A line for each message. Its keys come first, so that erasure finds them wherever the text is cut. */
+/**
+ * One line for each message. Its correlation id and group come first, so erasure finds them wherever the text is cut.
+ */
 function startOfBatch(messages: unknown[]): string {
   let text = "";
   for (const message of messages) {
@@ -80,6 +82,6 @@ export function attemptedPut(request: FastifyRequest, { code }: Problem): Attemp
   }
   const called = request.method === "POST" && url === "/trpc/*" ? `${params["*"]}`.split(",") : [];
   if (!called.some((path) => BATCH_PROCEDURES.includes(path))) return undefined;
-  // The parser's own words quote the text.
+  // The JSON parser's own message quotes the body, so a fixed one is stored instead.
   return { ...attemptedBatch(undefined), cause: code === "invalid_json" ? "The body is not valid JSON." : undefined };
 }

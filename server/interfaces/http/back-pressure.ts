@@ -16,7 +16,7 @@ declare module "fastify" {
 /** A connection whose body or large answer moves nothing for this long is closed. */
 const STALL_MS = 30_000;
 
-/** What one request holds of a room, until it is answered or its connection ends. */
+/** The bytes that one request holds in a room, until it is answered or its connection ends. */
 class Claim {
   readonly #room: Room;
   readonly #share: string;
@@ -44,7 +44,7 @@ class Claim {
 
   async take(bytes: number): Promise<void> {
     this.#asked += bytes;
-    // It would only wait for itself.
+    // A request that asks for more than a whole share would wait for room that it holds itself.
     if (this.#asked > SHARE_BYTES)
       throw new Refusal("too_large", "The batch asks for too many large messages. Make this call on its own.");
     await this.#room.take(this.#share, bytes);
@@ -64,7 +64,7 @@ class Claim {
     this.resize(this.#bytes);
   }
 
-  /** What has waited its turn may be larger in JSON, which can spell one byte in six. */
+  /** A claim that holds room already may grow past its share, since JSON can take six bytes to write one. */
   fits(bytes: number): boolean {
     const room = this.#room;
     return this.#bytes > 0 ? room.stretches(this.#share, this.#bytes, bytes) : room.fits(this.#share, bytes);
@@ -91,7 +91,7 @@ function closeIfStalled(reply: FastifyReply): void {
   raw.once("end", () => reply.sent || raw.socket.setTimeout(0));
 }
 
-/** A tRPC batch may hold other calls, which stand. */
+/** Undoes only the receives. Any other calls in the same tRPC batch stay in effect. */
 async function dropAnswer(undos: Undo[]): Promise<never> {
   await Promise.all(undos.map((undo) => undo()));
   const message = "Too many large answers are on their way at once. The received messages have gone back; try again.";
@@ -158,10 +158,10 @@ export class BackPressure {
     if (undo) this.#undos.set(reply, [...(this.#undos.get(reply) ?? []), undo]);
   }
 
-  /** A handler ends either here or in `countAnswer`. */
+  /** Marks a handler's work as ended when it fails. One that succeeds is marked in `countAnswer`. */
   readonly noteFailure: onErrorHookHandler = (_request, reply, _error, done) => {
     const claim = this.#answerClaims.get(reply);
-    // Most refusals have none, and so need no promise.
+    // Most refused requests have no claim, and so need no promise.
     if (!claim) return done();
     void claim
       .then(
@@ -171,7 +171,10 @@ export class BackPressure {
       .finally(done);
   };
 
-  /** Counts a large answer until it has been read. One that does not fit is dropped, if it changed nothing or can be undone. */
+  /**
+   * Counts a large answer until it has been read. One that does not fit is dropped, if it changed nothing or can be
+   * undone.
+   */
   async countAnswer(reply: FastifyReply, text: string): Promise<string | Buffer> {
     if (text.length <= SMALL_BYTES && !this.#answerClaims.has(reply)) return text;
     const claim = await this.#answerClaim(reply).catch(() => undefined);
@@ -189,7 +192,9 @@ export class BackPressure {
     return bytes;
   }
 
-  /** A request takes room for its body only once, since one that held some and waited for more could wait for itself. */
+  /**
+   * A request takes room for its body only once, since one that held some and waited for more could wait for itself.
+   */
   #bodyClaim(reply: FastifyReply, bytes: number): Promise<Claim> {
     const taken =
       this.#bodyClaims.get(reply) ?? claimOn(this.#bodies, reply).then((claim) => claim.take(bytes).then(() => claim));

@@ -11,7 +11,7 @@ export class BodyStart {
   #bytes: Buffer;
   #onText: ((text: string | undefined) => void) | undefined;
 
-  /** Make it as the request is refused, since from then on the rest of the body is dropped as it comes. */
+  /** Construct it at the moment of the refusal, since from then on the rest of the body is dropped as it comes. */
   constructor(request: FastifyRequest) {
     const { headers, raw } = request;
     const body = request.body as Buffer | undefined;

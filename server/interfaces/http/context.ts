@@ -12,7 +12,9 @@ declare module "fastify" {
   }
 }
 
-/** A request asks once before its body is read, and once for each procedure that it calls. */
+/**
+ * Cached, since a request is authenticated once before its body is read, and again for each procedure that it calls.
+ */
 const memberScopes = new WeakMap<FastifyRequest, Promise<Scope>>();
 const visits = new WeakMap<FastifyRequest, Promise<Visit>>();
 

@@ -24,7 +24,9 @@ import { addTrpcRoute } from "./trpc-route.ts";
  */
 const KEEP_ALIVE_SECONDS = 920;
 
-/** Node closes only the connections that are idle when it stops listening, and would wait for the others to time out. */
+/**
+ * Node closes only the connections that are idle when it stops listening, and would wait for the others to time out.
+ */
 function closeConnectionsOnceAnswered(http: FastifyInstance): void {
   let timer: NodeJS.Timeout | undefined;
   http.addHook("preClose", async () => {
@@ -60,7 +62,8 @@ export function createHttpServer(services: Services, router: AnyRouter): Fastify
   http.decorateRequest("scope", undefined);
   let endOfTurn: Promise<unknown> | undefined;
   http.setErrorHandler<FastifyError>(async (error, request, reply) => {
-    // Small refusals that are answered together, as a commit's puts are, cost less than one after each read.
+    // Refusals of small requests are answered together at the end of the turn, which costs less than one after each
+    // read.
     if (Number(request.headers["content-length"]) <= SMALL_BYTES) {
       endOfTurn ??= setImmediate().then(() => (endOfTurn = undefined));
       await endOfTurn;

@@ -14,8 +14,8 @@ const BUILD = join(packageRoot, ".next", "standalone");
 
 async function loadNext(): Promise<PageHandler> {
   const requireFromBuild = createRequire(join(BUILD, "server.js"));
-  // That copy cannot read next.config.ts. This is how the build's own server.js, which would listen on a port of its
-  // own, gives it the settings.
+  // That copy of Next.js cannot read next.config.ts, so it gets its settings as it would from the build's own
+  // server.js. We cannot run that file, which would listen on a port of its own.
   const { config } = requireFromBuild("./.next/required-server-files.json");
   process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(config);
   const next: typeof Next = requireFromBuild("next");

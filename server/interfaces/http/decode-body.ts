@@ -24,7 +24,9 @@ function refusalOf(fault: Decoded["fault"], codings: string[], reply: FastifyRep
   return new Refusal("unsupported_media_type", message);
 }
 
-/** Gives every route the body with its content codings undone, within the limit and the room of one sent plain. */
+/**
+ * Decompresses the body for every route. The result has the same size limit, and takes the same room, as a plain body.
+ */
 export function bodyDecoder(pressure: BackPressure): preValidationHookHandler {
   // One decoder for each size bounds their memory, and keeps small bodies from waiting behind large ones.
   const [small, large] = [new OneAtATime(), new OneAtATime()];

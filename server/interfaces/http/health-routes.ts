@@ -10,8 +10,9 @@ const PATIENCE_MS = 2000;
 const TABLES = ["tenant", "token", "definition", "queue_state", "message", "delivery", "event"];
 
 /**
- * It fails where real work would: on a standby, without a table or the right to change it, and when nothing can be
- * committed. It is prepared and reads the session's mark, so it also fails behind a pooler that mixes sessions up.
+ * The probe fails where real work would: on a standby, without a table or the right to change it, and when nothing can
+ * be committed. It is a prepared statement and reads the session's `signalbox.pool` setting, so it also fails behind a
+ * pooler that mixes sessions up.
  */
 const PROBE: Statement = {
   name: "readiness",

@@ -6,7 +6,7 @@ import { Refusal } from "../../platform/errors.ts";
 import { digestOf } from "../../platform/secrets.ts";
 import type { Services } from "../api/services.ts";
 
-/** They are not procedures, because Prometheus reads text. */
+/** These routes are not tRPC procedures, because Prometheus reads plain text. */
 export function addMetricsRoutes(http: FastifyInstance, services: Services): void {
   const { metricsToken, role } = services.config;
   const answers = new Map<number, number>();

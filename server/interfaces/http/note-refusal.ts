@@ -14,20 +14,20 @@ import { contextOf } from "./context.ts";
 /** What a refused request meant to do. */
 export interface Attempt {
   kind: Refused["kind"];
-  /** Of a put. `name` may be QUEUE@MANAGER. */
+  /** For a put: the queue that it named. `name` may be QUEUE@MANAGER. */
   target?: QueueName;
   source?: { tenantId: number; id: number };
   /** Whose credential the request named, if it did so other than by a token. */
   holder?: Holder;
-  /** If the tenant may be told more than the caller was. */
+  /** The cause to record, if the tenant may be told more than the caller was. */
   cause?: string;
-  /** Without a `bodyStart`, that of the request is taken. */
+  /** If this gives no `bodyStart`, the start of the request's own body is used. */
   content(): Content;
 }
 
 declare module "fastify" {
   interface FastifyContextConfig {
-    /** For a route whose refusals are kept, other than those that put. */
+    /** Describes a refused request, for routes other than the put routes whose refusals are recorded too. */
     attemptOf?(request: FastifyRequest, error: Error, problem: Problem): Attempt | undefined;
   }
 }
@@ -36,7 +36,10 @@ type Holder = Pick<Scope, "tenantId" | "actor">;
 type Parties = Pick<Refused, "sender" | "objectId" | "queue" | "leadsTo">;
 
 const MAX_CAUSE_CHARACTERS = 1000;
-/** A refusal that must wait for a query holds its request, and has been answered, so nothing else bounds them. */
+/**
+ * How many refusals may wait for a query. Each keeps its request in memory and is answered, so nothing else limits
+ * them.
+ */
 const MAX_WAITING = 100;
 let waiting = 0;
 
@@ -47,7 +50,7 @@ function partiesOf(catalog: Catalog, { target, source }: Attempt, holder: Holder
     if (!target) return { sender, objectId: NO_OBJECT, queue: undefined };
     const queue = parseAddress(target.name, target.manager);
     const objectId = catalog.find("queue", target.name, target.manager)?.id ?? NO_OBJECT;
-    // The search for near names that a missing one would cause is too costly here.
+    // Only a queue that exists is resolved, since a missing one would cause a costly search for near names.
     const route = objectId === NO_OBJECT ? undefined : resolveName(catalog, target.manager, target.name);
     const leadsTo = route?.kind === "route" && route.via.length > 0 ? (route.destination ?? route.queue) : undefined;
     return { sender, objectId, queue, leadsTo };

@@ -26,7 +26,7 @@ function checkShape(text: string): void {
   }
 }
 
-/** Schemas pass over this key, so its value would be lost without a word. */
+/** Schemas ignore the key `__proto__`, so it is refused, or its value would be lost silently. */
 export function reservedKey(): Refusal {
   return new Refusal("invalid_request", "__proto__ cannot be the name of a field, a parameter or a header.");
 }

@@ -11,7 +11,7 @@ async function tenantShare(services: Services, request: FastifyRequest, reply: F
   return `${(await contextOf(services, request, reply).authenticate()).tenantId}`;
 }
 
-/** For a route that members and tokens call: what is large counts against their tenant. */
+/** For a route that members and tokens call: large bodies and answers count against their tenant's share of memory. */
 export function byTenant(services: Services): FastifyContextConfig {
   return { shareOf: (request, reply) => tenantShare(services, request, reply) };
 }
@@ -19,7 +19,7 @@ export function byTenant(services: Services): FastifyContextConfig {
 /** Enough for the longest list of event types. */
 const MAX_CUSTOMER_BYTES = 256 * 1024;
 
-/** For a route that customers call too. Each has a share of its own, and needs no large body. */
+/** For a route that customers call too. Each customer has its own share of memory, and may send no large body. */
 export function byTenantOrCustomer(services: Services): FastifyContextConfig {
   return {
     async shareOf(request, reply) {

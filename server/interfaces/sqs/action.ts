@@ -17,7 +17,7 @@ export interface Call {
   /** Aborts if the client hangs up. */
   gone(): AbortSignal;
   roomForAnswer: RoomForAnswer;
-  /** Keeps an entry that failed in a SendMessageBatch that succeeds. A whole request that is refused is kept anyway. */
+  /** Records the refusal of one entry of a SendMessageBatch. The refusal of a whole request is recorded elsewhere. */
   noteRefusedEntry(queueUrl: string, entry: object, error: unknown): void;
 }
 

@@ -29,19 +29,19 @@ function readLoosely(request: FastifyRequest, protocol: Protocol): { action: str
     found.action = action;
     if (schema && KINDS.has(action)) found.input = inputFor(schema) as Fields;
   } catch {
-    // The refusal that is being kept says what is wrong with it.
+    // The refusal that is being recorded already says what is wrong with the request.
   }
   return found;
 }
 
-/** With the error's name in SQS, which is all that the sender's own log will have. */
+/** The cause names the SQS error too, since that name is all that the sender's own log will have. */
 function causeOf(error: unknown, problem: Problem): string {
   const { status, code } = describeError(error, problem);
   const cause = problem.detail === INVALID_TOKEN ? "The access key has been revoked." : problem.detail;
   return `${cause.slice(0, 800)} Through SQS this is ${status} ${code}.`;
 }
 
-/** In the form of a refused put, by which erasure finds a message's group. */
+/** Describes a refused send as a refused put, so that an erasure can find it by its group. */
 function attemptedSend(url: unknown, entries: unknown[]): Attempt {
   const messages = entries.map((entry) => {
     const { MessageBody: body = "", MessageGroupId: group } = Object(entry) as Fields;
@@ -54,7 +54,10 @@ export function attemptedEntry(url: string, entry: object, error: unknown, probl
   return { ...attemptedSend(url, [entry]), cause: causeOf(error, problem) };
 }
 
-/** What to keep of a refused request that named a key: any send, and whatever else was refused for its signature or key. */
+/**
+ * What to record of a refused request that named an access key. Every send is recorded, and any other request only if
+ * it was refused for its signature or key.
+ */
 export function attemptedRequest(
   request: FastifyRequest,
   protocol: Protocol,

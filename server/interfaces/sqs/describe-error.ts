@@ -44,7 +44,7 @@ const NEAREST: Record<ErrorCode, SqsErrorName> = {
   unavailable: "ServiceUnavailable",
 };
 
-/** Of AWS's clients. */
+/** The longest that AWS's clients wait before a retry. */
 const LONGEST_BACKOFF_SECONDS = 20;
 
 export const INVALID_KEY = "The security token included in the request is invalid.";

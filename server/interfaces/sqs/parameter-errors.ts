@@ -2,7 +2,7 @@ import { SqsError } from "./sqs-error.ts";
 
 // The words are SQS's own, since programs match on them.
 
-/** Short enough for an error message. */
+/** Cuts a value short enough to be quoted in an error message. */
 export function quoted(value: string | number): string {
   const text = `${value}`;
   return text.length > 300 ? `${text.slice(0, 300)}…` : text;

@@ -19,7 +19,7 @@ export function queueArn({ region, scope }: Call, name: string): string {
   return `arn:${partitionOf(region)}:sqs:${region}:${accountOf(scope.tenantId)}:${name}`;
 }
 
-/** SQS sees the main manager's queues. A name of another account's is as missing as one that nobody has. */
+/** SQS sees only the main manager's queues. A queue of another account is treated as one that does not exist. */
 function refOf({ scope }: Call, account: string | undefined, name: string | undefined): ManagerRef | undefined {
   const own = account === undefined || account === accountOf(scope.tenantId);
   return own && Name.safeParse(name).success ? { name: name as string, manager: MAIN_MANAGER } : undefined;
@@ -31,7 +31,7 @@ export function addressIn(url: string): { account: string | undefined; name: str
   return { account, name: name?.replaceAll(/%2F/gi, "/").replaceAll("%25", "%") };
 }
 
-/** Whether the queue exists is not looked at. */
+/** The queue that a URL names. This does not check that the queue exists. */
 export function queueOfUrl(call: Call, url: string): ManagerRef {
   const { account, name } = addressIn(url);
   const ref = refOf(call, account, name);

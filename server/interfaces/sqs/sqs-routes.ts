@@ -24,7 +24,7 @@ const MAX_REQUEST_BYTES = 8 * 2 ** 20;
 const QUEUE_ROUTE = "/:account(^\\d{12}$)/*";
 const REQUEST_ID = "x-amzn-requestid";
 
-/** The key that a request names. That the sender has its secret is known only once the body is in. */
+/** The access key that a request names. Whether the sender has its secret is known only once the body has arrived. */
 interface Claimed {
   signature: Signature;
   key: AccessKey;
@@ -52,8 +52,8 @@ function sendError(reply: FastifyReply, problem: Problem, error: Error): void {
 }
 
 /**
- * The URL to route a request by. `GET /` is the dashboard's, which takes whatever has no route, unless it names an
- * action. Then it goes to the queues' route, which reads only the URL that was sent.
+ * The URL to route a request by. `GET /` has no route, and so reaches the dashboard. If it names an SQS action, it is
+ * sent to the queues' route instead, whose handler reads only the original URL.
  */
 export function routedUrl({ method, url = "" }: IncomingMessage): string {
   return method === "GET" && /^\/\?(.*&)?Action=/.test(url) ? `/${accountOf(0)}${url}` : url;
@@ -114,9 +114,11 @@ export function addSqsRoutes(http: FastifyInstance, services: Services, pressure
     sendError,
     async shareOf({ scope, claimed }) {
       if (scope) return `${scope.tenantId}`;
-      // A small body is read even if it is bound to be refused, so that the refusal can name its queue.
+      // Only a large body is refused here. A small one is read even if it must be refused, so the record can name its
+      // queue.
       secretFor(claimed as Claimed);
-      // Apart from the tenant's own share, since a key's id is no secret.
+      // Until the signature is checked, the body does not count against the tenant's own share, since a key's id is no
+      // secret.
       return `SQS of ${claimed?.key.holder.tenantId}`;
     },
     attemptOf: (request, error, problem) =>

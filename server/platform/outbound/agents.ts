@@ -7,8 +7,8 @@ import type { WayOut } from "./open-connection.ts";
 const MAX_HEADER_BYTES = 256 * 1024;
 
 /**
- * The pools of connections behind one guard. A TLS context, with its client certificate or authority, has a pool and
- * resumable sessions of its own, so only who holds that very object can use what was proved with it.
+ * The pools of connections behind one guard. Each TLS context, with its client certificate or authority, has its own
+ * pool and resumable sessions, so only a caller with that very context can use a connection that it authenticated.
  */
 export class Agents {
   readonly #create: (context?: SecureContext) => Agent;

@@ -2,8 +2,9 @@ import { deriveKey } from "../secrets.ts";
 import type { OutboundResponse } from "./exchange.ts";
 
 /**
- * Where the demo's customers have their endpoints. A call to it opens no socket and stores nothing, so no network need be
- * opened to customers. The name comes from the installation's secret: every process knows it, and only the demo shows it.
+ * Where the demo's customers have their endpoints. A call to it opens no socket and stores nothing, so no network need
+ * be opened to customers. The name comes from the installation's secret: every process knows it, and only the demo
+ * shows it.
  */
 export function demoHost(secret: string): string {
   return `shops-${deriveKey(secret, "demo site").toString("hex", 0, 6)}.invalid`;

@@ -9,7 +9,7 @@ import { ConnectFailure } from "./transport-failure.ts";
 
 /** The operator's HTTP proxy. Tenants and their customers read these failures, so none says where it is. */
 export class EgressProxy {
-  /** It is told a host's name, and looks that up itself. */
+  /** Whether the proxy is given a host's name and looks it up itself, and not the addresses that we resolved. */
   readonly resolves: boolean;
   readonly #url: URL;
   readonly #login: Record<string, string> = {};
@@ -28,7 +28,10 @@ export class EgressProxy {
     return isWithin(address, this.#bypassed);
   }
 
-  /** A tunnel to the first of these hosts that the proxy reaches. IPv4 comes first, since many proxies have nothing else. */
+  /**
+   * A tunnel to the first of these hosts that the proxy reaches. IPv4 comes first, since many proxies have nothing
+   * else.
+   */
   async connect(hosts: string[], port: number, timeoutMs: number): Promise<Socket> {
     const signal = AbortSignal.timeout(timeoutMs);
     let status = 0;

@@ -26,7 +26,9 @@ const recentLookups = new LRUCache<string, LookupAddress[]>({
 });
 export const systemResolver: Resolver = (hostname) => recentLookups.forceFetch(hostname);
 
-/** The socket or the proxy is given the very addresses that were checked, so a name cannot change its answer in between. */
+/**
+ * The socket or the proxy is given the very addresses that were checked, so a name cannot change its answer in between.
+ */
 export async function openConnection({ guard, resolve, proxy }: WayOut, host: string, port: number): Promise<Socket> {
   const found = isIP(host) ? [host] : (await resolve(host).catch(() => [])).map(({ address }) => address);
   const refusals = found.map((address) => guard(host, address));

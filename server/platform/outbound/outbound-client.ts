@@ -36,7 +36,7 @@ export class OutboundClient {
   readonly #settings: Settings;
   readonly #resolve: Resolver;
   readonly #proxy: EgressProxy | undefined;
-  /** Apart for each set of networks, since a connection that is open is not checked again. */
+  /** One set of pools for each list of allowed networks, since an open connection's address is not checked again. */
   readonly #agents = new Map<string, Agents>();
   readonly #demoHost: string | undefined;
   readonly #decoding = new OneAtATime();
@@ -47,7 +47,7 @@ export class OutboundClient {
     this.#resolve = resolve;
     this.#proxy = config.proxy && new EgressProxy(config.proxy);
     this.#demoHost = config.keyring && demoHost(config.keyring.first);
-    // Now, so that a wrong setting stops the start.
+    // These are made now, so that a wrong setting stops the process at its start.
     this.#agentsOf("customer");
     this.#agentsOf({ networks: [] });
   }

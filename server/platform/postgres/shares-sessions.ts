@@ -17,7 +17,7 @@ export async function sharesSessions(connection: Connection, url: string): Promi
   if (own === Reflect.get(connection, "processID")) return false;
   const other = await new Connection({ url, name: "signalbox", query_timeout: 10_000 }).connect();
   try {
-    // A pooler gives out either the session that was used last, or the next in turn. One of the two tests sees each.
+    // A pooler gives out either the session that was used last or the next in turn. The two tests catch one kind each.
     for (let round = 0; round < ROUNDS; round++)
       if ((await backendOf(other)) === own || (await backendOf(connection)) !== own) return true;
     return false;

@@ -11,7 +11,10 @@ const LABEL = "signalbox.label";
 /** Tells a reader that the body is not as it was put. */
 export const BASE64_BODY: Attribute = ["signalbox.body-encoding", "String", "base64"];
 
-/** Those that fit within a put's limits. Of two names that differ only in case, the first. */
+/**
+ * The attributes as headers, as far as they fit a put's limits. Of two names that differ only in case, the first is
+ * kept.
+ */
 export function headersOf(attributes: Attribute[]): Record<string, string> | undefined {
   const headers = new Map<string, string>();
   let room = MAX_HEADER_CHARACTERS;
@@ -56,7 +59,7 @@ function asAttribute([name, value]: [string, string]): Attribute {
   return isSqsText(value) ? [name, "String", value] : [name, "Binary", Buffer.from(value).toString("base64")];
 }
 
-/** Its own, then the headers that were not made from those, and the properties that SQS has no place for. */
+/** A message's SQS attributes: its own, then the headers not made from those, then the properties that SQS lacks. */
 export function attributesOf({ label, correlationId, properties }: Message): Attribute[] {
   const { sqs, headers = {}, replyTo } = properties;
   const own = sqs?.attributes ?? [];
@@ -67,7 +70,7 @@ export function attributesOf({ label, correlationId, properties }: Message): Att
   return [...own, ...others.map(asAttribute)];
 }
 
-/** Undefined if SQS cannot carry it as it is. */
+/** The body as text, or undefined if SQS cannot carry it as it is. */
 export function textOf(body: Buffer): string | undefined {
   const text = isUtf8(body) ? body.toString() : undefined;
   return text !== undefined && isSqsText(text) ? text : undefined;

@@ -74,7 +74,7 @@ function readAttribute([name, given]: [string, AttributeValue]): Attribute {
   return [name, dataType, value];
 }
 
-/** As they were sent, sorted by name. */
+/** Checks the attributes, and gives them with their values as they were sent, sorted by name. */
 export function readAttributes(given: GivenAttributes): Attribute[] {
   const entries = given ? Object.entries(given) : [];
   if (entries.length > MAX_ATTRIBUTES)
@@ -82,12 +82,12 @@ export function readAttributes(given: GivenAttributes): Attribute[] {
   return entries.map(readAttribute).sort(byName);
 }
 
-/** As it is kept. */
+/** The attribute as it is stored, with a number stripped of leading and trailing zeros. */
 export function normalised([name, dataType, value]: Attribute): Attribute {
   return [name, dataType, dataType.startsWith("Number") ? trimNumber(name, value) : value];
 }
 
-/** SQS has only the one. */
+/** Reads AWSTraceHeader, the only system attribute that SQS lets a sender set. */
 export function readSystemAttribute(given: GivenAttributes): Attribute | undefined {
   const other = given && Object.keys(given).find((name) => name !== "AWSTraceHeader");
   if (other !== undefined) throw invalid(`Message system attribute name '${quoted(other)}' is invalid.`);

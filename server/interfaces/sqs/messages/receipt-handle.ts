@@ -5,7 +5,7 @@ import { findReceived, holdsLease, receiptOf } from "../../../engine/readers/rec
 import { quoted } from "../parameter-errors.ts";
 import { SqsError } from "../sqs-error.ts";
 
-/** A handle outlives its lease, so it also names the message. */
+/** A receipt handle can be used after its lease has ended, so it also holds the message's id. */
 export function handleOf(delivery: Delivery): string {
   return `${receiptOf(delivery)}_${delivery.messageId}`;
 }

@@ -40,7 +40,7 @@ function systemAttributesOf(call: Call, fifo: boolean, { delivery, message }: Re
   const { sqs, by, source, sentAt } = message.properties;
   const catalog = call.services.catalogs.cached(delivery.tenantId);
   const origin = data.deadLetter && catalog.byId("queue", data.deadLetter.queueId);
-  // Clients of a FIFO queue count on a group and a deduplication id, so a message that has none stands for its own.
+  // Clients of a FIFO queue expect a group and a deduplication id, so a message that lacks them shows its own id.
   const ownId = fifo ? uuidOf(message.id) : undefined;
   return {
     SenderId: by ?? source,
@@ -100,7 +100,7 @@ function show(call: Call, fifo: boolean, input: Input, received: Received): obje
   };
 }
 
-/** SQS lists the groups that have come back after those that it gives for the first time. */
+/** Orders the groups as SQS does: those that are received for the first time come before those that have come back. */
 function freshGroupsFirst(received: Received[]): Received[] {
   const runs = [...Map.groupBy(received, ({ message }) => message.group ?? message.id).values()];
   const isBack = ([head]: Received[]): number => Number(head?.delivery.data.lease !== 1);

@@ -113,7 +113,7 @@ function prepare(call: Call, queue: MessageQueue, given: Given, { body, valid }:
   return { put, answer };
 }
 
-/** Completes their answers. */
+/** Puts the messages, and fills in the ids in their answers. */
 async function sendAll({ services, scope }: Call, { ref }: MessageQueue, sends: Send[]): Promise<void> {
   const puts = sends.map(({ put }) => put);
   const ids = await putMessages(services, scope, ref, puts);
@@ -121,7 +121,7 @@ async function sendAll({ services, scope }: Call, { ref }: MessageQueue, sends: 
   if (sends.length > 0) services.refusals.acceptedPut(scope.tenantId, ref);
 }
 
-/** Of any entry, valid or not. */
+/** The size of an entry, whether or not it is valid. */
 function bytesOf({ MessageAttributes = {} }: Given, { body }: Encoded): number {
   let bytes = body.length;
   for (const [name, { DataType = "", StringValue = "", BinaryValue = "" }] of Object.entries(MessageAttributes))

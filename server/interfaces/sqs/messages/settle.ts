@@ -30,7 +30,7 @@ interface Settling {
   reader: Reader;
 }
 
-/** It throws an entry's fault before it has changed anything. */
+/** Settles one entry. If the entry is at fault, it throws before it has changed anything. */
 type Settle = (settling: Settling, entry: Entry) => undefined;
 
 /** SQS names the same fault differently in a batch. */
@@ -75,7 +75,7 @@ const changeVisibility: Settle = (settling, entry) => {
   else if (!resumeLease(ledger, delivery, seconds, reader)) throw staleHandle(settling, entry, UNAVAILABLE);
 };
 
-/** In one commit. Gives each entry's fault, if it has one. */
+/** Settles all the entries in one commit. Gives each entry's fault, if it has one. */
 async function settleAll(
   call: Call,
   url: string,

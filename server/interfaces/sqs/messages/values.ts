@@ -24,7 +24,7 @@ export function encoded(text: string): Encoded {
   return { body: Buffer.from(text, "latin1"), valid: true };
 }
 
-/** For a name that came in another way. What SQS forbids is percent-encoded. */
+/** For a value that did not come through SQS, and may hold characters that SQS forbids. It is then percent-encoded. */
 export function asSqsText(text: string): string {
   return isSqsText(text) ? text : encodeURIComponent(text.toWellFormed());
 }

@@ -5,7 +5,7 @@ const IRREGULAR: Record<string, string> = {
   tags: "Tag",
 };
 
-/** The Query protocol has no element for a list or a map. Each of its items is named thus instead. */
+/** The Query protocol has no element for a whole list or map. Each item is an element with the name that this gives. */
 export function itemName(action: string, member: string): string {
   if (member === "Entries") return `${action}RequestEntry`;
   if (member === "Successful" || member === "Results") return `${action}ResultEntry`;

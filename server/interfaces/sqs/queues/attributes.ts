@@ -33,7 +33,7 @@ export function withSqs(settings: QueueSettings, changes: Partial<SqsSettings>):
 
 const asBoolean = (text: string): unknown => (/^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : text);
 
-/** One that is a setting, and has that setting's limits. */
+/** An attribute that is stored as one of the queue's SQS settings, and has that setting's limits. */
 function setting(key: keyof SqsSettings, read: (text: string) => unknown): Attribute {
   return {
     show: (_, settings) => sqsOf(settings)[key]?.toString(),
@@ -45,7 +45,7 @@ function setting(key: keyof SqsSettings, read: (text: string) => unknown): Attri
   };
 }
 
-/** One that cannot change here. Tools send such attributes with values that ask for nothing new, and those are taken. */
+/** An attribute that cannot be changed. Tools send these with values that change nothing, and those in `taken` pass. */
 function fixed(refusal: () => SqsError, taken: string[], shown?: string): Attribute {
   return {
     show: () => shown,

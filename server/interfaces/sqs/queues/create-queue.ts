@@ -18,7 +18,7 @@ export interface Wanted {
   tags: Record<string, string>;
 }
 
-/** A queue that was made in another way may have a name that SQS would not give. */
+/** A queue that was not made through SQS may have a name that SQS would refuse, so an existing name is allowed. */
 function checkName({ name, attributes }: Wanted, exists: boolean): void {
   const fifo = attributes.FifoQueue?.toLowerCase() === "true";
   const allowed = exists || (name.length <= LONGEST_NAME && /^[\w-]+(\.fifo)?$/.test(name));

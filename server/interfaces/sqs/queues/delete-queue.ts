@@ -14,8 +14,9 @@ import { namedQueue, type Queue, type QueueCall } from "./find-queue.ts";
 const MOST_PURGES = 3;
 
 /**
- * As in SQS, a dead-letter queue can go, and its sources' dead letters then reach the manager's. But SQS's clients know
- * nothing of the rules, sources and subscriptions that feed a queue, and have no way to say "by force".
+ * Why SQS may not delete the queue. As in SQS, a dead-letter queue may be deleted, and its sources then use the
+ * manager's. A queue that rules, sources or subscriptions feed may not: SQS clients know nothing of those, and have no
+ * way to force a deletion.
  */
 function whyItStays(call: QueueCall, queue: Queue): string | undefined {
   const { name, settings } = queue;
@@ -35,7 +36,7 @@ export async function deleteQueue(call: QueueCall, ref: ManagerRef): Promise<und
   };
   const save = (): Promise<void> =>
     changeSettings(call.services, call.scope, (draft) => removeFrom(draft, deletable()));
-  // An empty queue goes at the first try, which also shows that nothing else is in the way before a message is lost.
+  // The first try purges nothing. It deletes an empty queue, and shows any other obstacle before a message is lost.
   for (let purges = 0; ; purges++) {
     const { id } = deletable();
     try {

@@ -46,7 +46,7 @@ export function findQueue(call: QueueCall, ref: ManagerRef, permission?: QueuePe
   return namedQueue(call, behindAlias(call.catalog, namedQueue(call, ref, permission)), permission);
 }
 
-/** Topics and remote queues can be sent to, and are otherwise no business of an SQS client's. */
+/** SQS clients can send to topics and remote queues, but can manage only local queues. */
 export function findLocalQueue(call: QueueCall, ref: ManagerRef, permission: QueuePermission): Queue {
   const queue = findQueue(call, ref, permission);
   const { type } = queue.settings;
@@ -67,7 +67,7 @@ export async function changeQueue(
   });
 }
 
-/** For a queue from before that time was kept, its last change. */
+/** When the queue was made. For a queue that is older than that column, gives the time of its last change. */
 export async function createdAt({ services }: QueueCall, { id, updatedAt }: Queue): Promise<number> {
   const row = await services.prisma.definition.findUnique({ where: { id }, select: { createdAt: true } });
   return row?.createdAt?.getTime() ?? updatedAt;

@@ -12,7 +12,10 @@ export interface Paging {
   NextToken?: string;
 }
 
-/** What an SQS program can treat as any other queue. Some purge or delete all that they find, so the system's are left out. */
+/**
+ * Lists only ordinary local queues and their aliases. System queues are left out, since some programs purge or delete
+ * every queue that they find.
+ */
 function isListed({ scope, catalog }: QueueCall, queue: Queue): boolean {
   const holder = behindAlias(catalog, queue);
   const ordinary = [queue, holder].every((it) => !it.name.startsWith("SYSTEM.") && maySee(scope, it));

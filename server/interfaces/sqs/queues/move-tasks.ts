@@ -15,7 +15,7 @@ import { createdAt, findQueue, type Queue, type QueueCall, requireAccess } from 
 import { backsOutTo, jsonIn } from "./redrive-policies.ts";
 import { requireWithin } from "./refusals.ts";
 
-/** The most that a request may ask for. One that asks for no rate gets more. */
+/** The highest rate that a request may ask for. A request that names no rate gets the higher `DEFAULT_RATE`. */
 const HIGHEST_RATE = 500;
 const DEFAULT_RATE = 5000;
 const MOST_LISTED = 10;
@@ -44,7 +44,9 @@ function queueAt(call: QueueCall, parameter: string, arn: string, permission?: Q
   throw new SqsError("ResourceNotFoundException", message, "not_found");
 }
 
-/** The queue's redrives, whoever started them, the newest first. A queue that was made again has none of the old one's. */
+/**
+ * The queue's redrives, whoever started them, the newest first. A queue that was made again has none of the old one's.
+ */
 async function tasksOf(
   call: QueueCall,
   queue: Queue,
@@ -63,7 +65,9 @@ function isRunning({ progress }: Job): boolean {
   return progress.status === "running";
 }
 
-/** So that of two requests at once, the second sees the first's task. Two tasks would still move no message twice. */
+/**
+ * A tenant's starts run one at a time, so the second sees the first's task. Even two tasks would move no message twice.
+ */
 const starts = new OneAtATimeEach<Catalog>();
 
 export async function startMoveTask(

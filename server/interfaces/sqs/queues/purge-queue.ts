@@ -22,7 +22,8 @@ export async function purgeQueue(call: QueueCall, ref: ManagerRef): Promise<unde
     const message = `Only one PurgeQueue operation on ${name} is allowed at a time, and one is under way.`;
     throw new SqsError("PurgeQueueInProgress", message, "conflict");
   }
-  // First, so that no message outlives its deduplication id.
+  // The deduplication ids are deleted first, so that a message which is sent during the purge and survives it keeps its
+  // id.
   const key = { startsWith: DEDUPLICATION_PREFIX };
   await services.prisma.idempotencyKey.deleteMany({ where: { tenantId, queueId, key } });
   const [holding] = await holdingsOf(call, [queueId]);

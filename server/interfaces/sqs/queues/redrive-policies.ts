@@ -107,7 +107,9 @@ const AllowPolicy = z.strictObject({
   sourceQueueArns: z.array(z.string()).default([]),
 });
 
-/** The queues that it names need not exist yet: they cannot be made with their RedrivePolicy before it. */
+/**
+ * The source queues need not exist yet, since they cannot be made with their RedrivePolicy until this policy allows it.
+ */
 export function readAllowPolicy(call: QueueCall, text: string): Allowed {
   if (text === "") return { redrivePermission: null, deadLetterSources: [] };
   const cannot = "Amazon SQS can't create the redrive allow policy";

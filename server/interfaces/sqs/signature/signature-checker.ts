@@ -19,7 +19,7 @@ function hmac(key: string | Buffer, text: string): Buffer {
   return createHmac("sha256", key).update(text).digest();
 }
 
-/** All that can be checked before the body has come. AWS's clients correct their clocks on these refusals. */
+/** Checks all that needs no body. AWS's clients correct their clocks when they get these refusals. */
 export function checkScope({ at, time, day, service, expiresSeconds }: Signature, now: number): void {
   if (service !== "sqs") throw wrong("Credential should be scoped to correct service: 'sqs'.");
   if (!time.startsWith(day))
@@ -46,7 +46,10 @@ function mismatch({ headers, method }: FastifyRequest, signature: Signature, bod
 
 export class SignatureChecker {
   readonly #publicUrl: URL;
-  /** Deriving a day's key costs more than all the rest. Only keys that have fitted are kept, so no stranger evicts one. */
+  /**
+   * Caches each day's signing key, which costs more to derive than all the rest. Only a key that has verified a
+   * signature is kept, so that a stranger cannot evict one.
+   */
   readonly #derived = new LRUCache<string, Buffer>({ max: 10_000 });
 
   constructor(publicUrl: string) {
