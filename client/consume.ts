@@ -29,6 +29,16 @@ interface Reader extends Settler {
 
 const WAIT_SECONDS = 20;
 
+/** A fault in one of the caller's callbacks must neither keep a message leased nor end the process. */
+function safely<T>(callback: () => T): T | undefined {
+  try {
+    return callback();
+  } catch (error) {
+    console.error(error);
+    return undefined;
+  }
+}
+
 export async function consume(client: Reader, queue: string, handler: Handler, options: ConsumeOptions): Promise<void> {
   const { manager, signal, concurrency = 10, leaseSeconds = 30, releaseReason = describeError } = options;
   const { onError = (error: unknown): void => console.error(error) } = options;
@@ -44,8 +54,13 @@ export async function consume(client: Reader, queue: string, handler: Handler, o
       await handler(message, leases.hold(message.receipt));
       await leases.ack(message.receipt);
     } catch (error) {
-      onError(error, message);
-      await leases.release(message.receipt, retryDelaySeconds(message), releaseReason(error, message));
+      safely(() => onError(error, message));
+      const delaySeconds = safely(() => retryDelaySeconds(message)) ?? 1;
+      await leases.release(
+        message.receipt,
+        delaySeconds,
+        safely(() => releaseReason(error, message)),
+      );
     } finally {
       running--;
       onFinish();
@@ -59,7 +74,7 @@ export async function consume(client: Reader, queue: string, handler: Handler, o
         for (const message of await client.receive(queue, wanted)) void handle(message);
         failures = 0;
       } catch (error) {
-        if (signal?.aborted) break;
+        if (signal?.aborted || (error instanceof SignalboxError && error.code === "closed")) break;
         if (!(error instanceof SignalboxError && (error.transient || error.code === "receive_inhibited"))) throw error;
         onError(error);
         await pause(retryWaitMs(error, ++failures), signal);

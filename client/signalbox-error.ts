@@ -1,8 +1,8 @@
 import type { Problem } from "./server-types.ts";
 
-/** An error as the server describes it, or one of two that the client adds when it gets no usable answer. */
+/** An error as the server describes it, or one of those that the client adds when it gets no usable answer. */
 export type ClientProblem = Omit<Problem, "code" | "title"> & {
-  code: Problem["code"] | "unreachable" | "unexpected_answer";
+  code: Problem["code"] | "unreachable" | "unexpected_answer" | "closed";
 };
 
 /** Every failure of a call. */
@@ -22,6 +22,6 @@ export class SignalboxError extends Error {
 
   /** Whether the same call may succeed later. */
   get transient(): boolean {
-    return this.status === 0 || this.status === 429 || this.status >= 500;
+    return this.code === "unreachable" || this.status === 429 || this.status >= 500;
   }
 }

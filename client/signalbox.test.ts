@@ -121,6 +121,39 @@ test("a consumer acks in batches, and gets a message again after its handler thr
   expect(await world.depth("orders")).toBe(0);
 });
 
+test("a consumer gives a message back even if its callbacks throw", async () => {
+  await using world = await createWorld();
+  await world.queue("orders");
+  using printed = vi.spyOn(console, "error").mockImplementation(() => undefined);
+  const client = connect(world);
+  const [again, stop] = [Promise.withResolvers(), new AbortController()];
+  const fail = () => {
+    throw new Error("a fault of the caller's");
+  };
+  const handler = ({ backoutCount }) => (backoutCount === 0 ? fail() : again.resolve(backoutCount));
+  const consuming = client.consume("orders", handler, {
+    onError: fail,
+    releaseReason: fail,
+    retryDelaySeconds: () => 0,
+    signal: stop.signal,
+  });
+  await client.send("orders", "first");
+  expect(await again.promise).toBe(1);
+  expect(printed).toHaveBeenCalledTimes(2);
+  stop.abort();
+  await consuming;
+});
+
+test("a closed client refuses a send at once, and ends a consumer", async () => {
+  await using world = await createWorld();
+  const client = connect(world);
+
+  await client.close();
+
+  await expect(client.send("orders", "late")).rejects.toMatchObject({ code: "closed", transient: false });
+  await expect(client.consume("orders", () => undefined)).resolves.toBeUndefined();
+});
+
 test("a consumer extends the lease of a slow handler, and finishes it when told to stop", async () => {
   await using world = await createWorld();
   await world.queue("orders");

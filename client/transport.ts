@@ -45,10 +45,10 @@ export class Transport {
 
   async request<Answer>(method: string, path: string, body?: string, limits: Limits = {}): Promise<Answer> {
     const { signal, timeoutMs = ANSWER_TIMEOUT_MS } = limits;
+    if (this.#closed) throw new SignalboxError({ code: "closed", status: 0, detail: "This client has been closed." });
     let response: HttpResponse;
     this.#underWay++;
     try {
-      if (this.#closed) throw new Error("this client has been closed");
       signal?.throwIfAborted();
       response = await this.#connections.send({ method, path: this.#prefix + path, body, signal, timeoutMs });
     } catch (error) {
