@@ -22,6 +22,21 @@ function loopDetail({ data }: Delivery, share: number): string | undefined {
   if (share < 0) return `One put may lead to ${COPY_BUDGET} copies, and this message's share of them is used up.`;
 }
 
+type Router = (address: string) => ReturnType<typeof routeTo>;
+
+/** Routes addresses before any message is put, and so counts those that lead to the same queue against its room. */
+function routerFor(ledger: Ledger, delivery: Delivery): Router {
+  const { tenantId, manager } = ledger.queue(delivery);
+  const counts = new Map<number, number>();
+  return (address) => {
+    const route = routeTo(ledger, tenantId, manager, address);
+    if (route.kind === "noRoute") return route;
+    const count = (counts.get(route.queue.id) ?? 0) + 1;
+    counts.set(route.queue.id, count);
+    return count === 1 ? route : routeTo(ledger, tenantId, manager, address, count);
+  };
+}
+
 /** The routes of one send. If any is refused, it notes the failure in the action and gives none. */
 function routesOf(
   ledger: Ledger,
@@ -29,12 +44,11 @@ function routesOf(
   send: Send,
   action: ActionProgress,
   share: number,
-  transactional: boolean,
+  { transactional, route }: { transactional: boolean; route: Router },
 ): Route[] | undefined {
-  const { manager } = ledger.queue(delivery);
-  const routes = send.addresses.map((address) => routeTo(ledger, delivery.tenantId, manager, address));
+  const routes = send.addresses.map(route);
   const loop = loopDetail(delivery, share);
-  const refusal = routes.find((route) => route.kind === "noRoute");
+  const refusal = routes.find((it) => it.kind === "noRoute");
   const detail = loop ?? (refusal && withoutNearNames(refusal.message));
   if (detail === undefined) return routes as Route[];
   const delay = loop ? null : nextDelayMs(DEFAULT_RETRY_POLICY, ++action.failures, transactional);
@@ -97,13 +111,14 @@ export function commitSends(
   transactional: boolean,
 ): void {
   const share = budgetShare(ledger, delivery, actions) ?? 0;
+  const route = routerFor(ledger, delivery);
   const routed = sends.map((send) => {
     const action = actions[send.action] as ActionProgress;
-    return { send, action, routes: routesOf(ledger, delivery, send, action, share, transactional) };
+    return { send, action, routes: routesOf(ledger, delivery, send, action, share, { transactional, route }) };
   });
   if (routed.some(({ routes }) => !routes)) return;
   for (const { send, action, routes = [] } of routed) {
-    for (const route of routes) put(ledger, delivery, send, action, { route, budget: share, transactional });
+    for (const it of routes) put(ledger, delivery, send, action, { route: it, budget: share, transactional });
     Object.assign(action, {
       status: action.command ? "pending" : "done",
       committed: send.as !== "command" || undefined,

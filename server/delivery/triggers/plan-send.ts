@@ -1,5 +1,6 @@
 import type { Puts } from "../../catalog/actions/action-type.ts";
 import type { Definition } from "../../catalog/kinds.ts";
+import { LONGEST_LABEL } from "../../catalog/names.ts";
 import { underHeaders } from "../../engine/messages/attributes.ts";
 import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
 import { asParent } from "../../engine/messages/lineage.ts";
@@ -9,7 +10,7 @@ import type { Pass, Send } from "./pass.ts";
 
 /** A label that a template built is cut to the length that a sender may give. */
 function storableLabel(label: string): string | null {
-  return label.slice(0, 249).toWellFormed().replaceAll("\0", "\uFFFD") || null;
+  return label.slice(0, LONGEST_LABEL).toWellFormed().replaceAll("\0", "\uFFFD") || null;
 }
 
 function childOf(

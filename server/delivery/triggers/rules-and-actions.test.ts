@@ -204,3 +204,16 @@ test("a trigger on the dead-letter queue that sends everything back ends with th
     totals: { arrived: 31 },
   });
 });
+
+test("two forwards that lead to one queue need room for both", async () => {
+  await using world = await createWorld();
+  await Promise.all([world.queue("orders"), world.queue("small", { maxDepth: 1 })]);
+  await world.queue("same", { type: "alias", target: "small" });
+  await world.api.rules.put.mutate({ name: "both", action: { type: "forward", queues: ["small", "same"] } });
+  await world.api.triggers.put.mutate({ name: "both", queue: "orders", rules: ["both"] });
+
+  await world.put("orders", "first");
+  await world.runUntilIdle();
+
+  expect([await world.depth("orders"), await world.depth("small")]).toEqual([1, 0]);
+});
