@@ -15,7 +15,8 @@ import { prepareSession } from "./postgres/session.ts";
  * - `due`: these queues need a commit now. `settings`: these tenants changed their settings.
  * - `endpoint`: the breaker or the limits of these endpoints changed. `secret`: the installation has a new one.
  */
-export type Topic = "lane" | "arrivals" | "lanesHeld" | "readable" | "due" | "settings" | "endpoint" | "secret";
+export type Topic =
+  "laneJobs" | "lane" | "arrivals" | "lanesHeld" | "readable" | "due" | "settings" | "endpoint" | "secret";
 
 /** A payload holds 8,000 bytes, and an id with its comma at most 11. */
 const IDS_PER_NOTIFY = 700;

@@ -68,7 +68,9 @@ export class Lanes {
     engine.committer.observe((state) => this.#afterCommit(state));
     engine.notices.on("lane", (ids) => {
       for (const id of ids) this.#held.get(id)?.lane?.onWake(true);
-      if (ids.length === 0 && performance.now() >= this.#sharingUntil) void this.#fetchJobs();
+    });
+    engine.notices.on("laneJobs", () => {
+      if (performance.now() >= this.#sharingUntil) void this.#fetchJobs();
     });
     engine.notices.on("arrivals", (ids) => {
       for (const id of ids) if (this.#held.has(id)) this.#takeArrivals(id);
@@ -180,7 +182,7 @@ export class Lanes {
       LANE_JOBS,
       jobs.sort((a, b) => a.data.id - b.data.id),
     );
-    this.#engine.notices.publish("lane", []);
+    this.#engine.notices.publish("laneJobs", []);
   }
 
   async #fetch(): Promise<void> {

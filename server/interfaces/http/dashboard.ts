@@ -60,7 +60,11 @@ export function dashboardPages(platform: Platform): PageHandler {
   let loaded: Promise<PageHandler> | undefined;
   return async (request, response) => {
     protect(request, response, await frameOriginsOf(platform, request.url ?? ""));
-    loaded ??= loadNext();
+    loaded ??= loadNext().catch((error: unknown) => {
+      // The next page tries again.
+      loaded = undefined;
+      throw error;
+    });
     await (await loaded)(request, response);
   };
 }
