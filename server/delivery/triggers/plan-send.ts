@@ -1,5 +1,6 @@
 import type { Puts } from "../../catalog/actions/action-type.ts";
 import type { Definition } from "../../catalog/kinds.ts";
+import { LONGEST_LABEL } from "../../catalog/names.ts";
 import { underHeaders } from "../../engine/messages/attributes.ts";
 import type { ActionProgress } from "../../engine/messages/delivery-data.ts";
 import { asParent } from "../../engine/messages/lineage.ts";
@@ -9,7 +10,7 @@ import type { Pass, Send } from "./pass.ts";
 
 /** A label that a template built is cut to the length that a sender may give. */
 function storableLabel(label: string): string | null {
-  return label.slice(0, 249).toWellFormed().replaceAll("\0", "\uFFFD") || null;
+  return label.slice(0, LONGEST_LABEL).toWellFormed().replaceAll("\0", "\uFFFD") || null;
 }
 
 function childOf(
@@ -76,7 +77,8 @@ export function planSend(
     const origin = { manager, queue: name };
     const command = { program, args: content.args, timeoutSeconds, retryDelaysSeconds: retry.delaysSeconds, origin };
     const child = childOf(message, "command", content, { class: "trigger", command });
-    // A group has one message out at a time, in order, which is what serializing asks of the monitor.
+    // A group has one message out at a time, in order. So one group for each trigger makes the monitor run them
+    // serially.
     if (watch.serialized) child.group = `trigger:${trigger.id}`;
     sends.push({ action: index, as: "command", addresses, child });
   }
