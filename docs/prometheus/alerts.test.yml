@@ -3,6 +3,7 @@ rule_files: [alerts.yml]
 
 tests:
   - name: a healthy installation raises nothing
+    interval: 1m
     input_series:
       - { series: 'up{job="signalbox", instance="a"}', values: 1x30 }
       - { series: 'signalbox_process_info{role="all"}', values: 1x30 }
@@ -22,6 +23,7 @@ tests:
       - { expr: ALERTS, eval_time: 30m, exp_samples: [] }
 
   - name: each trouble raises its alert
+    interval: 1m
     input_series:
       - { series: 'up{job="signalbox", instance="a"}', values: 0x30 }
       - { series: 'signalbox_process_info{role="web"}', values: 1x30 }
@@ -54,6 +56,7 @@ tests:
           - { labels: '{alertname="SignalboxRetentionBehind"}', value: 1 }
 
   - name: a large database that grows by half in a day raises an alert, and not before
+    interval: 1m
     input_series:
       - { series: signalbox_disk_bytes, values: 20000000000x1500 30000000000x60 }
     alert_rule_test:

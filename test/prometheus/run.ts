@@ -2,19 +2,19 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { provideCondaPackage } from "../../bin/tool-cache.js";
+import { provideProgram } from "../../bin/tasks/provide-program.js";
 import { setup } from "../global-setup.ts";
 import { startInstallation } from "../killable-installation.ts";
 
 const TOKEN = "a token for the scraper";
 
 after(await setup());
-const folder = await provideCondaPackage("prometheus", 3, console.error);
-assert(folder, "promtool is installed from conda-forge, which takes micromamba, mamba or conda.");
+// The package of conda-forge has the server alone.
+const program = await provideProgram("/usr/bin/promtool", "prometheus");
 
 function promtool(line: string, input?: string): string {
   const cwd = join(import.meta.dirname, "../../docs/prometheus");
-  return execFileSync(join(folder as string, "promtool"), line.split(" "), { cwd, input, encoding: "utf8" });
+  return execFileSync(program, line.split(" "), { cwd, input, encoding: "utf8" });
 }
 
 test("promtool accepts the rules, and each fires in its tests", () => {
